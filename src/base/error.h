@@ -1,0 +1,32 @@
+// Failures as values. Nothing in berth throws across a room's boundary.
+#pragma once
+
+#include <string>
+#include <tl/expected.hpp>
+
+namespace berth {
+
+// A place in the user's input. An empty file or a line of 0 is unknown.
+struct Source {
+  std::string file;
+  int line = 0;
+
+  // "file:line", or as much of it as is known.
+  std::string text() const;
+};
+
+struct Error {
+  std::string cause;
+  Source source;
+
+  // "file:line: cause".
+  std::string text() const;
+};
+
+template <class T = void>
+using Result = tl::expected<T, Error>;
+
+tl::unexpected<Error> fail(std::string cause, Source source = {});
+tl::unexpected<Error> fail(Error error);
+
+}  // namespace berth

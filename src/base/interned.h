@@ -1,0 +1,60 @@
+// An immutable value that is stored once however many hold it, so it compares and hashes as one word.
+// This is how replicas share a spec, and how caches are keyed on exactly the fields they read.
+#pragma once
+
+#include "base/hash.h"
+#include "base/intern_table.h"
+
+namespace berth {
+
+// T needs operator== and hash_of(). Safe on any thread.
+template <class T>
+class Interned {
+ public:
+  Interned() = default;
+  explicit Interned(T value) {
+    if (value == default_value()) return;
+    const auto equals = [](const InternEntry& entry, const void* other) {
+      return static_cast<const Entry&>(entry).value == *static_cast<const T*>(other);
+    };
+    const auto make = [](void* other) -> InternEntry* {
+      return new Entry(std::move(*static_cast<T*>(other)));
+    };
+    ref_ = InternRef<Entry>({hash_of(value), &value, equals, make});
+  }
+
+  const T& operator*() const { return is_default() ? default_value() : ref_.get()->value; }
+  const T* operator->() const { return &**this; }
+  bool is_default() const { return ref_.get() == nullptr; }
+  uint64_t hash() const { return ref_.hash(); }
+  bool operator==(const Interned&) const = default;
+
+  // A copy with change(T&) applied.
+  template <class Change>
+  Interned edited(Change change) const {
+    T copy = **this;
+    change(copy);
+    return Interned(std::move(copy));
+  }
+
+ private:
+  struct Entry : InternEntry {
+    explicit Entry(T&& from) : value(std::move(from)) {}
+    static InternTable& table() {
+      static InternTable& instance = InternTable::create();
+      return instance;
+    }
+    static void destroy(Entry* entry) { delete entry; }
+
+    T value;
+  };
+
+  static const T& default_value() {
+    static const T value{};
+    return value;
+  }
+
+  InternRef<Entry> ref_;
+};
+
+}  // namespace berth

@@ -1,0 +1,93 @@
+#include "base/json_writer.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+#include "base/text.h"
+
+namespace berth {
+
+void JsonWriter::separate() {
+  if (std::exchange(after_value_, false)) out_ += ',';
+}
+
+JsonWriter& JsonWriter::open_map() {
+  separate();
+  out_ += '{';
+  return *this;
+}
+
+JsonWriter& JsonWriter::close_map() {
+  after_value_ = false;
+  return raw("}");
+}
+
+JsonWriter& JsonWriter::open_list() {
+  separate();
+  out_ += '[';
+  return *this;
+}
+
+JsonWriter& JsonWriter::close_list() {
+  after_value_ = false;
+  return raw("]");
+}
+
+JsonWriter& JsonWriter::key(std::string_view name) {
+  value(name);
+  out_ += ':';
+  after_value_ = false;
+  return *this;
+}
+
+JsonWriter& JsonWriter::value(std::string_view text) {
+  raw("\"");
+  while (!text.empty()) {
+    const auto byte = static_cast<unsigned char>(text.front());
+    const size_t size = byte < 0x80 ? 1 : utf8_size(text);
+    if (byte == '"' || byte == '\\') {
+      out_ += {'\\', text.front()};
+    } else if (byte < 0x20 || byte == 0x7f) {
+      out_ += fmt::format("\\u{:04x}", byte);
+    } else if (size == 1) {
+      out_ += text.front();
+    } else {
+      out_ += size == 0 ? "\\ufffd" : text.substr(0, size);
+    }
+    text.remove_prefix(size == 0 ? 1 : size);
+  }
+  out_ += '"';
+  return *this;
+}
+
+JsonWriter& JsonWriter::value(double number) {
+  return std::isfinite(number) ? raw(fmt::format("{}", number)) : value(nullptr);
+}
+
+JsonWriter& JsonWriter::value(Value tree) {
+  if (tree.is_map()) {
+    open_map();
+    for (const Value member : tree) key(member.key()).value(member);
+    return close_map();
+  }
+  if (tree.is_list()) {
+    open_list();
+    for (const Value item : tree) value(item);
+    return close_list();
+  }
+  if (tree.is_null()) return value(nullptr);
+  return tree.kind() == Value::Kind::String ? value(tree.text()) : raw(tree.text());
+}
+
+JsonWriter& JsonWriter::raw(std::string_view json) {
+  separate();
+  out_ += json;
+  after_value_ = true;
+  return *this;
+}
+
+std::string JsonWriter::take() { return std::exchange(out_, {}); }
+
+}  // namespace berth

@@ -1,0 +1,20 @@
+// Open-addressing hash containers. Inserting moves the elements, so keep no reference across it.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "base/hash.h"
+
+namespace berth {
+
+template <class Key, class Mapped>
+using Map = boost::unordered_flat_map<Key, Mapped, Hash>;
+
+// The value at key, or null.
+template <class Container, class Key>
+auto* lookup(Container& map, const Key& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? nullptr : &found->second;
+}
+
+}  // namespace berth

@@ -1,0 +1,44 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Tests are not optimised: they compile in a third of the time, and the code under test still is.
+add_compile_options(-O0)
+
+# berth_tests(ROOM [ROOMS ...]) makes the program ROOM_test from tests/ROOM.
+function(berth_tests room)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ROOMS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${room}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  list(TRANSFORM arg_ROOMS PREPEND berth_)
+  add_executable(${room}_test ${sources})
+  target_include_directories(${room}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${room}_test PRIVATE berth_${room} ${arg_ROOMS} GTest::gmock_main)
+  # The sources are found through the working directory, so no path is compiled in.
+  gtest_discover_tests(${room}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} TEST_PREFIX ${room}.
+                       DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+if(support)
+  add_library(berth_support STATIC ${support})
+  target_include_directories(berth_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(berth_support PUBLIC berth_config berth_report GTest::gmock)
+else()
+  add_library(berth_support INTERFACE)
+endif()
+
+berth_tests(base)
+berth_tests(api ROOMS input)
+berth_tests(input)
+berth_tests(client)
+berth_tests(cluster ROOMS support)
+berth_tests(admission ROOMS support)
+berth_tests(engine ROOMS support)
+berth_tests(plugins ROOMS support)
+berth_tests(config ROOMS support)
+berth_tests(analysis ROOMS support)
+berth_tests(report ROOMS support)
+berth_tests(server ROOMS client)
+berth_tests(live ROOMS support)
