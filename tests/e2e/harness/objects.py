@@ -1,0 +1,76 @@
+"""Small Kubernetes objects. Further keyword arguments go into the spec under their own names."""
+
+from typing import Any
+
+Object = dict[str, Any]
+Labels = dict[str, str]
+
+HOSTNAME = "kubernetes.io/hostname"
+ZONE = "topology.kubernetes.io/zone"
+
+# Each kind's apiVersion, resource, and whether it has a namespace.
+KINDS = {
+    "ConfigMap": ("v1", "configmaps", True),
+    "Namespace": ("v1", "namespaces", False),
+    "Node": ("v1", "nodes", False),
+    "PersistentVolume": ("v1", "persistentvolumes", False),
+    "PersistentVolumeClaim": ("v1", "persistentvolumeclaims", True),
+    "Pod": ("v1", "pods", True),
+    "Service": ("v1", "services", True),
+    "ServiceAccount": ("v1", "serviceaccounts", True),
+    "Deployment": ("apps/v1", "deployments", True),
+    "ReplicaSet": ("apps/v1", "replicasets", True),
+    "StatefulSet": ("apps/v1", "statefulsets", True),
+    "Lease": ("coordination.k8s.io/v1", "leases", True),
+    "Event": ("events.k8s.io/v1", "events", True),
+    "PodDisruptionBudget": ("policy/v1", "poddisruptionbudgets", True),
+    "ClusterRole": ("rbac.authorization.k8s.io/v1", "clusterroles", False),
+    "ClusterRoleBinding": ("rbac.authorization.k8s.io/v1", "clusterrolebindings", False),
+    "ResourceClaim": ("resource.k8s.io/v1", "resourceclaims", True),
+    "PriorityClass": ("scheduling.k8s.io/v1", "priorityclasses", False),
+    "CSIDriver": ("storage.k8s.io/v1", "csidrivers", False),
+    "CSINode": ("storage.k8s.io/v1", "csinodes", False),
+    "CSIStorageCapacity": ("storage.k8s.io/v1", "csistoragecapacities", True),
+    "StorageClass": ("storage.k8s.io/v1", "storageclasses", False),
+    "VolumeAttachment": ("storage.k8s.io/v1", "volumeattachments", False),
+}
+
+
+def make(kind: str, name: str, labels: Labels | None = None, namespace: str = "default", **fields: Any) -> Object:
+    """Any kind; here further keyword arguments are top-level fields."""
+    version, _, namespaced = KINDS[kind]
+    metadata = {"name": name, "labels": labels or {}, **({"namespace": namespace} if namespaced else {})}
+    return {"apiVersion": version, "kind": kind, "metadata": metadata, **fields}
+
+
+def node(
+    name: str, cpu: str = "4", memory: str = "16Gi", pods: int = 110, labels: Labels | None = None, **spec: Any
+) -> Object:
+    room = {"cpu": cpu, "memory": memory, "pods": str(pods)}
+    status = {"capacity": room, "allocatable": room, "conditions": [{"type": "Ready", "status": "True"}]}
+    return make("Node", name, {HOSTNAME: name, **(labels or {})}, spec=spec, status=status)
+
+
+def pod(
+    name: str,
+    cpu: str = "100m",
+    memory: str = "64Mi",
+    labels: Labels | None = None,
+    namespace: str = "default",
+    **spec: Any,
+) -> Object:
+    """With no grace period, since there is no kubelet to finish a deletion."""
+    container = {"name": "app", "image": "app", "resources": {"requests": {"cpu": cpu, "memory": memory}}}
+    spec = {"containers": [container], "terminationGracePeriodSeconds": 0, **spec}
+    return make("Pod", name, labels, namespace, spec=spec)
+
+
+def anti_affinity(labels: Labels, topology_key: str = HOSTNAME) -> Object:
+    """A value for a pod's `affinity`."""
+    term = {"labelSelector": {"matchLabels": labels}, "topologyKey": topology_key}
+    return {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+
+
+def condition(obj: Object, kind: str = "PodScheduled") -> Object | None:
+    conditions: list[Object] = obj.get("status", {}).get("conditions", [])
+    return next((item for item in conditions if item["type"] == kind), None)
