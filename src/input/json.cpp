@@ -1,0 +1,134 @@
+#include "input/json.h"
+
+#include <simdjson.h>
+
+#include <array>
+#include <charconv>
+
+#include "input/json_tokens.h"
+#include "input/limits.h"
+#include "input/scalars.h"
+
+namespace berth {
+namespace {
+
+using Kind = Value::Kind;
+using Type = simdjson::dom::element_type;
+
+template <class Integer>
+std::string_view store_integer(Integer number, Document& document) {
+  std::array<char, 24> digits{};
+  return document.store({digits.begin(), std::to_chars(digits.begin(), digits.end(), number).ptr});
+}
+
+// Strings stay in the parser's own buffer.
+void append(simdjson::dom::element element, std::string_view key, Document& document) {
+  switch (element.type()) {
+    case Type::OBJECT: {
+      const simdjson::dom::object members = element.get_object().value_unsafe();
+      document.open(Kind::Map, key, 0);
+      for (const auto [name, member] : members) append(member, name, document);
+      document.close();
+      break;
+    }
+    case Type::ARRAY: {
+      const simdjson::dom::array items = element.get_array().value_unsafe();
+      document.open(Kind::List, key, 0);
+      for (const simdjson::dom::element item : items) append(item, {}, document);
+      document.close();
+      break;
+    }
+    case Type::STRING:
+      document.add(Kind::String, key, element.get_string().value_unsafe(), 0);
+      break;
+    case Type::INT64:
+      document.add(Kind::Number, key, store_integer(element.get_int64().value_unsafe(), document), 0);
+      break;
+    case Type::UINT64:
+      document.add(Kind::Number, key, store_integer(element.get_uint64().value_unsafe(), document), 0);
+      break;
+    case Type::DOUBLE:
+      document.add(Kind::Number, key, document.store(json_number(element.get_double().value_unsafe())), 0);
+      break;
+    case Type::BOOL:
+      document.add(Kind::Bool, key, element.get_bool().value_unsafe() ? "true" : "false", 0);
+      break;
+    case Type::NULL_VALUE:
+      document.add(Kind::Null, key, {}, 0);
+      break;
+  }
+}
+
+std::string_view fault_of_scalar(std::string_view text) {
+  if (text.starts_with('"'))
+    return "a string has a bad escape, a control character or bytes that are not UTF-8";
+  if (text.find_first_of("-0123456789") == 0) return "a number is malformed or out of range";
+  return "expected a value; text needs double quotes";
+}
+
+}  // namespace
+
+struct JsonParser::State {
+  simdjson::simdjson_result<simdjson::dom::element> parse_padded(std::string_view text) {
+    padded.reserve(text.size() + simdjson::SIMDJSON_PADDING);
+    padded.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
+    return parser.parse(padded.data(), text.size(), false);
+  }
+
+  Result<> build(std::string_view text, int first_line) {
+    document.clear();
+    simdjson::dom::element root;
+    if (const auto code = parse_padded(text).get(root); code != simdjson::SUCCESS) {
+      return fail(diagnose(text, first_line, code));
+    }
+    append(root, {}, document);
+    return {};
+  }
+
+  Value finish() {
+    if (duplicates == DuplicateKeys::KeepLast) keep_last_of_duplicate_keys(document);
+    return document.root();
+  }
+
+  Error diagnose(std::string_view text, int first_line, simdjson::error_code code) {
+    const JsonTokens tokens = scan_json(text, first_line);
+    for (const auto& [scalar, line] : tokens.scalars) {
+      if (parse_padded(scalar).error() == simdjson::SUCCESS) continue;
+      if (tokens.fault && scalar.end() == text.end()) break;  // cut short in the middle of a word
+      return {"invalid JSON: " + std::string(fault_of_scalar(scalar)), {{}, line}};
+    }
+    return tokens.fault.value_or(
+        Error{"invalid JSON: " + std::string(simdjson::error_message(code)), {{}, first_line}});
+  }
+
+  DuplicateKeys duplicates = DuplicateKeys::KeepLast;
+  simdjson::dom::parser parser;
+  std::string padded;
+  Document document;
+};
+
+JsonParser::JsonParser(DuplicateKeys duplicates) : state_(std::make_unique<State>()) {
+  state_->duplicates = duplicates;
+  // If this fails for lack of memory, so does the first parse.
+  [[maybe_unused]] const auto code = state_->parser.allocate(simdjson::SIMDJSON_PADDING, kMaxNesting + 1);
+}
+
+JsonParser::JsonParser(JsonParser&&) noexcept = default;
+JsonParser& JsonParser::operator=(JsonParser&&) noexcept = default;
+JsonParser::~JsonParser() = default;
+
+Result<Value> JsonParser::parse(std::string_view text, int first_line) {
+  if (auto built = state_->build(text, first_line); !built) return fail(built.error());
+  return state_->finish();
+}
+
+Result<Value> JsonParser::parse_with_lines(std::string_view text, int first_line) {
+  if (auto built = state_->build(text, first_line); !built) return fail(built.error());
+  const JsonTokens tokens = scan_json(text, first_line);
+  if (tokens.fault) return fail(*tokens.fault);
+  std::vector<Value::Slot>& slots = state_->document.slots();
+  for (size_t i = 0; i < slots.size(); ++i) slots[i].line = tokens.value_lines[i];
+  return state_->finish();
+}
+
+}  // namespace berth

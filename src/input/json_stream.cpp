@@ -1,0 +1,183 @@
+#include "input/json_stream.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "input/json.h"
+#include "input/json_brackets.h"
+#include "input/limits.h"
+
+namespace berth {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+constexpr std::string_view kSpace = " \t\r\n";
+
+// Whether text that ends in a '[' opens the value of the key "items".
+bool opens_items(std::string_view text) {
+  for (const std::string_view expected : {"[", ":", "\"items\""}) {
+    text = trim(text);
+    if (!text.ends_with(expected)) return false;
+    text.remove_suffix(expected.size());
+  }
+  return trim(text).ends_with(',') || trim(text).ends_with('{');
+}
+
+class Splitter {
+ public:
+  Splitter(TextStream& text, const ReadOptions& options, DocumentSink& sink)
+      : text_(text), options_(options), sink_(sink), parser_(options.duplicates) {}
+
+  Result<std::optional<NotJson>> read() {
+    while (true) {
+      // YAML needs the indentation of its first line, so space is consumed only in front of JSON.
+      const Result<size_t> start = find_content(0);
+      if (!start) return fail(start.error());
+      if (*start == kNone) return std::nullopt;
+      if (text_.window()[*start] != '{') return NotJson{line_};
+      const Result<size_t> key = find_content(*start + 1);
+      if (!key) return fail(key.error());
+      if (*key != kNone && text_.window()[*key] != '"') return NotJson{line_};
+      consume(*start);
+      if (auto read = document(); !read || *read) return read;
+    }
+  }
+
+ private:
+  Result<std::optional<NotJson>> document() {
+    JsonBrackets brackets;
+    Result<bool> found = true;
+    const int first_line = line_;
+    do {
+      found = scan(brackets,
+                   options_.stream_items ? JsonBrackets::Stop::AtListInRoot : JsonBrackets::Stop::AtEnd);
+      if (!found) return fail(found.error());
+      const std::string_view seen = text_.window().substr(0, brackets.offset());
+      if (*found && !brackets.closed() && opens_items(seen)) {
+        if (auto read = list(brackets); !read) return fail(read.error());
+        return std::nullopt;
+      }
+    } while (*found && !brackets.closed());
+    const std::string_view json = text_.window().substr(0, brackets.offset());
+    const Result<Value> root = parse(json, first_line);
+    if (!root) return NotJson{first_line, root.error()};
+    if (auto taken = deliver(&DocumentSink::document, *root, json, first_line); !taken)
+      return fail(taken.error());
+    consume(json.size());
+    return std::nullopt;
+  }
+
+  // The document is parsed without its items: once as far as them, and again when it has ended.
+  Result<> list(JsonBrackets brackets) {
+    const int first_line = line_;
+    std::string shell(text_.window().substr(0, brackets.offset()));
+    consume(shell.size());
+    const int items_line = line_;
+    const Result<Value> head = parser_.parse_with_lines(shell + "]}", first_line);
+    if (!head) return fail(head.error());
+    if (auto started = sink_.start_items(*head, items_line); !started) return started;
+    if (auto read = items(); !read) return read;
+    brackets.rewind();
+    if (auto found = scan(brackets, JsonBrackets::Stop::AtEnd); !found) return fail(found.error());
+    shell += text_.window().substr(0, brackets.offset());
+    Result<Value> root = parser_.parse_with_lines(shell, first_line);
+    if (!root) return fail(root.error().cause, {{}, root.error().source.line + line_ - items_line});
+    consume(brackets.offset());
+    return sink_.document(*root, first_line);
+  }
+
+  // Leaves the closing bracket.
+  Result<> items() {
+    Result<char> next = peek();
+    if (next && *next == ']') return {};
+    while (next) {
+      if (*next != '{') return fail("invalid JSON: expected an object in \"items\"", {{}, line_});
+      if (auto read = item(); !read) return read;
+      next = peek();
+      if (!next) break;
+      if (*next == ']') return {};
+      if (*next != ',') return fail("invalid JSON: expected ',' or ']'", {{}, line_});
+      consume(1);
+      next = peek();
+    }
+    return fail(next.error());
+  }
+
+  Result<> item() {
+    JsonBrackets brackets;
+    if (auto found = scan(brackets, JsonBrackets::Stop::AtEnd); !found) return fail(found.error());
+    const std::string_view json = text_.window().substr(0, brackets.offset());
+    const Result<Value> root = parse(json, line_);
+    if (!root) return fail(root.error());
+    if (auto taken = deliver(&DocumentSink::item, *root, json, line_); !taken) return taken;
+    text_.consume(json.size());
+    line_ += brackets.lines();
+    return {};
+  }
+
+  Result<Value> parse(std::string_view json, int line) {
+    return options_.all_lines ? parser_.parse_with_lines(json, line) : parser_.parse(json, line);
+  }
+
+  Result<> deliver(Result<> (DocumentSink::*take)(Value, int), Value root, std::string_view json, int line) {
+    Result<> taken = (sink_.*take)(root, line);
+    if (taken || options_.all_lines) return taken;
+    const Result<Value> located = parser_.parse_with_lines(json, line);
+    const Result<> again = located ? (sink_.*take)(*located, line) : taken;
+    return again ? taken : again;
+  }
+
+  // False if the input ends first.
+  Result<bool> scan(JsonBrackets& brackets, JsonBrackets::Stop stop) {
+    while (!brackets.scan(text_.window(), stop)) {
+      if (auto more = extend(); !more || !*more) return more;
+    }
+    return true;
+  }
+
+  Result<bool> extend() {
+    if (text_.window().size() <= kMaxObjectBytes) return text_.extend();
+    return fail(fmt::format("an object is larger than {} MiB", kMaxObjectMebibytes), {{}, line_});
+  }
+
+  // The offset of the first byte at or after from that is not space, or kNone at the end of the input.
+  Result<size_t> find_content(size_t from) {
+    while (true) {
+      if (const size_t found = text_.window().find_first_not_of(kSpace, from); found != kNone) return found;
+      from = text_.window().size();
+      const Result<bool> more = extend();
+      if (!more) return fail(more.error());
+      if (!*more) return kNone;
+    }
+  }
+
+  // Consumes space inside a document, and gives the byte after it.
+  Result<char> peek() {
+    const Result<size_t> start = find_content(0);
+    if (!start) return fail(start.error());
+    if (*start == kNone) return fail("invalid JSON: the text ends too soon; is it cut short?", {{}, line_});
+    consume(*start);
+    return text_.window().front();
+  }
+
+  void consume(size_t bytes) {
+    line_ += static_cast<int>(std::ranges::count(text_.window().substr(0, bytes), '\n'));
+    text_.consume(bytes);
+  }
+
+  TextStream& text_;
+  const ReadOptions& options_;
+  DocumentSink& sink_;
+  JsonParser parser_;
+  int line_ = 1;  // of the start of the window
+};
+
+}  // namespace
+
+Result<std::optional<NotJson>> read_json(TextStream& text, const ReadOptions& options, DocumentSink& sink) {
+  return Splitter(text, options, sink).read();
+}
+
+}  // namespace berth

@@ -1,0 +1,36 @@
+// A file or text, piece by piece, as UTF-8. Undoes gzip and UTF-16 and drops byte order marks; malformed
+// bytes become U+FFFD, as they do for kubectl. For one thread.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+
+namespace berth {
+
+class TextStream {
+ public:
+  // "-" is standard input.
+  static Result<TextStream> open(const std::string& path);
+  // text must outlive the stream. name stands for the file in errors.
+  TextStream(std::string_view text, std::string name);
+  TextStream(TextStream&&) noexcept;
+  TextStream& operator=(TextStream&&) noexcept;
+  ~TextStream();
+
+  const std::string& name() const;
+
+  // What has been read and not yet consumed. Valid until extend().
+  std::string_view window() const;
+  // Adds to the end of the window. False at the end of the input.
+  Result<bool> extend();
+  void consume(size_t bytes);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace berth

@@ -1,0 +1,182 @@
+#include "input/yaml.h"
+
+#include <fmt/core.h>
+
+#include "input/limits.h"
+#include "input/scalars.h"
+#include "input/yaml_anchors.h"
+#include "input/yaml_events.h"
+
+namespace berth {
+namespace {
+
+using Kind = Value::Kind;
+using Type = YamlEvent::Type;
+
+// Nothing for a string.
+std::optional<Scalar> resolve(const YamlEvent& scalar) {
+  constexpr std::string_view kStandard = "tag:yaml.org,2002:";
+  if (scalar.tag.empty()) return scalar.plain ? resolve_plain_scalar(scalar.text) : std::nullopt;
+  const std::string_view type = scalar.tag.starts_with(kStandard) ? scalar.tag.substr(kStandard.size()) : "";
+  const bool typed = type == "int" || type == "float" || type == "bool" || type == "null";
+  return typed ? resolve_plain_scalar(scalar.text) : std::nullopt;
+}
+
+// Where a value goes.
+struct Place {
+  Document* document;
+  std::string_view key;  // stored in the document
+  int line;
+  int depth;
+};
+
+// Each step starts on its value's first event and ends on its last.
+class Reader {
+ public:
+  Reader(TextStream& text, int first_line, const ReadOptions& options, DocumentSink& sink)
+      : events_(text, first_line), options_(options), sink_(sink) {}
+
+  Result<> read() {
+    Document document;
+    while (true) {
+      if (auto next = events_.advance(); !next || event().type == Type::End) return next;
+      if (event().type == Type::Document) continue;
+      anchors_.start_document();
+      if (auto read = object(document, 0); !read) return read;
+      if (document.root().is_null()) continue;
+      if (auto taken = sink_.document(document.root(), document.root().line()); !taken) return taken;
+    }
+  }
+
+ private:
+  const YamlEvent& event() const { return events_.current(); }
+  tl::unexpected<Error> refuse(std::string cause) const { return fail(std::move(cause), {{}, event().line}); }
+
+  Result<> object(Document& document, int depth) {
+    document.clear();
+    events_.start_object();
+    anchors_.start_object();
+    if (auto read = value({&document, {}, event().line, depth}); !read) return read;
+    if (options_.duplicates == DuplicateKeys::KeepLast) keep_last_of_duplicate_keys(document);
+    return {};
+  }
+
+  Result<> value(const Place& place) {
+    if (event().type == Type::Alias) return alias(place);
+    const std::string anchor(event().anchor);
+    const size_t start = place.document->slots().size();
+    Result<> read = event().type == Type::Scalar ? scalar(place) : collection(place);
+    if (!read || anchor.empty()) return read;
+    read = anchors_.define(anchor, Value(&place.document->slots()[start]), events_.bytes_read());
+    return read ? read : refuse(read.error().cause);
+  }
+
+  Result<> alias(const Place& place) {
+    const Result<Value> anchored = anchors_.expand(event().anchor, place.depth, events_.bytes_read());
+    if (!anchored) return refuse(anchored.error().cause);
+    const size_t start = place.document->slots().size();
+    place.document->copy(*anchored, place.key);
+    place.document->slots()[start].line = place.line;
+    return {};
+  }
+
+  Result<> scalar(const Place& place) {
+    if (event().plain && event().tag.empty() && is_non_finite_scalar(event().text)) {
+      return refuse("Kubernetes has no .inf or .nan; quote it if it is text");
+    }
+    const std::optional<Scalar> typed = resolve(event());
+    const std::string_view text = place.document->store(typed ? typed->text : event().text);
+    place.document->add(typed ? typed->kind : Kind::String, place.key, text, place.line);
+    return {};
+  }
+
+  Result<> collection(const Place& place) {
+    if (place.depth >= kMaxNesting) {
+      return refuse(fmt::format("invalid YAML: it is nested more than {} deep", kMaxNesting));
+    }
+    const bool is_map = event().type == Type::Map;
+    Document& document = *place.document;
+    document.open(is_map ? Kind::Map : Kind::List, place.key, place.line);
+    while (true) {
+      if (auto next = events_.advance(); !next) return next;
+      if (event().type == Type::Close) break;
+      const Place inside{&document, {}, event().line, place.depth + 1};
+      if (auto read = is_map ? member(inside) : value(inside); !read) return read;
+    }
+    document.close();
+    return {};
+  }
+
+  Result<> member(Place place) {
+    const bool merges = event().plain && event().text == "<<";
+    const Result<std::string_view> name = key(place);
+    if (!name) return fail(name.error());
+    place.key = *name;
+    if (auto next = events_.advance(); !next) return next;
+    if (merges) return merge(place);
+    const bool streams = options_.stream_items && place.depth == 1 && place.key == "items" &&
+                         event().type == Type::List && event().anchor.empty();
+    return streams ? items(place) : value(place);
+  }
+
+  // Read as a value, so that it may be an alias or have an anchor, then taken out again.
+  Result<std::string_view> key(const Place& place) {
+    if (event().type == Type::Map || event().type == Type::List) {
+      return refuse("invalid YAML: a key is not text; is this a template that has not been rendered?");
+    }
+    std::vector<Value::Slot>& slots = place.document->slots();
+    const size_t start = slots.size();
+    if (auto read = value(place); !read) return fail(read.error());
+    const Value::Slot slot = slots[start];
+    if (slot.kind == Kind::Null || slot.kind == Kind::Map || slot.kind == Kind::List) {
+      return refuse("invalid YAML: a key is not text");
+    }
+    slots.pop_back();
+    return slot.text;
+  }
+
+  // The members go where the << stands, and the last of a key wins. Of several maps, the first wins.
+  Result<> merge(const Place& place) {
+    Document merged;
+    if (auto read = value({&merged, {}, place.line, place.depth}); !read) return read;
+    std::vector<Value> maps;
+    if (merged.root().is_list()) {
+      for (const Value item : merged.root()) maps.push_back(item);
+    } else {
+      maps.push_back(merged.root());
+    }
+    for (; !maps.empty(); maps.pop_back()) {
+      if (!maps.back().is_map())
+        return fail("invalid YAML: << takes a map or a list of maps", {{}, place.line});
+      for (const Value entry : maps.back()) place.document->copy(entry, entry.key());
+    }
+    return {};
+  }
+
+  Result<> items(const Place& place) {
+    place.document->add(Kind::List, place.key, {}, place.line);
+    // The root is still open: it is given the extent that it has so far.
+    std::vector<Value::Slot>& slots = place.document->slots();
+    slots.front().extent = static_cast<uint32_t>(slots.size());
+    if (auto started = sink_.start_items(place.document->root(), place.line); !started) return started;
+    Document item;
+    while (true) {
+      if (auto next = events_.advance(); !next || event().type == Type::Close) return next;
+      if (auto read = object(item, place.depth + 1); !read) return read;
+      if (auto taken = sink_.item(item.root(), item.root().line()); !taken) return taken;
+    }
+  }
+
+  YamlEvents events_;
+  YamlAnchors anchors_;
+  const ReadOptions& options_;
+  DocumentSink& sink_;
+};
+
+}  // namespace
+
+Result<> read_yaml(TextStream& text, int first_line, const ReadOptions& options, DocumentSink& sink) {
+  return Reader(text, first_line, options, sink).read();
+}
+
+}  // namespace berth

@@ -1,0 +1,164 @@
+#include "input/yaml_events.h"
+
+#include <fmt/core.h>
+#include <yaml.h>
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "input/limits.h"
+
+namespace berth {
+namespace {
+
+std::string_view view(const yaml_char_t* text) {
+  return text == nullptr ? std::string_view() : reinterpret_cast<const char*>(text);
+}
+
+// Nothing for the events that carry no meaning here.
+std::optional<YamlEvent> translate(const yaml_event_t& event) {
+  using Type = YamlEvent::Type;
+  const auto& data = event.data;
+  switch (event.type) {
+    case YAML_DOCUMENT_START_EVENT:
+      return YamlEvent{Type::Document};
+    case YAML_SCALAR_EVENT:
+      return YamlEvent{Type::Scalar,
+                       {reinterpret_cast<const char*>(data.scalar.value), data.scalar.length},
+                       view(data.scalar.anchor),
+                       view(data.scalar.tag),
+                       data.scalar.style == YAML_PLAIN_SCALAR_STYLE};
+    case YAML_ALIAS_EVENT:
+      return YamlEvent{Type::Alias, {}, view(data.alias.anchor)};
+    case YAML_SEQUENCE_START_EVENT:
+      return YamlEvent{Type::List, {}, view(data.sequence_start.anchor)};
+    case YAML_MAPPING_START_EVENT:
+      return YamlEvent{Type::Map, {}, view(data.mapping_start.anchor)};
+    case YAML_SEQUENCE_END_EVENT:
+    case YAML_MAPPING_END_EVENT:
+      return YamlEvent{Type::Close};
+    case YAML_STREAM_START_EVENT:
+    case YAML_DOCUMENT_END_EVENT:
+      return std::nullopt;
+    default:
+      return YamlEvent{Type::End};
+  }
+}
+
+std::string_view remedy(std::string_view problem, std::string_view line) {
+  if (line.find("{{") != std::string_view::npos) return "; is this a template that has not been rendered?";
+  if (line.find('\t') < line.find_first_not_of(" \t")) return "; indent with spaces, not tabs";
+  if (problem == "found unexpected end of stream") return "; is a quote missing, or the file cut short?";
+  if (problem.starts_with("mapping values are not allowed")) {
+    return "; check the indentation, or quote a value that holds \": \"";
+  }
+  if (problem == "did not find expected key" || problem == "did not find expected '-' indicator") {
+    return "; check the indentation";
+  }
+  return {};
+}
+
+int count_lines(std::string_view text) { return static_cast<int>(std::ranges::count(text, '\n')); }
+
+}  // namespace
+
+struct YamlEvents::State {
+  Result<size_t> read(unsigned char* buffer, size_t room);
+  std::string_view recent_line(int line) const;
+  Error error() const;
+
+  TextStream* text = nullptr;
+  int first_line = 1;
+  yaml_parser_t parser{};
+  yaml_event_t event{};
+  std::optional<Error> read_error;
+  size_t bytes_read = 0;
+  size_t object_start = 0;
+  int object_line = 0;
+  // The last text that libyaml was given. It knows only the offset of a bad character.
+  std::string recent;
+  int recent_first_line = 1;
+};
+
+Result<size_t> YamlEvents::State::read(unsigned char* buffer, size_t room) {
+  if (bytes_read - object_start > kMaxObjectBytes) {
+    return fail(fmt::format("an object is larger than {} MiB", kMaxObjectMebibytes), {{}, object_line});
+  }
+  while (text->window().empty()) {
+    const Result<bool> more = text->extend();
+    if (!more) return fail(more.error());
+    if (!*more) return 0;
+  }
+  const std::string_view piece = text->window().substr(0, room);
+  std::memcpy(buffer, piece.data(), piece.size());
+  const size_t stale = recent.size() - std::min(recent.size(), room);
+  recent_first_line += count_lines(std::string_view(recent).substr(0, stale));
+  recent.erase(0, stale).append(piece);
+  text->consume(piece.size());
+  bytes_read += piece.size();
+  return piece.size();
+}
+
+std::string_view YamlEvents::State::recent_line(int line) const {
+  std::string_view rest = recent;
+  for (int at = recent_first_line; at < line && !rest.empty(); ++at) {
+    rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
+  }
+  return line < recent_first_line ? std::string_view() : rest.substr(0, rest.find('\n'));
+}
+
+Error YamlEvents::State::error() const {
+  if (read_error) return *read_error;
+  const std::string_view problem = parser.problem == nullptr ? "out of memory" : parser.problem;
+  if (parser.error == YAML_READER_ERROR) {
+    const size_t offset = parser.problem_offset - (bytes_read - recent.size());
+    return {fmt::format("invalid YAML: {}; is this a text file?", problem),
+            {{}, recent_first_line + count_lines(std::string_view(recent).substr(0, offset))}};
+  }
+  // These two are noticed long after the line that is at fault.
+  const bool late = problem == "found unexpected end of stream" || problem == "could not find expected ':'";
+  const int line = first_line + static_cast<int>((late ? parser.context_mark : parser.problem_mark).line);
+  return {fmt::format("invalid YAML: {}{}", problem, remedy(problem, recent_line(line))), {{}, line}};
+}
+
+YamlEvents::YamlEvents(TextStream& text, int first_line) : state_(std::make_unique<State>()) {
+  state_->text = &text;
+  state_->first_line = state_->recent_first_line = state_->object_line = first_line;
+  const auto read = [](void* data, unsigned char* buffer, size_t room, size_t* size) {
+    auto& state = *static_cast<State*>(data);
+    const Result<size_t> count = state.read(buffer, room);
+    if (!count) state.read_error = count.error();
+    *size = count.value_or(0);
+    return count ? 1 : 0;
+  };
+  yaml_parser_initialize(&state_->parser);
+  yaml_parser_set_encoding(&state_->parser, YAML_UTF8_ENCODING);
+  yaml_parser_set_input(&state_->parser, read, state_.get());
+}
+
+YamlEvents::~YamlEvents() {
+  yaml_event_delete(&state_->event);
+  yaml_parser_delete(&state_->parser);
+}
+
+Result<> YamlEvents::advance() {
+  while (true) {
+    yaml_event_delete(&state_->event);
+    if (yaml_parser_parse(&state_->parser, &state_->event) == 0) return fail(state_->error());
+    if (const std::optional<YamlEvent> event = translate(state_->event)) {
+      current_ = *event;
+      current_.line = state_->first_line + static_cast<int>(state_->event.start_mark.line);
+      return {};
+    }
+  }
+}
+
+size_t YamlEvents::bytes_read() const { return state_->bytes_read; }
+
+void YamlEvents::start_object() {
+  state_->object_start = state_->bytes_read;
+  state_->object_line = current_.line;
+}
+
+}  // namespace berth

@@ -1,0 +1,44 @@
+// libyaml's events over a TextStream, with its errors as berth's. For one thread.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "base/error.h"
+#include "input/text_stream.h"
+
+namespace berth {
+
+struct YamlEvent {
+  enum class Type : uint8_t { Document, Scalar, Alias, List, Map, Close, End };
+
+  Type type = Type::End;
+  std::string_view text;    // a scalar's content
+  std::string_view anchor;  // the one that it defines, or that an alias refers to
+  std::string_view tag;
+  bool plain = false;  // a scalar with no quotes, | or >
+  int line = 0;
+};
+
+class YamlEvents {
+ public:
+  YamlEvents(TextStream& text, int first_line);
+  YamlEvents(const YamlEvents&) = delete;
+  YamlEvents& operator=(const YamlEvents&) = delete;
+  ~YamlEvents();
+
+  // Moves to the next event, which ends the life of the last one's text.
+  Result<> advance();
+  const YamlEvent& current() const { return current_; }
+
+  size_t bytes_read() const;
+  // Starts a new count towards kMaxObjectBytes.
+  void start_object();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+  YamlEvent current_;
+};
+
+}  // namespace berth
