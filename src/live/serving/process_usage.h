@@ -1,0 +1,19 @@
+// What this process uses of the machine, read from the kernel. Safe on any thread.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace berth {
+
+struct ProcessFigure {
+  // The name that Prometheus' client libraries give it.
+  std::string_view name;
+  std::string_view help;
+  double value = 0;
+};
+
+// A figure that the kernel does not give is left out.
+std::vector<ProcessFigure> process_usage();
+
+}  // namespace berth
