@@ -14,6 +14,8 @@ namespace berth {
 std::optional<int64_t> parse_integer(std::string_view text);
 
 std::string_view trim(std::string_view text);
+// Only ASCII letters change.
+std::string lower_case(std::string_view text);
 // Empty pieces are kept; empty text gives none.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> pieces, std::string_view separator);
