@@ -1,0 +1,90 @@
+#include "api/decode.h"
+
+#include "api/classes.h"
+#include "api/fields.h"
+#include "api/groups.h"
+#include "api/node.h"
+#include "api/pod.h"
+#include "api/resource_claim.h"
+#include "api/storage.h"
+
+namespace berth {
+namespace {
+
+template <class T>
+ObjectPtr make(Fields& f, Object&& head) {
+  auto object = std::make_shared<T>();
+  static_cast<Object&>(*object) = std::move(head);
+  describe(f, *object);
+  return object;
+}
+
+ObjectPtr read_body(Fields& f, Object head) {
+  switch (head.kind) {
+    case Kind::Namespace:
+      return make<Namespace>(f, std::move(head));
+    case Kind::Node:
+      return make<Node>(f, std::move(head));
+    case Kind::Pod:
+      return make<Pod>(f, std::move(head));
+    case Kind::Service:
+    case Kind::ReplicationController:
+    case Kind::ReplicaSet:
+    case Kind::StatefulSet:
+      return make<PodGroup>(f, std::move(head));
+    case Kind::PodDisruptionBudget:
+      return make<PodDisruptionBudget>(f, std::move(head));
+    case Kind::PersistentVolume:
+      return make<PersistentVolume>(f, std::move(head));
+    case Kind::PersistentVolumeClaim:
+      return make<PersistentVolumeClaim>(f, std::move(head));
+    case Kind::StorageClass:
+      return make<StorageClass>(f, std::move(head));
+    case Kind::CSINode:
+      return make<CSINode>(f, std::move(head));
+    case Kind::CSIDriver:
+      return make<CSIDriver>(f, std::move(head));
+    case Kind::CSIStorageCapacity:
+      return make<CSIStorageCapacity>(f, std::move(head));
+    case Kind::VolumeAttachment:
+      return make<VolumeAttachment>(f, std::move(head));
+    case Kind::ResourceClaim:
+      return make<ResourceClaim>(f, std::move(head));
+    case Kind::PriorityClass:
+      return make<PriorityClass>(f, std::move(head));
+    case Kind::RuntimeClass:
+      return make<RuntimeClass>(f, std::move(head));
+  }
+  __builtin_unreachable();
+}
+
+Decoded decode(Kind kind, const Field& root, std::string_view default_namespace) {
+  Fields f(root);
+  Object head{kind, {}};
+  f("metadata", 1, head.meta);
+  f.require(!head.meta.name.empty(), "metadata", "name is required");
+  if (info(kind).scope == KindInfo::Scope::Cluster) {
+    head.meta.ns = {};
+  } else if (head.meta.ns.empty()) {
+    head.meta.ns = Symbol(default_namespace);
+  }
+  Decoded decoded{read_body(f, std::move(head)), {}};
+  if (!root.problems->found.empty()) decoded.problem = root.problems->found.front();
+  return decoded;
+}
+
+}  // namespace
+
+Decoded decode_object(Kind kind, Value tree, std::string_view default_namespace) {
+  Problems problems;
+  return decode(kind, root_field(tree, problems), default_namespace);
+}
+
+bool reads_protobuf(Kind kind) { return kind == Kind::Pod || kind == Kind::Node; }
+
+Decoded decode_protobuf(Kind kind, std::string_view message) {
+  Problems problems;
+  return decode(kind, root_field(message, problems), {});
+}
+
+}  // namespace berth

@@ -1,0 +1,42 @@
+#include "api/groups.h"
+
+#include "api/fields.h"
+
+namespace berth {
+
+Labels implicit_namespace_labels(const Symbol& name) {
+  Labels labels;
+  labels[Symbol("kubernetes.io/metadata.name")] = name;
+  return labels;
+}
+
+void describe(Fields& /*f*/, Namespace& ns) {
+  ns.meta.labels = ns.meta.labels.edited([&](Labels& labels) {
+    for (const auto& [key, value] : implicit_namespace_labels(ns.meta.name)) labels[key] = value;
+  });
+}
+
+void describe(Fields& f, PodGroup& group) {
+  f.in("spec", 0, [&](Fields& spec) {
+    if (group.kind != Kind::Service && group.kind != Kind::ReplicationController)
+      return spec("selector", group.selector);
+    Labels labels;
+    spec("selector", labels);
+    if (labels.empty()) {
+      spec.in("template", 0,
+              [&](Fields& pod) { pod.in("metadata", 0, [&](Fields& meta) { meta("labels", labels); }); });
+    }
+    if (!labels.empty()) group.selector = Selector::of(labels);
+  });
+}
+
+void describe(Fields& f, PodDisruptionBudget& budget) {
+  describe(f, static_cast<PodGroup&>(budget));
+  f.in("status", 0, [&](Fields& status) {
+    status("disruptionsAllowed", budget.disruptions_allowed);
+    status.visit("disruptedPods", 0, Fields::Shape::Map,
+                 [&](const Field& entry) { budget.disrupted_pods.emplace_back(entry.key.value_or("")); });
+  });
+}
+
+}  // namespace berth

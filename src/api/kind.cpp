@@ -1,0 +1,60 @@
+#include "api/kind.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace berth {
+namespace {
+
+using enum KindInfo::Scope;
+constexpr auto kAdmission = KindInfo::Reader::Admission;
+
+constexpr std::array<KindInfo, kKindCount> kKinds = {{
+    {Kind::Namespace, "Namespace", "v1", "namespaces", Cluster},
+    {Kind::Node, "Node", "v1", "nodes", Cluster},
+    {Kind::Pod, "Pod", "v1", "pods", Namespace},
+    {Kind::Service, "Service", "v1", "services", Namespace},
+    {Kind::ReplicationController, "ReplicationController", "v1", "replicationcontrollers", Namespace},
+    {Kind::ReplicaSet, "ReplicaSet", "apps/v1", "replicasets", Namespace},
+    {Kind::StatefulSet, "StatefulSet", "apps/v1", "statefulsets", Namespace},
+    {Kind::PodDisruptionBudget, "PodDisruptionBudget", "policy/v1", "poddisruptionbudgets", Namespace},
+    {Kind::PersistentVolume, "PersistentVolume", "v1", "persistentvolumes", Cluster},
+    {Kind::PersistentVolumeClaim, "PersistentVolumeClaim", "v1", "persistentvolumeclaims", Namespace},
+    {Kind::StorageClass, "StorageClass", "storage.k8s.io/v1", "storageclasses", Cluster},
+    {Kind::CSINode, "CSINode", "storage.k8s.io/v1", "csinodes", Cluster},
+    {Kind::CSIDriver, "CSIDriver", "storage.k8s.io/v1", "csidrivers", Cluster},
+    {Kind::CSIStorageCapacity, "CSIStorageCapacity", "storage.k8s.io/v1", "csistoragecapacities", Namespace},
+    {Kind::VolumeAttachment, "VolumeAttachment", "storage.k8s.io/v1", "volumeattachments", Cluster},
+    {Kind::ResourceClaim, "ResourceClaim", "resource.k8s.io/v1", "resourceclaims", Namespace},
+    {Kind::PriorityClass, "PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", Cluster, kAdmission},
+    {Kind::RuntimeClass, "RuntimeClass", "node.k8s.io/v1", "runtimeclasses", Cluster, kAdmission},
+}};
+
+std::string_view group_of(std::string_view api_version) {
+  const size_t slash = api_version.find('/');
+  return slash == std::string_view::npos ? "" : api_version.substr(0, slash);
+}
+
+}  // namespace
+
+std::string KindInfo::path(std::string_view ns) const {
+  const std::string_view root = group_of(api_version).empty() ? "api" : "apis";
+  if (ns.empty() || scope == Cluster) return fmt::format("/{}/{}/{}", root, api_version, plural);
+  return fmt::format("/{}/{}/namespaces/{}/{}", root, api_version, ns, plural);
+}
+
+std::span<const KindInfo> all_kinds() { return kKinds; }
+
+const KindInfo& info(Kind kind) { return kKinds[static_cast<size_t>(kind)]; }
+
+std::optional<Kind> find_kind(std::string_view api_version, std::string_view name) {
+  std::string_view group = group_of(api_version);
+  if (group == "extensions") group = "apps";  // ReplicaSet's home until Kubernetes 1.16
+  for (const KindInfo& each : kKinds) {
+    if (each.name == name && (api_version.empty() || group_of(each.api_version) == group)) return each.kind;
+  }
+  return std::nullopt;
+}
+
+}  // namespace berth

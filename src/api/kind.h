@@ -1,0 +1,55 @@
+// The kinds of object that berth reads, and where the API server keeps each.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace berth {
+
+enum class Kind : uint8_t {
+  Namespace,
+  Node,
+  Pod,
+  Service,
+  ReplicationController,
+  ReplicaSet,
+  StatefulSet,
+  PodDisruptionBudget,
+  PersistentVolume,
+  PersistentVolumeClaim,
+  StorageClass,
+  CSINode,
+  CSIDriver,
+  CSIStorageCapacity,
+  VolumeAttachment,
+  ResourceClaim,
+  PriorityClass,
+  RuntimeClass,
+};
+constexpr size_t kKindCount = static_cast<size_t>(Kind::RuntimeClass) + 1;
+
+struct KindInfo {
+  enum class Scope : uint8_t { Cluster, Namespace };
+  // The scheduler's role may not list what only admission reads.
+  enum class Reader : uint8_t { Scheduler, Admission };
+
+  Kind kind;
+  std::string_view name;
+  std::string_view api_version;
+  std::string_view plural;
+  Scope scope;
+  Reader reader = Reader::Scheduler;
+
+  // The REST path of the collection, in one namespace or across all.
+  std::string path(std::string_view ns = {}) const;
+};
+
+std::span<const KindInfo> all_kinds();
+const KindInfo& info(Kind kind);
+// Any version of the kind's group is taken, but not another group's kind of the same name.
+std::optional<Kind> find_kind(std::string_view api_version, std::string_view name);
+
+}  // namespace berth

@@ -1,0 +1,40 @@
+#include "api/pod_defaults.h"
+
+#include "api/pod_requests.h"
+
+namespace berth {
+namespace {
+
+void default_container(Container& container, bool host_network) {
+  fill_in(container.resources.requests, container.resources.limits);
+  for (ContainerPort& port : container.ports) {
+    if (host_network && port.host_port == 0) port.host_port = port.container_port;
+  }
+}
+
+void default_pod_level(PodSpec& spec) {
+  auto& [limits, requests] = spec.resources;
+  if (limits.empty() && requests.empty()) return;
+  for (const auto& [name, quantity] :
+       aggregate(spec, [](const Container& each) { return each.resources.limits; })) {
+    if (resource::is_hugepages(name) && !requests.contains(name) && !limits.contains(name))
+      limits[name] = quantity;
+  }
+  if (limits.empty()) return;
+  for (const auto& [name, quantity] :
+       aggregate(spec, [](const Container& each) { return each.resources.requests; })) {
+    if ((name == resource::cpu() || name == resource::memory()) && !requests.contains(name))
+      requests[name] = quantity;
+  }
+  fill_in(requests, limits);
+}
+
+}  // namespace
+
+void apply_pod_defaults(PodSpec& spec) {
+  for (Container& container : spec.containers) default_container(container, spec.host_network);
+  for (Container& container : spec.init_containers) default_container(container, spec.host_network);
+  default_pod_level(spec);
+}
+
+}  // namespace berth

@@ -1,0 +1,66 @@
+#include <array>
+
+#include "api/fields.h"
+#include "api/pod.h"
+
+namespace berth {
+namespace {
+
+void read_conditions(Fields& f, PodStatus& status) {
+  bool resize_seen = false;
+  f.each("conditions", 2, [&](Fields& item) {
+    std::string type;
+    item("type", 1, type);
+    if (type != "PodScheduled" && type != "DisruptionTarget" && type != "PodResizePending") return;
+    PodCondition condition;
+    item("status", 2, condition.status);
+    item("reason", 5, condition.reason);
+    if (type == "PodScheduled") {
+      item("message", 6, condition.message);
+      status.scheduled = Interned<PodCondition>(std::move(condition));
+    } else if (type == "DisruptionTarget") {
+      status.preempted = condition.status == "True" && condition.reason == "PreemptionByScheduler";
+    } else if (!std::exchange(resize_seen, true)) {
+      status.resize_infeasible = condition.reason == "Infeasible";
+    }
+  });
+}
+
+Interned<std::vector<ContainerStatus>> read_containers(Fields& f) {
+  std::vector<ContainerStatus> containers;
+  const auto read_one = [&containers](Fields& item) {
+    item.in("resources", 11, [&](Fields& resources) {
+      ContainerStatus& container = containers.emplace_back();
+      item("name", 1, container.name);
+      item("allocatedResources", 10, container.allocated);
+      resources("requests", 2, container.requests);
+    });
+  };
+  f.each("containerStatuses", 8, read_one);
+  f.each("initContainerStatuses", 10, read_one);
+  return Interned<std::vector<ContainerStatus>>(std::move(containers));
+}
+
+}  // namespace
+
+static std::span<const std::string_view> spellings(PodStatus::Phase /*unused*/) {
+  static constexpr std::array<std::string_view, 5> kNames = {"Pending", "Running", "Succeeded", "Failed",
+                                                             "Unknown"};
+  return kNames;
+}
+
+static void describe(Fields& f, PodResourceClaim& claim) {
+  f("name", 1, claim.name);
+  f("resourceClaimName", 2, claim.claim_name);
+}
+
+void describe(Fields& f, PodStatus& status) {
+  f("phase", 1, status.phase);
+  f("startTime", 7, status.start_time);
+  f("nominatedNodeName", 11, status.nominated_node);
+  f("resourceClaimStatuses", 15, status.resource_claims);
+  read_conditions(f, status);
+  status.containers = read_containers(f);
+}
+
+}  // namespace berth

@@ -1,0 +1,68 @@
+#include "api/resources.h"
+
+namespace berth {
+namespace resource {
+namespace {
+
+bool has(const Symbol& name, std::string_view part) {
+  return name.view().find(part) != std::string_view::npos;
+}
+
+}  // namespace
+
+const Symbol& cpu() {
+  static const Symbol name("cpu");
+  return name;
+}
+
+const Symbol& memory() {
+  static const Symbol name("memory");
+  return name;
+}
+
+const Symbol& ephemeral_storage() {
+  static const Symbol name("ephemeral-storage");
+  return name;
+}
+
+const Symbol& pods() {
+  static const Symbol name("pods");
+  return name;
+}
+
+bool is_hugepages(const Symbol& name) { return name.view().starts_with("hugepages-"); }
+
+bool is_extended(const Symbol& name) {
+  return has(name, "/") && !has(name, "kubernetes.io/") && !name.view().starts_with("requests.");
+}
+
+bool is_scalar(const Symbol& name) {
+  return is_extended(name) || is_hugepages(name) || has(name, "kubernetes.io/") ||
+         name.view().starts_with("attachable-volumes-");
+}
+
+bool is_pod_level(const Symbol& name) { return name == cpu() || name == memory() || is_hugepages(name); }
+
+int64_t amount(const Symbol& name, const Quantity& quantity) {
+  return name == cpu() ? quantity.millis() : quantity.units();
+}
+
+}  // namespace resource
+
+void add_to(ResourceList& total, const ResourceList& more) {
+  for (const auto& [name, quantity] : more) total[name] += quantity;
+}
+
+void raise_to(ResourceList& total, const ResourceList& floor) {
+  for (const auto& [name, quantity] : floor) {
+    if (Quantity& held = total[name]; held < quantity) held = quantity;
+  }
+}
+
+void fill_in(ResourceList& list, const ResourceList& defaults) {
+  for (const auto& [name, quantity] : defaults) {
+    if (!list.contains(name)) list[name] = quantity;
+  }
+}
+
+}  // namespace berth

@@ -1,0 +1,49 @@
+// Taints, and the tolerations that let a pod past them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/symbol.h"
+
+namespace berth {
+
+class Fields;
+
+enum class TaintEffect : uint8_t { Any, NoSchedule, PreferNoSchedule, NoExecute };
+
+struct Taint {
+  Symbol key;
+  Symbol value;
+  TaintEffect effect = TaintEffect::Any;
+
+  bool blocks_scheduling() const {
+    return effect == TaintEffect::NoSchedule || effect == TaintEffect::NoExecute;
+  }
+  // "key=value:Effect", as kubectl taint takes it.
+  std::string text() const;
+  bool operator==(const Taint&) const = default;
+};
+
+struct Toleration {
+  // Other stands for an operator of a later release, which tolerates nothing here.
+  enum class Operator : uint8_t { Equal, Exists, Other };
+
+  Symbol key;
+  Operator op = Operator::Equal;
+  Symbol value;
+  TaintEffect effect = TaintEffect::Any;
+
+  bool operator==(const Toleration&) const = default;
+};
+
+using Tolerations = std::vector<Toleration>;
+
+bool tolerates(const Tolerations& tolerations, const Taint& taint);
+// The first taint that keeps out a pod with these tolerations, or null.
+const Taint* blocking_taint(const Tolerations& tolerations, const std::vector<Taint>& taints);
+
+void describe(Fields& f, Taint& taint);
+void describe(Fields& f, Toleration& toleration);
+
+}  // namespace berth
