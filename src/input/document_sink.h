@@ -24,7 +24,7 @@ class DocumentSink {
   // Empty documents are left out.
   virtual Result<> document(Value root, int line) = 0;
   // Before the first item: the members that came before "items".
-  virtual Result<> start_items(Value /*head*/, int /*line*/) { return {}; }
+  virtual void start_items(Value /*head*/) {}
   virtual Result<> item(Value /*item*/, int /*line*/) { return {}; }
 };
 

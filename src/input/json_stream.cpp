@@ -77,7 +77,7 @@ class Splitter {
     const int items_line = line_;
     const Result<Value> head = parser_.parse_with_lines(shell + "]}", first_line);
     if (!head) return fail(head.error());
-    if (auto started = sink_.start_items(*head, items_line); !started) return started;
+    sink_.start_items(*head);
     if (auto read = items(); !read) return read;
     brackets.rewind();
     if (auto found = scan(brackets, JsonBrackets::Stop::AtEnd); !found) return fail(found.error());
@@ -125,8 +125,7 @@ class Splitter {
     Result<> taken = (sink_.*take)(root, line);
     if (taken || options_.all_lines) return taken;
     const Result<Value> located = parser_.parse_with_lines(json, line);
-    const Result<> again = located ? (sink_.*take)(*located, line) : taken;
-    return again ? taken : again;
+    return located ? (sink_.*take)(*located, line) : taken;
   }
 
   // False if the input ends first.

@@ -158,7 +158,7 @@ class Reader {
     // The root is still open: it is given the extent that it has so far.
     std::vector<Value::Slot>& slots = place.document->slots();
     slots.front().extent = static_cast<uint32_t>(slots.size());
-    if (auto started = sink_.start_items(place.document->root(), place.line); !started) return started;
+    sink_.start_items(place.document->root());
     Document item;
     while (true) {
       if (auto next = events_.advance(); !next || event().type == Type::Close) return next;

@@ -1,0 +1,172 @@
+#include "input/objects.h"
+
+#include <fmt/core.h>
+
+#include "api/decode.h"
+#include "input/documents.h"
+#include "input/files.h"
+
+namespace berth {
+namespace {
+
+constexpr std::string_view kListSuffix = "List";
+constexpr const char* kIsTable = "this is a table, not objects; run kubectl get with -o json or -o yaml";
+
+// What the items of a list are, unless they say otherwise. A plain List leaves the kind empty.
+struct ItemType {
+  std::string api_version;
+  std::string kind;
+};
+
+ItemType item_type_of(Value list) {
+  const std::string_view kind = list["kind"].text();
+  if (kind == kListSuffix || !kind.ends_with(kListSuffix)) return {};
+  return {std::string(list["apiVersion"].text()),
+          std::string(kind.substr(0, kind.size() - kListSuffix.size()))};
+}
+
+// A custom kind's name may end in "List" too.
+bool is_list(Value tree) {
+  const std::string_view kind = tree["kind"].text();
+  return tree["items"].is_list() || kind == kListSuffix ||
+         (kind.ends_with(kListSuffix) && !tree["items"].key().empty());
+}
+
+// Text is never quoted: the file may not be the one that was meant.
+std::string not_an_object(Value tree) {
+  if (tree.text().starts_with("NAME ") || tree.text().starts_with("NAMESPACE ")) {
+    return kIsTable;
+  }
+  return fmt::format("expected a Kubernetes object, found {}{}", describe(tree.kind()),
+                     tree.is_list() ? "; put --- between objects, or make them the items of a List" : "");
+}
+
+Result<> check_list(Value list, int line) {
+  if (!list["kind"].text().ends_with(kListSuffix)) {
+    return fail("these items have no `kind: List`; is the file cut short?", {{}, line});
+  }
+  if (const Value items = list["items"]; items.key().empty() || !(items.is_list() || items.is_null())) {
+    return fail("a List needs a list of items; is the file cut short?", {{}, line});
+  }
+  if (!list["metadata"]["continue"].text().empty()) {
+    return fail("this is only one page of a list; kubectl get fetches them all", {{}, line});
+  }
+  return {};
+}
+
+class ObjectSink : public DocumentSink {
+ public:
+  ObjectSink(const std::string& file, const InputOptions& options, ObjectVisitor visitor)
+      : options_(options), visitor_(visitor) {
+    current_.source.file = file;
+  }
+
+  void start_items(Value head) override {
+    item_type_ = item_type_of(head);
+    type_is_known_ = !head["kind"].is_null() && !head["apiVersion"].is_null();
+  }
+
+  // With keys in alphabetical order a list names its kind after its items, and items that need it must wait.
+  Result<> item(Value tree, int line) override {
+    if (waiting_.empty() && (type_is_known_ || !tree.is_map() || !tree["kind"].is_null())) {
+      return take(tree, line, item_type_);
+    }
+    // Refusing an item that has no lines brings it back with them.
+    if (tree.line() == 0) return fail("the object has no kind", {{}, line});
+    Document& copy = waiting_.emplace_back();
+    copy.copy(tree, {});
+    copy.slots().shrink_to_fit();
+    return {};
+  }
+
+  Result<> document(Value root, int line) override {
+    if (auto taken = take(root, line, {}); !taken || waiting_.empty()) return taken;
+    const ItemType type = item_type_of(root);
+    for (const Document& item : std::exchange(waiting_, {})) {
+      if (auto taken = take(item.root(), item.root().line(), type); !taken) return taken;
+    }
+    return {};
+  }
+
+ private:
+  Result<> take(Value tree, int line, const ItemType& type) {
+    if (!tree.is_map()) return fail(not_an_object(tree), {{}, line});
+    Result<> taken = is_list(tree) ? take_list(tree, line) : take_object(tree, line, type);
+    if (!taken && taken.error().source.line == 0) taken.error().source.line = line;
+    return taken;
+  }
+
+  Result<> take_list(Value list, int line) {
+    if (auto checked = check_list(list, line); !checked) return checked;
+    const ItemType type = item_type_of(list);
+    for (const Value item : list["items"]) {
+      if (auto taken = take(item, item.line() == 0 ? line : item.line(), type); !taken) return taken;
+    }
+    return {};
+  }
+
+  Result<> take_object(Value tree, int line, const ItemType& type) {
+    const Value kind = tree["kind"];
+    const Value api_version = tree["apiVersion"];
+    const Value metadata = tree["metadata"];
+    current_.kind = kind.is_null() ? type.kind : kind.text();
+    current_.api_version = api_version.is_null() ? type.api_version : api_version.text();
+    if (current_.kind.empty()) return fail("the object has no kind");
+    if (current_.kind == "Table" && current_.api_version.starts_with("meta.k8s.io/")) {
+      return fail(kIsTable);
+    }
+    current_.ns = metadata["namespace"].text();
+    current_.name = metadata["name"].text();
+    current_.source.line = line;
+    current_.tree = tree;
+    current_.object = nullptr;
+    if (auto decoded = decode(); !decoded) return decoded;
+    return visitor_(current_);
+  }
+
+  Result<> decode() {
+    const std::optional<Kind> kind = find_kind(current_.api_version, current_.kind);
+    if (!kind) return {};
+    Decoded decoded = decode_object(*kind, current_.tree, options_.default_namespace);
+    if (decoded.problem) {
+      const std::string name = current_.name.empty() ? "" : " " + decoded.object->meta.key().text();
+      return fail(fmt::format("{}{}: {}", current_.kind, name, decoded.problem->cause),
+                  decoded.problem->source);
+    }
+    current_.object = std::move(decoded.object);
+    return {};
+  }
+
+  const InputOptions& options_;
+  ObjectVisitor visitor_;
+  InputObject current_;
+  ItemType item_type_;
+  bool type_is_known_ = false;
+  std::vector<Document> waiting_;
+};
+
+Result<> stream_objects(TextStream& text, const InputOptions& options, ObjectVisitor visitor) {
+  ObjectSink sink(text.name(), options, visitor);
+  return stream_documents(text, {.stream_items = true, .all_lines = options.all_lines}, sink);
+}
+
+}  // namespace
+
+Result<> read_objects(const std::string& path, const InputOptions& options, ObjectVisitor visitor) {
+  const Result<std::vector<std::string>> files = list_files(path);
+  if (!files) return fail(files.error());
+  for (const std::string& file : *files) {
+    Result<TextStream> text = TextStream::open(file);
+    if (!text) return fail(text.error());
+    if (auto read = stream_objects(*text, options, visitor); !read) return read;
+  }
+  return {};
+}
+
+Result<> parse_objects(std::string_view text, const std::string& name, const InputOptions& options,
+                       ObjectVisitor visitor) {
+  TextStream stream(text, name);
+  return stream_objects(stream, options, visitor);
+}
+
+}  // namespace berth

@@ -1,0 +1,45 @@
+// Files and text to Kubernetes objects, one at a time and in order, with Lists taken apart.
+// The first fault ends the reading, so a caller that gets an error must drop what it was given before.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "api/object.h"
+#include "base/document.h"
+#include "base/error.h"
+#include "base/function_ref.h"
+
+namespace berth {
+
+// The views and the tree are valid only during the visit.
+struct InputObject {
+  // Null for a kind that api/ does not decode.
+  ObjectPtr object;
+  // An item of a typed list, such as PodList, has these two from its list.
+  std::string_view api_version;
+  std::string_view kind;
+  // As written; either may be empty.
+  std::string_view ns;
+  std::string_view name;
+  Source source;
+  Value tree;
+};
+
+struct InputOptions {
+  std::string_view default_namespace = "default";
+  // Whether the trees of JSON have lines, which makes it several times slower to read. Without them, an
+  // object that the visitor refuses is offered once more, with lines, for a better error.
+  bool all_lines = false;
+};
+
+// An error that names no file or line is given the object's.
+using ObjectVisitor = FunctionRef<Result<>(const InputObject&)>;
+
+// path is a file, gzipped or not, a directory, or "-".
+Result<> read_objects(const std::string& path, const InputOptions& options, ObjectVisitor visitor);
+// name stands for the file.
+Result<> parse_objects(std::string_view text, const std::string& name, const InputOptions& options,
+                       ObjectVisitor visitor);
+
+}  // namespace berth
