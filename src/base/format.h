@@ -1,7 +1,7 @@
 // fmt, taught to print a Symbol.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/symbol.h"
 
