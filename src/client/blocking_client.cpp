@@ -1,0 +1,83 @@
+#include "client/blocking_client.h"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "client/wire.h"
+
+namespace berth {
+namespace {
+
+constexpr int kMostTries = 10;
+
+struct Listing {
+  std::vector<Decoded> items;
+  // The reply that ended it.
+  Reply reply;
+};
+
+Listing list_all(BlockingClient& client, Kind kind, bool paged) {
+  Listing listing;
+  std::string next;
+  do {
+    listing.reply = client.call(list_request(kind, {}, next, paged));
+    if (listing.reply.status == kStatusGone && paged) return list_all(client, kind, false);
+    if (!listing.reply.ok()) break;
+    auto page = decode_page(kind, listing.reply);
+    if (!page) return {{}, {.failure = page.error().cause}};
+    std::ranges::move(page->items, std::back_inserter(listing.items));
+    next = page->next;
+  } while (!next.empty());
+  return listing;
+}
+
+void add_items(ClusterContents& contents, std::vector<Decoded> items) {
+  for (Decoded& item : items) {
+    if (item.problem) {
+      contents.undecodable.push_back({fmt::format("{} {}: {}", info(item.object->kind).name,
+                                                  item.object->meta.key().text(), item.problem->cause)});
+    } else {
+      contents.objects.push_back(std::move(item.object));
+    }
+  }
+}
+
+}  // namespace
+
+BlockingClient::BlockingClient(const Endpoint& endpoint, SystemLoop::Observer observer)
+    : loop_(std::move(observer)), connection_(loop_.connect(endpoint)) {}
+
+Reply BlockingClient::call(const Request& request) {
+  const Instant deadline = loop_.now() + request.timeout;
+  for (int tries = 1;; ++tries) {
+    std::optional<Reply> reply;
+    connection_->send(request, [&reply](const Reply& got) { reply = got; }, {});
+    loop_.run_until([&reply] { return reply.has_value(); });
+    const bool asked = reply->retry_after && reply->is_transient();
+    if (!asked || tries > kMostTries || loop_.now() + *reply->retry_after > deadline)
+      return std::move(*reply);
+    std::this_thread::sleep_for(*reply->retry_after);
+  }
+}
+
+Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const Kind> kinds) {
+  BlockingClient client(endpoint);
+  ClusterContents contents;
+  for (const Kind kind : kinds) {
+    Listing listing = list_all(client, kind, true);
+    if (listing.reply.ok()) {
+      add_items(contents, std::move(listing.items));
+    } else if (listing.reply.status == kStatusForbidden) {
+      contents.forbidden.push_back(kind);
+    } else if (listing.reply.status == kStatusNotFound) {
+      contents.not_served.push_back(kind);
+    } else {
+      return fail(fmt::format("cannot list {} at {}: {}", info(kind).plural, endpoint.server,
+                              listing.reply.message()));
+    }
+  }
+  return contents;
+}
+
+}  // namespace berth

@@ -1,0 +1,38 @@
+// Calls that wait for their reply, for commands and for threads with no loop of their own. For one thread at
+// a time.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "api/object.h"
+#include "base/error.h"
+#include "client/system_loop.h"
+
+namespace berth {
+
+class BlockingClient {
+ public:
+  explicit BlockingClient(const Endpoint& endpoint, SystemLoop::Observer observer = {});
+
+  // Tries again a few times when the server asks for that with Retry-After, within the request's timeout.
+  Reply call(const Request& request);
+
+ private:
+  SystemLoop loop_;
+  std::unique_ptr<Connection> connection_;
+};
+
+struct ClusterContents {
+  // In the order of the kinds.
+  std::vector<ObjectPtr> objects;
+  std::vector<Kind> forbidden;
+  std::vector<Kind> not_served;
+  // Objects that could not be decoded, and so are not among the others. Each cause names its object.
+  std::vector<Error> undecodable;
+};
+
+// Lists each kind across all namespaces, and writes nothing.
+Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const Kind> kinds);
+
+}  // namespace berth
