@@ -17,7 +17,7 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 # In the order of the table in docs/architecture.md: a room includes only rooms above it.
-berth_room(base LIBRARIES fmt::fmt tl::expected Boost::headers Threads::Threads)
+berth_room(base HOT LIBRARIES fmt::fmt tl::expected Boost::headers Threads::Threads)
 berth_room(api ROOMS base)
 berth_room(input ROOMS api LIBRARIES simdjson::simdjson PkgConfig::yaml ZLIB::ZLIB)
 berth_room(client ROOMS input LIBRARIES CURL::libcurl OpenSSL::SSL)

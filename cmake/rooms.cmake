@@ -1,5 +1,5 @@
 # berth_room(NAME [ROOMS ...] [LIBRARIES ...] [HOT]) makes the library berth_NAME from src/NAME.
-# A HOT room holds loops over all nodes, which g++ vectorises only at -O3.
+# A HOT room holds loops over all nodes, which g++ vectorises only at -O3, and only if comparisons cannot trap.
 function(berth_room name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "ROOMS;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
@@ -14,6 +14,6 @@ function(berth_room name)
   target_include_directories(berth_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(berth_${name} PUBLIC ${arg_ROOMS} ${arg_LIBRARIES})
   if(arg_HOT)
-    target_compile_options(berth_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
+    target_compile_options(berth_${name} PRIVATE "$<$<CONFIG:Release>:-O3;-fno-trapping-math>")
   endif()
 endfunction()

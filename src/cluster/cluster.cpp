@@ -1,0 +1,177 @@
+#include "cluster/cluster.h"
+
+namespace berth {
+namespace {
+
+// Most updates of a running pod, and the binding of an assumed one, change nothing that is counted.
+bool counted_alike(const PodInfo& a, const PodInfo& b) {
+  return a.pod->spec == b.pod->spec && a.meta().labels == b.meta().labels && a.meta().uid == b.meta().uid &&
+         a.meta().terminating == b.meta().terminating && a.demand->requested == b.demand->requested &&
+         a.demand->non_zero == b.demand->non_zero && a.volumes == b.volumes;
+}
+
+}  // namespace
+
+struct Cluster::DemandKey {
+  Interned<PodSpec> spec;
+  Interned<std::vector<ContainerStatus>> containers;
+  bool resize_infeasible;
+
+  bool operator==(const DemandKey&) const = default;
+};
+
+// The cached value keeps the counts alive, so their address is not reused.
+struct Cluster::DomainKey {
+  uintptr_t counts;
+  Symbol topology_key;
+
+  bool operator==(const DomainKey&) const = default;
+};
+
+Cluster::Cluster()
+    : demands_(std::make_unique<Cache<DemandKey, Demand>>()),
+      domain_counts_(std::make_unique<Cache<DomainKey, DomainCounts>>()) {}
+
+Cluster::~Cluster() = default;
+
+Cluster::Transaction::Transaction(Cluster& cluster) : cluster_(cluster), start_(cluster.undo_.size()) {
+  ++cluster_.transactions_;
+}
+
+// The inverses are applied as new changes, so versions only rise and caches stay right.
+Cluster::Transaction::~Transaction() {
+  const int outer = std::exchange(cluster_.transactions_, 0) - 1;
+  for (; cluster_.undo_.size() > start_; cluster_.undo_.pop_back()) cluster_.undo_.back()();
+  cluster_.transactions_ = outer;
+}
+
+void Cluster::put(const ObjectPtr& object) {
+  if (object->kind == Kind::Pod) return put_pod(as<Pod>(object));
+  if (object->kind == Kind::Node) return replace_node(object->meta.name, as<Node>(object));
+  replace_object(object->kind, object->meta.key(), object);
+}
+
+void Cluster::erase(Kind kind, const ObjectKey& key) {
+  if (kind == Kind::Node) return replace_node(key.name, nullptr);
+  if (kind != Kind::Pod) return replace_object(kind, key, nullptr);
+  replace_nomination(key, std::nullopt);
+  replace_pod(key, std::nullopt, {});
+}
+
+void Cluster::put_pod(const PodPtr& pod) {
+  const ObjectKey key = pod->meta.key();
+  if (pod->is_finished()) return erase(Kind::Pod, key);
+  if (!pod->node_name.empty()) {
+    replace_nomination(key, std::nullopt);
+    replace_pod(key, describe(pod), pod->node_name);
+  } else if (const PodInfo* held = pods_.find(key);
+             held != nullptr && (!held->assumed || held->meta().uid != pod->meta.uid)) {
+    replace_pod(key, std::nullopt, {});
+  }
+}
+
+void Cluster::assume(const Placement& placement) {
+  const ObjectKey key = placement.pod->meta.key();
+  PodInfo pod = describe(placement.pod);
+  pod.assumed = true;
+  pod.volumes = placement.volumes;
+  replace_nomination(key, std::nullopt);
+  replace_pod(key, std::move(pod), placement.node);
+}
+
+void Cluster::forget(const ObjectKey& pod) {
+  if (const PodInfo* held = pods_.find(pod); held != nullptr && held->assumed)
+    replace_pod(ObjectKey(pod), std::nullopt, {});
+}
+
+void Cluster::nominate(const PodPtr& pod, const Symbol& node) {
+  replace_nomination(pod->meta.key(),
+                     node.empty() ? std::nullopt : std::optional(Nomination{describe(pod), node}));
+}
+
+void Cluster::replace_node(const Symbol& name, const NodePtr& node) {
+  if (!node && nodes_.find(name) == kNoNode) return;
+  const NodeId id = nodes_.reserve(name);
+  const NodePtr before = nodes_.object(id);
+  if (in_transaction()) undo_.emplace_back([this, name, before] { replace_node(name, before); });
+  images_.replace(id, before.get(), node.get());
+  const uint64_t version = nodes_.version();
+  nodes_.set_object(id, node);
+  if (before && node && nodes_.version() == version && before->allocatable == node->allocatable) return;
+  usage_.set_allocatable(id, node ? node->allocatable : ResourceList());
+}
+
+void Cluster::replace_pod(const ObjectKey& key, std::optional<PodInfo> pod, const Symbol& node) {
+  const PodInfo* before = pods_.find(key);
+  if (in_transaction()) {
+    undo_.emplace_back([this, key, old = before != nullptr ? std::optional(*before) : std::nullopt,
+                        old_node = before != nullptr ? nodes_.name(before->node) : Symbol()] {
+      replace_pod(key, old, old_node);
+    });
+  }
+  if (before != nullptr && pod && nodes_.name(before->node) == node && counted_alike(*before, *pod)) {
+    pod->node = before->node;
+    return pods_.touch_up(std::move(*pod));
+  }
+  std::unique_ptr<PodInfo> removed;  // key and node may point into it
+  if (before != nullptr) {
+    removed = pods_.extract(key);
+    count_in_indexes(*removed, -1);
+    nodes_.remove_pod(*removed);
+    usage_.remove_pod(*removed);
+  }
+  if (!pod) return;
+  pod->node = nodes_.reserve(node);
+  const PodInfo& added = pods_.insert(std::move(*pod));
+  nodes_.add_pod(added);
+  usage_.add_pod(added);
+  count_in_indexes(added, 1);
+}
+
+void Cluster::count_in_indexes(const PodInfo& pod, int sign) {
+  pod_counts_.count(pod, sign);
+  held_terms_.count(pod, sign);
+  ports_.count(pod, sign);
+}
+
+void Cluster::replace_nomination(const ObjectKey& key, std::optional<Nomination> nomination) {
+  const Nomination* before = nominations_.empty() ? nullptr : lookup(nominations_, key);
+  if (before == nullptr && !nomination) return;
+  if (in_transaction()) {
+    undo_.emplace_back([this, key, old = before != nullptr ? std::optional(*before) : std::nullopt] {
+      replace_nomination(key, old);
+    });
+  }
+  if (nomination) {
+    nominations_[key] = std::move(*nomination);
+  } else {
+    nominations_.erase(key);
+  }
+}
+
+void Cluster::replace_object(Kind kind, const ObjectKey& key, const ObjectPtr& object) {
+  const ObjectPtr before = objects_.find(kind, key);
+  if (in_transaction()) undo_.emplace_back([this, kind, key, before] { replace_object(kind, key, before); });
+  const bool relabelled =
+      kind == Kind::Namespace && (!before || !object || before->meta.labels != object->meta.labels);
+  if (relabelled) pod_counts_.count_namespace(key.name, -1);
+  objects_.replace(kind, key, object);
+  if (relabelled) pod_counts_.count_namespace(key.name, 1);
+}
+
+PodInfo Cluster::describe(const PodPtr& pod) const {
+  const DemandKey key{pod->spec, pod->status.containers, pod->status.resize_infeasible};
+  return {pod, demands_->get(key, [&pod] { return demand_of(*pod); })};
+}
+
+std::shared_ptr<DomainCounts> Cluster::by_domain(const NodeCountsPtr& counts,
+                                                 const Symbol& topology_key) const {
+  domain_counts_->expire(nodes_.version());
+  auto summed = domain_counts_->get({reinterpret_cast<uintptr_t>(counts.get()), topology_key}, [&] {
+    return DomainCounts(counts, node_index_.topology(topology_key), {});
+  });
+  summed->refresh();
+  return summed;
+}
+
+}  // namespace berth

@@ -1,0 +1,102 @@
+// Everything that a decision reads, and the only way to change it. For one thread: even reading fills caches.
+// Pods that wait for a node are not here; whoever queues them holds them.
+#pragma once
+
+#include <functional>
+
+#include "cluster/affinity_index.h"
+#include "cluster/domain_counts.h"
+#include "cluster/image_index.h"
+#include "cluster/node_index.h"
+#include "cluster/pod_counts.h"
+#include "cluster/port_index.h"
+#include "cluster/usage.h"
+
+namespace berth {
+
+// A waiting pod for which a node is being cleared. It counts against pods of no higher priority there.
+struct Nomination {
+  PodInfo pod;
+  Symbol node;
+};
+
+class Cluster {
+ public:
+  // Undoes, when it ends, every change made since it began. Transactions may nest.
+  class Transaction {
+   public:
+    explicit Transaction(Cluster& cluster);
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+    ~Transaction();
+
+   private:
+    Cluster& cluster_;
+    size_t start_;
+  };
+
+  Cluster();
+  Cluster(const Cluster&) = delete;
+  Cluster& operator=(const Cluster&) = delete;
+  ~Cluster();
+
+  // Adds the object, or replaces the one of its name. A pod that is finished or unbound occupies no node, but
+  // an unbound one leaves its own assumption in place.
+  void put(const ObjectPtr& object);
+  void erase(Kind kind, const ObjectKey& key);
+  // Counts the pod on its node before it is seen bound there, and drops its nomination.
+  void assume(const Placement& placement);
+  // Takes back an assumption. A pod that was seen bound stays.
+  void forget(const ObjectKey& pod);
+  // An empty node drops the nomination.
+  void nominate(const PodPtr& pod, const Symbol& node);
+
+  const NodeTable& nodes() const { return nodes_; }
+  const NodeIndex& node_index() const { return node_index_; }
+  const ImageIndex& images() const { return images_; }
+  const Usage& usage() const { return usage_; }
+  const ObjectStore& objects() const { return objects_; }
+  const PodTable& pods() const { return pods_; }
+  const PodCounts& pod_counts() const { return pod_counts_; }
+  const AffinityIndex& held_terms() const { return held_terms_; }
+  const PortIndex& ports() const { return ports_; }
+  const Map<ObjectKey, Nomination>& nominations() const { return nominations_; }
+
+  // The pod, on no node.
+  PodInfo describe(const PodPtr& pod) const;
+  // The counts summed by a label's domains, or with the empty key by node. Cached, and up to date when
+  // returned.
+  std::shared_ptr<DomainCounts> by_domain(const NodeCountsPtr& counts, const Symbol& topology_key) const;
+
+ private:
+  struct DemandKey;
+  struct DomainKey;
+
+  // The four changes that all others come down to. Each notes its own inverse.
+  void replace_node(const Symbol& name, const NodePtr& node);
+  void replace_pod(const ObjectKey& key, std::optional<PodInfo> pod, const Symbol& node);
+  void replace_nomination(const ObjectKey& key, std::optional<Nomination> nomination);
+  void replace_object(Kind kind, const ObjectKey& key, const ObjectPtr& object);
+
+  void put_pod(const PodPtr& pod);
+  void count_in_indexes(const PodInfo& pod, int sign);
+  bool in_transaction() const { return transactions_ > 0; }
+
+  NodeTable nodes_;
+  NodeIndex node_index_{nodes_};
+  ImageIndex images_{nodes_};
+  Usage usage_{nodes_};
+  ObjectStore objects_;
+  PodTable pods_;
+  PodCounts pod_counts_{pods_, objects_};
+  AffinityIndex held_terms_{objects_};
+  PortIndex ports_;
+  Map<ObjectKey, Nomination> nominations_;
+
+  std::unique_ptr<Cache<DemandKey, Demand>> demands_;
+  std::unique_ptr<Cache<DomainKey, DomainCounts>> domain_counts_;
+  std::vector<std::function<void()>> undo_;
+  int transactions_ = 0;
+};
+
+}  // namespace berth

@@ -1,0 +1,43 @@
+// What a pod takes from a node, as the integers that scheduling uses. Replicas share one.
+#pragma once
+
+#include "api/pod.h"
+
+namespace berth {
+
+// Amounts are capped here, so that no sum of two overflows. A node offers at most one less, so a request that
+// was capped never fits.
+constexpr int64_t kLargestAmount = int64_t{1} << 61;
+
+struct Amount {
+  Symbol resource;
+  int64_t value = 0;
+
+  bool operator==(const Amount&) const = default;
+};
+
+// Positive amounts only.
+using Amounts = std::vector<Amount>;
+
+int64_t amount_of(const Amounts& amounts, const Symbol& resource);
+
+// kube-scheduler adds up a pod's requests in a slightly different way for each of these.
+struct Demand {
+  // What it holds once placed, with one of the resource "pods".
+  Amounts requested;
+  // The same for scoring other pods: its cpu and memory, where a container that names none counts a nominal
+  // amount.
+  Amounts non_zero;
+  // What must be free for it to be placed, with one of "pods".
+  Amounts to_fit;
+  // What NodeResourcesFit scores it by.
+  Amounts to_score;
+  std::vector<ContainerPort> host_ports;
+};
+
+Demand demand_of(const Pod& pod);
+
+// "600m", "1536Mi", "2", for people.
+std::string amount_text(const Symbol& resource, int64_t value);
+
+}  // namespace berth

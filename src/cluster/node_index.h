@@ -1,0 +1,65 @@
+// Which nodes match a selector or a toleration. Worked out on first use, and again after the nodes change.
+// Each answer holds present nodes only, and describes the nodes as they were when it was given.
+#pragma once
+
+#include "base/cache.h"
+#include "cluster/topology.h"
+
+namespace berth {
+
+class NodeIndex {
+ public:
+  using Nodes = std::shared_ptr<const NodeSet>;
+
+  struct Tainted {
+    Taint taint;
+    NodeSet nodes;
+  };
+
+  explicit NodeIndex(const NodeTable& nodes) : nodes_(nodes) {}
+
+  std::shared_ptr<const Topology> topology(const Symbol& key) const;
+
+  NodeSet matching(const Selector& selector) const;
+  NodeSet matching(const NodeSelectorTerm& term) const;
+  NodeSet matching(const NodeSelector& selector) const;
+  // The nodes that the pod's nodeSelector and required node affinity allow. Cached.
+  Nodes selected_by(const PodSpec& spec) const;
+  // The nodes with no taint that keeps the pod out. Cached.
+  Nodes tolerated_by(const PodSpec& spec) const;
+
+  // Both are valid until the nodes change.
+  const NodeSet& cordoned() const;
+  // Those of effect PreferNoSchedule.
+  const std::vector<Tainted>& soft_taints() const;
+
+ private:
+  struct Selection {
+    Interned<Labels> node_selector;
+    Interned<NodeAffinityRules> affinity;
+
+    bool operator==(const Selection&) const = default;
+  };
+
+  struct Marks {
+    uint64_t version = 0;
+    NodeSet cordoned;
+    std::vector<Tainted> soft_taints;
+    // A list, since some taints have a value of their own on each node.
+    std::vector<NodeId> hard_tainted;
+  };
+
+  void narrow(NodeSet& nodes, const Requirement& requirement, const Symbol& key) const;
+  const Marks& marks() const;
+
+  const NodeTable& nodes_;
+  mutable Cache<Symbol, Topology> topologies_{256};
+  mutable Cache<Selection, NodeSet> selected_;
+  mutable Cache<Interned<Tolerations>, NodeSet> tolerated_;
+  mutable Marks marks_;
+};
+
+// The same rule as selected_by(), for one node.
+bool selects(const PodSpec& spec, const Node& node);
+
+}  // namespace berth

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "base/bitset.h"
+
+namespace berth {
+
+// A node's index in every column. It may be given to another node once this one and its pods are gone.
+using NodeId = uint32_t;
+constexpr NodeId kNoNode = std::numeric_limits<NodeId>::max();
+
+// Has the size of NodeTable::capacity().
+using NodeSet = Bitset;
+
+}  // namespace berth

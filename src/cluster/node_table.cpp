@@ -1,0 +1,61 @@
+#include "cluster/node_table.h"
+
+namespace berth {
+namespace {
+
+bool selected_alike(const Node& a, const Node& b) {
+  return a.meta.labels == b.meta.labels && a.meta.annotations == b.meta.annotations && a.taints == b.taints &&
+         a.unschedulable == b.unschedulable && a.conditions == b.conditions;
+}
+
+}  // namespace
+
+NodeId NodeTable::find(const Symbol& name) const {
+  const NodeId* id = lookup(ids_, name);
+  return id != nullptr && present_.contains(*id) ? *id : kNoNode;
+}
+
+NodeId NodeTable::reserve(const Symbol& name) {
+  if (const NodeId* id = lookup(ids_, name)) return *id;
+  if (unused_.empty()) grow();
+  const NodeId id = unused_.back();
+  unused_.pop_back();
+  slots_[id].name = name;
+  ids_.emplace(name, id);
+  return id;
+}
+
+// By one word, since every pass over the nodes pays for unused room.
+void NodeTable::grow() {
+  const size_t before = capacity();
+  slots_.resize(before + Bitset::kWordBits);
+  present_.resize(capacity());
+  for (size_t id = capacity(); id > before; --id) unused_.push_back(static_cast<NodeId>(id - 1));
+  ++version_;
+}
+
+void NodeTable::set_object(NodeId id, NodePtr node) {
+  NodePtr& held = slots_[id].node;
+  if (!held || !node || !selected_alike(*held, *node)) ++version_;
+  count_ += (node ? 1 : 0) - (held ? 1 : 0);
+  present_.set(id, node != nullptr);
+  held = std::move(node);
+  release_if_unused(id);
+}
+
+void NodeTable::add_pod(const PodInfo& pod) { slots_[pod.node].pods.push_back(&pod); }
+
+void NodeTable::remove_pod(const PodInfo& pod) {
+  std::erase(slots_[pod.node].pods, &pod);
+  release_if_unused(pod.node);
+}
+
+void NodeTable::release_if_unused(NodeId id) {
+  Slot& slot = slots_[id];
+  if (slot.node || !slot.pods.empty()) return;
+  ids_.erase(slot.name);
+  slot = {};
+  unused_.push_back(id);
+}
+
+}  // namespace berth

@@ -1,0 +1,55 @@
+// Gives each node its index, and lists its pods. A name has an index while it has a Node object or any pod,
+// since pods can be seen before their node and can outlast it; only nodes with an object are present.
+#pragma once
+
+#include "api/node.h"
+#include "base/map.h"
+#include "cluster/pod_info.h"
+
+namespace berth {
+
+class NodeTable {
+ public:
+  // The length of every column: a multiple of 64 that only grows.
+  size_t capacity() const { return slots_.size(); }
+  const NodeSet& present() const { return present_; }
+  int count() const { return count_; }
+  // Rises when the capacity changes, a node comes or goes, or anything in one changes but its allocatable and
+  // images.
+  uint64_t version() const { return version_; }
+
+  // kNoNode unless it is present.
+  NodeId find(const Symbol& name) const;
+  // id must be present.
+  const Node& operator[](NodeId id) const { return *slots_[id].node; }
+  const NodePtr& object(NodeId id) const { return slots_[id].node; }
+  const Symbol& name(NodeId id) const { return slots_[id].name; }
+  // In no particular order.
+  const std::vector<const PodInfo*>& pods(NodeId id) const { return slots_[id].pods; }
+
+  // The name's index, which must next be given a node or a pod.
+  NodeId reserve(const Symbol& name);
+  // Null takes the object away.
+  void set_object(NodeId id, NodePtr node);
+  void add_pod(const PodInfo& pod);
+  void remove_pod(const PodInfo& pod);
+
+ private:
+  struct Slot {
+    Symbol name;
+    NodePtr node;
+    std::vector<const PodInfo*> pods;
+  };
+
+  void grow();
+  void release_if_unused(NodeId id);
+
+  std::vector<Slot> slots_;
+  Map<Symbol, NodeId> ids_;
+  std::vector<NodeId> unused_;
+  NodeSet present_;
+  int count_ = 0;
+  uint64_t version_ = 1;
+};
+
+}  // namespace berth

@@ -1,0 +1,50 @@
+#include "cluster/object_store.h"
+
+namespace berth {
+namespace {
+
+bool is_pod_group(Kind kind) {
+  return kind == Kind::Service || kind == Kind::ReplicationController || kind == Kind::ReplicaSet ||
+         kind == Kind::StatefulSet || kind == Kind::PodDisruptionBudget;
+}
+
+}  // namespace
+
+ObjectPtr ObjectStore::find(Kind kind, const ObjectKey& key) const {
+  const ObjectPtr* object = lookup(all(kind), key);
+  return object != nullptr ? *object : nullptr;
+}
+
+std::vector<const PodGroup*> ObjectStore::selecting(Kind kind, const ObjectMeta& pod) const {
+  std::vector<const PodGroup*> groups;
+  shelf(kind).groups.for_each_candidate(pod, [&](const PodGroup& group) {
+    if (group.selector && group.selector->matches(*pod.labels)) groups.push_back(&group);
+  });
+  std::ranges::sort(groups, {}, [](const PodGroup* group) { return group->meta.name.view(); });
+  return groups;
+}
+
+bool ObjectStore::namespace_matches(const Symbol& ns, const Selector& selector) const {
+  if (selector.empty()) return true;
+  const auto* object = find<Namespace>({{}, ns});
+  return object != nullptr ? selector.matches(*object->meta.labels)
+                           : selector.matches(implicit_namespace_labels(ns));
+}
+
+void ObjectStore::replace(Kind kind, const ObjectKey& key, ObjectPtr object) {
+  Shelf& target = shelves_[static_cast<size_t>(kind)];
+  if (is_pod_group(kind)) {
+    if (const auto before = as<PodGroup>(find(kind, key))) target.groups.erase(*before);
+    if (const auto group = as<PodGroup>(object); group && group->selector) {
+      target.groups.insert(*group, std::span(&group->meta.ns, 1), *group->selector);
+    }
+  }
+  if (object) {
+    target.objects[key] = std::move(object);
+  } else {
+    target.objects.erase(key);
+  }
+  ++target.version;
+}
+
+}  // namespace berth

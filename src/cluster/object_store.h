@@ -1,0 +1,45 @@
+// Every object but nodes and pods, by kind and name.
+#pragma once
+
+#include <array>
+
+#include "api/groups.h"
+#include "cluster/selector_index.h"
+
+namespace berth {
+
+class ObjectStore {
+ public:
+  // Null if there is none.
+  ObjectPtr find(Kind kind, const ObjectKey& key) const;
+  // Valid until it is replaced.
+  template <class T>
+  const T* find(const ObjectKey& key) const {
+    const ObjectPtr* object = lookup(all(T::kKind), key);
+    return object != nullptr ? static_cast<const T*>(object->get()) : nullptr;
+  }
+  const Map<ObjectKey, ObjectPtr>& all(Kind kind) const { return shelf(kind).objects; }
+  // Rises with each change to an object of the kind.
+  uint64_t version(Kind kind) const { return shelf(kind).version; }
+
+  // The objects of a PodGroup kind whose selector matches the pod, by name.
+  std::vector<const PodGroup*> selecting(Kind kind, const ObjectMeta& pod) const;
+  // A namespace with no object has only the label that gives its name.
+  bool namespace_matches(const Symbol& ns, const Selector& selector) const;
+
+  // Null erases.
+  void replace(Kind kind, const ObjectKey& key, ObjectPtr object);
+
+ private:
+  struct Shelf {
+    Map<ObjectKey, ObjectPtr> objects;
+    SelectorIndex<PodGroup> groups;
+    uint64_t version = 0;
+  };
+
+  const Shelf& shelf(Kind kind) const { return shelves_[static_cast<size_t>(kind)]; }
+
+  std::array<Shelf, kKindCount> shelves_;
+};
+
+}  // namespace berth

@@ -1,0 +1,38 @@
+// Counts, by node, the pods of each query in use, so that no rule has to walk the pods.
+#pragma once
+
+#include "cluster/node_counts.h"
+#include "cluster/pod_query.h"
+#include "cluster/pod_table.h"
+
+namespace berth {
+
+class PodCounts {
+ public:
+  PodCounts(const PodTable& pods, const ObjectStore& objects) : pods_(pods), objects_(objects) {}
+
+  // Kept up to date for as long as the caller holds it.
+  NodeCountsPtr of(const PodQuery& query) const;
+
+  // sign is 1 for a pod that has come, and -1 for one that goes.
+  void count(const PodInfo& pod, int sign);
+  // With -1 before a namespace's labels change, and 1 after.
+  void count_namespace(const Symbol& ns, int sign);
+
+ private:
+  struct Counter {
+    PodQuery query;
+    std::shared_ptr<NodeCounts> counts;
+  };
+
+  void start(const Counter& counter) const;
+  void drop_unused() const;
+
+  const PodTable& pods_;
+  const ObjectStore& objects_;
+  mutable Map<PodQuery, std::unique_ptr<Counter>> counters_;
+  mutable SelectorIndex<Counter> index_;
+  mutable size_t kept_ = 0;  // by the last drop_unused()
+};
+
+}  // namespace berth

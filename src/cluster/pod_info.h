@@ -1,0 +1,36 @@
+#pragma once
+
+#include "api/pod.h"
+#include "cluster/demand.h"
+#include "cluster/node_set.h"
+
+namespace berth {
+
+// How an unbound claim of a pod is to get its volume.
+struct VolumeChoice {
+  ObjectKey claim;
+  Symbol volume;  // an existing PersistentVolume, or empty to have one provisioned for the pod's node
+
+  bool operator==(const VolumeChoice&) const = default;
+};
+
+// Where a pod is to go.
+struct Placement {
+  PodPtr pod;
+  Symbol node;
+  std::vector<VolumeChoice> volumes;
+};
+
+// A pod with what the engine reads of it worked out.
+struct PodInfo {
+  PodPtr pod;
+  std::shared_ptr<const Demand> demand;
+  NodeId node = kNoNode;
+  bool assumed = false;  // placed here, but not yet seen bound
+  std::vector<VolumeChoice> volumes;
+
+  const ObjectMeta& meta() const { return pod->meta; }
+  const PodSpec& spec() const { return *pod->spec; }
+};
+
+}  // namespace berth

@@ -1,0 +1,37 @@
+#include "cluster/pod_query.h"
+
+#include "base/text.h"
+
+namespace berth {
+
+PodTerm PodTerm::of(const PodAffinityTerm& term, const Symbol& owner_namespace) {
+  PodTerm resolved{term.namespaces, term.namespace_selector, term.selector};
+  if (term.namespaces.empty() && !term.namespace_selector) resolved.namespaces = {owner_namespace};
+  return resolved;
+}
+
+bool PodTerm::matches(const ObjectMeta& pod, const ObjectStore& objects) const {
+  if (!selector || !selector->matches(*pod.labels)) return false;
+  return std::ranges::find(namespaces, pod.ns) != namespaces.end() ||
+         (namespace_selector && objects.namespace_matches(pod.ns, *namespace_selector));
+}
+
+std::span<const Symbol> PodTerm::fixed_namespaces() const {
+  return namespace_selector ? std::span<const Symbol>() : namespaces;
+}
+
+bool PodQuery::matches(const ObjectMeta& pod, const ObjectStore& objects) const {
+  if (terms.empty() || (pod.terminating && terminating == Terminating::Skip)) return false;
+  const auto holds = [&](const PodTerm& term) { return term.matches(pod, objects); };
+  return match == Match::All ? std::ranges::all_of(terms, holds) : std::ranges::any_of(terms, holds);
+}
+
+std::string PodQuery::text() const {
+  std::vector<std::string> selectors;
+  selectors.reserve(terms.size());
+  for (const PodTerm& term : terms)
+    selectors.push_back(term.selector ? term.selector->text() : "a null selector");
+  return join(selectors, match == Match::All ? " and " : " or ");
+}
+
+}  // namespace berth

@@ -1,0 +1,107 @@
+#include "cluster/pod_table.h"
+
+namespace berth {
+namespace {
+
+const Symbol* value_of(const PodInfo& pod, const Symbol& key) {
+  return key.empty() ? &pod.meta().ns : pod.meta().labels->find(key);
+}
+
+uintptr_t address(const PodInfo& pod) { return reinterpret_cast<uintptr_t>(&pod); }
+
+}  // namespace
+
+const PodInfo* PodTable::find(const ObjectKey& key) const {
+  const auto* pod = lookup(pods_, key);
+  return pod != nullptr ? pod->get() : nullptr;
+}
+
+void PodTable::for_each(Visitor visit) const {
+  for (const auto& entry : pods_) visit(*entry.second);
+}
+
+const PodTable::Index& PodTable::index(const Symbol& key) const {
+  std::unique_ptr<Index>& found = indexes_[key];
+  if (!found) {
+    found = std::make_unique<Index>();
+    for_each([&](const PodInfo& pod) {
+      if (const Symbol* value = value_of(pod, key)) found->by_value[*value].emplace(address(pod), &pod);
+    });
+  }
+  found->idle = false;
+  return *found;
+}
+
+std::vector<const PodTable::Pods*> PodTable::with_any(const Symbol& key,
+                                                      std::span<const Symbol> values) const {
+  const Index& labelled = index(key);
+  std::vector<const Pods*> groups;
+  for (const Symbol& value : values) {
+    const Pods* pods = lookup(labelled.by_value, value);
+    if (pods != nullptr && std::ranges::find(groups, pods) == groups.end()) groups.push_back(pods);
+  }
+  return groups;
+}
+
+void PodTable::for_each_candidate(std::span<const Symbol> namespaces, const Selector& selector,
+                                  Visitor visit) const {
+  constexpr size_t kFewEnough = 256;  // to test one by one, rather than to index another key
+  std::optional<std::vector<const Pods*>> smallest;
+  size_t fewest = size();
+  const auto consider = [&](const Symbol& key, std::span<const Symbol> values) {
+    if (smallest && fewest <= kFewEnough) return;
+    std::vector<const Pods*> groups = with_any(key, values);
+    size_t count = 0;
+    for (const Pods* pods : groups) count += pods->size();
+    if (count > fewest) return;
+    fewest = count;
+    smallest = std::move(groups);
+  };
+  for (const Requirement& requirement : selector.requirements) {
+    if (requirement.op == Requirement::Operator::In && !requirement.key.empty())
+      consider(requirement.key, requirement.values);
+  }
+  if (!namespaces.empty()) consider(Symbol(), namespaces);
+  if (!smallest) return for_each(visit);
+  for (const Pods* pods : *smallest) {
+    for (const auto& entry : *pods) visit(*entry.second);
+  }
+}
+
+void PodTable::drop_idle_indexes() const {
+  boost::unordered::erase_if(indexes_,
+                             [](const auto& entry) { return std::exchange(entry.second->idle, true); });
+}
+
+const PodInfo& PodTable::insert(PodInfo pod) {
+  std::unique_ptr<PodInfo>& slot = pods_[pod.meta().key()];
+  slot = std::make_unique<PodInfo>(std::move(pod));
+  ++priorities_[slot->pod->priority()];
+  for (const auto& [key, labelled] : indexes_) {
+    if (const Symbol* value = value_of(*slot, key))
+      labelled->by_value[*value].emplace(address(*slot), slot.get());
+  }
+  return *slot;
+}
+
+std::unique_ptr<PodInfo> PodTable::extract(const ObjectKey& key) {
+  const auto entry = pods_.find(key);
+  std::unique_ptr<PodInfo> pod = std::move(entry->second);
+  pods_.erase(entry);
+  if (--priorities_[pod->pod->priority()] == 0) priorities_.erase(pod->pod->priority());
+  for (const auto& [label, labelled] : indexes_) {
+    const Symbol* value = value_of(*pod, label);
+    if (value == nullptr) continue;
+    Pods& pods = labelled->by_value[*value];
+    pods.erase(address(*pod));
+    if (pods.empty()) labelled->by_value.erase(*value);
+  }
+  return pod;
+}
+
+void PodTable::touch_up(PodInfo pod) {
+  PodInfo& held = *pods_[pod.meta().key()];
+  held = std::move(pod);
+}
+
+}  // namespace berth

@@ -1,0 +1,52 @@
+// The pods that occupy a node, bound or assumed, by name and by label.
+#pragma once
+
+#include <map>
+
+#include "base/function_ref.h"
+#include "base/map.h"
+#include "cluster/pod_info.h"
+
+namespace berth {
+
+class PodTable {
+ public:
+  using Visitor = FunctionRef<void(const PodInfo&)>;
+
+  size_t size() const { return pods_.size(); }
+  // Null if there is none. A PodInfo stays where it is until its pod is removed.
+  const PodInfo* find(const ObjectKey& key) const;
+  bool has_priority_below(int32_t priority) const {
+    return !priorities_.empty() && priorities_.begin()->first < priority;
+  }
+
+  // Both visit in no particular order. The second visits once each pod that is in one of the namespaces (or
+  // any, if there are none) and matches the selector, and maybe others.
+  void for_each(Visitor visit) const;
+  void for_each_candidate(std::span<const Symbol> namespaces, const Selector& selector, Visitor visit) const;
+  // Frees the indexes of label keys that were not asked about since the last call.
+  void drop_idle_indexes() const;
+
+  // The name must be free.
+  const PodInfo& insert(PodInfo pod);
+  std::unique_ptr<PodInfo> extract(const ObjectKey& key);
+  // For a change that no index or column reads.
+  void touch_up(PodInfo pod);
+
+ private:
+  using Pods = Map<uintptr_t, const PodInfo*>;
+  struct Index {
+    Map<Symbol, Pods> by_value;
+    bool idle = false;
+  };
+
+  // The index of one label key, built on first use. The empty key stands for the namespace.
+  const Index& index(const Symbol& key) const;
+  std::vector<const Pods*> with_any(const Symbol& key, std::span<const Symbol> values) const;
+
+  Map<ObjectKey, std::unique_ptr<PodInfo>> pods_;
+  std::map<int32_t, int> priorities_;
+  mutable Map<Symbol, std::unique_ptr<Index>> indexes_;
+};
+
+}  // namespace berth
