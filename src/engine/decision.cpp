@@ -1,0 +1,51 @@
+#include "engine/decision.h"
+
+#include "base/format.h"
+#include "base/text.h"
+
+namespace berth {
+namespace {
+
+std::string none_available(int nodes, std::string_view why) {
+  return fmt::format("0/{} nodes are available: {}.", nodes, why);
+}
+
+std::string preemption_text(const Failure& failure) {
+  switch (failure.preemption.outcome) {
+    case Preemption::Outcome::Forbidden:
+      return " preemption: not eligible due to preemptionPolicy=Never.";
+    case Preemption::Outcome::VictimsLeaving:
+      return " preemption: not eligible due to a terminating pod on the nominated node.";
+    case Preemption::Outcome::NoCandidates:
+      return " preemption: " + none_available(failure.nodes, failure.preemption.obstacles.text());
+    case Preemption::Outcome::NotTried:
+    case Preemption::Outcome::Planned:
+      break;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string Decision::message() const {
+  if (!failure) return {};
+  if (failure->gated) {
+    std::vector<std::string> gates;
+    for (const Symbol& gate : placement.pod->spec->scheduling_gates) gates.push_back(gate.str());
+    return fmt::format("waiting for scheduling gates: [{}]", join(gates, " "));
+  }
+  if (failure->nodes == 0) return "no nodes available to schedule pods";
+  if (failure->before_filtering)
+    return none_available(failure->nodes, failure->rejections.entries().front().reason.message());
+  return none_available(failure->nodes, failure->rejections.text()) + preemption_text(*failure);
+}
+
+std::optional<Symbol> Decision::nomination() const {
+  if (!failure || failure->gated) return std::nullopt;
+  const Preemption::Outcome outcome = failure->preemption.outcome;
+  if (outcome == Preemption::Outcome::Planned) return failure->preemption.node;
+  if (outcome == Preemption::Outcome::NoCandidates || failure->nodes == 0) return Symbol();
+  return std::nullopt;
+}
+
+}  // namespace berth

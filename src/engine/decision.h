@@ -1,0 +1,55 @@
+// What the engine concludes about one pod. It is a plan: nothing has changed until someone carries it out.
+#pragma once
+
+#include "cluster/pod_info.h"
+#include "engine/reason.h"
+
+namespace berth {
+
+struct Victim {
+  PodPtr pod;
+  std::vector<Symbol> broken_budgets;  // PodDisruptionBudgets of its namespace
+};
+
+struct Preemption {
+  enum class Outcome : uint8_t {
+    NotTried,
+    Forbidden,       // by the pod's preemptionPolicy
+    VictimsLeaving,  // those of its earlier attempt
+    NoCandidates,
+    Planned,
+  };
+
+  Outcome outcome = Outcome::NotTried;
+  Tally obstacles;  // with NoCandidates
+
+  // With Planned:
+  Symbol node;
+  std::vector<Victim> victims;    // the most important first
+  std::vector<PodPtr> displaced;  // pods of lower priority that lose their nomination for the node
+};
+
+// Why a pod has no node. Plugin names in it are valid for as long as the engine is.
+struct Failure {
+  int nodes = 0;  // in the cluster
+  bool gated = false;
+  // One entry, if a plugin turned the pod down before any node was looked at.
+  bool before_filtering = false;
+  Tally rejections;
+  Preemption preemption;
+};
+
+struct Decision {
+  Placement placement;  // its node is empty if there is a failure
+  std::optional<Failure> failure;
+  int feasible = 0;  // nodes
+  int tied = 0;      // nodes with the winner's score
+  bool by_nomination = false;
+
+  // kube-scheduler's message for the failure; empty if there is none.
+  std::string message() const;
+  // What status.nominatedNodeName becomes after a failure: a node, empty to clear it, or nothing to leave it.
+  std::optional<Symbol> nomination() const;
+};
+
+}  // namespace berth

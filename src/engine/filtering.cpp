@@ -1,0 +1,128 @@
+#include "engine/filtering.h"
+
+#include "base/format.h"
+#include "base/text.h"
+#include "cluster/cluster.h"
+
+namespace berth {
+namespace {
+
+constexpr ReasonCode kLeftOut{"LeftOut", "node(s) didn't satisfy plugin(s) [{}]"};
+
+}  // namespace
+
+Filtering::Filtering(const Cluster& cluster, const Profile& profile) : cluster_(cluster) {
+  for (const Profile::FilterEntry& entry : profile.filters)
+    filters_.push_back({entry.name, entry.make(cluster)});
+}
+
+Rejection Filtering::start(const PodInfo& pod) {
+  pod_ = &pod;
+  refusal_ = {};
+  active_.clear();
+  narrowing_.clear();
+  for (Entry& entry : filters_) {
+    Prefilter result = entry.filter->prefilter(pod);
+    if (result.rejection) {
+      if (refusal_.fits()) refusal_ = {entry.name, {std::move(*result.rejection)}};
+      continue;
+    }
+    if (result.applies) active_.push_back(&entry);
+    if (result.only == nullptr) continue;
+    if (narrowing_.empty()) only_ = cluster_.nodes().present();
+    only_ &= *result.only;
+    narrowing_.push_back(entry.name);
+  }
+  find_nominees();
+  return refusal_;
+}
+
+void Filtering::find_nominees() {
+  if (!nominees_.empty()) nominees_.clear();
+  if (cluster_.nominations().empty()) return;
+  for (const auto& [key, nomination] : cluster_.nominations()) {
+    const bool is_self = key.name == pod_->meta().name && key.ns == pod_->meta().ns;
+    if (is_self || nomination.pod.pod->priority() < pod_->pod->priority()) continue;
+    if (const NodeId node = cluster_.nodes().find(nomination.node); node != kNoNode)
+      nominees_[node].push_back(&nomination.pod);
+  }
+}
+
+// kube-scheduler's list also names the plugin that failed the pod's nominated node.
+Reason Filtering::narrowed_reason() {
+  std::vector<std::string> plugins = narrowing_;
+  if (const NodeId node = cluster_.nodes().find(pod_->pod->status.nominated_node); node != kNoNode) {
+    Overlay none;
+    const Rejection rejection = fits(node, none);
+    if (!rejection.fits() && std::ranges::find(plugins, rejection.plugin) == plugins.end())
+      plugins.emplace_back(rejection.plugin);
+  }
+  std::ranges::sort(plugins);
+  return {&kLeftOut, Symbol(join(plugins, " "))};
+}
+
+const Verdicts& Filtering::filter(Verdicts::Keep keep) {
+  verdicts_.start(cluster_.nodes().present(), keep);
+  if (!narrowing_.empty()) {
+    verdicts_.start_plugin(narrowing_.front());
+    verdicts_.reject_all_but(only_, verdicts_.wants_reasons() ? narrowed_reason() : Reason{&kLeftOut});
+  }
+  for (const auto& entry : nominees_) {
+    if (!verdicts_.feasible().contains(entry.first)) continue;
+    Overlay none;
+    const Rejection rejection = fits(entry.first, none);
+    verdicts_.start_plugin(rejection.plugin);
+    verdicts_.reject(entry.first, rejection.reasons);
+  }
+  for (Entry* entry : active_) {
+    verdicts_.start_plugin(entry->name);
+    entry->filter->filter(verdicts_);
+  }
+  return verdicts_;
+}
+
+Rejection Filtering::first_failure(NodeId node, const Overlay& overlay) {
+  for (Entry* entry : active_) {
+    if (Reasons reasons = entry->filter->fits(node, overlay); !reasons.empty())
+      return {entry->name, std::move(reasons)};
+  }
+  return {};
+}
+
+// The pod must fit with the nominees, which may come, and without them, which its affinity must not lean on.
+Rejection Filtering::fits(NodeId node, Overlay& overlay) {
+  if (const auto* nominees = nominees_.empty() ? nullptr : lookup(nominees_, node)) {
+    for (const PodInfo* nominee : *nominees) overlay.add(*nominee);
+    Rejection rejection = first_failure(node, overlay);
+    for (const PodInfo* nominee : *nominees) overlay.remove(*nominee);
+    if (!rejection.fits()) return rejection;
+  }
+  return first_failure(node, overlay);
+}
+
+std::vector<ExplainedReason> Filtering::explain(NodeId node) {
+  std::vector<ExplainedReason> found;
+  for (const Reason& reason : refusal_.reasons) found.push_back({std::string(refusal_.plugin), reason, {}});
+  const Overlay none;
+  Overlay crowded;
+  if (const auto* nominees = lookup(nominees_, node)) {
+    for (const PodInfo* nominee : *nominees) crowded.add(*nominee);
+  }
+  for (Entry* entry : active_) {
+    const Overlay& overlay = !crowded.empty() && !entry->filter->fits(node, crowded).empty() ? crowded : none;
+    for (const Reason& reason : entry->filter->fits(node, overlay)) {
+      Detail detail = entry->filter->detail(node, overlay, reason);
+      if (!overlay.empty())
+        detail.text +=
+            fmt::format(", counting {} nominated for it", counted(std::ssize(overlay.changes()), "pod"));
+      found.push_back({entry->name, reason, std::move(detail)});
+    }
+  }
+  return found;
+}
+
+void Filtering::reserve(NodeId node, Placement& placement) {
+  for (Entry* entry : active_) entry->filter->reserve(node, placement);
+}
+
+}  // namespace berth

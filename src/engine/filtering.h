@@ -1,0 +1,63 @@
+// Runs a profile's filters for one pod at a time, and counts nominated pods where they count.
+#pragma once
+
+#include "base/map.h"
+#include "engine/plugin.h"
+#include "engine/profile.h"
+
+namespace berth {
+
+// One plugin's verdict on one node.
+struct Rejection {
+  std::string_view plugin;
+  Reasons reasons;  // none if the pod fits
+
+  bool fits() const { return reasons.empty(); }
+  bool preemption_may_help() const { return std::ranges::all_of(reasons, &Reason::preemption_may_help); }
+};
+
+struct ExplainedReason {
+  std::string plugin;
+  Reason reason;
+  Detail detail;
+};
+
+class Filtering {
+ public:
+  Filtering(const Cluster& cluster, const Profile& profile);
+
+  // Runs the prefilters. If one turns the pod down, only explain() may follow. The pod must outlive what
+  // follows.
+  Rejection start(const PodInfo& pod);
+
+  // Valid until the next call.
+  const Verdicts& filter(Verdicts::Keep keep);
+  // The first filter that fails on the node. The overlay ends as it began.
+  Rejection fits(NodeId node, Overlay& overlay);
+  // Every reason of every filter.
+  std::vector<ExplainedReason> explain(NodeId node);
+  void reserve(NodeId node, Placement& placement);
+
+ private:
+  struct Entry {
+    std::string name;
+    std::unique_ptr<Filter> filter;
+  };
+
+  Rejection first_failure(NodeId node, const Overlay& overlay);
+  void find_nominees();
+  Reason narrowed_reason();
+
+  const Cluster& cluster_;
+  std::vector<Entry> filters_;
+  Verdicts verdicts_;
+
+  const PodInfo* pod_ = nullptr;
+  Rejection refusal_;
+  std::vector<Entry*> active_;
+  std::vector<std::string> narrowing_;  // the plugins that left nodes out of only_
+  NodeSet only_;
+  Map<NodeId, std::vector<const PodInfo*>> nominees_;
+};
+
+}  // namespace berth

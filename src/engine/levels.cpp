@@ -1,0 +1,79 @@
+#include "engine/levels.h"
+
+#include "cluster/domain_counts.h"
+
+namespace berth {
+
+Levels::Level& Levels::spare() { return size_ < pool_.size() ? pool_[size_] : pool_.emplace_back(); }
+
+void Levels::reset(const NodeSet& nodes) {
+  size_ = 0;
+  include(nodes, 0);
+}
+
+void Levels::include(const NodeSet& nodes, double value) {
+  Level& level = spare();
+  level.value = value;
+  level.nodes = nodes;
+  ++size_;
+  tidy();
+}
+
+void Levels::split_off(size_t level, const NodeSet& nodes, double amount) {
+  Level& piece = spare();
+  if (!piece.nodes.assign_common(pool_[level].nodes, nodes)) return;
+  pool_[level].nodes -= nodes;
+  piece.value = pool_[level].value + amount;
+  ++size_;
+}
+
+void Levels::add(const NodeSet& nodes, double amount) {
+  if (amount == 0) return;
+  for (size_t level = size_; level-- > 0;) split_off(level, nodes, amount);
+  tidy();
+}
+
+void Levels::add(const DomainCounts& counts, const NodeSet& nodes, FunctionRef<double(int)> amount) {
+  const double for_none = amount(0);
+  if (counts.tiers().empty() && for_none == 0) return;
+  for (size_t level = size_; level-- > 0;) {
+    for (const DomainCounts::Tier& tier : counts.tiers()) split_off(level, tier.nodes, amount(tier.count));
+    if (for_none != 0) split_off(level, nodes, for_none);
+  }
+  tidy();
+}
+
+void Levels::transform(FunctionRef<double(double)> change) {
+  for (size_t level = 0; level < size_; ++level) pool_[level].value = change(pool_[level].value);
+  if (size_ > 1) tidy();
+}
+
+void Levels::tidy() {
+  std::ranges::sort(std::span(pool_).first(size_), std::greater(), &Level::value);
+  size_t kept = 0;
+  for (size_t level = 0; level < size_; ++level) {
+    if (kept > 0 && pool_[kept - 1].value == pool_[level].value) {
+      pool_[kept - 1].nodes |= pool_[level].nodes;
+    } else if (!pool_[level].nodes.empty()) {
+      if (kept != level) std::swap(pool_[kept], pool_[level]);
+      ++kept;
+    }
+  }
+  size_ = kept;
+}
+
+void scale_to_highest(Levels& scores, int64_t top) {
+  const auto highest = static_cast<int64_t>(scores.highest());
+  if (highest == 0) return;
+  scores.transform([=](double raw) {
+    const int64_t scaled = top * static_cast<int64_t>(raw) / highest;
+    return static_cast<double>(scaled);
+  });
+}
+
+void scale_reversed(Levels& scores, int64_t top) {
+  scale_to_highest(scores, top);
+  scores.transform([top](double scaled) { return static_cast<double>(top) - scaled; });
+}
+
+}  // namespace berth

@@ -1,0 +1,51 @@
+// A score for each of a set of nodes, held as the few distinct values and the nodes that have each. Taints,
+// affinity, images and spread tell nodes apart in only a few ways, so this costs a few set operations and not
+// a pass per node.
+#pragma once
+
+#include <span>
+
+#include "base/function_ref.h"
+#include "cluster/node_set.h"
+
+namespace berth {
+
+class DomainCounts;
+
+class Levels {
+ public:
+  struct Level {
+    double value = 0;
+    NodeSet nodes;
+  };
+
+  // By falling value. None is empty, and no two have the same value.
+  std::span<const Level> levels() const { return std::span(pool_).first(size_); }
+  // Both are 0 if there are no nodes.
+  double highest() const { return size_ == 0 ? 0 : pool_.front().value; }
+  double lowest() const { return size_ == 0 ? 0 : pool_[size_ - 1].value; }
+
+  // Starts again with these nodes, all at 0.
+  void reset(const NodeSet& nodes);
+  // Brings in nodes that it does not hold yet.
+  void include(const NodeSet& nodes, double value);
+  // Raises those of the nodes that it holds.
+  void add(const NodeSet& nodes, double amount);
+  // Raises each of the nodes by amount(the count of its domain). They must include all whose count is not 0.
+  void add(const DomainCounts& counts, const NodeSet& nodes, FunctionRef<double(int)> amount);
+  void transform(FunctionRef<double(double)> change);
+
+ private:
+  Level& spare();
+  void split_off(size_t level, const NodeSet& nodes, double amount);
+  void tidy();
+
+  std::vector<Level> pool_;  // the sets past size_ are kept for their memory
+  size_t size_ = 0;
+};
+
+// The usual ways to bring raw scores into [0, top]: in proportion to the highest, or the reverse of that.
+void scale_to_highest(Levels& scores, int64_t top);
+void scale_reversed(Levels& scores, int64_t top);
+
+}  // namespace berth

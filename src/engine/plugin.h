@@ -1,0 +1,76 @@
+// What a plugin implements. An instance is made for one cluster and one engine, and keeps its own caches.
+// Each is first told the pod; its other calls are about that pod, and the cluster does not change in between.
+#pragma once
+
+#include <optional>
+
+#include "cluster/pod_info.h"
+#include "engine/levels.h"
+#include "engine/overlay.h"
+#include "engine/verdicts.h"
+
+namespace berth {
+
+constexpr int kMaxNodeScore = 100;
+
+struct Prefilter {
+  // If not, the filter is left out for this pod, also in preemption.
+  bool applies = true;
+  // Why no node can take the pod, whatever is on it.
+  std::optional<Reason> rejection;
+  // If given, the other nodes are not looked at.
+  const NodeSet* only = nullptr;
+};
+
+// The facts behind a reason, for a person. They may name taints and other tenants' pods, unlike the reason's
+// message.
+struct Detail {
+  std::string text;
+  // From just above 0 for a near miss, to 1 for a rule that has no degrees.
+  double distance = 1;
+};
+
+class Filter {
+ public:
+  virtual ~Filter() = default;
+
+  // The pod outlives the calls that follow.
+  virtual Prefilter prefilter(const PodInfo& pod) = 0;
+  // The same rule in two forms: for all nodes at once, and for one whose pods are imagined otherwise.
+  virtual void filter(Verdicts& verdicts) = 0;
+  virtual Reasons fits(NodeId node, const Overlay& overlay) = 0;
+  // For a reason that fits() gave.
+  virtual Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) = 0;
+  // Adds what the filter chose for the pod on its winning node.
+  virtual void reserve(NodeId /*node*/, Placement& /*placement*/) {}
+};
+
+// A score from 0 to kMaxNodeScore that depends only on the pod and on one node with its pods. The engine
+// keeps it for each shape of pod, and asks again only about nodes in Usage::changes().
+class LocalScorer {
+ public:
+  using Shape = std::vector<int64_t>;
+
+  virtual ~LocalScorer() = default;
+
+  // Appends to the shape all that it reads of the pod. Returns false if it gives this pod no score.
+  virtual bool prescore(const PodInfo& pod, Shape& shape) = 0;
+  // The node may not be present, and then any score in range will do.
+  virtual int score(NodeId node) = 0;
+  // The same for every index, which a plugin overrides with a vector loop.
+  virtual void score_all(std::span<int32_t> scores) {
+    for (NodeId node = 0; node < scores.size(); ++node) scores[node] = score(node);
+  }
+};
+
+// A score that depends on other nodes too, such as on which are feasible.
+class NormalizedScorer {
+ public:
+  virtual ~NormalizedScorer() = default;
+
+  // Gives each feasible node a whole score from 0 to kMaxNodeScore, or returns false if it gives this pod
+  // none.
+  virtual bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) = 0;
+};
+
+}  // namespace berth

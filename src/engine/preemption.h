@@ -1,0 +1,15 @@
+// DefaultPreemption: chooses the node where evicting pods of lower priority does the least harm.
+#pragma once
+
+#include "base/random.h"
+#include "engine/decision.h"
+#include "engine/filtering.h"
+
+namespace berth {
+
+// filtering must have been started on the pod. Every one of the nodes is tried; kube-scheduler tries a
+// sample.
+Preemption plan_preemption(const Cluster& cluster, Filtering& filtering, const PodInfo& pod,
+                           const NodeSet& nodes, Random& random);
+
+}  // namespace berth

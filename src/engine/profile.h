@@ -1,0 +1,41 @@
+// Which plugins a scheduler name runs, and in what order. Plain data, from which any number of engines can be
+// made.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace berth {
+
+class Cluster;
+class Filter;
+class LocalScorer;
+class NormalizedScorer;
+
+struct Profile {
+  template <class Plugin>
+  using Factory = std::function<std::unique_ptr<Plugin>(const Cluster&)>;
+
+  struct FilterEntry {
+    std::string name;
+    Factory<Filter> make;
+  };
+
+  // Has one of the two factories.
+  struct ScoreEntry {
+    std::string name;
+    int64_t weight = 1;
+    Factory<LocalScorer> make_local;
+    Factory<NormalizedScorer> make_normalized;
+  };
+
+  std::string scheduler_name = "default-scheduler";
+  std::vector<FilterEntry> filters;
+  std::vector<ScoreEntry> scorers;
+  bool honours_gates = true;  // SchedulingGates
+  bool preempts = true;       // DefaultPreemption
+};
+
+}  // namespace berth

@@ -1,0 +1,53 @@
+// Runs a profile's scorers, and finds the best of all feasible nodes.
+#pragma once
+
+#include "engine/local_scores.h"
+#include "engine/profile.h"
+
+namespace berth {
+
+struct PluginScore {
+  std::string plugin;
+  int64_t score = 0;  // before the weight
+  int64_t weight = 1;
+};
+
+class Scoring {
+ public:
+  Scoring(const Cluster& cluster, const Profile& profile);
+
+  // All the feasible nodes that have the highest total. Valid until the next call.
+  const NodeSet& best(const PodInfo& pod, const NodeSet& feasible);
+  // The parts of one feasible node's total in the last call, in the profile's order.
+  std::vector<PluginScore> explain(NodeId node) const;
+
+ private:
+  struct Normalized {
+    size_t position = 0;
+    int64_t weight = 1;
+    std::unique_ptr<NormalizedScorer> scorer;
+    bool scored = false;
+    Levels scores;
+  };
+
+  // A normalised score that tells the feasible nodes apart.
+  struct Step {
+    const Normalized* plugin;
+    int64_t most_after = 0;  // that the later steps and the local sum can add
+  };
+
+  void search(size_t depth, const NodeSet& nodes, int64_t so_far);
+
+  std::vector<PluginScore> plugins_;
+  LocalScores local_;
+  std::vector<Normalized> normalized_;
+
+  const BitPlanes* local_sums_ = nullptr;
+  std::vector<Step> steps_;
+  std::vector<NodeSet> narrowed_;  // one for each step
+  NodeSet scratch_;
+  NodeSet best_;
+  int64_t best_total_ = 0;
+};
+
+}  // namespace berth
