@@ -1,0 +1,44 @@
+#include "plugins/affinity_terms.h"
+
+namespace berth {
+namespace {
+
+// kube-scheduler also tests an incoming pod's namespace selector on no labels at all, so one that accepts
+// that selects every namespace.
+PodTerm incoming_term(const PodAffinityTerm& term, const Symbol& ns) {
+  PodTerm resolved = PodTerm::of(term, ns);
+  if (resolved.namespace_selector && resolved.namespace_selector->matches({}))
+    resolved.namespace_selector = Selector();
+  return resolved;
+}
+
+}  // namespace
+
+std::shared_ptr<const OwnTerms> AffinityTerms::of(const Pod& pod) {
+  const AffinityRules rules = AffinityRules::of(pod);
+  return cache_.get(rules, [&] { return resolve(rules); });
+}
+
+OwnTerms AffinityTerms::resolve(const AffinityRules& rules) const {
+  const auto counted = [this](const PodQuery& query, const PodAffinityTerm& term, int weight) {
+    return CountedTerm{query, cluster_.pod_counts().of(query), term.topology_key, weight};
+  };
+  const auto alone = [&](const PodAffinityTerm& term, int weight) {
+    return counted({{incoming_term(term, rules.ns)}}, term, weight);
+  };
+
+  OwnTerms terms;
+  PodQuery all;
+  for (const PodAffinityTerm& term : rules.affinity->required)
+    all.terms.push_back(incoming_term(term, rules.ns));
+  for (const PodAffinityTerm& term : rules.affinity->required)
+    terms.affinity.push_back(counted(all, term, 0));
+  for (const PodAffinityTerm& term : rules.anti_affinity->required)
+    terms.anti_affinity.push_back(alone(term, 0));
+  for (const auto& [weight, term] : rules.affinity->preferred) terms.preferred.push_back(alone(term, weight));
+  for (const auto& [weight, term] : rules.anti_affinity->preferred)
+    terms.preferred.push_back(alone(term, -weight));
+  return terms;
+}
+
+}  // namespace berth

@@ -1,0 +1,33 @@
+// What each plugin's file gives the registry.
+#pragma once
+
+#include <memory>
+
+#include "engine/profile.h"
+#include "plugins/args.h"
+
+namespace berth {
+
+using FilterFactory = std::unique_ptr<Filter>(const Cluster&, const PluginArgs&);
+using LocalFactory = std::unique_ptr<LocalScorer>(const Cluster&, const PluginArgs&);
+using NormalizedFactory = std::unique_ptr<NormalizedScorer>(const Cluster&, const PluginArgs&);
+
+FilterFactory node_unschedulable_filter;
+FilterFactory node_name_filter;
+FilterFactory taint_toleration_filter;
+FilterFactory node_affinity_filter;
+FilterFactory node_ports_filter;
+FilterFactory node_resources_fit_filter;
+FilterFactory pod_topology_spread_filter;
+FilterFactory inter_pod_affinity_filter;
+
+LocalFactory node_resources_fit_scorer;
+LocalFactory node_resources_balanced_allocation_scorer;
+
+NormalizedFactory taint_toleration_scorer;
+NormalizedFactory node_affinity_scorer;
+NormalizedFactory pod_topology_spread_scorer;
+NormalizedFactory inter_pod_affinity_scorer;
+NormalizedFactory image_locality_scorer;
+
+}  // namespace berth

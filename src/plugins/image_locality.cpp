@@ -1,0 +1,60 @@
+// Favours nodes that hold the pod's images already. A rare image counts for less, so that pods do not crowd
+// its holders.
+#include <cmath>
+
+#include "cluster/cluster.h"
+#include "engine/plugin.h"
+#include "plugins/factories.h"
+
+namespace berth {
+namespace {
+
+constexpr int64_t kMebibyte = 1 << 20;
+constexpr int64_t kWorthNothing = 23 * kMebibyte;
+constexpr int64_t kMostPerContainer = 1000 * kMebibyte;
+
+Symbol with_tag(const Symbol& image) {
+  const size_t last = image.view().find_last_of(":/");
+  return last != std::string_view::npos && image.view()[last] == ':' ? image
+                                                                     : Symbol(image.str() + ":latest");
+}
+
+class ImageLocality : public NormalizedScorer {
+ public:
+  explicit ImageLocality(const Cluster& cluster) : cluster_(cluster) {}
+
+  bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
+    scores.reset(feasible);
+    if (cluster_.images().empty()) return true;
+    const PodSpec& spec = pod.spec();
+    for (const Container& container : spec.init_containers) add_image(container, scores);
+    for (const Container& container : spec.containers) add_image(container, scores);
+    const int64_t most = kMostPerContainer *
+                         std::max<int64_t>(std::ssize(spec.init_containers) + std::ssize(spec.containers), 1);
+    scores.transform([most](double bytes) {
+      const auto held =
+          static_cast<int64_t>(std::clamp(bytes, double{kWorthNothing}, static_cast<double>(most)));
+      const int64_t score = kMaxNodeScore * (held - kWorthNothing) / (most - kWorthNothing);
+      return static_cast<double>(score);
+    });
+    return true;
+  }
+
+ private:
+  void add_image(const Container& container, Levels& scores) const {
+    const auto holders = cluster_.images().holders(with_tag(container.image));
+    if (!holders) return;
+    const double spread = static_cast<double>(holders->count) / cluster_.nodes().count();
+    scores.add(holders->nodes, std::trunc(static_cast<double>(holders->size) * spread));
+  }
+
+  const Cluster& cluster_;
+};
+
+}  // namespace
+
+std::unique_ptr<NormalizedScorer> image_locality_scorer(const Cluster& cluster, const PluginArgs& /*args*/) {
+  return std::make_unique<ImageLocality>(cluster);
+}
+
+}  // namespace berth

@@ -1,0 +1,186 @@
+// Enforces required pod affinity and anti-affinity: the pod's own, and the anti-affinity of pods placed
+// before it.
+#include "base/format.h"
+#include "engine/plugin.h"
+#include "plugins/affinity_terms.h"
+#include "plugins/factories.h"
+
+namespace berth {
+namespace {
+
+using enum ReasonCode::Preemption;
+
+constexpr ReasonCode kAffinity{"PodAffinity", "node(s) didn't match pod affinity rules", Useless};
+constexpr ReasonCode kAntiAffinity{"PodAntiAffinity", "node(s) didn't match pod anti-affinity rules",
+                                   MayHelp};
+constexpr ReasonCode kRepelled{"ExistingPodAntiAffinity",
+                               "node(s) didn't satisfy existing pods anti-affinity rules", MayHelp};
+
+// A term's pods, summed by its topology.
+struct Summed {
+  const PodQuery* query;  // null for another pod's term
+  Symbol key;
+  NodeCountsPtr pods;
+  std::shared_ptr<const DomainCounts> counts;
+
+  bool has_key(NodeId node) const { return counts->topology().labelled().contains(node); }
+};
+
+class InterPodAffinityFilter : public Filter {
+ public:
+  explicit InterPodAffinityFilter(const Cluster& cluster) : cluster_(cluster), own_terms_(cluster) {}
+
+  Prefilter prefilter(const PodInfo& pod) override {
+    pod_ = &pod;
+    repelling_.clear();
+    cluster_.held_terms().for_each_matching(pod.meta(), [this](const HeldTerm& term) {
+      if (term.role != HeldTerm::Role::RequiredAntiAffinity) return;
+      Summed summed{nullptr, term.topology_key, term.holders,
+                    cluster_.by_domain(term.holders, term.topology_key)};
+      if (summed.counts->total() > 0) repelling_.push_back(std::move(summed));
+    });
+    if (repelling_.empty() && pod.spec().pod_affinity->required.empty() &&
+        pod.spec().pod_anti_affinity->required.empty()) {
+      return {.applies = false};
+    }
+    own_ = own_terms_.of(*pod.pod);
+    sum(own_->affinity, affinity_);
+    sum(own_->anti_affinity, anti_affinity_);
+    return {};
+  }
+
+  void filter(Verdicts& verdicts) override {
+    const bool first_of_its_kind = !affinity_.empty() && may_go_first(kNoNode, 0);
+    for (const Summed& term : affinity_) {
+      near_.clear(cluster_.nodes().capacity());
+      for (const DomainCounts::Tier& tier : term.counts->tiers()) near_ |= tier.nodes;
+      verdicts.reject_all_but(first_of_its_kind ? term.counts->topology().labelled() : near_, {&kAffinity});
+    }
+    reject_occupied(anti_affinity_, {&kAntiAffinity}, verdicts);
+    reject_occupied(repelling_, {&kRepelled}, verdicts);
+  }
+
+  Reasons fits(NodeId node, const Overlay& overlay) override {
+    if (unmet_affinity(node, overlay) != nullptr) return {{&kAffinity}};
+    if (broken_anti_affinity(node, overlay) != nullptr) return {{&kAntiAffinity}};
+    int repellers = overlay.count([&](const PodInfo& other) { return terms_against_pod(other, node); });
+    for (const Summed& term : repelling_) repellers += term.counts->around(node);
+    return repellers > 0 ? Reasons{{&kRepelled}} : Reasons{};
+  }
+
+  Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) override {
+    if (reason.code == &kAffinity) {
+      const Summed& term = *unmet_affinity(node, overlay);
+      if (!term.has_key(node))
+        return {fmt::format("has no label {}, which the pod's affinity needs", term.key)};
+      return {
+          fmt::format("is in {}, which has no pod matching {}", domain_text(term, node), term.query->text())};
+    }
+    if (reason.code == &kAntiAffinity) {
+      const Summed& term = *broken_anti_affinity(node, overlay);
+      const std::string other =
+          find_pod(term, node, [&](const PodInfo& each) { return matches(term, each); });
+      return {fmt::format("shares {} with {}, which the pod's anti-affinity to {} forbids",
+                          domain_text(term, node), other, term.query->text())};
+    }
+    for (const Summed& term : repelling_) {
+      if (term.counts->around(node) == 0) continue;
+      const std::string other = find_pod(
+          term, node, [&](const PodInfo& each) { return terms_against_pod(each, node, term.key) > 0; });
+      return {fmt::format("shares {} with {}, whose anti-affinity keeps the pod away",
+                          domain_text(term, node), other)};
+    }
+    return {"would have a pod whose anti-affinity keeps this one away"};
+  }
+
+ private:
+  void sum(const std::vector<CountedTerm>& terms, std::vector<Summed>& sums) const {
+    sums.clear();
+    for (const CountedTerm& term : terms) {
+      sums.push_back(
+          {&term.query, term.topology_key, term.pods, cluster_.by_domain(term.pods, term.topology_key)});
+    }
+  }
+
+  static void reject_occupied(const std::vector<Summed>& terms, const Reason& reason, Verdicts& verdicts) {
+    for (const Summed& term : terms) {
+      for (const DomainCounts::Tier& tier : term.counts->tiers()) verdicts.reject(tier.nodes, reason);
+    }
+  }
+
+  bool matches(const Summed& term, const PodInfo& pod) const {
+    return term.query->matches(pod.meta(), cluster_.objects());
+  }
+
+  int change(const Summed& term, const Overlay& overlay) const {
+    return overlay.count([&](const PodInfo& other) { return matches(term, other); });
+  }
+
+  // A pod with affinity to its own kind may start the group while there is none.
+  bool may_go_first(NodeId node, int change_on_node) const {
+    const auto is_empty = [&](const Summed& term) {
+      return term.counts->total() + (change_on_node != 0 && term.has_key(node) ? change_on_node : 0) == 0;
+    };
+    return std::ranges::all_of(affinity_, is_empty) && matches(affinity_.front(), *pod_);
+  }
+
+  const Summed* unmet_affinity(NodeId node, const Overlay& overlay) const {
+    const int more = affinity_.empty() ? 0 : change(affinity_.front(), overlay);
+    for (const Summed& term : affinity_) {
+      if (!term.has_key(node) || (term.counts->around(node) + more <= 0 && !may_go_first(node, more)))
+        return &term;
+    }
+    return nullptr;
+  }
+
+  const Summed* broken_anti_affinity(NodeId node, const Overlay& overlay) const {
+    for (const Summed& term : anti_affinity_) {
+      if (term.has_key(node) && term.counts->around(node) + change(term, overlay) > 0) return &term;
+    }
+    return nullptr;
+  }
+
+  // How many of another pod's terms keep this pod off the node, among those with the key if one is given.
+  int terms_against_pod(const PodInfo& other, NodeId node, const Symbol& key = {}) const {
+    return static_cast<int>(
+        std::ranges::count_if(other.spec().pod_anti_affinity->required, [&](const PodAffinityTerm& term) {
+          return (key.empty() || key == term.topology_key) &&
+                 cluster_.nodes()[node].meta.labels->contains(term.topology_key) &&
+                 PodTerm::of(term, other.meta().ns).matches(pod_->meta(), cluster_.objects());
+        }));
+  }
+
+  static std::string domain_text(const Summed& term, NodeId node) {
+    const Topology& topology = term.counts->topology();
+    return fmt::format("{}={}", term.key, topology.value(topology.domain_of(node)));
+  }
+
+  // The name of one of the term's pods in the node's domain.
+  std::string find_pod(const Summed& term, NodeId node, FunctionRef<bool(const PodInfo&)> is_it) const {
+    const Topology& topology = term.counts->topology();
+    for (const NodeId neighbour : topology.members(topology.domain_of(node))) {
+      if (term.pods->on(neighbour) == 0) continue;
+      for (const PodInfo* pod : cluster_.nodes().pods(neighbour)) {
+        if (is_it(*pod)) return pod->meta().key().text();
+      }
+    }
+    return "a pod";
+  }
+
+  const Cluster& cluster_;
+  AffinityTerms own_terms_;
+  const PodInfo* pod_ = nullptr;
+  std::shared_ptr<const OwnTerms> own_;
+  std::vector<Summed> affinity_;
+  std::vector<Summed> anti_affinity_;
+  std::vector<Summed> repelling_;
+  NodeSet near_;
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> inter_pod_affinity_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
+  return std::make_unique<InterPodAffinityFilter>(cluster);
+}
+
+}  // namespace berth

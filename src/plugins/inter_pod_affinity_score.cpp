@@ -1,0 +1,65 @@
+// InterPodAffinity's score: the weights of the pod's preferred terms, and of other pods' terms that match it.
+#include <cmath>
+
+#include "engine/plugin.h"
+#include "plugins/affinity_terms.h"
+#include "plugins/factories.h"
+
+namespace berth {
+namespace {
+
+class InterPodAffinityScorer : public NormalizedScorer {
+ public:
+  InterPodAffinityScorer(const Cluster& cluster, const InterPodAffinityArgs& args)
+      : cluster_(cluster), args_(args), own_terms_(cluster) {}
+
+  bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
+    const bool has_preferences =
+        !pod.spec().pod_affinity->preferred.empty() || !pod.spec().pod_anti_affinity->preferred.empty();
+    if (!has_preferences && args_.ignore_preferred_terms_of_existing_pods) return false;
+    pulls_.clear();
+    if (has_preferences) {
+      const std::shared_ptr<const OwnTerms> own = own_terms_.of(*pod.pod);
+      for (const CountedTerm& term : own->preferred) pull(term.pods, term.topology_key, term.weight);
+    }
+    cluster_.held_terms().for_each_matching(pod.meta(), [this](const HeldTerm& term) {
+      const bool hard = term.role == HeldTerm::Role::RequiredAffinity;
+      pull(term.holders, term.topology_key, hard ? args_.hard_pod_affinity_weight : term.weight);
+    });
+    if (pulls_.empty()) return false;
+
+    scores.reset(feasible);
+    for (const Pull& each : pulls_)
+      scores.add(*each.counts, feasible, [&each](int count) { return each.weight * count; });
+    const double lowest = scores.lowest();
+    const double range = scores.highest() - lowest;
+    scores.transform(
+        [=](double raw) { return range > 0 ? std::trunc(kMaxNodeScore * ((raw - lowest) / range)) : 0; });
+    return true;
+  }
+
+ private:
+  struct Pull {
+    std::shared_ptr<const DomainCounts> counts;
+    double weight;
+  };
+
+  void pull(const NodeCountsPtr& pods, const Symbol& topology_key, int weight) {
+    if (weight == 0) return;
+    auto counts = cluster_.by_domain(pods, topology_key);
+    if (counts->total() > 0) pulls_.push_back({std::move(counts), static_cast<double>(weight)});
+  }
+
+  const Cluster& cluster_;
+  InterPodAffinityArgs args_;
+  AffinityTerms own_terms_;
+  std::vector<Pull> pulls_;
+};
+
+}  // namespace
+
+std::unique_ptr<NormalizedScorer> inter_pod_affinity_scorer(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<InterPodAffinityScorer>(cluster, args.inter_pod_affinity);
+}
+
+}  // namespace berth

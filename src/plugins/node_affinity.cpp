@@ -1,0 +1,144 @@
+// Keeps pods to the nodes that their nodeSelector and required node affinity allow, and favours the preferred
+// ones.
+#include "base/format.h"
+#include "base/text.h"
+#include "cluster/cluster.h"
+#include "engine/plugin.h"
+#include "plugins/factories.h"
+
+namespace berth {
+namespace {
+
+constexpr ReasonCode kMismatch{"NodeAffinityMismatch", "node(s) didn't match Pod's node affinity/selector"};
+constexpr ReasonCode kEnforced{"EnforcedNodeAffinityMismatch",
+                               "node(s) didn't match scheduler-enforced node affinity"};
+constexpr ReasonCode kConflict{"NodeAffinityConflict", "pod affinity terms conflict"};
+
+// The only names that the selector can match, if every term names its node.
+std::optional<std::vector<Symbol>> named_nodes(const NodeSelector& selector) {
+  if (selector.terms.empty()) return std::nullopt;
+  std::vector<Symbol> names;
+  for (const NodeSelectorTerm& term : selector.terms) {
+    const auto first = std::ranges::find(term.fields, Requirement::Operator::In, &Requirement::op);
+    if (first == term.fields.end()) return std::nullopt;
+    for (const Symbol& name : first->values) {
+      const auto allows = [&name](const Requirement& each) {
+        return each.op != Requirement::Operator::In || each.accepts(&name);
+      };
+      if (std::ranges::all_of(term.fields, allows)) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+// "zone=a (it has b)" for the first requirement that the node fails, or nothing.
+std::string unmet(const std::vector<Requirement>& requirements, const Node& node) {
+  for (const Requirement& requirement : requirements) {
+    const Symbol* value = node.meta.labels->find(requirement.key);
+    if (requirement.accepts(value)) continue;
+    return fmt::format("{} (it has {})", requirement.text(),
+                       value != nullptr ? "\"" + value->str() + "\"" : "no such label");
+  }
+  return {};
+}
+
+std::string unmet(const NodeSelector& selector, const Node& node) {
+  std::vector<std::string> terms;
+  for (const NodeSelectorTerm& term : selector.terms) {
+    const std::string label = unmet(term.expressions, node);
+    terms.push_back(label.empty() ? term.text() : label);
+  }
+  return terms.empty() ? "with no terms" : join(terms, " or ");
+}
+
+class NodeAffinityFilter : public Filter {
+ public:
+  NodeAffinityFilter(const Cluster& cluster, const NodeAffinityArgs& args) : cluster_(cluster) {
+    enforced_.node_affinity = Interned<NodeAffinityRules>({args.added_affinity.required, {}});
+  }
+
+  Prefilter prefilter(const PodInfo& pod) override {
+    spec_ = &pod.spec();
+    const std::optional<NodeSelector>& required = spec_->node_affinity->required;
+    if (!required)
+      return {.applies = !spec_->node_selector.is_default() || !enforced_.node_affinity.is_default()};
+    const std::optional<std::vector<Symbol>> names = named_nodes(*required);
+    if (!names) return {};
+    if (names->empty()) return {.rejection = Reason{&kConflict}};
+    named_.clear(cluster_.nodes().capacity());
+    for (const Symbol& name : *names) {
+      if (const NodeId node = cluster_.nodes().find(name); node != kNoNode) named_.insert(node);
+    }
+    return {.only = &named_};
+  }
+
+  void filter(Verdicts& verdicts) override {
+    verdicts.reject_all_but(*cluster_.node_index().selected_by(enforced_), {&kEnforced});
+    verdicts.reject_all_but(*cluster_.node_index().selected_by(*spec_), {&kMismatch});
+  }
+
+  Reasons fits(NodeId node, const Overlay& /*overlay*/) override {
+    if (!selects(enforced_, cluster_.nodes()[node])) return {{&kEnforced}};
+    return selects(*spec_, cluster_.nodes()[node]) ? Reasons{} : Reasons{{&kMismatch}};
+  }
+
+  Detail detail(NodeId id, const Overlay& /*overlay*/, const Reason& reason) override {
+    const Node& node = cluster_.nodes()[id];
+    const bool enforced = reason.code == &kEnforced;
+    const PodSpec& spec = enforced ? enforced_ : *spec_;
+    const std::string label = unmet(Selector::of(*spec.node_selector).requirements, node);
+    if (!label.empty()) return {"fails nodeSelector " + label};
+    return {fmt::format("fails {} {}", enforced ? "the scheduler's addedAffinity" : "node affinity",
+                        unmet(spec.node_affinity->required.value_or(NodeSelector()), node))};
+  }
+
+ private:
+  const Cluster& cluster_;
+  PodSpec enforced_;  // addedAffinity, as a pod that asks for nothing else
+  const PodSpec* spec_ = nullptr;
+  NodeSet named_;
+};
+
+class NodeAffinityScorer : public NormalizedScorer {
+ public:
+  NodeAffinityScorer(const Cluster& cluster, const NodeAffinityArgs& args)
+      : cluster_(cluster), added_(args.added_affinity.preferred) {}
+
+  bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
+    const Interned<NodeAffinityRules>& affinity = pod.spec().node_affinity;
+    if (affinity->preferred.empty() && added_.empty()) return false;
+    sums_.expire(cluster_.nodes().version());
+    const auto sums = sums_.get(affinity, [&] { return weight_sums(affinity->preferred); });
+    scores.reset(feasible);
+    for (const Levels::Level& level : sums->levels()) scores.add(level.nodes, level.value);
+    scale_to_highest(scores, kMaxNodeScore);
+    return true;
+  }
+
+ private:
+  Levels weight_sums(const std::vector<PreferredSchedulingTerm>& own) const {
+    Levels sums;
+    sums.reset(cluster_.nodes().present());
+    for (const auto* terms : {&own, &added_}) {
+      for (const auto& [weight, preference] : *terms)
+        sums.add(cluster_.node_index().matching(preference), weight);
+    }
+    return sums;
+  }
+
+  const Cluster& cluster_;
+  std::vector<PreferredSchedulingTerm> added_;
+  Cache<Interned<NodeAffinityRules>, Levels> sums_;
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> node_affinity_filter(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<NodeAffinityFilter>(cluster, args.node_affinity);
+}
+
+std::unique_ptr<NormalizedScorer> node_affinity_scorer(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<NodeAffinityScorer>(cluster, args.node_affinity);
+}
+
+}  // namespace berth

@@ -1,0 +1,158 @@
+// Keeps a pod off nodes that have too little free of anything that it requests.
+#include "base/format.h"
+#include "base/vectorize.h"
+#include "cluster/cluster.h"
+#include "engine/plugin.h"
+#include "plugins/factories.h"
+
+namespace berth {
+namespace {
+
+using enum ReasonCode::Preemption;
+
+constexpr ReasonCode kTooManyPods{"TooManyPods", "Too many pods", MayHelp};
+constexpr ReasonCode kInsufficient{"InsufficientResource", "Insufficient {}", MayHelp};
+constexpr ReasonCode kTooSmall{"InsufficientResource", "Insufficient {}", Useless};
+
+BERTH_VECTORIZED void mark_below(const double* values, double bound, std::span<uint64_t> words) {
+  for (uint64_t& word : words) {
+    uint64_t bits = 0;
+    for (uint64_t i = 0; i < Bitset::kWordBits; ++i) bits |= static_cast<uint64_t>(values[i] < bound) << i;
+    word = bits;
+    values += Bitset::kWordBits;
+  }
+}
+
+struct Need {
+  const Amount* amount;
+  const ResourceColumn* column;
+
+  const Symbol& resource() const { return amount->resource; }
+  bool is_pod_slot() const { return resource() == resource::pods(); }
+  int64_t free(NodeId node) const { return column->allocatable[node] - column->requested[node]; }
+  bool is_short(NodeId node) const { return amount->value > free(node); }
+  bool is_too_big(NodeId node) const { return amount->value > column->allocatable[node]; }
+};
+
+class FitFilter : public Filter {
+ public:
+  FitFilter(const Cluster& cluster, NodeResourcesFitArgs args) : cluster_(cluster), args_(std::move(args)) {}
+
+  Prefilter prefilter(const PodInfo& pod) override {
+    demand_ = pod.demand.get();
+    needs_.clear();
+    for (const Amount& amount : demand_->to_fit) {
+      if (!is_ignored(amount.resource)) needs_.push_back({&amount, &cluster_.usage()[amount.resource]});
+    }
+    return {};
+  }
+
+  void filter(Verdicts& verdicts) override {
+    if (!verdicts.wants_reasons()) return verdicts.reject(refreshed()->nodes, {&kInsufficient});
+    for (const Need& need : needs_) {
+      find_short(need, short_);
+      if (need.is_pod_slot()) {
+        verdicts.reject_also(short_, {&kTooManyPods});
+        continue;
+      }
+      find_too_small(need, too_small_);
+      verdicts.reject_also(short_ -= too_small_, {&kInsufficient, need.resource()});
+      verdicts.reject_also(too_small_, {&kTooSmall, need.resource()});
+    }
+  }
+
+  Reasons fits(NodeId node, const Overlay& overlay) override {
+    Reasons reasons;
+    for (const Need& need : needs_) {
+      if (need.amount->value <= free(need, node, overlay)) continue;
+      const ReasonCode* code = need.is_too_big(node) ? &kTooSmall : &kInsufficient;
+      reasons.push_back(need.is_pod_slot() ? Reason{&kTooManyPods} : Reason{code, need.resource()});
+    }
+    return reasons;
+  }
+
+  Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) override {
+    const Symbol& name = reason.code == &kTooManyPods ? resource::pods() : reason.subject;
+    const Need& need = *std::ranges::find(needs_, name, &Need::resource);
+    const int64_t size = need.column->allocatable[node];
+    const auto left = static_cast<int64_t>(std::max<__int128_t>(free(need, node, overlay), -kLargestAmount));
+    if (need.is_pod_slot()) return {fmt::format("holds {} of at most {} pods", size - left, size), 0.5};
+    const int64_t wanted = need.amount->value;
+    const std::string needs =
+        fmt::format("needs {} {}; {} has", amount_text(name, wanted), name, cluster_.nodes().name(node));
+    if (size == 0) return {needs + " none"};
+    const std::string over = left < 0 ? fmt::format(" (overcommitted by {})", amount_text(name, -left)) : "";
+    const int64_t spare = std::max<int64_t>(left, 0);
+    return {fmt::format("{} {} of {} free{}", needs, amount_text(name, spare), amount_text(name, size), over),
+            static_cast<double>(wanted - spare) / static_cast<double>(wanted)};
+  }
+
+ private:
+  // The nodes that are short of anything, for one list of amounts.
+  struct Full {
+    NodeSet nodes;
+    uint64_t version = 0;
+  };
+
+  bool is_ignored(const Symbol& name) const {
+    if (args_.ignored_resources.empty() && args_.ignored_resource_groups.empty()) return false;
+    const std::string_view group = name.view().substr(0, name.view().find('/'));
+    return resource::is_extended(name) &&
+           (std::ranges::count(args_.ignored_resources, name) > 0 ||
+            std::ranges::count(args_.ignored_resource_groups, group, &Symbol::view) > 0);
+  }
+
+  // A sum that was capped is not known, so taking pods away from it frees nothing for certain.
+  static __int128_t free(const Need& need, NodeId node, const Overlay& overlay) {
+    const bool capped = need.column->requested[node] == kLargestAmount;
+    return need.free(node) - (capped ? 0 : overlay.requested(need.resource()));
+  }
+
+  void find_short(const Need& need, NodeSet& nodes) const {
+    find(need, need.column->room, &Need::is_short, nodes);
+  }
+  void find_too_small(const Need& need, NodeSet& nodes) const {
+    find(need, need.column->size, &Need::is_too_big, nodes);
+  }
+
+  void find(const Need& need, const std::vector<double>& offered, bool (Need::*lacks)(NodeId) const,
+            NodeSet& nodes) const {
+    nodes.resize(cluster_.nodes().capacity());
+    if (need.column->is_exact())
+      return mark_below(offered.data(), static_cast<double>(need.amount->value), nodes.words());
+    for (NodeId node = 0; node < nodes.size(); ++node) nodes.set(node, (need.*lacks)(node));
+  }
+
+  std::shared_ptr<const Full> refreshed() {
+    const std::shared_ptr<Full> full = full_.get(demand_->to_fit, [] { return Full{}; });
+    const Usage& usage = cluster_.usage();
+    const bool patched = usage.changes().replay(full->version, usage.worth_patching(), [&](NodeId node) {
+      full->nodes.set(node,
+                      std::ranges::any_of(needs_, [node](const Need& need) { return need.is_short(node); }));
+    });
+    full->version = usage.changes().version();
+    if (patched) return full;
+    full->nodes.clear(cluster_.nodes().capacity());
+    for (const Need& need : needs_) {
+      find_short(need, short_);
+      full->nodes |= short_;
+    }
+    return full;
+  }
+
+  const Cluster& cluster_;
+  NodeResourcesFitArgs args_;
+  Cache<Amounts, Full> full_;
+  const Demand* demand_ = nullptr;
+  std::vector<Need> needs_;
+  NodeSet short_;
+  NodeSet too_small_;
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> node_resources_fit_filter(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<FitFilter>(cluster, args.fit);
+}
+
+}  // namespace berth

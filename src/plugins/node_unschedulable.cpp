@@ -1,0 +1,42 @@
+// Keeps pods off cordoned nodes, unless they tolerate the cordon.
+#include "cluster/cluster.h"
+#include "engine/plugin.h"
+#include "plugins/factories.h"
+
+namespace berth {
+namespace {
+
+constexpr ReasonCode kCordoned{"NodeUnschedulable", "node(s) were unschedulable"};
+
+class NodeUnschedulable : public Filter {
+ public:
+  explicit NodeUnschedulable(const Cluster& cluster) : cluster_(cluster) {}
+
+  Prefilter prefilter(const PodInfo& pod) override {
+    return {.applies = !tolerates(*pod.spec().tolerations, cordon_)};
+  }
+
+  void filter(Verdicts& verdicts) override {
+    verdicts.reject(cluster_.node_index().cordoned(), {&kCordoned});
+  }
+
+  Reasons fits(NodeId node, const Overlay& /*overlay*/) override {
+    return cluster_.nodes()[node].unschedulable ? Reasons{{&kCordoned}} : Reasons{};
+  }
+
+  Detail detail(NodeId /*node*/, const Overlay& /*overlay*/, const Reason& /*reason*/) override {
+    return {"is cordoned"};
+  }
+
+ private:
+  const Cluster& cluster_;
+  const Taint cordon_{Symbol("node.kubernetes.io/unschedulable"), {}, TaintEffect::NoSchedule};
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> node_unschedulable_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
+  return std::make_unique<NodeUnschedulable>(cluster);
+}
+
+}  // namespace berth

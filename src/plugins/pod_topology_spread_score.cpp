@@ -1,0 +1,64 @@
+// PodTopologySpread's score: favours nodes whose domains hold few of the pod's kind.
+#include <cmath>
+
+#include "engine/plugin.h"
+#include "plugins/factories.h"
+#include "plugins/spread_rules.h"
+
+namespace berth {
+namespace {
+
+class SpreadScorer : public NormalizedScorer {
+ public:
+  SpreadScorer(const Cluster& cluster, const PodTopologySpreadArgs& args)
+      : rules_(cluster, args, SpreadRules::Action::ScheduleAnyway) {}
+
+  bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
+    const std::shared_ptr<const SpreadPlan> plan = rules_.of(*pod.pod);
+    if (!plan) return false;
+    judged_.assign_common(feasible, plan->keyed);
+    scores.reset(judged_);
+    for (const SpreadRule& rule : plan->rules) {
+      // The more domains there are, the more each pod weighs.
+      const double weight = std::log(count_domains(rule) + 2);
+      const double slack = rule.constraint.max_skew - 1;
+      scores.add(rule.counts, rule.topology->labelled(), [=](int count) { return count * weight + slack; });
+    }
+    scores.transform([](double raw) { return std::round(raw); });
+    const auto highest = static_cast<int64_t>(scores.highest());
+    const auto lowest = static_cast<int64_t>(scores.lowest());
+    scores.transform([=](double raw) {
+      const int64_t score = highest == 0
+                                ? kMaxNodeScore
+                                : kMaxNodeScore * (highest + lowest - static_cast<int64_t>(raw)) / highest;
+      return static_cast<double>(score);
+    });
+    others_ = feasible;
+    if (!(others_ -= judged_).empty()) scores.include(others_, 0);
+    return true;
+  }
+
+ private:
+  // Judged nodes without the label, which the system's defaults allow, are in the domain of the empty value.
+  int count_domains(const SpreadRule& rule) {
+    if (rule.constraint.topology_key == kHostnameLabel) return static_cast<int>(judged_.count());
+    const Topology& topology = *rule.topology;
+    others_ = judged_;
+    others_ -= topology.labelled();
+    const DomainId blank = topology.find({});
+    const bool one_more = !others_.empty() && (blank == kNoDomain || !topology.has_any(blank, judged_));
+    return topology.count_domains(judged_) + (one_more ? 1 : 0);
+  }
+
+  SpreadRules rules_;
+  NodeSet judged_;
+  NodeSet others_;
+};
+
+}  // namespace
+
+std::unique_ptr<NormalizedScorer> pod_topology_spread_scorer(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<SpreadScorer>(cluster, args.topology_spread);
+}
+
+}  // namespace berth

@@ -1,0 +1,75 @@
+#include "plugins/registry.h"
+
+#include <array>
+
+#include "engine/plugin.h"
+
+namespace berth {
+namespace {
+
+constexpr auto kPlugins = std::to_array<PluginInfo>({
+    {.name = "SchedulingGates"},
+    {.name = "PrioritySort"},
+    {.name = "NodeUnschedulable", .filter = node_unschedulable_filter},
+    {.name = "NodeName", .filter = node_name_filter},
+    {.name = "TaintToleration",
+     .filter = taint_toleration_filter,
+     .normalized_scorer = taint_toleration_scorer,
+     .weight = 3},
+    {.name = "NodeAffinity",
+     .filter = node_affinity_filter,
+     .normalized_scorer = node_affinity_scorer,
+     .weight = 2},
+    {.name = "NodePorts", .filter = node_ports_filter},
+    {.name = "NodeResourcesFit",
+     .filter = node_resources_fit_filter,
+     .local_scorer = node_resources_fit_scorer},
+    {.name = "PodTopologySpread",
+     .filter = pod_topology_spread_filter,
+     .normalized_scorer = pod_topology_spread_scorer,
+     .weight = 2},
+    {.name = "InterPodAffinity",
+     .filter = inter_pod_affinity_filter,
+     .normalized_scorer = inter_pod_affinity_scorer,
+     .weight = 2},
+    {.name = "DefaultPreemption"},
+    {.name = "NodeResourcesBalancedAllocation", .local_scorer = node_resources_balanced_allocation_scorer},
+    {.name = "ImageLocality", .normalized_scorer = image_locality_scorer},
+    {.name = "DefaultBinder"},
+});
+
+template <class Plugin>
+Profile::Factory<Plugin> bound(std::unique_ptr<Plugin> (*make)(const Cluster&, const PluginArgs&),
+                               const PluginArgs& args) {
+  if (make == nullptr) return nullptr;
+  return [make, args](const Cluster& cluster) { return make(cluster, args); };
+}
+
+}  // namespace
+
+std::span<const PluginInfo> all_plugins() { return kPlugins; }
+
+const PluginInfo* find_plugin(std::string_view name) {
+  const auto* plugin = std::ranges::find(kPlugins, name, &PluginInfo::name);
+  return plugin == kPlugins.end() ? nullptr : plugin;
+}
+
+void add_filter(Profile& profile, const PluginInfo& plugin, const PluginArgs& args) {
+  profile.filters.push_back({std::string(plugin.name), bound(plugin.filter, args)});
+}
+
+void add_scorer(Profile& profile, const PluginInfo& plugin, const PluginArgs& args, int64_t weight) {
+  profile.scorers.push_back({std::string(plugin.name), weight, bound(plugin.local_scorer, args),
+                             bound(plugin.normalized_scorer, args)});
+}
+
+Profile default_profile(const PluginArgs& args) {
+  Profile profile;
+  for (const PluginInfo& plugin : kPlugins) {
+    if (plugin.by_default && plugin.filter != nullptr) add_filter(profile, plugin, args);
+    if (plugin.by_default && plugin.scores()) add_scorer(profile, plugin, args, plugin.weight);
+  }
+  return profile;
+}
+
+}  // namespace berth

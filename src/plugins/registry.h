@@ -1,0 +1,34 @@
+// The one table of plugins. Nothing registers itself: a plugin that is not in the table does not exist.
+#pragma once
+
+#include <span>
+
+#include "plugins/factories.h"
+
+namespace berth {
+
+struct PluginInfo {
+  std::string_view name;
+  FilterFactory* filter = nullptr;
+  LocalFactory* local_scorer = nullptr;
+  NormalizedFactory* normalized_scorer = nullptr;
+  int64_t weight = 1;  // in the default profile
+  bool by_default = true;
+  std::string_view gate;  // the feature gate that it needs, if any
+
+  bool scores() const { return local_scorer != nullptr || normalized_scorer != nullptr; }
+};
+
+// In the default profile's order. A plugin with no factory names something that the queue or the engine does.
+std::span<const PluginInfo> all_plugins();
+// Null if there is none.
+const PluginInfo* find_plugin(std::string_view name);
+
+// The plugin must have that part.
+void add_filter(Profile& profile, const PluginInfo& plugin, const PluginArgs& args);
+void add_scorer(Profile& profile, const PluginInfo& plugin, const PluginArgs& args, int64_t weight);
+
+// kube-scheduler's default plugins and weights.
+Profile default_profile(const PluginArgs& args = {});
+
+}  // namespace berth

@@ -1,0 +1,28 @@
+#include "plugins/scored_resources.h"
+
+namespace berth {
+
+ScoredResources::ScoredResources(const Usage& usage, const std::vector<WeightedResource>& configured)
+    : usage_(usage) {
+  for (const WeightedResource& each : configured) {
+    const bool basic = each.name == resource::cpu() || each.name == resource::memory() ||
+                       each.name == resource::ephemeral_storage();
+    if (basic || resource::is_scalar(each.name)) configured_.push_back({each, !basic});
+  }
+}
+
+void ScoredResources::select(const Amounts& requests, LocalScorer::Shape& shape) {
+  entries_.clear();
+  for (const auto& [resource, only_if_requested] : configured_) {
+    const int64_t request = amount_of(requests, resource.name);
+    shape.push_back(request);
+    if (request > 0 || !only_if_requested)
+      entries_.push_back({&usage_[resource.name], request, static_cast<int32_t>(resource.weight)});
+  }
+}
+
+bool ScoredResources::are_exact() const {
+  return std::ranges::all_of(entries_, [](const Entry& entry) { return entry.column->is_exact(); });
+}
+
+}  // namespace berth

@@ -1,0 +1,115 @@
+#include "plugins/spread_rules.h"
+
+namespace berth {
+namespace {
+
+using Policy = TopologySpreadConstraint::Policy;
+
+constexpr std::array kOwnerKinds = {Kind::ReplicationController, Kind::ReplicaSet, Kind::StatefulSet};
+
+std::vector<TopologySpreadConstraint> system_constraints() {
+  constexpr auto kSoft = TopologySpreadConstraint::Action::ScheduleAnyway;
+  return {{3, Symbol(kHostnameLabel), kSoft}, {5, Symbol(kZoneLabel), kSoft}};
+}
+
+}  // namespace
+
+SpreadRules::SpreadRules(const Cluster& cluster, const PodTopologySpreadArgs& args, Action action)
+    : cluster_(cluster),
+      action_(action),
+      system_defaults_(args.defaulting == PodTopologySpreadArgs::Defaulting::System),
+      defaults_(system_defaults_ ? system_constraints() : args.default_constraints) {
+  std::erase_if(defaults_, [action](const auto& each) { return each.when_unsatisfiable != action; });
+}
+
+std::shared_ptr<const SpreadPlan> SpreadRules::of(const Pod& pod) {
+  const PodSpec& spec = *pod.spec;
+  const Constraints constraints = constraints_of(pod);
+  if (constraints.is_default()) return nullptr;
+  const bool needs_all_keys = !spec.topology_spread.is_default() || !system_defaults_;
+  const Shape shape{constraints,        needs_all_keys,     pod.meta.ns,
+                    spec.node_selector, spec.node_affinity, spec.tolerations};
+  plans_.expire(cluster_.nodes().version());
+  const std::shared_ptr<SpreadPlan> plan = plans_.get(shape, [&] { return make_plan(shape, spec); });
+  for (SpreadRule& rule : plan->rules) rule.counts.refresh();
+  return plan;
+}
+
+SpreadRules::Constraints SpreadRules::constraints_of(const Pod& pod) {
+  const Constraints& own = pod.spec->topology_spread;
+  const ObjectStore& objects = cluster_.objects();
+  const bool ungrouped = pod.meta.controller.is_default() && objects.all(Kind::Service).empty();
+  if (own.is_default() && (defaults_.empty() || ungrouped)) return {};
+
+  uint64_t version = objects.version(Kind::Service);
+  for (const Kind kind : kOwnerKinds) version += objects.version(kind);
+  constraints_.expire(version);
+  return *constraints_.get({own, pod.meta.ns, pod.meta.labels, pod.meta.controller}, [&] {
+    std::vector<TopologySpreadConstraint> constraints;
+    for (TopologySpreadConstraint constraint : *own) {
+      merge_label_keys(constraint.selector, constraint.match_label_keys, Requirement::Operator::In,
+                       *pod.meta.labels);
+      if (constraint.when_unsatisfiable == action_) constraints.push_back(std::move(constraint));
+    }
+    if (const Selector siblings = own.is_default() ? default_selector(pod.meta) : Selector();
+        !siblings.empty()) {
+      constraints = defaults_;
+      for (TopologySpreadConstraint& constraint : constraints) constraint.selector = siblings;
+    }
+    return Constraints(std::move(constraints));
+  });
+}
+
+// All that the pod's Services and its controller ask of a pod.
+Selector SpreadRules::default_selector(const ObjectMeta& pod) const {
+  std::vector<const PodGroup*> groups = cluster_.objects().selecting(Kind::Service, pod);
+  for (const Kind kind : kOwnerKinds) {
+    if (pod.controller->kind != info(kind).name || pod.controller->api_version != info(kind).api_version)
+      continue;
+    const auto owner = as<PodGroup>(cluster_.objects().find(kind, {pod.ns, pod.controller->name}));
+    if (owner) groups.push_back(owner.get());
+  }
+  Selector selector;
+  for (const PodGroup* group : groups) {
+    if (!group->selector) continue;
+    for (const Requirement& requirement : group->selector->requirements) selector.require(requirement);
+  }
+  return selector;
+}
+
+SpreadPlan SpreadRules::make_plan(const Shape& shape, const PodSpec& spec) const {
+  const NodeIndex& index = cluster_.node_index();
+  SpreadPlan plan{{}, cluster_.nodes().present()};
+  for (const TopologySpreadConstraint& constraint : *shape.constraints) {
+    if (shape.needs_all_keys) plan.keyed &= index.topology(constraint.topology_key)->labelled();
+  }
+  for (const TopologySpreadConstraint& constraint : *shape.constraints) {
+    NodeSet eligible = plan.keyed;
+    if (constraint.node_affinity_policy == Policy::Honor) eligible &= *index.selected_by(spec);
+    if (constraint.node_taints_policy == Policy::Honor) eligible &= *index.tolerated_by(spec);
+    plan.rules.push_back(make_rule(constraint, shape, std::move(eligible)));
+  }
+  return plan;
+}
+
+SpreadRule SpreadRules::make_rule(const TopologySpreadConstraint& constraint, const Shape& shape,
+                                  NodeSet eligible) const {
+  PodQuery query{.terminating = PodQuery::Terminating::Skip};
+  if (constraint.selector && !constraint.selector->empty())
+    query.terms.push_back({{shape.ns}, {}, constraint.selector});
+  NodeCountsPtr pods = cluster_.pod_counts().of(query);
+  const auto topology = cluster_.node_index().topology(constraint.topology_key);
+  const int domains = topology->count_domains(eligible);
+  const auto nodes = std::make_shared<const NodeSet>(std::move(eligible));
+
+  // A hostname is scored by the node's own pods, whatever its label's value and the policies say.
+  if (action_ == Action::ScheduleAnyway && constraint.topology_key == kHostnameLabel) {
+    const auto labelled = std::make_shared<const NodeSet>(topology->labelled());
+    return {constraint, topology, nodes, domains,
+            DomainCounts(std::move(pods), cluster_.node_index().topology({}), {labelled})};
+  }
+  const DomainId unlabelled = shape.needs_all_keys ? kNoDomain : topology->find({});
+  return {constraint, topology, nodes, domains, DomainCounts(std::move(pods), topology, {nodes, unlabelled})};
+}
+
+}  // namespace berth

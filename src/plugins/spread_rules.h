@@ -1,0 +1,70 @@
+// The spread constraints in force for a pod, with the pods that each counts. Shared by PodTopologySpread's
+// two parts.
+#pragma once
+
+#include "cluster/cluster.h"
+#include "plugins/args.h"
+
+namespace berth {
+
+struct SpreadRule {
+  TopologySpreadConstraint constraint;  // with its final selector
+  std::shared_ptr<const Topology> topology;
+  std::shared_ptr<const NodeSet> eligible;  // the nodes whose pods count
+  int domains = 0;                          // that have an eligible node
+  DomainCounts counts;
+};
+
+struct SpreadPlan {
+  std::vector<SpreadRule> rules;
+  // The nodes that have every rule's key; under the system's defaults, all nodes.
+  NodeSet keyed;
+};
+
+class SpreadRules {
+ public:
+  using Action = TopologySpreadConstraint::Action;
+
+  SpreadRules(const Cluster& cluster, const PodTopologySpreadArgs& args, Action action);
+
+  // With its counts up to date. Null if the pod has no constraint with this action.
+  std::shared_ptr<const SpreadPlan> of(const Pod& pod);
+
+ private:
+  using Constraints = Interned<std::vector<TopologySpreadConstraint>>;
+
+  // What a pod's constraints are made from, and what a plan is.
+  struct Origin {
+    Constraints own;
+    Symbol ns;
+    Interned<Labels> labels;
+    Interned<OwnerReference> controller;
+
+    bool operator==(const Origin&) const = default;
+  };
+  struct Shape {
+    Constraints constraints;
+    bool needs_all_keys;
+    Symbol ns;
+    Interned<Labels> node_selector;
+    Interned<NodeAffinityRules> node_affinity;
+    Interned<Tolerations> tolerations;
+
+    bool operator==(const Shape&) const = default;
+  };
+
+  Constraints constraints_of(const Pod& pod);
+  Selector default_selector(const ObjectMeta& pod) const;
+  SpreadPlan make_plan(const Shape& shape, const PodSpec& spec) const;
+  SpreadRule make_rule(const TopologySpreadConstraint& constraint, const Shape& shape,
+                       NodeSet eligible) const;
+
+  const Cluster& cluster_;
+  Action action_;
+  bool system_defaults_;
+  std::vector<TopologySpreadConstraint> defaults_;
+  Cache<Origin, Constraints> constraints_;
+  Cache<Shape, SpreadPlan> plans_;
+};
+
+}  // namespace berth

@@ -1,0 +1,73 @@
+// Keeps pods off nodes whose NoSchedule or NoExecute taints they do not tolerate, and steers them away from
+// PreferNoSchedule ones.
+#include "base/text.h"
+#include "cluster/cluster.h"
+#include "engine/plugin.h"
+#include "plugins/factories.h"
+
+namespace berth {
+namespace {
+
+constexpr ReasonCode kUntolerated{"UntoleratedTaint", "node(s) had untolerated taint(s)"};
+
+class TaintFilter : public Filter {
+ public:
+  explicit TaintFilter(const Cluster& cluster) : cluster_(cluster) {}
+
+  Prefilter prefilter(const PodInfo& pod) override {
+    spec_ = &pod.spec();
+    return {};
+  }
+
+  void filter(Verdicts& verdicts) override {
+    verdicts.reject_all_but(*cluster_.node_index().tolerated_by(*spec_), {&kUntolerated});
+  }
+
+  Reasons fits(NodeId node, const Overlay& /*overlay*/) override {
+    return blocking_taint(*spec_->tolerations, cluster_.nodes()[node].taints) == nullptr
+               ? Reasons{}
+               : Reasons{{&kUntolerated}};
+  }
+
+  Detail detail(NodeId node, const Overlay& /*overlay*/, const Reason& /*reason*/) override {
+    std::vector<std::string> taints;
+    for (const Taint& taint : cluster_.nodes()[node].taints) {
+      if (taint.blocks_scheduling() && !tolerates(*spec_->tolerations, taint)) taints.push_back(taint.text());
+    }
+    return {"is tainted " + join(taints, " and ")};
+  }
+
+ private:
+  const Cluster& cluster_;
+  const PodSpec* spec_ = nullptr;
+};
+
+class TaintScorer : public NormalizedScorer {
+ public:
+  explicit TaintScorer(const Cluster& cluster) : cluster_(cluster) {}
+
+  bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
+    scores.reset(feasible);
+    for (const auto& [taint, nodes] : cluster_.node_index().soft_taints()) {
+      if (!tolerates(*pod.spec().tolerations, taint)) scores.add(nodes, 1);
+    }
+    scale_reversed(scores, kMaxNodeScore);
+    return true;
+  }
+
+ private:
+  const Cluster& cluster_;
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> taint_toleration_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
+  return std::make_unique<TaintFilter>(cluster);
+}
+
+std::unique_ptr<NormalizedScorer> taint_toleration_scorer(const Cluster& cluster,
+                                                          const PluginArgs& /*args*/) {
+  return std::make_unique<TaintScorer>(cluster);
+}
+
+}  // namespace berth
