@@ -28,7 +28,7 @@ berth_room(plugins ROOMS engine HOT)
 berth_room(config ROOMS plugins input)
 berth_room(analysis ROOMS admission engine)
 berth_room(report ROOMS analysis)
-berth_room(server ROOMS base LIBRARIES OpenSSL::SSL)
+berth_room(server ROOMS client LIBRARIES OpenSSL::SSL)
 berth_room(live ROOMS client config server LIBRARIES PkgConfig::prometheus)
 berth_room(cli ROOMS live report)
 

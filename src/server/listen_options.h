@@ -27,9 +27,9 @@ struct ServerLimits {
   size_t body_bytes = size_t{4} << 20;
   // At the limit, the connection that has waited longest for its client makes room for a new one.
   size_t connections = 512;
-  // For a handshake, for the rest of a request, for the handler, and for writing the response; each.
+  // For a handshake, the first header, a body, the handler, and writing the response; each.
   Duration step = std::chrono::seconds(30);
-  // Between requests.
+  // From a response to the end of the next header.
   Duration idle = std::chrono::seconds(90);
 };
 

@@ -1,0 +1,303 @@
+// The only file that includes Beast and Asio, which take half a minute to compile.
+#include "server/https_server.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/v6_only.hpp>
+#include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <mutex>
+#include <thread>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "server/tls_context.h"
+
+namespace berth {
+namespace {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+using boost::system::error_code;
+using Clock = std::chrono::steady_clock;
+
+constexpr Duration kLinger = std::chrono::seconds(2);
+constexpr Duration kAcceptPause = std::chrono::milliseconds(100);
+
+// Carries answers from other threads to the server's, for as long as there is one.
+struct Mailbox {
+  std::mutex mutex;
+  asio::io_context* io = nullptr;
+};
+
+// What a server's sessions share.
+struct Service {
+  ServerLimits limits;
+  HttpHandler handler;
+  std::shared_ptr<Mailbox> mailbox = std::make_shared<Mailbox>();
+};
+
+// One connection: a handshake, then requests one at a time, each step under a deadline.
+class Session : public std::enable_shared_from_this<Session> {
+ public:
+  Session(tcp::socket socket, asio::ssl::context& tls, const Service& service)
+      : service_(service), stream_(std::move(socket), tls), deadline_(stream_.get_executor()) {}
+
+  void start() {
+    allow(service_.limits.step);
+    stream_.async_handshake(asio::ssl::stream_base::server, then(&Session::on_handshake));
+  }
+
+  void close() {
+    error_code ignored;
+    stream_.next_layer().close(ignored);
+    deadline_.cancel();
+  }
+
+  bool is_open() const { return stream_.next_layer().is_open(); }
+  // Since when it has waited for its client; the far future while it waits for the handler.
+  Clock::time_point waiting_since() const { return handling_ ? Clock::time_point::max() : step_began_; }
+
+ private:
+  // One type for every completion, so that each of Asio's operations is compiled once.
+  struct Next {
+    std::shared_ptr<Session> session;
+    void (Session::*step)(error_code);
+    void operator()(error_code error, size_t /*bytes*/ = 0) const { (session.get()->*step)(error); }
+  };
+
+  Next then(void (Session::*step)(error_code)) { return {shared_from_this(), step}; }
+
+  void allow(Duration time) {
+    if (!is_open()) return;
+    step_began_ = Clock::now();
+    deadline_.expires_at(step_began_ + time);
+    deadline_.async_wait(then(&Session::on_deadline));
+  }
+
+  void on_deadline(error_code error) {
+    if (error || deadline_.expiry() > Clock::now()) return;
+    handling_ ? refuse(HttpStatus::GatewayTimeout) : close();
+  }
+
+  void on_handshake(error_code error) {
+    if (error) return close();
+    certificates_ = peer_certificates(stream_.native_handle());
+    read_header(service_.limits.step);
+  }
+
+  void read_header(Duration time) {
+    parser_.emplace();
+    parser_->header_limit(static_cast<uint32_t>(service_.limits.header_bytes));
+    parser_->body_limit(service_.limits.body_bytes);
+    allow(time);
+    http::async_read_header(stream_, input_, *parser_, then(&Session::on_header));
+  }
+
+  void on_header(error_code error) {
+    if (error) return on_read_error(error);
+    allow(service_.limits.step);
+    http::async_read(stream_, input_, *parser_, then(&Session::on_request));
+  }
+
+  void on_read_error(error_code error) {
+    if (error == http::error::body_limit) return refuse(HttpStatus::PayloadTooLarge);
+    if (error == http::error::header_limit || error == http::error::buffer_overflow) {
+      return refuse(HttpStatus::HeadersTooLarge);
+    }
+    const bool malformed = error.category() == make_error_code(http::error::bad_method).category() &&
+                           error != http::error::end_of_stream && error != http::error::partial_message;
+    malformed ? refuse(HttpStatus::BadRequest) : close();
+  }
+
+  void on_request(error_code error) {
+    if (error) return on_read_error(error);
+    http::request<http::string_body>& message = parser_->get();
+    std::optional<HttpTarget> target = parse_target(message.target());
+    if (!target) return refuse(HttpStatus::BadRequest);
+    HttpRequest request{
+        message.method_string(), std::move(*target), {}, std::move(message.body()), certificates_};
+    for (const auto& field : message)
+      request.headers.push_back({lower_case(field.name_string()), field.value()});
+    keep_alive_ = message.keep_alive();
+    handling_ = true;
+    allow(service_.limits.step);
+    service_.handler(std::move(request), responder(++requests_));
+  }
+
+  Respond responder(uint64_t request) {
+    return [mailbox = service_.mailbox, weak = weak_from_this(), request](HttpResponse response) {
+      const std::scoped_lock lock(mailbox->mutex);
+      if (mailbox->io == nullptr) return;
+      asio::post(*mailbox->io, [weak, request, answer = std::move(response)] {
+        const std::shared_ptr<Session> session = weak.lock();
+        if (session && session->handling_ && session->requests_ == request) session->write(answer);
+      });
+    };
+  }
+
+  static std::string_view reason_for(HttpStatus status) {
+    return http::obsolete_reason(static_cast<http::status>(status));
+  }
+
+  void refuse(HttpStatus status) {
+    keep_alive_ = false;
+    write({status, fmt::format("{}\n", reason_for(status))});
+  }
+
+  void write(const HttpResponse& response) {
+    handling_ = false;
+    output_ = fmt::format(
+        "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nX-Content-Type-Options: nosniff\r\n"
+        "Cache-Control: no-cache, private\r\nConnection: {}\r\n\r\n",
+        static_cast<int>(response.status), reason_for(response.status), response.content_type,
+        response.body.size(), keep_alive_ ? "keep-alive" : "close");
+    if (parser_->get().method() != http::verb::head) output_ += response.body;
+    allow(service_.limits.step);
+    asio::async_write(stream_, asio::buffer(output_), then(&Session::on_written));
+  }
+
+  void on_written(error_code error) {
+    output_ = std::string();
+    if (error) return close();
+    if (keep_alive_) return read_header(service_.limits.idle);
+    stream_.next_layer().shutdown(tcp::socket::shutdown_send, error);
+    allow(kLinger);
+    drain(error);
+  }
+
+  // Closing with input unread would reset the connection, and the client might lose the response.
+  void drain(error_code error) {
+    if (error) return close();
+    input_.clear();
+    stream_.next_layer().async_read_some(input_.prepare(input_.max_size()), then(&Session::drain));
+  }
+
+  const Service& service_;
+  asio::ssl::stream<tcp::socket> stream_;
+  asio::steady_timer deadline_;
+  Clock::time_point step_began_;
+  std::vector<std::string> certificates_;
+  // The bound also covers what the parser does not count: a chunk's extensions, and trailers.
+  boost::beast::flat_buffer input_{service_.limits.header_bytes};
+  std::optional<http::request_parser<http::string_body>> parser_;
+  std::string output_;
+  uint64_t requests_ = 0;
+  bool handling_ = false;
+  bool keep_alive_ = false;
+};
+
+class BeastServer final : public HttpsServer {
+ public:
+  BeastServer(TlsContext tls, Service service) : tls_(std::move(tls)), service_(std::move(service)) {
+    service_.mailbox->io = &io_;
+  }
+
+  ~BeastServer() override {
+    io_.stop();
+    if (thread_.joinable()) thread_.join();
+    const std::scoped_lock lock(service_.mailbox->mutex);
+    service_.mailbox->io = nullptr;
+  }
+
+  uint16_t port() const override { return port_; }
+
+  error_code serve(const tcp::endpoint& where, bool share_port) {
+    const error_code error = listen(where, share_port);
+    if (error) return error;
+    accept();
+    thread_ = std::thread([this] { io_.run(); });
+    return {};
+  }
+
+ private:
+  error_code listen(tcp::endpoint where, bool share_port) {
+    error_code error;
+    if (where.address().is_unspecified()) {
+      // One IPv6 socket serves both families, where the kernel has IPv6.
+      acceptor_.open(tcp::v6(), error);
+      where.address(error ? asio::ip::address(asio::ip::address_v4::any()) : asio::ip::address_v6::any());
+      if (!error) acceptor_.set_option(asio::ip::v6_only(false), error);
+    }
+    if (!acceptor_.is_open() && acceptor_.open(where.protocol(), error)) return error;
+    fcntl(acceptor_.native_handle(), F_SETFD, FD_CLOEXEC);
+    const int share = share_port ? 1 : 0;
+    setsockopt(acceptor_.native_handle(), SOL_SOCKET, SO_REUSEPORT, &share, sizeof(share));
+    if (acceptor_.set_option(tcp::acceptor::reuse_address(true), error) || acceptor_.bind(where, error) ||
+        acceptor_.listen(tcp::acceptor::max_listen_connections, error)) {
+      return error;
+    }
+    port_ = acceptor_.local_endpoint(error).port();
+    return error;
+  }
+
+  void accept() {
+    acceptor_.async_accept([this](error_code error, tcp::socket socket) {
+      if (!error) {
+        if (make_room()) open_session(std::move(socket));
+        return accept();
+      }
+      // Most likely there are no descriptors left, and trying again at once would spin.
+      pause_.expires_after(kAcceptPause);
+      pause_.async_wait([this](error_code) { accept(); });
+    });
+  }
+
+  bool make_room() {
+    std::erase_if(sessions_, [](const std::shared_ptr<Session>& session) { return !session->is_open(); });
+    if (sessions_.size() < service_.limits.connections) return true;
+    const auto longest = std::ranges::min_element(sessions_, {}, &Session::waiting_since);
+    if (longest == sessions_.end() || (*longest)->waiting_since() == Clock::time_point::max()) return false;
+    (*longest)->close();
+    return true;
+  }
+
+  void open_session(tcp::socket socket) {
+    fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+    error_code ignored;
+    socket.set_option(tcp::no_delay(true), ignored);
+    try {
+      asio::ssl::context tls(tls_.current().release());
+      sessions_.push_back(std::make_shared<Session>(std::move(socket), tls, service_));
+      sessions_.back()->start();
+    } catch (const boost::system::system_error& error) {
+      log_warning("Dropped a connection", {{"err", error.what()}});
+    }
+  }
+
+  TlsContext tls_;
+  Service service_;
+  asio::io_context io_;
+  tcp::acceptor acceptor_{io_};
+  asio::steady_timer pause_{io_};
+  std::vector<std::shared_ptr<Session>> sessions_;
+  uint16_t port_ = 0;
+  std::thread thread_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<HttpsServer>> HttpsServer::start(const ListenOptions& options, HttpHandler handler) {
+  error_code error;
+  const asio::ip::address address = asio::ip::make_address(options.address, error);
+  if (error) return fail(fmt::format("\"{}\" is not an IP address", printable(options.address)));
+  Result<TlsContext> tls = TlsContext::open(options.tls);
+  if (!tls) return fail(tls.error());
+  try {
+    auto server = std::make_unique<BeastServer>(std::move(*tls), Service{options.limits, std::move(handler)});
+    error = server->serve({address, options.port}, options.share_port);
+    if (!error) return server;
+  } catch (const boost::system::system_error& thrown) {
+    error = thrown.code();
+  }
+  return fail(fmt::format("cannot listen on {} port {}: {}", options.address, options.port, error.message()));
+}
+
+}  // namespace berth
