@@ -88,6 +88,7 @@ prometheus::MetricFamily family_of(const ProcessFigure& figure) {
 
 struct Metrics::State {
   prometheus::Registry all;
+  prometheus::Registry health;
 
   // clang-format off
   Family<Counter, 2> attempts{all, "scheduler_schedule_attempts_total",
@@ -123,6 +124,9 @@ struct Metrics::State {
       "1 while this replica holds the Lease, else 0.", {"name"}};
   Family<Counter, 0> failed_reloads{all, "berth_config_reload_failures_total",
       "Changes to the configuration that were refused."};
+
+  Family<Gauge, 2> healthy{health, "kubernetes_healthcheck", "1 if a check last passed, else 0.", {"name", "type"}};
+  Family<Counter, 3> checks{health, "kubernetes_healthchecks_total", "Runs of a check.", {"name", "status", "type"}};
   // clang-format on
 };
 
@@ -189,6 +193,15 @@ void Metrics::set_leading(std::string_view lease, bool leading) {
 }
 
 void Metrics::config_reload_failed() { state_->failed_reloads.at({}).Increment(); }
+
+void Metrics::health_checked(std::string_view probe, std::string_view check, bool passed) {
+  state_->healthy.at({check, probe}).Set(passed ? 1 : 0);
+  state_->checks.at({check, passed ? "success" : "error", probe}).Increment();
+}
+
+std::string Metrics::health_text() const {
+  return prometheus::TextSerializer().Serialize(state_->health.Collect());
+}
 
 std::string Metrics::text() const {
   std::vector<prometheus::MetricFamily> families = state_->all.Collect();

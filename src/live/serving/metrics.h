@@ -47,7 +47,12 @@ class Metrics {
   void set_leading(std::string_view lease, bool leading);
   void config_reload_failed();
 
-  // All of them and the process's own, in Prometheus' text format.
+  // probe is "healthz", "livez" or "readyz".
+  void health_checked(std::string_view probe, std::string_view check, bool passed);
+  // Those of the health checks alone, for /metrics/slis.
+  std::string health_text() const;
+
+  // The others and the process's own, in Prometheus' text format.
   std::string text() const;
 
  private:

@@ -1,6 +1,6 @@
 // The scheduler's HTTPS endpoints: /healthz, /livez, /readyz, /configz and /metrics.
 // They run on threads of their own, so that probes are answered however busy the scheduler is. So the
-// callbacks must be safe on any thread, and the Endpoints must share no Credentials with the scheduler's.
+// callbacks must be safe on any thread.
 #pragma once
 
 #include <functional>

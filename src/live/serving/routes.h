@@ -1,0 +1,11 @@
+// What each path answers to a caller who has been let in, in kube-scheduler's words.
+#pragma once
+
+#include "live/serving/serving.h"
+#include "server/message.h"
+
+namespace berth {
+
+HttpResponse route(const HttpRequest& request, const ServedContent& content, Metrics& metrics);
+
+}  // namespace berth
