@@ -32,10 +32,11 @@ berth_room(server ROOMS client LIBRARIES OpenSSL::SSL)
 berth_room(live ROOMS client config server LIBRARIES PkgConfig::prometheus)
 berth_room(cli ROOMS live report)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/cli/main.cpp)
-  add_executable(berth src/cli/main.cpp)
-  target_link_libraries(berth PRIVATE berth_cli)
-endif()
+add_executable(berth src/cli/main.cpp)
+target_link_libraries(berth PRIVATE berth_cli)
+set_source_files_properties(src/cli/version.cpp PROPERTIES COMPILE_DEFINITIONS BERTH_VERSION="${PROJECT_VERSION}")
+# Optimising the flag library costs much and gains nothing.
+set_source_files_properties(src/cli/command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

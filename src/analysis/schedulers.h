@@ -1,0 +1,30 @@
+// An engine for each profile, over one cluster.
+#pragma once
+
+#include <span>
+
+#include "engine/engine.h"
+
+namespace berth {
+
+// Something that a command could say nothing sure about.
+struct NotJudged {
+  std::string subject;  // "Kind/namespace/name"
+  std::string reason;
+};
+
+class Schedulers {
+ public:
+  Schedulers(const Cluster& cluster, std::span<const Profile> profiles, uint64_t seed);
+
+  // Null if the pod's schedulerName is no profile's.
+  Engine* find(const Pod& pod);
+
+ private:
+  std::vector<std::pair<Symbol, std::unique_ptr<Engine>>> engines_;
+};
+
+// For a pod that find() has no engine for.
+NotJudged other_scheduler(const Pod& pod);
+
+}  // namespace berth

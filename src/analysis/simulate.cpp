@@ -1,0 +1,124 @@
+#include "analysis/simulate.h"
+
+#include "cluster/cluster.h"
+
+namespace berth {
+namespace {
+
+// More pods only make things worse, but for the two rules that count a pod's company.
+bool newcomers_could_help(const Failure& failure) {
+  return std::ranges::any_of(failure.rejections.entries(), [](const Tally::Entry& entry) {
+    return entry.plugin == "InterPodAffinity"
+               ? !entry.reason.preemption_may_help()
+               : entry.plugin == "PodTopologySpread" && entry.reason.preemption_may_help();
+  });
+}
+
+class Simulator {
+ public:
+  Simulator(Cluster& cluster, Schedulers& schedulers) : cluster_(cluster), schedulers_(schedulers) {}
+
+  Simulation run(std::vector<PodPtr> pods) {
+    const auto higher = [](const PodPtr& a, const PodPtr& b) { return a->priority() > b->priority(); };
+    if (!std::ranges::is_sorted(pods, higher)) std::ranges::stable_sort(pods, higher);
+    result_.pods.reserve(pods.size());
+    for (const PodPtr& pod : pods) attempt({pod});
+    while (retry_helped()) {
+    }
+    std::erase_if(result_.pods, [](const Outcome& outcome) { return !outcome.pod; });
+    return std::move(result_);
+  }
+
+ private:
+  struct Failed {
+    size_t position;  // of its outcome
+    bool newcomers_could_help;
+    // The two counts when it failed.
+    uint64_t placed;
+    uint64_t freed;
+  };
+
+  void attempt(Outcome outcome) {
+    Engine* engine = schedulers_.find(*outcome.pod);
+    if (engine == nullptr) return result_.not_judged.push_back(other_scheduler(*outcome.pod));
+    Decision decision = engine->decide(outcome.pod);
+    while (decision.failure && decision.failure->preemption.outcome == Preemption::Outcome::Planned) {
+      decision = engine->decide(preempt(decision.failure->preemption, outcome));
+    }
+    if (!decision.failure || decision.nomination() == Symbol()) drop_nomination(outcome.pod);
+    if (!decision.failure) {
+      cluster_.assume(decision.placement);
+      ++placed_;
+    } else if (!decision.failure->gated) {
+      failed_.push_back({result_.pods.size(), newcomers_could_help(*decision.failure), placed_, freed_});
+    }
+    outcome.node = decision.placement.node;
+    outcome.message = decision.message();
+    result_.pods.push_back(std::move(outcome));
+  }
+
+  // Returns the pod with its nomination.
+  PodPtr preempt(const Preemption& plan, Outcome& outcome) {
+    for (const Victim& victim : plan.victims) {
+      if (cluster_.pods().find(victim.pod->meta.key())->assumed) take_back(*victim.pod, *outcome.pod);
+      cluster_.erase(Kind::Pod, victim.pod->meta.key());
+      outcome.victims.push_back(victim);
+    }
+    for (const PodPtr& other : plan.displaced) cluster_.nominate(other, {});
+    ++freed_;
+    auto nominated = std::make_shared<Pod>(*outcome.pod);
+    nominated->status.nominated_node = plan.node;
+    return nominated;
+  }
+
+  // A pod that was tried again can preempt one that this run placed.
+  void take_back(const Pod& victim, const Pod& preemptor) {
+    for (Outcome& outcome : result_.pods) {
+      if (!outcome.pod || outcome.pod->meta.name != victim.meta.name ||
+          outcome.pod->meta.ns != victim.meta.ns)
+        continue;
+      outcome.message = "placed on " + std::exchange(outcome.node, {}).str() + ", then preempted by " +
+                        preemptor.meta.key().text();
+    }
+  }
+
+  void drop_nomination(const PodPtr& pod) {
+    if (cluster_.nominations().empty() || !cluster_.nominations().contains(pod->meta.key())) return;
+    cluster_.nominate(pod, {});
+    ++freed_;
+  }
+
+  // Returns whether any pod was tried.
+  bool retry_helped() {
+    bool tried = false;
+    for (const Failed& failed : std::exchange(failed_, {})) {
+      if (failed.freed != freed_ || (failed.newcomers_could_help && failed.placed != placed_)) {
+        attempt(std::exchange(result_.pods[failed.position], {}));
+        tried = true;
+      } else {
+        failed_.push_back(failed);
+      }
+    }
+    return tried;
+  }
+
+  Cluster& cluster_;
+  Schedulers& schedulers_;
+  Simulation result_;
+  std::vector<Failed> failed_;
+  uint64_t placed_ = 0;
+  uint64_t freed_ = 0;  // times that room was given up
+};
+
+}  // namespace
+
+int Simulation::pending() const {
+  return static_cast<int>(
+      std::ranges::count_if(pods, [](const Outcome& outcome) { return outcome.node.empty(); }));
+}
+
+Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods) {
+  return Simulator(cluster, schedulers).run(std::move(pods));
+}
+
+}  // namespace berth

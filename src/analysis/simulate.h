@@ -1,0 +1,26 @@
+// Places waiting pods one after another, as the live scheduler would if evicted pods left at once.
+#pragma once
+
+#include "analysis/schedulers.h"
+
+namespace berth {
+
+struct Outcome {
+  PodPtr pod;
+  Symbol node;          // empty if it stays Pending
+  std::string message;  // why it does
+  std::vector<Victim> victims;
+};
+
+struct Simulation {
+  std::vector<Outcome> pods;  // in the order of their last decision
+  std::vector<NotJudged> not_judged;
+
+  int pending() const;
+};
+
+// Takes the pods by priority, and in the given order within one. A pod that fails is tried again if what
+// happens later could help it. The cluster ends with the pods assumed and the victims gone.
+Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods);
+
+}  // namespace berth

@@ -1,0 +1,45 @@
+// How a command describes itself. The flag library, which is slow to compile, stays in command.cpp.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/error.h"
+
+namespace berth {
+
+enum class Exit : uint8_t { AllWell = 0, BadNews = 1, NoAnswer = 2 };
+
+struct Flag {
+  // A bool takes --name or --name=false. A vector takes one value each time the flag is given. An optional
+  // stays empty unless the flag is given.
+  using Target = std::variant<bool*, int64_t*, double*, std::string*, std::vector<std::string>*,
+                              std::optional<bool>*, std::optional<std::string>*>;
+
+  std::string names;  // "-c,--cluster-file", or "POD" for the arguments that are not flags
+  Target target;
+  std::string help;  // empty hides the flag
+  std::string value_name;
+  std::vector<std::string> choices;  // empty allows anything
+};
+
+// The flags' targets must live as long as run does: have it hold them.
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string examples;
+  std::vector<Flag> flags;
+  // An error is printed, and gives Exit::NoAnswer.
+  std::function<Result<Exit>()> run;
+  std::vector<Command> subcommands;
+};
+
+// Parses the arguments, which lack the program's name, and runs the command that they choose.
+Exit run_command(const Command& root, const std::vector<std::string>& arguments);
+
+}  // namespace berth

@@ -1,0 +1,54 @@
+#include "report/explain_report.h"
+#include "report/parts.h"
+
+namespace berth {
+namespace {
+
+void write_node(JsonWriter& json, const NodeVerdict& node) {
+  json.open_map().field("name", node.name).field("feasible", node.feasible());
+  if (node.feasible()) {
+    json.field("total", node.total).key("scores").open_map();
+    for (const PluginScore& part : node.scores) json.field(part.plugin, part.score * part.weight);
+    json.close_map();
+  } else {
+    json.key("reasons").open_list();
+    for (const auto& [plugin, reason, detail] : node.reasons) {
+      json.open_map()
+          .field("plugin", plugin)
+          .field("code", reason.code->name)
+          .field("message", reason.message());
+      write_optional(json, "detail", detail.text);
+      json.close_map();
+    }
+    json.close_list();
+  }
+  json.close_map();
+}
+
+void write_pod(JsonWriter& json, const ExplainedPod& pod) {
+  const Decision& decision = pod.explanation.decision;
+  write_identity(json.open_map(), pod.pod->meta);
+  json.field("verdict", pod.is_schedulable() ? "schedulable" : "unschedulable");
+  write_optional(json, "node", decision.placement.node.view());
+  write_optional(json, "message", decision.message());
+  write_optional(json, "boundTo", pod.bound_to.view());
+  if (pod.is_schedulable()) json.field("tied", decision.tied);
+  json.key("nodes").open_list();
+  for (const NodeVerdict& node : pod.explanation.nodes) write_node(json, node);
+  json.close_list();
+  if (decision.failure)
+    write_preemption(json, decision.failure->preemption.node, decision.failure->preemption.victims);
+  json.close_map();
+}
+
+}  // namespace
+
+std::string explain_json(const Explanations& explanations) {
+  JsonWriter json;
+  json.open_map().key("pods").open_list();
+  for (const ExplainedPod& pod : explanations.pods) write_pod(json, pod);
+  write_not_judged(json.close_list(), explanations.not_judged);
+  return json.close_map().take() + '\n';
+}
+
+}  // namespace berth

@@ -1,0 +1,22 @@
+// Parts that several commands' reports share.
+#pragma once
+
+#include "analysis/schedulers.h"
+#include "base/json_writer.h"
+#include "report/page.h"
+
+namespace berth {
+
+// The fields "namespace" and "name".
+void write_identity(JsonWriter& json, const ObjectMeta& meta);
+// A field that is null if the text is empty.
+void write_optional(JsonWriter& json, std::string_view name, std::string_view text);
+// The fields "preemption" and "notJudged".
+void write_preemption(JsonWriter& json, const Symbol& node, const std::vector<Victim>& victims);
+void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items);
+
+// "lab/batch-7 (priority -10, breaks the disruption budget keep)".
+std::string victim_text(const Victim& victim);
+void print_not_judged(Page& page, const std::vector<NotJudged>& items);
+
+}  // namespace berth
