@@ -16,6 +16,15 @@ StorageTerms read_terms(Fields& spec, const ObjectMeta& meta) {
   return terms;
 }
 
+// Kubernetes matches a volume's affinity against a node's labels alone, so matchFields always holds.
+void drop_field_requirements(std::optional<NodeSelector>& affinity) {
+  if (!affinity) return;
+  for (NodeSelectorTerm& term : affinity->terms) {
+    if (term.expressions.empty() && !term.fields.empty()) return affinity.reset();
+    term.fields.clear();
+  }
+}
+
 }  // namespace
 
 void describe(Fields& f, PersistentVolume& volume) {
@@ -23,6 +32,7 @@ void describe(Fields& f, PersistentVolume& volume) {
     volume.terms = read_terms(spec, volume.meta);
     spec.in("capacity", 0, [&](Fields& capacity) { capacity("storage", volume.terms.size); });
     spec.in("nodeAffinity", 0, [&](Fields& affinity) { affinity("required", volume.node_affinity); });
+    drop_field_requirements(volume.node_affinity);
     spec.in("claimRef", 0, [&](Fields& reference) {
       ObjectKey& claim = volume.claim.emplace();
       reference("namespace", claim.ns);

@@ -97,6 +97,7 @@ void Cluster::replace_node(const Symbol& name, const NodePtr& node) {
   images_.replace(id, before.get(), node.get());
   const uint64_t version = nodes_.version();
   nodes_.set_object(id, node);
+  if (!before || !node) volumes_.node_came_or_went(id);
   if (before && node && nodes_.version() == version && before->allocatable == node->allocatable) return;
   usage_.set_allocatable(id, node ? node->allocatable : ResourceList());
 }
@@ -132,6 +133,7 @@ void Cluster::count_in_indexes(const PodInfo& pod, int sign) {
   pod_counts_.count(pod, sign);
   held_terms_.count(pod, sign);
   ports_.count(pod, sign);
+  volumes_.count(pod, sign);
 }
 
 void Cluster::replace_nomination(const ObjectKey& key, std::optional<Nomination> nomination) {
@@ -155,7 +157,9 @@ void Cluster::replace_object(Kind kind, const ObjectKey& key, const ObjectPtr& o
   const bool relabelled =
       kind == Kind::Namespace && (!before || !object || before->meta.labels != object->meta.labels);
   if (relabelled) pod_counts_.count_namespace(key.name, -1);
+  if (before) volumes_.count(*before, -1);
   objects_.replace(kind, key, object);
+  if (object) volumes_.count(*object, 1);
   if (relabelled) pod_counts_.count_namespace(key.name, 1);
 }
 

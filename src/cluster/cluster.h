@@ -11,6 +11,7 @@
 #include "cluster/pod_counts.h"
 #include "cluster/port_index.h"
 #include "cluster/usage.h"
+#include "cluster/volume_index.h"
 
 namespace berth {
 
@@ -60,6 +61,7 @@ class Cluster {
   const PodCounts& pod_counts() const { return pod_counts_; }
   const AffinityIndex& held_terms() const { return held_terms_; }
   const PortIndex& ports() const { return ports_; }
+  const VolumeIndex& volumes() const { return volumes_; }
   const Map<ObjectKey, Nomination>& nominations() const { return nominations_; }
 
   // The pod, on no node.
@@ -91,6 +93,7 @@ class Cluster {
   PodCounts pod_counts_{pods_, objects_};
   AffinityIndex held_terms_{objects_};
   PortIndex ports_;
+  VolumeIndex volumes_{nodes_, node_index_, objects_};
   Map<ObjectKey, Nomination> nominations_;
 
   std::unique_ptr<Cache<DemandKey, Demand>> demands_;
