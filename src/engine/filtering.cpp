@@ -24,7 +24,9 @@ Rejection Filtering::start(const PodInfo& pod) {
   for (Entry& entry : filters_) {
     Prefilter result = entry.filter->prefilter(pod);
     if (result.rejection) {
-      if (refusal_.fits()) refusal_ = {entry.name, {std::move(*result.rejection)}};
+      if (!refusal_.fits()) continue;
+      refusal_ = {entry.name, {std::move(*result.rejection)}};
+      refuser_ = entry.filter.get();
       continue;
     }
     if (result.applies) active_.push_back(&entry);
@@ -102,7 +104,9 @@ Rejection Filtering::fits(NodeId node, Overlay& overlay) {
 
 std::vector<ExplainedReason> Filtering::explain(NodeId node) {
   std::vector<ExplainedReason> found;
-  for (const Reason& reason : refusal_.reasons) found.push_back({std::string(refusal_.plugin), reason, {}});
+  for (const Reason& reason : refusal_.reasons) {
+    found.push_back({std::string(refusal_.plugin), reason, refuser_->rejection_detail()});
+  }
   const Overlay none;
   Overlay crowded;
   if (const auto* nominees = lookup(nominees_, node)) {

@@ -54,6 +54,7 @@ class Filtering {
 
   const PodInfo* pod_ = nullptr;
   Rejection refusal_;
+  Filter* refuser_ = nullptr;
   std::vector<Entry*> active_;
   std::vector<std::string> narrowing_;  // the plugins that left nodes out of only_
   NodeSet only_;

@@ -41,6 +41,8 @@ class Filter {
   virtual Reasons fits(NodeId node, const Overlay& overlay) = 0;
   // For a reason that fits() gave.
   virtual Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) = 0;
+  // For the rejection that prefilter() gave, if there is more to say than its message.
+  virtual Detail rejection_detail() { return {}; }
   // Adds what the filter chose for the pod on its winning node.
   virtual void reserve(NodeId /*node*/, Placement& /*placement*/) {}
 };

@@ -18,8 +18,13 @@ FilterFactory taint_toleration_filter;
 FilterFactory node_affinity_filter;
 FilterFactory node_ports_filter;
 FilterFactory node_resources_fit_filter;
+FilterFactory volume_restrictions_filter;
+FilterFactory node_volume_limits_filter;
+FilterFactory volume_binding_filter;
+FilterFactory volume_zone_filter;
 FilterFactory pod_topology_spread_filter;
 FilterFactory inter_pod_affinity_filter;
+FilterFactory dynamic_resources_filter;
 
 LocalFactory node_resources_fit_scorer;
 LocalFactory node_resources_balanced_allocation_scorer;

@@ -1,0 +1,64 @@
+// For VolumeBinding: a pod's claims that wait for their first consumer, and how each would get a volume.
+// The smallest claim chooses first, and takes the smallest free volume that suits it; one that finds none is
+// provisioned. Valid until the cluster changes.
+#pragma once
+
+#include "cluster/cluster.h"
+#include "engine/plugin.h"
+
+namespace berth {
+
+bool reaches(const Node& node, const PersistentVolume& volume);
+
+class DelayedClaims {
+ public:
+  enum class Obstacle : uint8_t { None, SelectedOtherNode, NoProvisioner, OutsideTopologies, NoCapacity };
+
+  struct Plan {
+    Obstacle obstacle = Obstacle::None;
+    // One for each claim before the one that met the obstacle.
+    std::vector<VolumeChoice> choices;
+  };
+
+  struct Unserved {
+    NodeSet for_capacity;
+    NodeSet otherwise;
+  };
+
+  explicit DelayedClaims(const Cluster& cluster) : cluster_(cluster) {}
+
+  void clear() { claims_.clear(); }
+  void add(const PersistentVolumeClaim& claim, const StorageClass& storage);
+  bool empty() const { return claims_.empty(); }
+
+  // The same rule in two forms.
+  Plan plan(NodeId node) const;
+  Unserved unserved() const;
+  // For a node whose plan has an obstacle.
+  Detail detail(NodeId node) const;
+
+ private:
+  struct Claim {
+    const PersistentVolumeClaim* object = nullptr;
+    const StorageClass* storage = nullptr;
+    // It has one of these three sources at most.
+    Symbol selected_node;
+    const PersistentVolume* set_aside = nullptr;
+    const VolumeSites* sites = nullptr;
+    bool needs_capacity = false;
+    std::span<const int64_t> capacity;
+
+    int64_t capacity_on(NodeId node) const { return capacity.empty() ? 0 : capacity[node]; }
+  };
+
+  const Claim* selected_elsewhere(NodeId node) const;
+  Obstacle provisioning_obstacle(const Claim& claim, NodeId node) const;
+  // For each claim, the nodes on which an existing volume serves it.
+  std::vector<NodeSet> served_statically() const;
+  void serve_from(const VolumeSites& sites, std::vector<NodeSet>& served) const;
+
+  const Cluster& cluster_;
+  std::vector<Claim> claims_;
+};
+
+}  // namespace berth

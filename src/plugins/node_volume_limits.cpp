@@ -1,0 +1,139 @@
+// Keeps a pod off nodes where a CSI driver could not attach all its volumes.
+#include "base/format.h"
+#include "base/text.h"
+#include "cluster/cluster.h"
+#include "engine/plugin.h"
+#include "plugins/factories.h"
+
+namespace berth {
+namespace {
+
+constexpr ReasonCode kTooManyVolumes{"TooManyVolumes", "node(s) exceed max volume count",
+                                     ReasonCode::Preemption::MayHelp};
+
+// The pod's volumes of one driver.
+struct Need {
+  Symbol driver;
+  std::vector<CsiVolume> volumes;
+  std::span<const AttachedVolumes::Slots> slots;
+};
+
+struct Load {
+  Symbol driver;
+  int used = 0;
+  int added = 0;
+  int limit = 0;
+};
+
+class NodeVolumeLimits : public Filter {
+ public:
+  explicit NodeVolumeLimits(const Cluster& cluster)
+      : cluster_(cluster), attached_(cluster.volumes().attached()) {}
+
+  Prefilter prefilter(const PodInfo& pod) override {
+    needs_.clear();
+    if (pod.spec().volumes.empty()) return {.applies = false};
+    for (const CsiVolume& volume : attached_.volumes_of(*pod.pod)) {
+      const Symbol& driver = volume.driver.name;
+      auto need = std::ranges::find(needs_, driver, &Need::driver);
+      if (need == needs_.end()) need = needs_.insert(need, {driver, {}, attached_.slots(driver)});
+      need->volumes.push_back(volume);
+    }
+    std::erase_if(needs_, [](const Need& need) { return need.slots.empty(); });
+    return {.applies = !needs_.empty()};
+  }
+
+  void filter(Verdicts& verdicts) override {
+    for (const Need& need : needs_) {
+      short_.clear(cluster_.nodes().capacity());
+      const auto wanted = static_cast<int>(need.volumes.size());
+      for (NodeId node = 0; node < need.slots.size(); ++node) {
+        if (need.slots[node].used + wanted > need.slots[node].limit) short_.insert(node);
+      }
+      for (const NodeId node : needing_fewer(need)) short_.set(node, excess(need, node, {}).has_value());
+      verdicts.reject(short_, {&kTooManyVolumes});
+    }
+  }
+
+  Reasons fits(NodeId node, const Overlay& overlay) override {
+    return first_excess(node, overlay) ? Reasons{{&kTooManyVolumes}} : Reasons{};
+  }
+
+  Detail detail(NodeId node, const Overlay& overlay, const Reason& /*reason*/) override {
+    const Load load = *first_excess(node, overlay);
+    return {fmt::format("holds {} of at most {} of {}, and the pod adds {}", load.used,
+                        counted(load.limit, "volume"), load.driver, load.added),
+            std::min(1.0, static_cast<double>(load.used + load.added - load.limit) / load.added) / 2};
+  }
+
+ private:
+  // The nodes on which some of the volumes may take no new slot.
+  std::vector<NodeId> needing_fewer(const Need& need) const {
+    std::vector<NodeId> nodes;
+    for (const CsiVolume& volume : need.volumes) {
+      if (!volume.driver.optional_for.empty()) {
+        for (const NodeId node : short_) nodes.push_back(node);
+      }
+      for (const auto& [node, pods] : attached_.mounts().at(volume)) {
+        if (short_.contains(node)) nodes.push_back(node);
+      }
+    }
+    return nodes;
+  }
+
+  std::optional<Load> first_excess(NodeId node, const Overlay& overlay) const {
+    for (const Need& need : needs_) {
+      if (std::optional<Load> load = excess(need, node, overlay)) return load;
+    }
+    return std::nullopt;
+  }
+
+  // As in kube-scheduler, a volume that is attached but that no pod there uses counts twice.
+  std::optional<Load> excess(const Need& need, NodeId node, const Overlay& overlay) const {
+    if (node >= need.slots.size()) return std::nullopt;
+    Load load{need.driver, need.slots[node].used, 0, need.slots[node].limit};
+    if (load.used + std::ssize(need.volumes) + most_added_by(overlay) <= load.limit) return std::nullopt;
+
+    const Map<CsiVolume, int> imagined = imagined_mounts(need.driver, node, overlay);
+    for (const auto& [volume, change] : imagined) {
+      const int holders = attached_.mounts().on(volume, node) + attached_.attachments().on(volume, node);
+      load.used += static_cast<int>(holders + change > 0) - static_cast<int>(holders > 0);
+    }
+    for (const CsiVolume& volume : need.volumes) {
+      const int* change = lookup(imagined, volume);
+      const int pods = attached_.mounts().on(volume, node) + (change != nullptr ? *change : 0);
+      if (pods == 0 && attached_.counts_on(volume, node)) ++load.added;
+    }
+    return load.added > 0 && load.used + load.added > load.limit ? std::optional(load) : std::nullopt;
+  }
+
+  static int64_t most_added_by(const Overlay& overlay) {
+    int64_t volumes = 0;
+    for (const auto& [pod, sign] : overlay.changes())
+      volumes += sign > 0 ? std::ssize(pod->spec().volumes) : 0;
+    return volumes;
+  }
+
+  Map<CsiVolume, int> imagined_mounts(const Symbol& driver, NodeId node, const Overlay& overlay) const {
+    Map<CsiVolume, int> changes;
+    for (const auto& [pod, sign] : overlay.changes()) {
+      for (const CsiVolume& volume : attached_.volumes_of(*pod->pod)) {
+        if (volume.driver.name == driver && attached_.counts_on(volume, node)) changes[volume] += sign;
+      }
+    }
+    return changes;
+  }
+
+  const Cluster& cluster_;
+  const AttachedVolumes& attached_;
+  std::vector<Need> needs_;
+  NodeSet short_;
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> node_volume_limits_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
+  return std::make_unique<NodeVolumeLimits>(cluster);
+}
+
+}  // namespace berth

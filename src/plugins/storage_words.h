@@ -1,0 +1,16 @@
+// What more than one volume plugin has to say.
+#pragma once
+
+#include <string>
+
+#include "api/selector.h"
+#include "engine/reason.h"
+
+namespace berth {
+
+inline constexpr ReasonCode kClaimNotFound{"ClaimNotFound", "persistentvolumeclaim \"{}\" not found"};
+
+// "zone=a or zone=b,disk=ssd", for a detail.
+std::string either_term(const NodeSelector& selector);
+
+}  // namespace berth
