@@ -3,6 +3,7 @@
 
 #include "api/affinity.h"
 #include "api/resources.h"
+#include "base/time.h"
 
 namespace berth {
 
@@ -47,12 +48,50 @@ struct InterPodAffinityArgs {
   bool ignore_preferred_terms_of_existing_pods = false;
 };
 
+// berth tries every node, so these two are only kept to be shown.
+struct DefaultPreemptionArgs {
+  int32_t min_candidate_nodes_percentage = 10;
+  int32_t min_candidate_nodes_absolute = 100;
+};
+
+struct VolumeBindingArgs {
+  int32_t bind_timeout_seconds = 600;
+};
+
+struct DynamicResourcesArgs {
+  Duration filter_timeout = std::chrono::seconds(10);
+};
+
+struct NodeLabelArgs {
+  std::vector<Symbol> present;
+  std::vector<Symbol> absent;
+  std::vector<Symbol> present_preference;
+  std::vector<Symbol> absent_preference;
+};
+
+struct ServiceAffinityArgs {
+  std::vector<Symbol> affinity_labels;
+  std::vector<Symbol> anti_affinity_labels_preference;
+};
+
+struct SelectorSpreadArgs {
+  bool services_only = false;  // a Policy's ServiceSpreadingPriority
+};
+
 struct PluginArgs {
+  // Whether scores follow Kubernetes 1.9, as they do under a Policy.
+  bool legacy = false;
   NodeResourcesFitArgs fit;
   BalancedAllocationArgs balanced_allocation;
   NodeAffinityArgs node_affinity;
   PodTopologySpreadArgs topology_spread;
   InterPodAffinityArgs inter_pod_affinity;
+  DefaultPreemptionArgs preemption;
+  VolumeBindingArgs volume_binding;
+  DynamicResourcesArgs dynamic_resources;
+  NodeLabelArgs node_label;
+  ServiceAffinityArgs service_affinity;
+  SelectorSpreadArgs selector_spread;
 };
 
 }  // namespace berth

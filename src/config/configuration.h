@@ -1,0 +1,55 @@
+// What the configuration flags and files come to, for the offline commands and the live scheduler alike.
+// Plain data: any thread may read it.
+#pragma once
+
+#include <optional>
+
+#include "config/plan.h"
+#include "config/settings.h"
+
+namespace berth {
+
+struct Configuration {
+  // Never empty. plans[i] says how profiles[i] came about.
+  std::vector<Profile> profiles;
+  std::vector<ProfilePlan> plans;
+  // In the order in which they are called: the ignorable ones last.
+  std::vector<ExtenderSettings> extenders;
+  ClientConnection client_connection;
+  LeaderElectionSettings leader_election;
+  BackoffSettings backoff;
+  bool delay_cache_until_active = false;
+  // The gates that are on and change what berth does.
+  std::vector<std::string> feature_gates;
+  // For standard error or the log.
+  std::vector<Error> warnings;
+};
+
+// A Policy's text, for one that was fetched from a ConfigMap.
+struct PolicyText {
+  std::string name;  // stands for the file in messages
+  std::string text;
+};
+
+struct ConfigFlags {
+  // A KubeSchedulerConfiguration or OpenShift's Scheduler. Next to a Policy it gives all but the plugins.
+  std::string config_file;
+  // A Policy, or a ConfigMap that holds one.
+  std::string policy_file;
+  // Used if there is no policy_file.
+  std::optional<PolicyText> policy_text;
+  // Used if there is neither: DefaultProvider or ClusterAutoscalerProvider.
+  std::string algorithm_provider;
+  // For a Policy that does not set its own.
+  int32_t hard_pod_affinity_symmetric_weight = 1;
+  std::vector<std::string> feature_gates;  // each "A=true,B=false"
+  bool stock = false;
+};
+
+// Every error at once, in the order of their files and lines. Never empty.
+using ConfigErrors = std::vector<Error>;
+
+// With no flags: one profile, default-scheduler, with the default plugins.
+tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& flags);
+
+}  // namespace berth

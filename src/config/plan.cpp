@@ -1,0 +1,26 @@
+#include "config/plan.h"
+
+namespace berth {
+
+const PluginUse* find_use(const std::vector<PluginUse>& uses, std::string_view plugin) {
+  const auto found = std::ranges::find(uses, plugin, [](const PluginUse& use) { return use.plugin->name; });
+  return found == uses.end() ? nullptr : &*found;
+}
+
+Profile make_profile(const ProfilePlan& plan) {
+  Profile profile;
+  profile.scheduler_name = plan.scheduler_name;
+  for (const PluginUse& use : plan.filters) {
+    add_filter(profile, *use.plugin, use.args);
+    profile.filters.back().name = use.name;
+  }
+  for (const PluginUse& use : plan.scorers) {
+    add_scorer(profile, *use.plugin, use.args, use.weight);
+    profile.scorers.back().name = use.name;
+  }
+  profile.honours_gates = find_use(plan.others, "SchedulingGates") != nullptr;
+  profile.preempts = find_use(plan.others, "DefaultPreemption") != nullptr;
+  return profile;
+}
+
+}  // namespace berth
