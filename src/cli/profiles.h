@@ -2,17 +2,22 @@
 #pragma once
 
 #include "cli/command.h"
-#include "engine/profile.h"
+#include "config/configuration.h"
 
 namespace berth {
 
 struct ProfileFlags {
-  bool stock = false;
+  ConfigFlags config;
+  // kube-scheduler 1.9 read --policy-config-file only with this. berth reads it anyway.
+  bool use_legacy_policy_config = false;
+  std::string failure_domains;  // which never did anything
 
   std::vector<Flag> describe();
 };
 
-// Prints its warnings.
+// Prints its warnings. Of several errors it prints each, and returns their count.
+Result<Configuration> load_config(const ProfileFlags& flags);
+// The same for a command that calls no extender.
 Result<std::vector<Profile>> load_profiles(const ProfileFlags& flags);
 
 }  // namespace berth

@@ -41,7 +41,9 @@ struct ConfigFlags {
   // Used if there is neither: DefaultProvider or ClusterAutoscalerProvider.
   std::string algorithm_provider;
   // For a Policy that does not set its own.
-  int32_t hard_pod_affinity_symmetric_weight = 1;
+  int64_t hard_pod_affinity_symmetric_weight = 1;
+  // KUBE_MAX_PD_VOLS, which replaces the limits of a Policy's Max*VolumeCount.
+  std::string max_pd_volumes;
   std::vector<std::string> feature_gates;  // each "A=true,B=false"
   bool stock = false;
 };
