@@ -11,6 +11,8 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Werror -Wno-missin
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 reports these inside std::string and std::optional when it optimises correct code.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  # g++ counts a scoped enumerator as shadowing a type. clang checks for real shadowing.
+  add_compile_options(-Wno-shadow)
 else()
   # clang reports libstdc++ 12's own std::stable_sort. g++ still reports our uses of deprecated names.
   add_compile_options(-Wno-deprecated-declarations)
