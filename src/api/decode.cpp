@@ -1,12 +1,17 @@
 #include "api/decode.h"
 
+#include "api/admission_hooks.h"
 #include "api/classes.h"
 #include "api/fields.h"
 #include "api/groups.h"
+#include "api/limit_range.h"
 #include "api/node.h"
+#include "api/openshift.h"
 #include "api/pod.h"
+#include "api/quota.h"
 #include "api/resource_claim.h"
 #include "api/storage.h"
+#include "api/workload.h"
 
 namespace berth {
 namespace {
@@ -28,10 +33,16 @@ ObjectPtr read_body(Fields& f, Object head) {
     case Kind::Pod:
       return make<Pod>(f, std::move(head));
     case Kind::Service:
+      return make<PodGroup>(f, std::move(head));
     case Kind::ReplicationController:
     case Kind::ReplicaSet:
     case Kind::StatefulSet:
-      return make<PodGroup>(f, std::move(head));
+    case Kind::Deployment:
+    case Kind::DaemonSet:
+    case Kind::Job:
+    case Kind::CronJob:
+    case Kind::DeploymentConfig:
+      return make<Workload>(f, std::move(head));
     case Kind::PodDisruptionBudget:
       return make<PodDisruptionBudget>(f, std::move(head));
     case Kind::PersistentVolume:
@@ -54,6 +65,25 @@ ObjectPtr read_body(Fields& f, Object head) {
       return make<PriorityClass>(f, std::move(head));
     case Kind::RuntimeClass:
       return make<RuntimeClass>(f, std::move(head));
+    case Kind::LimitRange:
+      return make<LimitRange>(f, std::move(head));
+    case Kind::ResourceQuota:
+    case Kind::ClusterResourceQuota:
+      return make<Quota>(f, std::move(head));
+    case Kind::MutatingWebhookConfiguration:
+    case Kind::ValidatingWebhookConfiguration:
+    case Kind::ValidatingAdmissionPolicy:
+    case Kind::ValidatingAdmissionPolicyBinding:
+    case Kind::MutatingAdmissionPolicy:
+    case Kind::MutatingAdmissionPolicyBinding:
+      return make<AdmissionHooks>(f, std::move(head));
+    case Kind::ClusterResourceOverride:
+      return make<ClusterResourceOverride>(f, std::move(head));
+    case Kind::OpenShiftScheduler:
+      return make<OpenShiftScheduler>(f, std::move(head));
+    case Kind::ServiceAccount:
+    case Kind::SecurityContextConstraints:
+      return std::make_shared<Object>(std::move(head));
   }
   __builtin_unreachable();
 }

@@ -40,6 +40,10 @@ class Dictionary {
     return (at != entries_.end() && at->first == key ? at : entries_.emplace(at, key, Mapped()))->second;
   }
 
+  void erase(const Symbol& key) {
+    std::erase_if(entries_, [&key](const Entry& entry) { return entry.first == key; });
+  }
+
   auto begin() const { return entries_.begin(); }
   auto end() const { return entries_.end(); }
   bool empty() const { return entries_.empty(); }

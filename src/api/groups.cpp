@@ -10,7 +10,12 @@ Labels implicit_namespace_labels(const Symbol& name) {
   return labels;
 }
 
-void describe(Fields& /*f*/, Namespace& ns) {
+// A ClusterResourceQuota can select a namespace by any annotation.
+void describe(Fields& f, Namespace& ns) {
+  f.in("metadata", 0, [&](Fields& meta) { meta("annotations", ns.meta.annotations); });
+  ns.meta.annotations = ns.meta.annotations.edited([](Labels& annotations) {
+    annotations.erase(Symbol("kubectl.kubernetes.io/last-applied-configuration"));
+  });
   ns.meta.labels = ns.meta.labels.edited([&](Labels& labels) {
     for (const auto& [key, value] : implicit_namespace_labels(ns.meta.name)) labels[key] = value;
   });
@@ -18,8 +23,9 @@ void describe(Fields& /*f*/, Namespace& ns) {
 
 void describe(Fields& f, PodGroup& group) {
   f.in("spec", 0, [&](Fields& spec) {
-    if (group.kind != Kind::Service && group.kind != Kind::ReplicationController)
-      return spec("selector", group.selector);
+    const bool by_labels = group.kind == Kind::Service || group.kind == Kind::ReplicationController ||
+                           group.kind == Kind::DeploymentConfig;
+    if (!by_labels) return spec("selector", group.selector);
     Labels labels;
     spec("selector", labels);
     if (labels.empty()) {

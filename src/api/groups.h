@@ -10,7 +10,7 @@ struct Namespace : Object {
   static constexpr Kind kKind = Kind::Namespace;
 };
 
-// A Service, ReplicationController, ReplicaSet or StatefulSet.
+// A Service, or a Workload.
 struct PodGroup : Object {
   std::optional<Selector> selector;
 };

@@ -9,6 +9,7 @@ namespace {
 
 using enum KindInfo::Scope;
 constexpr auto kAdmission = KindInfo::Reader::Admission;
+constexpr auto kOptional = KindInfo::Served::Optional;
 
 constexpr std::array<KindInfo, kKindCount> kKinds = {{
     {Kind::Namespace, "Namespace", "v1", "namespaces", Cluster},
@@ -29,6 +30,36 @@ constexpr std::array<KindInfo, kKindCount> kKinds = {{
     {Kind::ResourceClaim, "ResourceClaim", "resource.k8s.io/v1", "resourceclaims", Namespace},
     {Kind::PriorityClass, "PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", Cluster, kAdmission},
     {Kind::RuntimeClass, "RuntimeClass", "node.k8s.io/v1", "runtimeclasses", Cluster, kAdmission},
+    {Kind::Deployment, "Deployment", "apps/v1", "deployments", Namespace, kAdmission},
+    {Kind::DaemonSet, "DaemonSet", "apps/v1", "daemonsets", Namespace, kAdmission},
+    {Kind::Job, "Job", "batch/v1", "jobs", Namespace, kAdmission},
+    {Kind::CronJob, "CronJob", "batch/v1", "cronjobs", Namespace, kAdmission},
+    {Kind::LimitRange, "LimitRange", "v1", "limitranges", Namespace, kAdmission},
+    {Kind::ResourceQuota, "ResourceQuota", "v1", "resourcequotas", Namespace, kAdmission},
+    {Kind::ServiceAccount, "ServiceAccount", "v1", "serviceaccounts", Namespace, kAdmission},
+    {Kind::MutatingWebhookConfiguration, "MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1",
+     "mutatingwebhookconfigurations", Cluster, kAdmission},
+    {Kind::ValidatingWebhookConfiguration, "ValidatingWebhookConfiguration",
+     "admissionregistration.k8s.io/v1", "validatingwebhookconfigurations", Cluster, kAdmission},
+    {Kind::ValidatingAdmissionPolicy, "ValidatingAdmissionPolicy", "admissionregistration.k8s.io/v1",
+     "validatingadmissionpolicies", Cluster, kAdmission, kOptional},
+    {Kind::ValidatingAdmissionPolicyBinding, "ValidatingAdmissionPolicyBinding",
+     "admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings", Cluster, kAdmission, kOptional},
+    {Kind::MutatingAdmissionPolicy, "MutatingAdmissionPolicy", "admissionregistration.k8s.io/v1beta1",
+     "mutatingadmissionpolicies", Cluster, kAdmission, kOptional},
+    {Kind::MutatingAdmissionPolicyBinding, "MutatingAdmissionPolicyBinding",
+     "admissionregistration.k8s.io/v1beta1", "mutatingadmissionpolicybindings", Cluster, kAdmission,
+     kOptional},
+    {Kind::DeploymentConfig, "DeploymentConfig", "apps.openshift.io/v1", "deploymentconfigs", Namespace,
+     kAdmission, kOptional},
+    {Kind::ClusterResourceQuota, "ClusterResourceQuota", "quota.openshift.io/v1", "clusterresourcequotas",
+     Cluster, kAdmission, kOptional},
+    {Kind::ClusterResourceOverride, "ClusterResourceOverride", "operator.autoscaling.openshift.io/v1",
+     "clusterresourceoverrides", Cluster, kAdmission, kOptional},
+    {Kind::SecurityContextConstraints, "SecurityContextConstraints", "security.openshift.io/v1",
+     "securitycontextconstraints", Cluster, kAdmission, kOptional},
+    {Kind::OpenShiftScheduler, "Scheduler", "config.openshift.io/v1", "schedulers", Cluster, kAdmission,
+     kOptional},
 }};
 
 std::string_view group_of(std::string_view api_version) {
@@ -37,6 +68,8 @@ std::string_view group_of(std::string_view api_version) {
 }
 
 }  // namespace
+
+std::string_view KindInfo::group() const { return group_of(api_version); }
 
 std::string KindInfo::path(std::string_view ns) const {
   const std::string_view root = group_of(api_version).empty() ? "api" : "apis";
@@ -50,9 +83,14 @@ const KindInfo& info(Kind kind) { return kKinds[static_cast<size_t>(kind)]; }
 
 std::optional<Kind> find_kind(std::string_view api_version, std::string_view name) {
   std::string_view group = group_of(api_version);
-  if (group == "extensions") group = "apps";  // ReplicaSet's home until Kubernetes 1.16
+  if (group == "extensions") group = "apps";  // the workloads' home until Kubernetes 1.16
+  // This is the view of one that a project's members may read.
+  if (name == "AppliedClusterResourceQuota") name = info(Kind::ClusterResourceQuota).name;
   for (const KindInfo& each : kKinds) {
-    if (each.name == name && (api_version.empty() || group_of(each.api_version) == group)) return each.kind;
+    if (each.name != name) continue;
+    // OpenShift 3 served its own kinds in the core group.
+    const bool legacy = group.empty() && each.group().ends_with(".openshift.io");
+    if (api_version.empty() || each.group() == group || legacy) return each.kind;
   }
   return std::nullopt;
 }

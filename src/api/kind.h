@@ -28,13 +28,33 @@ enum class Kind : uint8_t {
   ResourceClaim,
   PriorityClass,
   RuntimeClass,
+  Deployment,
+  DaemonSet,
+  Job,
+  CronJob,
+  LimitRange,
+  ResourceQuota,
+  ServiceAccount,
+  MutatingWebhookConfiguration,
+  ValidatingWebhookConfiguration,
+  ValidatingAdmissionPolicy,
+  ValidatingAdmissionPolicyBinding,
+  MutatingAdmissionPolicy,
+  MutatingAdmissionPolicyBinding,
+  DeploymentConfig,
+  ClusterResourceQuota,
+  ClusterResourceOverride,
+  SecurityContextConstraints,
+  OpenShiftScheduler,
 };
-constexpr size_t kKindCount = static_cast<size_t>(Kind::RuntimeClass) + 1;
+constexpr size_t kKindCount = static_cast<size_t>(Kind::OpenShiftScheduler) + 1;
 
 struct KindInfo {
   enum class Scope : uint8_t { Cluster, Namespace };
   // The scheduler's role may not list what only admission reads.
   enum class Reader : uint8_t { Scheduler, Admission };
+  // A cluster may not serve an Optional kind, and then has no such objects.
+  enum class Served : uint8_t { Always, Optional };
 
   Kind kind;
   std::string_view name;
@@ -42,7 +62,10 @@ struct KindInfo {
   std::string_view plural;
   Scope scope;
   Reader reader = Reader::Scheduler;
+  Served served = Served::Always;
 
+  // Empty for the core group.
+  std::string_view group() const;
   // The REST path of the collection, in one namespace or across all.
   std::string path(std::string_view ns = {}) const;
 };

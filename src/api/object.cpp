@@ -9,9 +9,17 @@ namespace {
 
 // Others can be large, and can hold secrets.
 bool is_read(std::string_view annotation) {
-  constexpr std::array<std::string_view, 5> kPrefixes = {
-      "pv.kubernetes.io/", "scheduler.alpha.kubernetes.io/", "storage.alpha.kubernetes.io/",
-      "volume.beta.kubernetes.io/", "volume.kubernetes.io/"};
+  constexpr std::array<std::string_view, 11> kPrefixes = {"deployment.kubernetes.io/revision",
+                                                          "deprecated.daemonset.template.generation",
+                                                          "helm.sh/hook",
+                                                          "openshift.io/deployment-config.name",
+                                                          "storageclass.kubernetes.io/",
+                                                          "storageclass.beta.kubernetes.io/",
+                                                          "pv.kubernetes.io/",
+                                                          "scheduler.alpha.kubernetes.io/",
+                                                          "storage.alpha.kubernetes.io/",
+                                                          "volume.beta.kubernetes.io/",
+                                                          "volume.kubernetes.io/"};
   return std::ranges::any_of(kPrefixes,
                              [&](std::string_view prefix) { return annotation.starts_with(prefix); });
 }

@@ -37,7 +37,7 @@ std::vector<ContainerPort> host_ports(const PodSpec& spec) {
   return ports;
 }
 
-static void describe(Fields& f, ResourceRequirements& resources) {
+void describe(Fields& f, ResourceRequirements& resources) {
   f("limits", 1, resources.limits);
   f("requests", 2, resources.requests);
 }
@@ -64,6 +64,9 @@ void describe(Fields& f, PodSpec& spec) {
   std::erase_if(spec.volumes,
                 [](const Volume& volume) { return volume.source.type == VolumeSource::Type::Other; });
   f("containers", 2, spec.containers);
+  std::optional<int64_t> deadline;
+  f("activeDeadlineSeconds", 5, deadline);
+  spec.has_deadline = deadline.has_value();
   f("nodeSelector", 7, spec.node_selector);
   f("hostNetwork", 11, spec.host_network);
   f.in("affinity", 18, [&](Fields& affinity) {

@@ -65,6 +65,7 @@ struct PodSpec {
   std::optional<int32_t> priority;
   std::optional<PreemptionPolicy> preemption_policy;
   bool host_network = false;
+  bool has_deadline = false;  // activeDeadlineSeconds is set
 
   bool operator==(const PodSpec&) const = default;
 };
@@ -91,6 +92,7 @@ struct PodStatus {
 
   Phase phase = Phase::Pending;
   bool resize_infeasible = false;
+  bool unready = false;    // it has a Ready condition, which is not true
   bool preempted = false;  // DisruptionTarget is true, for the reason PreemptionByScheduler
   std::optional<Time> start_time;
   Symbol nominated_node;
@@ -119,6 +121,7 @@ using PodPtr = std::shared_ptr<const Pod>;
 std::vector<ContainerPort> host_ports(const PodSpec& spec);
 
 std::span<const std::string_view> spellings(PreemptionPolicy policy);
+void describe(Fields& f, ResourceRequirements& resources);
 void describe(Fields& f, PodSpec& spec);
 void describe(Fields& f, PodStatus& status);
 // With the defaults that the API server gives a pod.

@@ -11,6 +11,10 @@ void read_conditions(Fields& f, PodStatus& status) {
   f.each("conditions", 2, [&](Fields& item) {
     std::string type;
     item("type", 1, type);
+    if (type == "Ready") {
+      item.visit("status", 2, Fields::Shape::One,
+                 [&status](const Field& field) { status.unready = field.string() != "True"; });
+    }
     if (type != "PodScheduled" && type != "DisruptionTarget" && type != "PodResizePending") return;
     PodCondition condition;
     item("status", 2, condition.status);

@@ -146,6 +146,10 @@ std::string Quantity::text() const {
   return exponent == 0 ? fmt::format("{}", mantissa) : fmt::format("{}e{}", mantissa, exponent);
 }
 
+Quantity& Quantity::operator-=(const Quantity& other) {
+  return *this += Quantity(-other.nanos_, other.format_);
+}
+
 Quantity& Quantity::operator+=(const Quantity& other) {
   return *this = Quantity(nanos_ + other.nanos_, is_zero() ? other.format_ : format_);
 }

@@ -28,10 +28,12 @@ class Quantity {
 
   bool is_zero() const { return nanos_ == 0; }
   bool is_negative() const { return nanos_ < 0; }
+  Format format() const { return format_; }
   // The canonical spelling.
   std::string text() const;
 
   Quantity& operator+=(const Quantity& other);
+  Quantity& operator-=(const Quantity& other);
   // Order is by value alone, while == also needs the same format, so that equal quantities print alike.
   std::weak_ordering operator<=>(const Quantity& other) const { return nanos_ <=> other.nanos_; }
   bool operator==(const Quantity&) const = default;

@@ -52,6 +52,9 @@ void describe(Fields& f, PersistentVolume& volume) {
 void describe(Fields& f, PersistentVolumeClaim& claim) {
   f.in("spec", 0, [&](Fields& spec) {
     claim.terms = read_terms(spec, claim.meta);
+    claim.names_class = !claim.terms.storage_class.empty() ||
+                        !spec.self().tree["storageClassName"].is_null() ||
+                        claim.meta.annotations->contains("volume.beta.kubernetes.io/storage-class");
     spec("selector", claim.selector);
     spec("volumeName", claim.volume_name);
     spec.in("resources", 0, [&](Fields& resources) {

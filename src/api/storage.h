@@ -39,6 +39,7 @@ struct PersistentVolumeClaim : Object {
   std::optional<Selector> selector;
   Symbol volume_name;
   Symbol phase;
+  bool names_class = false;  // even an empty name keeps the default class away
 
   bool is_bound() const {
     return !volume_name.empty() && meta.annotations->contains(kBindCompletedAnnotation);

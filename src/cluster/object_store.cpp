@@ -8,7 +8,19 @@ bool is_pod_group(Kind kind) {
          kind == Kind::StatefulSet || kind == Kind::PodDisruptionBudget;
 }
 
+void replace_by_name(std::vector<ObjectPtr>& objects, const Symbol& name, const ObjectPtr& object) {
+  auto at = std::ranges::lower_bound(objects, name.view(), {},
+                                     [](const ObjectPtr& each) { return each->meta.name.view(); });
+  if (at != objects.end() && (*at)->meta.name == name) at = objects.erase(at);
+  if (object) objects.insert(at, object);
+}
+
 }  // namespace
+
+std::span<const ObjectPtr> ObjectStore::in_namespace(Kind kind, const Symbol& ns) const {
+  const std::vector<ObjectPtr>* objects = lookup(shelf(kind).by_namespace, ns);
+  return objects != nullptr ? *objects : std::span<const ObjectPtr>();
+}
 
 ObjectPtr ObjectStore::find(Kind kind, const ObjectKey& key) const {
   const ObjectPtr* object = lookup(all(kind), key);
@@ -38,6 +50,11 @@ void ObjectStore::replace(Kind kind, const ObjectKey& key, ObjectPtr object) {
     if (const auto group = as<PodGroup>(object); group && group->selector) {
       target.groups.insert(*group, std::span(&group->meta.ns, 1), *group->selector);
     }
+  }
+  if (info(kind).reader == KindInfo::Reader::Admission) {
+    std::vector<ObjectPtr>& neighbours = target.by_namespace[key.ns];
+    replace_by_name(neighbours, key.name, object);
+    if (neighbours.empty()) target.by_namespace.erase(key.ns);
   }
   if (object) {
     target.objects[key] = std::move(object);

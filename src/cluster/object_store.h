@@ -19,6 +19,8 @@ class ObjectStore {
     return object != nullptr ? static_cast<const T*>(object->get()) : nullptr;
   }
   const Map<ObjectKey, ObjectPtr>& all(Kind kind) const { return shelf(kind).objects; }
+  // By name, for the kinds that only admission reads. Valid until an object of the kind changes.
+  std::span<const ObjectPtr> in_namespace(Kind kind, const Symbol& ns) const;
   // Rises with each change to an object of the kind.
   uint64_t version(Kind kind) const { return shelf(kind).version; }
 
@@ -33,6 +35,7 @@ class ObjectStore {
  private:
   struct Shelf {
     Map<ObjectKey, ObjectPtr> objects;
+    Map<Symbol, std::vector<ObjectPtr>> by_namespace;
     SelectorIndex<PodGroup> groups;
     uint64_t version = 0;
   };

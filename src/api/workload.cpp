@@ -1,0 +1,180 @@
+#include "api/workload.h"
+
+#include <array>
+#include <utility>
+
+#include "api/fields.h"
+#include "base/text.h"
+
+namespace berth {
+
+static std::span<const std::string_view> spellings(JobTerms::Concurrency /*unused*/) {
+  static constexpr std::array<std::string_view, 3> kNames = {"Allow", "Forbid", "Replace"};
+  return kNames;
+}
+
+static void read(const Field& field, IntOrPercent& out) {
+  out.percent = field.tree.kind() == Value::Kind::String;
+  if (!out.percent) return read(field, out.value);
+  const std::string_view text = field.tree.text();
+  const std::optional<int64_t> number =
+      text.ends_with('%') ? parse_integer(text.substr(0, text.size() - 1)) : std::nullopt;
+  if (!number || !std::in_range<int32_t>(*number))
+    return field.refuse("expected a whole number, or a percentage such as 25%");
+  out.value = static_cast<int32_t>(*number);
+}
+
+namespace {
+
+using Type = UpdateStrategy::Type;
+
+constexpr IntOrPercent kQuarter{25, true};
+
+// A kind's two or three names for its strategies. The first is the default, and is a rolling update.
+struct StrategyNames {
+  std::string_view field;
+  std::string_view parameters;
+  std::vector<std::string_view> names;
+  Type second;
+};
+
+void read_strategy(Fields& spec, const StrategyNames& spelling, UpdateStrategy& strategy) {
+  spec.in(spelling.field, 0, [&](Fields& f) {
+    f.visit("type", 0, Fields::Shape::One, [&](const Field& field) {
+      const std::array types = {Type::RollingUpdate, spelling.second, Type::Custom};
+      strategy.type = types[field.choice(spelling.names).value_or(0)];
+    });
+    f.in(spelling.parameters, 0, [&](Fields& rolling) {
+      for (const auto& [name, amount] : {std::pair{"maxSurge", &strategy.max_surge},
+                                         std::pair{"maxUnavailable", &strategy.max_unavailable}}) {
+        rolling.visit(name, 0, Fields::Shape::One, [to = amount](const Field& field) { read(field, *to); });
+      }
+      rolling("partition", strategy.partition);
+    });
+  });
+}
+
+void read_deployment(Fields& spec, Workload& workload) {
+  workload.strategy = {Type::RollingUpdate, kQuarter, kQuarter};
+  read_strategy(spec, {"strategy", "rollingUpdate", {"RollingUpdate", "Recreate"}, Type::Recreate},
+                workload.strategy);
+  spec("paused", workload.paused);
+}
+
+void read_update_strategy(Fields& spec, Workload& workload) {
+  workload.strategy = {Type::RollingUpdate, {0}, {1}};
+  read_strategy(spec, {"updateStrategy", "rollingUpdate", {"RollingUpdate", "OnDelete"}, Type::OnDelete},
+                workload.strategy);
+}
+
+void read_stateful_set(Fields& spec, Workload& workload) {
+  static constexpr std::array<std::string_view, 2> kPolicies = {"OrderedReady", "Parallel"};
+  read_update_strategy(spec, workload);
+  workload.ordered = true;
+  spec.visit("podManagementPolicy", 0, Fields::Shape::One,
+             [&](const Field& field) { workload.ordered = field.choice(kPolicies).value_or(0) == 0; });
+  spec("serviceName", workload.service_name);
+  spec.in("ordinals", 0, [&](Fields& ordinals) { ordinals("start", workload.first_ordinal); });
+  spec.each("volumeClaimTemplates", 0,
+            [&](Fields& claim) { workload.claim_templates.push_back(read_claim_template(claim)); });
+}
+
+// Where one of the two amounts is given and is not zero, the other is zero.
+void read_deployment_config(Fields& spec, Workload& workload) {
+  const Value given = spec.self().tree["strategy"]["rollingParams"];
+  const auto default_beside = [](Value other) {
+    return other.is_null() || other.text() == "0" || other.text() == "0%" ? kQuarter : IntOrPercent();
+  };
+  workload.strategy = {Type::RollingUpdate, default_beside(given["maxUnavailable"]),
+                       default_beside(given["maxSurge"])};
+  read_strategy(spec, {"strategy", "rollingParams", {"Rolling", "Recreate", "Custom"}, Type::Recreate},
+                workload.strategy);
+  spec.in("strategy", 0, [&](Fields& strategy) { strategy("resources", workload.deployer_resources); });
+  spec("paused", workload.paused);
+}
+
+void read_job(Fields& spec, Workload& workload) {
+  std::optional<int64_t> deadline;
+  std::string mode;
+  bool suspended = false;
+  spec("parallelism", workload.replicas);
+  spec("completions", workload.job.completions);
+  spec("completionMode", mode);
+  spec("manualSelector", workload.job.manual_selector);
+  spec("activeDeadlineSeconds", deadline);
+  spec("suspend", suspended);
+  spec("template", workload.pod);
+  workload.paused = workload.paused || suspended;
+  workload.job.indexed = mode == "Indexed";
+  workload.job.has_deadline = deadline.has_value();
+}
+
+void read_spec(Fields& spec, Workload& workload) {
+  if (workload.kind == Kind::Job) return read_job(spec, workload);
+  if (workload.kind == Kind::CronJob) {
+    spec("suspend", workload.paused);
+    spec("concurrencyPolicy", workload.job.concurrency);
+    spec.in("jobTemplate", 0,
+            [&](Fields& job) { job.in("spec", 0, [&](Fields& inner) { read_job(inner, workload); }); });
+    return;
+  }
+  spec("template", workload.pod);
+  if (workload.kind == Kind::DaemonSet) return read_update_strategy(spec, workload);
+  spec("replicas", workload.replicas);
+  if (workload.kind == Kind::Deployment) read_deployment(spec, workload);
+  if (workload.kind == Kind::StatefulSet) read_stateful_set(spec, workload);
+  if (workload.kind == Kind::DeploymentConfig) read_deployment_config(spec, workload);
+}
+
+void read_status(Fields& status, Workload& workload) {
+  if (workload.kind == Kind::StatefulSet) status("updateRevision", workload.update_revision);
+  if (workload.kind == Kind::DeploymentConfig) status("latestVersion", workload.latest_version);
+  if (workload.kind != Kind::Job) return;
+  status("succeeded", workload.job.succeeded);
+  status.each("conditions", 0, [&](Fields& condition) {
+    std::string type;
+    std::string holds;
+    condition("type", type);
+    condition("status", holds);
+    if ((type == "Complete" || type == "Failed") && holds == "True") workload.job.finished = true;
+  });
+}
+
+int32_t scaled(const IntOrPercent& amount, int32_t total, int64_t rounding) {
+  if (!amount.percent) return amount.value;
+  const int64_t share = (int64_t{amount.value} * total + rounding) / 100;
+  return static_cast<int32_t>(std::clamp<int64_t>(share, 0, INT32_MAX));
+}
+
+}  // namespace
+
+int32_t IntOrPercent::rounded_up(int32_t total) const { return scaled(*this, total, 99); }
+
+int32_t IntOrPercent::rounded_down(int32_t total) const { return scaled(*this, total, 0); }
+
+std::string IntOrPercent::text() const { return std::to_string(value) + (percent ? "%" : ""); }
+
+bool is_workload(Kind kind) {
+  constexpr std::array kKinds = {Kind::ReplicationController,
+                                 Kind::ReplicaSet,
+                                 Kind::StatefulSet,
+                                 Kind::Deployment,
+                                 Kind::DaemonSet,
+                                 Kind::Job,
+                                 Kind::CronJob,
+                                 Kind::DeploymentConfig};
+  return std::ranges::find(kKinds, kind) != kKinds.end();
+}
+
+std::span<const std::string_view> template_path(Kind kind) {
+  static constexpr std::array<std::string_view, 4> kPath = {"spec", "jobTemplate", "spec", "template"};
+  return std::span(kPath).last(kind == Kind::CronJob ? 4 : kind == Kind::Pod ? 0 : 2);
+}
+
+void describe(Fields& f, Workload& workload) {
+  describe(f, static_cast<PodGroup&>(workload));
+  f.in("spec", 0, [&](Fields& spec) { read_spec(spec, workload); });
+  f.in("status", 0, [&](Fields& status) { read_status(status, workload); });
+}
+
+}  // namespace berth
