@@ -1,0 +1,27 @@
+// What a verdict of admit_pod() leaves open. It is the same for all replicas, so ask once for each workload.
+#pragma once
+
+#include "admission/chain.h"
+
+namespace berth {
+
+struct NotJudged {
+  std::string subject;  // such as "MutatingWebhookConfiguration/istio"
+  std::string reason;
+  // Whether it may change the pod before it is validated, so that even a refusal is unsure.
+  bool may_mutate = false;
+
+  bool operator==(const NotJudged&) const = default;
+};
+
+struct Caveats {
+  // Webhooks and policies that match the pod, security context constraints, a namespace that is missing from
+  // the input, and objects that the pod names of kinds that were not read.
+  std::vector<NotJudged> not_judged;
+  // What the namespace's PodSecurity level for warnings would say.
+  std::vector<std::string> warnings;
+};
+
+Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod);
+
+}  // namespace berth

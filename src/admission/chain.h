@@ -1,0 +1,32 @@
+// The API server's admission of a new object, in its order and with its messages. Nothing here changes the
+// cluster: pass what is admitted to charge() in admission/quota_usage.h. For the cluster's thread.
+#pragma once
+
+#include "admission/new_pod.h"
+#include "admission/origins.h"
+#include "admission/refusal.h"
+#include "admission/settings.h"
+#include "cluster/cluster.h"
+
+namespace berth {
+
+struct Admission {
+  // As it would be stored; if it is refused, as far as admission got. Never null.
+  PodPtr pod;
+  std::optional<Refusal> refusal;
+  Origins origins;
+};
+
+Admission admit_pod(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod);
+
+struct ObjectAdmission {
+  ObjectPtr object;  // as it would be stored
+  std::optional<Refusal> refusal;
+};
+
+// Any object but a pod, before it replaces its stored self. A workload is validated, also as an update. A
+// claim gets the default StorageClass, and meets LimitRanges and quotas. A new object of any kind meets the
+// quotas that count its kind.
+ObjectAdmission admit_object(const Cluster& cluster, const ObjectPtr& object);
+
+}  // namespace berth

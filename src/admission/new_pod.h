@@ -1,0 +1,28 @@
+#pragma once
+
+#include "api/workload.h"
+
+namespace berth {
+
+using ClaimPtr = std::shared_ptr<const PersistentVolumeClaim>;
+
+// A pod as it is sent to the API server.
+struct NewPod {
+  // It has a name and a uid, but neither defaults nor anything else that admission adds.
+  PodPtr pod;
+  // What it was made from, for the fields that a Pod does not keep.
+  std::shared_ptr<const PodTemplate> source;
+  // What messages call it: its name, or the prefix from which the API server would make one.
+  std::string shown_name;
+  // A StatefulSet's claims, which are created before the pod, and those of ephemeral volumes. One that the
+  // cluster has already is reused; the others go through admit_object().
+  std::vector<ClaimPtr> claims;
+};
+
+// A Pod of -f, from its object and its tree.
+NewPod new_pod(const Pod& pod, Value tree);
+
+// A claim for each ephemeral volume, owned by the pod.
+std::vector<ClaimPtr> ephemeral_claims(const Pod& pod, const PodTemplate& source);
+
+}  // namespace berth

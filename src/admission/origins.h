@@ -1,0 +1,64 @@
+// Where each request and limit of an admitted pod came from.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "api/pod.h"
+
+namespace berth {
+
+// One request or limit of a container.
+struct ResourceField {
+  enum class Side : uint8_t { Request, Limit };
+
+  Symbol container;
+  Symbol resource;
+  Side side = Side::Request;
+
+  bool operator==(const ResourceField&) const = default;
+};
+
+// How a field got a value that the user did not write.
+struct Origin {
+  enum class Rule : uint8_t {
+    CopiedLimit,
+    LimitRangeDefault,
+    OverridePercent,
+    OverrideFloor,
+    OverrideCeiling
+  };
+
+  ResourceField field;
+  Rule rule = Rule::CopiedLimit;
+  Quantity value;
+  Symbol limit_range;  // that gave the default, the floor or the ceiling
+  // What it was worked out from, by CopiedLimit and the override: a field of the same container.
+  std::optional<ResourceField> basis;
+  Quantity basis_value;
+  int64_t percent = 0;
+};
+
+class Origins {
+ public:
+  void record(Origin origin) { steps_.push_back(std::move(origin)); }
+
+  // Such as "memory request 38Mi = 60% of your 64Mi limit (ClusterResourceOverride)", or "your cpu limit 2".
+  std::string explain(const ResourceField& field, const Quantity& value) const;
+  // The field of the manifest that decides this one: itself, or the one that it was worked out from. It may
+  // be one that the manifest leaves to a default.
+  ResourceField root_of(const ResourceField& field) const;
+  // A sentence, with the container's name, for each value of the resource that the user did not write. With
+  // the empty Symbol, for all resources.
+  std::vector<std::string> explain_all(const Symbol& resource = {}) const;
+
+ private:
+  // The last of the first `before` steps that set the field.
+  std::optional<size_t> last_step(const ResourceField& field, size_t before) const;
+  std::string derivation(size_t step) const;
+  std::string basis_text(size_t step) const;
+
+  std::vector<Origin> steps_;
+};
+
+}  // namespace berth

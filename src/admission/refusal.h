@@ -1,0 +1,55 @@
+// Why the API server would not take an object.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "api/object.h"
+#include "api/quantity.h"
+
+namespace berth {
+
+// A resource for which a quota has too little left.
+struct QuotaShortfall {
+  Kind kind;  // ResourceQuota or ClusterResourceQuota
+  ObjectKey quota;
+  Symbol resource;  // as the quota spells it
+  Quantity requested;
+  Quantity used;
+  Quantity hard;
+};
+
+struct Refusal {
+  enum class Cause : uint8_t {
+    Invalid,
+    NamespaceTerminating,
+    NodeSelector,
+    LimitRange,
+    ServiceAccount,
+    Priority,
+    RuntimeClass,
+    PodSecurity,
+    QuotaNeedsResources,  // a container does not state what a quota counts
+    QuotaTooSmall,        // the object is larger than the whole quota
+    QuotaInUse,
+  };
+
+  Cause cause = Cause::Invalid;
+  // The API server's, to the letter.
+  std::string message;
+  // Plain sentences that say where each value came from. Empty if the message says all.
+  std::vector<std::string> explanation;
+  std::vector<QuotaShortfall> shortfalls;
+
+  // Whether the same object may be taken later with no change to the namespace's rules: once quota is free,
+  // or an object that it names has been created.
+  bool may_pass() const {
+    return cause == Cause::QuotaInUse || cause == Cause::ServiceAccount || cause == Cause::Priority ||
+           cause == Cause::RuntimeClass;
+  }
+};
+
+// The enumerator's name, for reports.
+std::string_view name_of(Refusal::Cause cause);
+
+}  // namespace berth

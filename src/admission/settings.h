@@ -1,0 +1,45 @@
+// What admission needs to know that is not an object of the cluster.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/openshift.h"
+#include "base/document.h"
+#include "base/error.h"
+
+namespace berth {
+
+struct OpenShiftVersion {
+  int64_t major_number = 4;
+  int64_t minor_number = 0;
+
+  auto operator<=>(const OpenShiftVersion&) const = default;
+};
+
+struct AdmissionSettings {
+  // From --admission-config. Without them, the cluster's ClusterResourceOverride object counts.
+  std::optional<OverridePercents> override_percents;
+  Labels default_node_selector;
+  OpenShiftVersion openshift;
+
+  // Kinds that were forbidden, or are known to be missing from the input. A pod that names an object of such
+  // a kind is not refused for the lack of it: caveats_of() says that it was not judged.
+  std::vector<Kind> unread;
+  // Whether the cluster's input holds any ServiceAccount. If not, a missing one is a refusal only in a
+  // namespace whose account "default" is known.
+  bool lists_service_accounts = false;
+
+  bool is_unread(Kind kind) const { return std::ranges::find(unread, kind) != unread.end(); }
+};
+
+// The values of --admission-config and --openshift-version. Either may be empty.
+Result<AdmissionSettings> load_admission_settings(const std::string& path, std::string_view version);
+// The same from a tree, which is null if there is no file. Errors have a line but no file.
+Result<AdmissionSettings> read_admission_settings(Value config, std::string_view version);
+
+// "k=v,k2=v2". Nothing if it is malformed.
+std::optional<Labels> parse_node_selector(std::string_view text);
+
+}  // namespace berth
