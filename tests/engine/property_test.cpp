@@ -1,0 +1,262 @@
+// A wrong cache is worse than a slow scheduler. Random events are applied to one long-lived cluster and
+// engine, and after each the two must agree with everything that can be worked out another way.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "base/format.h"
+#include "cluster/cluster.h"
+#include "engine/engine.h"
+#include "support/random_objects.h"
+#include "support/world.h"
+
+namespace berth {
+namespace {
+
+constexpr std::array<std::string_view, 3> kProfiles = {
+    "",
+    R"(plugins: {multiPoint: {enabled: [{name: NodeResourcesFit, weight: 70000}]}}, pluginConfig: [
+       {name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated, resources: [{name: cpu, weight: 3}, {name: example.com/gpu, weight: 7}]}}},
+       {name: PodTopologySpread, args: {defaultingType: List, defaultConstraints: [{maxSkew: 1, topologyKey: rack, whenUnsatisfiable: DoNotSchedule}]}}])",
+    R"(pluginConfig: [
+       {name: NodeResourcesFit, args: {scoringStrategy: {type: RequestedToCapacityRatio, requestedToCapacityRatio: {shape: [
+         {utilization: 10, score: 0}, {utilization: 60, score: 10}, {utilization: 90, score: 3}]}}}},
+       {name: NodeResourcesBalancedAllocation, args: {resources: [{name: cpu}, {name: memory}, {name: example.com/gpu}]}}])",
+};
+
+// What the cluster should hold, with no index or cache.
+struct Model {
+  std::map<std::pair<Kind, ObjectKey>, ObjectPtr> objects;
+  std::map<ObjectKey, Placement> assumed;
+  std::map<ObjectKey, Placement> nominated;
+
+  void fill(Cluster& cluster) const {
+    for (const auto& entry : objects) cluster.put(entry.second);
+    for (const auto& entry : assumed) cluster.assume(entry.second);
+    for (const auto& entry : nominated) cluster.nominate(entry.second.pod, entry.second.node);
+  }
+};
+
+std::string digest(const Explanation& explanation) {
+  const Decision& decision = explanation.decision;
+  std::string text =
+      fmt::format("{} feasible, {} tied. {}\n", decision.feasible, decision.tied, decision.message());
+  for (const Victim& victim :
+       decision.failure ? decision.failure->preemption.victims : std::vector<Victim>()) {
+    text += fmt::format("evicts {}\n", victim.pod->meta.key().text());
+  }
+  for (const NodeVerdict& node : explanation.nodes) {
+    text += node.name.str();
+    for (const ExplainedReason& each : node.reasons) text += " / " + each.reason.message();
+    for (const PluginScore& part : node.scores) text += fmt::format(" {}={}", part.plugin, part.score);
+    text += '\n';
+  }
+  return text;
+}
+
+// The winners come from the cached vector path, and the totals from the scalar one.
+void expect_best_of_all(const Explanation& explanation) {
+  const Decision& decision = explanation.decision;
+  const auto feasible = std::ranges::count_if(explanation.nodes, &NodeVerdict::feasible);
+  ASSERT_EQ(decision.feasible, feasible);
+  if (feasible == 0) return;
+  int64_t best = 0;
+  for (const NodeVerdict& node : explanation.nodes) best = std::max(best, node.total);
+  const auto is_best = [best](const NodeVerdict& node) { return node.feasible() && node.total == best; };
+  EXPECT_EQ(decision.tied, std::ranges::count_if(explanation.nodes, is_best));
+  EXPECT_TRUE(is_best(*std::ranges::find(explanation.nodes, decision.placement.node, &NodeVerdict::name)));
+}
+
+class Trial {
+ public:
+  explicit Trial(uint64_t seed)
+      : nodes_(seed % 5 == 0 ? 100 : 3 + static_cast<int>(seed % 11)),
+        random_(seed, nodes_),
+        profile_(profile_of(kProfiles.at(seed % kProfiles.size()))),
+        engine_(cluster_, profile_, seed) {
+    for (const auto& entry : profile_.filters) filters_.push_back(entry.make(cluster_));
+    for (const auto& entry : profile_.scorers) {
+      if (entry.make_local) scorers_.push_back(entry.make_local(cluster_));
+    }
+    // Few shapes, so that their caches are used again and patched.
+    for (int i = 0; i < 8; ++i) shapes_.push_back(pod_of(random_.pod(fmt::format("probe-{}", i), "", 0.3)));
+    for (int i = 0; i < std::min(nodes_, 62); ++i) put(random_.node(fmt::format("node-{}", i)));
+  }
+
+  void step() {
+    if (!random_.chance(0.1)) {
+      change();
+      return check();
+    }
+    const Model before = model_;
+    {
+      const Cluster::Transaction transaction(cluster_);
+      for (size_t left = 1 + random_.below(4); left > 0; --left) step();
+    }
+    model_ = before;
+    check();
+  }
+
+ private:
+  const PodPtr& shape() { return shapes_[random_.below(shapes_.size())]; }
+
+  PodPtr replica() {
+    auto pod = std::make_shared<Pod>(*shape());
+    pod->meta.name = Symbol(fmt::format("replica-{}", ++replicas_));
+    pod->status.start_time = Time(std::chrono::hours(replicas_));
+    return pod;
+  }
+
+  template <class Container>
+  auto any_of(const Container& entries) {
+    return *std::next(entries.begin(), static_cast<ptrdiff_t>(random_.below(entries.size())));
+  }
+
+  void put(const ObjectPtr& object) {
+    cluster_.put(object);
+    model_.objects[{object->kind, object->meta.key()}] = object;
+  }
+  void put(const std::string& yaml) {
+    for (const ObjectPtr& object : objects_of(yaml)) put(object);
+  }
+
+  void change() {
+    const size_t roll = random_.below(100);
+    if (roll < 15) return put(random_.node(random_.node_name()));
+    if (roll < 25) return put(random_.group());
+    if (roll < 50) {
+      const std::string name = fmt::format("old-{}", random_.below(15));
+      const std::string node = random_.node_name();
+      return put(random_.pod(name, node, 0.12));
+    }
+    if (roll < 75) return assume();
+    if (roll < 85 && !model_.assumed.empty()) return settle_assumed();
+    if (roll < 88) return nominate();
+    if (model_.objects.empty()) return;
+    const auto [kind, key] = any_of(model_.objects).first;
+    cluster_.erase(kind, key);
+    model_.objects.erase({kind, key});
+  }
+
+  void assume() {
+    const Decision decision = engine_.decide(replica());
+    if (decision.failure) return;
+    cluster_.assume(decision.placement);
+    model_.assumed[decision.placement.pod->meta.key()] = decision.placement;
+  }
+
+  // Its binding fails, or is seen on the node that was assumed or on another.
+  void settle_assumed() {
+    const auto [key, placement] = any_of(model_.assumed);
+    model_.assumed.erase(key);
+    if (random_.chance(0.5)) return cluster_.forget(key);
+    auto bound = std::make_shared<Pod>(*placement.pod);
+    bound->node_name = random_.chance(0.7) ? placement.node : Symbol(random_.node_name());
+    put(bound);
+  }
+
+  void nominate() {
+    if (model_.nominated.size() > 2) {
+      const auto [key, placement] = any_of(model_.nominated);
+      model_.nominated.erase(key);
+      return cluster_.nominate(placement.pod, {});
+    }
+    const Placement placement{replica(), Symbol(random_.node_name())};
+    model_.nominated[placement.pod->meta.key()] = placement;
+    cluster_.nominate(placement.pod, placement.node);
+  }
+
+  void check() {
+    const PodPtr pod = random_.chance(0.8) ? shape() : pod_of(random_.pod("stranger", "", 0.3));
+    Cluster fresh;
+    model_.fill(fresh);
+    const Explanation explanation = engine_.explain(pod);
+    ASSERT_EQ(digest(explanation), digest(Engine(fresh, profile_, 0).explain(pod)));
+    expect_best_of_all(explanation);
+    const PodInfo info = cluster_.describe(pod);
+    for (size_t i = 0; i < filters_.size(); ++i) {
+      SCOPED_TRACE(profile_.filters[i].name);
+      expect_two_forms_agree(*filters_[i], info);
+      expect_overlay_as_real(*filters_[i], info);
+    }
+    for (const auto& scorer : scorers_) expect_vector_as_scalar(*scorer, info);
+  }
+
+  static bool applies(Filter& filter, const PodInfo& pod) {
+    const Prefilter result = filter.prefilter(pod);
+    return result.applies && !result.rejection;
+  }
+
+  void expect_two_forms_agree(Filter& filter, const PodInfo& pod) const {
+    if (!applies(filter, pod)) return;
+    Verdicts one_by_one;
+    one_by_one.start(cluster_.nodes().present(), Verdicts::Keep::Reasons);
+    for (const NodeId node : cluster_.nodes().present()) one_by_one.reject(node, filter.fits(node, {}));
+    Verdicts at_once;
+    for (const Verdicts::Keep keep : {Verdicts::Keep::FeasibleOnly, Verdicts::Keep::Reasons}) {
+      at_once.start(cluster_.nodes().present(), keep);
+      at_once.start_plugin("");
+      filter.filter(at_once);
+      EXPECT_TRUE(at_once.feasible() == one_by_one.feasible());
+    }
+    EXPECT_EQ(at_once.tally().text(), one_by_one.tally().text());
+    EXPECT_TRUE(at_once.worth_preempting() == one_by_one.worth_preempting());
+  }
+
+  // But for the cases in which kube-scheduler's own two ways differ, and a sum too large to keep.
+  void expect_overlay_as_real(Filter& filter, const PodInfo& pod) {
+    const NodeId node = cluster_.nodes().find(Symbol(random_.node_name()));
+    if (node == kNoNode || cluster_.nodes().pods(node).empty() || !applies(filter, pod)) return;
+    const PodInfo& victim = *any_of(cluster_.nodes().pods(node));
+    const bool selects_all = std::ranges::any_of(
+        *pod.spec().topology_spread, [](const auto& rule) { return rule.selector == Selector(); });
+    if (victim.meta().terminating || !victim.volumes.empty() || selects_all) return;
+    if (cluster_.usage()[resource::memory()].requested[node] == kLargestAmount) return;
+    Overlay overlay;
+    overlay.remove(victim);
+    const Reasons imagined = filter.fits(node, overlay);
+    const Cluster::Transaction transaction(cluster_);
+    cluster_.erase(Kind::Pod, victim.meta().key());
+    EXPECT_TRUE(imagined == (applies(filter, pod) ? filter.fits(node, {}) : Reasons()));
+  }
+
+  void expect_vector_as_scalar(LocalScorer& scorer, const PodInfo& pod) const {
+    LocalScorer::Shape unused;
+    if (!scorer.prescore(pod, unused)) return;
+    std::vector<int32_t> scores(cluster_.nodes().capacity());
+    scorer.score_all(scores);
+    for (const NodeId node : cluster_.nodes().present()) ASSERT_EQ(scores[node], scorer.score(node));
+  }
+
+  int nodes_;
+  RandomObjects random_;
+  Profile profile_;
+  Model model_;
+  Cluster cluster_;
+  Engine engine_;
+  std::vector<std::unique_ptr<Filter>> filters_;
+  std::vector<std::unique_ptr<LocalScorer>> scorers_;
+  std::vector<PodPtr> shapes_;
+  int replicas_ = 0;
+};
+
+#ifdef NDEBUG
+constexpr uint64_t kSeeds = 200;
+#else
+constexpr uint64_t kSeeds = 9;
+#endif
+
+TEST(EngineProperty, AfterEachRandomEventEveryWayOfDecidingAgrees) {
+  const char* wanted = std::getenv("BERTH_PROPERTY_SEEDS");
+  for (uint64_t seed = 1; seed <= (wanted != nullptr ? std::stoull(wanted) : kSeeds); ++seed) {
+    Trial trial(seed);
+    for (int step = 0; step < 100; ++step) {
+      trial.step();
+      ASSERT_FALSE(HasFailure()) << "seed " << seed << ", step " << step;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace berth
