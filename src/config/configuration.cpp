@@ -1,48 +1,29 @@
 #include "config/configuration.h"
 
-#include <fmt/core.h>
-
-#include <array>
-
-#include "base/text.h"
-#include "config/merge_plugins.h"
-#include "config/read_config.h"
+#include "config/config_files.h"
+#include "config/policy_plan.h"
 #include "config/sort_stably.h"
-#include "input/documents.h"
 
 namespace berth {
 namespace {
 
-constexpr std::array<std::string_view, 2> kKinds = {"KubeSchedulerConfiguration", "Scheduler"};
-
-std::optional<Document> only_document(Result<std::vector<Document>> documents, const ConfigContext& context) {
-  if (!documents) {
-    context.findings.errors.push_back(documents.error());
-  } else if (documents->empty()) {
-    context.findings.refuse("the file is empty", {context.file});
-  } else if (documents->size() > 1) {
-    context.findings.refuse("a configuration is one document, and this is a second",
-                            {context.file, (*documents)[1].root().line()});
-  } else {
-    return std::move(documents->front());
+// --config still gives the profile's name, the connection and the election.
+void apply_policy(const Policy& policy, const ConfigFlags& flags, const ConfigContext& context,
+                  Configuration& config) {
+  ProfilePlan plan = plan_policy(policy, flags, context);
+  if (config.plans.empty()) return;
+  if (config.plans.size() > 1 || config.plans.front().is_customized) {
+    context.findings.refuse(
+        "a Policy cannot be combined with several profiles, or with a profile's plugins or pluginConfig",
+        {context.file});
   }
-  return std::nullopt;
-}
-
-Configuration read_config_file(const ConfigContext& context) {
-  if (context.file.empty()) return {.plans = {merge_plugins({}, {}, context)}};
-  const std::optional<Document> document =
-      only_document(read_documents(context.file, DuplicateKeys::KeepAll), context);
-  if (!document) return {};
-  const Value root = document->root();
-  const Value kind = root["kind"];
-  if (kind.text() == "KubeSchedulerConfiguration") return read_scheduler_configuration(root, context);
-  if (kind.text() == "Scheduler") return read_openshift_scheduler(root, context);
-  const std::string hint = kind.text() == "Policy" ? "; a Policy goes with --policy-config-file"
-                                                   : did_you_mean(kind.text(), kKinds);
-  context.findings.refuse("kind must be KubeSchedulerConfiguration, or OpenShift's Scheduler" + hint,
-                          {context.file, kind.is_null() ? root.line() : kind.line()});
-  return {};
+  plan.scheduler_name = config.plans.front().scheduler_name;
+  plan.percentage_of_nodes_to_score = config.plans.front().percentage_of_nodes_to_score;
+  config.plans = {std::move(plan)};
+  if (policy.extenders.empty()) return;
+  if (!config.extenders.empty())
+    context.findings.refuse("extenders are set both here and in the Policy", {context.file});
+  config.extenders = policy.extenders;
 }
 
 // As in kube-scheduler, the resources that extenders take over replace each profile's ignoredResources.
@@ -72,10 +53,10 @@ void sort_by_place(std::vector<Error>& errors) {
 tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& flags) {
   ConfigFindings findings;
   const FeatureGates gates = FeatureGates::parse(flags.feature_gates, findings);
-  Configuration config = read_config_file({gates, flags.stock, findings, flags.config_file});
-  if (!flags.policy_file.empty() || flags.policy_text || !flags.algorithm_provider.empty()) {
-    findings.refuse("a Policy cannot be read yet", {});
-  }
+  const ConfigContext context{gates, flags.stock, findings, flags.config_file};
+  Configuration config = read_config_file(context);
+  if (const std::optional<Policy> policy = read_flagged_policy(flags, context))
+    apply_policy(*policy, flags, context, config);
   sort_by_place(findings.errors);
   sort_by_place(findings.warnings);
   if (!findings.errors.empty()) return tl::unexpected(std::move(findings.errors));

@@ -27,6 +27,8 @@ struct ProfilePlan {
   std::string scheduler_name = Profile().scheduler_name;
   // Caps the nodes sent to extenders, and nothing else. 0 asks for kube-scheduler's adaptive share.
   int32_t percentage_of_nodes_to_score = 0;
+  // Whether a KubeSchedulerConfiguration gave it plugins or pluginConfig.
+  bool is_customized = false;
   std::vector<PluginUse> filters;
   std::vector<PluginUse> scorers;
   std::vector<PluginUse> others;  // SchedulingGates, PrioritySort, DefaultPreemption, DefaultBinder

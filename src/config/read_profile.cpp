@@ -76,6 +76,7 @@ ProfilePlan read_profile(Fields& f, ConfigVersion version, int32_t percentage, c
       use.argument_origins = config.origins[use.name];
     }
   }
+  plan.is_customized = !f.self().tree["plugins"].is_null() || !f.self().tree["pluginConfig"].is_null();
   f("schedulerName", plan.scheduler_name);
   f.require(!plan.scheduler_name.empty(), "schedulerName", "must not be empty");
   plan.percentage_of_nodes_to_score = read_percentage(f, percentage, context);

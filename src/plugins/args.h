@@ -3,6 +3,7 @@
 
 #include "api/affinity.h"
 #include "api/resources.h"
+#include "api/volume.h"
 #include "base/time.h"
 
 namespace berth {
@@ -78,6 +79,26 @@ struct SelectorSpreadArgs {
   bool services_only = false;  // a Policy's ServiceSpreadingPriority
 };
 
+// A Policy turns these on one at a time.
+struct NodeConditionsArgs {
+  bool health = true;  // ready, with disk and network, and not cordoned
+  bool memory_pressure = true;
+  bool disk_pressure = true;
+  bool pid_pressure = true;
+};
+
+struct InTreeVolumeLimitsArgs {
+  struct Limit {
+    VolumeSource::Type type;
+    int64_t volumes;
+  };
+
+  std::vector<Limit> limits = {{VolumeSource::Type::AwsEbs, 39},
+                               {VolumeSource::Type::GcePd, 16},
+                               {VolumeSource::Type::AzureDisk, 16},
+                               {VolumeSource::Type::Cinder, 256}};
+};
+
 struct PluginArgs {
   // Whether scores follow Kubernetes 1.9, as they do under a Policy.
   bool legacy = false;
@@ -92,6 +113,10 @@ struct PluginArgs {
   NodeLabelArgs node_label;
   ServiceAffinityArgs service_affinity;
   SelectorSpreadArgs selector_spread;
+  NodeConditionsArgs node_conditions;
+  InTreeVolumeLimitsArgs in_tree_volume_limits;
+
+  int top_score() const { return legacy ? 10 : 100; }
 };
 
 }  // namespace berth

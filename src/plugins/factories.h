@@ -25,14 +25,24 @@ FilterFactory volume_zone_filter;
 FilterFactory pod_topology_spread_filter;
 FilterFactory inter_pod_affinity_filter;
 FilterFactory dynamic_resources_filter;
+FilterFactory node_conditions_filter;
+FilterFactory in_tree_volume_limits_filter;
+FilterFactory node_label_filter;
+FilterFactory service_affinity_filter;
 
 LocalFactory node_resources_fit_scorer;
 LocalFactory node_resources_balanced_allocation_scorer;
+LocalFactory node_resource_limits_scorer;
 
 NormalizedFactory taint_toleration_scorer;
 NormalizedFactory node_affinity_scorer;
 NormalizedFactory pod_topology_spread_scorer;
 NormalizedFactory inter_pod_affinity_scorer;
 NormalizedFactory image_locality_scorer;
+NormalizedFactory selector_spread_scorer;
+NormalizedFactory node_prefer_avoid_pods_scorer;
+NormalizedFactory node_label_scorer;
+NormalizedFactory service_affinity_scorer;
+NormalizedFactory equal_priority_scorer;
 
 }  // namespace berth

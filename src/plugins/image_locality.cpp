@@ -51,9 +51,35 @@ class ImageLocality : public NormalizedScorer {
   const Cluster& cluster_;
 };
 
+// In 1.9 a name must match exactly, and neither init containers nor an image's rarity count.
+class LegacyImageLocality : public NormalizedScorer {
+ public:
+  LegacyImageLocality(const Cluster& cluster, int top) : cluster_(cluster), top_(top) {}
+
+  bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
+    scores.reset(feasible);
+    for (const Container& container : pod.spec().containers) {
+      const auto holders = cluster_.images().holders(container.image);
+      if (holders) scores.add(holders->nodes, static_cast<double>(holders->size));
+    }
+    scores.transform([this](double bytes) {
+      if (bytes < kWorthNothing) return 0.0;
+      const auto held = static_cast<int64_t>(std::min(bytes, double{kMostPerContainer}));
+      return static_cast<double>(
+          std::min(top_, top_ * (held - kWorthNothing) / (kMostPerContainer - kWorthNothing) + 1));
+    });
+    return true;
+  }
+
+ private:
+  const Cluster& cluster_;
+  int64_t top_;
+};
+
 }  // namespace
 
-std::unique_ptr<NormalizedScorer> image_locality_scorer(const Cluster& cluster, const PluginArgs& /*args*/) {
+std::unique_ptr<NormalizedScorer> image_locality_scorer(const Cluster& cluster, const PluginArgs& args) {
+  if (args.legacy) return std::make_unique<LegacyImageLocality>(cluster, args.top_score());
   return std::make_unique<ImageLocality>(cluster);
 }
 

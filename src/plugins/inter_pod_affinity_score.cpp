@@ -10,8 +10,12 @@ namespace {
 
 class InterPodAffinityScorer : public NormalizedScorer {
  public:
-  InterPodAffinityScorer(const Cluster& cluster, const InterPodAffinityArgs& args)
-      : cluster_(cluster), args_(args), own_terms_(cluster) {}
+  InterPodAffinityScorer(const Cluster& cluster, const PluginArgs& args)
+      : cluster_(cluster),
+        args_(args.inter_pod_affinity),
+        legacy_(args.legacy),
+        top_(args.top_score()),
+        own_terms_(cluster) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     const bool has_preferences =
@@ -31,10 +35,11 @@ class InterPodAffinityScorer : public NormalizedScorer {
     scores.reset(feasible);
     for (const Pull& each : pulls_)
       scores.add(*each.counts, feasible, [&each](int count) { return each.weight * count; });
-    const double lowest = scores.lowest();
-    const double range = scores.highest() - lowest;
+    // In 1.9 the range always takes in 0.
+    const double lowest = legacy_ ? std::min(scores.lowest(), 0.0) : scores.lowest();
+    const double range = (legacy_ ? std::max(scores.highest(), 0.0) : scores.highest()) - lowest;
     scores.transform(
-        [=](double raw) { return range > 0 ? std::trunc(kMaxNodeScore * ((raw - lowest) / range)) : 0; });
+        [=, this](double raw) { return range > 0 ? std::trunc(top_ * ((raw - lowest) / range)) : 0; });
     return true;
   }
 
@@ -52,6 +57,8 @@ class InterPodAffinityScorer : public NormalizedScorer {
 
   const Cluster& cluster_;
   InterPodAffinityArgs args_;
+  bool legacy_;
+  int top_;
   AffinityTerms own_terms_;
   std::vector<Pull> pulls_;
 };
@@ -59,7 +66,7 @@ class InterPodAffinityScorer : public NormalizedScorer {
 }  // namespace
 
 std::unique_ptr<NormalizedScorer> inter_pod_affinity_scorer(const Cluster& cluster, const PluginArgs& args) {
-  return std::make_unique<InterPodAffinityScorer>(cluster, args.inter_pod_affinity);
+  return std::make_unique<InterPodAffinityScorer>(cluster, args);
 }
 
 }  // namespace berth

@@ -101,8 +101,8 @@ class NodeAffinityFilter : public Filter {
 
 class NodeAffinityScorer : public NormalizedScorer {
  public:
-  NodeAffinityScorer(const Cluster& cluster, const NodeAffinityArgs& args)
-      : cluster_(cluster), added_(args.added_affinity.preferred) {}
+  NodeAffinityScorer(const Cluster& cluster, const PluginArgs& args)
+      : cluster_(cluster), top_(args.top_score()), added_(args.node_affinity.added_affinity.preferred) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     const Interned<NodeAffinityRules>& affinity = pod.spec().node_affinity;
@@ -111,7 +111,7 @@ class NodeAffinityScorer : public NormalizedScorer {
     const auto sums = sums_.get(affinity, [&] { return weight_sums(affinity->preferred); });
     scores.reset(feasible);
     for (const Levels::Level& level : sums->levels()) scores.add(level.nodes, level.value);
-    scale_to_highest(scores, kMaxNodeScore);
+    scale_to_highest(scores, top_);
     return true;
   }
 
@@ -127,6 +127,7 @@ class NodeAffinityScorer : public NormalizedScorer {
   }
 
   const Cluster& cluster_;
+  int top_;
   std::vector<PreferredSchedulingTerm> added_;
   Cache<Interned<NodeAffinityRules>, Levels> sums_;
 };
@@ -138,7 +139,7 @@ std::unique_ptr<Filter> node_affinity_filter(const Cluster& cluster, const Plugi
 }
 
 std::unique_ptr<NormalizedScorer> node_affinity_scorer(const Cluster& cluster, const PluginArgs& args) {
-  return std::make_unique<NodeAffinityScorer>(cluster, args.node_affinity);
+  return std::make_unique<NodeAffinityScorer>(cluster, args);
 }
 
 }  // namespace berth

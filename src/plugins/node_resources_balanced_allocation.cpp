@@ -4,6 +4,7 @@
 #include "base/vectorize.h"
 #include "cluster/cluster.h"
 #include "plugins/factories.h"
+#include "plugins/legacy_resource_scores.h"
 #include "plugins/scored_resources.h"
 
 namespace berth {
@@ -79,6 +80,7 @@ class BalancedAllocation : public LocalScorer {
 
 std::unique_ptr<LocalScorer> node_resources_balanced_allocation_scorer(const Cluster& cluster,
                                                                        const PluginArgs& args) {
+  if (args.legacy) return legacy_balance_scorer(cluster, args);
   return std::make_unique<BalancedAllocation>(cluster, args.balanced_allocation);
 }
 

@@ -1,10 +1,10 @@
 // NodeResourcesFit's score: the weighted mean, over the resources that a node has, of how empty or full each
 // would be.
-#include <array>
-
 #include "base/vectorize.h"
 #include "cluster/cluster.h"
 #include "plugins/factories.h"
+#include "plugins/legacy_resource_scores.h"
+#include "plugins/score_curve.h"
 #include "plugins/scored_resources.h"
 
 namespace berth {
@@ -12,25 +12,6 @@ namespace {
 
 using Strategy = NodeResourcesFitArgs::Strategy;
 using Entry = ScoredResources::Entry;
-// The score of each whole percentage in use.
-using Curve = std::array<int32_t, kMaxNodeScore + 1>;
-
-Curve curve_through(const std::vector<NodeResourcesFitArgs::ShapePoint>& points) {
-  constexpr int kScale = 10;
-  Curve curve{};
-  for (int32_t used = 0; used <= kMaxNodeScore && !points.empty(); ++used) {
-    const auto to =
-        std::ranges::find_if(points, [used](const auto& point) { return used <= point.utilization; });
-    if (to == points.begin() || to == points.end()) {
-      curve[used] = kScale * (to == points.end() ? points.back() : *to).score;
-      continue;
-    }
-    const auto from = to - 1;
-    curve[used] = kScale * from->score + kScale * (to->score - from->score) * (used - from->utilization) /
-                                             (to->utilization - from->utilization);
-  }
-  return curve;
-}
 
 int32_t percent(int64_t part, int64_t whole) {
   if (whole < ResourceColumn::kExactBelow) return static_cast<int32_t>(part * kMaxNodeScore / whole);
@@ -86,7 +67,7 @@ class FitScorer : public LocalScorer {
   FitScorer(const Cluster& cluster, const NodeResourcesFitArgs& args)
       : resources_(cluster.usage(), args.resources),
         strategy_(args.strategy),
-        curve_(curve_through(args.shape)) {}
+        curve_(curve_through(args.shape, kMaxNodeScore)) {}
 
   bool prescore(const PodInfo& pod, Shape& shape) override {
     resources_.select(pod.demand->to_score, shape);
@@ -134,6 +115,7 @@ class FitScorer : public LocalScorer {
 }  // namespace
 
 std::unique_ptr<LocalScorer> node_resources_fit_scorer(const Cluster& cluster, const PluginArgs& args) {
+  if (args.legacy) return legacy_allocation_scorer(cluster, args);
   return std::make_unique<FitScorer>(cluster, args.fit);
 }
 

@@ -10,8 +10,8 @@ namespace {
 
 class SpreadScorer : public NormalizedScorer {
  public:
-  SpreadScorer(const Cluster& cluster, const PodTopologySpreadArgs& args)
-      : rules_(cluster, args, SpreadRules::Action::ScheduleAnyway) {}
+  SpreadScorer(const Cluster& cluster, const PluginArgs& args)
+      : rules_(cluster, args.topology_spread, SpreadRules::Action::ScheduleAnyway), top_(args.top_score()) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     const std::shared_ptr<const SpreadPlan> plan = rules_.of(*pod.pod);
@@ -27,10 +27,9 @@ class SpreadScorer : public NormalizedScorer {
     scores.transform([](double raw) { return std::round(raw); });
     const auto highest = static_cast<int64_t>(scores.highest());
     const auto lowest = static_cast<int64_t>(scores.lowest());
-    scores.transform([=](double raw) {
-      const int64_t score = highest == 0
-                                ? kMaxNodeScore
-                                : kMaxNodeScore * (highest + lowest - static_cast<int64_t>(raw)) / highest;
+    scores.transform([=, this](double raw) {
+      const int64_t score =
+          highest == 0 ? top_ : top_ * (highest + lowest - static_cast<int64_t>(raw)) / highest;
       return static_cast<double>(score);
     });
     others_ = feasible;
@@ -51,6 +50,7 @@ class SpreadScorer : public NormalizedScorer {
   }
 
   SpreadRules rules_;
+  int64_t top_;
   NodeSet judged_;
   NodeSet others_;
 };
@@ -58,7 +58,7 @@ class SpreadScorer : public NormalizedScorer {
 }  // namespace
 
 std::unique_ptr<NormalizedScorer> pod_topology_spread_scorer(const Cluster& cluster, const PluginArgs& args) {
-  return std::make_unique<SpreadScorer>(cluster, args.topology_spread);
+  return std::make_unique<SpreadScorer>(cluster, args);
 }
 
 }  // namespace berth

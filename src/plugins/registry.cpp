@@ -53,6 +53,30 @@ constexpr auto kPlugins = std::to_array<PluginInfo>({
      .also_at = points(Point::PreScore)},
     {.name = "ImageLocality", .normalized_scorer = image_locality_scorer},
     {.name = "DefaultBinder", .also_at = points(Point::Bind)},
+
+    // Those that kube-scheduler has dropped.
+    {.name = "NodeConditions", .filter = node_conditions_filter, .by_default = false},
+    {.name = "InTreeVolumeLimits", .filter = in_tree_volume_limits_filter, .by_default = false},
+    {.name = "NodeLabel",
+     .filter = node_label_filter,
+     .normalized_scorer = node_label_scorer,
+     .by_default = false},
+    {.name = "ServiceAffinity",
+     .filter = service_affinity_filter,
+     .normalized_scorer = service_affinity_scorer,
+     .by_default = false,
+     .also_at = points(Point::PreFilter)},
+    {.name = "SelectorSpread",
+     .normalized_scorer = selector_spread_scorer,
+     .by_default = false,
+     .also_at = points(Point::PreScore)},
+    {.name = "NodePreferAvoidPods", .normalized_scorer = node_prefer_avoid_pods_scorer, .by_default = false},
+    {.name = "NodeResourceLimits",
+     .local_scorer = node_resource_limits_scorer,
+     .by_default = false,
+     .gate = "ResourceLimitsPriorityFunction",
+     .also_at = points(Point::PreScore)},
+    {.name = "EqualPriority", .normalized_scorer = equal_priority_scorer, .by_default = false},
 });
 
 template <class Plugin>

@@ -1,11 +1,11 @@
 #include "plugins/spread_rules.h"
 
+#include "plugins/pod_siblings.h"
+
 namespace berth {
 namespace {
 
 using Policy = TopologySpreadConstraint::Policy;
-
-constexpr std::array kOwnerKinds = {Kind::ReplicationController, Kind::ReplicaSet, Kind::StatefulSet};
 
 std::vector<TopologySpreadConstraint> system_constraints() {
   constexpr auto kSoft = TopologySpreadConstraint::Action::ScheduleAnyway;
@@ -41,9 +41,7 @@ SpreadRules::Constraints SpreadRules::constraints_of(const Pod& pod) {
   const bool ungrouped = pod.meta.controller.is_default() && objects.all(Kind::Service).empty();
   if (own.is_default() && (defaults_.empty() || ungrouped)) return {};
 
-  uint64_t version = objects.version(Kind::Service);
-  for (const Kind kind : kOwnerKinds) version += objects.version(kind);
-  constraints_.expire(version);
+  constraints_.expire(groups_version(objects));
   return *constraints_.get({own, pod.meta.ns, pod.meta.labels, pod.meta.controller}, [&] {
     std::vector<TopologySpreadConstraint> constraints;
     for (TopologySpreadConstraint constraint : *own) {
@@ -51,30 +49,13 @@ SpreadRules::Constraints SpreadRules::constraints_of(const Pod& pod) {
                        *pod.meta.labels);
       if (constraint.when_unsatisfiable == action_) constraints.push_back(std::move(constraint));
     }
-    if (const Selector siblings = own.is_default() ? default_selector(pod.meta) : Selector();
+    if (const Selector siblings = own.is_default() ? default_selector(objects, pod.meta) : Selector();
         !siblings.empty()) {
       constraints = defaults_;
       for (TopologySpreadConstraint& constraint : constraints) constraint.selector = siblings;
     }
     return Constraints(std::move(constraints));
   });
-}
-
-// All that the pod's Services and its controller ask of a pod.
-Selector SpreadRules::default_selector(const ObjectMeta& pod) const {
-  std::vector<const PodGroup*> groups = cluster_.objects().selecting(Kind::Service, pod);
-  for (const Kind kind : kOwnerKinds) {
-    if (pod.controller->kind != info(kind).name || pod.controller->api_version != info(kind).api_version)
-      continue;
-    const auto owner = as<PodGroup>(cluster_.objects().find(kind, {pod.ns, pod.controller->name}));
-    if (owner) groups.push_back(owner.get());
-  }
-  Selector selector;
-  for (const PodGroup* group : groups) {
-    if (!group->selector) continue;
-    for (const Requirement& requirement : group->selector->requirements) selector.require(requirement);
-  }
-  return selector;
 }
 
 SpreadPlan SpreadRules::make_plan(const Shape& shape, const PodSpec& spec) const {

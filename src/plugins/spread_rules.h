@@ -54,7 +54,6 @@ class SpreadRules {
   };
 
   Constraints constraints_of(const Pod& pod);
-  Selector default_selector(const ObjectMeta& pod) const;
   SpreadPlan make_plan(const Shape& shape, const PodSpec& spec) const;
   SpreadRule make_rule(const TopologySpreadConstraint& constraint, const Shape& shape,
                        NodeSet eligible) const;

@@ -44,19 +44,20 @@ class TaintFilter : public Filter {
 
 class TaintScorer : public NormalizedScorer {
  public:
-  explicit TaintScorer(const Cluster& cluster) : cluster_(cluster) {}
+  TaintScorer(const Cluster& cluster, int top) : cluster_(cluster), top_(top) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     scores.reset(feasible);
     for (const auto& [taint, nodes] : cluster_.node_index().soft_taints()) {
       if (!tolerates(*pod.spec().tolerations, taint)) scores.add(nodes, 1);
     }
-    scale_reversed(scores, kMaxNodeScore);
+    scale_reversed(scores, top_);
     return true;
   }
 
  private:
   const Cluster& cluster_;
+  int top_;
 };
 
 }  // namespace
@@ -65,9 +66,8 @@ std::unique_ptr<Filter> taint_toleration_filter(const Cluster& cluster, const Pl
   return std::make_unique<TaintFilter>(cluster);
 }
 
-std::unique_ptr<NormalizedScorer> taint_toleration_scorer(const Cluster& cluster,
-                                                          const PluginArgs& /*args*/) {
-  return std::make_unique<TaintScorer>(cluster);
+std::unique_ptr<NormalizedScorer> taint_toleration_scorer(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<TaintScorer>(cluster, args.top_score());
 }
 
 }  // namespace berth

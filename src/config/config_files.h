@@ -1,0 +1,15 @@
+// Opens the configuration's files, and tells from its kind how each is to be read.
+#pragma once
+
+#include "config/configuration.h"
+#include "config/policy.h"
+
+namespace berth {
+
+// context.file, or the defaults if that is empty. Without plans if the file is of no use at all.
+Configuration read_config_file(const ConfigContext& context);
+
+// Whichever Policy the flags ask for. Nothing if they ask for none, or if it is of no use at all.
+std::optional<Policy> read_flagged_policy(const ConfigFlags& flags, const ConfigContext& context);
+
+}  // namespace berth

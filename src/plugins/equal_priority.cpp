@@ -1,0 +1,24 @@
+// Gives every node one point.
+#include "engine/plugin.h"
+#include "plugins/factories.h"
+
+namespace berth {
+namespace {
+
+class EqualPriority : public NormalizedScorer {
+ public:
+  bool score(const PodInfo& /*pod*/, const NodeSet& feasible, Levels& scores) override {
+    scores.reset(feasible);
+    scores.add(feasible, 1);
+    return true;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<NormalizedScorer> equal_priority_scorer(const Cluster& /*cluster*/,
+                                                        const PluginArgs& /*args*/) {
+  return std::make_unique<EqualPriority>();
+}
+
+}  // namespace berth

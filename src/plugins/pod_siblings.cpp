@@ -1,0 +1,27 @@
+#include "plugins/pod_siblings.h"
+
+namespace berth {
+
+Selector default_selector(const ObjectStore& objects, const ObjectMeta& pod) {
+  std::vector<const PodGroup*> groups = objects.selecting(Kind::Service, pod);
+  for (const Kind kind : kOwnerKinds) {
+    if (pod.controller->kind != info(kind).name || pod.controller->api_version != info(kind).api_version)
+      continue;
+    const auto owner = as<PodGroup>(objects.find(kind, {pod.ns, pod.controller->name}));
+    if (owner) groups.push_back(owner.get());
+  }
+  Selector selector;
+  for (const PodGroup* group : groups) {
+    if (!group->selector) continue;
+    for (const Requirement& requirement : group->selector->requirements) selector.require(requirement);
+  }
+  return selector;
+}
+
+uint64_t groups_version(const ObjectStore& objects) {
+  uint64_t version = objects.version(Kind::Service);
+  for (const Kind kind : kOwnerKinds) version += objects.version(kind);
+  return version;
+}
+
+}  // namespace berth
