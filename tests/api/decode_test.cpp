@@ -1,0 +1,137 @@
+#include "api/decode.h"
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "api/node.h"
+#include "api/pod.h"
+#include "base/random.h"
+#include "input/documents.h"
+
+namespace berth {
+namespace {
+
+using testing::HasSubstr;
+
+Decoded decode_yaml(Kind kind, std::string_view yaml) {
+  return decode_object(kind, parse_documents(yaml, "test.yaml").value().at(0).root());
+}
+
+// The files in tests/api/wire are one pod and one node as kube-apiserver 1.34.3 served them, out of their
+// envelope.
+std::string served(const std::string& name) {
+  std::ostringstream bytes;
+  bytes << std::ifstream("tests/api/wire/" + name, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+void expect_same(const ObjectMeta& a, const ObjectMeta& b) {
+  EXPECT_TRUE(std::tie(a.ns, a.name, a.uid, a.resource_version, a.generation, a.created, a.terminating) ==
+              std::tie(b.ns, b.name, b.uid, b.resource_version, b.generation, b.created, b.terminating));
+  EXPECT_TRUE(std::tie(a.labels, a.annotations, a.controller) ==
+              std::tie(b.labels, b.annotations, b.controller));
+}
+
+TEST(Decoding, GivesTheSamePodFromProtobufAndFromJson) {
+  const Decoded wire = decode_protobuf(Kind::Pod, served("pod.pb"));
+  const Decoded tree = decode_yaml(Kind::Pod, served("pod.json"));
+  ASSERT_FALSE(wire.problem || tree.problem);
+  const Pod& a = *as<Pod>(wire.object);
+  const Pod& b = *as<Pod>(tree.object);
+  expect_same(a.meta, b.meta);
+  EXPECT_TRUE(a.spec == b.spec);
+  EXPECT_EQ(a.spec->volumes.size(), 9);
+  EXPECT_EQ(a.priority(), -10);
+  EXPECT_EQ(a.node_name, "node-a");
+  EXPECT_TRUE(a.meta.terminating && a.status.preempted && a.status.resize_infeasible);
+  EXPECT_EQ(a.status.containers->size(), 2);
+  const auto status = [](const PodStatus& s) {
+    return std::tie(s.phase, s.start_time, s.nominated_node, s.scheduled, s.containers, s.resource_claims);
+  };
+  EXPECT_TRUE(status(a.status) == status(b.status));
+}
+
+TEST(Decoding, GivesTheSameNodeFromProtobufAndFromJson) {
+  const auto a = as<Node>(decode_protobuf(Kind::Node, served("node.pb")).object);
+  const auto b = as<Node>(decode_yaml(Kind::Node, served("node.json")).object);
+  expect_same(a->meta, b->meta);
+  EXPECT_TRUE(std::tie(a->taints, a->allocatable, a->conditions, a->images) ==
+              std::tie(b->taints, b->allocatable, b->conditions, b->images));
+  EXPECT_TRUE(a->unschedulable);
+  EXPECT_EQ(a->allocatable.get(resource::cpu()).millis(), 3910);
+}
+
+TEST(Decoding, TakesDamagedProtobufAsAProblemAndNeverCrashes) {
+  const std::string whole = served("pod.pb");
+  EXPECT_TRUE(decode_protobuf(Kind::Pod, whole.substr(0, whole.size() - 1)).problem);
+  Random random(1);
+  for (int i = 0; i < 300; ++i) {
+    std::string bytes = whole;
+    const size_t at = random.below(bytes.size());
+    bytes[at] = static_cast<char>(random.next());
+    EXPECT_NE(decode_protobuf(Kind::Pod, bytes).object, nullptr);
+  }
+}
+
+TEST(Decoding, LetsReplicasShareASpecDespiteWhatSchedulingDoesNotRead) {
+  const auto replica = [](const std::string& id) {
+    return as<Pod>(
+        decode_yaml(Kind::Pod,
+                    "metadata: {name: web-" + id + "}\nspec: {nodeName: node-" + id +
+                        ", volumes: [{name: token-" + id +
+                        ", projected: {}}], containers: [{name: web, env: [{name: ID, value: " + id + "}]}]}")
+            .object);
+  };
+  EXPECT_TRUE(replica("a")->spec == replica("b")->spec);
+}
+
+TEST(Decoding, AppliesTheApiDefaults) {
+  const auto pod = as<Pod>(decode_yaml(Kind::Pod, R"(
+metadata: {name: web}
+spec:
+  containers: [{name: web, resources: {limits: {cpu: 1, memory: 1Gi}, requests: {cpu: 0.0001}}}]
+)")
+                               .object);
+  EXPECT_EQ(pod->meta.ns, "default");
+  EXPECT_EQ(pod->spec->scheduler_name, "default-scheduler");
+  EXPECT_EQ(pod->spec->containers[0].resources.requests.get(resource::cpu()).text(), "1m");
+  EXPECT_EQ(pod->spec->containers[0].resources.requests.get(resource::memory()).text(), "1Gi");
+  const auto node =
+      as<Node>(decode_yaml(Kind::Node, "metadata: {name: a}\nstatus: {capacity: {cpu: 2}}").object);
+  EXPECT_EQ(node->allocatable.get(resource::cpu()).units(), 2);
+}
+
+TEST(Decoding, NamesTheLineAndTheFieldOfAFaultAndReadsTheRest) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"overhead: {memory: 512mb}", "line 5: spec.overhead[memory]: \"512mb\" is not a quantity"},
+      {"overhead: {cpu: -1}", "line 5: spec.overhead[cpu]: must be greater than or equal to 0"},
+      {"nodeSelector: {gpu: true}",
+       "line 5: spec.nodeSelector[gpu]: expected a string, found a boolean; put it in quotes"},
+      {"tolerations: {key: a}", "line 5: spec.tolerations: expected a list, found a map"},
+      {"tolerations: [{effect: NoSchedul}]",
+       "line 5: spec.tolerations[0].effect: unsupported value \"NoSchedul\""},
+      {"priority: 3000000000", "line 5: spec.priority: 3000000000 does not fit in 32 bits"},
+      {"topologySpreadConstraints: [{}]",
+       "line 5: spec.topologySpreadConstraints[0].maxSkew: must be greater than zero"},
+  };
+  for (const auto& [field, error] : cases) {
+    const Decoded decoded = decode_yaml(
+        Kind::Pod, "metadata: {name: web}\nspec:\n  nodeName: a\n  containers: [{name: web}]\n  " + field);
+    EXPECT_THAT(decoded.problem.value_or(Error()).text(), HasSubstr(error));
+    EXPECT_EQ(as<Pod>(decoded.object)->node_name, "a");
+  }
+}
+
+TEST(Kinds, AreFoundByGroupAndNotByNameAlone) {
+  for (const KindInfo& each : all_kinds()) {
+    EXPECT_EQ(info(each.kind).name, each.name);
+    EXPECT_EQ(find_kind(each.api_version, each.name), each.kind);
+  }
+  EXPECT_EQ(find_kind("extensions/v1beta1", "ReplicaSet"), Kind::ReplicaSet);
+  EXPECT_EQ(find_kind("serving.knative.dev/v1", "Service"), std::nullopt);
+}
+
+}  // namespace
+}  // namespace berth

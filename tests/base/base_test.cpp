@@ -1,0 +1,148 @@
+#include <gmock/gmock.h>
+
+#include <set>
+#include <thread>
+
+#include "base/bitset.h"
+#include "base/cache.h"
+#include "base/change_log.h"
+#include "base/interned.h"
+#include "base/json_writer.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "base/time.h"
+
+namespace berth {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+
+TEST(Interning, SharesEqualValuesAndReclaimsThemWithTheLastCopy) {
+  const int64_t before = InternTable::population();
+  {
+    const Interned<std::vector<Symbol>> one({Symbol("shop"), Symbol("web")});
+    const Interned<std::vector<Symbol>> other({Symbol("shop"), Symbol("web")});
+    EXPECT_EQ(&*one, &*other);
+    EXPECT_FALSE(one == one.edited([](auto& list) { list.pop_back(); }));
+    EXPECT_EQ(InternTable::population(), before + 3);
+  }
+  EXPECT_EQ(InternTable::population(), before);
+}
+
+TEST(Interning, SurvivesThreadsThatMakeAndDropTheSameText) {
+  const int64_t before = InternTable::population();
+  const auto churn = [] {
+    for (int i = 0; i < 5000; ++i) {
+      const std::string text = std::to_string(i % 3);
+      ASSERT_EQ(Symbol(text).view(), text);
+    }
+  };
+  {
+    const std::jthread other(churn);
+    churn();
+  }
+  EXPECT_EQ(InternTable::population(), before);
+}
+
+TEST(Bitset, BehavesAsASetOfIntegers) {
+  Random random(1);
+  for (int round = 0; round < 50; ++round) {
+    const size_t size = 1 + random.below(400);
+    std::set<uint32_t> model;
+    Bitset kept(size);
+    Bitset removed(size);
+    for (size_t left = random.below(size); left > 0; --left)
+      kept.insert(*model.insert(random.below(size)).first);
+    bool overlap = false;
+    for (size_t left = random.below(9); left > 0; --left) {
+      const size_t member = random.below(size);
+      removed.insert(member);
+      overlap |= model.erase(member) > 0;
+    }
+    EXPECT_EQ(Bitset().assign_common(kept, removed), overlap);
+    kept -= removed;
+    ASSERT_EQ(kept.count(), model.size());
+    size_t index = 0;
+    auto expected = model.begin();
+    for (const uint32_t member : kept) {
+      EXPECT_EQ(member, *expected++);
+      EXPECT_EQ(kept.nth(index++), member);
+    }
+    EXPECT_EQ(index, model.size());
+  }
+}
+
+TEST(Cache, KeepsWhatIsAskedForAgainAndStaysBounded) {
+  Cache<int, int> cache(4);
+  int made = 0;
+  const auto get = [&](int key) { return cache.get(key, [&] { return ++made; }); };
+  const std::weak_ptr<int> once = get(1);
+  for (int key = 100; key < 120; ++key) {
+    EXPECT_EQ(*get(0), 2);
+    get(key);
+  }
+  EXPECT_TRUE(once.expired());
+  cache.expire(7);
+  EXPECT_EQ(*get(0), 23);
+}
+
+TEST(ChangeLog, ReplaysOnlyWhatItStillKnowsWhole) {
+  ChangeLog<int, 3> log;
+  std::vector<int> seen;
+  const auto replay = [&](uint64_t since) {
+    return log.replay(since, 9, [&](int change) { seen.push_back(change); });
+  };
+  EXPECT_FALSE(replay(log.kNever));
+  const uint64_t start = log.version();
+  for (const int change : {1, 2, 3, 4}) log.record(change);
+  EXPECT_FALSE(replay(start));
+  EXPECT_TRUE(replay(start + 1));
+  EXPECT_THAT(seen, ElementsAre(2, 3, 4));
+  const uint64_t last = log.version();
+  log.invalidate();
+  EXPECT_FALSE(replay(last));
+}
+
+TEST(JsonWriter, EscapesAnyText) {
+  JsonWriter json;
+  json.open_map()
+      .field("a\"b", "é\n\\\xff")
+      .key("list")
+      .open_list()
+      .value(1)
+      .value(true)
+      .open_map()
+      .close_map()
+      .value(nullptr);
+  EXPECT_EQ(json.close_list().close_map().take(), R"({"a\"b":"é\u000a\\\ufffd","list":[1,true,{},null]})");
+}
+
+TEST(Text, ShowsControlCharactersInsteadOfObeyingThem) {
+  EXPECT_EQ(printable("é\x1b[2J\xc2\x9b\xc0\xaf"), R"(é\x1b[2J\xc2\x9b\xc0\xaf)");
+}
+
+TEST(Text, SuggestsOnlyANearWord) {
+  const std::vector<std::string_view> words = {"explain", "simulate"};
+  EXPECT_EQ(did_you_mean("simulaet", words), "; did you mean \"simulate\"?");
+  EXPECT_EQ(did_you_mean("delete", words), "");
+}
+
+TEST(Time, ReadsAndWritesRfc3339) {
+  EXPECT_EQ(format_micro_time(parse_time("2024-03-01T01:02:03.5+02:00").value()),
+            "2024-02-29T23:02:03.500000Z");
+  for (const char* text :
+       {"", "2023-02-29T00:00:00Z", "2024-01-01T24:00:00Z", "2024-01-01T00:00:00", "2024-01-01"}) {
+    EXPECT_EQ(parse_time(text), std::nullopt) << text;
+  }
+}
+
+TEST(Time, ReadsAndWritesGosDurations) {
+  EXPECT_EQ(parse_duration("1h0.5m20ms"), 1h + 30s + 20ms);
+  EXPECT_EQ(format_duration(90s), "1m30s");
+  for (const char* text : {"", "15", "s", "1d", "9999999999h"})
+    EXPECT_EQ(parse_duration(text), std::nullopt) << text;
+}
+
+}  // namespace
+}  // namespace berth
