@@ -30,11 +30,11 @@ berth_room(analysis ROOMS admission engine)
 berth_room(report ROOMS analysis)
 berth_room(server ROOMS client LIBRARIES OpenSSL::SSL)
 berth_room(live ROOMS client config server LIBRARIES PkgConfig::prometheus)
-berth_room(cli ROOMS live report)
+berth_room(cli ALONE command.cpp ROOMS live report)
 
 add_executable(berth src/cli/main.cpp)
 target_link_libraries(berth PRIVATE berth_cli)
-set_source_files_properties(src/cli/version.cpp PROPERTIES COMPILE_DEFINITIONS BERTH_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(berth_cli PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 # Optimising the flag library costs much and gains nothing.
 set_source_files_properties(src/cli/command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -13,6 +13,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
   # g++ counts a scoped enumerator as shadowing a type. clang checks for real shadowing.
   add_compile_options(-Wno-shadow)
+  # It takes a source that a unity file includes for a header.
+  add_compile_options(-Wno-subobject-linkage)
 else()
   # clang reports libstdc++ 12's own std::stable_sort. g++ still reports our uses of deprecated names.
   add_compile_options(-Wno-deprecated-declarations)

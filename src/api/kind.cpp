@@ -7,58 +7,62 @@
 namespace berth {
 namespace {
 
-using enum KindInfo::Scope;
+constexpr auto kClusterWide = KindInfo::Scope::Cluster;
+constexpr auto kNamespaced = KindInfo::Scope::Namespace;
 constexpr auto kAdmission = KindInfo::Reader::Admission;
 constexpr auto kOptional = KindInfo::Served::Optional;
 
 constexpr std::array<KindInfo, kKindCount> kKinds = {{
-    {Kind::Namespace, "Namespace", "v1", "namespaces", Cluster},
-    {Kind::Node, "Node", "v1", "nodes", Cluster},
-    {Kind::Pod, "Pod", "v1", "pods", Namespace},
-    {Kind::Service, "Service", "v1", "services", Namespace},
-    {Kind::ReplicationController, "ReplicationController", "v1", "replicationcontrollers", Namespace},
-    {Kind::ReplicaSet, "ReplicaSet", "apps/v1", "replicasets", Namespace},
-    {Kind::StatefulSet, "StatefulSet", "apps/v1", "statefulsets", Namespace},
-    {Kind::PodDisruptionBudget, "PodDisruptionBudget", "policy/v1", "poddisruptionbudgets", Namespace},
-    {Kind::PersistentVolume, "PersistentVolume", "v1", "persistentvolumes", Cluster},
-    {Kind::PersistentVolumeClaim, "PersistentVolumeClaim", "v1", "persistentvolumeclaims", Namespace},
-    {Kind::StorageClass, "StorageClass", "storage.k8s.io/v1", "storageclasses", Cluster},
-    {Kind::CSINode, "CSINode", "storage.k8s.io/v1", "csinodes", Cluster},
-    {Kind::CSIDriver, "CSIDriver", "storage.k8s.io/v1", "csidrivers", Cluster},
-    {Kind::CSIStorageCapacity, "CSIStorageCapacity", "storage.k8s.io/v1", "csistoragecapacities", Namespace},
-    {Kind::VolumeAttachment, "VolumeAttachment", "storage.k8s.io/v1", "volumeattachments", Cluster},
-    {Kind::ResourceClaim, "ResourceClaim", "resource.k8s.io/v1", "resourceclaims", Namespace},
-    {Kind::PriorityClass, "PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", Cluster, kAdmission},
-    {Kind::RuntimeClass, "RuntimeClass", "node.k8s.io/v1", "runtimeclasses", Cluster, kAdmission},
-    {Kind::Deployment, "Deployment", "apps/v1", "deployments", Namespace, kAdmission},
-    {Kind::DaemonSet, "DaemonSet", "apps/v1", "daemonsets", Namespace, kAdmission},
-    {Kind::Job, "Job", "batch/v1", "jobs", Namespace, kAdmission},
-    {Kind::CronJob, "CronJob", "batch/v1", "cronjobs", Namespace, kAdmission},
-    {Kind::LimitRange, "LimitRange", "v1", "limitranges", Namespace, kAdmission},
-    {Kind::ResourceQuota, "ResourceQuota", "v1", "resourcequotas", Namespace, kAdmission},
-    {Kind::ServiceAccount, "ServiceAccount", "v1", "serviceaccounts", Namespace, kAdmission},
+    {Kind::Namespace, "Namespace", "v1", "namespaces", kClusterWide},
+    {Kind::Node, "Node", "v1", "nodes", kClusterWide},
+    {Kind::Pod, "Pod", "v1", "pods", kNamespaced},
+    {Kind::Service, "Service", "v1", "services", kNamespaced},
+    {Kind::ReplicationController, "ReplicationController", "v1", "replicationcontrollers", kNamespaced},
+    {Kind::ReplicaSet, "ReplicaSet", "apps/v1", "replicasets", kNamespaced},
+    {Kind::StatefulSet, "StatefulSet", "apps/v1", "statefulsets", kNamespaced},
+    {Kind::PodDisruptionBudget, "PodDisruptionBudget", "policy/v1", "poddisruptionbudgets", kNamespaced},
+    {Kind::PersistentVolume, "PersistentVolume", "v1", "persistentvolumes", kClusterWide},
+    {Kind::PersistentVolumeClaim, "PersistentVolumeClaim", "v1", "persistentvolumeclaims", kNamespaced},
+    {Kind::StorageClass, "StorageClass", "storage.k8s.io/v1", "storageclasses", kClusterWide},
+    {Kind::CSINode, "CSINode", "storage.k8s.io/v1", "csinodes", kClusterWide},
+    {Kind::CSIDriver, "CSIDriver", "storage.k8s.io/v1", "csidrivers", kClusterWide},
+    {Kind::CSIStorageCapacity, "CSIStorageCapacity", "storage.k8s.io/v1", "csistoragecapacities",
+     kNamespaced},
+    {Kind::VolumeAttachment, "VolumeAttachment", "storage.k8s.io/v1", "volumeattachments", kClusterWide},
+    {Kind::ResourceClaim, "ResourceClaim", "resource.k8s.io/v1", "resourceclaims", kNamespaced},
+    {Kind::PriorityClass, "PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", kClusterWide,
+     kAdmission},
+    {Kind::RuntimeClass, "RuntimeClass", "node.k8s.io/v1", "runtimeclasses", kClusterWide, kAdmission},
+    {Kind::Deployment, "Deployment", "apps/v1", "deployments", kNamespaced, kAdmission},
+    {Kind::DaemonSet, "DaemonSet", "apps/v1", "daemonsets", kNamespaced, kAdmission},
+    {Kind::Job, "Job", "batch/v1", "jobs", kNamespaced, kAdmission},
+    {Kind::CronJob, "CronJob", "batch/v1", "cronjobs", kNamespaced, kAdmission},
+    {Kind::LimitRange, "LimitRange", "v1", "limitranges", kNamespaced, kAdmission},
+    {Kind::ResourceQuota, "ResourceQuota", "v1", "resourcequotas", kNamespaced, kAdmission},
+    {Kind::ServiceAccount, "ServiceAccount", "v1", "serviceaccounts", kNamespaced, kAdmission},
     {Kind::MutatingWebhookConfiguration, "MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1",
-     "mutatingwebhookconfigurations", Cluster, kAdmission},
+     "mutatingwebhookconfigurations", kClusterWide, kAdmission},
     {Kind::ValidatingWebhookConfiguration, "ValidatingWebhookConfiguration",
-     "admissionregistration.k8s.io/v1", "validatingwebhookconfigurations", Cluster, kAdmission},
+     "admissionregistration.k8s.io/v1", "validatingwebhookconfigurations", kClusterWide, kAdmission},
     {Kind::ValidatingAdmissionPolicy, "ValidatingAdmissionPolicy", "admissionregistration.k8s.io/v1",
-     "validatingadmissionpolicies", Cluster, kAdmission, kOptional},
+     "validatingadmissionpolicies", kClusterWide, kAdmission, kOptional},
     {Kind::ValidatingAdmissionPolicyBinding, "ValidatingAdmissionPolicyBinding",
-     "admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings", Cluster, kAdmission, kOptional},
-    {Kind::MutatingAdmissionPolicy, "MutatingAdmissionPolicy", "admissionregistration.k8s.io/v1beta1",
-     "mutatingadmissionpolicies", Cluster, kAdmission, kOptional},
-    {Kind::MutatingAdmissionPolicyBinding, "MutatingAdmissionPolicyBinding",
-     "admissionregistration.k8s.io/v1beta1", "mutatingadmissionpolicybindings", Cluster, kAdmission,
+     "admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings", kClusterWide, kAdmission,
      kOptional},
-    {Kind::DeploymentConfig, "DeploymentConfig", "apps.openshift.io/v1", "deploymentconfigs", Namespace,
+    {Kind::MutatingAdmissionPolicy, "MutatingAdmissionPolicy", "admissionregistration.k8s.io/v1beta1",
+     "mutatingadmissionpolicies", kClusterWide, kAdmission, kOptional},
+    {Kind::MutatingAdmissionPolicyBinding, "MutatingAdmissionPolicyBinding",
+     "admissionregistration.k8s.io/v1beta1", "mutatingadmissionpolicybindings", kClusterWide, kAdmission,
+     kOptional},
+    {Kind::DeploymentConfig, "DeploymentConfig", "apps.openshift.io/v1", "deploymentconfigs", kNamespaced,
      kAdmission, kOptional},
     {Kind::ClusterResourceQuota, "ClusterResourceQuota", "quota.openshift.io/v1", "clusterresourcequotas",
-     Cluster, kAdmission, kOptional},
+     kClusterWide, kAdmission, kOptional},
     {Kind::ClusterResourceOverride, "ClusterResourceOverride", "operator.autoscaling.openshift.io/v1",
-     "clusterresourceoverrides", Cluster, kAdmission, kOptional},
+     "clusterresourceoverrides", kClusterWide, kAdmission, kOptional},
     {Kind::SecurityContextConstraints, "SecurityContextConstraints", "security.openshift.io/v1",
-     "securitycontextconstraints", Cluster, kAdmission, kOptional},
-    {Kind::OpenShiftScheduler, "Scheduler", "config.openshift.io/v1", "schedulers", Cluster, kAdmission,
+     "securitycontextconstraints", kClusterWide, kAdmission, kOptional},
+    {Kind::OpenShiftScheduler, "Scheduler", "config.openshift.io/v1", "schedulers", kClusterWide, kAdmission,
      kOptional},
 }};
 
@@ -73,7 +77,7 @@ std::string_view KindInfo::group() const { return group_of(api_version); }
 
 std::string KindInfo::path(std::string_view ns) const {
   const std::string_view root = group_of(api_version).empty() ? "api" : "apis";
-  if (ns.empty() || scope == Cluster) return fmt::format("/{}/{}/{}", root, api_version, plural);
+  if (ns.empty() || scope == kClusterWide) return fmt::format("/{}/{}/{}", root, api_version, plural);
   return fmt::format("/{}/{}/namespaces/{}/{}", root, api_version, ns, plural);
 }
 

@@ -7,10 +7,8 @@
 namespace berth {
 namespace {
 
-using Type = VolumeSource::Type;
-
 struct Disk {
-  Type type;
+  VolumeSource::Type type;
   std::string_view field;
   int number;
   std::string_view id_field;
@@ -19,13 +17,13 @@ struct Disk {
 };
 
 constexpr std::array<Disk, 7> kDisks = {{
-    {Type::GcePd, "gcePersistentDisk", 3, "pdName", 1, 4},
-    {Type::AwsEbs, "awsElasticBlockStore", 4, "volumeID", 1, 4},
-    {Type::Iscsi, "iscsi", 8, "iqn", 2, 6},
-    {Type::Rbd, "rbd", 11, "image", 2, 8},
-    {Type::Cinder, "cinder", 13, "volumeID", 1, 3},
-    {Type::AzureDisk, "azureDisk", 22, "diskName", 1, 5},
-    {Type::Portworx, "portworxVolume", 24, "volumeID", 1, 3},
+    {VolumeSource::Type::GcePd, "gcePersistentDisk", 3, "pdName", 1, 4},
+    {VolumeSource::Type::AwsEbs, "awsElasticBlockStore", 4, "volumeID", 1, 4},
+    {VolumeSource::Type::Iscsi, "iscsi", 8, "iqn", 2, 6},
+    {VolumeSource::Type::Rbd, "rbd", 11, "image", 2, 8},
+    {VolumeSource::Type::Cinder, "cinder", 13, "volumeID", 1, 3},
+    {VolumeSource::Type::AzureDisk, "azureDisk", 22, "diskName", 1, 5},
+    {VolumeSource::Type::Portworx, "portworxVolume", 24, "volumeID", 1, 3},
 }};
 
 }  // namespace
@@ -36,7 +34,7 @@ void describe_disks(Fields& f, VolumeSource& source) {
       source.type = disk.type;
       fields(disk.id_field, disk.id_number, source.id);
       fields("readOnly", disk.read_only_number, source.read_only);
-      if (disk.type != Type::Rbd) return;
+      if (disk.type != VolumeSource::Type::Rbd) return;
       fields("monitors", 1, source.monitors);
       fields("pool", 4, source.pool);
       if (source.pool.empty()) source.pool = Symbol("rbd");
@@ -49,12 +47,12 @@ void describe(Fields& f, Volume& volume) {
   f.inlined(2, [&](Fields& fields) {
     describe_disks(fields, source);
     fields.in("persistentVolumeClaim", 10, [&](Fields& claim) {
-      source.type = Type::Claim;
+      source.type = VolumeSource::Type::Claim;
       claim("claimName", 1, source.id);
     });
-    fields.in("ephemeral", 29, [&](Fields& /*unused*/) { source.type = Type::Ephemeral; });
+    fields.in("ephemeral", 29, [&](Fields& /*unused*/) { source.type = VolumeSource::Type::Ephemeral; });
   });
-  if (source.type != Type::Other) f("name", 1, volume.name);
+  if (source.type != VolumeSource::Type::Other) f("name", 1, volume.name);
 }
 
 }  // namespace berth

@@ -155,15 +155,15 @@ int32_t IntOrPercent::rounded_down(int32_t total) const { return scaled(*this, t
 std::string IntOrPercent::text() const { return std::to_string(value) + (percent ? "%" : ""); }
 
 bool is_workload(Kind kind) {
-  constexpr std::array kKinds = {Kind::ReplicationController,
-                                 Kind::ReplicaSet,
-                                 Kind::StatefulSet,
-                                 Kind::Deployment,
-                                 Kind::DaemonSet,
-                                 Kind::Job,
-                                 Kind::CronJob,
-                                 Kind::DeploymentConfig};
-  return std::ranges::find(kKinds, kind) != kKinds.end();
+  constexpr std::array kWorkloadKinds = {Kind::ReplicationController,
+                                         Kind::ReplicaSet,
+                                         Kind::StatefulSet,
+                                         Kind::Deployment,
+                                         Kind::DaemonSet,
+                                         Kind::Job,
+                                         Kind::CronJob,
+                                         Kind::DeploymentConfig};
+  return std::ranges::find(kWorkloadKinds, kind) != kKinds.end();
 }
 
 std::span<const std::string_view> template_path(Kind kind) {

@@ -9,7 +9,7 @@
 namespace berth {
 namespace {
 
-constexpr int kMostTries = 10;
+constexpr int kMostBlockingTries = 10;
 
 struct Listing {
   std::vector<Decoded> items;
@@ -55,7 +55,7 @@ Reply BlockingClient::call(const Request& request) {
     connection_->send(request, [&reply](const Reply& got) { reply = got; }, {});
     loop_.run_until([&reply] { return reply.has_value(); });
     const bool asked = reply->retry_after && reply->is_transient();
-    if (!asked || tries > kMostTries || loop_.now() + *reply->retry_after > deadline)
+    if (!asked || tries > kMostBlockingTries || loop_.now() + *reply->retry_after > deadline)
       return std::move(*reply);
     std::this_thread::sleep_for(*reply->retry_after);
   }

@@ -12,8 +12,7 @@
 namespace berth {
 namespace {
 
-using Kind = Value::Kind;
-using Type = simdjson::dom::element_type;
+using JsonType = simdjson::dom::element_type;
 
 template <class Integer>
 std::string_view store_integer(Integer number, Document& document) {
@@ -24,37 +23,38 @@ std::string_view store_integer(Integer number, Document& document) {
 // Strings stay in the parser's own buffer.
 void append(simdjson::dom::element element, std::string_view key, Document& document) {
   switch (element.type()) {
-    case Type::OBJECT: {
+    case JsonType::OBJECT: {
       const simdjson::dom::object members = element.get_object().value_unsafe();
-      document.open(Kind::Map, key, 0);
+      document.open(Value::Kind::Map, key, 0);
       for (const auto [name, member] : members) append(member, name, document);
       document.close();
       break;
     }
-    case Type::ARRAY: {
+    case JsonType::ARRAY: {
       const simdjson::dom::array items = element.get_array().value_unsafe();
-      document.open(Kind::List, key, 0);
+      document.open(Value::Kind::List, key, 0);
       for (const simdjson::dom::element item : items) append(item, {}, document);
       document.close();
       break;
     }
-    case Type::STRING:
-      document.add(Kind::String, key, element.get_string().value_unsafe(), 0);
+    case JsonType::STRING:
+      document.add(Value::Kind::String, key, element.get_string().value_unsafe(), 0);
       break;
-    case Type::INT64:
-      document.add(Kind::Number, key, store_integer(element.get_int64().value_unsafe(), document), 0);
+    case JsonType::INT64:
+      document.add(Value::Kind::Number, key, store_integer(element.get_int64().value_unsafe(), document), 0);
       break;
-    case Type::UINT64:
-      document.add(Kind::Number, key, store_integer(element.get_uint64().value_unsafe(), document), 0);
+    case JsonType::UINT64:
+      document.add(Value::Kind::Number, key, store_integer(element.get_uint64().value_unsafe(), document), 0);
       break;
-    case Type::DOUBLE:
-      document.add(Kind::Number, key, document.store(json_number(element.get_double().value_unsafe())), 0);
+    case JsonType::DOUBLE:
+      document.add(Value::Kind::Number, key, document.store(json_number(element.get_double().value_unsafe())),
+                   0);
       break;
-    case Type::BOOL:
-      document.add(Kind::Bool, key, element.get_bool().value_unsafe() ? "true" : "false", 0);
+    case JsonType::BOOL:
+      document.add(Value::Kind::Bool, key, element.get_bool().value_unsafe() ? "true" : "false", 0);
       break;
-    case Type::NULL_VALUE:
-      document.add(Kind::Null, key, {}, 0);
+    case JsonType::NULL_VALUE:
+      document.add(Value::Kind::Null, key, {}, 0);
       break;
   }
 }

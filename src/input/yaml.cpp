@@ -10,7 +10,6 @@
 namespace berth {
 namespace {
 
-using Kind = Value::Kind;
 using Type = YamlEvent::Type;
 
 // Nothing for a string.
@@ -86,7 +85,7 @@ class Reader {
     }
     const std::optional<Scalar> typed = resolve(event());
     const std::string_view text = place.document->store(typed ? typed->text : event().text);
-    place.document->add(typed ? typed->kind : Kind::String, place.key, text, place.line);
+    place.document->add(typed ? typed->kind : Value::Kind::String, place.key, text, place.line);
     return {};
   }
 
@@ -96,7 +95,7 @@ class Reader {
     }
     const bool is_map = event().type == Type::Map;
     Document& document = *place.document;
-    document.open(is_map ? Kind::Map : Kind::List, place.key, place.line);
+    document.open(is_map ? Value::Kind::Map : Value::Kind::List, place.key, place.line);
     while (true) {
       if (auto next = events_.advance(); !next) return next;
       if (event().type == Type::Close) break;
@@ -128,7 +127,7 @@ class Reader {
     const size_t start = slots.size();
     if (auto read = value(place); !read) return fail(read.error());
     const Value::Slot slot = slots[start];
-    if (slot.kind == Kind::Null || slot.kind == Kind::Map || slot.kind == Kind::List) {
+    if (slot.kind == Value::Kind::Null || slot.kind == Value::Kind::Map || slot.kind == Value::Kind::List) {
       return refuse("invalid YAML: a key is not text");
     }
     slots.pop_back();
@@ -154,7 +153,7 @@ class Reader {
   }
 
   Result<> items(const Place& place) {
-    place.document->add(Kind::List, place.key, {}, place.line);
+    place.document->add(Value::Kind::List, place.key, {}, place.line);
     // The root is still open: it is given the extent that it has so far.
     std::vector<Value::Slot>& slots = place.document->slots();
     slots.front().extent = static_cast<uint32_t>(slots.size());

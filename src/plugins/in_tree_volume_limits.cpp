@@ -17,8 +17,8 @@ using Limit = InTreeVolumeLimitsArgs::Limit;
 // A disk's ID with no namespace, or the key of a claim that has no disk yet.
 using Disks = std::set<ObjectKey>;
 
-constexpr ReasonCode kTooManyVolumes{"TooManyVolumes", "node(s) exceed max volume count",
-                                     ReasonCode::Preemption::MayHelp};
+constexpr ReasonCode kTooManyDisks{"TooManyVolumes", "node(s) exceed max volume count",
+                                   ReasonCode::Preemption::MayHelp};
 
 std::string_view provisioner_of(Type type) {
   if (type == Type::AwsEbs) return "kubernetes.io/aws-ebs";
@@ -44,11 +44,11 @@ class InTreeVolumeLimits : public Filter {
   void filter(Verdicts& verdicts) override {
     full_.clear(cluster_.nodes().capacity());
     for (const NodeId node : verdicts.feasible()) full_.set(node, exceeded(node, {}) != nullptr);
-    verdicts.reject(full_, {&kTooManyVolumes});
+    verdicts.reject(full_, {&kTooManyDisks});
   }
 
   Reasons fits(NodeId node, const Overlay& overlay) override {
-    return exceeded(node, overlay) != nullptr ? Reasons{{&kTooManyVolumes}} : Reasons{};
+    return exceeded(node, overlay) != nullptr ? Reasons{{&kTooManyDisks}} : Reasons{};
   }
 
   Detail detail(NodeId node, const Overlay& overlay, const Reason& /*reason*/) override {

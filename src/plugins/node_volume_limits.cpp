@@ -12,7 +12,7 @@ constexpr ReasonCode kTooManyVolumes{"TooManyVolumes", "node(s) exceed max volum
                                      ReasonCode::Preemption::MayHelp};
 
 // The pod's volumes of one driver.
-struct Need {
+struct DriverNeed {
   Symbol driver;
   std::vector<CsiVolume> volumes;
   std::span<const AttachedVolumes::Slots> slots;
@@ -35,16 +35,16 @@ class NodeVolumeLimits : public Filter {
     if (pod.spec().volumes.empty()) return {.applies = false};
     for (const CsiVolume& volume : attached_.volumes_of(*pod.pod)) {
       const Symbol& driver = volume.driver.name;
-      auto need = std::ranges::find(needs_, driver, &Need::driver);
+      auto need = std::ranges::find(needs_, driver, &DriverNeed::driver);
       if (need == needs_.end()) need = needs_.insert(need, {driver, {}, attached_.slots(driver)});
       need->volumes.push_back(volume);
     }
-    std::erase_if(needs_, [](const Need& need) { return need.slots.empty(); });
+    std::erase_if(needs_, [](const DriverNeed& need) { return need.slots.empty(); });
     return {.applies = !needs_.empty()};
   }
 
   void filter(Verdicts& verdicts) override {
-    for (const Need& need : needs_) {
+    for (const DriverNeed& need : needs_) {
       short_.clear(cluster_.nodes().capacity());
       const auto wanted = static_cast<int>(need.volumes.size());
       for (NodeId node = 0; node < need.slots.size(); ++node) {
@@ -68,7 +68,7 @@ class NodeVolumeLimits : public Filter {
 
  private:
   // The nodes on which some of the volumes may take no new slot.
-  std::vector<NodeId> needing_fewer(const Need& need) const {
+  std::vector<NodeId> needing_fewer(const DriverNeed& need) const {
     std::vector<NodeId> nodes;
     for (const CsiVolume& volume : need.volumes) {
       if (!volume.driver.optional_for.empty()) {
@@ -82,14 +82,14 @@ class NodeVolumeLimits : public Filter {
   }
 
   std::optional<Load> first_excess(NodeId node, const Overlay& overlay) const {
-    for (const Need& need : needs_) {
+    for (const DriverNeed& need : needs_) {
       if (std::optional<Load> load = excess(need, node, overlay)) return load;
     }
     return std::nullopt;
   }
 
   // As in kube-scheduler, a volume that is attached but that no pod there uses counts twice.
-  std::optional<Load> excess(const Need& need, NodeId node, const Overlay& overlay) const {
+  std::optional<Load> excess(const DriverNeed& need, NodeId node, const Overlay& overlay) const {
     if (node >= need.slots.size()) return std::nullopt;
     Load load{need.driver, need.slots[node].used, 0, need.slots[node].limit};
     if (load.used + std::ssize(need.volumes) + most_added_by(overlay) <= load.limit) return std::nullopt;
@@ -126,7 +126,7 @@ class NodeVolumeLimits : public Filter {
 
   const Cluster& cluster_;
   const AttachedVolumes& attached_;
-  std::vector<Need> needs_;
+  std::vector<DriverNeed> needs_;
   NodeSet short_;
 };
 

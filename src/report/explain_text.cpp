@@ -7,8 +7,6 @@
 namespace berth {
 namespace {
 
-constexpr size_t kIndent = 2;
-
 std::string requests_text(const Amounts& requests) {
   std::vector<std::string> parts;
   for (const auto& [name, value] : requests) {

@@ -7,6 +7,9 @@
 
 namespace berth {
 
+// One step of indentation.
+constexpr size_t kIndent = 2;
+
 class Page {
  public:
   enum class Align : uint8_t { Left, Right };

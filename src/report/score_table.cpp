@@ -8,7 +8,6 @@ namespace {
 
 using Ranking = std::vector<const NodeVerdict*>;
 
-constexpr size_t kIndent = 2;
 constexpr size_t kColumns = 4;
 
 int64_t points(const NodeVerdict& node, size_t plugin) {

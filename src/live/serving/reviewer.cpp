@@ -9,7 +9,7 @@
 namespace berth {
 namespace {
 
-constexpr Duration kTimeout = std::chrono::seconds(10);
+constexpr Duration kReviewTimeout = std::chrono::seconds(10);
 
 std::string digest_of(const std::string& text) {
   std::string digest(SHA256_DIGEST_LENGTH, '\0');
@@ -56,7 +56,7 @@ void Reviewer::ask(std::string body, OnReview on_review) {
   waiting_[key].push_back(std::move(on_review));
   if (!is_new) return;
   connection_->send(
-      {.method = Method::Post, .path = kind_.path, .body = std::move(body), .timeout = kTimeout},
+      {.method = Method::Post, .path = kind_.path, .body = std::move(body), .timeout = kReviewTimeout},
       [this, key](const Reply& reply) { on_reply(key, reply); }, {});
 }
 
