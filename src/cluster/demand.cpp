@@ -71,7 +71,7 @@ std::string amount_text(const Symbol& resource, int64_t value) {
   if (value % kMebibyte == 0 || value < kMebibyte)
     return Quantity::of_units(value, Quantity::Format::Binary).text();
   if (value % kMegabyte == 0) return Quantity::of_units(value).text();
-  return fmt::format("{:.1f}Mi", static_cast<double>(value) / kMebibyte);
+  return fmt::format("{}.{}Mi", value / kMebibyte, value % kMebibyte * 10 / kMebibyte);
 }
 
 }  // namespace berth

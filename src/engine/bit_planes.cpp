@@ -1,27 +1,18 @@
 #include "engine/bit_planes.h"
 
 #include <algorithm>
-#include <array>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
-#include "base/vectorize.h"
-
 namespace berth {
 namespace {
 
 constexpr size_t kByteBits = 8;
-using Bytes = std::array<uint8_t, Bitset::kWordBits>;
+using Bytes = std::span<const uint8_t, Bitset::kWordBits>;
 
-BERTH_VECTORIZED Bytes byte_of_each(const uint64_t* values, size_t shift) {
-  Bytes bytes;
-  for (size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<uint8_t>(values[i] >> shift);
-  return bytes;
-}
-
-uint64_t bit_of_each(const Bytes& bytes, int bit) {
+uint64_t bit_of_each(Bytes bytes, int bit) {
   uint64_t word = 0;
 #ifdef __SSE2__
   for (size_t i = 0; i < bytes.size(); i += sizeof(__m128i)) {
@@ -36,14 +27,19 @@ uint64_t bit_of_each(const Bytes& bytes, int bit) {
 
 }  // namespace
 
-void BitPlanes::assign(std::span<const uint64_t> values, uint64_t largest) {
+void BitPlanes::resize(size_t nodes, uint64_t largest) {
   planes_.resize(std::bit_width(largest));
-  for (NodeSet& plane : planes_) plane.resize(values.size());
-  for (size_t first = 0; first < planes_.size(); first += kByteBits) {
-    const auto bits = static_cast<int>(std::min(kByteBits, planes_.size() - first));
-    for (size_t word = 0; word < values.size() / Bitset::kWordBits; ++word) {
-      const Bytes bytes = byte_of_each(&values[word * Bitset::kWordBits], first);
-      for (int bit = 0; bit < bits; ++bit) planes_[first + bit].words()[word] = bit_of_each(bytes, bit);
+  for (NodeSet& plane : planes_) plane.resize(nodes);
+}
+
+size_t BitPlanes::bytes() const { return (planes_.size() + kByteBits - 1) / kByteBits; }
+
+void BitPlanes::assign_byte(size_t byte, std::span<const uint8_t> values) {
+  for (size_t bit = 0; bit < kByteBits && byte * kByteBits + bit < planes_.size(); ++bit) {
+    const std::span<uint64_t> words = planes_[byte * kByteBits + bit].words();
+    for (size_t word = 0; word < words.size(); ++word) {
+      words[word] =
+          bit_of_each(Bytes(&values[word * Bitset::kWordBits], Bitset::kWordBits), static_cast<int>(bit));
     }
   }
 }

@@ -8,8 +8,10 @@ namespace berth {
 
 class BitPlanes {
  public:
-  // No value may be above largest.
-  void assign(std::span<const uint64_t> values, uint64_t largest);
+  // Is then filled a byte at a time: byte 0 of every node's number, and so on.
+  void resize(size_t nodes, uint64_t largest);
+  size_t bytes() const;
+  void assign_byte(size_t byte, std::span<const uint8_t> values);
   void set(NodeId node, uint64_t value);
 
   // Leaves in nodes those with the highest value, and returns it. scratch is any other set.

@@ -29,6 +29,7 @@ class LocalScores {
   struct Sums {
     BitPlanes planes;
     uint64_t version = 0;
+    bool used_again = false;
   };
 
   void rebuild(BitPlanes& planes);
@@ -41,6 +42,7 @@ class LocalScores {
   std::shared_ptr<Sums> current_;
   std::vector<int32_t> scores_;
   std::vector<uint64_t> totals_;
+  std::vector<uint8_t> bytes_;
 };
 
 }  // namespace berth
