@@ -8,6 +8,8 @@
 
 namespace berth {
 
+struct PodSpec;
+
 struct ClientConnection {
   std::string kubeconfig;
   std::string accept_content_types;
@@ -68,6 +70,11 @@ struct ExtenderSettings {
   bool node_cache_capable = false;
   bool ignorable = false;
   std::vector<ManagedResource> managed_resources;
+
+  // Its URL, less any user and password.
+  std::string name() const;
+  // Whether it is asked about the pod.
+  bool manages(const PodSpec& spec) const;
 };
 
 }  // namespace berth

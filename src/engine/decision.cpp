@@ -18,6 +18,8 @@ std::string preemption_text(const Failure& failure) {
       return " preemption: not eligible due to a terminating pod on the nominated node.";
     case Preemption::Outcome::NoCandidates:
       return " preemption: " + none_available(failure.nodes, failure.preemption.obstacles.text());
+    case Preemption::Outcome::Vetoed:
+      return " preemption: no candidate node for preemption";
     case Preemption::Outcome::NotTried:
     case Preemption::Outcome::Planned:
       break;

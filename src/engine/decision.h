@@ -11,12 +11,20 @@ struct Victim {
   std::vector<Symbol> broken_budgets;  // PodDisruptionBudgets of its namespace
 };
 
+// A node that the pod would fit without the victims.
+struct Candidate {
+  Symbol node;
+  std::vector<Victim> victims;  // the most important first
+  int64_t budget_violations = 0;
+};
+
 struct Preemption {
   enum class Outcome : uint8_t {
     NotTried,
     Forbidden,       // by the pod's preemptionPolicy
     VictimsLeaving,  // those of its earlier attempt
     NoCandidates,
+    Vetoed,  // extenders struck out every candidate
     Planned,
   };
 
@@ -25,8 +33,9 @@ struct Preemption {
 
   // With Planned:
   Symbol node;
-  std::vector<Victim> victims;    // the most important first
-  std::vector<PodPtr> displaced;  // pods of lower priority that lose their nomination for the node
+  std::vector<Victim> victims;        // the most important first
+  std::vector<PodPtr> displaced;      // pods of lower priority that lose their nomination for the node
+  std::vector<Candidate> candidates;  // the least harmful first; only in a decision made with Advice
 };
 
 // Why a pod has no node. Plugin names in it are valid for as long as the engine is.

@@ -4,6 +4,13 @@
 #include "engine/preemption.h"
 
 namespace berth {
+namespace {
+
+constexpr ReasonCode kObjection{"ExtenderObjection", "{}", ReasonCode::Preemption::MayHelp};
+constexpr ReasonCode kFinalObjection{"ExtenderObjection", "{}", ReasonCode::Preemption::Useless};
+constexpr ReasonCode kNotApproved{"ExtenderObjection", "node(s) were left out by an extender"};
+
+}  // namespace
 
 Engine::Engine(const Cluster& cluster, const Profile& profile, uint64_t seed)
     : cluster_(cluster),
@@ -18,55 +25,91 @@ Rejection Engine::start(const PodPtr& pod) {
   return filtering_.start(pod_);
 }
 
-const NodeSet& Engine::feasible(const PodPtr& pod) {
-  if (start(pod).fits()) return filtering_.filter(Verdicts::Keep::FeasibleOnly).feasible();
-  no_nodes_.clear(cluster_.nodes().capacity());
-  return no_nodes_;
+NodeSet Engine::score_feasible(const PodPtr& pod) {
+  if (!start(pod).fits()) return NodeSet(cluster_.nodes().capacity());
+  const NodeSet& nodes = filter(Verdicts::Keep::FeasibleOnly, nullptr).feasible();
+  if (!nodes.empty()) scoring_.best(pod_, nodes);
+  return nodes;
 }
 
-NodeId Engine::usable_nomination() {
+const Verdicts& Engine::filter(Verdicts::Keep keep, const Advice* advice) {
+  Verdicts& verdicts = filtering_.filter(keep);
+  if (advice == nullptr) return verdicts;
+  verdicts.start_plugin("Extender");
+  for (const auto& [name, message, preemption] : advice->objections) {
+    const NodeId node = cluster_.nodes().find(name);
+    if (node == kNoNode || !verdicts.feasible().contains(node) || advice->approved.contains(name)) continue;
+    verdicts.reject(node,
+                    Reasons{{preemption == kObjection.preemption ? &kObjection : &kFinalObjection, message}});
+  }
+  NodeSet approved(cluster_.nodes().capacity());
+  for (const auto& entry : advice->approved) {
+    if (const NodeId node = cluster_.nodes().find(entry.first); node != kNoNode) approved.insert(node);
+  }
+  verdicts.reject_all_but(approved, {&kNotApproved});
+  return verdicts;
+}
+
+const NodeSet& Engine::best(const NodeSet& feasible, const Advice* advice) {
+  const NodeSet& unadvised = scoring_.best(pod_, feasible);
+  if (advice == nullptr) return unadvised;
+  std::optional<int64_t> highest;
+  for (const NodeId node : feasible) {
+    const int64_t total = total_of(scoring_.explain(node)) + advice->approved.at(cluster_.nodes().name(node));
+    if (total > highest) advised_best_.clear(feasible.size());
+    if (total >= highest) {
+      advised_best_.insert(node);
+      highest = total;
+    }
+  }
+  return advised_best_;
+}
+
+NodeId Engine::usable_nomination(const Advice* advice) {
   const Symbol& name = pod_.pod->status.nominated_node;
-  const NodeId node = name.empty() ? kNoNode : cluster_.nodes().find(name);
+  if (name.empty() || (advice != nullptr && !advice->approved.contains(name))) return kNoNode;
+  const NodeId node = cluster_.nodes().find(name);
   Overlay none;
   return node != kNoNode && filtering_.fits(node, none).fits() ? node : kNoNode;
 }
 
-Failure Engine::diagnose(const Rejection& refusal) {
+Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
   Failure failure{.nodes = cluster_.nodes().count(), .before_filtering = !refusal.fits()};
   if (failure.nodes == 0) return failure;
   if (failure.before_filtering) {
     failure.rejections.add(refusal.plugin, refusal.reasons.front(), failure.nodes);
     return failure;
   }
-  const Verdicts& verdicts = filtering_.filter(Verdicts::Keep::Reasons);
+  const Verdicts& verdicts = filter(Verdicts::Keep::Reasons, advice);
   failure.rejections = verdicts.tally();
   if (preempts_)
-    failure.preemption = plan_preemption(cluster_, filtering_, pod_, verdicts.worth_preempting(), random_);
+    failure.preemption =
+        plan_preemption(cluster_, filtering_, pod_, verdicts.worth_preempting(), advice, random_);
   return failure;
 }
 
-Decision Engine::decide(const PodPtr& pod) {
+Decision Engine::decide(const PodPtr& pod, const Advice* advice) {
   Decision decision{.placement = {pod}};
   if (is_gated(*pod)) {
     decision.failure = {.nodes = cluster_.nodes().count(), .gated = true};
     return decision;
   }
   const Rejection refusal = start(pod);
-  NodeId node = refusal.fits() ? usable_nomination() : kNoNode;
+  NodeId node = refusal.fits() ? usable_nomination(advice) : kNoNode;
   decision.by_nomination = node != kNoNode;
   if (decision.by_nomination) {
     decision.feasible = decision.tied = 1;
   } else if (refusal.fits()) {
-    const NodeSet& nodes = filtering_.filter(Verdicts::Keep::FeasibleOnly).feasible();
+    const NodeSet& nodes = filter(Verdicts::Keep::FeasibleOnly, advice).feasible();
     decision.feasible = static_cast<int>(nodes.count());
     if (decision.feasible > 0) {
-      const NodeSet& winners = decision.feasible == 1 ? nodes : best(nodes);
+      const NodeSet& winners = decision.feasible == 1 ? nodes : best(nodes, advice);
       decision.tied = static_cast<int>(winners.count());
       node = winners.nth(random_.below(decision.tied));
     }
   }
   if (node == kNoNode) {
-    decision.failure = diagnose(refusal);
+    decision.failure = diagnose(refusal, advice);
   } else {
     decision.placement.node = cluster_.nodes().name(node);
     filtering_.reserve(node, decision.placement);
@@ -74,10 +117,22 @@ Decision Engine::decide(const PodPtr& pod) {
   return decision;
 }
 
+std::vector<Symbol> Engine::rank(const PodPtr& pod) {
+  std::vector<std::tuple<bool, int64_t, uint64_t, NodeId>> ranks;
+  for (const NodeId node : score_feasible(pod)) {
+    const bool nominated = cluster_.nodes().name(node) == pod->status.nominated_node;
+    ranks.emplace_back(nominated, total_of(scoring_.explain(node)), random_.next(), node);
+  }
+  std::ranges::sort(ranks, std::greater());
+  std::vector<Symbol> names;
+  names.reserve(ranks.size());
+  for (const auto& each : ranks) names.push_back(cluster_.nodes().name(std::get<NodeId>(each)));
+  return names;
+}
+
 Explanation Engine::explain(const PodPtr& pod) {
   Explanation explanation{decide(pod)};
-  const NodeSet& nodes = feasible(pod);
-  if (!nodes.empty()) best(nodes);
+  const NodeSet nodes = score_feasible(pod);
   for (const NodeId node : cluster_.nodes().present()) {
     NodeVerdict& verdict = explanation.nodes.emplace_back();
     verdict.name = cluster_.nodes().name(node);
@@ -86,7 +141,7 @@ Explanation Engine::explain(const PodPtr& pod) {
       continue;
     }
     verdict.scores = scoring_.explain(node);
-    for (const PluginScore& part : verdict.scores) verdict.total += part.score * part.weight;
+    verdict.total = total_of(verdict.scores);
   }
   std::ranges::sort(explanation.nodes, {}, &NodeVerdict::name);
   return explanation;

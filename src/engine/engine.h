@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "engine/advice.h"
 #include "engine/explanation.h"
 
 namespace berth {
@@ -17,20 +18,25 @@ class Engine {
 
   // The best of all nodes, or why there is none and what preemption could do. The pod must not be in the
   // cluster. Its status.nominatedNodeName is tried first.
-  Decision decide(const PodPtr& pod);
+  Decision decide(const PodPtr& pod) { return decide(pod, nullptr); }
   // The same, with nothing cut short.
   Explanation explain(const PodPtr& pod);
 
-  // The two steps of decide(), for a caller that has more to ask in between. Each is valid until the next
-  // call.
-  const NodeSet& feasible(const PodPtr& pod);
-  // Among some of the nodes that feasible() has just given.
-  const NodeSet& best(const NodeSet& nodes) { return scoring_.best(pod_, nodes); }
+  // For a caller that asks extenders in between, while the cluster goes on changing: the nodes that the pod
+  // fits, its nominated node first and then by falling total; and the decision, made afresh, with what they
+  // said.
+  std::vector<Symbol> rank(const PodPtr& pod);
+  Decision decide(const PodPtr& pod, const Advice& advice) { return decide(pod, &advice); }
 
  private:
+  Decision decide(const PodPtr& pod, const Advice* advice);
   Rejection start(const PodPtr& pod);
-  NodeId usable_nomination();
-  Failure diagnose(const Rejection& refusal);
+  // The pod's feasible nodes, scored.
+  NodeSet score_feasible(const PodPtr& pod);
+  const Verdicts& filter(Verdicts::Keep keep, const Advice* advice);
+  const NodeSet& best(const NodeSet& feasible, const Advice* advice);
+  NodeId usable_nomination(const Advice* advice);
+  Failure diagnose(const Rejection& refusal, const Advice* advice);
 
   const Cluster& cluster_;
   bool honours_gates_;
@@ -39,7 +45,7 @@ class Engine {
   Scoring scoring_;
   Random random_;
   PodInfo pod_;
-  NodeSet no_nodes_;
+  NodeSet advised_best_;
 };
 
 }  // namespace berth

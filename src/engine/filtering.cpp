@@ -63,7 +63,7 @@ Reason Filtering::narrowed_reason() {
   return {&kLeftOut, Symbol(join(plugins, " "))};
 }
 
-const Verdicts& Filtering::filter(Verdicts::Keep keep) {
+Verdicts& Filtering::filter(Verdicts::Keep keep) {
   verdicts_.start(cluster_.nodes().present(), keep);
   if (!narrowing_.empty()) {
     verdicts_.start_plugin(narrowing_.front());

@@ -31,7 +31,7 @@ class Filtering {
   Rejection start(const PodInfo& pod);
 
   // Valid until the next call.
-  const Verdicts& filter(Verdicts::Keep keep);
+  Verdicts& filter(Verdicts::Keep keep);
   // The first filter that fails on the node. The overlay ends as it began.
   Rejection fits(NodeId node, Overlay& overlay);
   // Every reason of every filter.

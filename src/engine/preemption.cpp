@@ -21,17 +21,41 @@ struct Harm {
   auto operator<=>(const Harm&) const = default;
 };
 
-Harm harm_of(const std::vector<Victim>& victims) {
+Harm harm_of(const Candidate& candidate) {
   constexpr int64_t kMakesPositive = int64_t{1} << 31;  // so that one more victim never lowers the sum
-  const Pod& first = *victims.front().pod;
-  Harm harm{.highest_priority = first.priority(),
-            .victims = victims.size(),
-            .seniority = -start_of(first).time_since_epoch()};
-  for (const Victim& victim : victims) {
-    harm.broken_budgets += victim.broken_budgets.empty() ? 0 : 1;
-    harm.priority_sum += victim.pod->priority() + kMakesPositive;
-  }
+  const Pod& first = *candidate.victims.front().pod;
+  Harm harm{candidate.budget_violations, first.priority(), 0, candidate.victims.size(),
+            -start_of(first).time_since_epoch()};
+  for (const Victim& victim : candidate.victims) harm.priority_sum += victim.pod->priority() + kMakesPositive;
   return harm;
+}
+
+// Drawn at random among equals.
+const Candidate& least_harmful(const std::vector<Candidate>& candidates, Random& random) {
+  const Candidate* chosen = &candidates.front();
+  Harm least = harm_of(*chosen);
+  uint64_t ties = 0;
+  for (const Candidate& candidate : candidates) {
+    const Harm harm = harm_of(candidate);
+    if (harm > least) continue;
+    ties = harm == least ? ties + 1 : 1;
+    least = harm;
+    if (random.below(ties) == 0) chosen = &candidate;
+  }
+  return *chosen;
+}
+
+// The extenders' version of each candidate that still is one.
+std::vector<Candidate> as_advised(const std::vector<Candidate>& candidates, std::vector<Candidate> advised) {
+  std::erase_if(advised, [&](const Candidate& each) {
+    return each.victims.empty() ||
+           std::ranges::find(candidates, each.node, &Candidate::node) == candidates.end();
+  });
+  for (Candidate& each : advised) {
+    std::ranges::sort(each.victims, more_important,
+                      [](const Victim& victim) -> const Pod& { return *victim.pod; });
+  }
+  return advised;
 }
 
 bool victims_are_leaving(const Cluster& cluster, const Pod& pod, const NodeSet& worth_trying) {
@@ -59,7 +83,7 @@ void count_obstacle(Tally& obstacles, const Rejection& rejection, int nodes) {
 }  // namespace
 
 Preemption plan_preemption(const Cluster& cluster, Filtering& filtering, const PodInfo& pod,
-                           const NodeSet& nodes, Random& random) {
+                           const NodeSet& nodes, const Advice* advice, Random& random) {
   if (pod.spec().preemption_policy == PreemptionPolicy::Never) return {Outcome::Forbidden};
   if (victims_are_leaving(cluster, *pod.pod, nodes)) return {Outcome::VictimsLeaving};
 
@@ -71,23 +95,23 @@ Preemption plan_preemption(const Cluster& cluster, Filtering& filtering, const P
     return plan;
   }
 
-  Harm least;
-  uint64_t ties = 0;
+  std::vector<Candidate> candidates;
   for (const NodeId node : nodes) {
     Eviction eviction = choose_victims(cluster, filtering, pod, node);
     count_obstacle(plan.obstacles, eviction.obstacle, 1);
-    if (eviction.victims.empty()) continue;
-    const Harm harm = harm_of(eviction.victims);
-    if (ties > 0 && harm > least) continue;
-    ties = harm == least ? ties + 1 : 1;
-    least = harm;
-    if (random.below(ties) != 0) continue;
-    plan.node = cluster.nodes().name(node);
-    plan.victims = std::move(eviction.victims);
+    if (!eviction.candidate.victims.empty()) candidates.push_back(std::move(eviction.candidate));
   }
-  if (ties == 0) return plan;
-  return {
-      Outcome::Planned, {}, plan.node, std::move(plan.victims), displaced_by(cluster, *pod.pod, plan.node)};
+  if (candidates.empty()) return plan;
+  if (advice != nullptr && advice->candidates) candidates = as_advised(candidates, *advice->candidates);
+  if (candidates.empty()) return {Outcome::Vetoed};
+
+  const Candidate& chosen = least_harmful(candidates, random);
+  plan = {Outcome::Planned, {}, chosen.node, chosen.victims, displaced_by(cluster, *pod.pod, chosen.node)};
+  if (advice != nullptr) {
+    std::ranges::sort(candidates, {}, harm_of);
+    plan.candidates = std::move(candidates);
+  }
+  return plan;
 }
 
 }  // namespace berth

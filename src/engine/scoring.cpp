@@ -2,6 +2,12 @@
 
 namespace berth {
 
+int64_t total_of(const std::vector<PluginScore>& scores) {
+  int64_t total = 0;
+  for (const PluginScore& part : scores) total += part.score * part.weight;
+  return total;
+}
+
 Scoring::Scoring(const Cluster& cluster, const Profile& profile) : local_(cluster) {
   for (const Profile::ScoreEntry& entry : profile.scorers) {
     if (entry.make_local) {

@@ -12,6 +12,8 @@ struct PluginScore {
   int64_t weight = 1;
 };
 
+int64_t total_of(const std::vector<PluginScore>& scores);
+
 class Scoring {
  public:
   Scoring(const Cluster& cluster, const Profile& profile);

@@ -6,14 +6,16 @@
 
 namespace berth {
 
-// Victims, the most important first; or, if there are none, what stands in the way.
+// With no victims, the obstacle says what stands in the way.
 struct Eviction {
-  std::vector<Victim> victims;
+  Candidate candidate;
   Rejection obstacle;
 };
 
 // A pod that has not started counts as starting last.
 Time start_of(const Pod& pod);
+
+bool more_important(const Pod& a, const Pod& b);
 
 // Takes away all pods of lower priority, then gives back as many as can stay: first those whose eviction
 // would break a budget, and within each group the most important first. filtering must have been started on

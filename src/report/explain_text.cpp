@@ -88,6 +88,7 @@ std::string_view preemption_verdict(Preemption::Outcome outcome) {
       return "Evicting pods of lower priority would not help.";
     case Preemption::Outcome::Planned:
       return "To make room it evicts:";
+    case Preemption::Outcome::Vetoed:
     case Preemption::Outcome::NotTried:
       break;
   }

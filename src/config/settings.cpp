@@ -1,0 +1,26 @@
+#include "config/settings.h"
+
+#include "api/pod.h"
+
+namespace berth {
+
+std::string ExtenderSettings::name() const {
+  std::string url = url_prefix.substr(0, url_prefix.find_last_not_of('/') + 1);
+  const size_t host = url.find("//") + 2;
+  if (const size_t at = url.rfind('@', url.find('/', host)); at != std::string::npos && at >= host)
+    url.erase(host, at + 1 - host);
+  return url;
+}
+
+bool ExtenderSettings::manages(const PodSpec& spec) const {
+  const auto names_one = [this](const Container& container) {
+    return std::ranges::any_of(managed_resources, [&](const ManagedResource& resource) {
+      return container.resources.requests.contains(resource.name) ||
+             container.resources.limits.contains(resource.name);
+    });
+  };
+  return managed_resources.empty() || std::ranges::any_of(spec.containers, names_one) ||
+         std::ranges::any_of(spec.init_containers, names_one);
+}
+
+}  // namespace berth
