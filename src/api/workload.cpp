@@ -26,8 +26,6 @@ static void read(const Field& field, IntOrPercent& out) {
 
 namespace {
 
-using Type = UpdateStrategy::Type;
-
 constexpr IntOrPercent kQuarter{25, true};
 
 // A kind's two or three names for its strategies. The first is the default, and is a rolling update.
@@ -35,13 +33,14 @@ struct StrategyNames {
   std::string_view field;
   std::string_view parameters;
   std::vector<std::string_view> names;
-  Type second;
+  UpdateStrategy::Type second;
 };
 
 void read_strategy(Fields& spec, const StrategyNames& spelling, UpdateStrategy& strategy) {
   spec.in(spelling.field, 0, [&](Fields& f) {
     f.visit("type", 0, Fields::Shape::One, [&](const Field& field) {
-      const std::array types = {Type::RollingUpdate, spelling.second, Type::Custom};
+      const std::array types = {UpdateStrategy::Type::RollingUpdate, spelling.second,
+                                UpdateStrategy::Type::Custom};
       strategy.type = types[field.choice(spelling.names).value_or(0)];
     });
     f.in(spelling.parameters, 0, [&](Fields& rolling) {
@@ -55,16 +54,19 @@ void read_strategy(Fields& spec, const StrategyNames& spelling, UpdateStrategy& 
 }
 
 void read_deployment(Fields& spec, Workload& workload) {
-  workload.strategy = {Type::RollingUpdate, kQuarter, kQuarter};
-  read_strategy(spec, {"strategy", "rollingUpdate", {"RollingUpdate", "Recreate"}, Type::Recreate},
+  workload.strategy = {UpdateStrategy::Type::RollingUpdate, kQuarter, kQuarter};
+  read_strategy(spec,
+                {"strategy", "rollingUpdate", {"RollingUpdate", "Recreate"}, UpdateStrategy::Type::Recreate},
                 workload.strategy);
   spec("paused", workload.paused);
 }
 
 void read_update_strategy(Fields& spec, Workload& workload) {
-  workload.strategy = {Type::RollingUpdate, {0}, {1}};
-  read_strategy(spec, {"updateStrategy", "rollingUpdate", {"RollingUpdate", "OnDelete"}, Type::OnDelete},
-                workload.strategy);
+  workload.strategy = {UpdateStrategy::Type::RollingUpdate, {0}, {1}};
+  read_strategy(
+      spec,
+      {"updateStrategy", "rollingUpdate", {"RollingUpdate", "OnDelete"}, UpdateStrategy::Type::OnDelete},
+      workload.strategy);
 }
 
 void read_stateful_set(Fields& spec, Workload& workload) {
@@ -85,10 +87,11 @@ void read_deployment_config(Fields& spec, Workload& workload) {
   const auto default_beside = [](Value other) {
     return other.is_null() || other.text() == "0" || other.text() == "0%" ? kQuarter : IntOrPercent();
   };
-  workload.strategy = {Type::RollingUpdate, default_beside(given["maxUnavailable"]),
+  workload.strategy = {UpdateStrategy::Type::RollingUpdate, default_beside(given["maxUnavailable"]),
                        default_beside(given["maxSurge"])};
-  read_strategy(spec, {"strategy", "rollingParams", {"Rolling", "Recreate", "Custom"}, Type::Recreate},
-                workload.strategy);
+  read_strategy(
+      spec, {"strategy", "rollingParams", {"Rolling", "Recreate", "Custom"}, UpdateStrategy::Type::Recreate},
+      workload.strategy);
   spec.in("strategy", 0, [&](Fields& strategy) { strategy("resources", workload.deployer_resources); });
   spec("paused", workload.paused);
 }
@@ -163,7 +166,7 @@ bool is_workload(Kind kind) {
                                          Kind::Job,
                                          Kind::CronJob,
                                          Kind::DeploymentConfig};
-  return std::ranges::find(kWorkloadKinds, kind) != kKinds.end();
+  return std::ranges::find(kWorkloadKinds, kind) != kWorkloadKinds.end();
 }
 
 std::span<const std::string_view> template_path(Kind kind) {

@@ -10,7 +10,7 @@
 namespace berth {
 namespace {
 
-using Type = YamlEvent::Type;
+using EventType = YamlEvent::Type;
 
 // Nothing for a string.
 std::optional<Scalar> resolve(const YamlEvent& scalar) {
@@ -38,8 +38,8 @@ class Reader {
   Result<> read() {
     Document document;
     while (true) {
-      if (auto next = events_.advance(); !next || event().type == Type::End) return next;
-      if (event().type == Type::Document) continue;
+      if (auto next = events_.advance(); !next || event().type == EventType::End) return next;
+      if (event().type == EventType::Document) continue;
       anchors_.start_document();
       if (auto read = object(document, 0); !read) return read;
       if (document.root().is_null()) continue;
@@ -61,10 +61,10 @@ class Reader {
   }
 
   Result<> value(const Place& place) {
-    if (event().type == Type::Alias) return alias(place);
+    if (event().type == EventType::Alias) return alias(place);
     const std::string anchor(event().anchor);
     const size_t start = place.document->slots().size();
-    Result<> read = event().type == Type::Scalar ? scalar(place) : collection(place);
+    Result<> read = event().type == EventType::Scalar ? scalar(place) : collection(place);
     if (!read || anchor.empty()) return read;
     read = anchors_.define(anchor, Value(&place.document->slots()[start]), events_.bytes_read());
     return read ? read : refuse(read.error().cause);
@@ -93,12 +93,12 @@ class Reader {
     if (place.depth >= kMaxNesting) {
       return refuse(fmt::format("invalid YAML: it is nested more than {} deep", kMaxNesting));
     }
-    const bool is_map = event().type == Type::Map;
+    const bool is_map = event().type == EventType::Map;
     Document& document = *place.document;
     document.open(is_map ? Value::Kind::Map : Value::Kind::List, place.key, place.line);
     while (true) {
       if (auto next = events_.advance(); !next) return next;
-      if (event().type == Type::Close) break;
+      if (event().type == EventType::Close) break;
       const Place inside{&document, {}, event().line, place.depth + 1};
       if (auto read = is_map ? member(inside) : value(inside); !read) return read;
     }
@@ -114,13 +114,13 @@ class Reader {
     if (auto next = events_.advance(); !next) return next;
     if (merges) return merge(place);
     const bool streams = options_.stream_items && place.depth == 1 && place.key == "items" &&
-                         event().type == Type::List && event().anchor.empty();
+                         event().type == EventType::List && event().anchor.empty();
     return streams ? items(place) : value(place);
   }
 
   // Read as a value, so that it may be an alias or have an anchor, then taken out again.
   Result<std::string_view> key(const Place& place) {
-    if (event().type == Type::Map || event().type == Type::List) {
+    if (event().type == EventType::Map || event().type == EventType::List) {
       return refuse("invalid YAML: a key is not text; is this a template that has not been rendered?");
     }
     std::vector<Value::Slot>& slots = place.document->slots();
@@ -160,7 +160,7 @@ class Reader {
     sink_.start_items(place.document->root());
     Document item;
     while (true) {
-      if (auto next = events_.advance(); !next || event().type == Type::Close) return next;
+      if (auto next = events_.advance(); !next || event().type == EventType::Close) return next;
       if (auto read = object(item, place.depth + 1); !read) return read;
       if (auto taken = sink_.item(item.root(), item.root().line()); !taken) return taken;
     }

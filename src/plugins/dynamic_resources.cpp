@@ -15,8 +15,9 @@ constexpr ReasonCode kNotAllocated{
     "berth does not allocate devices, and resourceclaim \"{}\" is not allocated and reserved for this pod; "
     "set "
     "the pod's spec.schedulerName to a scheduler that allocates devices, such as kube-scheduler"};
-constexpr ReasonCode kBeingDeleted{"ResourceClaimBeingDeleted", "resourceclaim \"{}\" is being deleted"};
-constexpr ReasonCode kElsewhere{"DevicesElsewhere", "resourceclaim not available on the node"};
+constexpr ReasonCode kDeviceClaimBeingDeleted{"ResourceClaimBeingDeleted",
+                                              "resourceclaim \"{}\" is being deleted"};
+constexpr ReasonCode kDevicesElsewhere{"DevicesElsewhere", "resourceclaim not available on the node"};
 
 // Empty if the pod's status says that no claim is needed, and nothing if the claim is still to be made.
 std::optional<Symbol> claim_name(const Pod& pod, const PodResourceClaim& wanted) {
@@ -43,7 +44,7 @@ class DynamicResources : public Filter {
       if (claim == nullptr || !is_reserved_for(*claim, pod.meta())) {
         return {.rejection = Reason{&kNotAllocated, name.value_or(wanted.name)}};
       }
-      if (claim->meta.terminating) return {.rejection = Reason{&kBeingDeleted, *name}};
+      if (claim->meta.terminating) return {.rejection = Reason{&kDeviceClaimBeingDeleted, *name}};
       if (claim->node_selector) local_claims_.push_back(claim);
     }
     return {.applies = !local_claims_.empty()};
@@ -51,12 +52,12 @@ class DynamicResources : public Filter {
 
   void filter(Verdicts& verdicts) override {
     for (const ResourceClaim* claim : local_claims_) {
-      verdicts.reject_all_but(cluster_.node_index().matching(*claim->node_selector), {&kElsewhere});
+      verdicts.reject_all_but(cluster_.node_index().matching(*claim->node_selector), {&kDevicesElsewhere});
     }
   }
 
   Reasons fits(NodeId node, const Overlay& /*overlay*/) override {
-    return first_elsewhere(node) != nullptr ? Reasons{{&kElsewhere}} : Reasons{};
+    return first_elsewhere(node) != nullptr ? Reasons{{&kDevicesElsewhere}} : Reasons{};
   }
 
   Detail detail(NodeId node, const Overlay& /*overlay*/, const Reason& /*reason*/) override {
