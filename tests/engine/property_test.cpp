@@ -4,11 +4,12 @@
 
 #include <cstdlib>
 #include <map>
+#include <set>
 
 #include "base/format.h"
 #include "cluster/cluster.h"
 #include "engine/engine.h"
-#include "support/random_objects.h"
+#include "support/random_storage.h"
 #include "support/world.h"
 
 namespace berth {
@@ -55,6 +56,23 @@ std::string digest(const Explanation& explanation) {
   return text;
 }
 
+// What the pod's claims would get on each node that it fits.
+std::map<std::string, std::string> volume_choices(const Cluster& cluster, const Profile& profile,
+                                                  const PodPtr& pod) {
+  const PodInfo info = cluster.describe(pod);
+  Filtering filtering(cluster, profile);
+  if (!filtering.start(info).fits()) return {};
+  std::map<std::string, std::string> choices;
+  for (const NodeId node : filtering.filter(Verdicts::Keep::FeasibleOnly).feasible()) {
+    Placement placement;
+    filtering.reserve(node, placement);
+    for (const auto& [claim, volume] : placement.volumes) {
+      choices[cluster.nodes().name(node).str()] += fmt::format("{}={} ", claim.name, volume);
+    }
+  }
+  return choices;
+}
+
 // The winners come from the cached vector path, and the totals from the scalar one.
 void expect_best_of_all(const Explanation& explanation) {
   const Decision& decision = explanation.decision;
@@ -70,8 +88,12 @@ void expect_best_of_all(const Explanation& explanation) {
 
 class Trial {
  public:
-  explicit Trial(uint64_t seed)
-      : nodes_(seed % 5 == 0 ? 100 : 3 + static_cast<int>(seed % 11)),
+  // With storage, pods have volumes in place of placement rules.
+  enum class Theme : uint8_t { Rules, Storage };
+
+  Trial(uint64_t seed, Theme theme)
+      : has_storage_(theme == Theme::Storage),
+        nodes_(seed % 5 == 0 && !has_storage_ ? 100 : 3 + static_cast<int>(seed % 11)),
         random_(seed, nodes_),
         profile_(profile_of(kProfiles.at(seed % kProfiles.size()))),
         engine_(cluster_, profile_, seed) {
@@ -80,7 +102,8 @@ class Trial {
       if (entry.make_local) scorers_.push_back(entry.make_local(cluster_));
     }
     // Few shapes, so that their caches are used again and patched.
-    for (int i = 0; i < 8; ++i) shapes_.push_back(pod_of(random_.pod(fmt::format("probe-{}", i), "", 0.3)));
+    for (int i = 0; i < 8; ++i) shapes_.push_back(make_pod(fmt::format("probe-{}", i), "", 0.3));
+    for (int i = 0; has_storage_ && i < 60; ++i) put(storage_.object());
     for (int i = 0; i < std::min(nodes_, 62); ++i) put(random_.node(fmt::format("node-{}", i)));
   }
 
@@ -98,7 +121,14 @@ class Trial {
     check();
   }
 
+  const std::set<std::string_view>& reasons_met() const { return reasons_met_; }
+
  private:
+  PodPtr make_pod(const std::string& name, const std::string& node, double rate) {
+    const PodPtr pod = pod_of(random_.pod(name, node, has_storage_ ? 0 : rate));
+    return has_storage_ ? storage_.with_volumes(*pod) : pod;
+  }
+
   const PodPtr& shape() { return shapes_[random_.below(shapes_.size())]; }
 
   PodPtr replica() {
@@ -122,13 +152,14 @@ class Trial {
   }
 
   void change() {
+    if (has_storage_ && random_.chance(0.4)) return put(storage_.object());
     const size_t roll = random_.below(100);
     if (roll < 15) return put(random_.node(random_.node_name()));
     if (roll < 25) return put(random_.group());
     if (roll < 50) {
       const std::string name = fmt::format("old-{}", random_.below(15));
       const std::string node = random_.node_name();
-      return put(random_.pod(name, node, 0.12));
+      return put(make_pod(name, node, 0.12));
     }
     if (roll < 75) return assume();
     if (roll < 85 && !model_.assumed.empty()) return settle_assumed();
@@ -168,12 +199,18 @@ class Trial {
   }
 
   void check() {
-    const PodPtr pod = random_.chance(0.8) ? shape() : pod_of(random_.pod("stranger", "", 0.3));
+    const PodPtr pod = random_.chance(0.8) ? shape() : make_pod("stranger", "", 0.3);
     Cluster fresh;
     model_.fill(fresh);
     const Explanation explanation = engine_.explain(pod);
     ASSERT_EQ(digest(explanation), digest(Engine(fresh, profile_, 0).explain(pod)));
     expect_best_of_all(explanation);
+    if (has_storage_) {
+      ASSERT_EQ(volume_choices(cluster_, profile_, pod), volume_choices(fresh, profile_, pod));
+    }
+    for (const NodeVerdict& node : explanation.nodes) {
+      for (const ExplainedReason& each : node.reasons) reasons_met_.insert(each.reason.code->name);
+    }
     const PodInfo info = cluster_.describe(pod);
     for (size_t i = 0; i < filters_.size(); ++i) {
       SCOPED_TRACE(profile_.filters[i].name);
@@ -229,8 +266,10 @@ class Trial {
     for (const NodeId node : cluster_.nodes().present()) ASSERT_EQ(scores[node], scorer.score(node));
   }
 
+  bool has_storage_;
   int nodes_;
   RandomObjects random_;
+  RandomStorage storage_{random_};
   Profile profile_;
   Model model_;
   Cluster cluster_;
@@ -239,6 +278,7 @@ class Trial {
   std::vector<std::unique_ptr<LocalScorer>> scorers_;
   std::vector<PodPtr> shapes_;
   int replicas_ = 0;
+  std::set<std::string_view> reasons_met_;
 };
 
 #ifdef NDEBUG
@@ -247,14 +287,30 @@ constexpr uint64_t kSeeds = 200;
 constexpr uint64_t kSeeds = 9;
 #endif
 
-TEST(EngineProperty, AfterEachRandomEventEveryWayOfDecidingAgrees) {
+// Gives the codes of the reasons that came up.
+std::set<std::string_view> run_trials(Trial::Theme theme) {
+  std::set<std::string_view> reasons;
   const char* wanted = std::getenv("BERTH_PROPERTY_SEEDS");
   for (uint64_t seed = 1; seed <= (wanted != nullptr ? std::stoull(wanted) : kSeeds); ++seed) {
-    Trial trial(seed);
+    Trial trial(seed, theme);
     for (int step = 0; step < 100; ++step) {
       trial.step();
-      ASSERT_FALSE(HasFailure()) << "seed " << seed << ", step " << step;
+      if (!testing::Test::HasFailure()) continue;
+      ADD_FAILURE() << "seed " << seed << ", step " << step;
+      return reasons;
     }
+    reasons.insert(trial.reasons_met().begin(), trial.reasons_met().end());
+  }
+  return reasons;
+}
+
+TEST(EngineProperty, AfterEachRandomEventEveryWayOfDecidingAgrees) { run_trials(Trial::Theme::Rules); }
+
+TEST(EngineProperty, TheSameHoldsAsVolumesAndClaimsComeAndGo) {
+  const std::set<std::string_view> reasons = run_trials(Trial::Theme::Storage);
+  for (const char* code : {"ClaimInUse", "DiskInUse", "InsufficientStorage", "NoVolumeToBind",
+                           "TooManyVolumes", "VolumeNodeAffinity", "VolumeZoneConflict"}) {
+    EXPECT_TRUE(reasons.contains(code)) << "no trial met " << code;
   }
 }
 
