@@ -22,6 +22,9 @@ struct NewPod {
 // A Pod of -f, from its object and its tree.
 NewPod new_pod(const Pod& pod, Value tree);
 
+// Five characters such as the API server adds to a generateName. Numbers that are near give different ones.
+std::string name_suffix(uint64_t number);
+
 // A claim for each ephemeral volume, owned by the pod.
 std::vector<ClaimPtr> ephemeral_claims(const Pod& pod, const PodTemplate& source);
 

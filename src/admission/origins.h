@@ -42,6 +42,9 @@ struct Origin {
 class Origins {
  public:
   void record(Origin origin) { steps_.push_back(std::move(origin)); }
+  // A sentence on something else that admission added, such as a node selector.
+  void note(std::string sentence) { notes_.push_back(std::move(sentence)); }
+  const std::vector<std::string>& notes() const { return notes_; }
 
   // Such as "memory request 38Mi = 60% of your 64Mi limit (ClusterResourceOverride)", or "your cpu limit 2".
   std::string explain(const ResourceField& field, const Quantity& value) const;
@@ -59,6 +62,7 @@ class Origins {
   std::string basis_text(size_t step) const;
 
   std::vector<Origin> steps_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace berth

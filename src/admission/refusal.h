@@ -19,7 +19,8 @@ struct QuotaShortfall {
   Quantity hard;
 };
 
-struct Refusal {
+// The tag keeps its symbols apart from those of the scheduling queue's Refusal.
+struct [[gnu::abi_tag("admission")]] Refusal {
   enum class Cause : uint8_t {
     Invalid,
     NamespaceTerminating,

@@ -45,9 +45,14 @@ class Revision {
   void plan_replica_set(const Cluster& cluster);
   void plan_replication_controller(const Cluster& cluster);
   void plan_job();
+  void plan_stateful_set();
   void plan_daemon_set();
+  void mark(std::string_view key, std::string_view value);
+  bool is_unchanged() const { return stored_ && !changes_template_; }
+  std::string hash() const;
   void add_label(std::string_view key, std::string_view value);
-  WorkloadPtr make_controller(Kind kind, const std::string& name, const Labels& added) const;
+  WorkloadPtr make_controller(Kind kind, const std::string& name,
+                              std::span<const std::string_view> selected) const;
   const Workload& owner() const { return controller_ ? *controller_ : *workload_; }
   Pod blank_pod(const std::string& name) const;
   std::string generated_name(uint64_t index) const;
@@ -58,6 +63,7 @@ class Revision {
   WorkloadPtr stored_;
   WorkloadPtr controller_;
   bool changes_template_ = false;
+  bool runs_deployer_ = false;
   // What all its pods have.
   Interned<Labels> labels_;
   Interned<PodSpec> spec_;
@@ -66,8 +72,7 @@ class Revision {
   Symbol mark_value_;
 };
 
-// Whether the workload controls the pod, itself or through a controller of any revision. Where the input
-// lacks owners, a pod that has none counts if the workload's selector matches it.
+// Whether the workload controls the pod, itself or through a controller of any revision, or would adopt it.
 bool belongs_to(const Cluster& cluster, const Pod& pod, const Workload& workload);
 
 // The nodes on which a DaemonSet wants a pod, by name.

@@ -3,15 +3,10 @@
 
 #include <span>
 
+#include "admission/caveats.h"
 #include "engine/engine.h"
 
 namespace berth {
-
-// Something that a command could say nothing sure about.
-struct NotJudged {
-  std::string subject;  // "Kind/namespace/name"
-  std::string reason;
-};
 
 class Schedulers {
  public:

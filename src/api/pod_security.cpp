@@ -74,7 +74,6 @@ void describe(Fields& f, PodSecurity& security) {
     spec("volumes", security.volumes);
     spec("hostPID", security.host_pid);
     spec("hostIPC", security.host_ipc);
-    spec("hostUsers", security.host_users);
     Symbol system;
     spec.in("os", 0, [&](Fields& os) { os("name", system); });
     security.windows = system == "windows";

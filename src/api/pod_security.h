@@ -52,7 +52,6 @@ struct PodSecurity {
   Labels app_armor_annotations;
   bool host_pid = false;
   bool host_ipc = false;
-  bool host_users = true;
   bool windows = false;
 
   bool operator==(const PodSecurity&) const = default;

@@ -163,6 +163,12 @@ Result<> read_objects(const std::string& path, const InputOptions& options, Obje
   return {};
 }
 
+Result<> visit_objects(Value tree, const Source& source, const InputOptions& options, ObjectVisitor visitor) {
+  Result<> visited = ObjectSink(source.file, options, visitor).document(tree, source.line);
+  if (!visited && visited.error().source.file.empty()) visited.error().source.file = source.file;
+  return visited;
+}
+
 Result<> parse_objects(std::string_view text, const std::string& name, const InputOptions& options,
                        ObjectVisitor visitor) {
   TextStream stream(text, name);

@@ -41,5 +41,7 @@ Result<> read_objects(const std::string& path, const InputOptions& options, Obje
 // name stands for the file.
 Result<> parse_objects(std::string_view text, const std::string& name, const InputOptions& options,
                        ObjectVisitor visitor);
+// The same for a tree that stands at source.
+Result<> visit_objects(Value tree, const Source& source, const InputOptions& options, ObjectVisitor visitor);
 
 }  // namespace berth

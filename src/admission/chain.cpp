@@ -1,0 +1,167 @@
+#include "admission/chain.h"
+
+#include "admission/draft.h"
+#include "admission/faults.h"
+#include "admission/limit_ranger.h"
+#include "admission/quota_check.h"
+#include "admission/validation.h"
+#include "api/pod_defaults.h"
+#include "base/format.h"
+
+namespace berth {
+namespace {
+
+std::optional<Refusal> check_namespace(const Cluster& cluster, const Object& object, std::string_view name) {
+  const auto* ns = cluster.objects().find<Namespace>({{}, object.meta.ns});
+  if (ns == nullptr || !ns->meta.terminating) return std::nullopt;
+  return forbidden(Refusal::Cause::NamespaceTerminating, object.kind, name,
+                   fmt::format("unable to create new content in namespace {} because it is being terminated",
+                               ns->meta.name));
+}
+
+void add_default_tolerations(PodSpec& spec) {
+  static const std::array kKeys = {Symbol("node.kubernetes.io/not-ready"),
+                                   Symbol("node.kubernetes.io/unreachable")};
+  spec.tolerations = spec.tolerations.edited([](Tolerations& tolerations) {
+    for (const Symbol& key : kKeys) {
+      const bool present = std::ranges::any_of(tolerations, [&key](const Toleration& each) {
+        return (each.key.empty() || each.key == key) &&
+               (each.effect == TaintEffect::Any || each.effect == TaintEffect::NoExecute);
+      });
+      if (!present) tolerations.push_back({key, Toleration::Operator::Exists, {}, TaintEffect::NoExecute});
+    }
+  });
+}
+
+void merge_all_label_keys(PodSpec& spec, const Labels& labels) {
+  using enum Requirement::Operator;
+  const auto merge_term = [&labels](PodAffinityTerm& term) {
+    merge_label_keys(term.selector, term.match_label_keys, In, labels);
+    merge_label_keys(term.selector, term.mismatch_label_keys, NotIn, labels);
+  };
+  for (Interned<PodAffinity>* affinity : {&spec.pod_affinity, &spec.pod_anti_affinity}) {
+    *affinity = affinity->edited([&](PodAffinity& terms) {
+      for (PodAffinityTerm& term : terms.required) merge_term(term);
+      for (WeightedPodAffinityTerm& weighted : terms.preferred) merge_term(weighted.term);
+    });
+  }
+  spec.topology_spread = spec.topology_spread.edited([&](std::vector<TopologySpreadConstraint>& constraints) {
+    for (TopologySpreadConstraint& each : constraints)
+      merge_label_keys(each.selector, each.match_label_keys, In, labels);
+  });
+}
+
+std::optional<Refusal> mutate(PodDraft& draft) {
+  apply_defaults(draft);
+  if (auto refusal = check_namespace(draft.cluster, *draft.request.pod, draft.request.shown_name))
+    return refusal;
+  apply_limit_range_defaults(draft);
+  if (auto refusal = check_service_account(draft)) return refusal;
+  if (auto refusal = merge_namespace_node_selector(draft)) return refusal;
+  if (auto refusal = resolve_priority(draft)) return refusal;
+  add_default_tolerations(draft.spec);
+  if (auto refusal = apply_runtime_class(draft)) return refusal;
+  apply_resource_override(draft);
+  return std::nullopt;
+}
+
+std::optional<Refusal> validate(const PodDraft& draft) {
+  if (auto refusal = validate_pod(draft)) return refusal;
+  if (auto refusal = check_limit_ranges(draft)) return refusal;
+  if (auto refusal = check_pod_security(draft)) return refusal;
+  return check_overhead(draft);
+}
+
+// The newest of the default classes, and of those the first by name.
+Symbol default_storage_class(const Cluster& cluster) {
+  const ObjectMeta* best = nullptr;
+  for (const auto& [key, object] : cluster.objects().all(Kind::StorageClass)) {
+    const ObjectMeta& meta = object->meta;
+    if (meta.annotations->get("storageclass.kubernetes.io/is-default-class") != "true" &&
+        meta.annotations->get("storageclass.beta.kubernetes.io/is-default-class") != "true")
+      continue;
+    if (best == nullptr || std::tie(best->created, meta.name) < std::tie(meta.created, best->name))
+      best = &meta;
+  }
+  return best != nullptr ? best->name : Symbol();
+}
+
+// An apply leaves alone what the manifest omits, so a claim keeps its class and its volume.
+ObjectPtr complete_claim(const Cluster& cluster, PersistentVolumeClaim claim) {
+  if (const auto* stored = cluster.objects().find<PersistentVolumeClaim>(claim.meta.key())) {
+    const Quantity size = claim.terms.size;
+    claim = *stored;
+    claim.terms.size = size;
+  } else if (!claim.names_class) {
+    claim.terms.storage_class = default_storage_class(cluster);
+  }
+  return std::make_shared<PersistentVolumeClaim>(std::move(claim));
+}
+
+std::optional<Refusal> check_object(const Cluster& cluster, const Object& object) {
+  const ObjectPtr stored = cluster.objects().find(object.kind, object.meta.key());
+  const std::string_view name = object.meta.name.view();
+  if (auto refusal = stored ? std::nullopt : check_namespace(cluster, object, name)) return refusal;
+  if (is_workload(object.kind)) {
+    if (auto refusal = validate_workload(static_cast<const Workload&>(object), as<Workload>(stored).get()))
+      return refusal;
+  }
+  if (object.kind == Kind::PersistentVolumeClaim) {
+    if (auto refusal = check_limit_ranges(cluster, static_cast<const PersistentVolumeClaim&>(object)))
+      return refusal;
+  }
+  return check_quotas(cluster, object, stored.get(), name);
+}
+
+}  // namespace
+
+PodDraft::PodDraft(const Cluster& in, const AdmissionSettings& with, const NewPod& pod)
+    : cluster(in),
+      settings(with),
+      request(pod),
+      ns(in.objects().find<Namespace>({{}, pod.pod->meta.ns})),
+      spec(*pod.pod->spec) {}
+
+Refusal PodDraft::forbid(Refusal::Cause cause, std::string_view reason) const {
+  return forbidden(cause, Kind::Pod, request.shown_name, reason);
+}
+
+void apply_defaults(PodDraft& draft) {
+  for_each_container(draft.spec, [&draft](const Container& container) {
+    for (const auto& [name, limit] : container.resources.limits) {
+      if (container.resources.requests.contains(name)) continue;
+      draft.origins.record({.field = {container.name, name, ResourceField::Side::Request},
+                            .rule = Origin::Rule::CopiedLimit,
+                            .value = limit,
+                            .basis = ResourceField{container.name, name, ResourceField::Side::Limit},
+                            .basis_value = limit});
+    }
+  });
+  apply_pod_defaults(draft.spec);
+}
+
+Admission admit_pod(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod) {
+  PodDraft draft(cluster, settings, pod);
+  std::optional<Refusal> refusal = mutate(draft);
+  if (!refusal) refusal = validate(draft);
+  merge_all_label_keys(draft.spec, *draft.meta().labels);
+  const auto admitted = std::make_shared<Pod>(*pod.pod);
+  admitted->spec = Interned<PodSpec>(draft.spec);
+  if (!refusal) refusal = check_quotas(cluster, *admitted, nullptr, pod.shown_name, draft.origins);
+  if (!refusal) {
+    // A stored pod gets the defaults again whenever it is read.
+    apply_defaults(draft);
+    if (draft.spec != *admitted->spec) admitted->spec = Interned<PodSpec>(std::move(draft.spec));
+  }
+  return {admitted, std::move(refusal), std::move(draft.origins)};
+}
+
+ObjectAdmission admit_object(const Cluster& cluster, const ObjectPtr& object) {
+  const ObjectPtr complete = object->kind == Kind::PersistentVolumeClaim
+                                 ? complete_claim(cluster, *as<PersistentVolumeClaim>(object))
+                                 : object;
+  if (info(object->kind).scope == KindInfo::Scope::Cluster) return {complete, std::nullopt};
+  return {complete, check_object(cluster, *complete)};
+}
+
+}  // namespace berth

@@ -1,0 +1,49 @@
+// A pod on its way through admission, and the steps that it passes. chain.cpp has their order.
+#pragma once
+
+#include "admission/chain.h"
+#include "api/classes.h"
+
+namespace berth {
+
+struct PodDraft {
+  PodDraft(const Cluster& in, const AdmissionSettings& with, const NewPod& pod);
+
+  const ObjectMeta& meta() const { return request.pod->meta; }
+  Refusal forbid(Refusal::Cause cause, std::string_view reason) const;
+
+  const Cluster& cluster;
+  const AdmissionSettings& settings;
+  const NewPod& request;
+  const Namespace* ns;  // null if the input lacks it
+  PodSpec spec;
+  Origins origins;
+};
+
+// Visits the containers, then the init containers.
+template <class Spec, class Visit>
+void for_each_container(Spec& spec, Visit visit) {
+  for (auto& container : spec.containers) visit(container);
+  for (auto& container : spec.init_containers) visit(container);
+}
+
+// The API's defaults, with the origin of each request that is a copy of its limit.
+void apply_defaults(PodDraft& draft);
+void apply_limit_range_defaults(PodDraft& draft);
+std::optional<Refusal> check_service_account(const PodDraft& draft);
+std::optional<Refusal> merge_namespace_node_selector(PodDraft& draft);
+std::optional<Refusal> resolve_priority(PodDraft& draft);
+std::optional<Refusal> apply_runtime_class(PodDraft& draft);
+void apply_resource_override(PodDraft& draft);
+std::optional<Refusal> check_limit_ranges(const PodDraft& draft);
+std::optional<Refusal> check_pod_security(const PodDraft& draft);
+std::optional<Refusal> check_overhead(const PodDraft& draft);
+
+// The class that the pod names, also if it is built in. Null if there is none.
+const PriorityClass* find_priority_class(const Cluster& cluster, const Symbol& name);
+// Whether the input can tell that the pod's ServiceAccount exists. Nothing if it cannot.
+std::optional<bool> has_service_account(const PodDraft& draft);
+// Whether a namespace asks for the ClusterResourceOverride of OpenShift 4.
+bool opts_into_override(const ObjectMeta& ns);
+
+}  // namespace berth

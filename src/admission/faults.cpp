@@ -1,0 +1,71 @@
+#include "admission/faults.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/json_writer.h"
+#include "base/text.h"
+
+namespace berth {
+namespace {
+
+void add_once(std::vector<std::string>& list, std::string text) {
+  if (std::ranges::find(list, text) == list.end()) list.push_back(std::move(text));
+}
+
+std::string with_group(std::string_view name, Kind kind) {
+  const std::string_view group = info(kind).group();
+  return fmt::format("{}{}{}", name, group.empty() ? "" : ".", group);
+}
+
+}  // namespace
+
+std::string_view name_of(Refusal::Cause cause) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"Invalid", "NamespaceTerminating", "NodeSelector", "LimitRange", "ServiceAccount", "Priority",
+       "RuntimeClass", "PodSecurity", "QuotaNeedsResources", "QuotaTooSmall", "QuotaInUse"});
+  static_assert(kNames.size() == static_cast<size_t>(Refusal::Cause::QuotaInUse) + 1);
+  return kNames[static_cast<size_t>(cause)];
+}
+
+std::string in_quotes(std::string_view text) { return JsonWriter().value(text).take(); }
+
+std::string resource_name(Kind kind) { return with_group(info(kind).plural, kind); }
+
+Refusal forbidden(Refusal::Cause cause, Kind kind, std::string_view name, std::string_view reason) {
+  return {cause, fmt::format("{} {} is forbidden: {}", resource_name(kind), in_quotes(name), reason)};
+}
+
+void Faults::add(std::string fault) { add_once(faults_, std::move(fault)); }
+
+void Faults::invalid(std::string_view path, std::string_view value, std::string_view detail) {
+  add(fmt::format("{}: Invalid value: {}: {}", path, value, detail));
+}
+
+void Faults::required(std::string_view path, std::string_view detail) {
+  add(fmt::format("{}: Required value{}{}", path, detail.empty() ? "" : ": ", detail));
+}
+
+void Faults::explain(std::string sentence) { add_once(explanation_, std::move(sentence)); }
+
+std::string Faults::text() const {
+  return faults_.size() == 1 ? faults_.front() : "[" + join(faults_, ", ") + "]";
+}
+
+std::optional<Refusal> Faults::as_invalid(Kind kind, std::string_view name) const {
+  if (empty()) return std::nullopt;
+  return Refusal{
+      Refusal::Cause::Invalid,
+      fmt::format("{} {} is invalid: {}", with_group(info(kind).name, kind), in_quotes(name), text()),
+      explanation_};
+}
+
+std::optional<Refusal> Faults::as_forbidden(Refusal::Cause cause, Kind kind, std::string_view name) const {
+  if (empty()) return std::nullopt;
+  Refusal refusal = forbidden(cause, kind, name, text());
+  refusal.explanation = explanation_;
+  return refusal;
+}
+
+}  // namespace berth

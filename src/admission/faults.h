@@ -1,0 +1,38 @@
+// What is wrong with an object, gathered and worded as the API server does.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "admission/refusal.h"
+
+namespace berth {
+
+class Faults {
+ public:
+  void add(std::string fault);
+  // value is JSON already.
+  void invalid(std::string_view path, std::string_view value, std::string_view detail);
+  void required(std::string_view path, std::string_view detail = {});
+  void explain(std::string sentence);
+  bool empty() const { return faults_.empty(); }
+
+  // `Pod "web" is invalid: ...` and `pods "web" is forbidden: ...`. Nothing if there is no fault.
+  std::optional<Refusal> as_invalid(Kind kind, std::string_view name) const;
+  std::optional<Refusal> as_forbidden(Refusal::Cause cause, Kind kind, std::string_view name) const;
+
+ private:
+  std::string text() const;
+
+  std::vector<std::string> faults_;
+  std::vector<std::string> explanation_;
+};
+
+Refusal forbidden(Refusal::Cause cause, Kind kind, std::string_view name, std::string_view reason);
+
+// In double quotes, with escapes.
+std::string in_quotes(std::string_view text);
+// "deployments.apps", "pods".
+std::string resource_name(Kind kind);
+
+}  // namespace berth

@@ -1,0 +1,43 @@
+#include "admission/new_pod.h"
+
+#include "api/fields.h"
+#include "base/format.h"
+
+namespace berth {
+
+std::vector<ClaimPtr> ephemeral_claims(const Pod& pod, const PodTemplate& source) {
+  std::vector<ClaimPtr> claims;
+  for (PersistentVolumeClaim claim : source.ephemeral_claims) {
+    claim.meta.ns = pod.meta.ns;
+    claim.meta.name = Symbol(fmt::format("{}-{}", pod.meta.name, claim.meta.name));
+    claim.meta.controller =
+        Interned<OwnerReference>({Symbol("v1"), Symbol("Pod"), pod.meta.name, Symbol(pod.meta.uid)});
+    claims.push_back(std::make_shared<PersistentVolumeClaim>(std::move(claim)));
+  }
+  return claims;
+}
+
+NewPod new_pod(const Pod& pod, Value tree) {
+  // The pod was decoded from this tree, so only fields that it does not keep can be bad. They stay unset.
+  Problems problems;
+  const auto source = std::make_shared<PodTemplate>();
+  read(root_field(tree, problems), *source);
+  const auto fresh = std::make_shared<Pod>(pod);
+  fresh->spec = source->spec;
+  fresh->status = {};
+  if (tree["metadata"]["name"].text().empty())
+    fresh->meta.name = Symbol(pod.meta.name.str() + name_suffix(hash_of(source->digest) + tree.line()));
+  fresh->meta.uid = "new-" + fresh->meta.key().text();
+  return {fresh, source, pod.meta.name.str(), ephemeral_claims(*fresh, *source)};
+}
+
+std::string name_suffix(uint64_t number) {
+  constexpr std::string_view kAlphabet = "bcdfghjklmnpqrstvwxz2456789";
+  constexpr int kLength = 5;
+  std::string suffix;
+  for (int i = 0; i < kLength; ++i, number /= kAlphabet.size())
+    suffix += kAlphabet[number % kAlphabet.size()];
+  return suffix;
+}
+
+}  // namespace berth

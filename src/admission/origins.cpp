@@ -1,0 +1,82 @@
+#include "admission/origins.h"
+
+#include "base/format.h"
+
+namespace berth {
+namespace {
+
+std::string_view side_name(const ResourceField& field) {
+  return field.side == ResourceField::Side::Request ? "request" : "limit";
+}
+
+}  // namespace
+
+std::optional<size_t> Origins::last_step(const ResourceField& field, size_t before) const {
+  while (before-- > 0) {
+    if (steps_[before].field == field) return before;
+  }
+  return std::nullopt;
+}
+
+// "your 64Mi limit", or "the 125m limit, which is ...".
+std::string Origins::basis_text(size_t step) const {
+  const Origin& origin = steps_[step];
+  const ResourceField basis = origin.basis.value_or(origin.field);
+  const std::string resource = basis.resource == origin.field.resource ? "" : basis.resource.str() + " ";
+  const std::string named = fmt::format("{} {}{}", origin.basis_value.text(), resource, side_name(basis));
+  const std::optional<size_t> earlier = last_step(basis, step);
+  return earlier ? fmt::format("the {}, which is {}", named, derivation(*earlier)) : "your " + named;
+}
+
+std::string Origins::derivation(size_t step) const {
+  const Origin& origin = steps_[step];
+  switch (origin.rule) {
+    case Origin::Rule::CopiedLimit:
+      return "a copy of " + basis_text(step);
+    case Origin::Rule::LimitRangeDefault:
+      return fmt::format("the default of LimitRange {}", origin.limit_range);
+    case Origin::Rule::OverridePercent:
+      break;
+    case Origin::Rule::OverrideFloor:
+      if (origin.limit_range.empty()) return "the least that the override gives";
+      return fmt::format("the minimum of LimitRange {}", origin.limit_range);
+    case Origin::Rule::OverrideCeiling:
+      return fmt::format("the maximum of LimitRange {}", origin.limit_range);
+  }
+  const bool per_memory = origin.basis && origin.basis->resource != origin.field.resource;
+  return fmt::format("{}% of {}{}", origin.percent, per_memory ? "a core for each GiB of " : "",
+                     basis_text(step));
+}
+
+std::string Origins::explain(const ResourceField& field, const Quantity& value) const {
+  const std::string named = fmt::format("{} {} {}", field.resource, side_name(field), value.text());
+  const std::optional<size_t> step = last_step(field, steps_.size());
+  if (!step) return "your " + named;
+  const Origin::Rule rule = steps_[*step].rule;
+  const bool overridden = rule != Origin::Rule::CopiedLimit && rule != Origin::Rule::LimitRangeDefault;
+  return fmt::format("{} = {}{}", named, derivation(*step), overridden ? " (ClusterResourceOverride)" : "");
+}
+
+ResourceField Origins::root_of(const ResourceField& field) const {
+  ResourceField root = field;
+  for (std::optional<size_t> step = last_step(root, steps_.size()); step; step = last_step(root, *step)) {
+    const std::optional<ResourceField>& basis = steps_[*step].basis;
+    if (!basis) break;
+    root = *basis;
+  }
+  return root;
+}
+
+std::vector<std::string> Origins::explain_all(const Symbol& resource) const {
+  std::vector<std::string> sentences;
+  for (size_t step = 0; step < steps_.size(); ++step) {
+    const Origin& origin = steps_[step];
+    if (!resource.empty() && origin.field.resource != resource) continue;
+    if (last_step(origin.field, steps_.size()) != step) continue;
+    sentences.push_back(
+        fmt::format("container {}: {}", origin.field.container, explain(origin.field, origin.value)));
+  }
+  return sentences;
+}
+
+}  // namespace berth

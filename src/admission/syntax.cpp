@@ -1,0 +1,88 @@
+#include "admission/syntax.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+
+namespace berth {
+namespace {
+
+constexpr size_t kLongestLabel = 63;
+constexpr size_t kLongestSubdomain = 253;
+
+constexpr std::string_view kLabelRule =
+    "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and must start "
+    "and "
+    "end with an alphanumeric character (e.g. 'my-name',  or '123-abc', regex used for validation is "
+    "'[a-z0-9]([-a-z0-9]*[a-z0-9])?')";
+constexpr std::string_view kSubdomainRule =
+    "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', and must "
+    "start and end with an alphanumeric character (e.g. 'example.com', regex used for validation is "
+    R"('[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*'))";
+constexpr std::string_view kNameRule =
+    "must consist of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric "
+    "character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is "
+    "'([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]')";
+constexpr std::string_view kValueRule =
+    "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', and must "
+    "start and end with an alphanumeric character (e.g. 'MyValue',  or 'my_value',  or '12345', regex used "
+    "for "
+    "validation is '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')";
+
+bool is_lower_or_digit(char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); }
+
+bool is_alphanumeric(char c) { return is_lower_or_digit(c) || (c >= 'A' && c <= 'Z'); }
+
+// Letters, with some punctuation allowed between them.
+bool is_word(std::string_view text, bool (*is_letter)(char), std::string_view inner) {
+  return !text.empty() && is_letter(text.front()) && is_letter(text.back()) &&
+         std::ranges::all_of(text,
+                             [&](char c) { return is_letter(c) || inner.find(c) != std::string_view::npos; });
+}
+
+bool is_label(std::string_view text) { return is_word(text, is_lower_or_digit, "-"); }
+
+bool is_subdomain(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(split(text, '.'), is_label);
+}
+
+bool is_name(std::string_view text) { return is_word(text, is_alphanumeric, "-_."); }
+
+std::string too_long(size_t most) { return fmt::format("must be no more than {} characters", most); }
+
+}  // namespace
+
+void check_dns_label(Faults& faults, std::string_view path, std::string_view text) {
+  if (text.size() > kLongestLabel) faults.invalid(path, in_quotes(text), too_long(kLongestLabel));
+  if (!is_label(text))
+    faults.invalid(path, in_quotes(text), is_subdomain(text) ? "must not contain dots" : kLabelRule);
+}
+
+void check_dns_subdomain(Faults& faults, std::string_view path, std::string_view text) {
+  if (text.size() > kLongestSubdomain) faults.invalid(path, in_quotes(text), too_long(kLongestSubdomain));
+  if (!is_subdomain(text)) faults.invalid(path, in_quotes(text), kSubdomainRule);
+}
+
+void check_qualified_name(Faults& faults, std::string_view path, std::string_view text) {
+  const auto refuse = [&](std::string_view part, std::string_view rule) {
+    faults.invalid(path, in_quotes(text), fmt::format("{} part {}", part, rule));
+  };
+  const size_t slash = text.find('/');
+  const std::string_view name = text.substr(slash + 1);
+  if (slash != std::string_view::npos && !is_subdomain(text.substr(0, slash)))
+    refuse("prefix", slash == 0 ? "must be non-empty" : kSubdomainRule);
+  if (name.empty()) refuse("name", "must be non-empty");
+  if (name.size() > kLongestLabel) refuse("name", too_long(kLongestLabel));
+  if (!is_name(name)) refuse("name", kNameRule);
+}
+
+void check_labels(Faults& faults, std::string_view path, const Labels& labels) {
+  for (const auto& [key, symbol] : labels) {
+    const std::string_view value = symbol.view();
+    check_qualified_name(faults, path, key.view());
+    if (value.size() > kLongestLabel) faults.invalid(path, in_quotes(value), too_long(kLongestLabel));
+    if (!value.empty() && !is_name(value)) faults.invalid(path, in_quotes(value), kValueRule);
+  }
+}
+
+}  // namespace berth

@@ -1,0 +1,14 @@
+// The API server's rules for names and labels. Each adds to faults what is wrong with the text at path.
+#pragma once
+
+#include "admission/faults.h"
+
+namespace berth {
+
+void check_dns_label(Faults& faults, std::string_view path, std::string_view text);
+void check_dns_subdomain(Faults& faults, std::string_view path, std::string_view text);
+// A label's key, or a resource's name.
+void check_qualified_name(Faults& faults, std::string_view path, std::string_view text);
+void check_labels(Faults& faults, std::string_view path, const Labels& labels);
+
+}  // namespace berth

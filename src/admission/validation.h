@@ -1,0 +1,19 @@
+// The API server's validation, of the fields that berth reads. What cannot even be decoded never gets here.
+#pragma once
+
+#include "admission/draft.h"
+#include "admission/faults.h"
+
+namespace berth {
+
+// Before the label keys are merged.
+std::optional<Refusal> validate_pod(const PodDraft& draft);
+// stored is the one that it replaces, or null.
+std::optional<Refusal> validate_workload(const Workload& workload, const Workload* stored);
+
+// The parts that pods and templates share. path leads to the spec.
+// merged holds the labels whose keys the API server merges into selectors: a pod's, and none for a template.
+void check_pod_spec(Faults& faults, const std::string& path, const PodSpec& spec, const Labels& merged);
+void check_resources(Faults& faults, const std::string& path, const PodSpec& spec, const Origins& origins);
+
+}  // namespace berth
