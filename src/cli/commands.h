@@ -5,6 +5,7 @@
 
 namespace berth {
 
+Command config_command();
 Command explain_command();
 Command simulate_command();
 Command version_command();

@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
   const Command root{
       .name = "berth",
       .summary = "A Kubernetes scheduler that can say why.",
-      .subcommands = {explain_command(), simulate_command(), version_command()},
+      .subcommands = {explain_command(), simulate_command(), config_command(), version_command()},
   };
   return static_cast<int>(run_command(root, {argv + 1, argv + argc}));
 }

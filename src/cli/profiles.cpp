@@ -1,11 +1,26 @@
 #include "cli/profiles.h"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 
 #include "base/text.h"
 #include "cli/output.h"
 
 namespace berth {
+namespace {
+
+// The pods that some extender is asked about.
+std::string pods_of(const std::vector<ExtenderSettings>& extenders) {
+  std::vector<std::string> resources;
+  for (const ExtenderSettings& extender : extenders) {
+    if (extender.managed_resources.empty()) return "every pod";
+    for (const ManagedResource& resource : extender.managed_resources) resources.push_back(resource.name);
+  }
+  return "pods that ask for " + join(resources, " or ");
+}
+
+}  // namespace
 
 std::vector<Flag> ProfileFlags::describe() {
   return {
@@ -39,6 +54,11 @@ Result<Configuration> load_config(const ProfileFlags& flags) {
 Result<std::vector<Profile>> load_profiles(const ProfileFlags& flags) {
   Result<Configuration> config = load_config(flags);
   if (!config) return fail(config.error());
+  if (!config->extenders.empty()) {
+    print_warning(
+        {fmt::format("the configuration has {}, which only `berth run` calls: the answer may differ for {}",
+                     counted(std::ssize(config->extenders), "extender"), pods_of(config->extenders))});
+  }
   return std::move(config->profiles);
 }
 

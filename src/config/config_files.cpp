@@ -28,60 +28,64 @@ std::optional<Document> only_document(Result<std::vector<Document>> documents, c
   return std::nullopt;
 }
 
-// kube-scheduler 1.9 asked for no kind.
-bool is_policy(Value root) {
-  const std::string_view kind = root["kind"].text();
-  return kind == "Policy" || (kind.empty() && root.is_map() && root["profiles"].is_null());
+// kube-scheduler 1.9 asked for no kind, and took keys in any case.
+bool holds_policy(Value root) {
+  for (const Value member : root) {
+    const std::string key = lower_case(member.key());
+    if (key == "kind" && (member.text() == "Policy" || member.text() == "ConfigMap")) return true;
+    if ((key == "predicates" || key == "priorities") && root["kind"].is_null()) return true;
+  }
+  return false;
 }
 
-std::optional<Policy> read_policy_document(Result<std::vector<Document>> documents,
-                                           const ConfigContext& context) {
-  std::optional<Document> document = only_document(std::move(documents), context);
+std::optional<Policy> policy_of(std::optional<Document> document, const ConfigContext& context) {
   if (!document) return std::nullopt;
   const Value root = document->root();
-  if (is_policy(root)) return read_policy(std::move(*document), context);
-  if (root["kind"].text() != "ConfigMap") {
-    const bool is_config = std::ranges::find(kKinds, root["kind"].text()) != kKinds.end();
-    context.findings.refuse(is_config ? "this is not a Policy; it goes with --config" : "kind must be Policy",
-                            {context.file, root.line()});
-    return std::nullopt;
+  const std::string_view kind = root["kind"].text();
+  if (kind == "Policy" || (kind.empty() && root.is_map())) {
+    keep_last_of_duplicate_keys(*document);
+    return read_policy(std::move(*document), context);
   }
   const Value text = root["data"][kPolicyKey];
-  if (text.is_null()) {
-    context.findings.refuse("missing policy config map value at key \"policy.cfg\"",
-                            {context.file, root.line()});
-    return std::nullopt;
+  if (kind == "ConfigMap" && !text.is_null()) {
+    const ConfigContext inner = context.of_file(context.file + "[policy.cfg]");
+    return policy_of(only_document(parse_documents(text.text(), inner.file), inner), inner);
   }
-  const ConfigContext inner{context.gates, context.stock, context.findings, context.file + "[policy.cfg]"};
-  return read_policy_document(parse_documents(text.text(), inner.file), inner);
+  std::string cause =
+      kind == "ConfigMap" ? R"(missing policy config map value at key "policy.cfg")" : "kind must be Policy";
+  if (std::ranges::find(kKinds, kind) != kKinds.end()) cause = "this is not a Policy; it goes with --config";
+  context.findings.refuse(std::move(cause), {context.file, root.line()});
+  return std::nullopt;
 }
+
+Configuration defaults(const ConfigContext& context) { return {.plans = {merge_plugins({}, {}, context)}}; }
 
 }  // namespace
 
-Configuration read_config_file(const ConfigContext& context) {
-  if (context.file.empty()) return {.plans = {merge_plugins({}, {}, context)}};
-  const std::optional<Document> document =
+ConfigFile read_config_file(const ConfigContext& context) {
+  if (context.file.empty()) return {defaults(context)};
+  std::optional<Document> document =
       only_document(read_documents(context.file, DuplicateKeys::KeepAll), context);
   if (!document) return {};
   const Value root = document->root();
   const Value kind = root["kind"];
-  if (kind.text() == "KubeSchedulerConfiguration") return read_scheduler_configuration(root, context);
-  if (kind.text() == "Scheduler") return read_openshift_scheduler(root, context);
-  const std::string hint = kind.text() == "Policy" ? "; a Policy goes with --policy-config-file"
-                                                   : did_you_mean(kind.text(), kKinds);
-  context.findings.refuse("kind must be KubeSchedulerConfiguration, or OpenShift's Scheduler" + hint,
+  if (kind.text() == "KubeSchedulerConfiguration") return {read_scheduler_configuration(root, context)};
+  if (kind.text() == "Scheduler") return {read_openshift_scheduler(root, context)};
+  if (holds_policy(root)) return {defaults(context), policy_of(std::move(document), context)};
+  context.findings.refuse("kind must be KubeSchedulerConfiguration, Policy or OpenShift's Scheduler" +
+                              did_you_mean(kind.text(), kKinds),
                           {context.file, kind.is_null() ? root.line() : kind.line()});
   return {};
 }
 
 std::optional<Policy> read_flagged_policy(const ConfigFlags& flags, const ConfigContext& context) {
-  const auto of_file = [&](const std::string& file) {
-    return ConfigContext{context.gates, context.stock, context.findings, file};
-  };
-  if (!flags.policy_file.empty())
-    return read_policy_document(read_documents(flags.policy_file), of_file(flags.policy_file));
-  if (const std::optional<PolicyText>& policy = flags.policy_text) {
-    return read_policy_document(parse_documents(policy->text, policy->name), of_file(policy->name));
+  if (!flags.policy_file.empty()) {
+    const ConfigContext inner = context.of_file(flags.policy_file);
+    return policy_of(only_document(read_documents(inner.file), inner), inner);
+  }
+  if (flags.policy_text) {
+    const ConfigContext inner = context.of_file(flags.policy_text->name);
+    return policy_of(only_document(parse_documents(flags.policy_text->text, inner.file), inner), inner);
   }
   if (flags.algorithm_provider.empty()) return std::nullopt;
   return provider_policy(flags.algorithm_provider, context.findings);

@@ -6,8 +6,13 @@
 
 namespace berth {
 
-// context.file, or the defaults if that is empty. Without plans if the file is of no use at all.
-Configuration read_config_file(const ConfigContext& context);
+struct ConfigFile {
+  Configuration config;  // without plans if the file is of no use at all
+  std::optional<Policy> policy;
+};
+
+// context.file, or the defaults if that is empty.
+ConfigFile read_config_file(const ConfigContext& context);
 
 // Whichever Policy the flags ask for. Nothing if they ask for none, or if it is of no use at all.
 std::optional<Policy> read_flagged_policy(const ConfigFlags& flags, const ConfigContext& context);

@@ -54,8 +54,12 @@ tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& 
   ConfigFindings findings;
   const FeatureGates gates = FeatureGates::parse(flags.feature_gates, findings);
   const ConfigContext context{gates, flags.stock, findings, flags.config_file};
-  Configuration config = read_config_file(context);
-  if (const std::optional<Policy> policy = read_flagged_policy(flags, context))
+  ConfigFile file = read_config_file(context);
+  Configuration& config = file.config;
+  const std::optional<Policy> flagged = read_flagged_policy(flags, context);
+  if (flagged && file.policy)
+    findings.refuse("this is a Policy, and a flag gives another", {flags.config_file});
+  if (const std::optional<Policy>& policy = flagged ? flagged : file.policy)
     apply_policy(*policy, flags, context, config);
   sort_by_place(findings.errors);
   sort_by_place(findings.warnings);
@@ -65,7 +69,7 @@ tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& 
   for (const ProfilePlan& plan : config.plans) config.profiles.push_back(make_profile(plan));
   config.feature_gates = gates.switched_on();
   config.warnings = std::move(findings.warnings);
-  return config;
+  return std::move(config);
 }
 
 }  // namespace berth

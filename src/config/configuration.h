@@ -32,7 +32,8 @@ struct PolicyText {
 };
 
 struct ConfigFlags {
-  // A KubeSchedulerConfiguration or OpenShift's Scheduler. Next to a Policy it gives all but the plugins.
+  // A KubeSchedulerConfiguration or OpenShift's Scheduler, which next to a Policy gives all but the plugins;
+  // or itself a Policy.
   std::string config_file;
   // A Policy, or a ConfigMap that holds one.
   std::string policy_file;

@@ -14,6 +14,7 @@ struct ConfigContext {
   ConfigFindings& findings;
   std::string file;
 
+  ConfigContext of_file(std::string other) const { return {gates, stock, findings, std::move(other)}; }
   // Of a field of f, or of f itself if that is absent.
   Source source(const Fields& f, std::string_view name = {}) const;
   void warn(const Fields& f, std::string_view name, std::string cause) const {

@@ -29,6 +29,7 @@ struct ProfilePlan {
   int32_t percentage_of_nodes_to_score = 0;
   // Whether a KubeSchedulerConfiguration gave it plugins or pluginConfig.
   bool is_customized = false;
+  bool is_policy = false;
   std::vector<PluginUse> filters;
   std::vector<PluginUse> scorers;
   std::vector<PluginUse> others;  // SchedulingGates, PrioritySort, DefaultPreemption, DefaultBinder

@@ -51,7 +51,8 @@ class Planner {
 
   ProfilePlan plan() const {
     ProfilePlan defaults = merge_plugins({}, {}, context_);
-    ProfilePlan plan{.filters = filters(),
+    ProfilePlan plan{.is_policy = true,
+                     .filters = filters(),
                      .scorers = resolve(rules(policy_.priorities, policy_priorities(), "priorities"),
                                         policy_priorities(), "Priority"),
                      .others = std::move(defaults.others)};

@@ -49,6 +49,8 @@ struct ExtenderTls {
   std::string cert_data;
   std::string key_data;
   std::string ca_data;
+
+  bool operator==(const ExtenderTls&) const = default;
 };
 
 struct ManagedResource {

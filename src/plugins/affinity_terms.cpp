@@ -32,7 +32,7 @@ OwnTerms AffinityTerms::resolve(const AffinityRules& rules) const {
   for (const PodAffinityTerm& term : rules.affinity->required)
     all.terms.push_back(incoming_term(term, rules.ns));
   for (const PodAffinityTerm& term : rules.affinity->required)
-    terms.affinity.push_back(counted(all, term, 0));
+    terms.affinity.push_back(legacy_ ? alone(term, 0) : counted(all, term, 0));
   for (const PodAffinityTerm& term : rules.anti_affinity->required)
     terms.anti_affinity.push_back(alone(term, 0));
   for (const auto& [weight, term] : rules.affinity->preferred) terms.preferred.push_back(alone(term, weight));

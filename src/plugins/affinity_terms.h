@@ -14,7 +14,7 @@ struct CountedTerm {
 };
 
 struct OwnTerms {
-  // Each has the same query, since a pod must match all of them to count for any.
+  // Each has the same query, since a pod must match all of them to count for any. In 1.9 each stands alone.
   std::vector<CountedTerm> affinity;
   std::vector<CountedTerm> anti_affinity;
   std::vector<CountedTerm> preferred;
@@ -22,7 +22,7 @@ struct OwnTerms {
 
 class AffinityTerms {
  public:
-  explicit AffinityTerms(const Cluster& cluster) : cluster_(cluster) {}
+  AffinityTerms(const Cluster& cluster, bool legacy) : cluster_(cluster), legacy_(legacy) {}
 
   std::shared_ptr<const OwnTerms> of(const Pod& pod);
 
@@ -30,6 +30,7 @@ class AffinityTerms {
   OwnTerms resolve(const AffinityRules& rules) const;
 
   const Cluster& cluster_;
+  bool legacy_;
   Cache<AffinityRules, OwnTerms> cache_;
 };
 

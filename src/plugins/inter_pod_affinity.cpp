@@ -28,7 +28,8 @@ struct Summed {
 
 class InterPodAffinityFilter : public Filter {
  public:
-  explicit InterPodAffinityFilter(const Cluster& cluster) : cluster_(cluster), own_terms_(cluster) {}
+  InterPodAffinityFilter(const Cluster& cluster, bool legacy)
+      : cluster_(cluster), legacy_(legacy), own_terms_(cluster, legacy) {}
 
   Prefilter prefilter(const PodInfo& pod) override {
     pod_ = &pod;
@@ -52,6 +53,7 @@ class InterPodAffinityFilter : public Filter {
   void filter(Verdicts& verdicts) override {
     const bool first_of_its_kind = !affinity_.empty() && may_go_first(kNoNode, 0);
     for (const Summed& term : affinity_) {
+      if (is_waived(term, 0)) continue;
       near_.clear(cluster_.nodes().capacity());
       for (const DomainCounts::Tier& tier : term.counts->tiers()) near_ |= tier.nodes;
       verdicts.reject_all_but(first_of_its_kind ? term.counts->topology().labelled() : near_, {&kAffinity});
@@ -121,12 +123,19 @@ class InterPodAffinityFilter : public Filter {
     const auto is_empty = [&](const Summed& term) {
       return term.counts->total() + (change_on_node != 0 && term.has_key(node) ? change_on_node : 0) == 0;
     };
-    return std::ranges::all_of(affinity_, is_empty) && matches(affinity_.front(), *pod_);
+    return !legacy_ && std::ranges::all_of(affinity_, is_empty) && matches(affinity_.front(), *pod_);
+  }
+
+  // The same in 1.9, where it goes term by term and asks for no topology key.
+  bool is_waived(const Summed& term, int change_on_node) const {
+    return legacy_ && matches(term, *pod_) &&
+           cluster_.by_domain(term.pods, {})->total() + change_on_node == 0;
   }
 
   const Summed* unmet_affinity(NodeId node, const Overlay& overlay) const {
-    const int more = affinity_.empty() ? 0 : change(affinity_.front(), overlay);
     for (const Summed& term : affinity_) {
+      const int more = change(term, overlay);
+      if (is_waived(term, more)) continue;
       if (!term.has_key(node) || (term.counts->around(node) + more <= 0 && !may_go_first(node, more)))
         return &term;
     }
@@ -168,6 +177,7 @@ class InterPodAffinityFilter : public Filter {
   }
 
   const Cluster& cluster_;
+  bool legacy_;
   AffinityTerms own_terms_;
   const PodInfo* pod_ = nullptr;
   std::shared_ptr<const OwnTerms> own_;
@@ -179,8 +189,8 @@ class InterPodAffinityFilter : public Filter {
 
 }  // namespace
 
-std::unique_ptr<Filter> inter_pod_affinity_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
-  return std::make_unique<InterPodAffinityFilter>(cluster);
+std::unique_ptr<Filter> inter_pod_affinity_filter(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<InterPodAffinityFilter>(cluster, args.legacy);
 }
 
 }  // namespace berth

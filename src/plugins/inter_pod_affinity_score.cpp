@@ -15,7 +15,7 @@ class InterPodAffinityScorer : public NormalizedScorer {
         args_(args.inter_pod_affinity),
         legacy_(args.legacy),
         top_(args.top_score()),
-        own_terms_(cluster) {}
+        own_terms_(cluster, args.legacy) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     const bool has_preferences =

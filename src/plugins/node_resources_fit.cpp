@@ -36,13 +36,20 @@ struct Need {
 
 class FitFilter : public Filter {
  public:
-  FitFilter(const Cluster& cluster, NodeResourcesFitArgs args) : cluster_(cluster), args_(std::move(args)) {}
+  FitFilter(const Cluster& cluster, const PluginArgs& args) : cluster_(cluster), args_(args.fit) {
+    if (args.legacy) implied_ = {{resource::cpu()}, {resource::memory()}, {resource::ephemeral_storage()}};
+  }
 
   Prefilter prefilter(const PodInfo& pod) override {
     demand_ = pod.demand.get();
     needs_.clear();
     for (const Amount& amount : demand_->to_fit) {
       if (!is_ignored(amount.resource)) needs_.push_back({&amount, &cluster_.usage()[amount.resource]});
+    }
+    for (const Amount& zero : implied_) {
+      const bool requests_others =
+          demand_->to_fit.size() > 1 && amount_of(demand_->to_fit, zero.resource) == 0;
+      if (requests_others) needs_.push_back({&zero, &cluster_.usage()[zero.resource]});
     }
     return {};
   }
@@ -78,6 +85,7 @@ class FitFilter : public Filter {
     const auto left = static_cast<int64_t>(std::max<__int128_t>(free(need, node, overlay), -kLargestAmount));
     if (need.is_pod_slot()) return {fmt::format("holds {} of at most {} pods", size - left, size), 0.5};
     const int64_t wanted = need.amount->value;
+    if (wanted == 0) return {fmt::format("is overcommitted by {} {}", amount_text(name, -left), name)};
     const std::string needs =
         fmt::format("needs {} {}; {} has", amount_text(name, wanted), name, cluster_.nodes().name(node));
     if (size == 0) return {needs + " none"};
@@ -142,6 +150,8 @@ class FitFilter : public Filter {
 
   const Cluster& cluster_;
   NodeResourcesFitArgs args_;
+  // In 1.9 a pod that requests anything also needs each of these not to be overcommitted.
+  Amounts implied_;
   Cache<Amounts, Full> full_;
   const Demand* demand_ = nullptr;
   std::vector<Need> needs_;
@@ -152,7 +162,7 @@ class FitFilter : public Filter {
 }  // namespace
 
 std::unique_ptr<Filter> node_resources_fit_filter(const Cluster& cluster, const PluginArgs& args) {
-  return std::make_unique<FitFilter>(cluster, args.fit);
+  return std::make_unique<FitFilter>(cluster, args);
 }
 
 }  // namespace berth

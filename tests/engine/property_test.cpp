@@ -8,6 +8,7 @@
 
 #include "base/format.h"
 #include "cluster/cluster.h"
+#include "config/configuration.h"
 #include "engine/engine.h"
 #include "support/random_storage.h"
 #include "support/world.h"
@@ -15,7 +16,7 @@
 namespace berth {
 namespace {
 
-constexpr std::array<std::string_view, 3> kProfiles = {
+constexpr std::array<std::string_view, 4> kProfiles = {
     "",
     R"(plugins: {multiPoint: {enabled: [{name: NodeResourcesFit, weight: 70000}]}}, pluginConfig: [
        {name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated, resources: [{name: cpu, weight: 3}, {name: example.com/gpu, weight: 7}]}}},
@@ -24,7 +25,20 @@ constexpr std::array<std::string_view, 3> kProfiles = {
        {name: NodeResourcesFit, args: {scoringStrategy: {type: RequestedToCapacityRatio, requestedToCapacityRatio: {shape: [
          {utilization: 10, score: 0}, {utilization: 60, score: 10}, {utilization: 90, score: 3}]}}}},
        {name: NodeResourcesBalancedAllocation, args: {resources: [{name: cpu}, {name: memory}, {name: example.com/gpu}]}}])",
+    R"(plugins: {multiPoint: {enabled: [{name: SelectorSpread}, {name: NodeLabel}, {name: ServiceAffinity}]}}, pluginConfig: [
+       {name: NodeLabel, args: {presentLabels: [rack], absentLabelsPreference: [disk]}},
+       {name: ServiceAffinity, args: {affinityLabels: [topology.kubernetes.io/zone], antiAffinityLabelsPreference: [rack]}}])",
 };
+
+// One of those, or a Policy.
+Profile profile_for(uint64_t seed) {
+  const size_t turn = seed % (kProfiles.size() + 2);
+  if (turn < kProfiles.size()) return profile_of(kProfiles.at(turn));
+  const ConfigFlags flags{.policy_file = "tests/recordings/openshift-3.9-scheduler.json",
+                          .feature_gates = {"ResourceLimitsPriorityFunction=true"},
+                          .stock = true};
+  return load_configuration(flags).value().profiles.front();
+}
 
 // What the cluster should hold, with no index or cache.
 struct Model {
@@ -95,7 +109,7 @@ class Trial {
       : has_storage_(theme == Theme::Storage),
         nodes_(seed % 5 == 0 && !has_storage_ ? 100 : 3 + static_cast<int>(seed % 11)),
         random_(seed, nodes_),
-        profile_(profile_of(kProfiles.at(seed % kProfiles.size()))),
+        profile_(profile_for(seed)),
         engine_(cluster_, profile_, seed) {
     for (const auto& entry : profile_.filters) filters_.push_back(entry.make(cluster_));
     for (const auto& entry : profile_.scorers) {

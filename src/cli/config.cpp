@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/config_text.h"
+#include "cli/output.h"
+#include "cli/profiles.h"
+#include "config/convert.h"
+#include "config/effective.h"
+#include "report/page.h"
+
+namespace berth {
+namespace {
+
+struct Flags {
+  std::string file;
+  std::string output = "text";
+  ProfileFlags profiles;
+};
+
+Result<Configuration> load(Flags flags) {
+  ConfigFlags& config = flags.profiles.config;
+  if (!flags.file.empty() && !config.config_file.empty()) return fail("give FILE or --config, not both");
+  if (!flags.file.empty()) config.config_file = flags.file;
+  return load_config(flags.profiles);
+}
+
+Result<Exit> check(const Flags& flags) {
+  const ConfigFlags& given = flags.profiles.config;
+  if (flags.file.empty() && given.config_file.empty() && given.policy_file.empty() &&
+      given.feature_gates.empty()) {
+    return fail("nothing to check; give a FILE");
+  }
+  const Result<Configuration> config = load(flags);
+  if (!config) return fail(config.error());
+  return print(fmt::format("The configuration is valid: {}, {}, {}.\n",
+                           counted(std::ssize(config->profiles), "profile"),
+                           counted(std::ssize(config->extenders), "extender"),
+                           counted(std::ssize(config->warnings), "warning")),
+               Exit::AllWell);
+}
+
+Result<Exit> show(const Flags& flags) {
+  const Result<Configuration> config = load(flags);
+  if (!config) return fail(config.error());
+  const std::string json = effective_json(*config);
+  return print(flags.output == "json" ? json + "\n" : effective_text(json), Exit::AllWell);
+}
+
+// A gate that is off is no obstacle here: the changes name the flag.
+Result<Exit> convert(Flags flags) {
+  flags.profiles.config.stock = true;
+  for (const PluginInfo& plugin : all_plugins()) {
+    if (!plugin.gate.empty())
+      flags.profiles.config.feature_gates.push_back(fmt::format("{}=true", plugin.gate));
+  }
+  const Result<Conversion> conversion = load(flags).and_then(convert_policy);
+  if (!conversion) return fail(conversion.error());
+  Page page;
+  page.line("What changes in meaning:");
+  for (const std::string& change : conversion->changes) page.paragraph("- " + change, 0, 2);
+  std::fputs(page.take().c_str(), stderr);
+  return print(conversion->yaml, Exit::AllWell);
+}
+
+Command with_flags(Command command, const std::function<Result<Exit>(const Flags&)>& run) {
+  const auto flags = std::make_shared<Flags>();
+  command.flags = flags->profiles.describe();
+  command.flags.push_back(
+      {"FILE", &flags->file, "A KubeSchedulerConfiguration, a Policy or OpenShift's Scheduler"});
+  if (command.name == "show")
+    command.flags.push_back({"-o,--output", &flags->output, "Output format", "FORMAT", {"text", "json"}});
+  command.run = [flags, run] { return run(*flags); };
+  return command;
+}
+
+}  // namespace
+
+Command config_command() {
+  return {
+      .name = "config",
+      .summary = "Check, show or convert a scheduler configuration",
+      .subcommands = {
+          with_flags(
+              {"check", "List every error in a configuration",
+               "  berth config check scheduler.yaml\n"
+               "  berth config check scheduler.json --feature-gates=ResourceLimitsPriorityFunction=true\n"},
+              check),
+          with_flags({"show", "Print the plugins, weights and arguments in force, and where each came from",
+                      "  berth config show\n  berth config show scheduler.yaml -o json\n"},
+                     show),
+          with_flags({"convert", "Turn a legacy Policy into a KubeSchedulerConfiguration",
+                      "  berth config convert scheduler.json > scheduler.yaml\n"},
+                     convert),
+      }};
+}
+
+}  // namespace berth

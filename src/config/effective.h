@@ -1,0 +1,12 @@
+// The configuration in force, with where each plugin and argument came from.
+#pragma once
+
+#include "config/configuration.h"
+
+namespace berth {
+
+// {"profiles": [{"schedulerName", "filters", "scores", "others"}], "settings": {...}}. A plugin is
+// {"name", "plugin", "weight", "from", "arguments": [{"name", "value", "from"}]}. It holds no secret.
+std::string effective_json(const Configuration& config);
+
+}  // namespace berth

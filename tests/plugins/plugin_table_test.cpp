@@ -1,0 +1,201 @@
+// Walks the plugin table: each part of each plugin can be enabled alone, and then makes a difference.
+#include <gmock/gmock.h>
+
+#include "config/loading.h"
+#include "support/world.h"
+
+namespace berth {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+// Node a is to be turned down, or to score less than b.
+struct Scene {
+  NodeYaml a;
+  PodYaml pod;
+  std::string objects;
+  std::string args;
+  NodeYaml b;
+};
+
+const std::string kHost = "topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}";
+const std::string kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
+const std::string kPreferred = "preferredDuringSchedulingIgnoredDuringExecution";
+const std::string kService = object_yaml("v1", "Service", "name: web", "spec: {selector: {app: web}}");
+const PodYaml kWeb{.labels = "app: web"};
+const PodYaml kClaimant{.spec = "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]"};
+
+std::string resident(const std::string& node, PodYaml parts = kWeb) {
+  parts.node = node;
+  return pod_yaml("resident", parts);
+}
+
+std::string bound_volume(const std::string& labels, const std::string& spec) {
+  return object_yaml("v1", "PersistentVolumeClaim",
+                     "name: data, annotations: {pv.kubernetes.io/bind-completed: 'yes'}",
+                     "spec: {volumeName: pv}") +
+         object_yaml("v1", "PersistentVolume", "name: pv, labels: {" + labels + "}", "spec: {" + spec + "}");
+}
+
+PodYaml with_disks(int first, int count) {
+  std::string volumes;
+  for (int i = first; i < first + count; ++i)
+    volumes += "{name: v, gcePersistentDisk: {pdName: d" + std::to_string(i) + "}}, ";
+  return {.spec = "volumes: [" + volumes + "]"};
+}
+
+std::map<std::string_view, Scene> filter_scenes() {
+  const PodYaml port{.container = "ports: [{containerPort: 80, hostPort: 80}]"};
+  const std::string only_b =
+      "{nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [b]}]}]}";
+  const std::string claim = object_yaml("resource.k8s.io/v1", "ResourceClaim", "name: gpu",
+                                        "status: {allocation: {nodeSelector: " + only_b +
+                                            "}, reservedFor: [{resource: pods, name: p, uid: u}]}");
+  return {
+      {"NodeUnschedulable", {{.spec = "unschedulable: true"}}},
+      {"NodeName", {{}, {.node = "b"}}},
+      {"TaintToleration", {{.spec = "taints: [{key: k, effect: NoSchedule}]"}}},
+      {"NodeAffinity", {.args = "addedAffinity: {" + kRequired + ": " + only_b + "}"}},
+      {"NodePorts", {{}, port, resident("a", port)}},
+      {"NodeResourcesFit", {{.allocatable = "cpu: 1, pods: 9"}, {.requests = "cpu: 2"}}},
+      {"VolumeRestrictions", {{}, with_disks(0, 1), resident("a", with_disks(0, 1))}},
+      {"NodeVolumeLimits",
+       {{},
+        kClaimant,
+        bound_volume("", "csi: {driver: d, volumeHandle: h}") +
+            object_yaml("storage.k8s.io/v1", "CSINode", "name: a",
+                        "spec: {drivers: [{name: d, allocatable: {count: 0}}]}")}},
+      {"VolumeBinding", {{}, kClaimant, bound_volume("", "nodeAffinity: {required: " + only_b + "}")}},
+      {"VolumeZone",
+       {{.labels = "topology.kubernetes.io/zone: x"},
+        kClaimant,
+        bound_volume("topology.kubernetes.io/zone: z", "")}},
+      {"PodTopologySpread",
+       {{},
+        {.labels = "app: web",
+         .spec =
+             "topologySpreadConstraints: [{maxSkew: 1, whenUnsatisfiable: DoNotSchedule, " + kHost + "}]"},
+        resident("a")}},
+      {"InterPodAffinity",
+       {{}, {.spec = "affinity: {podAntiAffinity: {" + kRequired + ": [{" + kHost + "}]}}"}, resident("a")}},
+      {"DynamicResources",
+       {{}, {.spec = "resourceClaims: [{name: gpu, resourceClaimName: gpu}]", .meta = "uid: u"}, claim}},
+      {"NodeConditions", {{.status = "conditions: [{type: Ready, status: Unknown}]"}}},
+      {"InTreeVolumeLimits", {{}, with_disks(16, 1), resident("a", with_disks(0, 16))}},
+      {"NodeLabel", {.a = {.labels = "old: x"}, .args = "absentLabels: [old]"}},
+      {"ServiceAffinity",
+       {{.labels = "region: x"},
+        kWeb,
+        kService + resident("b"),
+        "affinityLabels: [region]",
+        {.labels = "region: z"}}},
+  };
+}
+
+std::map<std::string_view, Scene> score_scenes() {
+  const std::string avoid =
+      R"('{"preferAvoidPods": [{"podSignature": {"podController": {"kind": "ReplicaSet", "uid": "u"}}}]}')";
+  return {
+      {"TaintToleration", {{.spec = "taints: [{key: k, effect: PreferNoSchedule}]"}}},
+      {"NodeAffinity",
+       {.a = {.labels = "old: x"},
+        .args = "addedAffinity: {" + kPreferred +
+                ": [{weight: 1, preference: {matchExpressions: [{key: old, operator: DoesNotExist}]}}]}"}},
+      {"NodeResourcesFit", {.objects = resident("b"), .args = "scoringStrategy: {type: MostAllocated}"}},
+      {"PodTopologySpread", {{}, kWeb, kService + resident("a")}},
+      {"InterPodAffinity",
+       {{},
+        {.spec = "affinity: {podAffinity: {" + kPreferred + ": [{weight: 1, podAffinityTerm: {" + kHost +
+                 "}}]}}"},
+        resident("b")}},
+      {"NodeResourcesBalancedAllocation",
+       {{.allocatable = "cpu: 1, memory: 8Gi"}, {.requests = "cpu: 1, memory: 2Gi"}}},
+      {"ImageLocality", {.b = {.status = "images: [{names: ['app:latest'], sizeBytes: 900000000}]"}}},
+      {"NodeLabel", {.a = {.labels = "old: x"}, .args = "absentLabelsPreference: [old]"}},
+      {"ServiceAffinity",
+       {{}, kWeb, kService + resident("a"), "antiAffinityLabelsPreference: [kubernetes.io/hostname]"}},
+      {"SelectorSpread", {{}, kWeb, kService + resident("a")}},
+      {"NodePreferAvoidPods",
+       {{},
+        {.meta = "ownerReferences: [{kind: ReplicaSet, uid: u, controller: true}]"},
+        object_yaml("v1", "Node",
+                    "name: a, annotations: {scheduler.alpha.kubernetes.io/preferAvoidPods: " + avoid + "}")}},
+      {"NodeResourceLimits",
+       {{.allocatable = "cpu: 1"}, {.spec = "initContainers: [{name: i, resources: {limits: {cpu: 2}}}]"}}},
+  };
+}
+
+std::string only(std::string_view point, const std::string& plugins, const std::string& rest = "") {
+  return kHead +
+         "profiles: [{plugins: {multiPoint: {disabled: [{name: '*'}]}, queueSort: {enabled: [{name: "
+         "PrioritySort}]}, " +
+         "bind: {enabled: [{name: DefaultBinder}]}, " + std::string(point) + ": {enabled: [" + plugins +
+         "]}}, " + rest + "}]";
+}
+
+Verdict judge(const Scene& scene, const std::string& config) {
+  const Profile profile = valid(config, {.feature_gates = {kLimitsGate}}).profiles.front();
+  return World(node_yaml("a", scene.a) + node_yaml("b", scene.b) + scene.objects, profile)
+      .judge(pod_yaml("p", scene.pod));
+}
+
+Verdict judge(const Scene& scene, std::string_view point, const PluginInfo& plugin) {
+  const std::string name = "name: " + std::string(plugin.name);
+  return judge(scene,
+               only(point, "{" + name + "}", "pluginConfig: [{" + name + ", args: {" + scene.args + "}}]"));
+}
+
+TEST(PluginTable, EachFilterTurnsDownANodeThatIsFeasibleWithoutIt) {
+  const auto scenes = filter_scenes();
+  for (const PluginInfo& plugin : all_plugins()) {
+    if (plugin.filter == nullptr) continue;
+    SCOPED_TRACE(plugin.name);
+    ASSERT_TRUE(scenes.contains(plugin.name));
+    EXPECT_THAT(judge(scenes.at(plugin.name), only("filter", "")).feasible, ElementsAre("a", "b"));
+    EXPECT_THAT(judge(scenes.at(plugin.name), "filter", plugin).feasible, ElementsAre("b"));
+  }
+}
+
+TEST(PluginTable, EachScorerDecidesBetweenTwoNodes) {
+  const auto scenes = score_scenes();
+  for (const PluginInfo& plugin : all_plugins()) {
+    if (!plugin.scores() || plugin.name == "EqualPriority") continue;
+    SCOPED_TRACE(plugin.name);
+    ASSERT_TRUE(scenes.contains(plugin.name));
+    const Verdict verdict = judge(scenes.at(plugin.name), "score", plugin);
+    const Verdict::ByNode& scores = verdict.scores.at(std::string(plugin.name));
+    EXPECT_LT(scores.at("a"), scores.at("b"));
+    EXPECT_EQ(verdict.node, "b");
+  }
+  EXPECT_EQ(judge({}, only("score", "{name: EqualPriority}")).scores.at("EqualPriority"),
+            (Verdict::ByNode{{"a", 1}, {"b", 1}}));
+}
+
+TEST(PluginTable, TheOtherPluginsAreTheGatesTheQueuePreemptionAndTheBinder) {
+  std::vector<std::string_view> others;
+  for (const PluginInfo& plugin : all_plugins()) {
+    if (plugin.filter == nullptr && !plugin.scores()) others.push_back(plugin.name);
+  }
+  ASSERT_THAT(others, ElementsAre("SchedulingGates", "PrioritySort", "DefaultPreemption", "DefaultBinder"));
+
+  const Scene gated{.pod = {.spec = "schedulingGates: [{name: wait}]"}};
+  EXPECT_NE(judge(gated, only("preEnqueue", "")).node, "");
+  EXPECT_EQ(judge(gated, only("preEnqueue", "{name: SchedulingGates}")).node, "");
+
+  const Scene full{{},
+                   {.requests = "cpu: 1", .spec = "priority: 1"},
+                   resident("a", {.requests = "cpu: 4"}),
+                   "",
+                   {.spec = "unschedulable: true"}};
+  const auto without = [](const std::string& plugin) {
+    return kHead + "profiles: [{plugins: {multiPoint: {disabled: [{name: " + plugin + "}]}}}]";
+  };
+  EXPECT_THAT(judge(full, kHead).victims, ElementsAre("resident"));
+  EXPECT_THAT(judge(full, without("DefaultPreemption")).victims, IsEmpty());
+  EXPECT_FALSE(load_text(without("PrioritySort")));
+  EXPECT_FALSE(load_text(without("DefaultBinder")));
+}
+
+}  // namespace
+}  // namespace berth
