@@ -14,26 +14,26 @@
 namespace berth {
 namespace {
 
-struct Flags {
+struct ConfigCommandFlags {
   std::string file;
   std::string output = "text";
   ProfileFlags profiles;
 };
 
-Result<Configuration> load(Flags flags) {
+Result<Configuration> load_named_config(ConfigCommandFlags flags) {
   ConfigFlags& config = flags.profiles.config;
   if (!flags.file.empty() && !config.config_file.empty()) return fail("give FILE or --config, not both");
   if (!flags.file.empty()) config.config_file = flags.file;
   return load_config(flags.profiles);
 }
 
-Result<Exit> check(const Flags& flags) {
+Result<Exit> check_config(const ConfigCommandFlags& flags) {
   const ConfigFlags& given = flags.profiles.config;
   if (flags.file.empty() && given.config_file.empty() && given.policy_file.empty() &&
       given.feature_gates.empty()) {
     return fail("nothing to check; give a FILE");
   }
-  const Result<Configuration> config = load(flags);
+  const Result<Configuration> config = load_named_config(flags);
   if (!config) return fail(config.error());
   return print(fmt::format("The configuration is valid: {}, {}, {}.\n",
                            counted(std::ssize(config->profiles), "profile"),
@@ -42,21 +42,21 @@ Result<Exit> check(const Flags& flags) {
                Exit::AllWell);
 }
 
-Result<Exit> show(const Flags& flags) {
-  const Result<Configuration> config = load(flags);
+Result<Exit> show_config(const ConfigCommandFlags& flags) {
+  const Result<Configuration> config = load_named_config(flags);
   if (!config) return fail(config.error());
   const std::string json = effective_json(*config);
   return print(flags.output == "json" ? json + "\n" : effective_text(json), Exit::AllWell);
 }
 
 // A gate that is off is no obstacle here: the changes name the flag.
-Result<Exit> convert(Flags flags) {
+Result<Exit> convert_config(ConfigCommandFlags flags) {
   flags.profiles.config.stock = true;
   for (const PluginInfo& plugin : all_plugins()) {
     if (!plugin.gate.empty())
       flags.profiles.config.feature_gates.push_back(fmt::format("{}=true", plugin.gate));
   }
-  const Result<Conversion> conversion = load(flags).and_then(convert_policy);
+  const Result<Conversion> conversion = load_named_config(flags).and_then(convert_policy);
   if (!conversion) return fail(conversion.error());
   Page page;
   page.line("What changes in meaning:");
@@ -65,8 +65,8 @@ Result<Exit> convert(Flags flags) {
   return print(conversion->yaml, Exit::AllWell);
 }
 
-Command with_flags(Command command, const std::function<Result<Exit>(const Flags&)>& run) {
-  const auto flags = std::make_shared<Flags>();
+Command config_verb(Command command, const std::function<Result<Exit>(const ConfigCommandFlags&)>& run) {
+  const auto flags = std::make_shared<ConfigCommandFlags>();
   command.flags = flags->profiles.describe();
   command.flags.push_back(
       {"FILE", &flags->file, "A KubeSchedulerConfiguration, a Policy or OpenShift's Scheduler"});
@@ -83,17 +83,17 @@ Command config_command() {
       .name = "config",
       .summary = "Check, show or convert a scheduler configuration",
       .subcommands = {
-          with_flags(
+          config_verb(
               {"check", "List every error in a configuration",
                "  berth config check scheduler.yaml\n"
                "  berth config check scheduler.json --feature-gates=ResourceLimitsPriorityFunction=true\n"},
-              check),
-          with_flags({"show", "Print the plugins, weights and arguments in force, and where each came from",
-                      "  berth config show\n  berth config show scheduler.yaml -o json\n"},
-                     show),
-          with_flags({"convert", "Turn a legacy Policy into a KubeSchedulerConfiguration",
-                      "  berth config convert scheduler.json > scheduler.yaml\n"},
-                     convert),
+              check_config),
+          config_verb({"show", "Print the plugins, weights and arguments in force, and where each came from",
+                       "  berth config show\n  berth config show scheduler.yaml -o json\n"},
+                      show_config),
+          config_verb({"convert", "Turn a legacy Policy into a KubeSchedulerConfiguration",
+                       "  berth config convert scheduler.json > scheduler.yaml\n"},
+                      convert_config),
       }};
 }
 

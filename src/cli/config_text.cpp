@@ -10,27 +10,27 @@
 namespace berth {
 namespace {
 
-using Rows = std::vector<Page::Row>;
+using PluginRows = std::vector<Page::Row>;
 
 // YAML's flow style, without quotes.
-std::string one_line(Value value) {
+std::string flow_text(Value value) {
   if (!value.is_map() && !value.is_list()) return std::string(value.text());
   std::vector<std::string> parts;
   for (const Value child : value)
-    parts.push_back(value.is_map() ? fmt::format("{}: {}", child.key(), one_line(child)) : one_line(child));
+    parts.push_back(value.is_map() ? fmt::format("{}: {}", child.key(), flow_text(child)) : flow_text(child));
   return value.is_map() ? "{" + join(parts, ", ") + "}" : "[" + join(parts, ", ") + "]";
 }
 
 // An argument that is an empty list says nothing, and is left out.
-void add_plugins(Rows& rows, Page::Row heading, Value plugins) {
+void add_plugins(PluginRows& rows, Page::Row heading, Value plugins) {
   rows.emplace_back();
   rows.push_back(std::move(heading));
   for (const Value plugin : plugins) {
-    rows.push_back({one_line(plugin["name"]), one_line(plugin["weight"]), one_line(plugin["from"])});
+    rows.push_back({flow_text(plugin["name"]), flow_text(plugin["weight"]), flow_text(plugin["from"])});
     for (const Value argument : plugin["arguments"]) {
-      const std::string value = one_line(argument["value"]);
+      const std::string value = flow_text(argument["value"]);
       if (value != "[]")
-        rows.push_back({"  " + one_line(argument["name"]), "", one_line(argument["from"]), value});
+        rows.push_back({"  " + flow_text(argument["name"]), "", flow_text(argument["from"]), value});
     }
   }
 }
@@ -44,7 +44,7 @@ std::string effective_text(const std::string& json) {
   for (const Value profile : root["profiles"]) {
     page.line(fmt::format("Profile {}{}", profile["schedulerName"].text(),
                           profile["policy"].is_true() ? ", from a Policy: scores run from 0 to 10" : ""));
-    Rows rows;
+    PluginRows rows;
     add_plugins(rows, {"FILTER", "", "FROM", "VALUE"}, profile["filters"]);
     add_plugins(rows, {"SCORE", "WEIGHT", "FROM", "VALUE"}, profile["scores"]);
     add_plugins(rows, {"OTHER", "", "FROM", "VALUE"}, profile["others"]);

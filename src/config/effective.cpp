@@ -6,20 +6,32 @@
 namespace berth {
 namespace {
 
+Document argument_tree(const PluginUse& use, const PluginArgs& args, Point point) {
+  JsonWriter json;
+  write_arguments(json.open_map(), use.plugin->name, args, point);
+  Document tree;
+  tree.copy(JsonParser().parse(json.close_map().take()).value_or(Value()), {});
+  return tree;
+}
+
+// Under a Policy, it is the rule itself that takes an argument away from its default.
+std::string origin_of(const PluginUse& use, Value argument, Value defaults) {
+  const auto origin = use.argument_origins.find(std::string(argument.key()));
+  if (origin != use.argument_origins.end()) return origin->second;
+  const bool is_default =
+      JsonWriter().value(argument).take() == JsonWriter().value(defaults[argument.key()]).take();
+  return is_default ? kDefaultOrigin : use.origin;
+}
+
 void write_use(JsonWriter& json, const PluginUse& use, Point point) {
   json.open_map().field("name", use.name).field("plugin", use.plugin->name);
   if (point == Point::Score) json.field("weight", use.weight);
   json.field("from", use.origin).key("arguments").open_list();
-
-  JsonWriter arguments;
-  write_arguments(arguments.open_map(), use.plugin->name, use.args, point);
-  JsonParser parser;
-  for (const Value argument : parser.parse(arguments.close_map().take()).value_or(Value())) {
-    const auto origin = use.argument_origins.find(std::string(argument.key()));
-    // Under a Policy, it is the rule that sets the arguments.
-    const std::string fallback = use.args.legacy ? use.origin : kDefaultOrigin;
+  const Document arguments = argument_tree(use, use.args, point);
+  const Document defaults = argument_tree(use, {}, point);
+  for (const Value argument : arguments.root()) {
     json.open_map().field("name", argument.key()).field("value", argument);
-    json.field("from", origin == use.argument_origins.end() ? fallback : origin->second).close_map();
+    json.field("from", origin_of(use, argument, defaults.root())).close_map();
   }
   json.close_list().close_map();
 }

@@ -4,14 +4,16 @@
 #include <filesystem>
 #include <set>
 
+#include "base/text.h"
+
 namespace berth {
 namespace {
 
 namespace fs = std::filesystem;
 
 bool is_manifest(const fs::path& file) {
-  std::string extension = (file.extension() == ".gz" ? file.stem() : file).extension();
-  for (char& c : extension) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  const std::string extension =
+      lower_case((file.extension() == ".gz" ? file.stem() : file).extension().native());
   return extension == ".yaml" || extension == ".yml" || extension == ".json";
 }
 
