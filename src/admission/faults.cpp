@@ -58,13 +58,16 @@ std::optional<Refusal> Faults::as_invalid(Kind kind, std::string_view name) cons
   return Refusal{
       Refusal::Cause::Invalid,
       fmt::format("{} {} is invalid: {}", with_group(info(kind).name, kind), in_quotes(name), text()),
-      explanation_};
+      explanation_,
+      {},
+      containers_};
 }
 
 std::optional<Refusal> Faults::as_forbidden(Refusal::Cause cause, Kind kind, std::string_view name) const {
   if (empty()) return std::nullopt;
   Refusal refusal = forbidden(cause, kind, name, text());
   refusal.explanation = explanation_;
+  refusal.containers = containers_;
   return refusal;
 }
 

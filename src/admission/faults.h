@@ -15,6 +15,7 @@ class Faults {
   void invalid(std::string_view path, std::string_view value, std::string_view detail);
   void required(std::string_view path, std::string_view detail = {});
   void explain(std::string sentence);
+  void blame(const Symbol& container) { containers_.push_back(container); }
   bool empty() const { return faults_.empty(); }
 
   // `Pod "web" is invalid: ...` and `pods "web" is forbidden: ...`. Nothing if there is no fault.
@@ -26,6 +27,7 @@ class Faults {
 
   std::vector<std::string> faults_;
   std::vector<std::string> explanation_;
+  std::vector<Symbol> containers_;
 };
 
 Refusal forbidden(Refusal::Cause cause, Kind kind, std::string_view name, std::string_view reason);

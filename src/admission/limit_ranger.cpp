@@ -48,7 +48,7 @@ class Bounds {
     const std::string subject =
         container_.empty() ? "the " + lower_case(item_.type.view()) : "container " + container_.str();
     faults_.explain(fmt::format("{}: {}; LimitRange {} {}", subject, found, range_.meta.name, rule));
-    if (!container_.empty()) return;
+    if (!container_.empty()) return faults_.blame(container_);
     for (std::string& sentence : origins_.explain_all(name)) faults_.explain(std::move(sentence));
   }
 

@@ -41,6 +41,8 @@ struct [[gnu::abi_tag("admission")]] Refusal {
   // Plain sentences that say where each value came from. Empty if the message says all.
   std::vector<std::string> explanation;
   std::vector<QuotaShortfall> shortfalls;
+  // Those whose own resources are refused, whatever the rest of the pod is like.
+  std::vector<Symbol> containers;
 
   // Whether the same object may be taken later with no change to the namespace's rules: once quota is free,
   // or an object that it names has been created.

@@ -76,6 +76,7 @@ class ResourceRules {
         path_ + ".requests", in_quotes(request.text()),
         fmt::format("must be {}equal to {} limit of {}", exact ? "" : "less than or ", name, limit->text()));
     if (container_.empty()) return;
+    faults_.blame(container_);
     faults_.explain(fmt::format("container {}: {}; it {} {}", container_,
                                 origins_.explain({container_, name, Side::Request}, request),
                                 exact ? "must equal" : "may not exceed",
