@@ -8,8 +8,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A lane sends only while fewer calls than this are in flight in all, which keeps room for the more urgent.
-constexpr std::array<size_t, 3> kWindows{32, 24, 16};
+// The most calls in flight, by urgency.
+constexpr std::array<size_t, 3> kWindows{32, 8, 8};
 constexpr int kMostTries = 10;
 constexpr Duration kDefaultPause = 1s;
 constexpr double kLowestRate = 1e-6;
@@ -28,7 +28,7 @@ Dispatcher::Dispatcher(Loop& loop, std::unique_ptr<Connection> connection, RateL
     : loop_(loop), limit_(limit), interval_(interval_of(limit)), connection_(std::move(connection)) {}
 
 void Dispatcher::submit(Urgency urgency, Build build, OnReply on_reply) {
-  lanes_[index_of(urgency)].waiting.push_back({std::move(build), std::move(on_reply)});
+  lanes_[index_of(urgency)].waiting.push_back({std::move(build), std::move(on_reply), loop_.now()});
   pump_.set_soon();
 }
 
@@ -76,7 +76,7 @@ void Dispatcher::pump() {
   if (!delayed_.empty()) pump_.set_by(delayed_.begin()->first);
   for (const Urgency urgency : {Urgency::Binding, Urgency::Status, Urgency::Event}) {
     Lane& lane = lanes_[index_of(urgency)];
-    while (!lane.waiting.empty() && in_flight_.size() < kWindows[index_of(urgency)]) {
+    while (!lane.waiting.empty() && lane.in_flight < kWindows[index_of(urgency)]) {
       const Instant token = allowance(urgency) - interval_ * std::max(limit_.burst - 1, 0);
       if (const Instant allowed = std::max(token, lane.paused_until); allowed > now) {
         pump_.set_by(allowed);
@@ -86,17 +86,21 @@ void Dispatcher::pump() {
       lane.waiting.pop_front();
       send(urgency, std::move(call));
     }
+    // The server is the bottleneck, and what is less urgent would only take its time.
+    if (!lane.waiting.empty() && lane.in_flight >= kWindows[index_of(urgency)]) break;
   }
   if (on_progress_) on_progress_();
 }
 
 void Dispatcher::send(Urgency urgency, Call call) {
-  std::optional<Request> request = call.build();
+  const bool permitted = urgency == Urgency::Event || loop_.now() < permit_;
+  std::optional<Request> request = permitted ? call.build() : std::nullopt;
   if (!request) return call.give_up();
   if (urgency != Urgency::Event) request->send_by = permit_;
   if (interval_ > 0s) allowance(urgency) = std::max(allowance(urgency), loop_.now()) + interval_;
   ++lanes_[index_of(urgency)].in_flight;
-  ++call.tries;
+  if (++call.tries == 1 && interval_ > 0s && on_throttled_)
+    on_throttled_(request->method, loop_.now() - call.submitted);
   in_flight_.emplace(++last_call_, std::move(call));
   connection_->send(std::move(*request),
                     [this, urgency, id = last_call_](const Reply& reply) { take_reply(urgency, id, reply); },

@@ -38,6 +38,8 @@ class Dispatcher {
   bool has_room() const;
   // Calls back after each round of sending.
   void on_progress(std::function<void()> callback) { on_progress_ = std::move(callback); }
+  // Under a rate, calls back with how long each call waited for its first try.
+  void on_throttled(std::function<void(Method, Duration)> callback) { on_throttled_ = std::move(callback); }
   // Calls that wait, are in flight or will be tried again.
   size_t unfinished(Urgency urgency) const;
 
@@ -45,6 +47,7 @@ class Dispatcher {
   struct Call {
     Build build;
     OnReply on_reply;
+    Instant submitted;
     int tries = 0;
     // Of earlier tries, those that may have had an effect.
     int doubtful_copies = 0;
@@ -79,6 +82,7 @@ class Dispatcher {
   Instant permit_ = Instant::max();
   CallId last_call_ = 0;
   std::function<void()> on_progress_;
+  std::function<void(Method, Duration)> on_throttled_;
   Timer pump_{loop_, [this] { pump(); }};
   std::unique_ptr<Connection> connection_;
 };

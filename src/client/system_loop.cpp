@@ -65,7 +65,9 @@ void SystemLoop::turn() {
   const auto until_timer = [this](Duration limit) {
     return std::clamp<Duration>(next_timer() - now(), 0s, limit);
   };
-  if (std::exchange(lingering_, false)) std::this_thread::sleep_for(until_timer(kLinger));
+  if (const Duration rest = until_timer(kLinger); rest > 0s && std::exchange(lingering_, false)) {
+    std::this_thread::sleep_for(rest);
+  }
   const auto wait = std::chrono::ceil<std::chrono::milliseconds>(until_timer(kLongestWait));
   std::array<epoll_event, kEventsPerTurn> events{};
   const int count = epoll_wait(epoll_, events.data(), events.size(), static_cast<int>(wait.count()));

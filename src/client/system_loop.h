@@ -1,4 +1,5 @@
-// The real Loop: the machine's clocks, and HTTP through libcurl. Only post() is safe on other threads.
+// The real Loop: the machine's clocks, and HTTP through libcurl. Only post() and the clocks are safe on other
+// threads.
 #pragma once
 
 #include <mutex>
