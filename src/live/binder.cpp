@@ -1,0 +1,137 @@
+#include "live/binder.h"
+
+#include "client/backoff.h"
+#include "live/change.h"
+#include "live/writes.h"
+
+namespace berth {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The watch usually settles a doubt before the first.
+constexpr Duration kFirstFence = 500ms;
+constexpr Duration kLongestBetweenFences = 4s;
+
+}  // namespace
+
+Binder::Binder(Loop& loop, Dispatcher& dispatcher, const Cluster& cluster, Callbacks callbacks)
+    : loop_(loop),
+      dispatcher_(dispatcher),
+      callbacks_(std::move(callbacks)),
+      volumes_(loop, dispatcher, cluster, [this](const ObjectKey& pod, const Result<>& outcome) {
+        outcome ? bind(attempts_.at(pod)) : release(pod, outcome.error().cause);
+      }) {}
+
+void Binder::start(Placement placement, Duration volume_timeout) {
+  const ObjectKey key = placement.pod->meta.key();
+  const Attempt& attempt = attempts_[key] = {std::move(placement), ++last_attempt_};
+  attempt.placement.volumes.empty() ? bind(attempt) : volumes_.start(attempt.placement, volume_timeout);
+}
+
+Binder::Attempt* Binder::find(const ObjectKey& pod, uint64_t id) {
+  Attempt* attempt = lookup(attempts_, pod);
+  return attempt != nullptr && attempt->id == id ? attempt : nullptr;
+}
+
+void Binder::bind(const Attempt& attempt) {
+  const ObjectKey key = attempt.placement.pod->meta.key();
+  dispatcher_.submit(
+      Urgency::Binding,
+      [this, key, id = attempt.id]() -> std::optional<Request> {
+        Attempt* current = find(key, id);
+        if (current == nullptr) return std::nullopt;
+        current->stage = Stage::Sent;
+        return bind_request(*current->placement.pod, current->placement.node);
+      },
+      [this, key, id = attempt.id](const Reply& reply) {
+        if (Attempt* current = find(key, id)) take_reply(*current, reply);
+      });
+}
+
+void Binder::take_reply(Attempt& attempt, const Reply& reply) {
+  if (reply.ok()) {
+    attempt.stage = Stage::Settled;
+    return report_bound(attempt);
+  }
+  const ObjectKey key = attempt.placement.pod->meta.key();
+  attempt.error = "running Bind plugin \"DefaultBinder\": " + reply.message();
+  // A conflict may be with a binding to this very node, which the watch has yet to show.
+  if (reply.had_no_effect() && reply.status != kStatusConflict) return release(key, attempt.error);
+  attempt.stage = Stage::InDoubt;
+  attempt.next_fence = std::make_unique<Timer>(loop_, [this, key, id = attempt.id] { fence(key, id); });
+  attempt.next_fence->set_after(kFirstFence);
+}
+
+void Binder::fence(const ObjectKey& pod, uint64_t id) {
+  dispatcher_.submit(
+      Urgency::Binding,
+      [this, pod, id]() -> std::optional<Request> {
+        const Attempt* attempt = find(pod, id);
+        if (attempt == nullptr) return std::nullopt;
+        return fence_request(*attempt->placement.pod, attempt->error, loop_.wall_time());
+      },
+      [this, pod, id](const Reply& reply) {
+        Attempt* attempt = find(pod, id);
+        if (attempt == nullptr) return;
+        // Only these prove that the old version is gone: a patch can succeed by changing nothing.
+        if (reply.status == kStatusConflict || reply.status == kStatusNotFound) {
+          attempt->stage = Stage::Settled;
+        } else {
+          attempt->next_fence->set_after(backoff(++attempt->fences, kFirstFence, kLongestBetweenFences));
+        }
+      });
+}
+
+void Binder::pod_changed(const PodPtr& pod) {
+  const ObjectKey key = pod->meta.key();
+  Attempt* attempt = lookup(attempts_, key);
+  if (attempt == nullptr) return;
+  const Pod& decided = *attempt->placement.pod;
+  if (!pod->node_name.empty()) {
+    if (attempt->stage != Stage::Unsent && pod->node_name == attempt->placement.node) report_bound(*attempt);
+    return drop(key);
+  }
+  if (pod->meta.resource_version == decided.meta.resource_version) return;
+  if (attempt->stage == Stage::Unsent && is_alike_to_schedule(decided, *pod)) {
+    attempt->placement.pod = pod;
+    return;
+  }
+  const bool fenced = pod->status.scheduled->message == attempt->error;
+  release(key, fenced ? attempt->error : "");
+}
+
+void Binder::report_bound(Attempt& attempt) {
+  if (!std::exchange(attempt.reported_bound, true)) callbacks_.bound(attempt.placement);
+}
+
+void Binder::drop(const ObjectKey& pod) {
+  if (attempts_.erase(pod) != 0) volumes_.cancel(pod);
+}
+
+// By value: both may live in the attempt.
+void Binder::release(ObjectKey pod, std::string error) {
+  drop(pod);
+  callbacks_.released(pod, error);
+}
+
+bool Binder::recall(const ObjectKey& pod) {
+  const Attempt* attempt = lookup(attempts_, pod);
+  if (attempt == nullptr || attempt->stage != Stage::Unsent) return false;
+  release(pod, {});
+  return true;
+}
+
+void Binder::recall_all() {
+  std::vector<ObjectKey> pods;
+  for (const auto& [pod, attempt] : attempts_) pods.push_back(pod);
+  for (const ObjectKey& pod : pods) recall(pod);
+}
+
+bool Binder::is_settled() const {
+  return std::ranges::none_of(attempts_, [](const auto& entry) {
+    return entry.second.stage == Stage::Sent || entry.second.stage == Stage::InDoubt;
+  });
+}
+
+}  // namespace berth

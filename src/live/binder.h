@@ -1,0 +1,65 @@
+// Carries out placements: volumes first, then the binding. For the loop's thread.
+//
+// A binding names the pod's version, so it can take effect only while the pod has that version. Once one may
+// have reached the server, the pod keeps its room until the watch shows a newer version: bound, or unbound
+// and so out of that binding's reach. When the outcome is in doubt, the binder brings a newer version about
+// itself, with a status patch that names the same old one. Only one of the two can win.
+#pragma once
+
+#include "live/volume_binder.h"
+
+namespace berth {
+
+class Binder {
+ public:
+  struct Callbacks {
+    std::function<void(const Placement&)> bound;
+    // No binding of this placement can take effect any more. With no error, it was only out of date.
+    std::function<void(const ObjectKey& pod, const std::string& error)> released;
+  };
+
+  Binder(Loop& loop, Dispatcher& dispatcher, const Cluster& cluster, Callbacks callbacks);
+
+  void start(Placement placement, Duration volume_timeout);
+  bool holds(const ObjectKey& pod) const { return attempts_.contains(pod); }
+  size_t size() const { return attempts_.size(); }
+  // For each new version of a pod. Once it is bound, the binder no longer holds it.
+  void pod_changed(const PodPtr& pod);
+  // With no callback.
+  void drop(const ObjectKey& pod);
+  void storage_changed() { volumes_.check_soon(); }
+
+  // Releases the pod if no binding has been sent for it, and tells whether it did.
+  bool recall(const ObjectKey& pod);
+  void recall_all();
+  // Whether no binding that was sent can still take effect.
+  bool is_settled() const;
+
+ private:
+  enum class Stage : uint8_t { Unsent, Sent, InDoubt, Settled };
+  struct Attempt {
+    Placement placement;
+    uint64_t id = 0;
+    Stage stage = Stage::Unsent;
+    bool reported_bound = false;
+    std::string error;
+    int fences = 0;
+    std::unique_ptr<Timer> next_fence;
+  };
+
+  Attempt* find(const ObjectKey& pod, uint64_t id);
+  void bind(const Attempt& attempt);
+  void take_reply(Attempt& attempt, const Reply& reply);
+  void fence(const ObjectKey& pod, uint64_t id);
+  void report_bound(Attempt& attempt);
+  void release(ObjectKey pod, std::string error);
+
+  Loop& loop_;
+  Dispatcher& dispatcher_;
+  const Callbacks callbacks_;
+  VolumeBinder volumes_;
+  Map<ObjectKey, Attempt> attempts_;
+  uint64_t last_attempt_ = 0;
+};
+
+}  // namespace berth

@@ -1,0 +1,60 @@
+// Writes events.k8s.io/v1 events about pods, behind all other calls. Events are a courtesy: when too many
+// wait, new ones are dropped. For the loop's thread.
+#pragma once
+
+#include "api/pod.h"
+#include "base/map.h"
+#include "client/dispatcher.h"
+
+namespace berth {
+
+class EventRecorder {
+ public:
+  EventRecorder(Loop& loop, Dispatcher& dispatcher, std::string hostname)
+      : loop_(loop), dispatcher_(dispatcher), hostname_(std::move(hostname)) {}
+
+  void scheduled(const PodPtr& pod, const Symbol& node);
+  // Repeats of a pod's last message form a series. The second is written at once, and later ones now and
+  // then.
+  void failed(const PodPtr& pod, std::string_view message);
+  void preempted(const PodPtr& victim, const PodPtr& preemptor);
+
+ private:
+  struct Type {
+    std::string_view type;
+    std::string_view reason;
+    std::string_view action;
+  };
+  struct Event {
+    const Type* type;
+    PodPtr regarding;
+    PodPtr related;
+    std::string note;
+    // No two events have the same, so it also makes the name.
+    Time first;
+    Time last;
+    int count = 1;
+  };
+  struct Series {
+    Event event;
+    int count_written = 1;
+    Instant written;
+    Instant repeated;
+  };
+
+  Event make(const Type& type, const PodPtr& regarding, std::string_view note);
+  Request request_for(const Event& event, Method method) const;
+  void send(const Event& event, Method method, int tries = 1);
+  void write_count(Series& series);
+  void sweep();
+
+  Loop& loop_;
+  Dispatcher& dispatcher_;
+  const std::string hostname_;
+  Map<ObjectKey, Series> series_;
+  Time last_made_;
+  Instant next_complaint_;
+  Timer sweep_{loop_, [this] { sweep(); }};
+};
+
+}  // namespace berth

@@ -1,0 +1,168 @@
+#include "live/live_cluster.h"
+
+namespace berth {
+namespace {
+
+using enum Change::Type;
+
+constexpr size_t kMostListed = 64;
+
+NodePtr closed(const NodePtr& node) {
+  if (!node) return nullptr;
+  auto copy = std::make_shared<Node>(*node);
+  copy->allocatable[resource::pods()] = Quantity();
+  return copy;
+}
+
+bool is_alike_to_filters(const Node& one, const Node& other) {
+  return one.meta.labels == other.meta.labels && one.taints == other.taints &&
+         one.allocatable == other.allocatable && one.unschedulable == other.unschedulable &&
+         one.conditions == other.conditions;
+}
+
+}  // namespace
+
+void LiveCluster::put(const ObjectPtr& object) {
+  const ObjectKey key = object->meta.key();
+  if (object->kind == Kind::Node) return set_node(key.name, as<Node>(object), false);
+  if (object->kind == Kind::Pod) {
+    unblock(key);
+    return change_pod(key, [&] { cluster_.put(object); });
+  }
+  note_object(object->kind, cluster_.objects().find(object->kind, key).get(), object.get());
+  cluster_.put(object);
+}
+
+void LiveCluster::put_unreadable(const ObjectPtr& partial) {
+  const ObjectKey key = partial->meta.key();
+  if (partial->kind == Kind::Node) return set_node(key.name, as<Node>(partial), true);
+  if (partial->kind != Kind::Pod) return;
+  const PodPtr pod = as<Pod>(partial);
+  const PodInfo* known = cluster_.pods().find(key);
+  if (pod->node_name.empty()) return;
+  if (known != nullptr && known->meta().uid == pod->meta.uid &&
+      cluster_.nodes().name(known->node) == pod->node_name)
+    return;
+  put(partial);
+  blockers_[key] = pod->node_name;
+  count_unreadable_pod(pod->node_name, 1);
+}
+
+void LiveCluster::erase(Kind kind, const ObjectKey& key) {
+  if (kind == Kind::Node) return set_node(key.name, nullptr, false);
+  if (kind == Kind::Pod) {
+    unblock(key);
+    return change_pod(key, [&] { cluster_.erase(kind, key); });
+  }
+  note_object(kind, nullptr, nullptr);
+  cluster_.erase(kind, key);
+}
+
+void LiveCluster::assume(const Placement& placement) {
+  change_pod(placement.pod->meta.key(), [&] { cluster_.assume(placement); });
+}
+
+void LiveCluster::forget(const ObjectKey& pod) {
+  change_pod(pod, [&] { cluster_.forget(pod); });
+}
+
+void LiveCluster::nominate(const PodPtr& pod, const Symbol& node) {
+  change_pod(pod->meta.key(), [&] { cluster_.nominate(pod, node); });
+}
+
+Symbol LiveCluster::nomination(const ObjectKey& pod) const {
+  const Nomination* found = lookup(cluster_.nominations(), pod);
+  return found == nullptr ? Symbol() : found->node;
+}
+
+void LiveCluster::note(Change change) {
+  const bool overflowed = recent_.types != 0 && recent_.listed.empty();
+  recent_.types |= changes({change.type});
+  if (!overflowed) recent_.listed.push_back(std::move(change));
+  if (recent_.listed.size() > kMostListed) recent_.listed.clear();
+}
+
+void LiveCluster::change_pod(const ObjectKey& key, FunctionRef<void()> change) {
+  const auto look = [&]() -> std::pair<PodInfo, Symbol> {
+    const PodInfo* found = cluster_.pods().find(key);
+    if (found == nullptr) return {};
+    return {*found, cluster_.nodes().name(found->node)};
+  };
+  const Symbol nominated = nomination(key);
+  const auto [before, old_node] = look();
+  change();
+  const auto [after, node] = look();
+
+  if (!nominated.empty() && nominated != nomination(key)) note({PodLeft, nominated});
+  if (before.volumes != after.volumes) note({Storage});
+  const bool same = before.pod && after.pod && old_node == node && before.meta().uid == after.meta().uid &&
+                    before.meta().labels == after.meta().labels;
+  if (before.pod && (!same || before.demand->requested != after.demand->requested)) note({PodLeft, old_node});
+  if (after.pod && (!same || before.meta().terminating != after.meta().terminating))
+    note({PodArrived, node, after.pod});
+}
+
+NodePtr LiveCluster::shown_node(const Symbol& name) const {
+  const NodeId id = cluster_.nodes().find(name);
+  return id == kNoNode ? nullptr : cluster_.nodes().object(id);
+}
+
+void LiveCluster::set_node(const Symbol& name, NodePtr node, bool unreadable) {
+  const ClosedNode* was = lookup(closed_, name);
+  const int unreadable_pods = was == nullptr ? 0 : was->unreadable_pods;
+  if (!unreadable && unreadable_pods == 0) {
+    closed_.erase(name);
+    return show_node(name, node);
+  }
+  show_node(name, closed(node));
+  closed_[name] = {std::move(node), unreadable, unreadable_pods};
+}
+
+void LiveCluster::show_node(const Symbol& name, const NodePtr& node) {
+  const NodePtr before = shown_node(name);
+  if (!node) {
+    note({NodeRemoved, name});
+    return cluster_.erase(Kind::Node, {{}, name});
+  }
+  if (!before || !is_alike_to_filters(*before, *node)) note({NodeChanged, name});
+  cluster_.put(node);
+}
+
+void LiveCluster::count_unreadable_pod(const Symbol& node, int sign) {
+  ClosedNode& entry = closed_.try_emplace(node, ClosedNode{shown_node(node)}).first->second;
+  entry.unreadable_pods += sign;
+  set_node(node, entry.node, entry.unreadable);
+}
+
+void LiveCluster::unblock(const ObjectKey& pod) {
+  const auto found = blockers_.find(pod);
+  if (found == blockers_.end()) return;
+  count_unreadable_pod(found->second, -1);
+  blockers_.erase(found);
+}
+
+// Controllers and namespaces are updated often, and mostly in ways that no filter sees.
+void LiveCluster::note_object(Kind kind, const Object* before, const Object* after) {
+  const bool updated = before != nullptr && after != nullptr;
+  const auto selector = [](const Object* group) { return &static_cast<const PodGroup*>(group)->selector; };
+  switch (kind) {
+    case Kind::Namespace:
+      if (!updated || before->meta.labels != after->meta.labels) note({Selection});
+      break;
+    case Kind::Service:
+    case Kind::ReplicationController:
+    case Kind::ReplicaSet:
+    case Kind::StatefulSet:
+      if (!updated || *selector(before) != *selector(after)) note({Selection});
+      break;
+    case Kind::PodDisruptionBudget:
+      break;
+    case Kind::ResourceClaim:
+      note({DeviceClaim});
+      break;
+    default:
+      note({Storage});
+  }
+}
+
+}  // namespace berth

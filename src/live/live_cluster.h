@@ -1,0 +1,54 @@
+// The live scheduler's Cluster. It notes what changes, and never lets an object that could not be decoded
+// free any room. For one thread.
+#pragma once
+
+#include "api/decode.h"
+#include "cluster/cluster.h"
+#include "live/change.h"
+
+namespace berth {
+
+class LiveCluster {
+ public:
+  const Cluster& cluster() const { return cluster_; }
+
+  void put(const ObjectPtr& object);
+  // An object that has a problem leaves its last good version in place. A node takes no more pods while it
+  // cannot be read, or while it holds a pod that never could.
+  void put_unreadable(const ObjectPtr& partial);
+  void erase(Kind kind, const ObjectKey& key);
+
+  void assume(const Placement& placement);
+  void forget(const ObjectKey& pod);
+  // An empty node drops the nomination.
+  void nominate(const PodPtr& pod, const Symbol& node);
+  Symbol nomination(const ObjectKey& pod) const;
+
+  RecentChanges take_changes() { return std::exchange(recent_, {}); }
+
+ private:
+  struct ClosedNode {
+    // As the API server has it; null if it has not.
+    NodePtr node;
+    bool unreadable = false;
+    int unreadable_pods = 0;
+  };
+
+  void note(Change change);
+  // Makes a change to one pod, and notes what comes of it.
+  void change_pod(const ObjectKey& key, FunctionRef<void()> change);
+  void set_node(const Symbol& name, NodePtr node, bool unreadable);
+  void show_node(const Symbol& name, const NodePtr& node);
+  void count_unreadable_pod(const Symbol& node, int sign);
+  void unblock(const ObjectKey& pod);
+  void note_object(Kind kind, const Object* before, const Object* after);
+  NodePtr shown_node(const Symbol& name) const;
+
+  Cluster cluster_;
+  RecentChanges recent_;
+  Map<Symbol, ClosedNode> closed_;
+  // Each pod that closes a node, with that node.
+  Map<ObjectKey, Symbol> blockers_;
+};
+
+}  // namespace berth

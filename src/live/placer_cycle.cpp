@@ -1,0 +1,147 @@
+// The placer's half that decides.
+#include "base/log.h"
+#include "live/placer.h"
+
+namespace berth {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The loop also has to read the network and renew the Lease.
+constexpr Duration kLongestRun = 5ms;
+constexpr int kMostPerRun = 256;
+
+// The engine reads the nomination from the pod, whose status may not show ours yet.
+PodPtr with_nomination(const PodPtr& pod, const Symbol& node) {
+  if (pod->status.nominated_node == node) return pod;
+  auto copy = std::make_shared<Pod>(*pod);
+  copy->status.nominated_node = node;
+  return copy;
+}
+
+}  // namespace
+
+void Placer::run() {
+  const Instant start = loop_.now();
+  for (int count = 0; count < kMostPerRun; ++count) {
+    const Instant now = loop_.now();
+    if (const RecentChanges recent = cache_.take_changes(); recent.types != 0 && !paused_) {
+      const auto helps = [&](const Pod& pod, const Refusal& refusal) {
+        return could_help(cluster(), recent, pod, refusal);
+      };
+      queue_.wake(recent.types, helps, now);
+    }
+    const QueuedPod* next = paused_ || !dispatcher_.has_room() ? nullptr : queue_.pop(now);
+    if (next == nullptr) break;
+    attempt(PodPtr(next->pod));
+    run_.set_soon();
+    if (loop_.now() - start >= kLongestRun) break;
+  }
+  if (!paused_ && dispatcher_.has_room()) run_.set_by(queue_.next_due());
+  queue_.report_sizes();
+  metrics_.set_cache_size(static_cast<size_t>(cluster().nodes().count()), cluster().pods().size(),
+                          binder_.size());
+}
+
+void Placer::attempt(const PodPtr& pod) {
+  Engine* engine = engine_for(*pod);
+  if (engine == nullptr) return pod_changed(pod);
+  const Instant start = loop_.now();
+  const Decision decision = engine->decide(with_nomination(pod, cache_.nomination(pod->meta.key())));
+  const Duration took = loop_.now() - start;
+  const std::string_view profile = pod->spec->scheduler_name.view();
+  metrics_.algorithm_ran(took);
+  // The engine's steps are too short to be timed apart.
+  metrics_.extension_point_ran(profile, "Filter", decision.failure ? "Unschedulable" : "Success", took);
+  if (decision.failure) metrics_.attempt_ended(profile, AttemptResult::Unschedulable, took);
+  conclude(pod, decision);
+}
+
+void Placer::conclude(const PodPtr& pod, const Decision& decision) {
+  if (decision.failure) return refuse(pod, decision);
+  const ObjectKey key = pod->meta.key();
+  Placement placement{pod, decision.placement.node, decision.placement.volumes};
+  status_.forget(key);
+  queue_.placed(key);
+  cache_.assume(placement);
+  binder_.start(std::move(placement), profiles_.at(profile_of(*pod)).volume_timeout);
+}
+
+void Placer::refuse(const PodPtr& pod, const Decision& decision) {
+  const Failure& failure = *decision.failure;
+  const std::optional<Symbol> nomination = decision.nomination();
+  if (nomination) cache_.nominate(pod, *nomination);
+  report_failure(pod, {unschedulable_reason(), decision.message(), nomination});
+  Refusal refusal = refusal_of(cluster(), pod, failure);
+  if (failure.preemption.outcome != Preemption::Outcome::NotTried) metrics_.preemption_attempted();
+  if (failure.preemption.outcome == Preemption::Outcome::Planned)
+    return preempt(pod, failure.preemption, std::move(refusal));
+  queue_.park(pod->meta.key(), std::move(refusal), loop_.now());
+}
+
+void Placer::preempt(const PodPtr& pod, const Preemption& plan, Refusal refusal) {
+  const ObjectKey key = pod->meta.key();
+  for (const PodPtr& displaced : plan.displaced) {
+    cache_.nominate(displaced, {});
+    if (const QueuedPod* queued = queue_.find(displaced->meta.key()))
+      status_.write(queued->pod, {.nominated_node = Symbol()});
+  }
+  // A victim that is only assumed may never get there. It is recalled if it can be, and else awaited.
+  std::vector<PodPtr> victims;
+  bool awaits = false;
+  for (const Victim& victim : plan.victims) {
+    const ObjectKey victim_key = victim.pod->meta.key();
+    if (!binder_.holds(victim_key)) {
+      victims.push_back(victim.pod);
+    } else if (!binder_.recall(victim_key)) {
+      awaits = true;
+    }
+  }
+  if (awaits) return queue_.back_off(key, loop_.now());
+  metrics_.victims_chosen(victims.size());
+  if (log_enabled(1))
+    log_info("Preempting", {{"pod", key.text()}, {"node", plan.node}, {"victims", victims.size()}});
+  preemptor_.start(pod, std::move(victims), [this, key, kept = std::move(refusal)](const Result<>& outcome) {
+    run_.set_soon();
+    if (outcome) return queue_.park(key, kept, loop_.now());
+    log_warning("Could not preempt", {{"pod", key.text()}, {"err", outcome.error().cause}});
+    queue_.back_off(key, loop_.now());
+  });
+}
+
+void Placer::report_failure(const PodPtr& pod, StatusChange change) {
+  if (log_enabled(2))
+    log_info("Unable to schedule pod", {{"pod", pod->meta.key().text()}, {"err", change.message}});
+  events_.failed(pod, change.message);
+  status_.write(pod, std::move(change));
+}
+
+void Placer::bound(const Placement& placement) {
+  const ObjectKey key = placement.pod->meta.key();
+  if (log_enabled(2))
+    log_info("Successfully bound pod to node", {{"pod", key.text()}, {"node", placement.node}});
+  events_.scheduled(placement.pod, placement.node);
+  const QueuedPod& queued = *queue_.find(key);
+  const Instant now = loop_.now();
+  const std::string_view profile = placement.pod->spec->scheduler_name.view();
+  metrics_.extension_point_ran(profile, "Bind", "Success", now - queued.popped);
+  metrics_.attempt_ended(profile, AttemptResult::Scheduled, now - queued.popped);
+  metrics_.pod_scheduled(queued.attempts, now - queued.first_queued);
+}
+
+void Placer::released(const ObjectKey& key, const std::string& error) {
+  const QueuedPod& queued = *queue_.find(key);
+  const PodPtr pod = queued.pod;
+  run_.set_soon();
+  cache_.forget(key);
+  if (error.empty() || paused_) {
+    cache_.nominate(pod, pod->status.nominated_node);
+    return queue_.retry(key);
+  }
+  log_warning("Could not bind a pod", {{"pod", key.text()}, {"err", error}});
+  metrics_.attempt_ended(pod->spec->scheduler_name.view(), AttemptResult::Error, loop_.now() - queued.popped);
+  report_failure(pod, {scheduler_error_reason(), error, Symbol()});
+  queue_.back_off(key, loop_.now());
+}
+
+}  // namespace berth

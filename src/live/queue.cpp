@@ -1,0 +1,229 @@
+#include "live/queue.h"
+
+#include "client/backoff.h"
+
+namespace berth {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A woken pod does not serve its whole backoff, only enough to hold all retries together to 500 a second.
+constexpr Duration kLeastBetweenTries = 100ms;
+constexpr Duration kPausePerWaiter = 2ms;
+// After so many rejections in a row, a new pod goes ahead of retried ones of its priority.
+constexpr int kFloodLength = 16;
+
+int64_t ticks(Instant instant) { return instant.time_since_epoch().count(); }
+
+bool has_claims_of_its_own(const PodSpec& spec) {
+  const auto is_ephemeral = [](const Volume& volume) {
+    return volume.source.type == VolumeSource::Type::Ephemeral;
+  };
+  return !spec.resource_claims.empty() || std::ranges::any_of(spec.volumes, is_ephemeral);
+}
+
+}  // namespace
+
+void SchedulingQueue::put(const PodPtr& pod, bool gated, Instant now) {
+  std::unique_ptr<Entry>& slot = entries_[pod->meta.key()];
+  const bool is_new = !slot;
+  if (is_new) slot = std::make_unique<Entry>();
+  Entry& entry = *slot;
+  const PodPtr before = std::exchange(entry.pod, pod);
+  const bool was_gated = entry.ranking == &gated_;
+  if (!is_new && gated == was_gated && is_alike_to_schedule(*before, *pod)) return;
+  if (!is_new && entry.ranking == nullptr) {
+    entry.edited = true;
+    return;
+  }
+  if (is_new || was_gated) {
+    entry.order = ++arrivals_;
+    entry.first_queued = now;
+  }
+  if (gated) {
+    move(entry, &gated_);
+    return metrics_.pod_queued(PodQueue::Gated, "UnschedulablePodAdd");
+  }
+  activate(entry, is_new ? "UnschedulablePodAdd" : "UnschedulablePodUpdate");
+}
+
+void SchedulingQueue::remove(const ObjectKey& key) {
+  const auto found = entries_.find(key);
+  if (found == entries_.end()) return;
+  Entry& entry = *found->second;
+  const bool was_woken = entry.ranking != &parked_;
+  move(entry, nullptr);
+  if (was_woken) pass_turn(entry);
+  entries_.erase(found);
+}
+
+const QueuedPod* SchedulingQueue::find(const ObjectKey& key) const {
+  const auto* slot = lookup(entries_, key);
+  return slot == nullptr ? nullptr : slot->get();
+}
+
+std::vector<PodPtr> SchedulingQueue::pods() const {
+  std::vector<PodPtr> all;
+  all.reserve(entries_.size());
+  for (const auto& [key, entry] : entries_) all.push_back(entry->pod);
+  return all;
+}
+
+const QueuedPod* SchedulingQueue::pop(Instant now) {
+  release_due(now);
+  if (fresh_.empty() && retried_.empty()) return nullptr;
+  bool take_fresh = retried_.empty();
+  if (!fresh_.empty() && !retried_.empty()) {
+    const Rank fresh = fresh_.begin()->first;
+    const Rank retried = retried_.begin()->first;
+    take_fresh = fresh < retried || (fresh.first == retried.first && rejections_in_a_row_ >= kFloodLength);
+  }
+  Entry& entry = *(take_fresh ? fresh_ : retried_).begin()->second;
+  move(entry, nullptr);
+  ++entry.attempts;
+  entry.popped = now;
+  entry.left_at = wakes_;
+  entry.edited = false;
+  return &entry;
+}
+
+void SchedulingQueue::park(const ObjectKey& key, Refusal refusal, Instant now) {
+  Entry* entry = out(key);
+  if (entry == nullptr) return;
+  const Pod& pod = *entry->pod;
+  const Obstacles obstacles = refusal.obstacles;
+  LineKey line{obstacles, {.spec = pod.spec, .ns = pod.meta.ns}};
+  if (obstacles.about_labels) line.likeness.labels = pod.meta.labels;
+  if (obstacles.about_labels) line.likeness.controller = pod.meta.controller;
+  if (refusal.nominated || has_claims_of_its_own(*pod.spec)) line.likeness.name = pod.meta.name;
+  if (entry->line && *entry->line != line) pass_turn(*entry);
+
+  ++rejections_in_a_row_;
+  ++entry->rejections;
+  entry->errors = 0;
+  entry->failed = now;
+  entry->refusal = std::move(refusal);
+  entry->order = ++arrivals_;
+  Line& waiting = lines_[obstacles][line.likeness];
+  if (waiting.empty()) ++line_count_;
+  waiting.emplace(entry->order, entry);
+  entry->line = std::make_unique<LineKey>(std::move(line));
+  move(*entry, &parked_, ticks(now + options_.max_unschedulable));
+  metrics_.pod_queued(PodQueue::Unschedulable, "ScheduleAttemptFailure");
+
+  bool missed_a_change = entry->edited;
+  for (size_t type = 0; type < Change::kTypeCount; ++type) {
+    missed_a_change |= ((obstacles.cleared_by >> type) & 1U) != 0 && last_wake_.at(type) > entry->left_at;
+  }
+  if (missed_a_change) wake_one(*entry, now);
+}
+
+void SchedulingQueue::back_off(const ObjectKey& key, Instant now) {
+  Entry* entry = out(key);
+  if (entry == nullptr) return;
+  pass_turn(*entry);
+  entry->order = ++arrivals_;
+  move(*entry, &backoff_,
+       ticks(now + backoff(++entry->errors, options_.initial_backoff, options_.max_backoff)));
+  metrics_.pod_queued(PodQueue::Backoff, "ScheduleAttemptFailure");
+}
+
+void SchedulingQueue::retry(const ObjectKey& key) {
+  if (Entry* entry = out(key)) activate(*entry, "ForceActivate");
+}
+
+void SchedulingQueue::placed(const ObjectKey& key) {
+  rejections_in_a_row_ = 0;
+  if (Entry* entry = out(key)) pass_turn(*entry);
+}
+
+void SchedulingQueue::wake(Changes happened, FunctionRef<bool(const Pod&, const Refusal&)> could_help,
+                           Instant now) {
+  ++wakes_;
+  for (size_t type = 0; type < Change::kTypeCount; ++type) {
+    if (((happened >> type) & 1U) != 0) last_wake_.at(type) = wakes_;
+  }
+  std::vector<Entry*> woken;
+  for (const auto& [obstacles, lines] : lines_) {
+    if ((obstacles.cleared_by & happened) == 0) continue;
+    for (const auto& [likeness, line] : lines) {
+      Entry* first = line.begin()->second;
+      if (could_help(*first->pod, first->refusal)) woken.push_back(first);
+    }
+  }
+  for (Entry* entry : woken) wake_one(*entry, now);
+}
+
+void SchedulingQueue::wake_all() {
+  for (Ranking* ranking : {&parked_, &backoff_}) {
+    while (!ranking->empty()) activate(*ranking->begin()->second, "ForceActivate");
+  }
+}
+
+Instant SchedulingQueue::next_due() const {
+  if (!fresh_.empty() || !retried_.empty()) return Instant::min();
+  Instant due = Instant::max();
+  for (const Ranking* ranking : {&parked_, &backoff_}) {
+    if (!ranking->empty()) due = std::min(due, Instant(Duration(ranking->begin()->first.first)));
+  }
+  return due;
+}
+
+void SchedulingQueue::report_sizes() const {
+  metrics_.set_pending_pods(PodQueue::Active, fresh_.size() + retried_.size());
+  metrics_.set_pending_pods(PodQueue::Backoff, backoff_.size());
+  metrics_.set_pending_pods(PodQueue::Unschedulable, parked_.size());
+  metrics_.set_pending_pods(PodQueue::Gated, gated_.size());
+}
+
+SchedulingQueue::Entry* SchedulingQueue::out(const ObjectKey& key) {
+  const auto* slot = lookup(entries_, key);
+  return slot == nullptr || (*slot)->ranking != nullptr ? nullptr : slot->get();
+}
+
+void SchedulingQueue::move(Entry& entry, Ranking* ranking, int64_t major) {
+  if (entry.ranking == &parked_) leave_line(entry);
+  if (entry.ranking != nullptr) entry.ranking->erase(entry.position);
+  entry.ranking = ranking;
+  if (ranking != nullptr) entry.position = ranking->emplace(Rank(major, entry.order), &entry).first;
+}
+
+void SchedulingQueue::activate(Entry& entry, std::string_view event) {
+  move(entry, entry.rejections == 0 ? &fresh_ : &retried_, -int64_t{entry.pod->priority()});
+  metrics_.pod_queued(PodQueue::Active, event);
+}
+
+void SchedulingQueue::wake_one(Entry& entry, Instant now) {
+  const auto waiters = static_cast<int64_t>(line_count_ + backoff_.size() + retried_.size());
+  const Duration whole = backoff(entry.rejections, options_.initial_backoff, options_.max_backoff);
+  const Instant due = entry.failed + std::min(whole, std::max(kLeastBetweenTries, kPausePerWaiter * waiters));
+  if (due <= now) return activate(entry, "ClusterEvent");
+  move(entry, &backoff_, ticks(due));
+  metrics_.pod_queued(PodQueue::Backoff, "ClusterEvent");
+}
+
+void SchedulingQueue::leave_line(Entry& entry) {
+  Map<Likeness, Line>& lines = lines_.at(entry.line->obstacles);
+  const auto line = lines.find(entry.line->likeness);
+  line->second.erase(entry.order);
+  if (!line->second.empty()) return;
+  lines.erase(line);
+  --line_count_;
+}
+
+void SchedulingQueue::pass_turn(Entry& entry) {
+  const std::unique_ptr<LineKey> key = std::move(entry.line);
+  if (!key) return;
+  if (const Line* line = lookup(lines_.at(key->obstacles), key->likeness))
+    activate(*line->begin()->second, "ClusterEvent");
+}
+
+void SchedulingQueue::release_due(Instant now) {
+  for (Ranking* ranking : {&parked_, &backoff_}) {
+    while (!ranking->empty() && ranking->begin()->first.first <= ticks(now)) {
+      activate(*ranking->begin()->second, ranking == &parked_ ? "UnschedulableTimeout" : "BackoffComplete");
+    }
+  }
+}
+
+}  // namespace berth

@@ -1,0 +1,127 @@
+// The pods that wait for a node, and which of them is tried next. It reads no clock. For one thread.
+//
+// Pods that no filter could tell apart wait in one line. A change wakes only the first of them, and the next
+// is woken only when that one gets further. So a flood of replicas costs what one pod costs.
+#pragma once
+
+#include <map>
+
+#include "base/function_ref.h"
+#include "base/map.h"
+#include "client/http.h"
+#include "live/refusal.h"
+#include "live/serving/metrics.h"
+
+namespace berth {
+
+struct QueueOptions {
+  Duration initial_backoff = std::chrono::seconds(1);
+  Duration max_backoff = std::chrono::seconds(10);
+  // After this long a pod is tried again, though nothing has woken it.
+  Duration max_unschedulable = std::chrono::minutes(5);
+};
+
+struct QueuedPod {
+  PodPtr pod;
+  int attempts = 0;
+  Instant first_queued;
+  Instant popped;
+};
+
+class SchedulingQueue {
+ public:
+  SchedulingQueue(const QueueOptions& options, Metrics& metrics) : options_(options), metrics_(metrics) {}
+
+  // Adds a pod, or takes a new version of it.
+  void put(const PodPtr& pod, bool gated, Instant now);
+  void remove(const ObjectKey& key);
+  // Null if the pod is not here. A pod that is out still is.
+  const QueuedPod* find(const ObjectKey& key) const;
+  std::vector<PodPtr> pods() const;
+
+  // The pod is then out, until it is removed or one of the next three takes it back. Null if none is due.
+  const QueuedPod* pop(Instant now);
+  // It fits nowhere.
+  void park(const ObjectKey& key, Refusal refusal, Instant now);
+  // After an error.
+  void back_off(const ObjectKey& key, Instant now);
+  // Its decision is out of date.
+  void retry(const ObjectKey& key);
+  // It has been given a node, and stays out.
+  void placed(const ObjectKey& key);
+
+  // Wakes the pods that wait for one of these changes, and for which could_help agrees.
+  void wake(Changes happened, FunctionRef<bool(const Pod&, const Refusal&)> could_help, Instant now);
+  // Every pod that is neither gated nor out.
+  void wake_all();
+
+  // When pop() will next have a pod, if nothing else happens.
+  Instant next_due() const;
+  void report_sizes() const;
+
+ private:
+  struct Entry;
+  // A negated priority or a time, and then the order of arrival.
+  using Rank = std::pair<int64_t, uint64_t>;
+  using Ranking = std::map<Rank, Entry*>;
+
+  // All that the filters which refused a pod can see of it.
+  struct Likeness {
+    Interned<PodSpec> spec;
+    Symbol ns;
+    Interned<Labels> labels;
+    Interned<OwnerReference> controller;
+    Symbol name;
+
+    bool operator==(const Likeness&) const = default;
+  };
+  struct LineKey {
+    Obstacles obstacles;
+    Likeness likeness;
+
+    bool operator==(const LineKey&) const = default;
+  };
+  using Line = std::map<uint64_t, Entry*>;
+
+  struct Entry : QueuedPod {
+    // Null while it is out.
+    Ranking* ranking = nullptr;
+    Ranking::iterator position;
+    uint64_t order = 0;
+    int rejections = 0;
+    int errors = 0;
+    Instant failed;
+    Refusal refusal;
+    // The line that it waits in, or that it was woken from and still answers for.
+    std::unique_ptr<LineKey> line;
+    // While it is out: the count of wakes when it left, and whether it has been edited since.
+    uint64_t left_at = 0;
+    bool edited = false;
+  };
+
+  Entry* out(const ObjectKey& key);
+  void move(Entry& entry, Ranking* ranking, int64_t major = 0);
+  void activate(Entry& entry, std::string_view event);
+  void wake_one(Entry& entry, Instant now);
+  void leave_line(Entry& entry);
+  void pass_turn(Entry& entry);
+  void release_due(Instant now);
+
+  const QueueOptions options_;
+  Metrics& metrics_;
+  Map<ObjectKey, std::unique_ptr<Entry>> entries_;
+  // Both are active.
+  Ranking fresh_;
+  Ranking retried_;
+  Ranking backoff_;
+  Ranking parked_;
+  Ranking gated_;
+  std::map<Obstacles, Map<Likeness, Line>> lines_;
+  size_t line_count_ = 0;
+  uint64_t arrivals_ = 0;
+  uint64_t wakes_ = 0;
+  std::array<uint64_t, Change::kTypeCount> last_wake_{};
+  int rejections_in_a_row_ = 0;
+};
+
+}  // namespace berth

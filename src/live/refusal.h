@@ -1,0 +1,34 @@
+// What kept a pod off every node, and which changes could let it in. A needless wake costs one decision, and
+// a missed one five minutes, so whatever is in doubt wakes the pod.
+#pragma once
+
+#include "engine/decision.h"
+#include "live/change.h"
+
+namespace berth {
+
+class Cluster;
+
+struct Obstacles {
+  // The changes that could clear one of them.
+  Changes cleared_by = 0;
+  // Whether any depends on the labels of the pod, and on pods of other nodes.
+  bool about_labels = false;
+  // Whether a pod that leaves can help by more than the resources that it frees.
+  bool beyond_room = false;
+
+  auto operator<=>(const Obstacles&) const = default;
+};
+
+struct Refusal {
+  Obstacles obstacles;
+  // What it asks of the resources that ran short.
+  Amounts short_of;
+  bool nominated = false;
+};
+
+Refusal refusal_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure);
+
+bool could_help(const Cluster& cluster, const RecentChanges& recent, const Pod& pod, const Refusal& refusal);
+
+}  // namespace berth

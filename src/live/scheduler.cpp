@@ -1,0 +1,113 @@
+#include "live/scheduler.h"
+
+#include "base/log.h"
+#include "client/url.h"
+
+namespace berth {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Together they stay well inside a pod's usual 30 s of grace.
+constexpr Duration kTimeToSettle = 10s;
+constexpr Duration kTimeToResign = 3s;
+constexpr Duration kWindDownPoll = 10ms;
+
+}  // namespace
+
+Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
+    : loop_(loop),
+      metrics_(metrics),
+      seeds_(options.placer.seed),
+      lease_name_(options.election ? options.election->name : ""),
+      watch_connection_(loop.connect(options.api_server)),
+      dispatcher_(loop, loop.connect(options.api_server), options.rate),
+      placer_(loop, dispatcher_, metrics, options.placer) {
+  const std::string host = parse_url(options.api_server.server).value_or(Url()).authority();
+  dispatcher_.on_throttled([this, host](Method method, Duration waited) {
+    metrics_.request_throttled(method_name(method), host, waited);
+  });
+  placer_.set_profiles(std::move(options.profiles));
+  if (!options.election) {
+    lead(Instant::max());
+    return;
+  }
+  dispatcher_.permit_until(Instant::min());
+  metrics_.set_leading(lease_name_, false);
+  election_ = std::make_unique<Election>(
+      loop, loop.connect(options.api_server), *options.election, seeds_.next(),
+      Election::Callbacks{[this](Instant until) { lead(until); }, [this] { stand_by(); }});
+  if (!options.delay_cache_until_active) start_watching();
+}
+
+void Scheduler::start_watching() {
+  for (const KindInfo& each : all_kinds()) {
+    if (each.reader != KindInfo::Reader::Scheduler) continue;
+    WatchOptions watch{
+        .kind = each.kind, .optional = each.kind == Kind::ResourceClaim, .seed = seeds_.next()};
+    if (each.kind == Kind::Pod) watch.field_selector = "status.phase!=Succeeded,status.phase!=Failed";
+    WatchSink& sink = *this;
+    watchers_.emplace_back(std::make_unique<Watcher>(loop_, *watch_connection_, watch, sink))->catch_up();
+  }
+}
+
+void Scheduler::lead(Instant until) {
+  dispatcher_.permit_until(until);
+  if (phase_ != Phase::Standby) return;
+  phase_ = Phase::CatchingUp;
+  if (election_) metrics_.set_leading(lease_name_, true);
+  // A watch may lag by any length of time, and so may hide the last leader's bindings. A list cannot.
+  for (const auto& watcher : watchers_) {
+    if (watcher->kind() == Kind::Pod || watcher->kind() == Kind::Node) watcher->catch_up();
+  }
+  if (watchers_.empty()) start_watching();
+}
+
+void Scheduler::listed(Kind /*kind*/) {
+  if (!std::ranges::all_of(watchers_, &Watcher::is_caught_up)) return;
+  synced_ = true;
+  if (phase_ != Phase::CatchingUp) return;
+  phase_ = Phase::Leading;
+  log_info("Caught up, and scheduling",
+           {{"nodes", cluster().nodes().count()}, {"placedPods", cluster().pods().size()}});
+  placer_.resume();
+}
+
+void Scheduler::stand_by() {
+  dispatcher_.permit_until(Instant::min());
+  metrics_.set_leading(lease_name_, false);
+  placer_.pause();
+  if (phase_ < Phase::Settling) phase_ = Phase::Standby;
+}
+
+void Scheduler::stop() {
+  if (phase_ >= Phase::Settling) return;
+  phase_ = Phase::Settling;
+  phase_deadline_ = loop_.now() + kTimeToSettle;
+  placer_.pause();
+  wind_down_.set_soon();
+}
+
+void Scheduler::wind_down() {
+  const bool out_of_time = loop_.now() >= phase_deadline_;
+  if (phase_ == Phase::Settling && (placer_.is_settled() || out_of_time)) {
+    phase_ = Phase::Resigning;
+    phase_deadline_ = loop_.now() + kTimeToResign;
+    dispatcher_.permit_until(Instant::min());
+    if (!placer_.is_settled()) {
+      log_warning("Stopping with bindings in doubt, so the Lease is left to run out");
+      election_.reset();
+    }
+    if (election_) {
+      resigned_ = false;
+      election_->resign([this] { resigned_ = true; });
+    }
+  } else if (phase_ == Phase::Resigning &&
+             (out_of_time || (resigned_ && dispatcher_.unfinished(Urgency::Event) == 0))) {
+    phase_ = Phase::Stopped;
+    return;
+  }
+  wind_down_.set_after(kWindDownPoll);
+}
+
+}  // namespace berth

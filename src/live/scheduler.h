@@ -1,0 +1,65 @@
+// The live scheduler: watches, the election, and a placer that works only while it is safe to. It meets the
+// outside through the Loop alone, and belongs to that loop's thread.
+#pragma once
+
+#include "client/watcher.h"
+#include "live/election.h"
+#include "live/placer.h"
+
+namespace berth {
+
+struct SchedulerOptions {
+  Endpoint api_server;
+  RateLimit rate;
+  // Without it, this is the only replica.
+  std::optional<ElectionOptions> election;
+  // Whether a standby reads nothing until it first leads.
+  bool delay_cache_until_active = false;
+  PlacerOptions placer;
+  std::vector<LiveProfile> profiles;
+};
+
+class Scheduler : private WatchSink {
+ public:
+  Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options);
+
+  void set_profiles(std::vector<LiveProfile> profiles) { placer_.set_profiles(std::move(profiles)); }
+
+  // Drops the bindings that have not been sent, sees the others through, and then frees the Lease. If one
+  // stays in doubt, the Lease is left to run out.
+  void stop();
+  bool has_stopped() const { return phase_ == Phase::Stopped; }
+  // Whether it has read the cluster once, or is not meant to yet.
+  bool is_synced() const { return synced_ || watchers_.empty(); }
+  const Cluster& cluster() const { return placer_.cluster(); }
+
+ private:
+  enum class Phase : uint8_t { Standby, CatchingUp, Leading, Settling, Resigning, Stopped };
+
+  void changed(const Decoded& decoded) override { placer_.changed(decoded); }
+  void deleted(Kind kind, const ObjectKey& key) override { placer_.deleted(kind, key); }
+  void listed(Kind kind) override;
+
+  void start_watching();
+  void lead(Instant until);
+  void stand_by();
+  void wind_down();
+
+  Loop& loop_;
+  Metrics& metrics_;
+  Random seeds_;
+  const std::string lease_name_;
+  Phase phase_ = Phase::Standby;
+  bool synced_ = false;
+  bool resigned_ = true;
+  Instant phase_deadline_;
+  // Watches, writes and the Lease each have a connection, so that none waits for another.
+  std::unique_ptr<Connection> watch_connection_;
+  Dispatcher dispatcher_;
+  Placer placer_;
+  std::vector<std::unique_ptr<Watcher>> watchers_;
+  std::unique_ptr<Election> election_;
+  Timer wind_down_{loop_, [this] { wind_down(); }};
+};
+
+}  // namespace berth

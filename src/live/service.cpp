@@ -1,0 +1,107 @@
+#include "live/service.h"
+
+#include <sys/epoll.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+
+#include "base/log.h"
+#include "client/system_loop.h"
+
+namespace berth {
+namespace {
+
+using namespace std::chrono_literals;
+
+// kube-scheduler's default lease, and the 20 s that it allows beyond.
+constexpr Duration kStuckAfter = 35s;
+
+// What the loop's thread tells the serving threads.
+struct Vitals {
+  std::atomic<Instant> last_turn;
+  std::atomic<bool> synced = false;
+  std::atomic<bool> stopping = false;
+};
+
+ServedContent content_of(const Vitals& vitals, const SystemLoop& loop, const std::string& config) {
+  const auto check = [](std::string name, std::function<bool()> holds, const char* cause) {
+    return HealthCheck{std::move(name),
+                       [test = std::move(holds), cause] { return test() ? Result<>() : fail(cause); }};
+  };
+  // A loop that turns either renews its Lease or gives it up.
+  const HealthCheck election = check(
+      "leaderElection", [&] { return loop.now() - vitals.last_turn.load() < kStuckAfter; },
+      "the scheduler is stuck");
+  return {.healthz = {election},
+          .readyz = {election,
+                     check(
+                         "shutdown", [&] { return !vitals.stopping; }, "process is shutting down"),
+                     check(
+                         "sched-handler-sync", [&] { return vitals.synced.load(); },
+                         "the cluster has not been read yet")},
+          .config = [config] { return config; }};
+}
+
+// Holds the signals back from this thread and all that it starts, and delivers them through the loop.
+class Signals {
+ public:
+  Signals(SystemLoop& loop, std::initializer_list<int> numbers, std::function<void(int)> on_signal)
+      : loop_(loop) {
+    sigset_t set;
+    sigemptyset(&set);
+    for (const int number : numbers) sigaddset(&set, number);
+    pthread_sigmask(SIG_BLOCK, &set, nullptr);
+    descriptor_ = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+    loop_.watch(descriptor_, EPOLLIN, [this, callback = std::move(on_signal)](uint32_t) {
+      signalfd_siginfo received{};
+      if (read(descriptor_, &received, sizeof(received)) > 0) callback(static_cast<int>(received.ssi_signo));
+    });
+  }
+  Signals(const Signals&) = delete;
+  Signals& operator=(const Signals&) = delete;
+  ~Signals() {
+    loop_.unwatch(descriptor_);
+    close(descriptor_);
+  }
+
+ private:
+  SystemLoop& loop_;
+  int descriptor_;
+};
+
+}  // namespace
+
+Result<> run_service(ServiceOptions options) {
+  std::signal(SIGPIPE, SIG_IGN);
+  Metrics metrics;
+  SystemLoop loop([&metrics](const CallRecord& call) {
+    metrics.request_ended(method_name(call.method), call.host, call.status, call.duration, call.request_bytes,
+                          call.reply_bytes);
+  });
+  Vitals vitals{loop.now()};
+  std::optional<Scheduler> scheduler;
+  bool impatient = false;
+  const Signals signals(loop, {SIGTERM, SIGINT}, [&](int /*number*/) {
+    impatient = vitals.stopping.exchange(true);
+    log_info("Stopping");
+    scheduler->stop();
+  });
+
+  std::unique_ptr<Serving> serving;
+  if (options.serving) {
+    auto started = Serving::start(*options.serving, content_of(vitals, loop, options.config_json), metrics);
+    if (!started) return fail(started.error());
+    serving = std::move(*started);
+  }
+  scheduler.emplace(loop, metrics, std::move(options.scheduler));
+  loop.run_until([&] {
+    vitals.last_turn = loop.now();
+    vitals.synced = scheduler->is_synced();
+    return impatient || scheduler->has_stopped();
+  });
+  return impatient ? fail("stopped by a second signal") : Result<>();
+}
+
+}  // namespace berth

@@ -1,0 +1,20 @@
+// The live scheduler as a process: the real loop, signals, and the HTTPS endpoints.
+#pragma once
+
+#include "live/scheduler.h"
+#include "live/serving/serving.h"
+
+namespace berth {
+
+struct ServiceOptions {
+  SchedulerOptions scheduler;
+  // Without it, nothing is served.
+  std::optional<ServingOptions> serving;
+  // For /configz.
+  std::string config_json;
+};
+
+// Schedules until SIGTERM or SIGINT; a second one ends it at once. Call it before any thread is started.
+Result<> run_service(ServiceOptions options);
+
+}  // namespace berth
