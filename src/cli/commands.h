@@ -1,4 +1,4 @@
-// Each is in the file of its name.
+// Each is in the file of its name on the command line.
 #pragma once
 
 #include "cli/command.h"
@@ -7,6 +7,7 @@ namespace berth {
 
 Command config_command();
 Command explain_command();
+Command run_scheduler_command();
 Command simulate_command();
 Command version_command();
 

@@ -8,7 +8,12 @@ int main(int argc, char** argv) {
   const Command root{
       .name = "berth",
       .summary = "A Kubernetes scheduler that can say why.",
-      .subcommands = {explain_command(), simulate_command(), config_command(), version_command()},
+      .subcommands = {explain_command(), run_scheduler_command(), simulate_command(), config_command(),
+                      version_command()},
   };
-  return static_cast<int>(run_command(root, {argv + 1, argv + argc}));
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  // Through a link of that name, berth stands in for kube-scheduler.
+  const std::string_view program = argv[0];
+  if (program.substr(program.rfind('/') + 1) == "kube-scheduler") arguments.insert(arguments.begin(), "run");
+  return static_cast<int>(run_command(root, arguments));
 }

@@ -1,0 +1,194 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <fstream>
+#include <random>
+
+#include "base/json_writer.h"
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/run_serving.h"
+#include "client/kubeconfig.h"
+#include "config/effective.h"
+#include "config/write_settings.h"
+#include "config/yaml_writer.h"
+#include "input/json.h"
+#include "live/service.h"
+
+namespace berth {
+namespace {
+
+// kube-scheduler's, for a rate that is given without one.
+constexpr int kDefaultBurst = 100;
+
+uint64_t entropy() {
+  std::random_device device;
+  return std::uniform_int_distribution<uint64_t>()(device);
+}
+
+std::string hostname() {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+// HOSTNAME_UUID, which tools split to find the leader's machine.
+std::string new_identity() {
+  const std::string digits = fmt::format("{:016x}{:016x}", entropy(), entropy());
+  return fmt::format("{}_{}-{}-4{}-a{}-{}", hostname(), digits.substr(0, 8), digits.substr(8, 4),
+                     digits.substr(13, 3), digits.substr(17, 3), digits.substr(20));
+}
+
+Result<LeaderElectionSettings> with_flags(LeaderElectionSettings election, const RunFlags& flags) {
+  election.leader_elect = flags.leader_elect.value_or(election.leader_elect);
+  election.resource_name = flags.lease_name.value_or(election.resource_name);
+  election.resource_namespace = flags.lease_namespace.value_or(election.resource_namespace);
+  for (const Result<>& read :
+       {read_duration_flag("--leader-elect-lease-duration", flags.lease_duration, election.lease_duration),
+        read_duration_flag("--leader-elect-renew-deadline", flags.renew_deadline, election.renew_deadline),
+        read_duration_flag("--leader-elect-retry-period", flags.retry_period, election.retry_period)}) {
+    if (!read) return fail(read.error());
+  }
+  if (!election.leader_elect) return election;
+  if (election.resource_name.empty() || election.resource_namespace.empty())
+    return fail("the Lease needs a name and a namespace");
+  if (election.retry_period <= Duration::zero() || election.lease_duration <= election.renew_deadline ||
+      election.renew_deadline - election.retry_period <= election.retry_period / 5) {
+    return fail(fmt::format(
+        "leader election needs lease duration ({}) > renew deadline ({}) > 1.2 times retry period ({}) > 0",
+        format_duration(election.lease_duration), format_duration(election.renew_deadline),
+        format_duration(election.retry_period)));
+  }
+  return election;
+}
+
+// As for kube-scheduler, --config outranks the connection's flags. But a --kubeconfig is better than none.
+Result<ClientConnection> with_flags(ClientConnection connection, const RunFlags& flags) {
+  if (flags.burst < 0 || flags.burst > INT32_MAX) return fail("--kube-api-burst must be a count");
+  const bool outranked = flags.kubeconfig && !connection.kubeconfig.empty();
+  if (connection.kubeconfig.empty()) connection.kubeconfig = flags.kubeconfig.value_or("");
+  if (outranked) log_warning("Ignoring a flag in favour of --config", {{"flag", "--kubeconfig"}});
+  if (flags.profile.config.config_file.empty()) {
+    connection.qps = flags.qps;
+    connection.burst = static_cast<int32_t>(flags.burst);
+  } else if (flags.qps != 0 || flags.burst != 0) {
+    log_warning("Ignoring a flag in favour of --config", {{"flag", "--kube-api-qps, --kube-api-burst"}});
+  }
+  if (connection.qps > 0 && connection.burst == 0) connection.burst = kDefaultBurst;
+  return connection;
+}
+
+Result<Configuration> configuration_for(const RunFlags& flags) {
+  Result<Configuration> config = load_config(flags.profile);
+  if (!config) return config;
+  auto election = with_flags(config->leader_election, flags);
+  if (!election) return fail(election.error());
+  auto connection = with_flags(config->client_connection, flags);
+  if (!connection) return fail(connection.error());
+  config->leader_election = std::move(*election);
+  config->client_connection = std::move(*connection);
+  return config;
+}
+
+// Never the user's current context: a scheduler must not start on a cluster by accident.
+Result<Endpoint> api_server_for(const RunFlags& flags, const ClientConnection& connection) {
+  if (!connection.kubeconfig.empty()) {
+    return load_kubeconfig({connection.kubeconfig, flags.context, flags.master})
+        .map(&ClusterAccess::endpoint);
+  }
+  if (!flags.master.empty()) return anonymous_endpoint(flags.master);
+  if (is_in_cluster()) return load_in_cluster().map(&ClusterAccess::endpoint);
+  return fail("run needs --kubeconfig, a clientConnection.kubeconfig in --config, or in-cluster credentials");
+}
+
+std::vector<LiveProfile> live_profiles(const Configuration& config) {
+  std::vector<LiveProfile> profiles;
+  for (size_t index = 0; index < config.profiles.size(); ++index) {
+    LiveProfile& live = profiles.emplace_back(LiveProfile{config.profiles[index]});
+    if (const PluginUse* use = find_use(config.plans[index].filters, "VolumeBinding")) {
+      live.volume_timeout = std::chrono::seconds(use->args.volume_binding.bind_timeout_seconds);
+    }
+  }
+  return profiles;
+}
+
+Result<SchedulerOptions> scheduler_options(const RunFlags& flags, const Configuration& config) {
+  // To schedule without them would be to break their rules.
+  if (!config.extenders.empty())
+    return fail("the configuration has extenders, and run does not call extenders");
+  auto server = api_server_for(flags, config.client_connection);
+  if (!server) return fail(server.error());
+  SchedulerOptions options{.api_server = std::move(*server),
+                           .rate = {config.client_connection.qps, config.client_connection.burst},
+                           .delay_cache_until_active = config.delay_cache_until_active,
+                           .placer = {{config.backoff.initial, config.backoff.max}, hostname(), entropy()},
+                           .profiles = live_profiles(config)};
+  if (const LeaderElectionSettings& election = config.leader_election; election.leader_elect) {
+    options.election = {election.resource_namespace, election.resource_name,  new_identity(),
+                        election.lease_duration,     election.renew_deadline, election.retry_period};
+  }
+  Duration& wait = options.placer.queue.max_unschedulable;
+  const auto read =
+      read_duration_flag("--pod-max-in-unschedulable-pods-duration", flags.max_in_unschedulable, wait);
+  if (!read) return fail(read.error());
+  wait = std::max(wait, config.backoff.initial);
+  return options;
+}
+
+Result<Exit> write_config(const Configuration& config, const std::string& path) {
+  JsonWriter json;
+  json.open_map()
+      .field("apiVersion", "kubescheduler.config.k8s.io/v1")
+      .field("kind", "KubeSchedulerConfiguration");
+  write_live_settings(json, config);
+  json.key("profiles").open_list();
+  for (const ProfilePlan& plan : config.plans) {
+    if (plan.is_customized || plan.is_policy || !config.extenders.empty()) {
+      return fail("--write-config-to cannot write plugins or extenders; berth config show prints them");
+    }
+    json.open_map().field("schedulerName", plan.scheduler_name).close_map();
+  }
+  std::ofstream file(path);
+  file << write_yaml(JsonParser().parse(json.close_list().close_map().take()).value_or(Value()))
+       << std::flush;
+  if (!file) return fail("cannot write it", {path});
+  return Exit::AllWell;
+}
+
+Result<Exit> run(const RunFlags& flags) {
+  if (flags.version) return version_command().run();
+  configure_logs(flags.logging_format == "json" ? LogFormat::Json : LogFormat::Text,
+                 static_cast<int>(std::clamp<int64_t>(flags.verbosity, 0, INT_MAX)));
+  for (const std::string& name : flags.ignored())
+    log_warning("Ignoring a flag that means nothing to berth", {{"flag", name}});
+  const Result<Configuration> config = configuration_for(flags);
+  if (!config) return fail(config.error());
+  if (!flags.write_config_to.empty()) return write_config(*config, flags.write_config_to);
+  auto scheduler = scheduler_options(flags, *config);
+  if (!scheduler) return fail(scheduler.error());
+  ServiceOptions service{.scheduler = std::move(*scheduler), .config_json = effective_json(*config)};
+  if (flags.secure_port != 0) {
+    auto serving = serving_options(flags);
+    if (!serving) return fail(serving.error());
+    service.serving = std::move(*serving);
+  }
+  log_info("Starting the scheduler", {{"server", service.scheduler.api_server.server}});
+  return run_service(std::move(service)).map([] { return Exit::AllWell; });
+}
+
+}  // namespace
+
+Command run_scheduler_command() {
+  const auto flags = std::make_shared<RunFlags>();
+  return {.name = "run",
+          .summary = "Schedule a cluster's pods, in kube-scheduler's place and with its flags",
+          .examples =
+              "  berth run --kubeconfig /etc/kubernetes/scheduler.conf\n"
+              "  berth run --config scheduler.yaml --secure-port=0\n",
+          .flags = flags->describe(),
+          .run = [flags] { return run(*flags); }};
+}
+
+}  // namespace berth
