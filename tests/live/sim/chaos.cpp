@@ -1,0 +1,144 @@
+#include "live/sim/chaos.h"
+
+#include <fmt/core.h>
+
+namespace berth::sim {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int kWorkSteps = 50;
+constexpr int kFaultSteps = 9;
+constexpr Duration kStorm = 60s;
+// Longer than any fault and the backoff after it, and far shorter than the five minutes after which a pod
+// that missed its wake would be tried anyway.
+constexpr Duration kCalm = 75s;
+
+template <class T>
+T one_of(World& world, std::initializer_list<T> choices) {
+  return choices.begin()[world.random.below(choices.size())];
+}
+
+template <class Model>
+std::optional<Model> any(World& world, const std::map<std::string, Model>& models) {
+  if (models.empty()) return std::nullopt;
+  return std::next(models.begin(), static_cast<int64_t>(world.random.below(models.size())))->second;
+}
+
+// Names come from a small pool, so that some pods are replaced by namesakes.
+void add_replicas(World& world) {
+  PodModel pod{.millicores = one_of(world, {100, 300, 500, 900}),
+               .priority = one_of(world, {0, 0, 0, 5, 10})};
+  pod.app = one_of(world, {"plain", "plain", "lone", "web"});
+  pod.avoids = pod.app == "lone" ? one_of(world, {"lone", "web"}) : "";
+  pod.follows = pod.app == "plain" && world.chance(0.15) ? "web" : "";
+  pod.gated = world.chance(0.05);
+  for (int count = one_of(world, {1, 1, 2, 4}); count > 0; --count) {
+    pod.name = fmt::format("pod-{}", world.random.below(40));
+    if (world.api.pods().contains(pod.name)) world.api.remove_pod(pod.name);
+    world.api.put(pod);
+  }
+}
+
+// A node that returns has its old size and no new taint, so only a scheduler can break a rule.
+void add_node(World& world, int number, bool tainted) {
+  world.api.put(NodeModel{fmt::format("node-{}", number), 1000 + (500 * (number % 3)),
+                          number % 2 == 0 ? 3 : 110, tainted});
+}
+
+void do_work(World& world) {
+  std::optional<PodModel> pod = any(world, world.api.pods());
+  const double choice = world.random.fraction();
+  if (choice < 0.4 || !pod) return add_replicas(world);
+  if (choice < 0.7) return world.api.remove_pod(pod->name);
+  if (choice < 0.88) {
+    pod->gated = false;
+    return world.api.put(*pod);
+  }
+  if (choice < 0.97) return add_node(world, static_cast<int>(world.random.below(6)), false);
+  if (const auto node = any(world, world.api.nodes())) world.api.remove_node(node->name);
+}
+
+void start_replica(World& world) {
+  world.start_replica(
+      {.rate = {one_of(world, {0.0, 0.0, 3.0}), 2}, .delay_cache_until_active = world.chance(0.1)});
+}
+
+void do_harm(World& world) {
+  std::vector<Replica*> living;
+  for (Replica& each : world.replicas) {
+    if (each.is_alive()) living.push_back(&each);
+  }
+  if (living.empty()) return;
+  Replica& anyone = *living[world.random.below(living.size())];
+  Replica& target = world.leader() != nullptr && world.chance(0.8) ? *world.leader() : anyone;
+  const double choice = world.random.fraction();
+  if (choice < 0.25) {
+    world.chance(0.5) ? target.kill() : target.scheduler->stop();
+    return world.after(world.up_to(5s), [&world] { start_replica(world); });
+  }
+  if (choice < 0.4) return target.pause_for(world.up_to(25s));
+  if (choice < 0.7) return anyone.stall(one_of(world, {Kind::Pod, Kind::Pod, Kind::Node}), world.up_to(35s));
+  if (choice < 0.8) world.faults.outage_until = world.now() + world.up_to(15s);
+  if (world.chance(0.6)) world.api.compact();
+  target.break_watches(world.chance(0.5) ? Reply{.status = 200} : Reply{.failure = "reset"});
+}
+
+void audit_pods(const ApiServer& api, std::vector<std::string>& faults) {
+  for (const auto& [name, pod] : api.pods()) {
+    if (!pod.node.empty() || pod.gated) continue;
+    for (const auto& [node_name, node] : api.nodes()) {
+      if (api.fits(pod, node))
+        faults.push_back(fmt::format("{} fits {} but is not bound: {}", name, node_name, pod.message));
+    }
+    if (pod.reason != "Unschedulable")
+      faults.push_back(fmt::format("{} waits with the reason \"{}\"", name, pod.reason));
+  }
+}
+
+bool equals_a_fresh_list(const Cluster& cache, const ApiServer& api) {
+  std::map<std::string, std::string> listed;
+  std::map<std::string, std::string> cached;
+  for (const auto& [name, node] : api.nodes()) listed[name] = std::to_string(node.version);
+  for (const auto& [name, pod] : api.pods()) {
+    if (!pod.node.empty()) listed[name] = pod.node + std::to_string(pod.version);
+  }
+  for (const NodeId id : cache.nodes().present())
+    cached[cache.nodes().name(id).str()] = cache.nodes()[id].meta.resource_version;
+  cache.pods().for_each([&](const PodInfo& pod) {
+    cached[pod.meta().name.str()] =
+        pod.assumed ? "assumed" : cache.nodes().name(pod.node).str() + pod.meta().resource_version;
+  });
+  return listed == cached;
+}
+
+}  // namespace
+
+void run_chaos(World& world) {
+  for (int number = 0; number < 4; ++number) add_node(world, number, world.chance(0.3));
+  for (int count = one_of(world, {2, 2, 3}); count > 0; --count) start_replica(world);
+  world.faults.rate = one_of(world, {0.0, 0.05, 0.15, 0.3});
+  for (int step = 0; step < kWorkSteps; ++step)
+    world.after(world.up_to(kStorm), [&world] { do_work(world); });
+  for (int step = 0; step < kFaultSteps; ++step)
+    world.after(world.up_to(kStorm), [&world] { do_harm(world); });
+  world.run_for(kStorm);
+  world.faults.rate = 0;
+  world.run_for(kCalm);
+}
+
+std::vector<std::string> audit(World& world) {
+  std::vector<std::string> faults = world.api.violations();
+  audit_pods(world.api, faults);
+  if (world.leader() == nullptr) faults.emplace_back("nobody leads");
+  for (const Replica& replica : world.replicas) {
+    const bool watches = std::ranges::any_of(
+        replica.sent, [](const Request& each) { return collection_of(each).has_value(); });
+    if (replica.is_alive() && watches && !equals_a_fresh_list(replica.scheduler->cluster(), world.api)) {
+      faults.push_back(fmt::format("the cache of {} differs from a fresh list", replica.identity));
+    }
+  }
+  return faults;
+}
+
+}  // namespace berth::sim
