@@ -9,6 +9,7 @@
 #include "base/json_writer.h"
 #include "base/log.h"
 #include "cli/commands.h"
+#include "cli/run_reload.h"
 #include "cli/run_serving.h"
 #include "client/kubeconfig.h"
 #include "config/effective.h"
@@ -107,6 +108,7 @@ std::vector<LiveProfile> live_profiles(const Configuration& config) {
   std::vector<LiveProfile> profiles;
   for (size_t index = 0; index < config.profiles.size(); ++index) {
     LiveProfile& live = profiles.emplace_back(LiveProfile{config.profiles[index]});
+    live.percentage_of_nodes = config.plans[index].percentage_of_nodes_to_score;
     if (const PluginUse* use = find_use(config.plans[index].filters, "VolumeBinding")) {
       live.volume_timeout = std::chrono::seconds(use->args.volume_binding.bind_timeout_seconds);
     }
@@ -115,9 +117,6 @@ std::vector<LiveProfile> live_profiles(const Configuration& config) {
 }
 
 Result<SchedulerOptions> scheduler_options(const RunFlags& flags, const Configuration& config) {
-  // To schedule without them would be to break their rules.
-  if (!config.extenders.empty())
-    return fail("the configuration has extenders, and run does not call extenders");
   auto server = api_server_for(flags, config.client_connection);
   if (!server) return fail(server.error());
   SchedulerOptions options{.api_server = std::move(*server),
@@ -128,6 +127,11 @@ Result<SchedulerOptions> scheduler_options(const RunFlags& flags, const Configur
   if (const LeaderElectionSettings& election = config.leader_election; election.leader_elect) {
     options.election = {election.resource_namespace, election.resource_name,  new_identity(),
                         election.lease_duration,     election.renew_deadline, election.retry_period};
+  }
+  for (const ExtenderSettings& settings : config.extenders) {
+    Result<ExtenderAccess> extender = open_extender(settings);
+    if (!extender) return fail(extender.error());
+    options.extenders.push_back(std::move(*extender));
   }
   Duration& wait = options.placer.queue.max_unschedulable;
   const auto read =
@@ -157,18 +161,33 @@ Result<Exit> write_config(const Configuration& config, const std::string& path) 
   return Exit::AllWell;
 }
 
+// Only the profiles are replaced. They may leave resources to the extenders, so those must be the same.
+Result<Reloaded> reloaded(const RunFlags& flags, Configuration running) {
+  Result<Configuration> config = load_config(flags.profile);
+  if (!config) return fail(config.error());
+  if (config->extenders != running.extenders)
+    return fail("the extenders have changed, which takes a restart");
+  running.profiles = std::move(config->profiles);
+  running.plans = std::move(config->plans);
+  return Reloaded{live_profiles(running), effective_json(running)};
+}
+
 Result<Exit> run(const RunFlags& flags) {
   if (flags.version) return version_command().run();
   configure_logs(flags.logging_format == "json" ? LogFormat::Json : LogFormat::Text,
                  static_cast<int>(std::clamp<int64_t>(flags.verbosity, 0, INT_MAX)));
   for (const std::string& name : flags.ignored())
     log_warning("Ignoring a flag that means nothing to berth", {{"flag", name}});
+  FileChanges files({flags.profile.config.config_file, flags.profile.config.policy_file});
   const Result<Configuration> config = configuration_for(flags);
   if (!config) return fail(config.error());
   if (!flags.write_config_to.empty()) return write_config(*config, flags.write_config_to);
   auto scheduler = scheduler_options(flags, *config);
   if (!scheduler) return fail(scheduler.error());
   ServiceOptions service{.scheduler = std::move(*scheduler), .config_json = effective_json(*config)};
+  service.reload = [&](bool asked) {
+    return files.are_due(asked) ? std::optional(reloaded(flags, *config)) : std::nullopt;
+  };
   if (flags.secure_port != 0) {
     auto serving = serving_options(flags);
     if (!serving) return fail(serving.error());

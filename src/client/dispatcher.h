@@ -31,6 +31,7 @@ class Dispatcher {
 
   // No request but an event's is written after this instant.
   void permit_until(Instant end) { permit_ = end; }
+  Instant permit() const { return permit_; }
   // Withdraws all calls but events. Those in flight run their course, but are not tried again.
   void withdraw();
 

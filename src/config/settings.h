@@ -56,6 +56,8 @@ struct ExtenderTls {
 struct ManagedResource {
   std::string name;
   bool ignored_by_scheduler = false;
+
+  bool operator==(const ManagedResource&) const = default;
 };
 
 // An empty verb is a call that the extender does not take.
@@ -77,6 +79,9 @@ struct ExtenderSettings {
   std::string name() const;
   // Whether it is asked about the pod.
   bool manages(const PodSpec& spec) const;
+  // Whether it has a say in which node that is.
+  bool decides() const { return !filter_verb.empty() || !prioritize_verb.empty() || !preempt_verb.empty(); }
+  bool operator==(const ExtenderSettings&) const = default;
 };
 
 }  // namespace berth

@@ -2,6 +2,7 @@
 
 #include "client/backoff.h"
 #include "live/change.h"
+#include "live/extenders/messages.h"
 #include "live/writes.h"
 
 namespace berth {
@@ -12,12 +13,16 @@ using namespace std::chrono_literals;
 // The watch usually settles a doubt before the first.
 constexpr Duration kFirstFence = 500ms;
 constexpr Duration kLongestBetweenFences = 4s;
+constexpr Duration kExtenderDoubt = 60s;
+constexpr int kMostExtenderCalls = 32;
 
 }  // namespace
 
-Binder::Binder(Loop& loop, Dispatcher& dispatcher, const Cluster& cluster, Callbacks callbacks)
+Binder::Binder(Loop& loop, Dispatcher& dispatcher, const Cluster& cluster, const Extenders& extenders,
+               Callbacks callbacks)
     : loop_(loop),
       dispatcher_(dispatcher),
+      extenders_(extenders),
       callbacks_(std::move(callbacks)),
       volumes_(loop, dispatcher, cluster, [this](const ObjectKey& pod, const Result<>& outcome) {
         outcome ? bind(attempts_.at(pod)) : release(pod, outcome.error().cause);
@@ -25,7 +30,8 @@ Binder::Binder(Loop& loop, Dispatcher& dispatcher, const Cluster& cluster, Callb
 
 void Binder::start(Placement placement, Duration volume_timeout) {
   const ObjectKey key = placement.pod->meta.key();
-  const Attempt& attempt = attempts_[key] = {std::move(placement), ++last_attempt_};
+  Extender* extender = extenders_.binding(*placement.pod);
+  Attempt& attempt = attempts_[key] = {std::move(placement), ++last_attempt_, extender};
   attempt.placement.volumes.empty() ? bind(attempt) : volumes_.start(attempt.placement, volume_timeout);
 }
 
@@ -34,7 +40,32 @@ Binder::Attempt* Binder::find(const ObjectKey& pod, uint64_t id) {
   return attempt != nullptr && attempt->id == id ? attempt : nullptr;
 }
 
-void Binder::bind(const Attempt& attempt) {
+bool Binder::has_room() const { return dispatcher_.has_room() && extender_calls_ < kMostExtenderCalls; }
+
+void Binder::bind_through_extender(Attempt& attempt) {
+  const auto take = [this, key = attempt.placement.pod->meta.key(),
+                     id = attempt.id](const Extender::Answer& answer) {
+    --extender_calls_;
+    callbacks_.progressed();
+    Attempt* current = find(key, id);
+    if (current == nullptr) return;
+    const Result<> outcome = answer.body.and_then(read_bind_answer);
+    current->stage = outcome ? Stage::Settled : Stage::InDoubt;
+    if (outcome) return report_bound(*current);
+    if (!answer.in_doubt) return release(key, outcome.error().cause);
+    current->next_fence =
+        std::make_unique<Timer>(loop_, [this, key, error = outcome.error().cause] { release(key, error); });
+    current->next_fence->set_after(kExtenderDoubt);
+  };
+  attempt.stage = Stage::Sent;
+  ++extender_calls_;
+  attempt.extender->call(attempt.extender->settings().bind_verb,
+                         bind_message(*attempt.placement.pod, attempt.placement.node), take,
+                         dispatcher_.permit());
+}
+
+void Binder::bind(Attempt& attempt) {
+  if (attempt.extender != nullptr) return bind_through_extender(attempt);
   const ObjectKey key = attempt.placement.pod->meta.key();
   dispatcher_.submit(
       Urgency::Binding,
@@ -93,6 +124,8 @@ void Binder::pod_changed(const PodPtr& pod) {
     return drop(key);
   }
   if (pod->meta.resource_version == decided.meta.resource_version) return;
+  // Extenders often annotate a pod before they bind it.
+  if (attempt->extender != nullptr && attempt->stage != Stage::Unsent) return;
   if (attempt->stage == Stage::Unsent && is_alike_to_schedule(decided, *pod)) {
     attempt->placement.pod = pod;
     return;

@@ -4,8 +4,10 @@
 // have reached the server, the pod keeps its room until the watch shows a newer version: bound, or unbound
 // and so out of that binding's reach. When the outcome is in doubt, the binder brings a newer version about
 // itself, with a status patch that names the same old one. Only one of the two can win.
+// An extender's binding names no version, so one in doubt can only be waited out.
 #pragma once
 
+#include "live/extenders/extenders.h"
 #include "live/volume_binder.h"
 
 namespace berth {
@@ -16,12 +18,17 @@ class Binder {
     std::function<void(const Placement&)> bound;
     // No binding of this placement can take effect any more. With no error, it was only out of date.
     std::function<void(const ObjectKey& pod, const std::string& error)> released;
+    // has_room() may have become true.
+    std::function<void()> progressed;
   };
 
-  Binder(Loop& loop, Dispatcher& dispatcher, const Cluster& cluster, Callbacks callbacks);
+  Binder(Loop& loop, Dispatcher& dispatcher, const Cluster& cluster, const Extenders& extenders,
+         Callbacks callbacks);
 
   void start(Placement placement, Duration volume_timeout);
   bool holds(const ObjectKey& pod) const { return attempts_.contains(pod); }
+  // Whether another binding would soon be sent.
+  bool has_room() const;
   size_t size() const { return attempts_.size(); }
   // For each new version of a pod. Once it is bound, the binder no longer holds it.
   void pod_changed(const PodPtr& pod);
@@ -40,6 +47,7 @@ class Binder {
   struct Attempt {
     Placement placement;
     uint64_t id = 0;
+    Extender* extender = nullptr;
     Stage stage = Stage::Unsent;
     bool reported_bound = false;
     std::string error;
@@ -48,7 +56,8 @@ class Binder {
   };
 
   Attempt* find(const ObjectKey& pod, uint64_t id);
-  void bind(const Attempt& attempt);
+  void bind(Attempt& attempt);
+  void bind_through_extender(Attempt& attempt);
   void take_reply(Attempt& attempt, const Reply& reply);
   void fence(const ObjectKey& pod, uint64_t id);
   void report_bound(Attempt& attempt);
@@ -56,10 +65,12 @@ class Binder {
 
   Loop& loop_;
   Dispatcher& dispatcher_;
+  const Extenders& extenders_;
   const Callbacks callbacks_;
   VolumeBinder volumes_;
   Map<ObjectKey, Attempt> attempts_;
   uint64_t last_attempt_ = 0;
+  int extender_calls_ = 0;
 };
 
 }  // namespace berth

@@ -5,24 +5,28 @@
 
 namespace berth {
 
-Placer::Placer(Loop& loop, Dispatcher& dispatcher, Metrics& metrics, const PlacerOptions& options)
+Placer::Placer(Loop& loop, Dispatcher& dispatcher, Extenders& extenders, Metrics& metrics,
+               const PlacerOptions& options)
     : loop_(loop),
       dispatcher_(dispatcher),
+      extenders_(extenders),
       metrics_(metrics),
       seeds_(options.seed),
       queue_(options.queue, metrics),
       events_(loop, dispatcher, options.hostname),
       status_(loop, dispatcher),
-      binder_(loop, dispatcher, cache_.cluster(),
+      binder_(loop, dispatcher, cache_.cluster(), extenders,
               {[this](const Placement& placement) { bound(placement); },
-               [this](const ObjectKey& key, const std::string& error) { released(key, error); }}),
+               [this](const ObjectKey& key, const std::string& error) { released(key, error); },
+               [this] { run_.set_soon(); }}),
       preemptor_(loop, dispatcher, cache_.cluster(), events_) {
   dispatcher_.on_progress([this] {
-    if (!paused_ && dispatcher_.has_room()) run_.set_by(queue_.next_due());
+    if (may_decide()) run_.set_by(queue_.next_due());
   });
 }
 
 void Placer::set_profiles(std::vector<LiveProfile> profiles) {
+  abandon_consultation();
   engines_.clear();
   profiles_ = std::move(profiles);
   for (const LiveProfile& each : profiles_) {
@@ -58,6 +62,7 @@ void Placer::resume() {
 
 void Placer::pause() {
   paused_ = true;
+  abandon_consultation();
   dispatcher_.withdraw();
   binder_.recall_all();
   for (const ObjectKey& key : preemptor_.cancel_all()) queue_.retry(key);
@@ -139,6 +144,7 @@ void Placer::unreadable(const Decoded& decoded) {
 }
 
 void Placer::drop(const ObjectKey& key) {
+  if (consultation_ && consultation_->pod().meta.key() == key) consultation_.reset();
   binder_.drop(key);
   preemptor_.cancel(key);
   status_.forget(key);

@@ -4,6 +4,7 @@
 
 #include "engine/engine.h"
 #include "live/binder.h"
+#include "live/extenders/consultation.h"
 #include "live/live_cluster.h"
 #include "live/preemptor.h"
 #include "live/queue.h"
@@ -22,12 +23,15 @@ struct LiveProfile {
   Profile profile;
   // VolumeBinding's bindTimeoutSeconds.
   Duration volume_timeout = std::chrono::minutes(10);
+  // How many nodes extenders are asked about at a time.
+  int percentage_of_nodes = 0;
 };
 
 class Placer {
  public:
   // It starts paused, and with no profiles.
-  Placer(Loop& loop, Dispatcher& dispatcher, Metrics& metrics, const PlacerOptions& options);
+  Placer(Loop& loop, Dispatcher& dispatcher, Extenders& extenders, Metrics& metrics,
+         const PlacerOptions& options);
 
   // May be called at any time. Placements under way stand, and every waiting pod is tried again.
   void set_profiles(std::vector<LiveProfile> profiles);
@@ -49,7 +53,13 @@ class Placer {
   void drop(const ObjectKey& key);
 
   void run();
+  bool may_decide() const { return !paused_ && !consultation_ && binder_.has_room(); }
   void attempt(const PodPtr& pod);
+  void consulted(const Result<Decision>& decision);
+  void abandon_consultation();
+  void note_attempt(const Pod& pod, const Decision& decision, Instant start);
+  // Reports an error, and has the pod back off.
+  void fail_attempt(const QueuedPod& queued, const std::string& error);
   // For a pod that is out of the queue. The decision must hold for the cluster as it is now.
   void conclude(const PodPtr& pod, const Decision& decision);
   void refuse(const PodPtr& pod, const Decision& decision);
@@ -63,6 +73,7 @@ class Placer {
 
   Loop& loop_;
   Dispatcher& dispatcher_;
+  Extenders& extenders_;
   Metrics& metrics_;
   Random seeds_;
   LiveCluster cache_;
@@ -76,6 +87,8 @@ class Placer {
   StatusWriter status_;
   Binder binder_;
   Preemptor preemptor_;
+  // One at a time, as in kube-scheduler: extenders that hand out devices count on that.
+  std::unique_ptr<Consultation> consultation_;
   bool paused_ = true;
   Timer run_{loop_, [this] { run(); }};
 };

@@ -31,13 +31,13 @@ void Placer::run() {
       };
       queue_.wake(recent.types, helps, now);
     }
-    const QueuedPod* next = paused_ || !dispatcher_.has_room() ? nullptr : queue_.pop(now);
+    const QueuedPod* next = may_decide() ? queue_.pop(now) : nullptr;
     if (next == nullptr) break;
     attempt(PodPtr(next->pod));
     run_.set_soon();
     if (loop_.now() - start >= kLongestRun) break;
   }
-  if (!paused_ && dispatcher_.has_room()) run_.set_by(queue_.next_due());
+  if (may_decide()) run_.set_by(queue_.next_due());
   queue_.report_sizes();
   metrics_.set_cache_size(static_cast<size_t>(cluster().nodes().count()), cluster().pods().size(),
                           binder_.size());
@@ -46,15 +46,46 @@ void Placer::run() {
 void Placer::attempt(const PodPtr& pod) {
   Engine* engine = engine_for(*pod);
   if (engine == nullptr) return pod_changed(pod);
+  const PodPtr nominated = with_nomination(pod, cache_.nomination(pod->meta.key()));
+  if (std::vector<Extender*> deciding = extenders_.deciding(*pod); !deciding.empty()) {
+    Consultation::Setting setting{loop_,
+                                  cluster(),
+                                  *engine,
+                                  extenders_.objects(),
+                                  std::move(deciding),
+                                  profiles_[profile_of(*pod)].percentage_of_nodes};
+    consultation_ = std::make_unique<Consultation>(
+        std::move(setting), nominated, [this](const Result<Decision>& decision) { consulted(decision); });
+    return;
+  }
   const Instant start = loop_.now();
-  const Decision decision = engine->decide(with_nomination(pod, cache_.nomination(pod->meta.key())));
+  const Decision decision = engine->decide(nominated);
+  note_attempt(*pod, decision, start);
+  conclude(pod, decision);
+}
+
+void Placer::consulted(const Result<Decision>& decision) {
+  const std::unique_ptr<Consultation> ended = std::move(consultation_);
+  const QueuedPod& queued = *queue_.find(ended->pod().meta.key());
+  run_.set_soon();
+  if (!is_alike_to_schedule(ended->pod(), *queued.pod)) return queue_.retry(queued.pod->meta.key());
+  if (!decision) return fail_attempt(queued, decision.error().cause);
+  note_attempt(*queued.pod, *decision, queued.popped);
+  conclude(PodPtr(queued.pod), *decision);
+}
+
+void Placer::abandon_consultation() {
+  if (const std::unique_ptr<Consultation> ended = std::move(consultation_))
+    queue_.retry(ended->pod().meta.key());
+}
+
+void Placer::note_attempt(const Pod& pod, const Decision& decision, Instant start) {
   const Duration took = loop_.now() - start;
-  const std::string_view profile = pod->spec->scheduler_name.view();
+  const std::string_view profile = pod.spec->scheduler_name.view();
   metrics_.algorithm_ran(took);
   // The engine's steps are too short to be timed apart.
   metrics_.extension_point_ran(profile, "Filter", decision.failure ? "Unschedulable" : "Success", took);
   if (decision.failure) metrics_.attempt_ended(profile, AttemptResult::Unschedulable, took);
-  conclude(pod, decision);
 }
 
 void Placer::conclude(const PodPtr& pod, const Decision& decision) {
@@ -138,7 +169,14 @@ void Placer::released(const ObjectKey& key, const std::string& error) {
     cache_.nominate(pod, pod->status.nominated_node);
     return queue_.retry(key);
   }
-  log_warning("Could not bind a pod", {{"pod", key.text()}, {"err", error}});
+  fail_attempt(queued, error);
+}
+
+void Placer::fail_attempt(const QueuedPod& queued, const std::string& error) {
+  const PodPtr pod = queued.pod;
+  const ObjectKey key = pod->meta.key();
+  cache_.nominate(pod, {});
+  log_warning("Could not schedule a pod", {{"pod", key.text()}, {"err", error}});
   metrics_.attempt_ended(pod->spec->scheduler_name.view(), AttemptResult::Error, loop_.now() - queued.popped);
   report_failure(pod, {scheduler_error_reason(), error, Symbol()});
   queue_.back_off(key, loop_.now());

@@ -22,7 +22,8 @@ Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
       lease_name_(options.election ? options.election->name : ""),
       watch_connection_(loop.connect(options.api_server)),
       dispatcher_(loop, loop.connect(options.api_server), options.rate),
-      placer_(loop, dispatcher_, metrics, options.placer) {
+      extenders_(loop, options.api_server, options.extenders),
+      placer_(loop, dispatcher_, extenders_, metrics, options.placer) {
   const std::string host = parse_url(options.api_server.server).value_or(Url()).authority();
   dispatcher_.on_throttled([this, host](Method method, Duration waited) {
     metrics_.request_throttled(method_name(method), host, waited);

@@ -15,6 +15,7 @@ struct SchedulerOptions {
   std::optional<ElectionOptions> election;
   // Whether a standby reads nothing until it first leads.
   bool delay_cache_until_active = false;
+  std::vector<ExtenderAccess> extenders;
   PlacerOptions placer;
   std::vector<LiveProfile> profiles;
 };
@@ -56,6 +57,7 @@ class Scheduler : private WatchSink {
   // Watches, writes and the Lease each have a connection, so that none waits for another.
   std::unique_ptr<Connection> watch_connection_;
   Dispatcher dispatcher_;
+  Extenders extenders_;
   Placer placer_;
   std::vector<std::unique_ptr<Watcher>> watchers_;
   std::unique_ptr<Election> election_;

@@ -17,15 +17,18 @@ using namespace std::chrono_literals;
 
 // kube-scheduler's default lease, and the 20 s that it allows beyond.
 constexpr Duration kStuckAfter = 35s;
+constexpr Duration kBetweenReloadChecks = 1s;
 
 // What the loop's thread tells the serving threads.
 struct Vitals {
   std::atomic<Instant> last_turn;
   std::atomic<bool> synced = false;
   std::atomic<bool> stopping = false;
+  mutable std::mutex config_mutex;
+  std::string config;
 };
 
-ServedContent content_of(const Vitals& vitals, const SystemLoop& loop, const std::string& config) {
+ServedContent content_of(const Vitals& vitals, const SystemLoop& loop) {
   const auto check = [](std::string name, std::function<bool()> holds, const char* cause) {
     return HealthCheck{std::move(name),
                        [test = std::move(holds), cause] { return test() ? Result<>() : fail(cause); }};
@@ -41,7 +44,22 @@ ServedContent content_of(const Vitals& vitals, const SystemLoop& loop, const std
                      check(
                          "sched-handler-sync", [&] { return vitals.synced.load(); },
                          "the cluster has not been read yet")},
-          .config = [config] { return config; }};
+          .config = [&vitals] {
+            const std::lock_guard lock(vitals.config_mutex);
+            return vitals.config;
+          }};
+}
+
+void take_reload(Result<Reloaded> reloaded, Scheduler& scheduler, Vitals& vitals, Metrics& metrics) {
+  if (!reloaded) {
+    metrics.config_reload_failed();
+    return log_error("Could not reload the configuration, so the old profiles stay in force",
+                     {{"err", reloaded.error().text()}});
+  }
+  log_info("Reloaded the configuration", {{"profiles", reloaded->profiles.size()}});
+  scheduler.set_profiles(std::move(reloaded->profiles));
+  const std::lock_guard lock(vitals.config_mutex);
+  vitals.config = std::move(reloaded->config_json);
 }
 
 // Holds the signals back from this thread and all that it starts, and delivers them through the loop.
@@ -80,10 +98,19 @@ Result<> run_service(ServiceOptions options) {
     metrics.request_ended(method_name(call.method), call.host, call.status, call.duration, call.request_bytes,
                           call.reply_bytes);
   });
-  Vitals vitals{loop.now()};
+  Vitals vitals{.last_turn = loop.now(), .config = options.config_json};
   std::optional<Scheduler> scheduler;
   bool impatient = false;
-  const Signals signals(loop, {SIGTERM, SIGINT}, [&](int /*number*/) {
+  const auto reload = [&](bool asked) {
+    if (auto reloaded = options.reload(asked)) take_reload(std::move(*reloaded), *scheduler, vitals, metrics);
+  };
+  Timer reload_check(loop, [&] {
+    reload(false);
+    reload_check.set_after(kBetweenReloadChecks);
+  });
+  reload_check.set_after(kBetweenReloadChecks);
+  const Signals signals(loop, {SIGTERM, SIGINT, SIGHUP}, [&](int number) {
+    if (number == SIGHUP) return reload(true);
     impatient = vitals.stopping.exchange(true);
     log_info("Stopping");
     scheduler->stop();
@@ -91,7 +118,7 @@ Result<> run_service(ServiceOptions options) {
 
   std::unique_ptr<Serving> serving;
   if (options.serving) {
-    auto started = Serving::start(*options.serving, content_of(vitals, loop, options.config_json), metrics);
+    auto started = Serving::start(*options.serving, content_of(vitals, loop), metrics);
     if (!started) return fail(started.error());
     serving = std::move(*started);
   }

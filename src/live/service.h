@@ -6,12 +6,19 @@
 
 namespace berth {
 
+struct Reloaded {
+  std::vector<LiveProfile> profiles;
+  std::string config_json;
+};
+
 struct ServiceOptions {
   SchedulerOptions scheduler;
   // Without it, nothing is served.
   std::optional<ServingOptions> serving;
   // For /configz.
   std::string config_json;
+  // Called once a second, and with true on SIGHUP. Gives nothing if there is nothing to load.
+  std::function<std::optional<Result<Reloaded>>(bool asked)> reload;
 };
 
 // Schedules until SIGTERM or SIGINT; a second one ends it at once. Call it before any thread is started.

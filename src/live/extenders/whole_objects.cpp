@@ -8,21 +8,12 @@
 namespace berth {
 namespace {
 
-// As kube-scheduler holds it: with no kind, and with no managedFields.
+// As kube-scheduler holds it: with no kind.
 std::string as_held(Value object) {
   JsonWriter json;
   json.open_map();
   for (const Value part : object) {
-    if (part.key() == "kind" || part.key() == "apiVersion") continue;
-    if (part.key() != "metadata") {
-      json.field(part.key(), part);
-      continue;
-    }
-    json.key(part.key()).open_map();
-    for (const Value field : part) {
-      if (field.key() != "managedFields") json.field(field.key(), field);
-    }
-    json.close_map();
+    if (part.key() != "kind" && part.key() != "apiVersion") json.field(part.key(), part);
   }
   return json.close_map().take();
 }
