@@ -42,3 +42,11 @@ berth_tests(analysis ROOMS support)
 berth_tests(report ROOMS support)
 berth_tests(server ROOMS client)
 berth_tests(live ROOMS support)
+
+# Two rooms that give one name to different things would link without complaint, and then misbehave.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*.h)
+list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")
+list(JOIN headers "" includes)
+file(CONFIGURE OUTPUT all_headers.cxx CONTENT "${includes}")
+add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cxx)
+target_link_libraries(all_headers PRIVATE berth_cli)

@@ -19,8 +19,7 @@ struct QuotaShortfall {
   Quantity hard;
 };
 
-// The tag keeps its symbols apart from those of the scheduling queue's Refusal.
-struct [[gnu::abi_tag("admission")]] Refusal {
+struct Refusal {
   enum class Cause : uint8_t {
     Invalid,
     NamespaceTerminating,

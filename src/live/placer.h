@@ -63,7 +63,7 @@ class Placer {
   // For a pod that is out of the queue. The decision must hold for the cluster as it is now.
   void conclude(const PodPtr& pod, const Decision& decision);
   void refuse(const PodPtr& pod, const Decision& decision);
-  void preempt(const PodPtr& pod, const Preemption& plan, Refusal refusal);
+  void preempt(const PodPtr& pod, const Preemption& plan, Setback setback);
   void report_failure(const PodPtr& pod, StatusChange change);
   void bound(const Placement& placement);
   void released(const ObjectKey& key, const std::string& error);

@@ -26,8 +26,8 @@ void Placer::run() {
   for (int count = 0; count < kMostPerRun; ++count) {
     const Instant now = loop_.now();
     if (const RecentChanges recent = cache_.take_changes(); recent.types != 0 && !paused_) {
-      const auto helps = [&](const Pod& pod, const Refusal& refusal) {
-        return could_help(cluster(), recent, pod, refusal);
+      const auto helps = [&](const Pod& pod, const Setback& setback) {
+        return could_help(cluster(), recent, pod, setback);
       };
       queue_.wake(recent.types, helps, now);
     }
@@ -103,14 +103,14 @@ void Placer::refuse(const PodPtr& pod, const Decision& decision) {
   const std::optional<Symbol> nomination = decision.nomination();
   if (nomination) cache_.nominate(pod, *nomination);
   report_failure(pod, {unschedulable_reason(), decision.message(), nomination});
-  Refusal refusal = refusal_of(cluster(), pod, failure);
+  Setback setback = setback_of(cluster(), pod, failure);
   if (failure.preemption.outcome != Preemption::Outcome::NotTried) metrics_.preemption_attempted();
   if (failure.preemption.outcome == Preemption::Outcome::Planned)
-    return preempt(pod, failure.preemption, std::move(refusal));
-  queue_.park(pod->meta.key(), std::move(refusal), loop_.now());
+    return preempt(pod, failure.preemption, std::move(setback));
+  queue_.park(pod->meta.key(), std::move(setback), loop_.now());
 }
 
-void Placer::preempt(const PodPtr& pod, const Preemption& plan, Refusal refusal) {
+void Placer::preempt(const PodPtr& pod, const Preemption& plan, Setback setback) {
   const ObjectKey key = pod->meta.key();
   for (const PodPtr& displaced : plan.displaced) {
     cache_.nominate(displaced, {});
@@ -132,7 +132,7 @@ void Placer::preempt(const PodPtr& pod, const Preemption& plan, Refusal refusal)
   metrics_.victims_chosen(victims.size());
   if (log_enabled(1))
     log_info("Preempting", {{"pod", key.text()}, {"node", plan.node}, {"victims", victims.size()}});
-  preemptor_.start(pod, std::move(victims), [this, key, kept = std::move(refusal)](const Result<>& outcome) {
+  preemptor_.start(pod, std::move(victims), [this, key, kept = std::move(setback)](const Result<>& outcome) {
     run_.set_soon();
     if (outcome) return queue_.park(key, kept, loop_.now());
     log_warning("Could not preempt", {{"pod", key.text()}, {"err", outcome.error().cause}});

@@ -87,22 +87,22 @@ const QueuedPod* SchedulingQueue::pop(Instant now) {
   return &entry;
 }
 
-void SchedulingQueue::park(const ObjectKey& key, Refusal refusal, Instant now) {
+void SchedulingQueue::park(const ObjectKey& key, Setback setback, Instant now) {
   Entry* entry = out(key);
   if (entry == nullptr) return;
   const Pod& pod = *entry->pod;
-  const Obstacles obstacles = refusal.obstacles;
+  const Obstacles obstacles = setback.obstacles;
   LineKey line{obstacles, {.spec = pod.spec, .ns = pod.meta.ns}};
   if (obstacles.about_labels) line.likeness.labels = pod.meta.labels;
   if (obstacles.about_labels) line.likeness.controller = pod.meta.controller;
-  if (refusal.nominated || has_claims_of_its_own(*pod.spec)) line.likeness.name = pod.meta.name;
+  if (setback.nominated || has_claims_of_its_own(*pod.spec)) line.likeness.name = pod.meta.name;
   if (entry->line && *entry->line != line) pass_turn(*entry);
 
   ++rejections_in_a_row_;
   ++entry->rejections;
   entry->errors = 0;
   entry->failed = now;
-  entry->refusal = std::move(refusal);
+  entry->setback = std::move(setback);
   entry->order = ++arrivals_;
   Line& waiting = lines_[obstacles][line.likeness];
   if (waiting.empty()) ++line_count_;
@@ -137,7 +137,7 @@ void SchedulingQueue::placed(const ObjectKey& key) {
   if (Entry* entry = out(key)) pass_turn(*entry);
 }
 
-void SchedulingQueue::wake(Changes happened, FunctionRef<bool(const Pod&, const Refusal&)> could_help,
+void SchedulingQueue::wake(Changes happened, FunctionRef<bool(const Pod&, const Setback&)> could_help,
                            Instant now) {
   ++wakes_;
   for (size_t type = 0; type < Change::kTypeCount; ++type) {
@@ -148,7 +148,7 @@ void SchedulingQueue::wake(Changes happened, FunctionRef<bool(const Pod&, const 
     if ((obstacles.cleared_by & happened) == 0) continue;
     for (const auto& [likeness, line] : lines) {
       Entry* first = line.begin()->second;
-      if (could_help(*first->pod, first->refusal)) woken.push_back(first);
+      if (could_help(*first->pod, first->setback)) woken.push_back(first);
     }
   }
   for (Entry* entry : woken) wake_one(*entry, now);

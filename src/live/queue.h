@@ -9,8 +9,8 @@
 #include "base/function_ref.h"
 #include "base/map.h"
 #include "client/http.h"
-#include "live/refusal.h"
 #include "live/serving/metrics.h"
+#include "live/setback.h"
 
 namespace berth {
 
@@ -42,7 +42,7 @@ class SchedulingQueue {
   // The pod is then out, until it is removed or one of the next three takes it back. Null if none is due.
   const QueuedPod* pop(Instant now);
   // It fits nowhere.
-  void park(const ObjectKey& key, Refusal refusal, Instant now);
+  void park(const ObjectKey& key, Setback setback, Instant now);
   // After an error.
   void back_off(const ObjectKey& key, Instant now);
   // Its decision is out of date.
@@ -51,7 +51,7 @@ class SchedulingQueue {
   void placed(const ObjectKey& key);
 
   // Wakes the pods that wait for one of these changes, and for which could_help agrees.
-  void wake(Changes happened, FunctionRef<bool(const Pod&, const Refusal&)> could_help, Instant now);
+  void wake(Changes happened, FunctionRef<bool(const Pod&, const Setback&)> could_help, Instant now);
   // Every pod that is neither gated nor out.
   void wake_all();
 
@@ -91,7 +91,7 @@ class SchedulingQueue {
     int rejections = 0;
     int errors = 0;
     Instant failed;
-    Refusal refusal;
+    Setback setback;
     // The line that it waits in, or that it was woken from and still answers for.
     std::unique_ptr<LineKey> line;
     // While it is out: the count of wakes when it left, and whether it has been edited since.

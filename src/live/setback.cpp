@@ -1,4 +1,4 @@
-#include "live/refusal.h"
+#include "live/setback.h"
 
 #include <array>
 
@@ -58,21 +58,21 @@ bool could_count(const Pod& pod, const Pod& other) {
   return pod.meta.ns == other.meta.ns && (constraints.empty() || std::ranges::any_of(constraints, selects));
 }
 
-bool could_help(const Cluster& cluster, const Change& change, const Pod& pod, const Refusal& refusal) {
-  const Obstacles& obstacles = refusal.obstacles;
+bool could_help(const Cluster& cluster, const Change& change, const Pod& pod, const Setback& setback) {
+  const Obstacles& obstacles = setback.obstacles;
   if ((obstacles.cleared_by & changes({change.type})) == 0) return false;
   if (change.type == PodArrived) return obstacles.cleared_by == kAllChanges || could_count(pod, *change.pod);
   const bool local =
       change.type == PodLeft ? !obstacles.beyond_room : change.type == NodeChanged && !obstacles.about_labels;
-  return !local || could_hold(cluster, change.node, pod, refusal.short_of);
+  return !local || could_hold(cluster, change.node, pod, setback.short_of);
 }
 
 }  // namespace
 
-Refusal refusal_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure) {
-  Refusal refusal{.obstacles = {changes({NodeChanged})},
+Setback setback_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure) {
+  Setback setback{.obstacles = {changes({NodeChanged})},
                   .nominated = cluster.nominations().contains(pod->meta.key())};
-  Obstacles& all = refusal.obstacles;
+  Obstacles& all = setback.obstacles;
   const auto demand = cluster.describe(pod).demand;
   for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
     for (const Tally::Entry& entry : tally->entries()) {
@@ -84,17 +84,17 @@ Refusal refusal_of(const Cluster& cluster, const PodPtr& pod, const Failure& fai
       if (entry.plugin != kFit) continue;
       const Symbol& name = entry.reason.subject.empty() ? resource::pods() : entry.reason.subject;
       const int64_t asked = amount_of(demand->to_fit, name);
-      if (asked > 0 && amount_of(refusal.short_of, name) == 0) refusal.short_of.push_back({name, asked});
+      if (asked > 0 && amount_of(setback.short_of, name) == 0) setback.short_of.push_back({name, asked});
     }
   }
   // Once its victims have left, it may have to choose more.
-  if (refusal.nominated) all = {all.cleared_by | changes({PodLeft}), all.about_labels, true};
-  return refusal;
+  if (setback.nominated) all = {all.cleared_by | changes({PodLeft}), all.about_labels, true};
+  return setback;
 }
 
-bool could_help(const Cluster& cluster, const RecentChanges& recent, const Pod& pod, const Refusal& refusal) {
+bool could_help(const Cluster& cluster, const RecentChanges& recent, const Pod& pod, const Setback& setback) {
   return recent.listed.empty() || std::ranges::any_of(recent.listed, [&](const Change& change) {
-           return could_help(cluster, change, pod, refusal);
+           return could_help(cluster, change, pod, setback);
          });
 }
 

@@ -20,15 +20,15 @@ struct Obstacles {
   auto operator<=>(const Obstacles&) const = default;
 };
 
-struct Refusal {
+struct Setback {
   Obstacles obstacles;
   // What it asks of the resources that ran short.
   Amounts short_of;
   bool nominated = false;
 };
 
-Refusal refusal_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure);
+Setback setback_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure);
 
-bool could_help(const Cluster& cluster, const RecentChanges& recent, const Pod& pod, const Refusal& refusal);
+bool could_help(const Cluster& cluster, const RecentChanges& recent, const Pod& pod, const Setback& setback);
 
 }  // namespace berth
