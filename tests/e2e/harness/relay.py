@@ -74,7 +74,7 @@ class Relay(socketserver.ThreadingTCPServer):
             server = stack.enter_context(socket.create_connection((LOOPBACK, self._plane.port)))
             if self._decrypt:
                 front = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-                front.load_cert_chain(*(self._plane.folder / f"kube-apiserver.{part}" for part in ("crt", "key")))
+                front.load_cert_chain(self._plane.folder / "kube-apiserver.crt", self._plane.folder / "kube-apiserver.key")
                 back = ssl.create_default_context(cafile=self._plane.ca_file)
                 client = stack.enter_context(front.wrap_socket(client, server_side=True))
                 server = stack.enter_context(back.wrap_socket(server, server_hostname=LOOPBACK))
