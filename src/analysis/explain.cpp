@@ -1,6 +1,7 @@
 #include "analysis/explain.h"
 
-#include "cluster/cluster.h"
+#include "analysis/fix_search.h"
+#include "analysis/unjudged.h"
 
 namespace berth {
 namespace {
@@ -20,65 +21,137 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
           engine.explain(waiting)};
 }
 
-// Each reason adds up to 1, and one that evicting pods cannot cure a little more.
-double distance(const NodeVerdict* node) {
-  double sum = 0;
-  for (const ExplainedReason& each : node->reasons)
-    sum += each.detail.distance + (each.reason.preemption_may_help() ? 0 : 0.25);
-  return sum;
+// The outermost workload that controls the object, or null.
+ObjectPtr owner_of(const Cluster& cluster, const Object& object, int most_levels = 2) {
+  const OwnerReference& reference = *object.meta.controller;
+  const std::optional<Kind> kind = find_kind(reference.api_version.view(), reference.kind.view());
+  if (!kind || !is_workload(*kind) || most_levels == 0) return nullptr;
+  const ObjectPtr owner = cluster.objects().find(*kind, {object.meta.ns, reference.name});
+  const ObjectPtr outer = owner ? owner_of(cluster, *owner, most_levels - 1) : nullptr;
+  return outer ? outer : owner;
 }
 
-// Reasons without degrees are alike only if their facts are: two different taints make two groups.
-std::string likeness(const NodeVerdict& node) {
-  std::string key;
-  for (const ExplainedReason& each : node.reasons) {
-    const bool by_facts = each.detail.distance >= 1 && !each.reason.preemption_may_help() &&
-                          each.reason.subject.empty() &&
-                          each.detail.text.find(node.name.view()) == std::string::npos;
-    key += each.reason.message() + (by_facts ? each.detail.text : "") + '\n';
+class Explainer {
+ public:
+  Explainer(const Setup& setup, DocumentSource documents)
+      : scene_(setup.scene),
+        documents_(documents),
+        schedulers_(scene_.cluster(), setup.profiles, setup.seed),
+        search_({setup.scene, setup.profiles, setup.seed, Backlog::StandsAside}) {}
+
+  void add(const PodSubject& subject) {
+    const size_t first = result_.pods.size();
+    if (subject.pod) {
+      judge(subject.pod);
+    } else {
+      judge_new_pods(subject);
+    }
+    for (ExplainedPod& pod : std::span(result_.pods).subspan(first)) {
+      if (!pod.is_schedulable() && pod.bound_to.empty()) pod.fixes = fixes_for(subject);
+    }
   }
-  return key;
-}
+
+  Explanations take() { return std::move(result_); }
+
+ private:
+  bool judge(const PodPtr& pod) {
+    Engine* engine = schedulers_.find(*pod);
+    if (engine == nullptr) {
+      result_.not_judged.push_back(other_scheduler(*pod));
+    } else {
+      result_.pods.push_back(explain_one(scene_.cluster(), *engine, pod));
+    }
+    return engine != nullptr;
+  }
+
+  void judge_new_pods(const PodSubject& subject) {
+    const Cluster::Transaction transaction(scene_.cluster());
+    Stage stage(scene_);
+    if (subject.manifest.new_pod) {
+      if (const ReplicaPtr namesake = stage.find(subject.manifest.object->meta.key()))
+        stage.remove(*namesake);
+      return admit_and_judge(stage, *subject.manifest.new_pod);
+    }
+    const Revision revision(scene_.cluster(), as<Workload>(subject.manifest.object));
+    const Replicas present = stage.pods_of(*revision.workload());
+    if (subject.is_applied) {
+      for (const ReplicaPtr& replica : present) stage.remove(*replica);
+    }
+    if (std::optional<Refusal> refusal = subject.is_applied ? stage.put(revision) : std::nullopt)
+      return result_.pods.push_back({.pod = revision.pod(0).pod, .refusal = std::move(refusal)});
+    if (const std::optional<NewPod> deployer = revision.deployer();
+        deployer && stage.admit(*deployer).refusal)
+      admit_and_judge(stage, *deployer);
+    const std::vector<NewPod> pods = distinct_pods(stage, revision, present);
+    for (const NewPod& pod : pods) admit_and_judge(stage, pod);
+    if (pods.empty())
+      result_.not_judged.push_back({subject_of(*revision.workload()), "it would make no pod"});
+  }
+
+  // A DaemonSet's pods differ by node, and a StatefulSet's by their claims.
+  std::vector<NewPod> distinct_pods(Stage& stage, const Revision& revision, const Replicas& present) {
+    const Workload& workload = *revision.workload();
+    std::vector<NewPod> pods;
+    if (workload.kind == Kind::DaemonSet) {
+      for (const Symbol& node : daemon_nodes(scene_.cluster(), scene_.settings(), revision)) {
+        const auto runs_there = [&](const ReplicaPtr& each) {
+          return each->node == node && each->is_available();
+        };
+        if (std::ranges::none_of(present, runs_there)) pods.push_back(revision.pod_on(node));
+      }
+      return pods;
+    }
+    const int32_t ordinals =
+        workload.claim_templates.empty() ? 0 : std::min(revision.replicas(), kMostReplicas);
+    for (int32_t index = 0; index < ordinals || pods.empty(); ++index) {
+      if (NewPod pod = revision.pod(index); !stage.find(pod.pod->meta.key())) pods.push_back(std::move(pod));
+    }
+    return pods;
+  }
+
+  void admit_and_judge(Stage& stage, const NewPod& pod) {
+    Admission admission = stage.admit(pod);
+    add_new(result_.not_judged, caveats_of(scene_.cluster(), scene_.settings(), pod).not_judged);
+    if (admission.refusal) {
+      result_.pods.push_back({.pod = admission.pod, .refusal = std::move(admission.refusal)});
+    } else if (judge(admission.pod)) {
+      result_.pods.back().origins = admission.origins.explain_all();
+    }
+  }
+
+  // A change to a pod's workload lasts, so that comes first.
+  std::vector<Fix> fixes_for(const PodSubject& subject) {
+    const ObjectPtr& object = subject.pod ? subject.pod : subject.manifest.object;
+    if (const ObjectPtr owner = subject.pod ? owner_of(scene_.cluster(), *object) : nullptr) {
+      if (std::vector<Fix> fixes = fixes_to(*owner, nullptr); !fixes.empty()) return fixes;
+    }
+    return fixes_to(*object, subject.manifest.document);
+  }
+
+  std::vector<Fix> fixes_to(const Object& target, DocumentPtr document) {
+    const auto [entry, is_new] = fixes_.try_emplace(subject_of(target));
+    if (!is_new || search_.is_spent()) return entry->second;
+    if (!document) document = documents_(target.kind, target.meta.key());
+    if (!document) return {};
+    const Result<Manifest> manifest = manifest_of(target.kind, std::move(document), target.meta.ns);
+    if (manifest) entry->second = search_.fixes({*manifest}, 0);
+    return entry->second;
+  }
+
+  Scene& scene_;
+  DocumentSource documents_;
+  Schedulers schedulers_;
+  FixSearch search_;
+  Map<std::string, std::vector<Fix>> fixes_;  // by target
+  Explanations result_;
+};
 
 }  // namespace
 
-Explanations explain(Cluster& cluster, Schedulers& schedulers, std::span<const PodPtr> pods) {
-  Explanations result;
-  for (const PodPtr& pod : pods) {
-    if (Engine* engine = schedulers.find(*pod)) {
-      result.pods.push_back(explain_one(cluster, *engine, pod));
-    } else {
-      result.not_judged.push_back(other_scheduler(*pod));
-    }
-  }
-  return result;
-}
-
-std::vector<NodeGroup> group_misses(const Explanation& explanation) {
-  std::vector<const NodeVerdict*> misses;
-  for (const NodeVerdict& node : explanation.nodes) {
-    if (!node.feasible()) misses.push_back(&node);
-  }
-  std::ranges::stable_sort(misses, {}, distance);
-  std::vector<NodeGroup> groups;
-  Map<std::string, size_t> positions;
-  for (const NodeVerdict* node : misses) {
-    const auto [entry, added] = positions.try_emplace(likeness(*node), groups.size());
-    if (added) groups.emplace_back();
-    groups[entry->second].nodes.push_back(node);
-  }
-  return groups;
-}
-
-std::vector<const NodeVerdict*> rank_feasible(const Explanation& explanation) {
-  std::vector<const NodeVerdict*> nodes;
-  for (const NodeVerdict& node : explanation.nodes) {
-    if (node.feasible()) nodes.push_back(&node);
-  }
-  std::ranges::stable_sort(nodes, std::greater(), [&](const NodeVerdict* node) {
-    return std::pair(node->name == explanation.decision.placement.node, node->total);
-  });
-  return nodes;
+Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents) {
+  Explainer explainer(setup, documents);
+  for (const PodSubject& subject : subjects) explainer.add(subject);
+  return explainer.take();
 }
 
 }  // namespace berth

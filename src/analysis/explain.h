@@ -1,17 +1,22 @@
 // Judges pods one by one, each alone against the same cluster.
 #pragma once
 
-#include "analysis/schedulers.h"
+#include "analysis/node_ranking.h"
+#include "analysis/play.h"
+#include "analysis/pod_choice.h"
 
 namespace berth {
 
 struct ExplainedPod {
   PodPtr pod;
   Amounts requests;
-  Symbol bound_to;  // where it runs now, if it does
-  Explanation explanation;
+  Symbol bound_to;          // where it runs now, if it does
+  Explanation explanation;  // empty if it is refused
+  std::optional<Refusal> refusal;
+  std::vector<std::string> origins;  // of the amounts that admission gave it
+  std::vector<Fix> fixes;
 
-  bool is_schedulable() const { return !explanation.decision.failure; }
+  bool is_schedulable() const { return !refusal && !explanation.decision.failure; }
 };
 
 struct Explanations {
@@ -19,17 +24,11 @@ struct Explanations {
   std::vector<NotJudged> not_judged;
 };
 
-// A pod that is bound is judged as if it were not there yet. The cluster ends as it began.
-Explanations explain(Cluster& cluster, Schedulers& schedulers, std::span<const PodPtr> pods);
+// An object of the cluster as it was given, or null.
+using DocumentSource = FunctionRef<DocumentPtr(Kind, const ObjectKey&)>;
 
-// Nodes that fail for the same reasons.
-struct NodeGroup {
-  std::vector<const NodeVerdict*> nodes;  // the nearest miss first
-};
-
-// The nodes that the pod does not fit, the nearest misses first.
-std::vector<NodeGroup> group_misses(const Explanation& explanation);
-// The nodes that it fits: the winner, then by falling total.
-std::vector<const NodeVerdict*> rank_feasible(const Explanation& explanation);
+// A pod that is bound is judged as if it were not there yet. Of a workload's interchangeable pods, one is
+// judged. The cluster ends as it began.
+Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents);
 
 }  // namespace berth

@@ -1,5 +1,6 @@
 #include "analysis/pod_choice.h"
 
+#include "analysis/stage.h"
 #include "base/format.h"
 #include "base/text.h"
 
@@ -26,31 +27,109 @@ Result<PodPtr> find_anywhere(const Scene& scene, const ObjectKey& key, bool only
       fmt::format("there is no pod {}{}", only_in_namespace || found ? key.text() : key.name.str(), hint));
 }
 
-Result<PodPtr> find_named(const Scene& scene, std::string_view text, const PodChoice& choice) {
+std::optional<Kind> workload_kind(std::string_view word) {
+  constexpr std::array<std::pair<std::string_view, Kind>, 7> kShortNames = {
+      {{"deploy", Kind::Deployment},
+       {"rs", Kind::ReplicaSet},
+       {"rc", Kind::ReplicationController},
+       {"sts", Kind::StatefulSet},
+       {"ds", Kind::DaemonSet},
+       {"cj", Kind::CronJob},
+       {"dc", Kind::DeploymentConfig}}};
+  const std::string name = lower_case(word.substr(0, word.find('.')));
+  for (const auto& [short_name, kind] : kShortNames) {
+    if (name == short_name) return kind;
+  }
+  for (const KindInfo& each : all_kinds()) {
+    if (is_workload(each.kind) && (name == each.plural || name == lower_case(each.name))) return each.kind;
+  }
+  return std::nullopt;
+}
+
+PodSubject applied_subject(const Manifest& manifest) {
+  return {manifest.is_stored_pod() ? as<Pod>(manifest.object) : nullptr, manifest, true};
+}
+
+// Its Pending pods; or else the pod that it lacks; or else one that runs.
+std::vector<PodSubject> subjects_of(Scene& scene, const WorkloadPtr& workload) {
+  const Cluster::Transaction transaction(scene.cluster());
+  const Revision revision(scene.cluster(), workload);
+  std::vector<PodSubject> pending;
+  std::vector<PodPtr> running;
+  for (const ReplicaPtr& replica : Stage(scene).pods_of(*workload)) {
+    if (replica->node.empty()) {
+      pending.push_back({replica->pod});
+    } else if (revision.includes(*replica->pod)) {
+      running.push_back(replica->pod);
+    }
+  }
+  if (!pending.empty()) return pending;
+  const int64_t wanted = workload->kind == Kind::DaemonSet
+                             ? std::ssize(daemon_nodes(scene.cluster(), scene.settings(), revision))
+                             : revision.replicas();
+  if (running.empty() || std::ssize(running) < wanted) return {{.manifest = {workload}}};
+  return {{running.front()}};
+}
+
+Result<std::vector<PodSubject>> find_workload(Scene& scene, Kind kind, const ObjectKey& key,
+                                              bool only_in_namespace) {
+  const ObjectStore& objects = scene.cluster().objects();
+  if (const ObjectPtr found = objects.find(kind, key)) return subjects_of(scene, as<Workload>(found));
+  std::vector<ObjectPtr> namesakes;
+  std::vector<std::string_view> names;
+  for (const auto& [other, object] : objects.all(kind)) {
+    if (other.name == key.name) namesakes.push_back(object);
+    if (other.ns == key.ns) names.push_back(other.name.view());
+  }
+  if (namesakes.size() == 1 && !only_in_namespace) return subjects_of(scene, as<Workload>(namesakes.front()));
+  return fail(
+      fmt::format("there is no {} {}{}", info(kind).name, key.text(),
+                  namesakes.empty() ? did_you_mean(key.name.view(), names) : "; name its namespace with -n"));
+}
+
+Result<std::vector<PodSubject>> find_named(Scene& scene, std::string_view text, const PodChoice& choice) {
   const size_t slash = text.find('/');
   const std::string_view prefix = slash == std::string_view::npos ? "pod" : text.substr(0, slash);
-  const bool names_namespace = prefix != "pod" && prefix != "pods" && prefix != "po";
-  const ObjectKey key{names_namespace ? Symbol(prefix) : choice.ns, Symbol(text.substr(slash + 1))};
-  if (PodPtr pod = scene.find_pod(key)) return pod;
-  return find_anywhere(scene, key, names_namespace || choice.only_in_namespace);
+  const Symbol name(text.substr(slash + 1));
+  // A namespace may be called "jobs".
+  const std::optional<Kind> kind =
+      scene.find_pod({Symbol(prefix), name}) ? std::nullopt : workload_kind(prefix);
+  const bool names_namespace = !kind && prefix != "pod" && prefix != "pods" && prefix != "po";
+  const ObjectKey key{names_namespace ? Symbol(prefix) : choice.ns, name};
+  const bool only_in_namespace = names_namespace || choice.only_in_namespace;
+
+  std::vector<PodSubject> subjects;
+  for (const Manifest& each : choice.applied) {
+    if (each.object->kind != kind.value_or(Kind::Pod) || each.object->meta.name != name) continue;
+    if (each.object->meta.ns == key.ns) return std::vector{applied_subject(each)};
+    if (!only_in_namespace) subjects.push_back(applied_subject(each));
+  }
+  if (!subjects.empty()) return subjects;
+  if (kind) return find_workload(scene, *kind, key, only_in_namespace);
+  if (PodPtr pod = scene.find_pod(key)) return std::vector<PodSubject>{{pod}};
+  return find_anywhere(scene, key, only_in_namespace).map([](const PodPtr& pod) {
+    return std::vector<PodSubject>{{pod}};
+  });
 }
 
 }  // namespace
 
-Result<std::vector<PodPtr>> choose_pods(const Scene& scene, const PodChoice& choice) {
-  if (choice.names.empty() && choice.has_applied) return scene.applied();
-  std::vector<PodPtr> pods;
-  if (choice.names.empty()) {
-    pods = scene.waiting();
-    std::erase_if(pods,
-                  [&](const PodPtr& pod) { return choice.only_in_namespace && pod->meta.ns != choice.ns; });
-  }
+Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& choice) {
+  std::vector<PodSubject> subjects;
   for (const std::string& name : choice.names) {
-    const Result<PodPtr> pod = find_named(scene, name, choice);
-    if (!pod) return fail(pod.error());
-    pods.push_back(*pod);
+    const Result<std::vector<PodSubject>> found = find_named(scene, name, choice);
+    if (!found) return found;
+    std::ranges::copy(*found, std::back_inserter(subjects));
   }
-  return pods;
+  if (!choice.names.empty()) return subjects;
+  for (const Manifest& manifest : choice.applied) {
+    if (manifest.makes_pods()) subjects.push_back(applied_subject(manifest));
+  }
+  if (choice.has_applied) return subjects;
+  for (const PodPtr& pod : scene.waiting()) {
+    if (!choice.only_in_namespace || pod->meta.ns == choice.ns) subjects.push_back({pod});
+  }
+  return subjects;
 }
 
 }  // namespace berth

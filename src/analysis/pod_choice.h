@@ -1,20 +1,29 @@
 // Finds the pods that a user means.
 #pragma once
 
+#include "analysis/manifest.h"
 #include "analysis/scene.h"
 
 namespace berth {
 
+// A pod that exists; or else a manifest, which stands for the pods that it would make.
+struct PodSubject {
+  PodPtr pod;
+  Manifest manifest;
+  bool is_applied = false;  // it is of -f, and so replaces its old self
+};
+
 struct PodChoice {
-  // Each is NAME, pod/NAME or NAMESPACE/NAME.
+  // Each is NAME, pod/NAME, NAMESPACE/NAME, or a workload such as deploy/NAME.
   std::vector<std::string> names;
   Symbol ns;
   // If not, a name that is not in ns may be in any one other, and Pending pods are taken from all.
   bool only_in_namespace = false;
   bool has_applied = false;
+  std::span<const Manifest> applied;
 };
 
 // The named pods; with no names, the applied ones; and with nothing applied, every Pending pod.
-Result<std::vector<PodPtr>> choose_pods(const Scene& scene, const PodChoice& choice);
+Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& choice);
 
 }  // namespace berth

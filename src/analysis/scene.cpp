@@ -1,62 +1,62 @@
 #include "analysis/scene.h"
 
+#include "admission/quota_usage.h"
+
 namespace berth {
 
-// A new pod that names its node has yet to be shown to fit there.
-bool Scene::Entry::needs_node() const {
-  if (!pod || pod->is_finished()) return false;
-  return pod->node_name.empty() ? !pod->meta.terminating : applied && pod->meta.uid.empty();
-}
-
 void Scene::add(const ObjectPtr& object) {
-  if (object->kind == Kind::Pod) return put_pod({as<Pod>(object), false});
+  mark_listed(object->kind);
+  if (object->kind == Kind::ServiceAccount) settings_.lists_service_accounts = true;
+  if (object->kind == Kind::Pod) return add_pod(as<Pod>(object));
   cluster_.put(object);
 }
 
-void Scene::apply(const ObjectPtr& object) {
-  if (object->kind == Kind::Pod) return put_pod({as<Pod>(object), true});
-  cluster_.put(object);
+void Scene::mark_forbidden(Kind kind, bool own_namespaces_read) {
+  mark_listed(kind);
+  if (!own_namespaces_read) settings_.unread.push_back(kind);
+  if (kind == Kind::Node || kind == Kind::Pod) room_hidden_ = true;
 }
 
-void Scene::put_pod(const Entry& entry) {
-  const ObjectKey key = entry.pod->meta.key();
+void Scene::finish_loading() {
+  std::vector<PodPtr> others = waiting();
+  std::ranges::move(finished(), std::back_inserter(others));
+  count_quota_usage(cluster_, others);
+}
+
+void Scene::add_pod(const PodPtr& pod) {
+  const ObjectKey key = pod->meta.key();
   if (const size_t* earlier = lookup(positions_, key)) {
-    entries_[*earlier].pod = nullptr;
+    off_node_[*earlier] = nullptr;
     positions_.erase(key);
   }
   cluster_.erase(Kind::Pod, key);
-  if (entry.needs_node()) {
-    cluster_.nominate(entry.pod, entry.pod->status.nominated_node);
+  if (is_waiting(*pod)) {
+    cluster_.nominate(pod, pod->status.nominated_node);
   } else {
-    cluster_.put(entry.pod);
+    cluster_.put(pod);
   }
-  if (!entry.applied && cluster_.pods().find(key) != nullptr) return;
-  positions_.emplace(key, entries_.size());
-  entries_.push_back(entry);
+  if (cluster_.pods().find(key) != nullptr) return;
+  positions_.emplace(key, off_node_.size());
+  off_node_.push_back(pod);
 }
 
 std::vector<PodPtr> Scene::waiting() const {
   std::vector<PodPtr> pods;
-  for (const Entry& entry : entries_) {
-    if (!entry.applied && entry.needs_node()) pods.push_back(entry.pod);
-  }
+  std::ranges::copy_if(off_node_, std::back_inserter(pods),
+                       [](const PodPtr& pod) { return pod && is_waiting(*pod); });
   std::ranges::stable_sort(pods, {}, [](const PodPtr& pod) { return pod->meta.created; });
-  for (const Entry& entry : entries_) {
-    if (entry.applied && entry.needs_node()) pods.push_back(entry.pod);
-  }
   return pods;
 }
 
-std::vector<PodPtr> Scene::applied() const {
+std::vector<PodPtr> Scene::finished() const {
   std::vector<PodPtr> pods;
-  for (const Entry& entry : entries_) {
-    if (entry.applied && entry.pod) pods.push_back(entry.pod);
-  }
+  std::ranges::copy_if(off_node_, std::back_inserter(pods),
+                       [](const PodPtr& pod) { return pod && pod->is_finished(); });
   return pods;
 }
 
 PodPtr Scene::find_pod(const ObjectKey& key) const {
-  if (const size_t* position = lookup(positions_, key)) return entries_[*position].pod;
+  if (const size_t* position = lookup(positions_, key)) return off_node_[*position];
   const PodInfo* placed = cluster_.pods().find(key);
   return placed != nullptr ? placed->pod : nullptr;
 }

@@ -1,41 +1,54 @@
-// What an offline command works on: the cluster as it is, its waiting pods, and what is about to be applied.
+// What an offline command starts from: the cluster as it is, and its pods that hold no node.
 #pragma once
 
-#include "base/error.h"
+#include <bitset>
+
+#include "admission/settings.h"
 #include "cluster/cluster.h"
 
 namespace berth {
 
 class Scene {
  public:
-  // An object of the cluster. One that is given twice counts once, as it was given last.
+  explicit Scene(AdmissionSettings settings = {}) : settings_(std::move(settings)) {}
+
+  // An object as the API server stores it. One that is given twice counts once, as it was given last.
   void add(const ObjectPtr& object);
-  // An object of -f, which replaces its old self. All of the cluster must have been added before.
-  void apply(const ObjectPtr& object);
+  // All objects of the kind were asked for, so that having none means that there are none.
+  void mark_listed(Kind kind) { listed_.set(static_cast<size_t>(kind)); }
+  // The caller may not list the kind, or not in all namespaces.
+  void mark_forbidden(Kind kind, bool own_namespaces_read = false);
+  // Call it once, after the cluster's last object.
+  void finish_loading();
 
   Cluster& cluster() { return cluster_; }
   const Cluster& cluster() const { return cluster_; }
-  // The pods with no node: the cluster's by age, then the applied ones in order.
+  const AdmissionSettings& settings() const { return settings_; }
+  // Whether the input has an object of the kind, or says that there is none, or that it is forbidden.
+  bool accounts_for(Kind kind) const { return listed_.test(static_cast<size_t>(kind)); }
+  // Whether the nodes, and what runs on them, are known.
+  bool shows_room() const { return !room_hidden_ && cluster_.nodes().count() > 0; }
+
+  // The pods that wait for a node, by age.
   std::vector<PodPtr> waiting() const;
-  // The pods of -f, in order.
-  std::vector<PodPtr> applied() const;
+  std::vector<PodPtr> finished() const;
   // Waiting, bound or finished; null if there is none.
   PodPtr find_pod(const ObjectKey& key) const;
 
  private:
-  struct Entry {
-    PodPtr pod;  // null once replaced
-    bool applied = false;
-
-    bool needs_node() const;
-  };
-
-  void put_pod(const Entry& entry);
+  void add_pod(const PodPtr& pod);
 
   Cluster cluster_;
-  // Every pod but the cluster's running ones, which are in cluster_ alone.
-  std::vector<Entry> entries_;
+  AdmissionSettings settings_;
+  std::bitset<kKindCount> listed_;
+  bool room_hidden_ = false;
+  // The pods that are not in cluster_; null once replaced.
+  std::vector<PodPtr> off_node_;
   Map<ObjectKey, size_t> positions_;
 };
+
+inline bool is_waiting(const Pod& pod) {
+  return pod.node_name.empty() && !pod.is_finished() && !pod.meta.terminating;
+}
 
 }  // namespace berth

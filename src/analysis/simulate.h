@@ -10,12 +10,14 @@ struct Outcome {
   Symbol node;          // empty if it stays Pending
   std::string message;  // why it does
   std::vector<Victim> victims;
+  bool rejected = false;  // by admission, so that it never waited
 };
 
 struct Simulation {
   std::vector<Outcome> pods;  // in the order of their last decision
   std::vector<NotJudged> not_judged;
 
+  // Those without a node, rejected ones too.
   int pending() const;
 };
 

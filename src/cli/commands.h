@@ -5,6 +5,7 @@
 
 namespace berth {
 
+Command check_command();
 Command config_command();
 Command explain_command();
 Command run_scheduler_command();

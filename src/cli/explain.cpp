@@ -1,4 +1,4 @@
-#include "analysis/pod_choice.h"
+#include "analysis/intake.h"
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "cli/output.h"
@@ -14,17 +14,22 @@ struct ExplainFlags {
 };
 
 Result<Exit> run_explain(const ExplainFlags& flags) {
-  const Result<std::unique_ptr<Loaded>> result = load(flags.offline);
+  const Result<std::unique_ptr<Loaded>> result =
+      load(flags.offline, {.applied_documents = Documents::Keep, .cluster_documents = Documents::Keep});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
+  const std::vector<Manifest>& applied = loaded.applied.manifests();
+  const std::vector<NotJudged> refused = take_in_objects(loaded.scene, applied);
   const PodChoice choice{flags.pods, loaded.ns, !flags.offline.ns.empty() && !flags.offline.all_namespaces,
-                         !flags.offline.files.empty()};
-  const Result<std::vector<PodPtr>> pods = choose_pods(loaded.scene, choice);
-  if (!pods) return fail(pods.error());
+                         !flags.offline.files.empty(), applied};
+  const Result<std::vector<PodSubject>> subjects = choose_subjects(loaded.scene, choice);
+  if (!subjects) return fail(subjects.error());
 
-  Schedulers schedulers(loaded.scene.cluster(), loaded.profiles, flags.offline.seed);
-  Explanations explanations = explain(loaded.scene.cluster(), schedulers, *pods);
-  std::ranges::copy(loaded.not_judged, std::back_inserter(explanations.not_judged));
+  Explanations explanations =
+      explain({loaded.scene, loaded.profiles, static_cast<uint64_t>(flags.offline.seed)}, *subjects,
+              loaded.document_of);
+  for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), refused, loaded.not_judged})
+    std::ranges::copy(more, std::back_inserter(explanations.not_judged));
   const Breadth breadth = flags.all_nodes ? Breadth::EveryNode : Breadth::Summary;
   return print(
       flags.offline.output == "json" ? explain_json(explanations) : explain_text(explanations, breadth),
@@ -37,12 +42,14 @@ Command explain_command() {
   const auto flags = std::make_shared<ExplainFlags>();
   Command command{.name = "explain",
                   .summary = "Say why a pod is Pending, or why it goes to its node",
-                  .examples = "  berth explain -n shop web-1\n  berth explain -c cluster.yaml -f pod.yaml\n",
+                  .examples =
+                      "  berth explain -n shop web-1\n  berth explain deploy/web\n  berth explain -c "
+                      "cluster.yaml -f pod.yaml\n",
                   .flags = flags->offline.describe({"text", "json"}),
                   .run = [flags] { return run_explain(*flags); }};
-  command.flags.push_back({"POD", &flags->pods,
-                           "NAME or NAMESPACE/NAME. With none: the pods of -f, or else every Pending pod",
-                           "NAME"});
+  command.flags.push_back(
+      {"POD", &flags->pods,
+       "NAME, NAMESPACE/NAME or KIND/NAME. With none: the pods of -f, or else every Pending pod", "NAME"});
   command.flags.push_back(
       {"--all-nodes", &flags->all_nodes, "Show every node by itself, instead of grouping alike ones"});
   return command;

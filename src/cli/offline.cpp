@@ -1,61 +1,78 @@
 #include "cli/offline.h"
 
-#include "base/format.h"
+#include "admission/openshift_template.h"
+#include "cli/live_cluster.h"
 #include "cli/output.h"
-#include "client/blocking_client.h"
 #include "client/kubeconfig.h"
-#include "input/objects.h"
 
 namespace berth {
 namespace {
 
-Result<> read_cluster_files(const OfflineFlags& flags, Loaded& loaded) {
+// What a fix may be for.
+bool can_be_patched(const Object& object) {
+  if (object.kind == Kind::Pod) return is_waiting(static_cast<const Pod&>(object));
+  return is_workload(object.kind) && object.meta.controller.is_default();
+}
+
+Result<> read_cluster_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
+  Map<std::pair<Kind, ObjectKey>, DocumentPtr> documents;
   for (const std::string& path : flags.cluster_files) {
     bool empty = true;
     const Result<> read = read_objects(path, {}, [&](const InputObject& input) -> Result<> {
       empty = false;
-      if (input.object) loaded.scene.add(input.object);
+      if (!input.object) return {};
+      loaded.scene.add(input.object);
+      if (needs.cluster_documents == Documents::Keep && can_be_patched(*input.object))
+        documents[{input.object->kind, input.object->meta.key()}] = copy_document(input.tree);
       return {};
     });
     if (!read) return read;
     if (empty) print_warning({"holds no objects", {path}});
   }
+  loaded.document_of = [documents = std::move(documents)](Kind kind, const ObjectKey& key) {
+    const DocumentPtr* found = lookup(documents, std::pair(kind, key));
+    return found != nullptr ? *found : nullptr;
+  };
   return {};
 }
 
-Result<> read_live_cluster(const OfflineFlags& flags, Loaded& loaded) {
+Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
+  Result<TemplateExpander> templates = TemplateExpander::with_parameters(flags.parameters);
+  if (!templates) return fail(templates.error());
+  loaded.applied = Applied(needs.applied_documents);
+  const InputOptions options{loaded.ns.view(), needs.applied_documents == Documents::Keep};
+  bool empty = true;
+  const auto add = [&](const InputObject& input) -> Result<> {
+    empty = false;
+    loaded.applied.add(input, loaded.ns.view());
+    return {};
+  };
+  for (const std::string& path : flags.files) {
+    const Result<> read = read_objects(path, options, [&](const InputObject& input) {
+      return is_template(input) ? templates->expand(input, loaded.ns.view(), add) : add(input);
+    });
+    if (!read) return read;
+  }
+  if (empty && !flags.files.empty()) return fail("no objects to apply", {flags.files.front()});
+  return templates->check_all_used();
+}
+
+Result<> read_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
+  return read_cluster_files(flags, needs, loaded).and_then([&] {
+    return read_applied_files(flags, needs, loaded);
+  });
+}
+
+// The context gives -f its namespace, and -f says which namespaces matter.
+Result<> read_with_kubeconfig(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
   const Result<ClusterAccess> access =
       load_kubeconfig({.file = flags.kubeconfig, .context = flags.context, .interactive = true});
   if (!access)
     return fail(access.error().cause + "; or give the cluster as a file with -c", access.error().source);
   if (flags.ns.empty()) loaded.ns = Symbol(access->default_namespace);
-  std::vector<Kind> kinds;
-  for (const KindInfo& each : all_kinds()) kinds.push_back(each.kind);
-  const Result<ClusterContents> contents = read_cluster(access->endpoint, kinds);
-  if (!contents) return fail(contents.error());
-  if (!contents->undecodable.empty()) return fail(contents->undecodable.front());
-  for (const Kind kind : contents->forbidden) {
-    const std::string cause = fmt::format("you may not list {} in all namespaces", info(kind).plural);
-    if (kind == Kind::Node || kind == Kind::Pod) return fail(cause);
-    loaded.not_judged.push_back({std::string(info(kind).name), cause});
-  }
-  for (const ObjectPtr& object : contents->objects) loaded.scene.add(object);
-  return {};
-}
-
-Result<> read_applied_files(const OfflineFlags& flags, Loaded& loaded) {
-  bool empty = true;
-  for (const std::string& path : flags.files) {
-    const Result<> read = read_objects(path, {.default_namespace = loaded.ns.view()},
-                                       [&](const InputObject& input) -> Result<> {
-                                         empty = false;
-                                         if (input.object) loaded.scene.apply(input.object);
-                                         return {};
-                                       });
-    if (!read) return read;
-  }
-  if (empty && !flags.files.empty()) return fail("no objects to apply", {flags.files.front()});
-  return {};
+  return read_applied_files(flags, needs, loaded).and_then([&] {
+    return read_live_cluster(access->endpoint, needs, loaded);
+  });
 }
 
 }  // namespace
@@ -70,6 +87,11 @@ std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
       {"--context", &context, "The kubeconfig's context", "NAME"},
       {"-n,--namespace", &ns, "The namespace of names and objects that give none", "NAME"},
       {"-A,--all-namespaces", &all_namespaces, "Look in all namespaces"},
+      {"-p,--param", &parameters, "A parameter of an OpenShift Template in -f", "NAME=VALUE"},
+      {"--admission-config", &admission_config, "ClusterResourceOverride settings in OpenShift 3's form",
+       "FILE"},
+      {"--openshift-version", &openshift_version,
+       "Whose rules to follow (default 3.11 with --admission-config, else the newest)", "X.Y"},
       {"--seed", &seed, "Breaks ties between equally good nodes (default 0)", "N"},
       {"-o,--output", &output, "Output format", "FORMAT", std::move(formats)},
   };
@@ -77,19 +99,22 @@ std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
   return flags;
 }
 
-Result<std::unique_ptr<Loaded>> load(const OfflineFlags& flags) {
+Result<std::unique_ptr<Loaded>> load(const OfflineFlags& flags, const Needs& needs) {
   if (std::ranges::count(flags.cluster_files, "-") + std::ranges::count(flags.files, "-") > 1) {
     return fail("standard input can be read only once");
   }
-  auto loaded = std::make_unique<Loaded>();
+  Result<AdmissionSettings> settings =
+      load_admission_settings(flags.admission_config, flags.openshift_version);
+  if (!settings) return fail(settings.error());
+  auto loaded = std::make_unique<Loaded>(std::move(*settings));
   loaded->ns = Symbol(flags.ns.empty() ? "default" : flags.ns);
   Result<std::vector<Profile>> profiles = load_profiles(flags.profiles);
   if (!profiles) return fail(profiles.error());
   loaded->profiles = std::move(*profiles);
-  Result<> read =
-      flags.cluster_files.empty() ? read_live_cluster(flags, *loaded) : read_cluster_files(flags, *loaded);
-  if (read) read = read_applied_files(flags, *loaded);
+  const Result<> read = flags.cluster_files.empty() ? read_with_kubeconfig(flags, needs, *loaded)
+                                                    : read_files(flags, needs, *loaded);
   if (!read) return fail(read.error());
+  loaded->scene.finish_loading();
   return loaded;
 }
 

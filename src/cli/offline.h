@@ -1,6 +1,7 @@
 // What the offline commands share: their flags, and reading the cluster and -f.
 #pragma once
 
+#include "analysis/applied.h"
 #include "analysis/scene.h"
 #include "analysis/schedulers.h"
 #include "cli/profiles.h"
@@ -16,20 +17,36 @@ struct OfflineFlags {
   bool all_namespaces = false;
   int64_t seed = 0;
   std::string output = "text";
+  std::vector<std::string> parameters;
+  std::string admission_config;
+  std::string openshift_version;
   ProfileFlags profiles;
 
   std::vector<Flag> describe(std::vector<std::string> formats);
 };
 
+// What a command needs of its input.
+struct Needs {
+  Documents applied_documents = Documents::Drop;
+  Documents cluster_documents = Documents::Drop;
+  // If not, a caller who may list a kind only in the namespaces of -f gets those.
+  bool whole_cluster = true;
+};
+
 struct Loaded {
+  explicit Loaded(AdmissionSettings settings) : scene(std::move(settings)) {}
+
   std::vector<Profile> profiles;
-  Scene scene;
+  Scene scene;  // without -f
+  Applied applied;
+  // A waiting pod or a workload of the cluster, as it was given; or null.
+  std::function<DocumentPtr(Kind, const ObjectKey&)> document_of;
   Symbol ns;  // -n, or else the context's
   // What the input lacks, and so what any answer leaves out.
   std::vector<NotJudged> not_judged;
 };
 
 // Prints its warnings.
-Result<std::unique_ptr<Loaded>> load(const OfflineFlags& flags);
+Result<std::unique_ptr<Loaded>> load(const OfflineFlags& flags, const Needs& needs = {});
 
 }  // namespace berth

@@ -1,5 +1,6 @@
 #include <chrono>
 
+#include "analysis/intake.h"
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "cli/output.h"
@@ -15,12 +16,18 @@ Result<Exit> run_simulate(const OfflineFlags& flags) {
   const Result<std::unique_ptr<Loaded>> result = load(flags);
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
+  const Clock::time_point parsed = Clock::now();
+  Intake intake = take_in_pods(loaded.scene, loaded.applied.manifests());
   const Clock::time_point read = Clock::now();
 
   Schedulers schedulers(loaded.scene.cluster(), loaded.profiles, flags.seed);
-  Simulation simulation = simulate(loaded.scene.cluster(), schedulers, loaded.scene.waiting());
-  std::ranges::copy(loaded.not_judged, std::back_inserter(simulation.not_judged));
-  const Timing timing{Seconds(read - started).count(), Seconds(Clock::now() - read).count()};
+  Simulation simulation = simulate(loaded.scene.cluster(), schedulers, std::move(intake.waiting));
+  std::ranges::move(intake.rejected, std::back_inserter(simulation.pods));
+  for (const std::vector<NotJudged>& more :
+       {loaded.applied.not_judged(), intake.not_judged, loaded.not_judged})
+    std::ranges::copy(more, std::back_inserter(simulation.not_judged));
+  const Timing timing{Seconds(read - started).count(), Seconds(read - parsed).count(),
+                      Seconds(Clock::now() - read).count()};
 
   return print(flags.output == "json" ? simulate_json(simulation, timing) : simulate_text(simulation),
                simulation.pending() > 0 ? Exit::BadNews : Exit::AllWell);

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "client/url.h"
 #include "client/wire.h"
 
 namespace berth {
@@ -17,12 +18,14 @@ struct Listing {
   Reply reply;
 };
 
-Listing list_all(BlockingClient& client, Kind kind, bool paged) {
+Listing list_all(BlockingClient& client, Kind kind, std::string_view ns, bool paged) {
   Listing listing;
   std::string next;
   do {
-    listing.reply = client.call(list_request(kind, {}, next, paged));
-    if (listing.reply.status == kStatusGone && paged) return list_all(client, kind, false);
+    Request request = list_request(kind, {}, next, paged);
+    request.path.replace(0, request.path.find('?'), info(kind).path(url_escape(ns)));
+    listing.reply = client.call(request);
+    if (listing.reply.status == kStatusGone && paged) return list_all(client, kind, ns, false);
     if (!listing.reply.ok()) break;
     auto page = decode_page(kind, listing.reply);
     if (!page) return {{}, {.failure = page.error().cause}};
@@ -61,11 +64,12 @@ Reply BlockingClient::call(const Request& request) {
   }
 }
 
-Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const Kind> kinds) {
+Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const Kind> kinds,
+                                     std::string_view ns) {
   BlockingClient client(endpoint);
   ClusterContents contents;
   for (const Kind kind : kinds) {
-    Listing listing = list_all(client, kind, true);
+    Listing listing = list_all(client, kind, ns, true);
     if (listing.reply.ok()) {
       add_items(contents, std::move(listing.items));
     } else if (listing.reply.status == kStatusForbidden) {

@@ -32,7 +32,8 @@ struct ClusterContents {
   std::vector<Error> undecodable;
 };
 
-// Lists each kind across all namespaces, and writes nothing.
-Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const Kind> kinds);
+// Lists each kind in one namespace or across all, and writes nothing.
+Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const Kind> kinds,
+                                     std::string_view ns = {});
 
 }  // namespace berth

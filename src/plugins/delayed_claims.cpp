@@ -1,5 +1,6 @@
 #include "plugins/delayed_claims.h"
 
+#include "api/volume_match.h"
 #include "base/format.h"
 #include "plugins/storage_words.h"
 
@@ -7,23 +8,6 @@ namespace berth {
 namespace {
 
 using Volumes = std::vector<const PersistentVolume*>;
-
-// What even a volume that is set aside for the claim must satisfy.
-bool can_hold(const PersistentVolume& volume, const PersistentVolumeClaim& claim) {
-  const StorageTerms& offered = volume.terms;
-  const StorageTerms& wanted = claim.terms;
-  return offered.storage_class == wanted.storage_class && offered.size >= wanted.size &&
-         offered.volume_mode == wanted.volume_mode && offered.attributes_class == wanted.attributes_class &&
-         !volume.meta.terminating;
-}
-
-bool suits(const PersistentVolume& volume, const PersistentVolumeClaim& claim) {
-  const auto is_offered = [&](const Symbol& mode) {
-    return std::ranges::count(volume.terms.access_modes, mode) != 0;
-  };
-  return can_hold(volume, claim) && std::ranges::all_of(claim.terms.access_modes, is_offered) &&
-         (!claim.selector || claim.selector->matches(*volume.meta.labels));
-}
 
 // Adds the smallest volume that suits the claim and is not taken yet, and returns whether there is one.
 bool take_smallest(const VolumeSite& site, const PersistentVolumeClaim& claim, Volumes& taken) {
@@ -37,10 +21,6 @@ bool take_smallest(const VolumeSite& site, const PersistentVolumeClaim& claim, V
   }
   if (smallest != nullptr) taken.push_back(smallest);
   return smallest != nullptr;
-}
-
-bool provisions(const StorageClass& storage) {
-  return !storage.provisioner.empty() && storage.provisioner != "kubernetes.io/no-provisioner";
 }
 
 }  // namespace

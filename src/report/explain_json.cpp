@@ -28,9 +28,10 @@ void write_node(JsonWriter& json, const NodeVerdict& node) {
 void write_pod(JsonWriter& json, const ExplainedPod& pod) {
   const Decision& decision = pod.explanation.decision;
   write_identity(json.open_map(), pod.pod->meta);
-  json.field("verdict", pod.is_schedulable() ? "schedulable" : "unschedulable");
+  json.field("verdict", pod.refusal ? "rejected" : pod.is_schedulable() ? "schedulable" : "unschedulable");
   write_optional(json, "node", decision.placement.node.view());
-  write_optional(json, "message", decision.message());
+  write_optional(json, "message", pod.refusal ? pod.refusal->message : decision.message());
+  write_list(json, "admission", pod.refusal ? pod.refusal->explanation : pod.origins);
   write_optional(json, "boundTo", pod.bound_to.view());
   if (pod.is_schedulable()) json.field("tied", decision.tied);
   json.key("nodes").open_list();
@@ -38,6 +39,7 @@ void write_pod(JsonWriter& json, const ExplainedPod& pod) {
   json.close_list();
   if (decision.failure)
     write_preemption(json, decision.failure->preemption.node, decision.failure->preemption.victims);
+  write_fixes(json, pod.fixes);
   json.close_map();
 }
 

@@ -104,12 +104,27 @@ void print_failure(Page& page, const Decision& decision) {
   page.paragraph("The scheduler reports: " + decision.message(), kIndent, kIndent);
 }
 
+void print_refusal(Page& page, const ExplainedPod& pod) {
+  page.line(pod.pod->meta.key().text() + " is rejected, and never reaches the scheduler.");
+  for (const std::string& line : pod.refusal->explanation) page.paragraph("- " + line, kIndent, 2);
+  page.paragraph("The API server reports: " + pod.refusal->message, kIndent, kIndent);
+}
+
+void print_fixes(Page& page, const std::vector<Fix>& fixes) {
+  if (fixes.empty()) return;
+  page.line();
+  page.line(fmt::format("For {} {}:", info(fixes.front().kind).name, fixes.front().target.text()), kIndent);
+  for (const std::string& line : fix_lines(fixes))
+    page.line(line, (line.starts_with("patch") ? 3 : 2) * kIndent);
+}
+
 void print_pod(Page& page, const ExplainedPod& pod, Breadth breadth) {
   const Decision& decision = pod.explanation.decision;
   page.paragraph(headline(pod));
   page.paragraph(
       fmt::format("It requests {}, and has priority {}.", requests_text(pod.requests), pod.pod->priority()),
       kIndent);
+  for (const std::string& line : pod.origins) page.paragraph("- " + line, kIndent, 2);
   if (pod.is_schedulable()) print_scores(page, pod, breadth);
   print_misses(page, pod.explanation, breadth);
   if (decision.failure && !decision.failure->gated) print_failure(page, decision);
@@ -123,7 +138,12 @@ std::string explain_text(const Explanations& explanations, Breadth breadth) {
     page.line("No pod is waiting for a node.");
   for (const ExplainedPod& pod : explanations.pods) {
     if (&pod != explanations.pods.data()) page.line();
-    print_pod(page, pod, breadth);
+    if (pod.refusal) {
+      print_refusal(page, pod);
+    } else {
+      print_pod(page, pod, breadth);
+    }
+    print_fixes(page, pod.fixes);
   }
   print_not_judged(page, explanations.not_judged);
   return page.take();

@@ -3,6 +3,20 @@
 #include "base/format.h"
 
 namespace berth {
+namespace {
+
+std::string patch_json(const Fix& fix) {
+  JsonWriter json;
+  json.open_list();
+  for (const PatchOperation& operation : fix.patch) {
+    json.open_map().field("op", operation.op).field("path", operation.path);
+    if (!operation.value.empty()) json.key("value").raw(operation.value);
+    json.close_map();
+  }
+  return json.close_list().take();
+}
+
+}  // namespace
 
 void write_identity(JsonWriter& json, const ObjectMeta& meta) {
   json.field("namespace", meta.ns).field("name", meta.name);
@@ -16,16 +30,37 @@ void write_optional(JsonWriter& json, std::string_view name, std::string_view te
   }
 }
 
-void write_preemption(JsonWriter& json, const Symbol& node, const std::vector<Victim>& victims) {
-  if (victims.empty()) return;
-  json.key("preemption").open_map().field("node", node).key("victims").open_list();
+void write_list(JsonWriter& json, std::string_view name, const std::vector<std::string>& texts) {
+  json.key(name).open_list();
+  for (const std::string& text : texts) json.value(text);
+  json.close_list();
+}
+
+void write_victims(JsonWriter& json, const std::vector<Victim>& victims) {
+  json.key("victims").open_list();
   for (const Victim& victim : victims) {
     write_identity(json.open_map(), victim.pod->meta);
     json.field("priority", victim.pod->priority()).key("brokenBudgets").open_list();
     for (const Symbol& budget : victim.broken_budgets) json.value(budget);
     json.close_list().close_map();
   }
-  json.close_list().close_map();
+  json.close_list();
+}
+
+void write_fixes(JsonWriter& json, const std::vector<Fix>& fixes) {
+  json.key("fixes").open_list();
+  for (const Fix& fix : fixes) {
+    json.open_map().field("summary", fix.summary).key("target").open_map().field("kind", info(fix.kind).name);
+    write_optional(json, "namespace", fix.target.ns.view());
+    json.field("name", fix.target.name).close_map().key("patch").raw(patch_json(fix)).close_map();
+  }
+  json.close_list();
+}
+
+void write_preemption(JsonWriter& json, const Symbol& node, const std::vector<Victim>& victims) {
+  if (victims.empty()) return;
+  write_victims(json.key("preemption").open_map().field("node", node), victims);
+  json.close_map();
 }
 
 void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items) {
@@ -40,6 +75,15 @@ std::string victim_text(const Victim& victim) {
   for (const Symbol& budget : victim.broken_budgets)
     budgets += fmt::format(", breaks the disruption budget {}", budget);
   return fmt::format("{} (priority {}{})", victim.pod->meta.key().text(), victim.pod->priority(), budgets);
+}
+
+std::vector<std::string> fix_lines(const std::vector<Fix>& fixes) {
+  std::vector<std::string> lines;
+  for (const Fix& fix : fixes) {
+    lines.push_back((lines.empty() ? "fix: " : "or: ") + fix.summary);
+    lines.push_back("patch: " + patch_json(fix));
+  }
+  return lines;
 }
 
 void print_not_judged(Page& page, const std::vector<NotJudged>& items) {

@@ -1,6 +1,7 @@
 // Parts that several commands' reports share.
 #pragma once
 
+#include "analysis/fixes.h"
 #include "analysis/schedulers.h"
 #include "base/json_writer.h"
 #include "report/page.h"
@@ -11,12 +12,17 @@ namespace berth {
 void write_identity(JsonWriter& json, const ObjectMeta& meta);
 // A field that is null if the text is empty.
 void write_optional(JsonWriter& json, std::string_view name, std::string_view text);
-// The fields "preemption" and "notJudged".
+void write_list(JsonWriter& json, std::string_view name, const std::vector<std::string>& texts);
+// The fields "victims", "fixes", "preemption" and "notJudged".
+void write_victims(JsonWriter& json, const std::vector<Victim>& victims);
+void write_fixes(JsonWriter& json, const std::vector<Fix>& fixes);
 void write_preemption(JsonWriter& json, const Symbol& node, const std::vector<Victim>& victims);
 void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items);
 
 // "lab/batch-7 (priority -10, breaks the disruption budget keep)".
 std::string victim_text(const Victim& victim);
+// "fix: ..." or "or: ...", and then "patch: ...", for each.
+std::vector<std::string> fix_lines(const std::vector<Fix>& fixes);
 void print_not_judged(Page& page, const std::vector<NotJudged>& items);
 
 }  // namespace berth

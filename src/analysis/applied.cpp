@@ -1,0 +1,57 @@
+#include "analysis/applied.h"
+
+#include "analysis/unjudged.h"
+#include "base/text.h"
+#include "input/objects.h"
+
+namespace berth {
+namespace {
+
+// `helm template` prints them, but `helm install` does not apply them.
+bool is_helm_test(Value tree) {
+  return std::ranges::any_of(split(tree["metadata"]["annotations"]["helm.sh/hook"].text(), ','),
+                             [](std::string_view hook) { return trim(hook).starts_with("test"); });
+}
+
+template <class T>
+ObjectPtr renamed(const ObjectPtr& object, size_t number) {
+  auto copy = std::make_shared<T>(*as<T>(object));
+  copy->meta.name = Symbol(object->meta.name.str() + std::to_string(number));
+  return copy;
+}
+
+// Objects that share a generateName are different objects.
+InputObject with_own_name(InputObject input, size_t number) {
+  if (input.object->kind == Kind::Pod) input.object = renamed<Pod>(input.object, number);
+  if (is_workload(input.object->kind)) input.object = renamed<Workload>(input.object, number);
+  return input;
+}
+
+}  // namespace
+
+void Applied::add(const InputObject& input, std::string_view default_namespace) {
+  if (is_helm_test(input.tree)) return;
+  if (!input.object) {
+    std::optional<NotJudged> unknown = unknown_kind(input, default_namespace);
+    if (unknown) return not_judged_.push_back(std::move(*unknown));
+    ++other_objects_;
+    return;
+  }
+  const bool shares_prefix =
+      input.name.empty() && positions_.contains({input.object->kind, input.object->meta.key()});
+  Manifest manifest = manifest_of(shares_prefix ? with_own_name(input, manifests_.size()) : input);
+  if (!manifest.makes_pods()) {
+    ++other_objects_;
+    return manifests_.push_back(std::move(manifest));
+  }
+  if (documents_ == Documents::Keep) manifest.document = copy_document(input.tree);
+  const auto [entry, is_new] =
+      positions_.try_emplace({input.object->kind, manifest.object->meta.key()}, manifests_.size());
+  if (is_new) return manifests_.push_back(std::move(manifest));
+  Manifest& earlier = manifests_[entry->second];
+  warnings_.push_back({"Duplicate", subject_of(*input.object),
+                       "it replaces the one at " + earlier.source.text(), input.source});
+  earlier = std::move(manifest);
+}
+
+}  // namespace berth

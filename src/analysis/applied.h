@@ -1,0 +1,43 @@
+// Gathers what is about to be applied.
+#pragma once
+
+#include "admission/caveats.h"
+#include "analysis/manifest.h"
+
+namespace berth {
+
+// Something that is legal, or that only kubectl would catch, and is probably not meant.
+struct Warning {
+  std::string code;  // such as "UnknownField"
+  std::string subject;
+  std::string message;
+  Source source;
+};
+
+// Only a search for fixes, and warnings, need the documents.
+enum class Documents : uint8_t { Keep, Drop };
+
+class Applied {
+ public:
+  explicit Applied(Documents documents = Documents::Keep) : documents_(documents) {}
+
+  // The input must not be a Template. A pod or a workload that is given twice counts once, as it was given
+  // last.
+  void add(const InputObject& input, std::string_view default_namespace);
+
+  const std::vector<Manifest>& manifests() const { return manifests_; }
+  const std::vector<NotJudged>& not_judged() const { return not_judged_; }
+  const std::vector<Warning>& warnings() const { return warnings_; }
+  // Those that make no pods, whether berth reads them or not.
+  int64_t other_objects() const { return other_objects_; }
+
+ private:
+  Documents documents_;
+  std::vector<Manifest> manifests_;
+  Map<std::pair<Kind, ObjectKey>, size_t> positions_;
+  std::vector<NotJudged> not_judged_;
+  std::vector<Warning> warnings_;
+  int64_t other_objects_ = 0;
+};
+
+}  // namespace berth

@@ -1,0 +1,22 @@
+// -f for the commands that play no rollout: its objects take effect at once, and for good.
+#pragma once
+
+#include "analysis/manifest.h"
+#include "analysis/scene.h"
+#include "analysis/simulate.h"
+
+namespace berth {
+
+// Puts in the scene what makes no pods, and the Pods that are stored already. Returns what was refused.
+std::vector<NotJudged> take_in_objects(Scene& scene, std::span<const Manifest> manifests);
+
+struct Intake {
+  std::vector<PodPtr> waiting;  // the cluster's by age, then the applied ones in order
+  std::vector<Outcome> rejected;
+  std::vector<NotJudged> not_judged;
+};
+
+// Admits all the pods that the manifests would make, and deletes those that they replace.
+Intake take_in_pods(Scene& scene, std::span<const Manifest> manifests);
+
+}  // namespace berth

@@ -1,0 +1,35 @@
+// One object of -f. Immutable, and cheap to copy.
+#pragma once
+
+#include "admission/new_pod.h"
+#include "base/document.h"
+#include "base/error.h"
+
+namespace berth {
+
+struct InputObject;
+
+using DocumentPtr = std::shared_ptr<const Document>;
+
+struct Manifest {
+  ObjectPtr object;
+  Source source;
+  // The object as it was given, for patches and spelling. Null where it was not kept.
+  DocumentPtr document;
+  // For a Pod, unless it has a uid and so has been through an API server.
+  std::shared_ptr<const NewPod> new_pod;
+
+  bool makes_pods() const { return object->kind == Kind::Pod || is_workload(object->kind); }
+  bool is_stored_pod() const { return object->kind == Kind::Pod && !new_pod; }
+};
+
+DocumentPtr copy_document(Value tree);
+// The input's kind must be one that berth decodes. The document is not kept.
+Manifest manifest_of(const InputObject& input);
+// The object of a document, as if it were applied anew: a Pod goes through admission even if it has a uid.
+Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& default_namespace);
+
+// "Deployment/shop/web".
+std::string subject_of(const Object& object);
+
+}  // namespace berth

@@ -1,0 +1,48 @@
+#include "analysis/play.h"
+
+#include "analysis/placing.h"
+
+namespace berth {
+
+Play::Play(const Setup& setup, std::span<const Manifest> manifests)
+    : transaction_(setup.scene.cluster()),
+      backlog_(setup.backlog),
+      stage_(setup.scene, setup.backlog),
+      schedulers_(setup.scene.cluster(), setup.profiles, setup.seed) {
+  // Fresh engines have cold caches, which cost about as much as a pod for each ten nodes.
+  work_ = setup.scene.cluster().nodes().count() / 10 + std::ssize(manifests) + std::ssize(stage_.waiting());
+  work_ += place_waiting(stage_, schedulers_);
+  for (const Manifest& manifest : manifests) steps_.push_back(apply(manifest));
+
+  // Controllers and the scheduler try again, so what came later may help what came before.
+  for (bool changed = true; changed;) {
+    stage_.retry_all();
+    work_ += place_waiting(stage_, schedulers_);
+    changed = false;
+    for (const Step& step : steps_) changed |= step.rollout && settle(*step.rollout);
+  }
+}
+
+Play::Step Play::apply(const Manifest& manifest) {
+  if (!manifest.makes_pods()) return {.refusal = stage_.put(manifest.object)};
+  if (backlog_ == Backlog::StandsAside && is_workload(manifest.object->kind)) {
+    for (const ReplicaPtr& replica : stage_.pods_of(*as<Workload>(manifest.object))) {
+      if (replica->waited_before) stage_.remove(*replica);
+    }
+  }
+  Step step{start_rollout(stage_, manifest)};
+  settle(*step.rollout);
+  return step;
+}
+
+bool Play::settle(Rollout& rollout) {
+  bool changed = false;
+  while (rollout.sync()) {
+    work_ += place_waiting(stage_, schedulers_);
+    changed = true;
+  }
+  work_ += std::ssize(rollout.progress().current);
+  return changed;
+}
+
+}  // namespace berth

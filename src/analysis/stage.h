@@ -1,0 +1,86 @@
+// The API server's side of an apply: objects and pods are admitted, charged to quotas, and deleted.
+// It changes the scene's cluster, so a caller that wants that back holds a Cluster::Transaction.
+#pragma once
+
+#include "admission/chain.h"
+#include "admission/revision.h"
+#include "analysis/scene.h"
+#include "engine/decision.h"
+
+namespace berth {
+
+// A pod, and what has become of it.
+struct Replica {
+  enum class State : uint8_t {
+    Waiting,
+    Placed,
+    Unjudged,  // berth cannot say where it goes
+    Evicted,   // with no controller to replace it
+    Deleted,
+  };
+
+  PodPtr pod;
+  State state = State::Waiting;
+  Symbol node;
+  std::string message;  // why it waits, or was evicted
+  std::vector<Victim> victims;
+  bool waited_before = false;  // the apply found it Pending
+
+  // A pod that is placed is taken to become ready, unless its status says that it is not.
+  bool is_available() const {
+    return state == State::Unjudged || (state == State::Placed && !pod->status.unready);
+  }
+};
+
+using ReplicaPtr = std::shared_ptr<Replica>;
+using Replicas = std::vector<ReplicaPtr>;
+
+// Whether the pods that were Pending already are tried again, and so take room that is freed.
+enum class Backlog : uint8_t { Competes, StandsAside };
+
+class Stage {
+ public:
+  explicit Stage(Scene& scene, Backlog backlog = Backlog::Competes);
+
+  Cluster& cluster() { return scene_.cluster(); }
+  const Scene& scene() const { return scene_; }
+
+  // Any object but a pod. It replaces its old self, whose status it keeps.
+  std::optional<Refusal> put(const ObjectPtr& object);
+  // A workload, with the controller that owns the revision's pods.
+  std::optional<Refusal> put(const Revision& revision);
+
+  // Creates the pod's missing claims, and admits it. The pod itself is not created.
+  Admission admit(const NewPod& pod);
+  // The same, and the pod then waits for a node. Its name must be free.
+  tl::expected<ReplicaPtr, Refusal> create(const NewPod& pod);
+  // A pod that has been admitted already. It replaces its namesake.
+  ReplicaPtr store(const PodPtr& pod);
+  void remove(Replica& replica);
+  // For a pod that preemption has taken off its node. If it has a controller, it waits for another.
+  void evicted(const PodPtr& victim, const Pod& preemptor);
+
+  // Null if there is none.
+  ReplicaPtr find(const ObjectKey& key);
+  // By name. Those that are being deleted go at once.
+  Replicas pods_of(const Workload& workload);
+
+  // In the order of their creation.
+  std::vector<PodPtr> waiting() const;
+  // The waiting pods that have not been taken since room was freed, or since retry_all().
+  Replicas take_untried();
+  void retry_all() { tried_ = 0; }
+
+ private:
+  ReplicaPtr track(const PodPtr& pod);
+  ReplicaPtr enqueue(const PodPtr& pod);
+
+  Scene& scene_;
+  Backlog backlog_;
+  // Every waiting pod, and the placed ones that anyone has asked for.
+  Map<ObjectKey, ReplicaPtr> replicas_;
+  Replicas queue_;
+  size_t tried_ = 0;
+};
+
+}  // namespace berth

@@ -1,0 +1,82 @@
+#include "analysis/unjudged.h"
+
+#include "base/format.h"
+#include "input/objects.h"
+
+namespace berth {
+namespace {
+
+// Groups in which no kind makes pods.
+constexpr auto kQuietGroups = std::to_array<std::string_view>({"acme.cert-manager.io",
+                                                               "admissionregistration.k8s.io",
+                                                               "apiextensions.k8s.io",
+                                                               "apiregistration.k8s.io",
+                                                               "authorization.openshift.io",
+                                                               "autoscaling",
+                                                               "cert-manager.io",
+                                                               "certificates.k8s.io",
+                                                               "coordination.k8s.io",
+                                                               "discovery.k8s.io",
+                                                               "events.k8s.io",
+                                                               "external-secrets.io",
+                                                               "flowcontrol.apiserver.k8s.io",
+                                                               "image.openshift.io",
+                                                               "networking.istio.io",
+                                                               "networking.k8s.io",
+                                                               "rbac.authorization.k8s.io",
+                                                               "resource.k8s.io",
+                                                               "route.openshift.io",
+                                                               "security.istio.io",
+                                                               "snapshot.storage.k8s.io",
+                                                               "storage.k8s.io"});
+
+// Kinds that make none, whatever their group.
+constexpr auto kQuietKinds = std::to_array<std::string_view>({"ClusterRole",       "ClusterRoleBinding",
+                                                              "ConfigMap",         "ControllerRevision",
+                                                              "Endpoints",         "Event",
+                                                              "GRPCRoute",         "HTTPRoute",
+                                                              "ImageStream",       "Ingress",
+                                                              "NetworkPolicy",     "PodMonitor",
+                                                              "PodSecurityPolicy", "PodTemplate",
+                                                              "PrometheusRule",    "Role",
+                                                              "RoleBinding",       "Route",
+                                                              "SealedSecret",      "Secret",
+                                                              "ServiceMonitor"});
+
+}  // namespace
+
+std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view default_namespace) {
+  const size_t slash = input.api_version.find('/');
+  const std::string_view group = slash == std::string_view::npos ? "" : input.api_version.substr(0, slash);
+  if (std::ranges::count(kQuietGroups, group) + std::ranges::count(kQuietKinds, input.kind) > 0)
+    return std::nullopt;
+  const bool is_custom = group.find('.') != std::string_view::npos;
+  return NotJudged{
+      fmt::format("{}/{}/{}", input.kind, input.ns.empty() ? default_namespace : input.ns, input.name),
+      is_custom ? "a custom resource that may make pods"
+                : fmt::format("berth knows no kind {} in {}", input.kind, input.api_version)};
+}
+
+std::vector<NotJudged> missing_kinds(const Scene& scene) {
+  constexpr std::array<std::pair<Kind, std::string_view>, 4> kNeeded = {{
+      {Kind::Node, "no pod was placed"},
+      {Kind::Pod, "every node was taken to be empty"},
+      {Kind::LimitRange, "no namespace was taken to have one"},
+      {Kind::ResourceQuota, "no namespace was taken to have one"},
+  }};
+  std::vector<NotJudged> missing;
+  for (const auto& [kind, consequence] : kNeeded) {
+    if (scene.accounts_for(kind)) continue;
+    missing.push_back({std::string(info(kind).name),
+                       fmt::format("the cluster's input has no {}, so {}", info(kind).plural, consequence)});
+  }
+  return missing;
+}
+
+void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more) {
+  for (const NotJudged& item : more) {
+    if (std::ranges::count(all, item) == 0) all.push_back(item);
+  }
+}
+
+}  // namespace berth

@@ -1,0 +1,20 @@
+// What keeps an answer from being the whole truth.
+#pragma once
+
+#include "admission/caveats.h"
+#include "analysis/scene.h"
+
+namespace berth {
+
+struct InputObject;
+
+// For an object of -f whose kind berth does not decode. Nothing if the kind is known to make no pods.
+std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view default_namespace);
+
+// The kinds that bear on every pod, and of which the input says nothing.
+std::vector<NotJudged> missing_kinds(const Scene& scene);
+
+// Adds those that are not there yet.
+void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more);
+
+}  // namespace berth

@@ -1,0 +1,57 @@
+#include "cli/commands.h"
+#include "cli/offline.h"
+#include "cli/output.h"
+#include "report/check_report.h"
+
+namespace berth {
+namespace {
+
+struct CheckFlags {
+  OfflineFlags offline;
+  bool strict = false;
+  std::string fail_on;
+  bool no_fixes = false;
+};
+
+std::string report(const Checked& checked, const Strictness& strictness, std::string_view format) {
+  if (format == "text") return check_text(checked, strictness);
+  if (format == "json") return check_json(checked, strictness);
+  const std::vector<Remark> remarks = check_remarks(checked, strictness);
+  if (format == "junit") return junit_of("berth check", remarks);
+  return format == "sarif" ? sarif_of(remarks) : github_of(remarks);
+}
+
+Result<Exit> run_check(const CheckFlags& flags) {
+  if (flags.offline.files.empty()) return fail("check needs -f, with what is about to be applied");
+  const Result<std::unique_ptr<Loaded>> result =
+      load(flags.offline, {.applied_documents = Documents::Keep, .whole_cluster = false});
+  if (!result) return fail(result.error());
+  Loaded& loaded = **result;
+
+  Checked checked = check({loaded.scene, loaded.profiles, static_cast<uint64_t>(flags.offline.seed)},
+                          loaded.applied, flags.no_fixes ? Fixes::Skip : Fixes::Search);
+  std::ranges::copy(loaded.not_judged, std::back_inserter(checked.not_judged));
+  const Strictness strictness{flags.strict, flags.fail_on == "preemption"};
+  return print(report(checked, strictness, flags.offline.output),
+               strictness.fails(checked) ? Exit::BadNews : Exit::AllWell);
+}
+
+}  // namespace
+
+Command check_command() {
+  const auto flags = std::make_shared<CheckFlags>();
+  Command command{
+      .name = "check",
+      .summary = "Say whether every pod of an apply would be admitted and placed",
+      .examples =
+          "  berth check -f app.yaml\n  helm template shop . | berth check -n shop -c cluster.yaml -f -\n",
+      .flags = flags->offline.describe({"text", "json", "sarif", "junit", "github"}),
+      .run = [flags] { return run_check(*flags); }};
+  command.flags.push_back({"--strict", &flags->strict, "Also fail if something could not be judged"});
+  command.flags.push_back(
+      {"--fail-on", &flags->fail_on, "Also fail if a pod would be preempted", "WHAT", {"preemption"}});
+  command.flags.push_back({"--no-fixes", &flags->no_fixes, "Do not search for fixes"});
+  return command;
+}
+
+}  // namespace berth

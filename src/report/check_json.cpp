@@ -1,0 +1,72 @@
+#include "report/check_report.h"
+#include "report/parts.h"
+
+namespace berth {
+namespace {
+
+constexpr auto kVerdicts = std::to_array({"passes", "notJudged", "stuck", "pending", "rejected"});
+constexpr auto kChanges = std::to_array({"created", "unchanged", "scaled", "updated"});
+
+void write_source(JsonWriter& json, const Source& source) {
+  json.key("source").open_map().field("file", source.file).field("line", source.line).close_map();
+}
+
+void write_object(JsonWriter& json, const Object& object, const Source& source) {
+  write_identity(json.field("kind", info(object.kind).name), object.meta);
+  write_source(json, source);
+}
+
+void write_refusal(JsonWriter& json, const std::optional<Refusal>& refusal) {
+  write_optional(json, "rejectedMessage", refusal ? refusal->message : "");
+  if (!refusal) return;
+  write_list(json.field("rejectedCause", name_of(refusal->cause)), "rejectedDetails", refusal->explanation);
+}
+
+void write_workload(JsonWriter& json, const CheckedWorkload& workload) {
+  write_object(json.open_map(), *workload.object, workload.source);
+  json.field("verdict", kVerdicts.at(static_cast<size_t>(workload.verdict)))
+      .field("change", kChanges.at(static_cast<size_t>(workload.change)))
+      .field("replicas", workload.replicas)
+      .field("scheduled", workload.scheduled)
+      .field("pending", workload.pending)
+      .field("rejected", workload.rejected)
+      .field("alreadyPending", workload.already_pending)
+      .field("unjudged", workload.unjudged)
+      .field("oldPods", workload.old_pods);
+  json.key("nodes").open_map();
+  for (const auto& [node, pods] : workload.nodes) json.field(node.view(), pods);
+  write_optional(json.close_map(), "pendingMessage", workload.pending_message);
+  if (workload.pending > 0) write_list(json, "pendingDetails", workload.details);
+  write_refusal(json, workload.refusal);
+  write_optional(json, "stuckMessage", workload.obstacle);
+  write_victims(json, workload.victims);
+  write_fixes(json, workload.fixes);
+  json.close_map();
+}
+
+}  // namespace
+
+std::string check_json(const Checked& checked, const Strictness& strictness) {
+  JsonWriter json;
+  json.open_map().field("passed", !strictness.fails(checked)).key("workloads").open_list();
+  for (const CheckedWorkload& workload : checked.workloads) write_workload(json, workload);
+  json.close_list().key("rejectedObjects").open_list();
+  for (const RefusedObject& each : checked.refused) {
+    write_object(json.open_map(), *each.object, each.source);
+    write_refusal(json, each.refusal);
+    json.close_map();
+  }
+  write_not_judged(json.close_list(), checked.not_judged);
+  json.key("warnings").open_list();
+  for (const Warning& warning : checked.warnings) {
+    json.open_map()
+        .field("code", warning.code)
+        .field("subject", warning.subject)
+        .field("message", warning.message);
+    write_source(json, warning.source);
+    json.close_map();
+  }
+  return json.close_list().field("otherObjects", checked.other_objects).close_map().take() + '\n';
+}
+
+}  // namespace berth

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/check.h"
+#include "report/ci_formats.h"
+
+namespace berth {
+
+std::string check_json(const Checked& checked, const Strictness& strictness);
+std::string check_text(const Checked& checked, const Strictness& strictness);
+// A remark on each workload and each refused object, failures first.
+std::vector<Remark> verdict_remarks(const Checked& checked, const Strictness& strictness);
+// Those, the warnings and what was not judged, for the formats of CI systems.
+std::vector<Remark> check_remarks(const Checked& checked, const Strictness& strictness);
+
+}  // namespace berth

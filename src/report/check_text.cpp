@@ -1,0 +1,62 @@
+#include "base/format.h"
+#include "base/text.h"
+#include "report/check_report.h"
+#include "report/parts.h"
+
+namespace berth {
+namespace {
+
+constexpr size_t kDetailIndent = 6;
+
+void print_verdict(Page& page, const Remark& remark) {
+  const std::string_view mark = remark.level == Remark::Level::Error     ? "FAIL"
+                                : remark.level == Remark::Level::Warning ? "WARN"
+                                : remark.rule == "Admitted"              ? "?"
+                                                                         : "ok";
+  page.line(fmt::format("{:<{}}{} ({}): {}", mark, kDetailIndent, remark.subject, remark.source.text(),
+                        remark.summary));
+  for (const std::string& line : remark.details) {
+    const size_t indent = kDetailIndent + (line.starts_with("- ") || line.starts_with("patch: ") ? 2 : 0);
+    // Kubernetes' messages and patches stay on one line, to be searched for and copied.
+    if (line.starts_with("- ")) {
+      page.paragraph(line, indent, 2);
+    } else {
+      page.line(line, indent);
+    }
+  }
+}
+
+void print_warnings(Page& page, const std::vector<Warning>& warnings) {
+  if (warnings.empty()) return;
+  page.line();
+  page.line("Warnings:");
+  for (const Warning& each : warnings)
+    page.paragraph(fmt::format("{}: {}: {}", each.source.text(), each.subject, each.message), 2, 2);
+}
+
+std::string conclusion(const Checked& checked, const Strictness& strictness) {
+  const auto failed =
+      std::ranges::count_if(checked.workloads, [&](const auto& each) { return strictness.fails(each); });
+  std::string text =
+      fmt::format("{}: {} checked, {} failing", strictness.fails(checked) ? "Failed" : "Passed",
+                  counted(std::ssize(checked.workloads), "workload"), failed);
+  if (checked.other_objects > 0) text += ", " + counted(checked.other_objects, "other object");
+  if (!checked.refused.empty()) text += fmt::format(" ({} rejected)", checked.refused.size());
+  if (!checked.not_judged.empty())
+    text += ", " + counted(std::ssize(checked.not_judged), "thing") + " not judged";
+  return text + ".";
+}
+
+}  // namespace
+
+std::string check_text(const Checked& checked, const Strictness& strictness) {
+  Page page;
+  for (const Remark& remark : verdict_remarks(checked, strictness)) print_verdict(page, remark);
+  print_warnings(page, checked.warnings);
+  print_not_judged(page, checked.not_judged);
+  page.line();
+  page.line(conclusion(checked, strictness));
+  return page.take();
+}
+
+}  // namespace berth

@@ -1,0 +1,149 @@
+#include "report/ci_formats.h"
+
+#include <set>
+
+#include "base/format.h"
+#include "base/json_writer.h"
+#include "base/text.h"
+
+namespace berth {
+namespace {
+
+using Level = Remark::Level;
+
+// The only control characters in it are the newlines between its lines.
+std::string whole_text(const Remark& remark) {
+  std::string text = printable(remark.subject + ": " + remark.summary);
+  for (const std::string& line : remark.details) text += "\n" + printable(line);
+  return text;
+}
+
+// Standard input is no place that a CI system can show.
+std::string_view file_of(const Remark& remark) {
+  const std::string_view file = remark.source.file;
+  if (file == "standard input") return {};
+  return file.starts_with("./") ? file.substr(2) : file;
+}
+
+template <class Predicate>
+std::string percent_encoded(std::string_view text, Predicate is_special) {
+  std::string out;
+  for (const char c : text)
+    out +=
+        c == '%' || is_special(c) ? fmt::format("%{:02X}", static_cast<unsigned char>(c)) : std::string(1, c);
+  return out;
+}
+
+std::string uri_of(std::string_view file) {
+  const auto is_special = [](char c) {
+    const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+    return !is_letter && std::string_view("/-._~").find(c) == std::string_view::npos;
+  };
+  return (file.starts_with('/') ? "file://" : "") + percent_encoded(file, is_special);
+}
+
+void write_location(JsonWriter& json, const Remark& remark) {
+  json.key("locations").open_list().open_map();
+  if (const std::string_view file = file_of(remark); !file.empty()) {
+    json.key("physicalLocation")
+        .open_map()
+        .key("artifactLocation")
+        .open_map()
+        .field("uri", uri_of(file))
+        .close_map();
+    if (remark.source.line > 0)
+      json.key("region").open_map().field("startLine", remark.source.line).close_map();
+    json.close_map();
+  }
+  json.key("logicalLocations").open_list().open_map().field("fullyQualifiedName", remark.subject);
+  json.close_map().close_list().close_map().close_list();
+}
+
+// The text must be printable(). XML has no way to write U+FFFE and U+FFFF.
+std::string xml(std::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    out += c == '&'   ? "&amp;"
+           : c == '<' ? "&lt;"
+           : c == '>' ? "&gt;"
+           : c == '"' ? "&quot;"
+                      : std::string(1, c);
+    if (out.ends_with("\xef\xbf\xbe") || out.ends_with("\xef\xbf\xbf")) out.back() = '\xbd';
+  }
+  return out;
+}
+
+std::string junit_case(std::string_view suite, const Remark& remark) {
+  std::string text = fmt::format(R"(    <testcase classname="{}.{}" name="{}")", xml(suite), xml(remark.rule),
+                                 xml(printable(remark.subject)));
+  if (const std::string_view file = file_of(remark); !file.empty())
+    text += fmt::format(R"( file="{}" line="{}")", xml(printable(file)), remark.source.line);
+  const std::string summary = xml(printable(remark.summary));
+  const std::string body = xml(whole_text(remark));
+  const std::string inner =
+      remark.level == Level::Error     ? fmt::format(R"(<failure message="{}">{}</failure>)", summary, body)
+      : remark.level == Level::Unknown ? fmt::format(R"(<skipped message="{}"/>)", summary)
+                                       : fmt::format("<system-out>{}</system-out>", body);
+  return fmt::format("{}>\n      {}\n    </testcase>\n", text, inner);
+}
+
+}  // namespace
+
+std::string sarif_of(std::span<const Remark> remarks) {
+  JsonWriter json;
+  json.open_map().field("$schema", "https://json.schemastore.org/sarif-2.1.0.json").field("version", "2.1.0");
+  json.key("runs").open_list().open_map().key("results").open_list();
+  std::set<std::string_view> rules;
+  for (const Remark& remark : remarks) {
+    if (remark.level == Level::Pass) continue;
+    rules.insert(remark.rule);
+    json.open_map().field("ruleId", remark.rule);
+    json.field("level", remark.level == Level::Error     ? "error"
+                        : remark.level == Level::Warning ? "warning"
+                                                         : "note");
+    json.key("message").open_map().field("text", whole_text(remark)).close_map();
+    write_location(json, remark);
+    json.close_map();
+  }
+  json.close_list()
+      .key("tool")
+      .open_map()
+      .key("driver")
+      .open_map()
+      .field("name", "berth")
+      .key("rules")
+      .open_list();
+  for (const std::string_view rule : rules) json.open_map().field("id", rule).close_map();
+  return json.close_list().close_map().close_map().close_map().close_list().close_map().take() + '\n';
+}
+
+std::string junit_of(std::string_view suite, std::span<const Remark> remarks) {
+  const std::string counts =
+      fmt::format(R"(name="{}" tests="{}" failures="{}" errors="0")", xml(suite), remarks.size(),
+                  std::ranges::count(remarks, Level::Error, &Remark::level));
+  std::string text = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"{1}\">\n",
+      counts, std::ranges::count(remarks, Level::Unknown, &Remark::level));
+  for (const Remark& remark : remarks) text += junit_case(suite, remark);
+  return text + "  </testsuite>\n</testsuites>\n";
+}
+
+std::string github_of(std::span<const Remark> remarks) {
+  const auto property = [](std::string_view text) {
+    return percent_encoded(printable(text), [](char c) { return c == ':' || c == ','; });
+  };
+  std::string text;
+  for (const Remark& remark : remarks) {
+    if (remark.level == Level::Pass) continue;
+    text += remark.level == Level::Error     ? "::error "
+            : remark.level == Level::Warning ? "::warning "
+                                             : "::notice ";
+    if (const std::string_view file = file_of(remark); !file.empty())
+      text += fmt::format("file={},line={},", property(file), std::max(remark.source.line, 1));
+    text += fmt::format("title={}::{}\n", property(remark.rule),
+                        percent_encoded(whole_text(remark), [](char c) { return c == '\n'; }));
+  }
+  return text;
+}
+
+}  // namespace berth

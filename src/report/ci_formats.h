@@ -1,0 +1,31 @@
+// The formats that CI systems read, for any command that has findings.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+
+namespace berth {
+
+struct Remark {
+  // A Pass is a test that JUnit lists; the other formats leave it out.
+  enum class Level : uint8_t { Pass, Unknown, Warning, Error };
+
+  Level level = Level::Error;
+  std::string rule;     // a code, such as "Rejected"
+  std::string subject;  // "Deployment/shop/web"
+  std::string summary;  // one line
+  std::vector<std::string> details;
+  Source source;
+};
+
+// SARIF 2.1.0.
+std::string sarif_of(std::span<const Remark> remarks);
+// A test case for each remark.
+std::string junit_of(std::string_view suite, std::span<const Remark> remarks);
+// GitHub Actions' workflow commands.
+std::string github_of(std::span<const Remark> remarks);
+
+}  // namespace berth
