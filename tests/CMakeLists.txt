@@ -50,3 +50,11 @@ list(JOIN headers "" includes)
 file(CONFIGURE OUTPUT all_headers.cxx CONTENT "${includes}")
 add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cxx)
 target_link_libraries(all_headers PRIVATE berth_cli)
+
+# The offline commands are tested through the program itself.
+file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
+list(TRANSFORM command_tests REPLACE "\\.py$" "")
+foreach(name ${command_tests})
+  add_test(NAME cli.${name} COMMAND python3 -B -m unittest ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT BERTH=$<TARGET_FILE:berth>)
+endforeach()

@@ -1,0 +1,54 @@
+"""The offline commands against a live cluster."""
+
+import json
+import subprocess
+
+from harness.case import BERTH, ClusterTest
+from harness.objects import make, node
+from harness.waiting import wait_until
+
+RBAC = "rbac.authorization.k8s.io"
+
+
+def pod_requesting(name, cpu):
+    container = {"name": "app", "image": "app", "resources": {"requests": {"cpu": cpu}, "limits": {"cpu": cpu}}}
+    return make("Pod", name, spec={"containers": [container]})
+
+
+class LiveCheck(ClusterTest):
+    def berth(self, kubeconfig, *arguments, applied=None):
+        command = [BERTH, *arguments, f"--kubeconfig={kubeconfig}", "-o", "json", *(["-f", "-"] if applied else [])]
+        done = subprocess.run(command, input=json.dumps(applied), capture_output=True, text=True)
+        self.assertIn(done.returncode, (0, 1), done.stderr)
+        return json.loads(done.stdout)
+
+    def create_in_default(self, version, kind, **fields):
+        path = f"/{'apis' if '/' in version else 'api'}/{version}/namespaces/default/{kind.lower()}s"
+        self.api.request("POST", path, {"apiVersion": version, "kind": kind, "metadata": {"name": "own"}, **fields})
+
+    def test_a_caller_who_may_read_one_namespace_gets_the_admission_verdict(self):
+        self.api.create(node("a"))
+        self.create_in_default("v1", "LimitRange", spec={"limits": [{"type": "Container", "max": {"cpu": "1"}}]})
+        self.create_in_default(f"{RBAC}/v1", "Role", rules=[{"apiGroups": ["*"], "resources": ["*"], "verbs": ["get", "list"]}])
+        self.create_in_default(
+            f"{RBAC}/v1", "RoleBinding", roleRef={"apiGroup": RBAC, "kind": "Role", "name": "own"}, subjects=[{"kind": "User", "name": "tenant"}]
+        )
+        tenant = self.plane.kubeconfig("tenant")
+
+        def check(kubeconfig, cpu):
+            return self.berth(kubeconfig, "check", applied=pod_requesting("web", cpu))
+
+        wait_until("the role holds", lambda: check(tenant, "2")["workloads"][0]["verdict"] == "rejected")
+        (fix,) = check(tenant, "2")["workloads"][0]["fixes"]
+        self.assertEqual(fix["summary"], "lower the cpu request and limit of container app to 1")
+        admitted = check(tenant, "1")
+        self.assertEqual(admitted["workloads"][0]["verdict"], "notJudged")
+        self.assertIn({"subject": "Node", "reason": "you may not list nodes"}, admitted["notJudged"])
+        whole = check(self.plane.kubeconfig(), "1")
+        self.assertEqual((whole["workloads"][0]["nodes"], whole["notJudged"]), ({"a": 1}, []))
+
+    def test_explain_fetches_a_pending_pod_to_patch_it(self):
+        self.api.create(node("a", cpu="4"))
+        self.api.create(pod_requesting("big", "9"))
+        (explained,) = self.berth(self.plane.kubeconfig(), "explain")["pods"]
+        self.assertEqual(explained["fixes"][0]["summary"], "lower the cpu request of container app to 4")
