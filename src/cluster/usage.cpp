@@ -4,8 +4,9 @@ namespace berth {
 namespace {
 
 void resize(ResourceColumn& column, size_t capacity) {
-  for (auto* cells : {&column.allocatable, &column.requested, &column.non_zero}) cells->resize(capacity);
-  for (auto* cells : {&column.size, &column.inverse, &column.room, &column.non_zero_room})
+  for (auto* cells : {&column.allocatable, &column.requested, &column.non_zero, &column.free})
+    cells->resize(capacity);
+  for (auto* cells : {&column.unit_percent, &column.requested_percent, &column.non_zero_percent})
     cells->resize(capacity);
 }
 
@@ -41,21 +42,18 @@ Usage::Cell Usage::cell(const ResourceColumn& column, NodeId node) {
 }
 
 void Usage::store(ResourceColumn& column, NodeId node, const Cell& cell) {
-  const auto tally = [&column](const Cell& each, int sign) {
-    column.huge_nodes += each.allocatable >= ResourceColumn::kExactBelow ? sign : 0;
-    column.nodes_in_use += (each.allocatable | each.requested | each.non_zero) != 0 ? sign : 0;
+  const auto in_use = [](const Cell& each) {
+    return (each.allocatable | each.requested | each.non_zero) != 0 ? 1 : 0;
   };
-  tally(Usage::cell(column, node), -1);
-  tally(cell, 1);
-  if (column.allocatable[node] != cell.allocatable) {
-    column.allocatable[node] = cell.allocatable;
-    column.size[node] = static_cast<double>(cell.allocatable);
-    column.inverse[node] = cell.allocatable == 0 ? 0 : 1 / column.size[node];
-  }
+  column.nodes_in_use += in_use(cell) - in_use(Usage::cell(column, node));
+  column.allocatable[node] = cell.allocatable;
   column.requested[node] = cell.requested;
   column.non_zero[node] = cell.non_zero;
-  column.room[node] = static_cast<double>(cell.allocatable - cell.requested);
-  column.non_zero_room[node] = static_cast<double>(cell.allocatable - cell.non_zero);
+  column.free[node] = cell.allocatable - cell.requested;
+  const double unit = cell.allocatable == 0 ? 0 : 100 / static_cast<double>(cell.allocatable);
+  column.unit_percent[node] = static_cast<float>(unit);
+  column.requested_percent[node] = static_cast<float>(unit * static_cast<double>(cell.requested));
+  column.non_zero_percent[node] = static_cast<float>(unit * static_cast<double>(cell.non_zero));
 }
 
 void Usage::set_allocatable(NodeId node, const ResourceList& allocatable) {

@@ -7,24 +7,19 @@
 namespace berth {
 
 struct ResourceColumn {
-  // Below this, the vector loops' floating-point arithmetic gives exactly the integers that Go gives.
-  static constexpr int64_t kExactBelow = int64_t{1} << 44;
-
   Symbol resource;
   std::vector<int64_t> allocatable;
   std::vector<int64_t> requested;
   std::vector<int64_t> non_zero;  // as requested, but for cpu and memory: see Demand
+  std::vector<int64_t> free;      // allocatable - requested
 
-  // The same for the vector loops, which may use them only if is_exact().
-  std::vector<double> size;           // allocatable
-  std::vector<double> inverse;        // 1 / allocatable, or 0
-  std::vector<double> room;           // allocatable - requested
-  std::vector<double> non_zero_room;  // allocatable - non_zero
+  // For the scorers' vector loops: one unit, requested and non_zero, each in percent of allocatable, or 0 if
+  // there is none.
+  std::vector<float> unit_percent;
+  std::vector<float> requested_percent;
+  std::vector<float> non_zero_percent;
 
-  int huge_nodes = 0;
   int nodes_in_use = 0;
-
-  bool is_exact() const { return huge_nodes == 0; }
 };
 
 class Usage {

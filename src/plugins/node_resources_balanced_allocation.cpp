@@ -12,18 +12,9 @@ namespace {
 
 using Entry = ScoredResources::Entry;
 
-inline double capped_fraction(double used, double size) {
-  const double fraction = used / size;
-  return fraction < 1 ? fraction : 1;
-}
-
-inline double deviation_of_two(double a, double b) { return std::abs((a - b) / 2); }
-
-inline int32_t score_of(double deviation) { return static_cast<int32_t>((1 - deviation) * kMaxNodeScore); }
-
 double deviation(const std::vector<double>& fractions) {
   if (fractions.size() < 2) return 0;
-  if (fractions.size() == 2) return deviation_of_two(fractions[0], fractions[1]);
+  if (fractions.size() == 2) return std::abs((fractions[0] - fractions[1]) / 2);
   const auto count = static_cast<double>(fractions.size());
   double sum = 0;
   for (const double fraction : fractions) sum += fraction;
@@ -33,16 +24,21 @@ double deviation(const std::vector<double>& fractions) {
 }
 
 BERTH_VECTORIZED void score_pairs(const Entry& a, const Entry& b, std::span<int32_t> scores) {
-  const double* size_a = a.column->size.data();
-  const double* room_a = a.column->room.data();
-  const double* size_b = b.column->size.data();
-  const double* room_b = b.column->room.data();
-  const auto request_a = static_cast<double>(a.request);
-  const auto request_b = static_cast<double>(b.request);
+  constexpr float kFull = 100;
+  const float* taken_a = a.column->requested_percent.data();
+  const float* taken_b = b.column->requested_percent.data();
+  const float* unit_a = a.column->unit_percent.data();
+  const float* unit_b = b.column->unit_percent.data();
+  const auto request_a = static_cast<float>(a.request);
+  const auto request_b = static_cast<float>(b.request);
   for (size_t i = 0; i < scores.size(); ++i) {
-    const double spread = deviation_of_two(capped_fraction(size_a[i] - room_a[i] + request_a, size_a[i]),
-                                           capped_fraction(size_b[i] - room_b[i] + request_b, size_b[i]));
-    scores[i] = score_of(size_a[i] * size_b[i] > 0 ? spread : 0);
+    const float used_a = taken_a[i] + request_a * unit_a[i];
+    const float used_b = taken_b[i] + request_b * unit_b[i];
+    const float gap = (used_a < kFull ? used_a : kFull) - (used_b < kFull ? used_b : kFull);
+    const int32_t score = whole_percent(kFull - std::abs(gap) / 2);
+    const bool lacks_one = (unit_a[i] < unit_b[i] ? unit_a[i] : unit_b[i]) == 0;
+    const bool both_overflow = (used_a < used_b ? used_a : used_b) > kFull + kFloatMargin;
+    scores[i] = lacks_one || both_overflow ? kMaxNodeScore : score;
   }
 }
 
@@ -60,15 +56,17 @@ class BalancedAllocation : public LocalScorer {
     fractions_.clear();
     for (const auto& [column, request, weight] : resources_.entries()) {
       const auto used = static_cast<double>(column->requested[node] + request);
-      if (column->allocatable[node] > 0) fractions_.push_back(capped_fraction(used, column->size[node]));
+      const auto size = static_cast<double>(column->allocatable[node]);
+      if (size > 0) fractions_.push_back(std::min(used / size, 1.0));
     }
-    return score_of(deviation(fractions_));
+    return static_cast<int>((1 - deviation(fractions_)) * kMaxNodeScore);
   }
 
   void score_all(std::span<int32_t> scores) override {
     const std::vector<Entry>& entries = resources_.entries();
-    if (entries.size() != 2 || !resources_.are_exact()) return LocalScorer::score_all(scores);
+    if (entries.size() != 2) return LocalScorer::score_all(scores);
     score_pairs(entries[0], entries[1], scores);
+    settle_unsure(scores, *this);
   }
 
  private:

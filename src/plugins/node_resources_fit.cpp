@@ -14,10 +14,13 @@ constexpr ReasonCode kTooManyPods{"TooManyPods", "Too many pods", MayHelp};
 constexpr ReasonCode kInsufficient{"InsufficientResource", "Insufficient {}", MayHelp};
 constexpr ReasonCode kTooSmall{"InsufficientResource", "Insufficient {}", Useless};
 
-BERTH_VECTORIZED void mark_below(const double* values, double bound, std::span<uint64_t> words) {
-  for (uint64_t& word : words) {
+BERTH_VECTORIZED void mark_below(const std::vector<int64_t>& column, int64_t bound, NodeSet& nodes) {
+  nodes.resize(column.size());
+  const int64_t* values = column.data();
+  for (uint64_t& word : nodes.words()) {
     uint64_t bits = 0;
-    for (uint64_t i = 0; i < Bitset::kWordBits; ++i) bits |= static_cast<uint64_t>(values[i] < bound) << i;
+    for (uint64_t i = 0; i < Bitset::kWordBits; ++i)
+      bits |= static_cast<uint64_t>(values[i] - bound) >> 63U << i;
     word = bits;
     values += Bitset::kWordBits;
   }
@@ -29,7 +32,7 @@ struct Need {
 
   const Symbol& resource() const { return amount->resource; }
   bool is_pod_slot() const { return resource() == resource::pods(); }
-  int64_t free(NodeId node) const { return column->allocatable[node] - column->requested[node]; }
+  int64_t free(NodeId node) const { return column->free[node]; }
   bool is_short(NodeId node) const { return amount->value > free(node); }
   bool is_too_big(NodeId node) const { return amount->value > column->allocatable[node]; }
 };
@@ -57,12 +60,12 @@ class FitFilter : public Filter {
   void filter(Verdicts& verdicts) override {
     if (!verdicts.wants_reasons()) return verdicts.reject(refreshed()->nodes, {&kInsufficient});
     for (const Need& need : needs_) {
-      find_short(need, short_);
+      mark_below(need.column->free, need.amount->value, short_);
       if (need.is_pod_slot()) {
         verdicts.reject_also(short_, {&kTooManyPods});
         continue;
       }
-      find_too_small(need, too_small_);
+      mark_below(need.column->allocatable, need.amount->value, too_small_);
       verdicts.reject_also(short_ -= too_small_, {&kInsufficient, need.resource()});
       verdicts.reject_also(too_small_, {&kTooSmall, need.resource()});
     }
@@ -116,21 +119,6 @@ class FitFilter : public Filter {
     return need.free(node) - (capped ? 0 : overlay.requested(need.resource()));
   }
 
-  void find_short(const Need& need, NodeSet& nodes) const {
-    find(need, need.column->room, &Need::is_short, nodes);
-  }
-  void find_too_small(const Need& need, NodeSet& nodes) const {
-    find(need, need.column->size, &Need::is_too_big, nodes);
-  }
-
-  void find(const Need& need, const std::vector<double>& offered, bool (Need::*lacks)(NodeId) const,
-            NodeSet& nodes) const {
-    nodes.resize(cluster_.nodes().capacity());
-    if (need.column->is_exact())
-      return mark_below(offered.data(), static_cast<double>(need.amount->value), nodes.words());
-    for (NodeId node = 0; node < nodes.size(); ++node) nodes.set(node, (need.*lacks)(node));
-  }
-
   std::shared_ptr<const Full> refreshed() {
     const std::shared_ptr<Full> full = full_.get(demand_->to_fit, [] { return Full{}; });
     const Usage& usage = cluster_.usage();
@@ -142,7 +130,7 @@ class FitFilter : public Filter {
     if (patched) return full;
     full->nodes.clear(cluster_.nodes().capacity());
     for (const Need& need : needs_) {
-      find_short(need, short_);
+      mark_below(need.column->free, need.amount->value, short_);
       full->nodes |= short_;
     }
     return full;

@@ -14,44 +14,41 @@ using Strategy = NodeResourcesFitArgs::Strategy;
 using Entry = ScoredResources::Entry;
 
 int32_t percent(int64_t part, int64_t whole) {
-  if (whole < ResourceColumn::kExactBelow) return static_cast<int32_t>(part * kMaxNodeScore / whole);
+  if (whole < INT64_MAX / kMaxNodeScore) return static_cast<int32_t>(part * kMaxNodeScore / whole);
   return static_cast<int32_t>(static_cast<__int128_t>(part) * kMaxNodeScore / whole);
 }
 
-// (100 part + 0.5) / whole is never within rounding of a whole number, so a multiplication does for the
-// division.
-inline int32_t percent(double part, double inverse_of_whole) {
-  return static_cast<int32_t>((part * kMaxNodeScore + 0.5) * inverse_of_whole);
-}
-
-// Calls add(index, the percentage left or in use, the weight), where the weight is 0 on a node without the
-// resource.
-template <Strategy kStrategy, class Add>
-[[gnu::always_inline]] inline void for_each_share(const Entry& entry, size_t count, Add add) {
-  const double* room = entry.column->non_zero_room.data();
-  const double* size = entry.column->size.data();
-  const double* inverse = entry.column->inverse.data();
-  const auto request = static_cast<double>(entry.request);
-  const auto weight = static_cast<double>(entry.weight);
-  for (size_t i = 0; i < count; ++i) {
-    const double left = room[i] > request ? room[i] - request : 0;
-    add(i, percent(kStrategy == Strategy::LeastAllocated ? left : size[i] - left, inverse[i]),
-        static_cast<int32_t>(inverse[i] > 0 ? weight : 0));
+// Adds to each sum the weight times score(the percentage that would be in use), unless counts(that score) is
+// false or the node lacks the resource.
+template <class Score, class Counts>
+[[gnu::always_inline]] inline void add_each(const Entry& entry, std::span<int32_t> sums,
+                                            int32_t* __restrict weights, Score score, Counts counts) {
+  const float* taken = entry.column->non_zero_percent.data();
+  const float* unit = entry.column->unit_percent.data();
+  const auto request = static_cast<float>(entry.request);
+  const int32_t weight = entry.weight;
+  for (size_t i = 0; i < sums.size(); ++i) {
+    const int32_t points = score(taken[i] + request * unit[i]);
+    const int32_t counted = unit[i] > 0 && counts(points) ? weight : 0;
+    sums[i] += points * counted;
+    weights[i] += counted;
   }
 }
 
-BERTH_VECTORIZED void add_shares(const Entry& entry, Strategy strategy, const Curve& curve, size_t count,
-                                 int32_t* __restrict sums, int32_t* __restrict weights) {
-  const auto add = [=](size_t i, int32_t score, int32_t weight) {
-    sums[i] += score * weight;
-    weights[i] += weight;
-  };
-  if (strategy == Strategy::LeastAllocated)
-    return for_each_share<Strategy::LeastAllocated>(entry, count, add);
-  if (strategy == Strategy::MostAllocated) return for_each_share<Strategy::MostAllocated>(entry, count, add);
-  for_each_share<Strategy::MostAllocated>(entry, count, [&](size_t i, int32_t used, int32_t weight) {
-    add(i, curve[used], curve[used] > 0 ? weight : 0);
-  });
+BERTH_VECTORIZED void add_shares(const Entry& entry, Strategy strategy, const Curve& curve,
+                                 std::span<int32_t> sums, int32_t* __restrict weights) {
+  const auto always = [](int32_t /*points*/) { return true; };
+  if (strategy == Strategy::LeastAllocated) {
+    add_each(entry, sums, weights, [](float used) { return whole_percent(kMaxNodeScore - used); }, always);
+  } else if (strategy == Strategy::MostAllocated) {
+    add_each(entry, sums, weights, [](float used) { return whole_percent(used); }, always);
+  } else {
+    const auto on_curve = [&curve](float used) {
+      const int32_t whole = whole_percent(used);
+      return whole == kUnsure ? kUnsure : curve[whole];
+    };
+    add_each(entry, sums, weights, on_curve, [](int32_t points) { return points != 0; });
+  }
 }
 
 // Exact: a quotient of at most 100 is further from the next whole number than a float's error.
@@ -92,14 +89,14 @@ class FitScorer : public LocalScorer {
   }
 
   void score_all(std::span<int32_t> scores) override {
-    constexpr size_t kMostResourcesForFloats = 64;
-    if (!resources_.are_exact() || resources_.entries().size() > kMostResourcesForFloats)
-      return LocalScorer::score_all(scores);
+    constexpr size_t kMostResources = 16;  // for kUnsure to outweigh the others, and not to overflow
+    if (resources_.entries().size() > kMostResources) return LocalScorer::score_all(scores);
     std::ranges::fill(scores, 0);
     weights_.assign(scores.size(), 0);
     for (const Entry& entry : resources_.entries())
-      add_shares(entry, strategy_, curve_, scores.size(), scores.data(), weights_.data());
+      add_shares(entry, strategy_, curve_, scores, weights_.data());
     divide(scores, weights_.data(), follows_curve() ? 0.5F : 0);
+    settle_unsure(scores, *this);
   }
 
  private:

@@ -1,5 +1,7 @@
 #include "plugins/scored_resources.h"
 
+#include "base/vectorize.h"
+
 namespace berth {
 
 ScoredResources::ScoredResources(const Usage& usage, const std::vector<WeightedResource>& configured)
@@ -21,8 +23,14 @@ void ScoredResources::select(const Amounts& requests, LocalScorer::Shape& shape)
   }
 }
 
-bool ScoredResources::are_exact() const {
-  return std::ranges::all_of(entries_, [](const Entry& entry) { return entry.column->is_exact(); });
+BERTH_VECTORIZED void settle_unsure(std::span<int32_t> scores, LocalScorer& scorer) {
+  for (size_t first = 0; first < scores.size(); first += Bitset::kWordBits) {
+    int32_t signs = 0;
+    for (size_t i = 0; i < Bitset::kWordBits; ++i) signs |= scores[first + i];
+    for (size_t node = first; signs < 0 && node < first + Bitset::kWordBits; ++node) {
+      if (scores[node] < 0) scores[node] = scorer.score(static_cast<NodeId>(node));
+    }
+  }
 }
 
 }  // namespace berth

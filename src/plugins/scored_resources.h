@@ -7,6 +7,25 @@
 
 namespace berth {
 
+// The vector loops work in floats, eight to an instruction. A few roundings of a percentage stay well inside
+// kFloatMargin, so its whole part is Go's unless it is that near a whole number. Those few nodes get kUnsure,
+// which keeps any weighted sum negative, and are then scored in the scalar form.
+constexpr float kFloatMargin = 1e-4F;
+constexpr int32_t kUnsure = -(1 << 20);
+
+// The whole part of a percentage, held to between 0 and 100.
+inline int32_t whole_percent(float percent) {
+  const auto bounded = [](float value) {
+    value = value > 0 ? value : 0;
+    return static_cast<int32_t>(value < kMaxNodeScore ? value : kMaxNodeScore);
+  };
+  const int32_t low = bounded(percent - kFloatMargin);
+  return low == bounded(percent + kFloatMargin) ? low : kUnsure;
+}
+
+// Replaces each negative score.
+void settle_unsure(std::span<int32_t> scores, LocalScorer& scorer);
+
 class ScoredResources {
  public:
   struct Entry {
@@ -20,8 +39,6 @@ class ScoredResources {
   // Leaves out a scalar resource that the pod does not request, and adds the requests to the shape.
   void select(const Amounts& requests, LocalScorer::Shape& shape);
   const std::vector<Entry>& entries() const { return entries_; }
-  // Whether the vector loops may be used.
-  bool are_exact() const;
 
  private:
   struct Configured {

@@ -100,6 +100,14 @@ void expect_best_of_all(const Explanation& explanation) {
   EXPECT_TRUE(is_best(*std::ranges::find(explanation.nodes, decision.placement.node, &NodeVerdict::name)));
 }
 
+void expect_vector_as_scalar(const Cluster& cluster, LocalScorer& scorer, const PodInfo& pod) {
+  LocalScorer::Shape unused;
+  if (!scorer.prescore(pod, unused)) return;
+  std::vector<int32_t> scores(cluster.nodes().capacity());
+  scorer.score_all(scores);
+  for (const NodeId node : cluster.nodes().present()) ASSERT_EQ(scores[node], scorer.score(node));
+}
+
 class Trial {
  public:
   // With storage, pods have volumes in place of placement rules.
@@ -231,7 +239,7 @@ class Trial {
       expect_two_forms_agree(*filters_[i], info);
       expect_overlay_as_real(*filters_[i], info);
     }
-    for (const auto& scorer : scorers_) expect_vector_as_scalar(*scorer, info);
+    for (const auto& scorer : scorers_) expect_vector_as_scalar(cluster_, *scorer, info);
   }
 
   static bool applies(Filter& filter, const PodInfo& pod) {
@@ -270,14 +278,6 @@ class Trial {
     const Cluster::Transaction transaction(cluster_);
     cluster_.erase(Kind::Pod, victim.meta().key());
     EXPECT_TRUE(imagined == (applies(filter, pod) ? filter.fits(node, {}) : Reasons()));
-  }
-
-  void expect_vector_as_scalar(LocalScorer& scorer, const PodInfo& pod) const {
-    LocalScorer::Shape unused;
-    if (!scorer.prescore(pod, unused)) return;
-    std::vector<int32_t> scores(cluster_.nodes().capacity());
-    scorer.score_all(scores);
-    for (const NodeId node : cluster_.nodes().present()) ASSERT_EQ(scores[node], scorer.score(node));
   }
 
   bool has_storage_;
@@ -325,6 +325,34 @@ TEST(EngineProperty, TheSameHoldsAsVolumesAndClaimsComeAndGo) {
   for (const char* code : {"ClaimInUse", "DiskInUse", "InsufficientStorage", "NoVolumeToBind",
                            "TooManyVolumes", "VolumeNodeAffinity", "VolumeZoneConflict"}) {
     EXPECT_TRUE(reasons.contains(code)) << "no trial met " << code;
+  }
+}
+
+// Random amounts seldom come near the edge between two scores, which is where floats could err.
+TEST(EngineProperty, VectorScoresAreExactOnAndAroundWholePercentages) {
+  Random random(1);
+  for (uint64_t round = 0; round < kSeeds; ++round) {
+    const int64_t cpu = 1 + static_cast<int64_t>(random.below(64000));
+    const int64_t memory = 1 + static_cast<int64_t>(random.below(uint64_t{1} << (10 + round % 40)));
+    Cluster cluster;
+    for (int i = 0; i < 500; ++i) {
+      const auto near_edge = [&random](int64_t request) {
+        const int64_t size = request * 100 / static_cast<int64_t>(1 + random.below(101));
+        const int64_t nudge = (size >> random.below(40)) / 10000 + static_cast<int64_t>(random.below(2));
+        return random.below(2) == 0 ? size + nudge : size - nudge;
+      };
+      const auto node = std::make_shared<Node>();
+      node->kind = Kind::Node;
+      node->meta.name = Symbol(std::to_string(i));
+      node->allocatable[resource::cpu()] = Quantity::of_millis(near_edge(cpu));
+      node->allocatable[resource::memory()] = Quantity::of_units(near_edge(memory));
+      cluster.put(node);
+    }
+    const PodInfo pod = cluster.describe(
+        pod_of(pod_yaml("web", {.requests = fmt::format("cpu: {}m, memory: {}", cpu, memory)})));
+    for (const auto& entry : profile_of(kProfiles.at(round % kProfiles.size())).scorers) {
+      if (entry.make_local) expect_vector_as_scalar(cluster, *entry.make_local(cluster), pod);
+    }
   }
 }
 
