@@ -1,5 +1,7 @@
 #include "analysis/unjudged.h"
 
+#include "analysis/manifest.h"
+#include "api/workload.h"
 #include "base/format.h"
 #include "input/objects.h"
 
@@ -71,6 +73,17 @@ std::vector<NotJudged> missing_kinds(const Scene& scene) {
                        fmt::format("the cluster's input has no {}, so {}", info(kind).plural, consequence)});
   }
   return missing;
+}
+
+void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSettings> extenders,
+                    const Object& object) {
+  for (const ExtenderSettings& extender : extenders) {
+    const PodSpec& spec = object.kind == Kind::Pod ? *static_cast<const Pod&>(object).spec
+                                                   : *static_cast<const Workload&>(object).pod.spec;
+    if (!extender.decides() || !extender.manages(spec)) continue;
+    all.push_back({subject_of(object), "the extender " + extender.name() +
+                                           " may overrule this answer, and only berth run calls it"});
+  }
 }
 
 void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more) {

@@ -3,6 +3,7 @@
 
 #include "admission/caveats.h"
 #include "analysis/scene.h"
+#include "config/settings.h"
 
 namespace berth {
 
@@ -13,6 +14,10 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
 
 // The kinds that bear on every pod, and of which the input says nothing.
 std::vector<NotJudged> missing_kinds(const Scene& scene);
+
+// Adds an entry for each extender that would have a say in where a pod, or a workload's pods, go.
+void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSettings> extenders,
+                    const Object& object);
 
 // Adds those that are not there yet.
 void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more);

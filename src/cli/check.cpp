@@ -1,3 +1,4 @@
+#include "analysis/unjudged.h"
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "cli/output.h"
@@ -31,6 +32,8 @@ Result<Exit> run_check(const CheckFlags& flags) {
   Checked checked = check({loaded.scene, loaded.profiles, static_cast<uint64_t>(flags.offline.seed)},
                           loaded.applied, flags.no_fixes ? Fixes::Skip : Fixes::Search);
   std::ranges::copy(loaded.not_judged, std::back_inserter(checked.not_judged));
+  for (const CheckedWorkload& each : checked.workloads)
+    note_extenders(checked.not_judged, loaded.extenders, *each.object);
   const Strictness strictness{flags.strict, flags.fail_on == "preemption"};
   return print(report(checked, strictness, flags.offline.output),
                strictness.fails(checked) ? Exit::BadNews : Exit::AllWell);

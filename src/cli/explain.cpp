@@ -1,4 +1,5 @@
 #include "analysis/intake.h"
+#include "analysis/unjudged.h"
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "cli/output.h"
@@ -30,6 +31,8 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
               loaded.document_of);
   for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), refused, loaded.not_judged})
     std::ranges::copy(more, std::back_inserter(explanations.not_judged));
+  for (const ExplainedPod& each : explanations.pods)
+    note_extenders(explanations.not_judged, loaded.extenders, *each.pod);
   const Breadth breadth = flags.all_nodes ? Breadth::EveryNode : Breadth::Summary;
   return print(
       flags.offline.output == "json" ? explain_json(explanations) : explain_text(explanations, breadth),

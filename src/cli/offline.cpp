@@ -108,9 +108,10 @@ Result<std::unique_ptr<Loaded>> load(const OfflineFlags& flags, const Needs& nee
   if (!settings) return fail(settings.error());
   auto loaded = std::make_unique<Loaded>(std::move(*settings));
   loaded->ns = Symbol(flags.ns.empty() ? "default" : flags.ns);
-  Result<std::vector<Profile>> profiles = load_profiles(flags.profiles);
-  if (!profiles) return fail(profiles.error());
-  loaded->profiles = std::move(*profiles);
+  Result<Configuration> config = load_config(flags.profiles);
+  if (!config) return fail(config.error());
+  loaded->profiles = std::move(config->profiles);
+  loaded->extenders = std::move(config->extenders);
   const Result<> read = flags.cluster_files.empty() ? read_with_kubeconfig(flags, needs, *loaded)
                                                     : read_files(flags, needs, *loaded);
   if (!read) return fail(read.error());

@@ -37,6 +37,7 @@ struct Loaded {
   explicit Loaded(AdmissionSettings settings) : scene(std::move(settings)) {}
 
   std::vector<Profile> profiles;
+  std::vector<ExtenderSettings> extenders;
   Scene scene;  // without -f
   Applied applied;
   // A waiting pod or a workload of the cluster, as it was given; or null.

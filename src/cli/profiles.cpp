@@ -8,19 +8,6 @@
 #include "cli/output.h"
 
 namespace berth {
-namespace {
-
-// The pods that some extender is asked about.
-std::string pods_of(const std::vector<ExtenderSettings>& extenders) {
-  std::vector<std::string> resources;
-  for (const ExtenderSettings& extender : extenders) {
-    if (extender.managed_resources.empty()) return "every pod";
-    for (const ManagedResource& resource : extender.managed_resources) resources.push_back(resource.name);
-  }
-  return "pods that ask for " + join(resources, " or ");
-}
-
-}  // namespace
 
 std::vector<Flag> ProfileFlags::describe() {
   return {
@@ -49,17 +36,6 @@ Result<Configuration> load_config(const ProfileFlags& flags) {
   if (config.error().size() == 1) return fail(config.error().front());
   for (const Error& error : config.error()) print_error(error);
   return fail("the configuration has " + counted(std::ssize(config.error()), "error"));
-}
-
-Result<std::vector<Profile>> load_profiles(const ProfileFlags& flags) {
-  Result<Configuration> config = load_config(flags);
-  if (!config) return fail(config.error());
-  if (!config->extenders.empty()) {
-    print_warning(
-        {fmt::format("the configuration has {}, which only `berth run` calls: the answer may differ for {}",
-                     counted(std::ssize(config->extenders), "extender"), pods_of(config->extenders))});
-  }
-  return std::move(config->profiles);
 }
 
 }  // namespace berth

@@ -17,7 +17,5 @@ struct ProfileFlags {
 
 // Prints its warnings. Of several errors it prints each, and returns their count.
 Result<Configuration> load_config(const ProfileFlags& flags);
-// The same for a command that calls no extender.
-Result<std::vector<Profile>> load_profiles(const ProfileFlags& flags);
 
 }  // namespace berth

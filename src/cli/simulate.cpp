@@ -1,6 +1,7 @@
 #include <chrono>
 
 #include "analysis/intake.h"
+#include "analysis/unjudged.h"
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "cli/output.h"
@@ -16,17 +17,19 @@ Result<Exit> run_simulate(const OfflineFlags& flags) {
   const Result<std::unique_ptr<Loaded>> result = load(flags);
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
-  const Clock::time_point parsed = Clock::now();
-  Intake intake = take_in_pods(loaded.scene, loaded.applied.manifests());
   const Clock::time_point read = Clock::now();
 
+  Intake intake = take_in_pods(loaded.scene, loaded.applied.manifests());
+  const Clock::time_point admitted = Clock::now();
   Schedulers schedulers(loaded.scene.cluster(), loaded.profiles, flags.seed);
   Simulation simulation = simulate(loaded.scene.cluster(), schedulers, std::move(intake.waiting));
   std::ranges::move(intake.rejected, std::back_inserter(simulation.pods));
   for (const std::vector<NotJudged>& more :
        {loaded.applied.not_judged(), intake.not_judged, loaded.not_judged})
     std::ranges::copy(more, std::back_inserter(simulation.not_judged));
-  const Timing timing{Seconds(read - started).count(), Seconds(read - parsed).count(),
+  for (const Outcome& each : simulation.pods)
+    note_extenders(simulation.not_judged, loaded.extenders, *each.pod);
+  const Timing timing{Seconds(read - started).count(), Seconds(admitted - read).count(),
                       Seconds(Clock::now() - read).count()};
 
   return print(flags.output == "json" ? simulate_json(simulation, timing) : simulate_text(simulation),

@@ -6,7 +6,8 @@ namespace berth {
 
 struct Timing {
   double load_seconds = 0;
-  double admit_seconds = 0;  // the part of loading that stands in for the API server and the controllers
+  double admit_seconds =
+      0;  // the part of schedule_seconds that stands in for the API server and the controllers
   double schedule_seconds = 0;
 };
 

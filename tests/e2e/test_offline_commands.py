@@ -69,6 +69,17 @@ class Simulate(unittest.TestCase):
         self.assertIn("Pod/default/foreign: its schedulerName is other", done.stdout)
         self.assertEqual(done.returncode, 1)
 
+    def test_pods_that_an_extender_has_a_say_in_are_named_and_its_password_is_not(self):
+        extender = {"urlPrefix": "http://user:secret@127.0.0.1:1/", "filterVerb": "filter", "managedResources": [{"name": "x.io/gpu"}]}
+        trainer = pod("trainer")
+        trainer["spec"]["containers"][0]["resources"]["limits"] = {"x.io/gpu": "1"}
+        with tempfile.NamedTemporaryFile("w") as config:
+            json.dump({"apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration", "extenders": [extender]}, config)
+            config.flush()
+            done = berth("simulate", "-c", "-", "--config", config.name, "-o", "json", stdin="\n".join(map(json.dumps, [node("a"), pod("web"), trainer])))
+        self.assertEqual([each["subject"] for each in json.loads(done.stdout)["notJudged"]], ["Pod/default/trainer"])
+        self.assertNotIn("secret", done.stdout + done.stderr)
+
     def test_the_seed_alone_decides_ties(self):
         objects = [*(node(f"n{i}") for i in range(20)), *(pod(f"p{i}") for i in range(10))]
         self.assertEqual(answer("simulate", objects), answer("simulate", objects, "--seed", "0"))
