@@ -62,10 +62,9 @@ Configuration defaults(const ConfigContext& context) { return {.plans = {merge_p
 
 }  // namespace
 
-ConfigFile read_config_file(const ConfigContext& context) {
-  if (context.file.empty()) return {defaults(context)};
-  std::optional<Document> document =
-      only_document(read_documents(context.file, DuplicateKeys::KeepAll), context);
+ConfigFile read_config_file(const std::string& path, const ConfigContext& context) {
+  if (path.empty()) return {defaults(context)};
+  std::optional<Document> document = only_document(read_documents(path, DuplicateKeys::KeepAll), context);
   if (!document) return {};
   const Value root = document->root();
   const Value kind = root["kind"];
@@ -80,8 +79,8 @@ ConfigFile read_config_file(const ConfigContext& context) {
 
 std::optional<Policy> read_flagged_policy(const ConfigFlags& flags, const ConfigContext& context) {
   if (!flags.policy_file.empty()) {
-    const ConfigContext inner = context.of_file(flags.policy_file);
-    return policy_of(only_document(read_documents(inner.file), inner), inner);
+    const ConfigContext inner = context.of_file(file_name(flags.policy_file));
+    return policy_of(only_document(read_documents(flags.policy_file), inner), inner);
   }
   if (flags.policy_text) {
     const ConfigContext inner = context.of_file(flags.policy_text->name);

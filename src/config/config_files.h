@@ -11,8 +11,8 @@ struct ConfigFile {
   std::optional<Policy> policy;
 };
 
-// context.file, or the defaults if that is empty.
-ConfigFile read_config_file(const ConfigContext& context);
+// The defaults if path is empty.
+ConfigFile read_config_file(const std::string& path, const ConfigContext& context);
 
 // Whichever Policy the flags ask for. Nothing if they ask for none, or if it is of no use at all.
 std::optional<Policy> read_flagged_policy(const ConfigFlags& flags, const ConfigContext& context);

@@ -2,7 +2,7 @@
 
 #include "config/config_files.h"
 #include "config/policy_plan.h"
-#include "config/sort_stably.h"
+#include "input/text_stream.h"
 
 namespace berth {
 namespace {
@@ -28,7 +28,8 @@ void apply_policy(const Policy& policy, const ConfigFlags& flags, const ConfigCo
 
 // As in kube-scheduler, the resources that extenders take over replace each profile's ignoredResources.
 void apply_extenders(Configuration& config) {
-  sort_stably(config.extenders, [](const ExtenderSettings& extender) { return extender.ignorable; });
+  std::ranges::stable_sort(config.extenders, {},
+                           [](const ExtenderSettings& extender) { return extender.ignorable; });
   std::vector<Symbol> ignored;
   for (const ExtenderSettings& extender : config.extenders) {
     for (const ManagedResource& resource : extender.managed_resources) {
@@ -45,7 +46,8 @@ void apply_extenders(Configuration& config) {
 }
 
 void sort_by_place(std::vector<Error>& errors) {
-  sort_stably(errors, [](const Error& error) { return std::pair(error.source.file, error.source.line); });
+  std::ranges::stable_sort(
+      errors, {}, [](const Error& error) { return std::pair(error.source.file, error.source.line); });
 }
 
 }  // namespace
@@ -53,12 +55,11 @@ void sort_by_place(std::vector<Error>& errors) {
 tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& flags) {
   ConfigFindings findings;
   const FeatureGates gates = FeatureGates::parse(flags.feature_gates, findings);
-  const ConfigContext context{gates, flags.stock, findings, flags.config_file};
-  ConfigFile file = read_config_file(context);
+  const ConfigContext context{gates, flags.stock, findings, file_name(flags.config_file)};
+  ConfigFile file = read_config_file(flags.config_file, context);
   Configuration& config = file.config;
   const std::optional<Policy> flagged = read_flagged_policy(flags, context);
-  if (flagged && file.policy)
-    findings.refuse("this is a Policy, and a flag gives another", {flags.config_file});
+  if (flagged && file.policy) findings.refuse("this is a Policy, and a flag gives another", {context.file});
   if (const std::optional<Policy>& policy = flagged ? flagged : file.policy)
     apply_policy(*policy, flags, context, config);
   sort_by_place(findings.errors);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "config/sort_stably.h"
 
 namespace berth {
 namespace {
@@ -85,7 +84,7 @@ class Merger {
     const auto inherited = [&](const PluginUse& use) {
       return find_use(everywhere, use.name) != nullptr && disabling(set, use.name) == nullptr;
     };
-    sort_stably(uses, [&](const PluginUse& use) { return !inherited(use); });
+    std::ranges::stable_sort(uses, {}, [&](const PluginUse& use) { return !inherited(use); });
     auto position = std::ranges::count_if(uses, inherited);
     for (const PluginUse& use : everywhere) {
       if (use.plugin->extends(point) && inherited(use) && find_use(uses, use.name) == nullptr) {

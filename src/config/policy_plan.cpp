@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "config/merge_plugins.h"
 #include "config/policy_names.h"
-#include "config/sort_stably.h"
 
 namespace berth {
 namespace {
@@ -137,7 +136,7 @@ class Planner {
       if (find_use(uses, plugin) == nullptr)
         uses.push_back({find_plugin(plugin), std::string(plugin), 1, kAlways});
     }
-    sort_stably(uses, [](const PluginUse& use) {
+    std::ranges::stable_sort(uses, {}, [](const PluginUse& use) {
       return std::pair(use.plugin->name != "NodeConditions", use.plugin);
     });
     return uses;

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "api/decode.h"
+#include "base/text.h"
 #include "input/documents.h"
 #include "input/files.h"
+#include "input/remedies.h"
 
 namespace berth {
 namespace {
@@ -38,7 +40,8 @@ std::string not_an_object(Value tree) {
     return kIsTable;
   }
   return fmt::format("expected a Kubernetes object, found {}{}", describe(tree.kind()),
-                     tree.is_list() ? "; put --- between objects, or make them the items of a List" : "");
+                     tree.is_list() ? "; put --- between objects, or make them the items of a List"
+                                    : remedy_for_line(tree.text()));
 }
 
 Result<> check_list(Value list, int line) {
@@ -50,6 +53,22 @@ Result<> check_list(Value list, int line) {
   }
   if (!list["metadata"]["continue"].text().empty()) {
     return fail("this is only one page of a list; kubectl get fetches them all", {{}, line});
+  }
+  return {};
+}
+
+// A Node or a Pod that is misspelt must not pass for a kind of no interest. Only built-in groups have no dot.
+Result<> check_other_kind(std::string_view api_version, std::string_view kind) {
+  const auto is_allowed = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '-'; };
+  const std::string lower = lower_case(kind);
+  if (!std::ranges::all_of(lower, is_allowed))
+    return fail("the kind may hold only ASCII letters, digits and dashes");
+  const bool built_in = api_version.find('.') == std::string_view::npos;
+  for (const KindInfo& known : all_kinds()) {
+    const bool same_name = lower == lower_case(known.name) || lower == known.plural;
+    if (!same_name || !(built_in || api_version == known.api_version)) continue;
+    return fail(fmt::format("there is no {} in {}; did you mean apiVersion: {} and kind: {}?", kind,
+                            api_version.empty() ? "Kubernetes" : api_version, known.api_version, known.name));
   }
   return {};
 }
@@ -126,7 +145,7 @@ class ObjectSink : public DocumentSink {
 
   Result<> decode() {
     const std::optional<Kind> kind = find_kind(current_.api_version, current_.kind);
-    if (!kind) return {};
+    if (!kind) return check_other_kind(current_.api_version, current_.kind);
     Decoded decoded = decode_object(*kind, current_.tree, options_.default_namespace);
     if (decoded.problem) {
       const std::string name = current_.name.empty() ? "" : " " + decoded.object->meta.key().text();

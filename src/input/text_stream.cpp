@@ -112,7 +112,7 @@ void TextStream::State::append_utf8() {
 
 Result<TextStream> TextStream::open(const std::string& path) {
   const bool piped = path == "-";
-  TextStream stream({}, piped ? "standard input" : path);
+  TextStream stream({}, file_name(path));
   const int descriptor =
       piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return fail("cannot be opened: " + system_cause(), {stream.name()});

@@ -10,6 +10,9 @@
 
 namespace berth {
 
+// What messages call the file at path.
+inline std::string file_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
 class TextStream {
  public:
   // "-" is standard input.

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "input/limits.h"
+#include "input/remedies.h"
 
 namespace berth {
 namespace {
@@ -47,8 +48,7 @@ std::optional<YamlEvent> translate(const yaml_event_t& event) {
 }
 
 std::string_view remedy(std::string_view problem, std::string_view line) {
-  if (line.find("{{") != std::string_view::npos) return "; is this a template that has not been rendered?";
-  if (line.find('\t') < line.find_first_not_of(" \t")) return "; indent with spaces, not tabs";
+  if (const std::string_view visible = remedy_for_line(line); !visible.empty()) return visible;
   if (problem == "found unexpected end of stream") return "; is a quote missing, or the file cut short?";
   if (problem.starts_with("mapping values are not allowed")) {
     return "; check the indentation, or quote a value that holds \": \"";
