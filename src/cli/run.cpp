@@ -9,6 +9,7 @@
 #include "base/json_writer.h"
 #include "base/log.h"
 #include "cli/commands.h"
+#include "cli/run_legacy.h"
 #include "cli/run_reload.h"
 #include "cli/run_serving.h"
 #include "client/kubeconfig.h"
@@ -172,13 +173,27 @@ Result<Reloaded> reloaded(const RunFlags& flags, Configuration running) {
   return Reloaded{live_profiles(running), effective_json(running)};
 }
 
-Result<Exit> run(const RunFlags& flags) {
+// The rest of the configuration says where the ConfigMap is. If that is at fault, the next reading will tell.
+Result<> add_policy_of_config_map(RunFlags& flags) {
+  ConfigFlags& wanted = flags.profile.config;
+  if (flags.policy_configmap.empty() || !wanted.policy_file.empty()) return {};
+  const auto config = load_configuration(wanted);
+  if (!config) return {};
+  return with_flags(config->client_connection, flags)
+      .and_then([&](const ClientConnection& connection) { return api_server_for(flags, connection); })
+      .and_then([&](const Endpoint& server) { return fetch_policy(flags, server); })
+      .map([&](PolicyText policy) { wanted.policy_text = std::move(policy); });
+}
+
+Result<Exit> run(RunFlags& flags) {
   if (flags.version) return version_command().run();
   configure_logs(flags.logging_format == "json" ? LogFormat::Json : LogFormat::Text,
                  static_cast<int>(std::clamp<int64_t>(flags.verbosity, 0, INT_MAX)));
   for (const std::string& name : flags.ignored())
     log_warning("Ignoring a flag that means nothing to berth", {{"flag", name}});
   FileChanges files({flags.profile.config.config_file, flags.profile.config.policy_file});
+  if (auto translated = translate_legacy_flags(flags); !translated) return fail(translated.error());
+  if (auto fetched = add_policy_of_config_map(flags); !fetched) return fail(fetched.error());
   const Result<Configuration> config = configuration_for(flags);
   if (!config) return fail(config.error());
   if (!flags.write_config_to.empty()) return write_config(*config, flags.write_config_to);

@@ -11,7 +11,8 @@ constexpr std::array kIgnoredSwitches{"--contention-profiling",   "--disable-htt
                                       "--log-json-split-stream",  "--log-text-split-stream",
                                       "--permit-address-sharing", "--profiling"};
 
-constexpr std::array kIgnoredWithValue{"--allow-metric-labels",
+constexpr std::array kIgnoredWithValue{"--address",
+                                       "--allow-metric-labels",
                                        "--allow-metric-labels-manifest",
                                        "--cert-dir",
                                        "--disabled-metrics",
@@ -45,7 +46,10 @@ std::vector<Flag> scheduling_flags(RunFlags& f) {
       {"--leader-elect-resource-name", &f.lease_name, "The Lease's name (kube-scheduler)", "NAME"},
       {"--leader-elect-resource-namespace", &f.lease_namespace, "The Lease's namespace (kube-system)",
        "NAME"},
-      {"--leader-elect-resource-lock", &f.lease_kind, "", "", {"leases"}},
+      {"--leader-elect-resource-lock", &f.lease_kind},
+      {"--policy-configmap", &f.policy_configmap, "A ConfigMap with a legacy Policy under policy.cfg",
+       "NAME"},
+      {"--policy-configmap-namespace", &f.policy_namespace, "Its namespace (kube-system)", "NAME"},
       {"--logging-format", &f.logging_format, "The format of the log", "FORMAT", {"text", "json"}},
       {"-v,--v", &f.verbosity, "1 also logs preemptions, and 2 every decision", "LEVEL"},
       {"--write-config-to", &f.write_config_to, "Write the configuration in effect, and exit", "FILE"},
@@ -57,6 +61,7 @@ std::vector<Flag> serving_flags(RunFlags& f) {
   return {
       {"--bind-address", &f.bind_address, "Where to serve health and metrics (0.0.0.0)", "IP"},
       {"--secure-port", &f.secure_port, "Their HTTPS port (10259); 0 serves nothing", "PORT"},
+      {"--port", &f.plain_port},
       {"--permit-port-sharing", &f.share_port, "Let other processes listen on the same port"},
       {"--tls-cert-file", &f.tls_cert_file, "The certificate to serve; by default a self-signed one", "FILE"},
       {"--tls-private-key-file", &f.tls_key_file, "Its key", "FILE"},

@@ -13,6 +13,8 @@ struct RunFlags {
   using List = std::vector<std::string>;
 
   ProfileFlags profile;
+  std::string policy_configmap;
+  std::string policy_namespace = "kube-system";
   std::string write_config_to;
   bool version = false;
 
@@ -33,6 +35,7 @@ struct RunFlags {
 
   std::string bind_address = "0.0.0.0";
   int64_t secure_port = 10259;
+  int64_t plain_port = 0;
   bool share_port = false;
   std::string tls_cert_file;
   std::string tls_key_file;
