@@ -31,7 +31,7 @@ ResourceColumn& Usage::column(const Symbol& resource) {
 }
 
 void Usage::fit_capacity() {
-  if (zeros_.size.size() == nodes_.capacity()) return;
+  if (zeros_.free.size() == nodes_.capacity()) return;
   resize(zeros_, nodes_.capacity());
   for (const auto& each : columns_) resize(*each, nodes_.capacity());
   changes_.invalidate();
