@@ -28,13 +28,13 @@ std::string render(const PodModel& pod) {
     status.raw(R"({"type":"DisruptionTarget","status":"True","reason":"PreemptionByScheduler"})");
   return fmt::format(
       R"({{"metadata":{{"name":"{}","uid":"{}","resourceVersion":"{}","labels":{{"app":"{}"}}{}}},)"
-      R"("spec":{{"nodeName":"{}","schedulerName":"{}","priority":{},"schedulingGates":[{}],"affinity":{{{},{}}},)"
+      R"("spec":{{"nodeName":"{}","schedulerName":"{}","priority":{},"schedulingGates":[{}],"tolerations":[{}],"affinity":{{{},{}}},)"
       R"("containers":[{{"name":"app","resources":{{"requests":{{"cpu":"{}{}"}}}}}}]}},"status":{}}})",
       pod.name, pod.uid, pod.version, pod.app,
       pod.terminating ? R"(,"deletionTimestamp":"2026-01-01T00:00:00Z")" : "", pod.node, pod.scheduler,
-      pod.priority, pod.gated ? R"({"name":"wait"})" : "", rule("podAntiAffinity", pod.avoids),
-      rule("podAffinity", pod.follows), pod.millicores, pod.unreadable ? " apples" : "m",
-      status.close_list().close_map().take());
+      pod.priority, pod.gated ? R"({"name":"wait"})" : "", pod.tolerates ? R"({"operator":"Exists"})" : "",
+      rule("podAntiAffinity", pod.avoids), rule("podAffinity", pod.follows), pod.millicores,
+      pod.unreadable ? " apples" : "m", status.close_list().close_map().take());
 }
 
 std::string render(const NodeModel& node) {
@@ -218,7 +218,7 @@ Reply ApiServer::serve_lease(const Request& request, Value body) {
 }
 
 std::string ApiServer::conflict(const PodModel& pod, const NodeModel& node) const {
-  if (node.tainted) return fmt::format("{} does not tolerate {}", pod.name, node.name);
+  if (node.tainted && !pod.tolerates) return fmt::format("{} does not tolerate {}", pod.name, node.name);
   int millicores = pod.millicores;
   int slots = 1;
   for (const auto& [name, other] : pods_) {

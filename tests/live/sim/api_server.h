@@ -21,6 +21,7 @@ struct PodModel {
   std::string avoids;
   std::string follows;
   std::string scheduler = "default-scheduler";
+  bool tolerates = false;
   bool gated = false;
   bool unreadable = false;
   std::string node;

@@ -64,6 +64,26 @@ void start_replica(World& world) {
       {.rate = {one_of(world, {0.0, 0.0, 3.0}), 2}, .delay_cache_until_active = world.chance(0.1)});
 }
 
+void end_replica(World& world, Replica& replica) {
+  if (!replica.is_alive()) return;
+  world.chance(0.5) ? replica.kill() : replica.scheduler->stop();
+  world.after(world.up_to(5s), [&world] { start_replica(world); });
+}
+
+// The leader fills a node while the standbys' watches lag, and ends before the node opens to the pods that
+// wait. It never touches those pods, so their versions fence nothing. Chance alone would seldom line this up.
+void hand_over_blindly(World& world, Replica& leader) {
+  NodeModel node{.name = fmt::format("spare-{}", world.api.history().size()), .tainted = true};
+  world.api.put(node);
+  for (Replica& each : world.replicas) {
+    if (&each != &leader) each.stall(Kind::Pod, world.up_to(35s));
+  }
+  world.api.put(PodModel{.name = "filler-of-" + node.name, .millicores = 900, .tolerates = true});
+  world.after(1s, [&world, &leader] { end_replica(world, leader); });
+  node.tainted = false;
+  world.after(2s, [&world, node] { world.api.put(node); });
+}
+
 void do_harm(World& world) {
   std::vector<Replica*> living;
   for (Replica& each : world.replicas) {
@@ -73,10 +93,8 @@ void do_harm(World& world) {
   Replica& anyone = *living[world.random.below(living.size())];
   Replica& target = world.leader() != nullptr && world.chance(0.8) ? *world.leader() : anyone;
   const double choice = world.random.fraction();
-  if (choice < 0.25) {
-    world.chance(0.5) ? target.kill() : target.scheduler->stop();
-    return world.after(world.up_to(5s), [&world] { start_replica(world); });
-  }
+  if (choice < 0.08) return hand_over_blindly(world, target);
+  if (choice < 0.25) return end_replica(world, target);
   if (choice < 0.4) return target.pause_for(world.up_to(25s));
   if (choice < 0.7) return anyone.stall(one_of(world, {Kind::Pod, Kind::Pod, Kind::Node}), world.up_to(35s));
   if (choice < 0.8) world.faults.outage_until = world.now() + world.up_to(15s);
