@@ -5,6 +5,7 @@
 #include "analysis/mistakes.h"
 #include "analysis/node_ranking.h"
 #include "analysis/unjudged.h"
+#include "api/pod_requests.h"
 #include "base/format.h"
 #include "base/text.h"
 
@@ -68,8 +69,13 @@ class Reader {
     for (const std::string& warning : caveats.warnings) warn(workload, "PodSecurity", warning);
 
     const Admission admission = admit_pod(scene_.cluster(), scene_.settings(), sample);
-    if (workload.pending_message.find("Insufficient") != std::string::npos)
-      std::ranges::move(admission.origins.explain_all(), std::back_inserter(workload.details));
+    if (workload.pending_pod) {
+      for (const auto& [name, amount] : pod_requests(*admission.pod->spec)) {
+        if (workload.pending_message.find("Insufficient " + name.str()) != std::string::npos)
+          std::ranges::move(admission.origins.explain_all(name), std::back_inserter(workload.details));
+      }
+      std::ranges::copy(admission.origins.notes(), std::back_inserter(workload.details));
+    }
     // Its pods may all run, or it may want none now.
     if (!workload.refusal && admission.refusal && admission.refusal->cause != Refusal::Cause::QuotaInUse)
       warn(workload, "NextPodRefused", "its next pod would be refused: " + admission.refusal->message);
@@ -108,12 +114,13 @@ class Reader {
 
 void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, Checked& checked) {
   FixSearch search(setup);
-  auto workload = checked.workloads.begin();
+  auto next = checked.workloads.begin();
   for (size_t index = 0; index < manifests.size() && !search.is_spent(); ++index) {
     if (!manifests[index].makes_pods()) continue;
-    workload->fixes_searched = workload->fails();
-    if (workload->fails()) workload->fixes = search.fixes(manifests, index);
-    ++workload;
+    CheckedWorkload& workload = *next++;
+    std::optional<std::vector<Fix>> fixes = workload.fails() ? search.fixes(manifests, index) : std::nullopt;
+    workload.fixes_searched = fixes.has_value();
+    if (fixes) workload.fixes = std::move(*fixes);
   }
 }
 

@@ -121,21 +121,34 @@ class Explainer {
 
   // A change to a pod's workload lasts, so that comes first.
   std::vector<Fix> fixes_for(const PodSubject& subject) {
-    const ObjectPtr& object = subject.pod ? subject.pod : subject.manifest.object;
-    if (const ObjectPtr owner = subject.pod ? owner_of(scene_.cluster(), *object) : nullptr) {
-      if (std::vector<Fix> fixes = fixes_to(*owner, nullptr); !fixes.empty()) return fixes;
-    }
-    return fixes_to(*object, subject.manifest.document);
+    if (!subject.pod) return fixes_to(*subject.manifest.object, subject);
+    const ObjectPtr owner = owner_of(scene_.cluster(), *subject.pod);
+    const std::vector<Fix> fixes = owner ? fixes_to(*owner, {subject.pod}) : std::vector<Fix>();
+    return fixes.empty() ? fixes_to(*subject.pod, subject) : fixes;
   }
 
-  std::vector<Fix> fixes_to(const Object& target, DocumentPtr document) {
+  std::vector<Fix> fixes_to(const Object& target, const PodSubject& subject) {
     const auto [entry, is_new] = fixes_.try_emplace(subject_of(target));
     if (!is_new || search_.is_spent()) return entry->second;
-    if (!document) document = documents_(target.kind, target.meta.key());
+    const DocumentPtr document =
+        subject.manifest.document ? subject.manifest.document : documents_(target.kind, target.meta.key());
     if (!document) return {};
-    const Result<Manifest> manifest = manifest_of(target.kind, std::move(document), target.meta.ns);
-    if (manifest) entry->second = search_.fixes({*manifest}, 0);
-    return entry->second;
+    Result<Manifest> manifest = manifest_of(target.kind, document, target.meta.ns);
+    if (!manifest) return {};
+    // A pod that exists was admitted. If it would not be now, the input probably lacks something that it
+    // names.
+    if (subject.pod && is_refused(*manifest)) {
+      if (target.kind != Kind::Pod) return {};
+      manifest->new_pod = nullptr;
+    }
+    return entry->second = search_.fixes({*manifest}, 0).value_or(std::vector<Fix>());
+  }
+
+  bool is_refused(const Manifest& manifest) const {
+    const NewPod pod = manifest.new_pod ? *manifest.new_pod
+                                        : Revision(scene_.cluster(), as<Workload>(manifest.object)).pod(0);
+    const std::optional<Refusal> refusal = admit_pod(scene_.cluster(), scene_.settings(), pod).refusal;
+    return refusal && refusal->cause != Refusal::Cause::QuotaInUse;
   }
 
   Scene& scene_;

@@ -1,6 +1,7 @@
 #include "analysis/fix_search.h"
 
-#include "analysis/standing.h"
+#include "base/format.h"
+#include "base/text.h"
 
 namespace berth {
 namespace {
@@ -27,25 +28,56 @@ size_t put_in(std::vector<Manifest>& manifests, const Manifest& changed) {
   return 1;
 }
 
+std::vector<Standing> standings_in(const Play& play, std::span<const Manifest> manifests, size_t first = 0) {
+  std::vector<Standing> standings;
+  for (size_t index = first; index < manifests.size(); ++index)
+    standings.push_back(manifests[index].makes_pods() ? standing_of(play.progress(index)) : Standing());
+  return standings;
+}
+
+std::string harm_text(std::span<const Manifest> manifests, std::span<const Standing> before,
+                      std::span<const Standing> after) {
+  std::string text;
+  int64_t more_victims = 0;
+  for (size_t i = 0; i < manifests.size(); ++i) {
+    more_victims += std::ssize(after[i].victims) - std::ssize(before[i].victims);
+    if (after[i].fails() && !before[i].fails())
+      text += fmt::format("; {} then fails", subject_of(*manifests[i].object));
+  }
+  return more_victims > 0 ? fmt::format("; that evicts {}{}", counted(more_victims, "more pod"), text) : text;
+}
+
 }  // namespace
 
-std::vector<Fix> FixSearch::fixes(const std::vector<Manifest>& manifests, size_t index) {
+std::vector<Standing> FixSearch::standings_with(std::vector<Manifest> manifests, const Manifest& changed) {
+  const size_t first = put_in(manifests, changed);
+  const Play play(setup_, manifests);
+  work_ += play.work();
+  return standings_in(play, manifests, first);
+}
+
+std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& manifests, size_t index) {
   const Cluster& cluster = setup_.scene.cluster();
-  const std::optional<Trouble> trouble = [&] {
+  std::vector<Standing> before;
+  std::optional<Trouble> trouble;
+  {
     const Play play(setup_, manifests);
     work_ += play.work();
-    return trouble_of(cluster, manifests[index].object->meta.ns, standing_of(play.progress(index)));
-  }();
-  if (!trouble) return {};
-  return smallest_fixes(cluster, manifests[index], *trouble, [&](const Manifest& changed) {
-    std::vector<Manifest> tried = manifests;
-    const size_t position = index + put_in(tried, changed);
-    const Play play(setup_, tried);
-    work_ += play.work();
+    before = standings_in(play, manifests);
+    trouble = trouble_of(cluster, manifests[index].object->meta.ns, before[index]);
+  }
+  if (!trouble) return std::vector<Fix>();
+  bool gave_up = false;
+  std::vector<Fix> fixes = smallest_fixes(cluster, manifests[index], *trouble, [&](const Manifest& changed) {
+    gave_up = work_ > 2 * kMostWork;
+    if (gave_up) return false;
     // A DaemonSet that matches no node has no pod to fail.
-    const Standing standing = standing_of(play.progress(position));
+    const Standing standing = standings_with(manifests, changed)[index];
     return !standing.fails() && standing.scheduled + standing.unjudged > 0;
   });
+  if (gave_up) return std::nullopt;
+  for (Fix& fix : fixes) fix.summary += harm_text(manifests, before, standings_with(manifests, fix.patched));
+  return fixes;
 }
 
 }  // namespace berth

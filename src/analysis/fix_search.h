@@ -3,6 +3,7 @@
 
 #include "analysis/fixes.h"
 #include "analysis/play.h"
+#include "analysis/standing.h"
 
 namespace berth {
 
@@ -10,13 +11,17 @@ class FixSearch {
  public:
   explicit FixSearch(const Setup& setup) : setup_(setup) {}
 
-  // For the manifest of that index, which must have its document. None if it passes as it is.
-  std::vector<Fix> fixes(const std::vector<Manifest>& manifests, size_t index);
+  // For the manifest of that index, which must have its document. None if it passes as it is, and nothing if
+  // the search was given up as too long. A summary also tells of the harm that its fix does to others.
+  std::optional<std::vector<Fix>> fixes(const std::vector<Manifest>& manifests, size_t index);
   // Whether it has done so much work that a command should ask no more of it.
   bool is_spent() const { return work_ > kMostWork; }
 
  private:
   static constexpr int64_t kMostWork = 300'000;
+
+  // The standing of each manifest, with one of them replaced. Those that make no pods pass.
+  std::vector<Standing> standings_with(std::vector<Manifest> manifests, const Manifest& changed);
 
   Setup setup_;
   int64_t work_ = 0;

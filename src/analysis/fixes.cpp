@@ -25,27 +25,49 @@ std::vector<std::string> sentences_of(const Knobs& knobs, const Setting& setting
   return sentences;
 }
 
-enum class Search : uint8_t { EachAlone, ElseTogether };
-
 // What is proved is the patched document, so the patch cannot differ from what passed.
-void add_fixes(std::vector<Fix>& fixes, const Manifest& manifest, const Knobs& knobs, Search search,
-               Proof passes) {
-  const Object& object = *manifest.object;
-  const auto test = [&](const Setting& setting) {
-    const Result<Patched> patched = apply_edits(manifest.document, edits_of(knobs, setting));
+class Patcher {
+ public:
+  Patcher(const Manifest& manifest, Proof passes) : manifest_(manifest), passes_(passes) {}
+
+  void try_each(const Knobs& knobs) {
+    for (const Setting& setting : turn_each(knobs, [&](const Setting& tried) { return test(knobs, tried); }))
+      add(knobs, setting);
+  }
+
+  void try_together(const Knobs& knobs) {
+    const std::optional<Setting> setting =
+        turn_together(knobs, [&](const Setting& tried) { return test(knobs, tried); });
+    if (setting) add(knobs, *setting);
+  }
+
+  std::vector<Fix>& fixes() { return fixes_; }
+
+ private:
+  Result<Manifest> read(const DocumentPtr& document) const {
+    Result<Manifest> changed = manifest_of(manifest_.object->kind, document, manifest_.object->meta.ns);
+    if (changed && manifest_.is_stored_pod()) changed->new_pod = nullptr;
+    return changed;
+  }
+
+  bool test(const Knobs& knobs, const Setting& setting) const {
+    const Result<Patched> patched = apply_edits(manifest_.document, edits_of(knobs, setting));
     if (!patched || patched->patch.empty()) return false;
-    const Result<Manifest> changed = manifest_of(object.kind, patched->document, object.meta.ns);
-    return changed && passes(*changed);
-  };
-  std::vector<Setting> settings = turn_each(knobs, test);
-  if (settings.empty() && search == Search::ElseTogether) {
-    if (std::optional<Setting> setting = turn_together(knobs, test)) settings.push_back(std::move(*setting));
+    const Result<Manifest> changed = read(patched->document);
+    return changed && passes_(*changed);
   }
-  for (const Setting& setting : settings) {
-    fixes.push_back({join(sentences_of(knobs, setting), ", and "), object.kind, object.meta.key(),
-                     apply_edits(manifest.document, edits_of(knobs, setting))->patch});
+
+  void add(const Knobs& knobs, const Setting& setting) {
+    const Object& target = *manifest_.object;
+    Patched patched = *apply_edits(manifest_.document, edits_of(knobs, setting));
+    fixes_.push_back({join(sentences_of(knobs, setting), ", and "), target.kind, target.meta.key(),
+                      std::move(patched.patch), *read(patched.document)});
   }
-}
+
+  const Manifest& manifest_;
+  Proof passes_;
+  std::vector<Fix> fixes_;
+};
 
 // It starts at an amount that is enough for all replicas, whichever key was the first to run out.
 Knob quota_knob(const Trouble& trouble, const Symbol& key, const Quantity& hard) {
@@ -75,17 +97,22 @@ void add_quota_fix(std::vector<Fix>& fixes, const Trouble& trouble, Proof passes
     }
     return amounts;
   };
-  const std::optional<Setting> setting = turn_together(knobs, [&](const Setting& tried) {
+  const auto manifest_with = [&](const Setting& setting) {
     auto changed = std::make_shared<Quota>(quota);
     changed->used = {};
-    changed->hard = raised(tried);
+    changed->hard = raised(setting);
     fill_in(changed->hard, quota.hard);
-    return passes({changed});
-  });
+    return Manifest{changed};
+  };
+  const std::optional<Setting> setting =
+      turn_together(knobs, [&](const Setting& tried) { return passes(manifest_with(tried)); });
   if (!setting) return;
   Fix fix{fmt::format("in {} {}, raise {}", info(quota.kind).name, quota.meta.name,
                       join(sentences_of(knobs, *setting), ", and ")),
-          quota.kind, quota.meta.key()};
+          quota.kind,
+          quota.meta.key(),
+          {},
+          manifest_with(*setting)};
   const Path hard = quota.kind == Kind::ResourceQuota ? Path{"spec", "hard"} : Path{"spec", "quota", "hard"};
   for (const auto& [key, amount] : raised(*setting))
     fix.patch.push_back({"replace", json_pointer(hard / key.view()), json_string(amount.text())});
@@ -120,15 +147,22 @@ std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest
                                 Proof passes) {
   const Kind kind = manifest.object->kind;
   const Path spec = Path(template_path(kind).begin(), template_path(kind).end()) / "spec";
-  Knobs of_pod = resource_knobs(manifest, spec, trouble);
-  std::ranges::move(placement_knobs(cluster, manifest, spec, trouble), std::back_inserter(of_pod));
-  std::vector<Fix> fixes;
-  add_fixes(fixes, manifest, of_pod, Search::ElseTogether, passes);
-  if (kind != Kind::Pod)
-    add_fixes(fixes, manifest, rollout_knobs(*as<Workload>(manifest.object), trouble), Search::EachAlone,
-              passes);
+  Knobs knobs = resource_knobs(manifest, spec, trouble);
+  std::ranges::move(placement_knobs(cluster, manifest, spec, trouble), std::back_inserter(knobs));
+  const Knobs of_rollout =
+      kind == Kind::Pod ? Knobs() : rollout_knobs(*as<Workload>(manifest.object), trouble);
+
+  Patcher patcher(manifest, passes);
+  std::vector<Fix>& fixes = patcher.fixes();
+  patcher.try_each(knobs);
+  if (fixes.empty()) patcher.try_together(knobs);
+  patcher.try_each(of_rollout);
   if (trouble.quota) add_quota_fix(fixes, trouble, passes);
-  return fixes;
+  if (fixes.empty() && !of_rollout.empty()) {
+    std::ranges::copy(of_rollout, std::back_inserter(knobs));
+    patcher.try_together(knobs);
+  }
+  return std::move(fixes);
 }
 
 std::vector<Fix> admission_fixes(const Cluster& cluster, const AdmissionSettings& settings,

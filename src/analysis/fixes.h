@@ -17,6 +17,7 @@ struct Fix {
   Kind kind;
   ObjectKey target;
   std::vector<PatchOperation> patch;
+  Manifest patched;  // the target with the patch applied
 };
 
 // What went wrong, which says what is worth changing.

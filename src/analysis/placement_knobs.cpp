@@ -21,15 +21,18 @@ class PlacementKnobs {
 
   Knobs take(const Trouble& trouble) {
     if (trouble.refusal && trouble.refusal->cause == Refusal::Cause::Priority) drop_priority_class();
-    if (trouble.pending_message.empty() && !trouble.refusal) return {};
     change_node_selector();
-    if (trouble.pending_message.empty()) return std::move(knobs_);
+    const size_t for_admission = knobs_.size();
     relax_spread(trouble.replicas);
     prefer("nodeAffinity", "nodeSelectorTerms", "preference", "node affinity");
     prefer("podAffinity", {}, "podAffinityTerm", "pod affinity");
     if (trouble.has_old_pods && manifest_.object->kind == Kind::Deployment) tell_revisions_apart();
     prefer("podAntiAffinity", {}, "podAffinityTerm", "pod anti-affinity");
     tolerate();
+    // These cannot cure a refusal, but may be needed once that is cured.
+    if (trouble.refusal && trouble.pending_message.empty()) {
+      for (Knob& knob : std::span(knobs_).subspan(for_admission)) knob.probes.clear();
+    }
     return std::move(knobs_);
   }
 

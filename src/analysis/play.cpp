@@ -25,9 +25,12 @@ Play::Play(const Setup& setup, std::span<const Manifest> manifests)
 
 Play::Step Play::apply(const Manifest& manifest) {
   if (!manifest.makes_pods()) return {.refusal = stage_.put(manifest.object)};
-  if (backlog_ == Backlog::StandsAside && is_workload(manifest.object->kind)) {
-    for (const ReplicaPtr& replica : stage_.pods_of(*as<Workload>(manifest.object))) {
-      if (replica->waited_before) stage_.remove(*replica);
+  if (backlog_ == Backlog::StandsAside) {
+    const Replicas own = manifest.object->kind == Kind::Pod
+                             ? Replicas{stage_.find(manifest.object->meta.key())}
+                             : stage_.pods_of(*as<Workload>(manifest.object));
+    for (const ReplicaPtr& replica : own) {
+      if (replica && replica->waited_before) stage_.remove(*replica);
     }
   }
   Step step{start_rollout(stage_, manifest)};

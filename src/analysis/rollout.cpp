@@ -44,7 +44,7 @@ class PodRollout : public Rollout {
       return;
     }
     progress_.sample = *manifest.new_pod;
-    if (stored && is_unchanged(manifest, *stored)) {
+    if (stored && asks_the_same(*manifest.new_pod->pod->spec, *stored->pod->spec)) {
       progress_.change = Effect::Unchanged;
       progress_.current = {stored};
       return;
@@ -56,12 +56,6 @@ class PodRollout : public Rollout {
   bool sync() override { return std::exchange(is_new_, false); }
 
  private:
-  // One that was made from a stored pod is meant to replace it.
-  static bool is_unchanged(const Manifest& manifest, const Replica& stored) {
-    return manifest.object->meta.uid.empty() &&
-           asks_the_same(*manifest.new_pod->pod->spec, *stored.pod->spec);
-  }
-
   void replace(Stage& stage, Replica& stored) {
     stage.remove(stored);
     progress_.change = Effect::Updated;

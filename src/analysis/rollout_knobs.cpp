@@ -29,6 +29,7 @@ Knob replicas_knob(Kind kind, int32_t replicas) {
   const Path path = (kind == Kind::CronJob ? Path{"spec", "jobTemplate", "spec"} : Path{"spec"}) / field;
   return {.origin = static_cast<double>(replicas),
           .probes = {replicas - 1, (replicas + 1) / 2, 1},
+          .starts = {1, 1, 1, 1},
           .edits = [=](int64_t to) { return std::vector<Edit>{{path, std::to_string(to)}}; },
           .sentence = [=](int64_t to) { return fmt::format("lower {} to {}", field, to); }};
 }

@@ -35,7 +35,8 @@ struct Replica {
 using ReplicaPtr = std::shared_ptr<Replica>;
 using Replicas = std::vector<ReplicaPtr>;
 
-// Whether the pods that were Pending already are tried again, and so take room that is freed.
+// Whether the pods that were Pending already are tried again, and so take room that is freed. If they stand
+// aside, a Play also makes the applied workloads' own anew.
 enum class Backlog : uint8_t { Competes, StandsAside };
 
 class Stage {

@@ -41,6 +41,7 @@ void write_workload(JsonWriter& json, const CheckedWorkload& workload) {
   write_optional(json, "stuckMessage", workload.obstacle);
   write_victims(json, workload.victims);
   write_fixes(json, workload.fixes);
+  json.field("fixesSearched", workload.fixes_searched);
   json.close_map();
 }
 

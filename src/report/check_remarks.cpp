@@ -52,7 +52,8 @@ std::vector<std::string> details_of(const CheckedWorkload& workload) {
   for (const Victim& victim : workload.victims) lines.push_back("evicts: " + victim_text(victim));
   std::ranges::move(fix_lines(workload.fixes), std::back_inserter(lines));
   if (workload.fails() && workload.fixes.empty())
-    lines.emplace_back(workload.fixes_searched ? "fix: none was found" : "fix: not searched for");
+    lines.emplace_back(workload.fixes_searched ? "fix: none was found"
+                                               : "fix: the search was skipped, or given up as too long");
   return lines;
 }
 

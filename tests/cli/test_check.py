@@ -241,3 +241,33 @@ class ExplainAndSimulate(unittest.TestCase):
         (fix,) = answer("explain", cluster, None)["pods"][0]["fixes"]
         self.assertEqual(fix["target"], {"kind": "StatefulSet", "namespace": "default", "name": "db"})
         self.assertEqual(fix["patch"], [{"op": "replace", "path": "/spec/template/spec/containers/0/resources/requests/cpu", "value": "4"}])
+
+    def test_a_pending_pod_is_not_blamed_for_a_class_that_the_input_lacks(self):
+        (result,) = answer("explain", [node("a"), pod("big", "9", priorityClassName="gold", priority=7)], None)["pods"]
+        self.assertEqual([fix["summary"] for fix in result["fixes"]], ["lower the cpu request of container app to 4"])
+
+
+class Fixes(unittest.TestCase):
+    def summaries(self, cluster, applied):
+        return [fix["summary"] for fix in first(cluster, applied)["fixes"]]
+
+    def test_a_misspelt_selector_is_corrected(self):
+        summaries = self.summaries([node("a", labels={"disk": "nvme"})], [pod("p", nodeSelector={"disk": "nvne"})])
+        self.assertEqual(summaries, ["change the nodeSelector disk from nvne to nvme", "remove the nodeSelector disk=nvne"])
+
+    def test_two_faults_get_one_fix_that_cures_both(self):
+        cluster = [node("a", taints=[{"key": "team", "value": "ml", "effect": "NoSchedule"}])]
+        self.assertEqual(
+            self.summaries(cluster, [pod("p", "5")]),
+            ["lower the cpu request of container app to 4, and tolerate the taint team=ml:NoSchedule"],
+        )
+
+    def test_a_taint_that_tells_of_a_nodes_state_is_not_tolerated(self):
+        cluster = [node("a", taints=[{"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"}])]
+        self.assertEqual(self.summaries(cluster, [pod("p")]), [])
+
+    def test_a_fix_tells_of_the_harm_that_it_does(self):
+        self.assertEqual(
+            self.summaries([node("a")], [pod("big", "5"), pod("small", "1")]),
+            ["lower the cpu request of container app to 4; Pod/default/small then fails"],
+        )
