@@ -1,5 +1,6 @@
 #include "analysis/applied.h"
 
+#include "analysis/mistakes.h"
 #include "analysis/unjudged.h"
 #include "base/text.h"
 #include "input/objects.h"
@@ -44,7 +45,9 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
     ++other_objects_;
     return manifests_.push_back(std::move(manifest));
   }
-  if (documents_ == Documents::Keep) manifest.document = copy_document(input.tree);
+  manifest.document = copy_document(input.tree);
+  std::ranges::move(unknown_fields(manifest), std::back_inserter(warnings_));
+  if (documents_ == Documents::Drop) manifest.document = nullptr;
   const auto [entry, is_new] =
       positions_.try_emplace({input.object->kind, manifest.object->meta.key()}, manifests_.size());
   if (is_new) return manifests_.push_back(std::move(manifest));

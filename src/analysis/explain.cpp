@@ -1,6 +1,7 @@
 #include "analysis/explain.h"
 
 #include "analysis/fix_search.h"
+#include "analysis/kubelet.h"
 #include "analysis/unjudged.h"
 
 namespace berth {
@@ -17,8 +18,9 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
     unbound->status = {.resource_claims = pod->status.resource_claims};
     waiting = std::move(unbound);
   }
-  return {pod, cluster.describe(waiting).demand->to_fit, has_run ? pod->node_name : Symbol(),
-          engine.explain(waiting)};
+  return {
+      pod, cluster.describe(waiting).demand->to_fit, has_run ? pod->node_name : Symbol(),
+      waiting->node_name.empty() ? engine.explain(waiting) : explain_to_kubelet(cluster, engine, waiting)};
 }
 
 // The outermost workload that controls the object, or null.

@@ -10,8 +10,7 @@ namespace {
 
 class Mistakes {
  public:
-  Mistakes(const Cluster& cluster, const Manifest& manifest)
-      : cluster_(cluster), manifest_(manifest), found_(unknown_fields(manifest)) {}
+  Mistakes(const Cluster& cluster, const Manifest& manifest) : cluster_(cluster), manifest_(manifest) {}
 
   std::vector<Warning> take() {
     const std::span<const std::string_view> path = template_path(manifest_.object->kind);

@@ -1,5 +1,6 @@
 #include "analysis/simulate.h"
 
+#include "analysis/kubelet.h"
 #include "cluster/cluster.h"
 
 namespace berth {
@@ -14,12 +15,23 @@ bool newcomers_could_help(const Failure& failure) {
   });
 }
 
+void spend_budgets(Cluster& cluster, const Pod& victim) {
+  for (const PodGroup* group : cluster.objects().selecting(Kind::PodDisruptionBudget, victim.meta)) {
+    auto budget = std::make_shared<PodDisruptionBudget>(static_cast<const PodDisruptionBudget&>(*group));
+    budget->disruptions_allowed = std::max(budget->disruptions_allowed - 1, 0);
+    cluster.put(budget);
+  }
+}
+
 class Simulator {
  public:
   Simulator(Cluster& cluster, Schedulers& schedulers) : cluster_(cluster), schedulers_(schedulers) {}
 
   Simulation run(std::vector<PodPtr> pods) {
-    const auto higher = [](const PodPtr& a, const PodPtr& b) { return a->priority() > b->priority(); };
+    const auto higher = [](const PodPtr& a, const PodPtr& b) {
+      return std::pair(!a->node_name.empty(), a->priority()) >
+             std::pair(!b->node_name.empty(), b->priority());
+    };
     if (!std::ranges::is_sorted(pods, higher)) std::ranges::stable_sort(pods, higher);
     result_.pods.reserve(pods.size());
     for (const PodPtr& pod : pods) attempt({pod});
@@ -41,6 +53,7 @@ class Simulator {
   void attempt(Outcome outcome) {
     Engine* engine = schedulers_.find(*outcome.pod);
     if (engine == nullptr) return result_.not_judged.push_back(other_scheduler(*outcome.pod));
+    if (!outcome.pod->node_name.empty()) return hand_to_kubelet(*engine, std::move(outcome));
     Decision decision = engine->decide(outcome.pod);
     while (decision.failure && decision.failure->preemption.outcome == Preemption::Outcome::Planned) {
       decision = engine->decide(preempt(decision.failure->preemption, outcome));
@@ -57,11 +70,21 @@ class Simulator {
     result_.pods.push_back(std::move(outcome));
   }
 
+  void hand_to_kubelet(Engine& engine, Outcome outcome) {
+    outcome.message = kubelet_objection(cluster_, engine, outcome.pod);
+    if (outcome.message.empty()) {
+      outcome.node = outcome.pod->node_name;
+      cluster_.assume({outcome.pod, outcome.node});
+    }
+    result_.pods.push_back(std::move(outcome));
+  }
+
   // Returns the pod with its nomination.
   PodPtr preempt(const Preemption& plan, Outcome& outcome) {
     for (const Victim& victim : plan.victims) {
       if (cluster_.pods().find(victim.pod->meta.key())->assumed) take_back(*victim.pod, *outcome.pod);
       cluster_.erase(Kind::Pod, victim.pod->meta.key());
+      spend_budgets(cluster_, *victim.pod);
       outcome.victims.push_back(victim);
     }
     for (const PodPtr& other : plan.displaced) cluster_.nominate(other, {});

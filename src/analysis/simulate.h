@@ -21,8 +21,9 @@ struct Simulation {
   int pending() const;
 };
 
-// Takes the pods by priority, and in the given order within one. A pod that fails is tried again if what
-// happens later could help it. The cluster ends with the pods assumed and the victims gone.
+// Takes first the pods that name their node, then the others by priority, and in the given order within one.
+// A pod that fails is tried again if what happens later could help it. The cluster ends with the pods assumed
+// and the victims gone.
 Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods);
 
 }  // namespace berth

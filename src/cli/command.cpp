@@ -68,6 +68,26 @@ std::vector<std::string> for_parser(const CLI::App& app, const std::vector<std::
   return result;
 }
 
+// CLI11 lets an exception of its own parsing escape for these.
+Result<> check_switches(const Command& command, const std::vector<std::string>& arguments) {
+  constexpr std::array<std::string_view, 6> kBooleans = {"true", "false", "t", "f", "1", "0"};
+  for (const Flag& flag : command.flags) {
+    if (!std::holds_alternative<bool*>(flag.target) &&
+        !std::holds_alternative<std::optional<bool>*>(flag.target))
+      continue;
+    const std::string name(split(flag.names, ',').back());
+    for (const std::string& argument : arguments) {
+      if (argument.starts_with(name + "=") &&
+          std::ranges::count(kBooleans, lower_case(argument.substr(name.size() + 1))) == 0)
+        return fail(name + " takes true or false");
+    }
+  }
+  for (const Command& child : command.subcommands) {
+    if (const Result<> checked = check_switches(child, arguments); !checked) return checked;
+  }
+  return {};
+}
+
 const CLI::App& deepest(const CLI::App& app) {
   return app.get_subcommands().empty() ? app : deepest(*app.get_subcommands().front());
 }
@@ -98,6 +118,7 @@ std::string usage_error(const CLI::App& root, const CLI::ParseError& error) {
 }
 
 Result<Exit> parse_and_run(const Command& root, const std::vector<std::string>& arguments) {
+  if (const Result<> checked = check_switches(root, arguments); !checked) return fail(checked.error());
   CLI::App app(root.summary, root.name);
   app.get_formatter()->column_width(34);
   describe(app, root);

@@ -9,6 +9,7 @@
 #include "cli/profiles.h"
 #include "config/convert.h"
 #include "config/effective.h"
+#include "live/extenders/extender.h"
 #include "report/page.h"
 
 namespace berth {
@@ -35,6 +36,9 @@ Result<Exit> check_config(const ConfigCommandFlags& flags) {
   }
   const Result<Configuration> config = load_named_config(flags);
   if (!config) return fail(config.error());
+  for (const ExtenderSettings& extender : config->extenders) {
+    if (const Result<ExtenderAccess> opened = open_extender(extender); !opened) return fail(opened.error());
+  }
   return print(fmt::format("The configuration is valid: {}, {}, {}.\n",
                            counted(std::ssize(config->profiles), "profile"),
                            counted(std::ssize(config->extenders), "extender"),

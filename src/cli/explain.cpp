@@ -19,6 +19,7 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
       load(flags.offline, {.applied_documents = Documents::Keep, .cluster_documents = Documents::Keep});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
+  print_warnings(loaded.applied);
   const std::vector<Manifest>& applied = loaded.applied.manifests();
   const std::vector<NotJudged> refused = take_in_objects(loaded.scene, applied);
   const PodChoice choice{flags.pods, loaded.ns, !flags.offline.ns.empty() && !flags.offline.all_namespaces,
@@ -33,6 +34,9 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
     std::ranges::copy(more, std::back_inserter(explanations.not_judged));
   for (const ExplainedPod& each : explanations.pods)
     note_extenders(explanations.not_judged, loaded.extenders, *each.pod);
+  if (!flags.pods.empty() && explanations.pods.empty() && !explanations.not_judged.empty())
+    return fail(explanations.not_judged.front().subject +
+                " cannot be judged: " + explanations.not_judged.front().reason);
   const Breadth breadth = flags.all_nodes ? Breadth::EveryNode : Breadth::Summary;
   return print(
       flags.offline.output == "json" ? explain_json(explanations) : explain_text(explanations, breadth),

@@ -27,7 +27,7 @@ Result<> read_cluster_files(const OfflineFlags& flags, const Needs& needs, Loade
       return {};
     });
     if (!read) return read;
-    if (empty) print_warning({"holds no objects", {path}});
+    if (empty) return fail("holds no objects", {path});
   }
   loaded.document_of = [documents = std::move(documents)](Kind kind, const ObjectKey& key) {
     const DocumentPtr* found = lookup(documents, std::pair(kind, key));
@@ -97,6 +97,15 @@ std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
   };
   std::ranges::move(profiles.describe(), std::back_inserter(flags));
   return flags;
+}
+
+void print_warnings(const Applied& applied) {
+  constexpr size_t kMost = 20;
+  const std::span<const Warning> warnings = applied.warnings();
+  for (const Warning& each : warnings.first(std::min(kMost, warnings.size())))
+    print_warning({each.subject + ": " + each.message, each.source});
+  if (warnings.size() > kMost)
+    print_warning({std::to_string(warnings.size() - kMost) + " more, which berth check lists"});
 }
 
 Result<std::unique_ptr<Loaded>> load(const OfflineFlags& flags, const Needs& needs) {

@@ -47,7 +47,10 @@ struct Loaded {
   std::vector<NotJudged> not_judged;
 };
 
-// Prints its warnings.
+// For a command whose report has no place for them.
+void print_warnings(const Applied& applied);
+
+// Prints the configuration's warnings.
 Result<std::unique_ptr<Loaded>> load(const OfflineFlags& flags, const Needs& needs = {});
 
 }  // namespace berth

@@ -17,6 +17,7 @@ Result<Exit> run_simulate(const OfflineFlags& flags) {
   const Result<std::unique_ptr<Loaded>> result = load(flags);
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
+  print_warnings(loaded.applied);
   const Clock::time_point read = Clock::now();
 
   Intake intake = take_in_pods(loaded.scene, loaded.applied.manifests());

@@ -1,28 +1,37 @@
 #include "base/json_writer.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "config/yaml_writer.h"
+#include "input/json.h"
 
 namespace berth {
 namespace {
 
 constexpr std::string_view kKubernetesVersion = "1.34.3";
 
+struct VersionFlags {
+  std::string format = "text";
+  bool client = false;  // there is no other version to print
+};
+
 std::string version_text(std::string_view format) {
-  if (format != "json")
+  if (format == "text")
     return "berth " BERTH_VERSION ", which schedules as Kubernetes " + std::string(kKubernetesVersion) + "\n";
-  JsonWriter json;
-  json.open_map().key("clientVersion").open_map().field("gitVersion", "v" BERTH_VERSION).close_map();
-  return json.field("kubernetesVersion", kKubernetesVersion).close_map().take() + "\n";
+  JsonWriter writer;
+  writer.open_map().key("clientVersion").open_map().field("gitVersion", "v" BERTH_VERSION).close_map();
+  const std::string json = writer.field("kubernetesVersion", kKubernetesVersion).close_map().take();
+  return format == "json" ? json + "\n" : write_yaml(JsonParser().parse(json).value_or(Value()));
 }
 
 }  // namespace
 
 Command version_command() {
-  const auto format = std::make_shared<std::string>("text");
+  const auto flags = std::make_shared<VersionFlags>();
   return {.name = "version",
           .summary = "Print berth's version",
-          .flags = {{"-o,--output", format.get(), "Output format", "FORMAT", {"text", "json"}}},
-          .run = [format] { return print(version_text(*format), Exit::AllWell); }};
+          .flags = {{"-o,--output", &flags->format, "Output format", "FORMAT", {"text", "json", "yaml"}},
+                    {"--client", &flags->client}},
+          .run = [flags] { return print(version_text(flags->format), Exit::AllWell); }};
 }
 
 }  // namespace berth

@@ -47,6 +47,10 @@ Configuration read_openshift_scheduler(Value root, const ConfigContext& context)
       skip(spec, {"defaultNodeSelector", "mastersSchedulable", "profileCustomizations", "policy"});
       spec.visit("profile", 0, Fields::Shape::One,
                  [&](const Field& field) { profile = kProfiles[field.choice(kProfiles).value_or(0)]; });
+      if (!spec.self().tree["defaultNodeSelector"].text().empty()) {
+        context.warn(spec, "defaultNodeSelector",
+                     "this is admission's rule, so it applies only if the object is also given with -c");
+      }
       if (const std::string_view policy = spec.self().tree["policy"]["name"].text(); !policy.empty()) {
         context.warn(spec, "policy",
                      fmt::format("the Policy in the ConfigMap openshift-config/{} applies only if it is "

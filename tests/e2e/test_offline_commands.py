@@ -52,6 +52,27 @@ class Simulate(unittest.TestCase):
         self.assertEqual(pods["urgent"]["preemption"], {"node": "a", "victims": [victim]})
         self.assertEqual((code, pods["meek"]["node"]), (0, "a"))
 
+    def test_a_budget_is_spent_by_one_preemption_and_broken_by_the_next(self):
+        budget = make("PodDisruptionBudget", "keep", spec={"selector": {"matchLabels": {"app": "db"}}}, status={"disruptionsAllowed": 1})
+        running = [pod(f"db-{name}", "4", labels={"app": "db"}, nodeName=name) for name in "ab"]
+        _, pods = answer("simulate", [node("a"), node("b"), budget, *running, pod("one", "4", priority=5), pod("two", "4", priority=5)])
+        self.assertEqual([each["preemption"]["victims"][0]["brokenBudgets"] for each in pods.values()], [[], ["keep"]])
+
+    def test_a_new_pod_that_names_its_node_is_judged_by_the_kubelet_alone(self):
+        cluster = [node("cordoned", unschedulable=True), node("full"), node("draining", taints=[{"key": "k", "effect": "NoExecute"}]),
+                   pod("batch", "4", priority=-5, nodeName="full")]
+        applied = [pod(name, "1", nodeName=name) for name in ("cordoned", "full", "draining")]
+        for command in "simulate", "explain":
+            with self.subTest(command), tempfile.NamedTemporaryFile("w") as file:
+                print(*map(json.dumps, applied), file=file, flush=True)
+                _, pods = answer(command, cluster, "-f", file.name)
+                self.assertEqual({name: (each["node"], each.get("preemption")) for name, each in pods.items()},
+                                 {"cordoned": ("cordoned", None), "full": (None, None), "draining": (None, None)})
+
+    def test_a_misspelt_field_draws_a_warning(self):
+        done = berth("simulate", "-c", EXAMPLE, "-f", "-", stdin=json.dumps(pod("web", nodeselector={"disk": "ssd"})))
+        self.assertRegex(done.stderr, "warning: .*nodeselector.*nodeSelector")
+
     def test_a_nominated_pod_keeps_its_room_from_an_older_one(self):
         nominee = pod("nominee", "3") | {"status": {"nominatedNodeName": "a"}}
         _, pods = answer("simulate", [node("a"), pod("older", "3"), nominee])
@@ -120,10 +141,25 @@ class NoAnswer(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "node.yaml")
             path.write_text("apiVersion: v1\nkind: Node\nmetadata: {name: a}\nstatus:\n  allocatable: {memory: 512mb}\n")
-            self.assertIn(f'{path}:5: status.allocatable[memory]: "512mb" is not a quantity', self.refusal("simulate", "-c", folder))
+            self.assertIn(f'{path}:5: Node a: status.allocatable[memory]: "512mb" is not a quantity', self.refusal("simulate", "-c", folder))
 
     def test_an_empty_apply_cannot_pass(self):
         self.assertIn("no objects", self.refusal("simulate", "-c", EXAMPLE, "-f", "-", stdin="# nothing\n"))
+
+    def test_an_empty_cluster_file_cannot_pass(self):
+        self.assertIn("holds no objects", self.refusal("explain", "-c", "-", stdin=""))
+
+    def test_a_named_pod_of_another_scheduler_gets_no_answer(self):
+        cluster = json.dumps(node("a")) + json.dumps(pod("web", schedulerName="other"))
+        self.assertIn("its schedulerName is other", self.refusal("explain", "-c", "-", "web", stdin=cluster))
+
+    def test_a_switch_takes_only_true_or_false(self):
+        self.assertIn("--leader-elect takes true or false", self.refusal("run", "--leader-elect=maybe"))
+
+    def test_an_extender_that_run_could_not_open_fails_the_check(self):
+        extender = {"urlPrefix": "https://127.0.0.1:1", "filterVerb": "filter", "tlsConfig": {"caFile": "missing.crt"}}
+        config = {"apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration", "extenders": [extender]}
+        self.assertIn("missing.crt", self.refusal("config", "check", "-", stdin=json.dumps(config)))
 
     def test_slips_get_a_suggestion(self):
         self.assertIn('did you mean "simulate"?', self.refusal("simulat"))

@@ -1,5 +1,6 @@
 """An HTTP extender on loopback that keeps what it is sent."""
 
+import contextlib
 import json
 import ssl
 import threading
@@ -41,10 +42,11 @@ class Extender:
                 calls.append((verb, request))
                 answer = verbs[verb](request)
                 body = json.dumps(answer).encode()
-                self.send_response(answer if isinstance(answer, int) else 200)
-                self.send_header("Content-Length", str(len(body)))
-                self.end_headers()
-                self.wfile.write(body)
+                with contextlib.suppress(ConnectionError):  # the scheduler may have given up
+                    self.send_response(answer if isinstance(answer, int) else 200)
+                    self.send_header("Content-Length", str(len(body)))
+                    self.end_headers()
+                    self.wfile.write(body)
 
             def log_message(self, format: str, *args: Any) -> None:
                 pass
