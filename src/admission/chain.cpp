@@ -3,6 +3,7 @@
 #include "admission/draft.h"
 #include "admission/faults.h"
 #include "admission/limit_ranger.h"
+#include "admission/object_validation.h"
 #include "admission/quota_check.h"
 #include "admission/validation.h"
 #include "api/pod_defaults.h"
@@ -160,6 +161,9 @@ ObjectAdmission admit_object(const Cluster& cluster, const ObjectPtr& object) {
   const ObjectPtr complete = object->kind == Kind::PersistentVolumeClaim
                                  ? complete_claim(cluster, *as<PersistentVolumeClaim>(object))
                                  : object;
+  if (auto refusal =
+          validate_object(*complete, cluster.objects().find(object->kind, object->meta.key()).get()))
+    return {complete, std::move(refusal)};
   if (info(object->kind).scope == KindInfo::Scope::Cluster) return {complete, std::nullopt};
   return {complete, check_object(cluster, *complete)};
 }

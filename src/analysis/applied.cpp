@@ -10,8 +10,10 @@ namespace {
 
 // `helm template` prints them, but `helm install` does not apply them.
 bool is_helm_test(Value tree) {
-  return std::ranges::any_of(split(tree["metadata"]["annotations"]["helm.sh/hook"].text(), ','),
-                             [](std::string_view hook) { return trim(hook).starts_with("test"); });
+  const std::vector<std::string_view> hooks =
+      split(tree["metadata"]["annotations"]["helm.sh/hook"].text(), ',');
+  return !hooks.empty() &&
+         std::ranges::all_of(hooks, [](std::string_view hook) { return trim(hook).starts_with("test"); });
 }
 
 template <class T>
@@ -38,6 +40,7 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
     ++other_objects_;
     return;
   }
+  std::ranges::move(unjudged_parts(input), std::back_inserter(not_judged_));
   const bool shares_prefix =
       input.name.empty() && positions_.contains({input.object->kind, input.object->meta.key()});
   Manifest manifest = manifest_of(shares_prefix ? with_own_name(input, manifests_.size()) : input);

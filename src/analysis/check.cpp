@@ -28,6 +28,19 @@ std::vector<std::string> nearest_misses(const Explanation& explanation) {
   return lines;
 }
 
+// Why a pass says less than it seems to; empty if it does not.
+std::string_view untried_part(const CheckedWorkload& workload, const Progress& progress) {
+  if (workload.object->kind == Kind::Pod)
+    return workload.change == Effect::Updated ? "apply refuses this change unless the Pod is deleted first"
+                                              : "";
+  const bool new_template = workload.change == Effect::Created || workload.change == Effect::Updated;
+  const Symbol& named_node = as<Workload>(workload.object)->pod.node_name;
+  const auto is_new = [&](const ReplicaPtr& each) { return each->pod->node_name == named_node; };
+  return new_template && std::ranges::none_of(progress.current, is_new)
+             ? "no pod is made from its template now, so none was placed"
+             : "";
+}
+
 // Reads the verdicts off a play, while the cluster is as the apply leaves it.
 class Reader {
  public:
@@ -77,8 +90,14 @@ class Reader {
       std::ranges::copy(admission.origins.notes(), std::back_inserter(workload.details));
     }
     // Its pods may all run, or it may want none now.
-    if (!workload.refusal && admission.refusal && admission.refusal->cause != Refusal::Cause::QuotaInUse)
-      warn(workload, "NextPodRefused", "its next pod would be refused: " + admission.refusal->message);
+    if (workload.refusal || !admission.refusal || admission.refusal->cause == Refusal::Cause::QuotaInUse)
+      return;
+    warn(workload, "NextPodRefused", "its next pod would be refused: " + admission.refusal->message);
+    if (workload.change != Effect::Unchanged && workload.scheduled > 0) {
+      add_new(checked_.not_judged,
+              {{subject_of(*workload.object),
+                "its pods pass only if they are made before a later object of the apply takes effect"}});
+    }
   }
 
   void note_unjudged(const CheckedWorkload& workload, const Progress& progress) {
@@ -92,6 +111,8 @@ class Reader {
                              ? other_scheduler(*progress.current.back()->pod).reason
                              : "its pods are admitted, but the nodes and their pods are not known"}});
     }
+    if (const std::string_view gap = untried_part(workload, progress); !gap.empty() && !workload.fails())
+      add_new(checked_.not_judged, {{subject, std::string(gap)}});
     if (progress.current.empty()) return;
     const Pod& pod = *progress.current.front()->pod;
     for (const Volume& volume : pod.spec->volumes) {
@@ -135,6 +156,7 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
     if (manifest.makes_pods())
       std::ranges::move(mistakes_in(setup.scene.cluster(), manifest), std::back_inserter(checked.warnings));
   }
+  add_new(checked.not_judged, out_of_order(setup.scene.cluster(), manifests));
   {
     Play play(setup, manifests);
     Reader reader(setup.scene, play, checked);

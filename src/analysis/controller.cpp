@@ -6,7 +6,9 @@ namespace {
 Effect change_of(const Revision& revision, const std::optional<Revision>& before, const Progress& progress) {
   if (!before) return progress.old.empty() ? Effect::Created : Effect::Updated;
   if (revision.changes_template()) return Effect::Updated;
-  return before->replicas() == revision.replicas() ? Effect::Unchanged : Effect::Scaled;
+  const bool resumes =
+      before->workload()->kind == Kind::CronJob && before->workload()->paused && !revision.workload()->paused;
+  return before->replicas() == revision.replicas() && !resumes ? Effect::Unchanged : Effect::Scaled;
 }
 
 }  // namespace

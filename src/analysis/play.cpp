@@ -1,6 +1,7 @@
 #include "analysis/play.h"
 
 #include "analysis/placing.h"
+#include "analysis/unjudged.h"
 
 namespace berth {
 
@@ -12,6 +13,10 @@ Play::Play(const Setup& setup, std::span<const Manifest> manifests)
   // Fresh engines have cold caches, which cost about as much as a pod for each ten nodes.
   work_ = setup.scene.cluster().nodes().count() / 10 + std::ssize(manifests) + std::ssize(stage_.waiting());
   work_ += place_waiting(stage_, schedulers_);
+  // Nothing can be made in a namespace before it exists, wherever the apply lists it.
+  for (const Manifest& manifest : manifests) {
+    if (is_new_namespace(stage_.cluster(), *manifest.object)) stage_.put(manifest.object);
+  }
   for (const Manifest& manifest : manifests) steps_.push_back(apply(manifest));
 
   // Controllers and the scheduler try again, so what came later may help what came before.

@@ -25,7 +25,11 @@ bool asks_the_same(const PodSpec& applied, const PodSpec& stored) {
   return std::ranges::all_of(applied.containers, has(stored.containers)) &&
          std::ranges::all_of(applied.init_containers, has(stored.init_containers)) &&
          is_within(*applied.node_selector, *stored.node_selector) &&
-         applied.node_affinity == stored.node_affinity &&
+         applied.node_affinity == stored.node_affinity && applied.scheduler_name == stored.scheduler_name &&
+         (applied.priority_class_name.empty() || applied.priority_class_name == stored.priority_class_name) &&
+         std::ranges::all_of(
+             applied.volumes,
+             [&](const Volume& each) { return std::ranges::count(stored.volumes, each) > 0; }) &&
          std::ranges::all_of(*applied.tolerations, [&](const Toleration& each) {
            return std::ranges::count(*stored.tolerations, each) > 0;
          });

@@ -20,10 +20,24 @@ std::shared_ptr<const T> changed(const ObjectPtr& object, Change change) {
   return copy;
 }
 
-// A manifest lacks what controllers have written, and applying it leaves that in place.
+Interned<Labels> overlaid(const Interned<Labels>& stored, const Labels& applied) {
+  return stored.edited([&](Labels& labels) {
+    for (const auto& [key, value] : applied) labels[key] = value;
+  });
+}
+
+// A manifest lacks what others have written, and applying it leaves that in place.
 ObjectPtr merged(const ObjectPtr& applied, const ObjectPtr& stored) {
   if (!stored || !applied->meta.uid.empty()) return applied;
   switch (applied->kind) {
+    case Kind::Namespace:
+      return changed<Namespace>(stored, [&](Namespace& ns) {
+        ns.meta.labels = overlaid(ns.meta.labels, *applied->meta.labels);
+        ns.meta.annotations = overlaid(ns.meta.annotations, *applied->meta.annotations);
+      });
+    case Kind::ResourceQuota:
+    case Kind::ClusterResourceQuota:
+      return changed<Quota>(applied, [&](Quota& quota) { fill_in(quota.hard, as<Quota>(stored)->hard); });
     case Kind::PersistentVolumeClaim:
       return changed<PersistentVolumeClaim>(
           stored, [&](auto& claim) { claim.terms.size = as<PersistentVolumeClaim>(applied)->terms.size; });
@@ -45,13 +59,13 @@ Stage::Stage(Scene& scene, Backlog backlog) : scene_(scene), backlog_(backlog) {
 }
 
 std::optional<Refusal> Stage::put(const ObjectPtr& object) {
+  const ObjectPtr stored = cluster().objects().find(object->kind, object->meta.key());
   if (object->kind == Kind::ResourceQuota || object->kind == Kind::ClusterResourceQuota) {
     std::vector<PodPtr> others = waiting();
     std::ranges::move(scene_.finished(), std::back_inserter(others));
-    put_quota(cluster(), *as<Quota>(object), others);
+    put_quota(cluster(), *as<Quota>(merged(object, stored)), others);
     return std::nullopt;
   }
-  const ObjectPtr stored = cluster().objects().find(object->kind, object->meta.key());
   const ObjectAdmission admission = admit_object(cluster(), merged(object, stored));
   if (admission.refusal) return admission.refusal;
   if (stored) refund(cluster(), *stored);

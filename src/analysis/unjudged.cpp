@@ -1,6 +1,5 @@
 #include "analysis/unjudged.h"
 
-#include "analysis/manifest.h"
 #include "api/workload.h"
 #include "base/format.h"
 #include "input/objects.h"
@@ -50,13 +49,57 @@ constexpr auto kQuietKinds = std::to_array<std::string_view>({"ClusterRole",    
 std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view default_namespace) {
   const size_t slash = input.api_version.find('/');
   const std::string_view group = slash == std::string_view::npos ? "" : input.api_version.substr(0, slash);
+  const std::string subject =
+      fmt::format("{}/{}/{}", input.kind, input.ns.empty() ? default_namespace : input.ns, input.name);
+  if (const int64_t least = input.tree["spec"]["minReplicas"].integer().value_or(1);
+      group == "autoscaling" && least > 1)
+    return NotJudged{
+        subject,
+        fmt::format("it scales its target to at least {} pods, and berth judged the target's own count",
+                    least)};
   if (std::ranges::count(kQuietGroups, group) + std::ranges::count(kQuietKinds, input.kind) > 0)
     return std::nullopt;
   const bool is_custom = group.find('.') != std::string_view::npos;
-  return NotJudged{
-      fmt::format("{}/{}/{}", input.kind, input.ns.empty() ? default_namespace : input.ns, input.name),
-      is_custom ? "a custom resource that may make pods"
-                : fmt::format("berth knows no kind {} in {}", input.kind, input.api_version)};
+  return NotJudged{subject, is_custom
+                                ? "a custom resource that may make pods"
+                                : fmt::format("berth knows no kind {} in {}", input.kind, input.api_version)};
+}
+
+std::vector<NotJudged> unjudged_parts(const InputObject& input) {
+  std::vector<NotJudged> parts;
+  const KindInfo& kind = info(input.object->kind);
+  if (input.api_version != kind.api_version && !kind.group().ends_with(".openshift.io")) {
+    parts.push_back(
+        {subject_of(*input.object),
+         fmt::format(R"(its apiVersion is "{}", where Kubernetes 1.34 serves {}; it was judged as that)",
+                     input.api_version, kind.api_version)});
+  }
+  if (kind.kind != Kind::DeploymentConfig) return parts;
+  for (const Value parameters : input.tree["spec"]["strategy"]) {
+    for (const Value hook : parameters) {
+      if (!hook["execNewPod"].is_null())
+        parts.push_back(
+            {subject_of(*input.object), fmt::format("its {} hook runs a pod of its own", hook.key())});
+    }
+  }
+  return parts;
+}
+
+bool is_new_namespace(const Cluster& cluster, const Object& object) {
+  return object.kind == Kind::Namespace && !cluster.objects().find(Kind::Namespace, object.meta.key());
+}
+
+std::vector<NotJudged> out_of_order(const Cluster& cluster, std::span<const Manifest> manifests) {
+  std::vector<NotJudged> found;
+  Map<Symbol, const Object*> first_in;
+  for (const Manifest& manifest : manifests) {
+    const Object& object = *manifest.object;
+    first_in.try_emplace(object.meta.ns, &object);
+    if (const auto* early = is_new_namespace(cluster, object) ? lookup(first_in, object.meta.name) : nullptr)
+      found.push_back({subject_of(**early),
+                       "it comes before its Namespace, which Helm creates first and kubectl apply does not"});
+  }
+  return found;
 }
 
 std::vector<NotJudged> missing_kinds(const Scene& scene) {

@@ -41,9 +41,7 @@ Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loade
   if (!templates) return fail(templates.error());
   loaded.applied = Applied(needs.applied_documents);
   const InputOptions options{loaded.ns.view(), needs.applied_documents == Documents::Keep};
-  bool empty = true;
   const auto add = [&](const InputObject& input) -> Result<> {
-    empty = false;
     loaded.applied.add(input, loaded.ns.view());
     return {};
   };
@@ -53,6 +51,9 @@ Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loade
     });
     if (!read) return read;
   }
+  const Applied& applied = loaded.applied;
+  const bool empty =
+      applied.manifests().empty() && applied.not_judged().empty() && applied.other_objects() == 0;
   if (empty && !flags.files.empty()) return fail("no objects to apply", {flags.files.front()});
   return templates->check_all_used();
 }

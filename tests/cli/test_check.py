@@ -28,6 +28,70 @@ def subjects(result):
     return [each["subject"] for each in result["notJudged"]]
 
 
+def namespace(**labels):
+    return {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "default", "labels": labels}}
+
+
+class NoFalseGreen(unittest.TestCase):
+    RESTRICTED = namespace(**{"pod-security.kubernetes.io/enforce": "restricted"})
+
+    def reasons(self, cluster, applied):
+        return " ".join(each["reason"] for each in answer("check", [*COMPLETE, *cluster], applied)["notJudged"])
+
+    def test_a_bare_namespace_keeps_its_live_labels_and_a_quota_its_other_limits(self):
+        self.assertEqual(first([node("a"), self.RESTRICTED], [namespace(), deployment("web")])["verdict"], "rejected")
+        cluster = [node("a"), quota({"pods": "0"})]
+        self.assertEqual(first(cluster, [quota({"cpu": "9"}), deployment("web", "1")])["verdict"], "rejected")
+
+    def test_a_new_namespace_rules_what_is_listed_before_it(self):
+        fresh = {**self.RESTRICTED, "metadata": {**self.RESTRICTED["metadata"], "name": "fresh"}}
+        result = first([node("a")], [deployment("web"), fresh], "-n", "fresh")
+        self.assertEqual(result["verdict"], "rejected")
+        self.assertIn("Deployment/fresh/web", subjects(result))
+
+    def test_pods_that_pass_only_by_coming_first_are_not_judged(self):
+        self.assertIn("later object", self.reasons([], [deployment("web", "2"), limit_range(max={"cpu": "1"})]))
+
+    def test_a_template_that_makes_no_pod_now_is_not_judged(self):
+        self.assertIn("no pod is made", self.reasons([], [workload("Deployment", "web", pod_spec("99"), paused=True)]))
+        self.assertNotIn("no pod is made", self.reasons([], [deployment("web", "1")]))
+
+    def test_a_cronjob_that_is_resumed_must_fit(self):
+        def cron(suspend):
+            job = workload("Job", "nightly", pod_spec("99"))
+            return make("CronJob", "nightly", spec={"schedule": "@daily", "suspend": suspend, "jobTemplate": {"spec": job["spec"]}})
+
+        self.assertEqual(first([node("a"), cron(True)], [cron(False)])["verdict"], "pending")
+
+    def test_what_berth_cannot_vouch_for_is_listed(self):
+        autoscaler = {**make("HorizontalPodAutoscaler", "web", spec={"minReplicas": 9}), "apiVersion": "autoscaling/v2"}
+        hooked = workload("DeploymentConfig", "web", pod_spec(), strategy={"rollingParams": {"pre": {"execNewPod": {}}}})
+        for applied, reason in (({**deployment("web"), "apiVersion": "extensions/v1beta1"}, "serves apps/v1"),
+                                (autoscaler, "at least 9 pods"), (hooked, "its pre hook"),
+                                (pod("tenant", "1", priorityClassName="system-node-critical"), "deleted first")):
+            with self.subTest(reason):
+                self.assertIn(reason, self.reasons([], [applied]))
+
+    def test_updates_that_the_api_server_forbids_are_refused(self):
+        def claim(size):
+            return make("PersistentVolumeClaim", "data", spec={"resources": {"requests": {"storage": size}}})
+
+        cluster = [node("a"), claim("5Gi"), make("PriorityClass", "p", value=1), make("StorageClass", "s", provisioner="a")]
+        applied = [claim("1Gi"), make("PriorityClass", "p", value=2), make("StorageClass", "s", provisioner="b"),
+                   make("LimitRange", "l", spec={"limits": [{"type": "Pod", "min": {"cpu": "2"}, "max": {"cpu": "1"}}]})]
+        result = answer("check", cluster, applied)
+        self.assertEqual((result["exit"], len(result["rejectedObjects"])), (1, 4))
+
+    def test_only_a_hook_that_is_nothing_but_a_test_is_left_out(self):
+        def hook(phases):
+            made = pod("probe", "99")
+            made["metadata"]["annotations"] = {"helm.sh/hook": phases}
+            return made
+
+        self.assertEqual(first([node("a")], [hook("post-install,test")])["verdict"], "pending")
+        self.assertEqual(run("check", [node("a")], [hook("test")]).returncode, 2)
+
+
 class Updates(unittest.TestCase):
     def test_an_omitted_count_keeps_the_live_one(self):
         applied = workload("Deployment", "web", pod_spec("1", "app:2"))

@@ -1,0 +1,12 @@
+// What the API server refuses of the objects, other than pods and workloads, that bear on pods.
+#pragma once
+
+#include "admission/refusal.h"
+#include "api/object.h"
+
+namespace berth {
+
+// stored is the object of that name that exists already, or null.
+std::optional<Refusal> validate_object(const Object& object, const Object* stored);
+
+}  // namespace berth
