@@ -23,6 +23,7 @@ Controller::Controller(Stage& stage, const WorkloadPtr& workload)
   progress_.replicas = revision_.replicas();
   progress_.sample = revision_.pod(0);
   if (revision_.changes_template()) old_revision_ = std::move(before);
+  final_refusal_ = stage.put(workload);
 }
 
 bool Controller::sync() {
@@ -37,7 +38,7 @@ bool Controller::sync() {
 
 bool Controller::store_workload() {
   if (stored_) return true;
-  std::optional<Refusal> refusal = stage_.put(revision_);
+  std::optional<Refusal> refusal = final_refusal_ ? final_refusal_ : stage_.put(revision_);
   stored_ = !refusal;
   if (refusal) note_refusal(std::move(*refusal), std::max(progress_.replicas, 1));
   return stored_;

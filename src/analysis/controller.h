@@ -36,6 +36,8 @@ class Controller : public Rollout {
   bool store_workload();
   void note_refusal(Refusal refusal, int64_t missing);
 
+  // Of the workload itself, which nothing tries again, as a controller does its ReplicaSet and its pods.
+  std::optional<Refusal> final_refusal_;
   bool stored_ = false;
   bool changed_ = false;
   // Whether pods came or went since the refusal, whose figures are then out of date.

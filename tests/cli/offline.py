@@ -33,7 +33,7 @@ def node(name: str, cpu: str = "4", memory: str = "8Gi", labels: Object | None =
 
 
 def pod_spec(cpu: str | None = None, image: str = "app:1", **fields: Any) -> Object:
-    resources = {"resources": {"requests": {"cpu": cpu}}} if cpu else {}
+    resources: Object = {"resources": {"requests": {"cpu": cpu}}} if cpu else {}
     return {"containers": [{"name": "app", "image": image, **resources}], **fields}
 
 

@@ -128,6 +128,11 @@ class Updates(unittest.TestCase):
         result = answer("check", [node("a")], applied)
         self.assertEqual([each["verdict"] for each in result["workloads"]], ["passes", "rejected"])
 
+    def test_a_refused_workload_is_not_saved_by_a_quota_that_comes_after_it(self):
+        none, one = (quota({"count/deployments.apps": count}) for count in "01")
+        self.assertEqual(first([node("a"), none], [deployment("web"), one])["verdict"], "rejected")
+        self.assertEqual(first([node("a"), none], [one, deployment("web")])["verdict"], "passes")
+
     def test_a_deployer_pod_needs_quota_while_the_rollout_lasts_and_no_longer(self):
         applied = [workload("DeploymentConfig", "web", pod_spec(), replicas=2), pod("after")]
         self.assertEqual(counts(first([node("a"), quota({"pods": "2"})], applied)), ("rejected", 1, 0, 1))
