@@ -46,7 +46,7 @@ def workload(kind: str, name: str, spec: Object, **fields: Any) -> Object:
     template = {"metadata": {"labels": labels}, "spec": spec}
     if kind == "Job":
         return make(kind, name, spec={"template": {"spec": {**spec, "restartPolicy": "Never"}}, **fields})
-    selector = labels if kind == "DeploymentConfig" else {"matchLabels": labels}
+    selector: Object = labels if kind == "DeploymentConfig" else {"matchLabels": labels}
     return make(kind, name, spec={"selector": selector, "template": template, **fields})
 
 
