@@ -42,11 +42,11 @@ def pod(name: str, cpu: str | None = None, **fields: Any) -> Object:
 
 
 def workload(kind: str, name: str, spec: Object, **fields: Any) -> Object:
-    labels = {"app": name}
+    labels: Object = {"app": name}
     template = {"metadata": {"labels": labels}, "spec": spec}
     if kind == "Job":
         return make(kind, name, spec={"template": {"spec": {**spec, "restartPolicy": "Never"}}, **fields})
-    selector: Object = labels if kind == "DeploymentConfig" else {"matchLabels": labels}
+    selector = labels if kind == "DeploymentConfig" else {"matchLabels": labels}
     return make(kind, name, spec={"selector": selector, "template": template, **fields})
 
 
