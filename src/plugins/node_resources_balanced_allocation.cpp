@@ -34,11 +34,11 @@ BERTH_VECTORIZED void score_pairs(const Entry& a, const Entry& b, std::span<int3
   for (size_t i = 0; i < scores.size(); ++i) {
     const float used_a = taken_a[i] + request_a * unit_a[i];
     const float used_b = taken_b[i] + request_b * unit_b[i];
-    const float gap = (used_a < kFull ? used_a : kFull) - (used_b < kFull ? used_b : kFull);
-    const int32_t score = whole_percent(kFull - std::abs(gap) / 2);
-    const bool lacks_one = (unit_a[i] < unit_b[i] ? unit_a[i] : unit_b[i]) == 0;
-    const bool both_overflow = (used_a < used_b ? used_a : used_b) > kFull + kFloatMargin;
-    scores[i] = lacks_one || both_overflow ? kMaxNodeScore : score;
+    const int32_t score =
+        whole_percent(kFull - std::abs(bounded_percent(used_a) - bounded_percent(used_b)) / 2);
+    const int lacks_one = int{unit_a[i] == 0} | int{unit_b[i] == 0};
+    const int both_overflow = int{used_a > kFull + kFloatMargin} & int{used_b > kFull + kFloatMargin};
+    scores[i] = (lacks_one | both_overflow) != 0 ? kMaxNodeScore : score;
   }
 }
 

@@ -13,14 +13,17 @@ namespace berth {
 constexpr float kFloatMargin = 1e-4F;
 constexpr int32_t kUnsure = -(1 << 20);
 
-// The whole part of a percentage, held to between 0 and 100.
+// Held to between 0 and 100. Floats are ordered as their bits are, and g++ makes two instructions of an
+// integer clamp where it makes a tangle of masks of a float's.
+inline float bounded_percent(float percent) {
+  constexpr auto kFullBits = std::bit_cast<int32_t>(100.0F);
+  return std::bit_cast<float>(std::min(std::max(std::bit_cast<int32_t>(percent), 0), +kFullBits));
+}
+
+// The whole part of that, or kUnsure.
 inline int32_t whole_percent(float percent) {
-  const auto bounded = [](float value) {
-    value = value > 0 ? value : 0;
-    return static_cast<int32_t>(value < kMaxNodeScore ? value : kMaxNodeScore);
-  };
-  const int32_t low = bounded(percent - kFloatMargin);
-  return low == bounded(percent + kFloatMargin) ? low : kUnsure;
+  const auto low = static_cast<int32_t>(bounded_percent(percent - kFloatMargin));
+  return low == static_cast<int32_t>(bounded_percent(percent + kFloatMargin)) ? low : kUnsure;
 }
 
 // Replaces each negative score.
