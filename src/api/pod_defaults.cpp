@@ -26,7 +26,9 @@ void default_pod_level(PodSpec& spec) {
     if ((name == resource::cpu() || name == resource::memory()) && !requests.contains(name))
       requests[name] = quantity;
   }
-  fill_in(requests, limits);
+  for (const auto& [name, quantity] : limits) {
+    if (resource::is_pod_level(name) && !requests.contains(name)) requests[name] = quantity;
+  }
 }
 
 }  // namespace
