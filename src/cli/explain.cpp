@@ -12,14 +12,18 @@ struct ExplainFlags {
   OfflineFlags offline;
   std::vector<std::string> pods;
   bool all_nodes = false;
+  bool no_fixes = false;
 };
 
 Result<Exit> run_explain(const ExplainFlags& flags) {
+  // A fix is a patch to a document, so without them none is searched for.
+  const Documents documents = flags.no_fixes ? Documents::Drop : Documents::Keep;
   const Result<std::unique_ptr<Loaded>> result =
-      load(flags.offline, {.applied_documents = Documents::Keep, .cluster_documents = Documents::Keep});
+      load(flags.offline, {.applied_documents = documents, .cluster_documents = documents});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
   print_warnings(loaded.applied);
+  if (flags.no_fixes) loaded.document_of = [](Kind, const ObjectKey&) { return DocumentPtr(); };
   const std::vector<Manifest>& applied = loaded.applied.manifests();
   const std::vector<NotJudged> refused = take_in_objects(loaded.scene, applied);
   const PodChoice choice{flags.pods, loaded.ns, !flags.offline.ns.empty() && !flags.offline.all_namespaces,
@@ -59,6 +63,7 @@ Command explain_command() {
        "NAME, NAMESPACE/NAME or KIND/NAME. With none: the pods of -f, or else every Pending pod", "NAME"});
   command.flags.push_back(
       {"--all-nodes", &flags->all_nodes, "Show every node by itself, instead of grouping alike ones"});
+  command.flags.push_back({"--no-fixes", &flags->no_fixes, "Do not search for fixes"});
   return command;
 }
 

@@ -25,6 +25,30 @@ void write_node(JsonWriter& json, const NodeVerdict& node) {
   json.close_map();
 }
 
+void write_quantities(JsonWriter& json, std::string_view name, const ResourceList& list) {
+  json.key(name).open_map();
+  for (const auto& [resource, quantity] : list) json.field(resource.view(), quantity.text());
+  json.close_map();
+}
+
+void write_requirements(JsonWriter& json, std::string_view name, const ResourceRequirements& resources) {
+  json.key(name).open_map();
+  if (!resources.requests.empty()) write_quantities(json, "requests", resources.requests);
+  if (!resources.limits.empty()) write_quantities(json, "limits", resources.limits);
+  json.close_map();
+}
+
+// As admission left them, and as the API server spells them.
+void write_resources(JsonWriter& json, const PodSpec& spec) {
+  json.key("resources").open_map().key("containers").open_map();
+  for (const auto* containers : {&spec.init_containers, &spec.containers}) {
+    for (const Container& each : *containers) write_requirements(json, each.name.view(), each.resources);
+  }
+  write_requirements(json.close_map(), "pod", spec.resources);
+  write_quantities(json, "overhead", spec.overhead);
+  json.close_map();
+}
+
 void write_pod(JsonWriter& json, const ExplainedPod& pod) {
   const Decision& decision = pod.explanation.decision;
   write_identity(json.open_map(), pod.pod->meta);
@@ -32,6 +56,7 @@ void write_pod(JsonWriter& json, const ExplainedPod& pod) {
   write_optional(json, "node", decision.placement.node.view());
   write_optional(json, "message", pod.refusal ? pod.refusal->message : decision.message());
   write_list(json, "admission", pod.refusal ? pod.refusal->explanation : pod.origins);
+  write_resources(json, *pod.pod->spec);
   write_optional(json, "boundTo", pod.bound_to.view());
   if (pod.is_schedulable()) json.field("tied", decision.tied);
   json.key("nodes").open_list();

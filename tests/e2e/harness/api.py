@@ -13,9 +13,10 @@ from .waiting import PATIENCE_SECONDS
 
 
 class ApiError(Exception):
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, reply: str = "") -> None:
         super().__init__(f"{status}: {message}")
         self.status = status
+        self.reply = reply
 
 
 def https(
@@ -50,7 +51,7 @@ class Api:
         text = None if body is None else json.dumps(body)
         status, reply = https(self._plane.port, self._tls, method, target, headers, text)
         if status >= http.HTTPStatus.BAD_REQUEST:
-            raise ApiError(status, f"{method} {target}: {reply}")
+            raise ApiError(status, f"{method} {target}: {reply}", reply)
         decoded: Object = json.loads(reply)
         return decoded
 
