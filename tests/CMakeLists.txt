@@ -41,6 +41,7 @@ berth_tests(config ROOMS support)
 berth_tests(analysis ROOMS support)
 berth_tests(report ROOMS support)
 berth_tests(server ROOMS client)
+berth_tests(webhook ROOMS support)
 berth_tests(live ROOMS support)
 
 # Two rooms that give one name to different things would link without complaint, and then misbehave.

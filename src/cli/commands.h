@@ -11,5 +11,6 @@ Command explain_command();
 Command run_scheduler_command();
 Command simulate_command();
 Command version_command();
+Command webhook_command();
 
 }  // namespace berth

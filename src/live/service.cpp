@@ -1,14 +1,10 @@
 #include "live/service.h"
 
-#include <sys/epoll.h>
-#include <sys/signalfd.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <csignal>
 
 #include "base/log.h"
-#include "client/system_loop.h"
+#include "client/signals.h"
 
 namespace berth {
 namespace {
@@ -61,33 +57,6 @@ void take_reload(Result<Reloaded> reloaded, Scheduler& scheduler, Vitals& vitals
   const std::lock_guard lock(vitals.config_mutex);
   vitals.config = std::move(reloaded->config_json);
 }
-
-// Holds the signals back from this thread and all that it starts, and delivers them through the loop.
-class Signals {
- public:
-  Signals(SystemLoop& loop, std::initializer_list<int> numbers, std::function<void(int)> on_signal)
-      : loop_(loop) {
-    sigset_t set;
-    sigemptyset(&set);
-    for (const int number : numbers) sigaddset(&set, number);
-    pthread_sigmask(SIG_BLOCK, &set, nullptr);
-    descriptor_ = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
-    loop_.watch(descriptor_, EPOLLIN, [this, callback = std::move(on_signal)](uint32_t) {
-      signalfd_siginfo received{};
-      if (read(descriptor_, &received, sizeof(received)) > 0) callback(static_cast<int>(received.ssi_signo));
-    });
-  }
-  Signals(const Signals&) = delete;
-  Signals& operator=(const Signals&) = delete;
-  ~Signals() {
-    loop_.unwatch(descriptor_);
-    close(descriptor_);
-  }
-
- private:
-  SystemLoop& loop_;
-  int descriptor_;
-};
 
 }  // namespace
 

@@ -1,0 +1,82 @@
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/profiles.h"
+#include "client/kubeconfig.h"
+#include "webhook/webhook_service.h"
+
+namespace berth {
+namespace {
+
+struct WebhookFlags {
+  std::string cert_file;
+  std::string key_file;
+  std::string bind_address = "0.0.0.0";
+  int64_t secure_port = 8443;
+  std::string mode = "enforce";
+  std::vector<std::string> ignored_mutators;
+  KubeconfigChoice kubeconfig;
+  std::string admission_config;
+  std::string openshift_version;
+  std::string logging_format = "text";
+  ProfileFlags profiles;
+
+  std::vector<Flag> describe() {
+    std::vector<Flag> flags = {
+        {"--tls-cert-file", &cert_file, "The serving certificate, which is read again when it changes",
+         "FILE"},
+        {"--tls-private-key-file", &key_file, "Its key", "FILE"},
+        {"--bind-address", &bind_address, "The address to listen on (default 0.0.0.0)", "IP"},
+        {"--secure-port", &secure_port, "The port to listen on (default 8443)", "PORT"},
+        {"--mode", &mode, "warn refuses nothing (default enforce)", "MODE", {"enforce", "warn"}},
+        {"--ignore-mutator", &ignored_mutators,
+         "A mutating webhook configuration or policy that cannot save a pod from being refused", "NAME"},
+        {"--kubeconfig", &kubeconfig.file, "The kubeconfig file", "FILE"},
+        {"--context", &kubeconfig.context, "The kubeconfig's context", "NAME"},
+        {"--admission-config", &admission_config, "ClusterResourceOverride settings in OpenShift 3's form",
+         "FILE"},
+        {"--openshift-version", &openshift_version,
+         "Whose rules to follow (default 3.11 with --admission-config, else the newest)", "X.Y"},
+        {"--logging-format", &logging_format, "The format of the log", "FORMAT", {"text", "json"}},
+    };
+    std::ranges::move(profiles.describe(), std::back_inserter(flags));
+    return flags;
+  }
+};
+
+Result<Exit> run_webhook(const WebhookFlags& flags) {
+  if (flags.cert_file.empty() || flags.key_file.empty())
+    return fail(
+        "webhook needs --tls-cert-file and --tls-private-key-file: the API server must be able to trust it");
+  if (flags.secure_port < 1 || flags.secure_port > UINT16_MAX)
+    return fail("--secure-port must be from 1 to 65535");
+  configure_logs(flags.logging_format == "json" ? LogFormat::Json : LogFormat::Text, 0);
+  Result<AdmissionSettings> settings =
+      load_admission_settings(flags.admission_config, flags.openshift_version);
+  if (!settings) return fail(settings.error());
+  Result<Configuration> config = load_config(flags.profiles);
+  if (!config) return fail(config.error());
+  Result<ClusterAccess> access = load_kubeconfig(flags.kubeconfig);
+  if (!access) return fail(access.error());
+  const ListenOptions listen{.address = flags.bind_address,
+                             .port = static_cast<uint16_t>(flags.secure_port),
+                             .tls = {flags.cert_file, flags.key_file}};
+  const auto mode = flags.mode == "warn" ? WebhookRules::Mode::Warn : WebhookRules::Mode::Enforce;
+  return serve_webhook({std::move(access->endpoint),
+                        listen,
+                        std::move(*settings),
+                        {mode, std::move(config->profiles), flags.ignored_mutators}})
+      .map([] { return Exit::AllWell; });
+}
+
+}  // namespace
+
+Command webhook_command() {
+  const auto flags = std::make_shared<WebhookFlags>();
+  return {.name = "webhook",
+          .summary = "Serve an admission webhook that refuses workloads whose pods could never be admitted",
+          .examples = "  berth webhook --tls-cert-file tls.crt --tls-private-key-file tls.key --mode warn\n",
+          .flags = flags->describe(),
+          .run = [flags] { return run_webhook(*flags); }};
+}
+
+}  // namespace berth

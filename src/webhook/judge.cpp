@@ -1,0 +1,135 @@
+#include "webhook/judge.h"
+
+#include "admission/caveats.h"
+#include "admission/node_selector.h"
+#include "analysis/fixes.h"
+#include "analysis/play.h"
+#include "analysis/standing.h"
+#include "base/format.h"
+#include "webhook/subjects.h"
+
+namespace berth {
+namespace {
+
+// One thread answers all reviews, so none may take long.
+constexpr size_t kMostWorkloads = 32;
+constexpr size_t kMostContainersToFix = 12;
+constexpr int32_t kMostReplicasToPlay = 1000;
+
+// What a controller makes of a workload is on the way to its pods, and was judged with the workload.
+bool is_made_by_controller(const Workload& workload) {
+  const OwnerReference& owner = *workload.meta.controller;
+  const std::optional<Kind> kind = find_kind(owner.api_version.view(), owner.kind.view());
+  return kind && is_workload(*kind);
+}
+
+const Workload* namesake(const std::vector<ReviewedWorkload>& before, const Workload& workload) {
+  for (const ReviewedWorkload& each : before) {
+    if (each.workload().kind == workload.kind && each.workload().meta.name == workload.meta.name)
+      return &each.workload();
+  }
+  return nullptr;
+}
+
+class Judge {
+ public:
+  Judge(Scene& scene, const WebhookRules& rules) : scene_(scene), rules_(rules) {}
+
+  // old is what an update replaces, or null.
+  void judge(const ReviewedWorkload& subject, const Workload* old) {
+    const Workload& workload = subject.workload();
+    if (is_made_by_controller(workload)) return;
+    const bool same_pods = old != nullptr && same_template(workload.pod, old->pod);
+    const bool grows = old != nullptr && workload.replicas > old->replicas;
+    const bool shrinks = old != nullptr && workload.replicas < old->replicas;
+    if (same_pods && !grows) return;
+
+    const Revision revision(scene_.cluster(), as<Workload>(subject.manifest.object));
+    std::vector<NewPod> pods = {revision.pod(0)};
+    if (const std::optional<NewPod> deployer = revision.deployer()) pods.push_back(*deployer);
+    for (const NewPod& pod : pods) {
+      const std::optional<Refusal> refusal = admit_pod(scene_.cluster(), scene_.settings(), pod).refusal;
+      if (refusal && !refusal->may_pass()) return object_to(subject, pod, *refusal, !same_pods && !shrinks);
+    }
+    if (!subject.is_from_template() && revision.replicas() <= kMostReplicasToPlay)
+      warn_of_rollout(subject.manifest);
+  }
+
+  ReviewAnswer take() { return std::move(answer_); }
+
+ private:
+  static std::string title(const Object& object) {
+    return fmt::format("{} {}", info(object.kind).name, object.meta.name);
+  }
+
+  // Why the refusal may not happen after all. Empty if it is sure.
+  std::string doubt(const ReviewedWorkload& subject, const NewPod& pod, const Refusal& refusal) const {
+    const Cluster& cluster = scene_.cluster();
+    const Symbol& ns = pod.pod->meta.ns;
+    if (!subject.is_bound_to(refusal)) return "the Template's parameters or other objects change that";
+    if (cluster.objects().find<Namespace>({{}, ns}) == nullptr)
+      return "the namespace, which berth has not seen yet, changes that";
+    if (refusal.cause == Refusal::Cause::NodeSelector &&
+        !namespace_node_selector(cluster, scene_.settings(), ns).of_project)
+      return "the API server runs without PodNodeSelector";
+    for (const NotJudged& each : caveats_of(cluster, scene_.settings(), pod).not_judged) {
+      const std::string name = each.subject.substr(each.subject.find('/') + 1);
+      const bool ignored = each.subject.starts_with("Mutating") &&
+                           std::ranges::find(rules_.ignored_mutators, name) != rules_.ignored_mutators.end();
+      if (each.may_mutate && !ignored) return fmt::format("{} changes that ({})", each.subject, each.reason);
+    }
+    return {};
+  }
+
+  void object_to(const ReviewedWorkload& subject, const NewPod& pod, const Refusal& refusal, bool may_block) {
+    const std::string unless = doubt(subject, pod, refusal);
+    const bool blocks = may_block && unless.empty() && rules_.mode == WebhookRules::Mode::Enforce;
+    std::vector<std::string>& lines = blocks ? answer_.refusals : answer_.warnings;
+    lines.push_back(fmt::format("{} can never create its pods{}{}: {}", title(subject.workload()),
+                                unless.empty() ? "" : ", unless ", unless, refusal.message));
+    lines.insert(lines.end(), refusal.explanation.begin(), refusal.explanation.end());
+    if (pod.pod->spec->containers.size() + pod.pod->spec->init_containers.size() > kMostContainersToFix)
+      return;
+    for (const Fix& fix : admission_fixes(scene_.cluster(), scene_.settings(), subject.manifest, refusal))
+      lines.push_back("fix: " + fix.summary);
+  }
+
+  // Tenants read this, so it holds only what the scheduler would write to their own pods.
+  void warn_of_rollout(const Manifest& manifest) {
+    const Play play({scene_, rules_.profiles}, std::span(&manifest, 1));
+    const Standing standing = standing_of(play.progress(0));
+    const auto warn = [&](const std::string& text) {
+      answer_.warnings.push_back(fmt::format("{}: {}", title(*manifest.object), text));
+    };
+    if (standing.refusal && standing.refusal->may_pass())
+      warn(fmt::format("{} of {} pods would be refused for now: {}", standing.rejected, standing.replicas,
+                       standing.refusal->message));
+    if (standing.pending > 0)
+      warn(fmt::format("{} of {} pods would stay Pending for now: {}", standing.pending, standing.replicas,
+                       standing.pending_message));
+    if (standing.verdict == Standing::Verdict::Stuck)
+      warn("its rollout would not finish for now: " + standing.obstacle);
+  }
+
+  Scene& scene_;
+  const WebhookRules& rules_;
+  ReviewAnswer answer_;
+};
+
+}  // namespace
+
+ReviewAnswer judge_review(Scene& scene, const WebhookRules& rules, const ReviewRequest& request) {
+  const bool is_update = request.operation == "UPDATE";
+  if ((request.operation != "CREATE" && !is_update) || !request.subresource.empty()) return {};
+  if (!request.object["metadata"]["deletionTimestamp"].is_null()) return {};
+  const std::vector<ReviewedWorkload> workloads = workloads_in(request.object, request.ns);
+  const std::vector<ReviewedWorkload> before = workloads_in(request.old_object, request.ns);
+  // With the old object unread, berth cannot tell that the pod template has changed.
+  if (is_update && before.empty()) return {};
+  Judge judge(scene, rules);
+  for (const ReviewedWorkload& each : std::span(workloads).first(std::min(workloads.size(), kMostWorkloads)))
+    judge.judge(each, namesake(before, each.workload()));
+  return judge.take();
+}
+
+}  // namespace berth

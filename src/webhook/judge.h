@@ -1,0 +1,23 @@
+// What the webhook answers. It refuses only what it is sure can never run, and warns of the rest.
+// For the cluster's thread.
+#pragma once
+
+#include "analysis/scene.h"
+#include "engine/profile.h"
+#include "webhook/review.h"
+
+namespace berth {
+
+struct WebhookRules {
+  enum class Mode : uint8_t { Enforce, Warn };
+
+  Mode mode = Mode::Enforce;
+  std::vector<Profile> profiles;
+  // The mutating webhook configurations and policies that cannot save a pod from a refusal, by name.
+  std::vector<std::string> ignored_mutators;
+};
+
+// The scene ends as it began.
+ReviewAnswer judge_review(Scene& scene, const WebhookRules& rules, const ReviewRequest& request);
+
+}  // namespace berth

@@ -1,0 +1,25 @@
+// The workloads that a reviewed object stands for: itself, or those of an OpenShift Template.
+#pragma once
+
+#include "admission/refusal.h"
+#include "analysis/manifest.h"
+
+namespace berth {
+
+struct ReviewedWorkload {
+  Manifest manifest;  // with its document
+  // For a workload of a Template, the pod's spec before its parameters were put in. Otherwise Null.
+  Value parameterized_spec;
+  // Whether the Template decides its own namespace, or brings rules of its own.
+  bool rules_unknown = false;
+
+  const Workload& workload() const { return static_cast<const Workload&>(*manifest.object); }
+  bool is_from_template() const { return !parameterized_spec.is_null(); }
+  // Whether the refusal would stand whatever parameters the Template is given.
+  bool is_bound_to(const Refusal& refusal) const;
+};
+
+// Nothing for another kind, or for what berth cannot read. The results are valid as long as the tree is.
+std::vector<ReviewedWorkload> workloads_in(Value object, std::string_view ns);
+
+}  // namespace berth

@@ -1,0 +1,20 @@
+// The webhook as a process: HTTPS on one thread, the cache and the judging on the caller's.
+#pragma once
+
+#include "client/endpoint.h"
+#include "server/listen_options.h"
+#include "webhook/judge.h"
+
+namespace berth {
+
+struct WebhookOptions {
+  Endpoint api_server;
+  ListenOptions listen;
+  AdmissionSettings settings;
+  WebhookRules rules;
+};
+
+// Serves /validate, /healthz and /readyz until SIGTERM or SIGINT.
+Result<> serve_webhook(WebhookOptions options);
+
+}  // namespace berth

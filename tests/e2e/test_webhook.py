@@ -1,0 +1,149 @@
+"""`berth webhook`, registered on a real API server."""
+
+import base64
+import json
+import os
+import re
+import shutil
+import ssl
+import subprocess
+
+from harness import ROOT
+from harness.api import https
+from harness.case import BERTH, ClusterTest
+from harness.objects import make, node
+from harness.waiting import wait_until
+
+from control_plane import LOOPBACK, free_port
+from kubernetes_programs import find_program
+
+MASTER_CONFIG = """
+admissionConfig:
+  pluginConfig:
+    ClusterResourceOverride:
+      configuration:
+        apiVersion: v1
+        kind: ClusterResourceOverrideConfig
+        limitCPUToMemoryPercent: 200
+        cpuRequestToLimitPercent: 6
+        memoryRequestToLimitPercent: 60
+"""
+LIMITS = {"type": "Container", "min": {"cpu": "29m", "memory": "150Mi"}, "max": {"cpu": "2", "memory": "1Gi"}}
+
+
+def memcached(limit, replicas=1, name="memcached", image="memcached"):
+    container = {"name": "memcached", "image": image, "resources": {"limits": {"memory": limit}}}
+    template = {"metadata": {"labels": {"app": name}}, "spec": {"containers": [container]}}
+    spec = {"replicas": replicas, "selector": {"matchLabels": {"app": name}}, "template": template}
+    return make("Deployment", name, namespace="dev", spec=spec)
+
+
+def documented(kind):
+    """The manifest of that kind in docs/webhook.md, so that what the manual shows is what is tested."""
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/webhook.md").read_text(), re.DOTALL)
+    return next(block for block in blocks if f"\nkind: {kind}\n" in block)
+
+
+class Webhook(ClusterTest):
+    def setUp(self):
+        super().setUp()
+        self.admin = self.plane.kubeconfig()
+        self.api.create(make("Namespace", "dev"))
+        self.api.create(node("a", memory="1Gi"))
+        self.api.create(make("LimitRange", "resource-limits", namespace="dev", spec={"limits": [LIMITS]}))
+        self.port = free_port()
+        self.tls = ssl.create_default_context(cafile=self.plane.ca_file)
+        self.cert, self.key = self.plane.certificate("webhook")
+
+    def kubectl(self, *arguments, stdin=None):
+        command = [find_program("kubectl"), f"--kubeconfig={self.admin}", f"--cache-dir={self.folder}", *arguments]
+        return subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
+
+    def apply(self, obj, *flags):
+        return self.kubectl("apply", "--validate=false", "-f", "-", *flags, stdin=json.dumps(obj))
+
+    def must(self, done):
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done
+
+    def get(self, target):
+        try:
+            return https(self.port, self.tls, "GET", target, {})[0]
+        except OSError:
+            return None
+
+    def start_webhook(self, *flags):
+        """With the role and the registration of the manual."""
+        self.must(self.kubectl("create", "-f", "-", stdin=documented("ClusterRole")))
+        self.must(self.kubectl("create", "clusterrolebinding", "berth", "--clusterrole=berth-webhook", "--user=berth"))
+        config = self.folder / "master-config.yaml"
+        config.write_text(MASTER_CONFIG)
+        process = self.start(
+            BERTH,
+            "webhook",
+            f"--kubeconfig={self.plane.kubeconfig('berth')}",
+            f"--tls-cert-file={self.cert}",
+            f"--tls-private-key-file={self.key}",
+            f"--bind-address={LOOPBACK}",
+            f"--secure-port={self.port}",
+            f"--admission-config={config}",
+            "--openshift-version=3.2",
+            *flags,
+        )
+        wait_until("the webhook is ready", lambda: self.get("/readyz") == 200)
+        manifest = documented("ValidatingWebhookConfiguration")
+        hooks = json.loads(self.must(self.kubectl("create", "--dry-run=client", "-ojson", "-f-", stdin=manifest)).stdout)
+        bundle = base64.b64encode(self.plane.ca_file.read_bytes()).decode()
+        url = f"https://{LOOPBACK}:{self.port}/validate"
+        # A loaded machine must not turn a slow answer into a pass.
+        hooks["webhooks"][0] |= {
+            "clientConfig": {"url": url, "caBundle": bundle},
+            "failurePolicy": "Fail",
+            "timeoutSeconds": 30,
+        }
+        self.api.create(hooks)
+        probe = memcached("64Mi", name="probe")
+        wait_until("the API server calls it", lambda: "250Mi" in self.apply(probe, "--dry-run=server").stderr)
+        return process
+
+    def test_the_64mi_deployment_is_refused_with_its_fix_and_250mi_is_accepted(self):
+        process = self.start_webhook()
+        refused = self.apply(memcached("64Mi"))
+        self.assertEqual(refused.returncode, 1)
+        self.assertIn("memory request 38Mi = 60% of your 64Mi limit (ClusterResourceOverride)", refused.stderr)
+        self.assertRegex(refused.stderr, "fix: .*memory limit.* 250Mi")
+        self.assertIsNone(self.api.find("Deployment", "memcached", "dev"))
+        self.assertEqual(self.apply(memcached("249Mi")).returncode, 1)
+        self.assertEqual(self.must(self.apply(memcached("250Mi"))).stderr, "")
+
+        crowded = self.must(self.apply(memcached("1Gi", replicas=2, name="large")))
+        self.assertRegex(crowded.stderr, "Warning: .*1 of 2 pods would stay Pending.*Insufficient memory")
+
+        self.api.delete("LimitRange", "resource-limits", "dev")
+        wait_until("the deletion is seen", lambda: self.apply(memcached("64Mi")).returncode == 0)
+        process.terminate()
+        self.assertEqual(process.wait(), 0)
+
+    def test_a_workload_that_is_there_already_can_be_scaled_labelled_and_deleted(self):
+        self.must(self.apply(memcached("64Mi", replicas=3)))
+        self.start_webhook()
+        self.must(self.apply(memcached("64Mi", replicas=2)))
+        self.must(self.kubectl("label", "-ndev", "deployment", "memcached", "team=a"))
+        self.assertIn("Warning", self.must(self.apply(memcached("64Mi", replicas=4))).stderr)
+        self.assertEqual(self.apply(memcached("64Mi", replicas=4, image="memcached:2")).returncode, 1)
+        self.must(self.kubectl("delete", "-ndev", "deployment", "memcached"))
+
+    def test_in_warn_mode_nothing_is_refused_and_a_new_certificate_is_served(self):
+        self.start_webhook("--mode=warn")
+        self.assertRegex(self.must(self.apply(memcached("64Mi"))).stderr, "Warning: fix: .* 250Mi")
+        self.assertEqual(https(self.port, self.tls, "POST", "/validate", {}, "{")[0], 400)
+        self.assertEqual((self.get("/validate"), self.get("/other"), self.get("/healthz")), (405, 404, 200))
+
+        renewed = self.plane.certificate("renewed")
+        for new, old in zip(renewed, (self.cert, self.key)):
+            os.replace(shutil.copy(new, self.folder / "next"), old)
+        wanted = ssl.PEM_cert_to_DER_cert(renewed[0].read_text())
+        wait_until(
+            "the new certificate is served",
+            lambda: ssl.PEM_cert_to_DER_cert(ssl.get_server_certificate((LOOPBACK, self.port))) == wanted,
+        )
