@@ -5,7 +5,7 @@
 
 namespace berth {
 
-constexpr std::array kOwnerKinds = {Kind::ReplicationController, Kind::ReplicaSet, Kind::StatefulSet};
+inline constexpr std::array kOwnerKinds = {Kind::ReplicationController, Kind::ReplicaSet, Kind::StatefulSet};
 
 // All that the pod's Services and its controller ask of a pod. Empty if it has neither.
 Selector default_selector(const ObjectStore& objects, const ObjectMeta& pod);
