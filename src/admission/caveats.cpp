@@ -100,6 +100,9 @@ void add_rival_defaults(List& list, const PodDraft& draft) {
 }
 
 void add_namespace(List& list, const PodDraft& draft) {
+  const bool is_plain =
+      draft.ns != nullptr && draft.ns->meta.annotations->empty() && !opts_into_override(draft.ns->meta);
+  if (is_plain) return;
   const std::string subject = subject_of(Kind::Namespace, {{}, draft.meta().ns});
   if (draft.ns == nullptr) {
     list.push_back({subject,

@@ -20,10 +20,10 @@ std::optional<Refusal> check_namespace(const Cluster& cluster, const Object& obj
                                ns->meta.name));
 }
 
-void add_default_tolerations(PodSpec& spec) {
+Interned<Tolerations> with_default_tolerations(const Interned<Tolerations>& own) {
   static const std::array kKeys = {Symbol("node.kubernetes.io/not-ready"),
                                    Symbol("node.kubernetes.io/unreachable")};
-  spec.tolerations = spec.tolerations.edited([](Tolerations& tolerations) {
+  return own.edited([](Tolerations& tolerations) {
     for (const Symbol& key : kKeys) {
       const bool present = std::ranges::any_of(tolerations, [&key](const Toleration& each) {
         return (each.key.empty() || each.key == key) &&
@@ -32,6 +32,11 @@ void add_default_tolerations(PodSpec& spec) {
       if (!present) tolerations.push_back({key, Toleration::Operator::Exists, {}, TaintEffect::NoExecute});
     }
   });
+}
+
+void add_default_tolerations(PodSpec& spec) {
+  static const Interned<Tolerations> usual = with_default_tolerations({});
+  spec.tolerations = spec.tolerations.is_default() ? usual : with_default_tolerations(spec.tolerations);
 }
 
 void merge_all_label_keys(PodSpec& spec, const Labels& labels) {

@@ -65,9 +65,16 @@ void check_containers(Faults& faults, const std::string& path, const PodSpec& sp
   check_host_ports(faults, path, spec);
 }
 
+// Admission gives nearly every pod these two, so they are not worth checking each time.
+bool is_default_toleration(const Toleration& each) {
+  return each.op == Toleration::Operator::Exists && each.value.empty() &&
+         (each.key == "node.kubernetes.io/not-ready" || each.key == "node.kubernetes.io/unreachable");
+}
+
 void check_tolerations(Faults& faults, const std::string& path, const Tolerations& tolerations) {
   for (size_t i = 0; i < tolerations.size(); ++i) {
     const Toleration& each = tolerations[i];
+    if (is_default_toleration(each)) continue;
     const std::string at = fmt::format("{}.tolerations[{}]", path, i);
     if (!each.key.empty()) check_qualified_name(faults, at + ".key", each.key.view());
     if (each.key.empty() && each.op != Toleration::Operator::Exists) {

@@ -2,27 +2,42 @@
 
 #include <algorithm>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
+#ifdef __x86_64__
+#include <immintrin.h>
 #endif
 
 namespace berth {
 namespace {
 
 constexpr size_t kByteBits = 8;
-using Bytes = std::span<const uint8_t, Bitset::kWordBits>;
 
-uint64_t bit_of_each(Bytes bytes, int bit) {
-  uint64_t word = 0;
-#ifdef __SSE2__
-  for (size_t i = 0; i < bytes.size(); i += sizeof(__m128i)) {
-    const __m128i chunk = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&bytes[i]));
-    word |= static_cast<uint64_t>(_mm_movemask_epi8(_mm_slli_epi64(chunk, 7 - bit))) << i;
+// Fills each word with one bit of 64 bytes.
+void gather_bit(const uint8_t* bytes, int bit, std::span<uint64_t> words) {
+  for (uint64_t& word : words) {
+    word = 0;
+    for (size_t i = 0; i < Bitset::kWordBits; ++i) word |= static_cast<uint64_t>((*bytes++ >> bit) & 1U) << i;
   }
-#else
-  for (size_t i = 0; i < bytes.size(); ++i) word |= static_cast<uint64_t>((bytes[i] >> bit) & 1U) << i;
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx2")]] void gather_bit_avx2(const uint8_t* bytes, int bit, std::span<uint64_t> words) {
+  const auto* chunk = reinterpret_cast<const __m256i*>(bytes);
+  const __m128i to_top = _mm_cvtsi32_si128(7 - bit);
+  for (uint64_t& word : words) {
+    const auto low =
+        static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_sll_epi64(_mm256_loadu_si256(chunk++), to_top)));
+    const auto high =
+        static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_sll_epi64(_mm256_loadu_si256(chunk++), to_top)));
+    word = uint64_t{high} << 32U | low;
+  }
+}
 #endif
-  return word;
+
+auto* quickest_gather() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return gather_bit_avx2;
+#endif
+  return gather_bit;
 }
 
 }  // namespace
@@ -36,11 +51,7 @@ size_t BitPlanes::bytes() const { return (planes_.size() + kByteBits - 1) / kByt
 
 void BitPlanes::assign_byte(size_t byte, std::span<const uint8_t> values) {
   for (size_t bit = 0; bit < kByteBits && byte * kByteBits + bit < planes_.size(); ++bit) {
-    const std::span<uint64_t> words = planes_[byte * kByteBits + bit].words();
-    for (size_t word = 0; word < words.size(); ++word) {
-      words[word] =
-          bit_of_each(Bytes(&values[word * Bitset::kWordBits], Bitset::kWordBits), static_cast<int>(bit));
-    }
+    quickest_gather()(values.data(), static_cast<int>(bit), planes_[byte * kByteBits + bit].words());
   }
 }
 

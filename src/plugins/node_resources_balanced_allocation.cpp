@@ -34,8 +34,8 @@ BERTH_VECTORIZED void score_pairs(const Entry& a, const Entry& b, std::span<int3
   for (size_t i = 0; i < scores.size(); ++i) {
     const float used_a = taken_a[i] + request_a * unit_a[i];
     const float used_b = taken_b[i] + request_b * unit_b[i];
-    const int32_t score =
-        whole_percent(kFull - std::abs(bounded_percent(used_a) - bounded_percent(used_b)) / 2);
+    const int32_t score = whole_percent(
+        kFull - std::abs(clamp_by_bits(used_a, 0, kFull) - clamp_by_bits(used_b, 0, kFull)) / 2);
     const int lacks_one = int{unit_a[i] == 0} | int{unit_b[i] == 0};
     const int both_overflow = int{used_a > kFull + kFloatMargin} & int{used_b > kFull + kFloatMargin};
     scores[i] = (lacks_one | both_overflow) != 0 ? kMaxNodeScore : score;

@@ -18,9 +18,14 @@ BERTH_VECTORIZED void mark_below(const std::vector<int64_t>& column, int64_t bou
   nodes.resize(column.size());
   const int64_t* values = column.data();
   for (uint64_t& word : nodes.words()) {
+    // Most words have no node that is short, and that is quicker to see than which are.
+    int64_t signs = 0;
+    for (size_t i = 0; i < Bitset::kWordBits; ++i) signs |= values[i] - bound;
     uint64_t bits = 0;
-    for (uint64_t i = 0; i < Bitset::kWordBits; ++i)
-      bits |= static_cast<uint64_t>(values[i] - bound) >> 63U << i;
+    if (signs < 0) {
+      for (uint64_t i = 0; i < Bitset::kWordBits; ++i)
+        bits |= static_cast<uint64_t>(values[i] - bound) >> 63U << i;
+    }
     word = bits;
     values += Bitset::kWordBits;
   }

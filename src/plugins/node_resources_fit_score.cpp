@@ -45,7 +45,7 @@ BERTH_VECTORIZED void add_shares(const Entry& entry, Strategy strategy, const Cu
   } else {
     const auto on_curve = [&curve](float used) {
       const int32_t whole = whole_percent(used);
-      return whole == kUnsure ? kUnsure : curve[whole];
+      return whole < 0 ? kUnsure : curve[whole];
     };
     add_each(entry, sums, weights, on_curve, [](int32_t points) { return points != 0; });
   }
@@ -56,6 +56,21 @@ BERTH_VECTORIZED void divide(std::span<int32_t> sums, const int32_t* __restrict 
   for (size_t i = 0; i < sums.size(); ++i) {
     const auto weight = static_cast<float>(std::max(weights[i], 1));
     sums[i] = static_cast<int32_t>((static_cast<float>(sums[i]) + rounding * weight) / weight);
+  }
+}
+
+// The default, LeastAllocated with two equal weights, in one pass. A node that lacks just one is left unsure.
+BERTH_VECTORIZED void score_even_pairs(const Entry& a, const Entry& b, std::span<int32_t> scores) {
+  const float* taken_a = a.column->non_zero_percent.data();
+  const float* taken_b = b.column->non_zero_percent.data();
+  const float* unit_a = a.column->unit_percent.data();
+  const float* unit_b = b.column->unit_percent.data();
+  const auto request_a = static_cast<float>(a.request);
+  const auto request_b = static_cast<float>(b.request);
+  for (size_t i = 0; i < scores.size(); ++i) {
+    const int32_t left_a = whole_percent(kMaxNodeScore - (taken_a[i] + request_a * unit_a[i]));
+    const int32_t left_b = whole_percent(kMaxNodeScore - (taken_b[i] + request_b * unit_b[i]));
+    scores[i] = ((left_a + left_b) >> 1) & -static_cast<int32_t>(unit_a[i] + unit_b[i] > 0);
   }
 }
 
@@ -91,10 +106,15 @@ class FitScorer : public LocalScorer {
   void score_all(std::span<int32_t> scores) override {
     constexpr size_t kMostResources = 16;  // for kUnsure to outweigh the others, and not to overflow
     if (resources_.entries().size() > kMostResources) return LocalScorer::score_all(scores);
+    const std::vector<Entry>& entries = resources_.entries();
+    if (strategy_ == Strategy::LeastAllocated && entries.size() == 2 &&
+        entries[0].weight == entries[1].weight) {
+      score_even_pairs(entries[0], entries[1], scores);
+      return settle_unsure(scores, *this);
+    }
     std::ranges::fill(scores, 0);
     weights_.assign(scores.size(), 0);
-    for (const Entry& entry : resources_.entries())
-      add_shares(entry, strategy_, curve_, scores, weights_.data());
+    for (const Entry& entry : entries) add_shares(entry, strategy_, curve_, scores, weights_.data());
     divide(scores, weights_.data(), follows_curve() ? 0.5F : 0);
     settle_unsure(scores, *this);
   }

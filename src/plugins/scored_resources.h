@@ -8,22 +8,25 @@
 namespace berth {
 
 // The vector loops work in floats, eight to an instruction. A few roundings of a percentage stay well inside
-// kFloatMargin, so its whole part is Go's unless it is that near a whole number. Those few nodes get kUnsure,
-// which keeps any weighted sum negative, and are then scored in the scalar form.
-constexpr float kFloatMargin = 1e-4F;
+// kFloatMargin, so its whole part is Go's unless it is that near a whole number. Those few nodes get a
+// negative score, which keeps any weighted sum negative, and are then scored in the scalar form.
+constexpr int kFractionBits = 13;
+constexpr float kFloatMargin = 1.0F / (1 << kFractionBits);
 constexpr int32_t kUnsure = -(1 << 20);
 
-// Held to between 0 and 100. Floats are ordered as their bits are, and g++ makes two instructions of an
-// integer clamp where it makes a tangle of masks of a float's.
-inline float bounded_percent(float percent) {
-  constexpr auto kFullBits = std::bit_cast<int32_t>(100.0F);
-  return std::bit_cast<float>(std::min(std::max(std::bit_cast<int32_t>(percent), 0), +kFullBits));
+// For bounds that are not negative. Floats are ordered as their bits are, and g++ makes two instructions of
+// an integer clamp where it makes a tangle of masks of a float's.
+inline float clamp_by_bits(float value, float low, float high) {
+  return std::bit_cast<float>(std::min(std::max(std::bit_cast<int32_t>(value), std::bit_cast<int32_t>(low)),
+                                       std::bit_cast<int32_t>(high)));
 }
 
-// The whole part of that, or kUnsure.
+// The whole part of a percentage, held to between 0 and 100; or about kUnsure.
 inline int32_t whole_percent(float percent) {
-  const auto low = static_cast<int32_t>(bounded_percent(percent - kFloatMargin));
-  return low == static_cast<int32_t>(bounded_percent(percent + kFloatMargin)) ? low : kUnsure;
+  const auto fixed =
+      static_cast<int32_t>(clamp_by_bits(percent + kFloatMargin, 0.5F, 100.5F) * (1 << kFractionBits));
+  const int32_t near_whole = ((fixed & ((1 << kFractionBits) - 1)) - 2) & kUnsure;
+  return (fixed >> kFractionBits) | near_whole;
 }
 
 // Replaces each negative score.
