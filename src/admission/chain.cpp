@@ -78,6 +78,15 @@ std::optional<Refusal> validate(const PodDraft& draft) {
   return check_overhead(draft);
 }
 
+bool could_take_defaults(const PodSpec& spec) {
+  bool lone_limit = false;
+  for_each_container(spec, [&lone_limit](const Container& container) {
+    for (const auto& entry : container.resources.limits)
+      lone_limit |= !container.resources.requests.contains(entry.first);
+  });
+  return lone_limit || spec.resources != ResourceRequirements();
+}
+
 // The newest of the default classes, and of those the first by name.
 Symbol default_storage_class(const Cluster& cluster) {
   const ObjectMeta* best = nullptr;
@@ -152,12 +161,13 @@ Admission admit_pod(const Cluster& cluster, const AdmissionSettings& settings, c
   if (!refusal) refusal = validate(draft);
   merge_all_label_keys(draft.spec, *draft.meta().labels);
   const auto admitted = std::make_shared<Pod>(*pod.pod);
-  admitted->spec = Interned<PodSpec>(draft.spec);
+  admitted->spec = Interned<PodSpec>(std::move(draft.spec));
   if (!refusal) refusal = check_quotas(cluster, *admitted, nullptr, pod.shown_name, draft.origins);
-  if (!refusal) {
-    // A stored pod gets the defaults again whenever it is read.
+  // A stored pod gets the defaults again whenever it is read.
+  if (!refusal && could_take_defaults(*admitted->spec)) {
+    draft.spec = *admitted->spec;
     apply_defaults(draft);
-    if (draft.spec != *admitted->spec) admitted->spec = Interned<PodSpec>(std::move(draft.spec));
+    admitted->spec = Interned<PodSpec>(std::move(draft.spec));
   }
   return {admitted, std::move(refusal), std::move(draft.origins)};
 }

@@ -83,7 +83,7 @@ Result<> check_switches(const Command& command, const std::vector<std::string>& 
     }
   }
   for (const Command& child : command.subcommands) {
-    if (const Result<> checked = check_switches(child, arguments); !checked) return checked;
+    if (Result<> checked = check_switches(child, arguments); !checked) return checked;
   }
   return {};
 }

@@ -18,7 +18,7 @@ Result<> read_cluster_files(const OfflineFlags& flags, const Needs& needs, Loade
   Map<std::pair<Kind, ObjectKey>, DocumentPtr> documents;
   for (const std::string& path : flags.cluster_files) {
     bool empty = true;
-    const Result<> read = read_objects(path, {}, [&](const InputObject& input) -> Result<> {
+    Result<> read = read_objects(path, {}, [&](const InputObject& input) -> Result<> {
       empty = false;
       if (!input.object) return {};
       loaded.scene.add(input.object);
@@ -46,7 +46,7 @@ Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loade
     return {};
   };
   for (const std::string& path : flags.files) {
-    const Result<> read = read_objects(path, options, [&](const InputObject& input) {
+    Result<> read = read_objects(path, options, [&](const InputObject& input) {
       return is_template(input) ? templates->expand(input, loaded.ns.view(), add) : add(input);
     });
     if (!read) return read;

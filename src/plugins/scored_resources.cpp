@@ -24,11 +24,13 @@ void ScoredResources::select(const Amounts& requests, LocalScorer::Shape& shape)
 }
 
 BERTH_VECTORIZED void settle_unsure(std::span<int32_t> scores, LocalScorer& scorer) {
-  for (size_t first = 0; first < scores.size(); first += Bitset::kWordBits) {
+  constexpr size_t kBlock = 256;
+  for (size_t first = 0; first < scores.size(); first += kBlock) {
+    const std::span<int32_t> block = scores.subspan(first, std::min(kBlock, scores.size() - first));
     int32_t signs = 0;
-    for (size_t i = 0; i < Bitset::kWordBits; ++i) signs |= scores[first + i];
-    for (size_t node = first; signs < 0 && node < first + Bitset::kWordBits; ++node) {
-      if (scores[node] < 0) scores[node] = scorer.score(static_cast<NodeId>(node));
+    for (const int32_t score : block) signs |= score;
+    for (size_t i = 0; signs < 0 && i < block.size(); ++i) {
+      if (block[i] < 0) block[i] = scorer.score(static_cast<NodeId>(first + i));
     }
   }
 }
