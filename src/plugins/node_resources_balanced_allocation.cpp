@@ -23,6 +23,11 @@ double deviation(const std::vector<double>& fractions) {
   return std::sqrt(squares / count);
 }
 
+// For floats that are not negative; see clamp_by_bits().
+inline float least_by_bits(float a, float b) {
+  return std::bit_cast<float>(std::min(std::bit_cast<int32_t>(a), std::bit_cast<int32_t>(b)));
+}
+
 BERTH_VECTORIZED void score_pairs(const Entry& a, const Entry& b, std::span<int32_t> scores) {
   constexpr float kFull = 100;
   const float* taken_a = a.column->requested_percent.data();
@@ -34,10 +39,10 @@ BERTH_VECTORIZED void score_pairs(const Entry& a, const Entry& b, std::span<int3
   for (size_t i = 0; i < scores.size(); ++i) {
     const float used_a = taken_a[i] + request_a * unit_a[i];
     const float used_b = taken_b[i] + request_b * unit_b[i];
-    const int32_t score = whole_percent(
-        kFull - std::abs(clamp_by_bits(used_a, 0, kFull) - clamp_by_bits(used_b, 0, kFull)) / 2);
-    const int lacks_one = int{unit_a[i] == 0} | int{unit_b[i] == 0};
-    const int both_overflow = int{used_a > kFull + kFloatMargin} & int{used_b > kFull + kFloatMargin};
+    const float gap = std::abs(least_by_bits(used_a, kFull) - least_by_bits(used_b, kFull));
+    const int32_t score = whole_part((kFull + kFloatMargin) - gap / 2);
+    const int lacks_one = int{least_by_bits(unit_a[i], unit_b[i]) == 0};
+    const int both_overflow = int{least_by_bits(used_a, used_b) > kFull + kFloatMargin};
     scores[i] = (lacks_one | both_overflow) != 0 ? kMaxNodeScore : score;
   }
 }

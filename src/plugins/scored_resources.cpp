@@ -23,14 +23,23 @@ void ScoredResources::select(const Amounts& requests, LocalScorer::Shape& shape)
   }
 }
 
+template <size_t kCount>
+[[gnu::always_inline]] inline bool any_negative(const int32_t* scores) {
+  int32_t signs = 0;
+  for (size_t i = 0; i < kCount; ++i) signs |= scores[i];
+  return signs < 0;
+}
+
+// The length is a multiple of a word's bits.
 BERTH_VECTORIZED void settle_unsure(std::span<int32_t> scores, LocalScorer& scorer) {
-  constexpr size_t kBlock = 256;
-  for (size_t first = 0; first < scores.size(); first += kBlock) {
-    const std::span<int32_t> block = scores.subspan(first, std::min(kBlock, scores.size() - first));
-    int32_t signs = 0;
-    for (const int32_t score : block) signs |= score;
-    for (size_t i = 0; signs < 0 && i < block.size(); ++i) {
-      if (block[i] < 0) block[i] = scorer.score(static_cast<NodeId>(first + i));
+  constexpr size_t kGroup = 4;
+  for (size_t word = 0; word < scores.size(); word += Bitset::kWordBits) {
+    if (!any_negative<Bitset::kWordBits>(&scores[word])) continue;
+    for (size_t first = word; first < word + Bitset::kWordBits; first += kGroup) {
+      if (!any_negative<kGroup>(&scores[first])) continue;
+      for (size_t node = first; node < first + kGroup; ++node) {
+        if (scores[node] < 0) scores[node] = scorer.score(static_cast<NodeId>(node));
+      }
     }
   }
 }

@@ -21,12 +21,16 @@ inline float clamp_by_bits(float value, float low, float high) {
                                        std::bit_cast<int32_t>(high)));
 }
 
-// The whole part of a percentage, held to between 0 and 100; or about kUnsure.
-inline int32_t whole_percent(float percent) {
-  const auto fixed =
-      static_cast<int32_t>(clamp_by_bits(percent + kFloatMargin, 0.5F, 100.5F) * (1 << kFractionBits));
+// The whole part of a percentage that has kFloatMargin added and is between 0 and 101; or about kUnsure.
+inline int32_t whole_part(float raised) {
+  const auto fixed = static_cast<int32_t>(raised * (1 << kFractionBits));
   const int32_t near_whole = ((fixed & ((1 << kFractionBits) - 1)) - 2) & kUnsure;
   return (fixed >> kFractionBits) | near_whole;
+}
+
+// The same of any percentage, held to between 0 and 100.
+inline int32_t whole_percent(float percent) {
+  return whole_part(clamp_by_bits(percent + kFloatMargin, 0.5F, 100.5F));
 }
 
 // Replaces each negative score.
