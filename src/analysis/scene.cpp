@@ -4,7 +4,12 @@
 
 namespace berth {
 
+void Scene::note_time(Time time) {
+  if (time > cluster_.now()) cluster_.advance(time);
+}
+
 void Scene::add(const ObjectPtr& object) {
+  note_time(object->meta.created);
   mark_listed(object->kind);
   if (object->kind == Kind::ServiceAccount) settings_.lists_service_accounts = true;
   if (object->kind == Kind::Pod) return add_pod(as<Pod>(object));
@@ -24,6 +29,7 @@ void Scene::finish_loading() {
 }
 
 void Scene::add_pod(const PodPtr& pod) {
+  note_time(std::max(pod->status.start_time, pod->status.scheduled_time).value_or(Time()));
   const ObjectKey key = pod->meta.key();
   if (const size_t* earlier = lookup(positions_, key)) {
     off_node_[*earlier] = nullptr;

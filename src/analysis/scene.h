@@ -14,6 +14,8 @@ class Scene {
 
   // An object as the API server stores it. One that is given twice counts once, as it was given last.
   void add(const ObjectPtr& object);
+  // The cluster's now is the latest of the objects' times and these, such as when they were read.
+  void note_time(Time time);
   // All objects of the kind were asked for, so that having none means that there are none.
   void mark_listed(Kind kind) { listed_.set(static_cast<size_t>(kind)); }
   // The caller may not list the kind, or not in all namespaces.

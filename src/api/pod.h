@@ -95,6 +95,7 @@ struct PodStatus {
   bool unready = false;    // it has a Ready condition, which is not true
   bool preempted = false;  // DisruptionTarget is true, for the reason PreemptionByScheduler
   std::optional<Time> start_time;
+  std::optional<Time> scheduled_time;  // since when PodScheduled is true
   Symbol nominated_node;
   Interned<PodCondition> scheduled;  // PodScheduled; the default value if absent
   Interned<std::vector<ContainerStatus>> containers;

@@ -21,6 +21,7 @@ void read_conditions(Fields& f, PodStatus& status) {
     item("reason", 5, condition.reason);
     if (type == "PodScheduled") {
       item("message", 6, condition.message);
+      if (condition.status == "True") item("lastTransitionTime", 4, status.scheduled_time);
       status.scheduled = Interned<PodCondition>(std::move(condition));
     } else if (type == "DisruptionTarget") {
       status.preempted = condition.status == "True" && condition.reason == "PreemptionByScheduler";

@@ -44,6 +44,12 @@ size_t Bitset::count() const {
   return members;
 }
 
+size_t Bitset::count_common(const Bitset& other) const {
+  size_t members = 0;
+  for (size_t i = 0; i < words_.size(); ++i) members += std::popcount(words_[i] & other.words_[i]);
+  return members;
+}
+
 uint32_t Bitset::nth(size_t index) const {
   size_t word = 0;
   for (size_t members = 0; (members = std::popcount(words_[word])) <= index; ++word) index -= members;

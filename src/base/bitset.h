@@ -58,6 +58,7 @@ class Bitset {
   size_t count() const;
   // The member that has index smaller ones; index < count().
   uint32_t nth(size_t index) const;
+  size_t count_common(const Bitset& other) const;
   bool intersects(const Bitset& other) const;
 
   Bitset& operator&=(const Bitset& other);

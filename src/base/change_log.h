@@ -13,11 +13,20 @@ class ChangeLog {
   // The version of a cache that holds nothing yet.
   static constexpr uint64_t kNever = 0;
 
-  uint64_t version() const { return first_ + recorded_; }
+  uint64_t version() const {
+    seen_ = true;
+    return first_ + recorded_;
+  }
 
   void record(const Change& change) {
     if (ring_.size() < kCapacity) ring_.emplace_back();
     ring_[recorded_++ % kCapacity] = change;
+    seen_ = false;
+  }
+
+  // For a change that says only where to look again: it need not follow itself unless a cache came between.
+  void record_once(const Change& change) {
+    if (seen_ || ring_[(recorded_ - 1) % kCapacity] != change) record(change);
   }
 
   // Makes every cache rebuild.
@@ -39,6 +48,7 @@ class ChangeLog {
   std::vector<Change> ring_;
   uint64_t first_ = kNever + 1;
   uint64_t recorded_ = 0;
+  mutable bool seen_ = true;  // the version has been asked for since the last change
 };
 
 }  // namespace berth

@@ -60,6 +60,8 @@ void Cluster::erase(Kind kind, const ObjectKey& key) {
 
 void Cluster::put_pod(const PodPtr& pod) {
   const ObjectKey key = pod->meta.key();
+  if (const std::optional<Time>& when = pod->status.scheduled_time; when && !pod->node_name.empty())
+    add_arrival(Arrivals::id_of(*pod, pod->node_name), pod->node_name, *when);
   if (pod->is_finished()) return erase(Kind::Pod, key);
   if (!pod->node_name.empty()) {
     replace_nomination(key, std::nullopt);
@@ -77,11 +79,15 @@ void Cluster::assume(const Placement& placement) {
   pod.volumes = placement.volumes;
   replace_nomination(key, std::nullopt);
   replace_pod(key, std::move(pod), placement.node);
+  add_arrival(Arrivals::id_of(*placement.pod, placement.node), placement.node, now());
 }
 
 void Cluster::forget(const ObjectKey& pod) {
-  if (const PodInfo* held = pods_.find(pod); held != nullptr && held->assumed)
-    replace_pod(ObjectKey(pod), std::nullopt, {});
+  const PodInfo* held = pods_.find(pod);
+  if (held == nullptr || !held->assumed) return;
+  const Symbol& node = nodes_.name(held->node);
+  remove_arrival(Arrivals::id_of(*held->pod, node), node);
+  replace_pod(ObjectKey(pod), std::nullopt, {});
 }
 
 void Cluster::nominate(const PodPtr& pod, const Symbol& node) {
@@ -92,6 +98,7 @@ void Cluster::nominate(const PodPtr& pod, const Symbol& node) {
 void Cluster::replace_node(const Symbol& name, const NodePtr& node) {
   if (!node && nodes_.find(name) == kNoNode) return;
   const NodeId id = nodes_.reserve(name);
+  arrivals_.fit_capacity();
   const NodePtr before = nodes_.object(id);
   if (in_transaction()) undo_.emplace_back([this, name, before] { replace_node(name, before); });
   images_.replace(id, before.get(), node.get());
@@ -112,6 +119,10 @@ void Cluster::replace_pod(const ObjectKey& key, std::optional<PodInfo> pod, cons
   }
   if (before != nullptr && pod && nodes_.name(before->node) == node && counted_alike(*before, *pod)) {
     pod->node = before->node;
+    if (before->pod->status.phase != pod->pod->status.phase) {
+      arrivals_.count_starting(*before, -1);
+      arrivals_.count_starting(*pod, 1);
+    }
     return pods_.touch_up(std::move(*pod));
   }
   std::unique_ptr<PodInfo> removed;  // key and node may point into it
@@ -123,6 +134,7 @@ void Cluster::replace_pod(const ObjectKey& key, std::optional<PodInfo> pod, cons
   }
   if (!pod) return;
   pod->node = nodes_.reserve(node);
+  arrivals_.fit_capacity();
   const PodInfo& added = pods_.insert(std::move(*pod));
   nodes_.add_pod(added);
   usage_.add_pod(added);
@@ -130,6 +142,7 @@ void Cluster::replace_pod(const ObjectKey& key, std::optional<PodInfo> pod, cons
 }
 
 void Cluster::count_in_indexes(const PodInfo& pod, int sign) {
+  arrivals_.count_starting(pod, sign);
   pod_counts_.count(pod, sign);
   held_terms_.count(pod, sign);
   ports_.count(pod, sign);
@@ -161,6 +174,16 @@ void Cluster::replace_object(Kind kind, const ObjectKey& key, const ObjectPtr& o
   objects_.replace(kind, key, object);
   if (object) volumes_.count(*object, 1);
   if (relabelled) pod_counts_.count_namespace(key.name, 1);
+}
+
+void Cluster::add_arrival(Arrivals::Id id, const Symbol& node, Time when) {
+  if (arrivals_.add(id, node, when) && in_transaction())
+    undo_.emplace_back([this, id] { arrivals_.remove(id); });
+}
+
+void Cluster::remove_arrival(Arrivals::Id id, const Symbol& node) {
+  if (const std::optional<Time> when = arrivals_.remove(id); when && in_transaction())
+    undo_.emplace_back([this, id, node, when] { arrivals_.add(id, node, *when); });
 }
 
 PodInfo Cluster::describe(const PodPtr& pod) const {

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "cluster/affinity_index.h"
+#include "cluster/arrivals.h"
 #include "cluster/domain_counts.h"
 #include "cluster/image_index.h"
 #include "cluster/node_index.h"
@@ -23,7 +24,7 @@ struct Nomination {
 
 class Cluster {
  public:
-  // Undoes, when it ends, every change made since it began. Transactions may nest.
+  // Undoes, when it ends, every change made since it began, but for the time. Transactions may nest.
   class Transaction {
    public:
     explicit Transaction(Cluster& cluster);
@@ -51,11 +52,15 @@ class Cluster {
   void forget(const ObjectKey& pod);
   // An empty node drops the nomination.
   void nominate(const PodPtr& pod, const Symbol& node);
+  // The only way that time enters. It dates assumptions, and ages the arrivals.
+  void advance(Time now) { arrivals_.advance(now); }
 
+  Time now() const { return arrivals_.now(); }
   const NodeTable& nodes() const { return nodes_; }
   const NodeIndex& node_index() const { return node_index_; }
   const ImageIndex& images() const { return images_; }
   const Usage& usage() const { return usage_; }
+  const Arrivals& arrivals() const { return arrivals_; }
   const ObjectStore& objects() const { return objects_; }
   const PodTable& pods() const { return pods_; }
   const PodCounts& pod_counts() const { return pod_counts_; }
@@ -74,11 +79,13 @@ class Cluster {
   struct DemandKey;
   struct DomainKey;
 
-  // The four changes that all others come down to. Each notes its own inverse.
+  // The changes that all others come down to. Each notes its own inverse.
   void replace_node(const Symbol& name, const NodePtr& node);
   void replace_pod(const ObjectKey& key, std::optional<PodInfo> pod, const Symbol& node);
   void replace_nomination(const ObjectKey& key, std::optional<Nomination> nomination);
   void replace_object(Kind kind, const ObjectKey& key, const ObjectPtr& object);
+  void add_arrival(Arrivals::Id id, const Symbol& node, Time when);
+  void remove_arrival(Arrivals::Id id, const Symbol& node);
 
   void put_pod(const PodPtr& pod);
   void count_in_indexes(const PodInfo& pod, int sign);
@@ -88,6 +95,7 @@ class Cluster {
   NodeIndex node_index_{nodes_};
   ImageIndex images_{nodes_};
   Usage usage_{nodes_};
+  Arrivals arrivals_{nodes_, usage_};
   ObjectStore objects_;
   PodTable pods_;
   PodCounts pod_counts_{pods_, objects_};

@@ -50,9 +50,14 @@ void NodeTable::remove_pod(const PodInfo& pod) {
   release_if_unused(pod.node);
 }
 
+void NodeTable::release(NodeId id) {
+  --slots_[id].holds;
+  release_if_unused(id);
+}
+
 void NodeTable::release_if_unused(NodeId id) {
   Slot& slot = slots_[id];
-  if (slot.node || !slot.pods.empty()) return;
+  if (slot.node || !slot.pods.empty() || slot.holds > 0) return;
   ids_.erase(slot.name);
   slot = {};
   unused_.push_back(id);

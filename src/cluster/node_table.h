@@ -1,5 +1,5 @@
-// Gives each node its index, and lists its pods. A name has an index while it has a Node object or any pod,
-// since pods can be seen before their node and can outlast it; only nodes with an object are present.
+// Gives each node its index, and lists its pods. A name has an index while it has a Node object, a pod or a
+// hold, since pods can be seen before their node and can outlast it; only nodes with an object are present.
 #pragma once
 
 #include "api/node.h"
@@ -27,18 +27,21 @@ class NodeTable {
   // In no particular order.
   const std::vector<const PodInfo*>& pods(NodeId id) const { return slots_[id].pods; }
 
-  // The name's index, which must next be given a node or a pod.
+  // The name's index, which must next be given a node, a pod or a hold.
   NodeId reserve(const Symbol& name);
   // Null takes the object away.
   void set_object(NodeId id, NodePtr node);
   void add_pod(const PodInfo& pod);
   void remove_pod(const PodInfo& pod);
+  void hold(NodeId id) { ++slots_[id].holds; }
+  void release(NodeId id);
 
  private:
   struct Slot {
     Symbol name;
     NodePtr node;
     std::vector<const PodInfo*> pods;
+    int holds = 0;
   };
 
   void grow();

@@ -66,7 +66,7 @@ void Usage::set_allocatable(NodeId node, const ResourceList& allocatable) {
     store(*each, node, changed);
   }
   drop_unused_columns();
-  changes_.record(node);
+  changes_.record_once(node);
 }
 
 void Usage::count(const PodInfo& pod, int sign) {
@@ -88,7 +88,7 @@ void Usage::count(const PodInfo& pod, int sign) {
 void Usage::add_pod(const PodInfo& pod) {
   fit_capacity();
   count(pod, 1);
-  changes_.record(pod.node);
+  changes_.record_once(pod.node);
 }
 
 void Usage::remove_pod(const PodInfo& pod) {
@@ -101,7 +101,12 @@ void Usage::remove_pod(const PodInfo& pod) {
     count(pod, -1);
   }
   drop_unused_columns();
-  changes_.record(pod.node);
+  changes_.record_once(pod.node);
+}
+
+void Usage::touch(NodeId node) {
+  fit_capacity();
+  changes_.record_once(node);
 }
 
 // Nothing can be subtracted from a sum that was capped.

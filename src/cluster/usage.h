@@ -39,6 +39,8 @@ class Usage {
   void set_allocatable(NodeId node, const ResourceList& allocatable);
   void add_pod(const PodInfo& pod);
   void remove_pod(const PodInfo& pod);
+  // Logs a change to something else that a local score reads.
+  void touch(NodeId node);
 
  private:
   struct Cell {

@@ -7,6 +7,16 @@ const PluginUse* find_use(const std::vector<PluginUse>& uses, std::string_view p
   return found == uses.end() ? nullptr : &*found;
 }
 
+void drop_density_if_packing(ProfilePlan& plan) {
+  const auto packs = [](const PluginUse& use) {
+    return use.plugin->name == "NodeResourcesFit" && use.args.fit.packs();
+  };
+  if (std::ranges::none_of(plan.scorers, packs)) return;
+  std::erase_if(plan.scorers, [](const PluginUse& use) {
+    return use.name == "PodDensity" && use.origin == kDefaultOrigin;
+  });
+}
+
 Profile make_profile(const ProfilePlan& plan) {
   Profile profile;
   profile.scheduler_name = plan.scheduler_name;

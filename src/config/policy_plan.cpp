@@ -61,6 +61,7 @@ class Planner {
     for (Uses* uses : {&plan.filters, &plan.scorers}) {
       for (PluginUse& use : *uses) complete(use);
     }
+    drop_density_if_packing(plan);
     return plan;
   }
 

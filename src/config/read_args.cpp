@@ -119,6 +119,7 @@ void read_args(Fields& f, std::string_view plugin, PluginArgs& args, const Confi
   if (plugin == "DefaultPreemption") read_preemption(f, args.preemption);
   if (plugin == "VolumeBinding") read_volume_binding(f, args.volume_binding, context);
   if (plugin == "NodeLabel") read_node_label(f, args.node_label);
+  if (plugin == "PodDensity") f("scope", args.pod_density.scope);
   if (plugin == "InterPodAffinity") {
     read_range(f, "hardPodAffinityWeight", args.inter_pod_affinity.hard_pod_affinity_weight, 100);
     f("ignorePreferredTermsOfExistingPods", args.inter_pod_affinity.ignore_preferred_terms_of_existing_pods);
@@ -175,6 +176,11 @@ std::vector<Symbol> read_names(Fields& f, std::string_view field) {
 std::span<const std::string_view> spellings(Strategy /*strategy*/) {
   static constexpr std::array<std::string_view, 3> kNames = {"LeastAllocated", "MostAllocated",
                                                              "RequestedToCapacityRatio"};
+  return kNames;
+}
+
+std::span<const std::string_view> spellings(PodDensityArgs::Scope /*scope*/) {
+  static constexpr std::array<std::string_view, 2> kNames = {"MissingRequests", "All"};
   return kNames;
 }
 

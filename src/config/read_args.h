@@ -15,6 +15,7 @@ std::vector<NodeResourcesFitArgs::ShapePoint> read_shape(Fields& f);
 // A list of label keys or resource names.
 std::vector<Symbol> read_names(Fields& f, std::string_view field);
 
+std::span<const std::string_view> spellings(PodDensityArgs::Scope scope);
 std::span<const std::string_view> spellings(NodeResourcesFitArgs::Strategy strategy);
 std::span<const std::string_view> spellings(PodTopologySpreadArgs::Defaulting defaulting);
 

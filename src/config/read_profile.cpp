@@ -76,6 +76,7 @@ ProfilePlan read_profile(Fields& f, ConfigVersion version, int32_t percentage, c
       use.argument_origins = config.origins[use.name];
     }
   }
+  drop_density_if_packing(plan);
   plan.is_customized = !f.self().tree["plugins"].is_null() || !f.self().tree["pluginConfig"].is_null();
   f("schedulerName", plan.scheduler_name);
   f.require(!plan.scheduler_name.empty(), "schedulerName", "must not be empty");

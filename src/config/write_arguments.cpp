@@ -84,6 +84,8 @@ void write_for_score(JsonWriter& json, std::string_view plugin, const PluginArgs
     write_strategy(json, args.fit);
   } else if (plugin == "NodeResourcesBalancedAllocation") {
     write_resources(json, args.balanced_allocation.resources);
+  } else if (plugin == "PodDensity") {
+    json.field("scope", spellings(args.pod_density.scope)[static_cast<size_t>(args.pod_density.scope)]);
   } else if (plugin == "InterPodAffinity") {
     json.field("hardPodAffinityWeight", args.inter_pod_affinity.hard_pod_affinity_weight);
     json.field("ignorePreferredTermsOfExistingPods",

@@ -90,6 +90,8 @@ Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
 
 Decision Engine::decide(const PodPtr& pod, const Advice* advice) {
   Decision decision{.placement = {pod}};
+  winner_ = kNoNode;
+  rejections_ = {};
   if (is_gated(*pod)) {
     decision.failure = {.nodes = cluster_.nodes().count(), .gated = true};
     return decision;
@@ -110,11 +112,30 @@ Decision Engine::decide(const PodPtr& pod, const Advice* advice) {
   }
   if (node == kNoNode) {
     decision.failure = diagnose(refusal, advice);
+    rejections_ = decision.failure->rejections;
   } else {
+    winner_ = node;
     decision.placement.node = cluster_.nodes().name(node);
     filtering_.reserve(node, decision.placement);
   }
   return decision;
+}
+
+Reasoning Engine::reasoning(size_t count) {
+  if (winner_ == kNoNode) return {rejections_};
+  const Verdicts& verdicts = filter(Verdicts::Keep::Reasons, nullptr);
+  Reasoning reasoning{verdicts.tally()};
+  NodeSet left = verdicts.feasible();
+  left.insert(winner_);
+  NodeSet tied = scoring_.best(pod_, left);
+  for (NodeId node = winner_; reasoning.best.size() < count; node = *tied.begin()) {
+    reasoning.best.push_back({cluster_.nodes().name(node), scoring_.explain(node)});
+    left.erase(node);
+    tied.erase(node);
+    if (left.empty()) break;
+    if (tied.empty()) tied = scoring_.best_among(left);
+  }
+  return reasoning;
 }
 
 std::vector<Symbol> Engine::rank(const PodPtr& pod) {

@@ -19,7 +19,10 @@ class Engine {
   // The best of all nodes, or why there is none and what preemption could do. The pod must not be in the
   // cluster. Its status.nominatedNodeName is tried first.
   Decision decide(const PodPtr& pod) { return decide(pod, nullptr); }
-  // The same, with nothing cut short.
+  // Of the last decision, before the cluster changes. It scores at most count nodes, and leaves out what
+  // extenders said.
+  Reasoning reasoning(size_t count);
+  // A decision with nothing cut short.
   Explanation explain(const PodPtr& pod);
 
   // For a caller that asks extenders in between, while the cluster goes on changing: the nodes that the pod
@@ -45,6 +48,9 @@ class Engine {
   Scoring scoring_;
   Random random_;
   PodInfo pod_;
+  // Of the last decision.
+  NodeId winner_ = kNoNode;
+  Tally rejections_;
   NodeSet advised_best_;
 };
 

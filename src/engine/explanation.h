@@ -16,6 +16,17 @@ struct NodeVerdict {
   bool feasible() const { return reasons.empty(); }
 };
 
+struct ScoredNode {
+  Symbol node;
+  std::vector<PluginScore> scores;
+};
+
+// The gist of one, which takes about as long as the decision did.
+struct Reasoning {
+  Tally rejections;
+  std::vector<ScoredNode> best;  // the winner, then others by falling total
+};
+
 struct Explanation {
   Decision decision;
   std::vector<NodeVerdict> nodes;  // by name

@@ -21,12 +21,12 @@ BERTH_VECTORIZED void take_byte(uint8_t* __restrict bytes, std::span<const uint6
 
 }  // namespace
 
-const BitPlanes& LocalScores::of(const PodInfo& pod) {
+const BitPlanes& LocalScores::of(const PodInfo& pod, const NodeSet& feasible) {
   shape_.clear();
   active_.clear();
   for (const Entry& entry : scorers_) {
     const size_t before = shape_.size();
-    const bool scores = entry.scorer->prescore(pod, shape_);
+    const bool scores = entry.scorer->prescore(pod, feasible, shape_);
     // The length marks where one scorer's part ends, so that different parts never add up to the same shape.
     shape_.push_back(scores ? static_cast<int64_t>(shape_.size() - before) : -1);
     if (scores) active_.push_back(&entry);

@@ -21,7 +21,7 @@ class LocalScores {
   void add(Entry entry) { scorers_.push_back(std::move(entry)); }
 
   // Valid until the next call.
-  const BitPlanes& of(const PodInfo& pod);
+  const BitPlanes& of(const PodInfo& pod, const NodeSet& feasible);
   // The scorers that scored that pod.
   const std::vector<const Entry*>& active() const { return active_; }
 

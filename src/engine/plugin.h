@@ -47,7 +47,7 @@ class Filter {
   virtual void reserve(NodeId /*node*/, Placement& /*placement*/) {}
 };
 
-// A score from 0 to kMaxNodeScore that depends only on the pod and on one node with its pods. The engine
+// A score from 0 to kMaxNodeScore that depends only on a shape and on one node with its pods. The engine
 // keeps it for each shape of pod, and asks again only about nodes in Usage::changes().
 class LocalScorer {
  public:
@@ -55,8 +55,9 @@ class LocalScorer {
 
   virtual ~LocalScorer() = default;
 
-  // Appends to the shape all that it reads of the pod. Returns false if it gives this pod no score.
-  virtual bool prescore(const PodInfo& pod, Shape& shape) = 0;
+  // Appends to the shape all that it reads of the pod and of the feasible nodes as a whole. Returns false if
+  // it gives this pod no score.
+  virtual bool prescore(const PodInfo& pod, const NodeSet& feasible, Shape& shape) = 0;
   // The node may not be present, and then any score in range will do.
   virtual int score(NodeId node) = 0;
   // The same for every index, which a plugin overrides with a vector loop.

@@ -26,8 +26,12 @@ const NodeSet& Scoring::best(const PodInfo& pod, const NodeSet& feasible) {
     plugin.scored = plugin.scorer->score(pod, feasible, plugin.scores);
     if (plugin.scored && plugin.scores.levels().size() > 1) steps_.push_back({&plugin});
   }
-  local_sums_ = &local_.of(pod);
-  best_ = feasible;
+  local_sums_ = &local_.of(pod, feasible);
+  return best_among(feasible);
+}
+
+const NodeSet& Scoring::best_among(const NodeSet& nodes) {
+  best_ = nodes;
   auto most = static_cast<int64_t>(local_sums_->keep_highest(best_, scratch_));
   if (steps_.empty()) return best_;
 
@@ -36,7 +40,7 @@ const NodeSet& Scoring::best(const PodInfo& pod, const NodeSet& feasible) {
     most += step->plugin->weight * static_cast<int64_t>(step->plugin->scores.highest());
   }
   best_total_ = std::numeric_limits<int64_t>::min();
-  search(0, feasible, 0);
+  search(0, nodes, 0);
   return best_;
 }
 

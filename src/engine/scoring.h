@@ -20,6 +20,8 @@ class Scoring {
 
   // All the feasible nodes that have the highest total. Valid until the next call.
   const NodeSet& best(const PodInfo& pod, const NodeSet& feasible);
+  // The same for some of those feasible nodes, whose scores stand.
+  const NodeSet& best_among(const NodeSet& nodes);
   // The parts of one feasible node's total in the last call, in the profile's order.
   std::vector<PluginScore> explain(NodeId node) const;
 

@@ -18,6 +18,7 @@ class LiveCluster {
   void put_unreadable(const ObjectPtr& partial);
   void erase(Kind kind, const ObjectKey& key);
 
+  void advance(Time now) { cluster_.advance(now); }
   void assume(const Placement& placement);
   void forget(const ObjectKey& pod);
   // An empty node drops the nomination.

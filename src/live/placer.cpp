@@ -71,6 +71,7 @@ void Placer::pause() {
 
 void Placer::changed(const Decoded& decoded) {
   run_.set_soon();
+  cache_.advance(loop_.wall_time());
   if (decoded.problem) return unreadable(decoded);
   if (decoded.object->kind == Kind::Pod) return pod_changed(as<Pod>(decoded.object));
   cache_.put(decoded.object);

@@ -23,6 +23,7 @@ PodPtr with_nomination(const PodPtr& pod, const Symbol& node) {
 
 void Placer::run() {
   const Instant start = loop_.now();
+  cache_.advance(loop_.wall_time());
   for (int count = 0; count < kMostPerRun; ++count) {
     const Instant now = loop_.now();
     if (const RecentChanges recent = cache_.take_changes(); recent.types != 0 && !paused_) {

@@ -27,6 +27,12 @@ struct NodeResourcesFitArgs {
   Strategy strategy = Strategy::LeastAllocated;
   std::vector<WeightedResource> resources = cpu_and_memory();
   std::vector<ShapePoint> shape;
+
+  // Whether a fuller node can score higher.
+  bool packs() const {
+    if (strategy != Strategy::RequestedToCapacityRatio) return strategy == Strategy::MostAllocated;
+    return !std::ranges::is_sorted(shape, std::greater(), &ShapePoint::score);
+  }
 };
 
 struct BalancedAllocationArgs {
@@ -61,6 +67,13 @@ struct VolumeBindingArgs {
 
 struct DynamicResourcesArgs {
   Duration filter_timeout = std::chrono::seconds(10);
+};
+
+struct PodDensityArgs {
+  // Which pods it scores.
+  enum class Scope : uint8_t { MissingRequests, All };
+
+  Scope scope = Scope::MissingRequests;
 };
 
 struct NodeLabelArgs {
@@ -110,6 +123,7 @@ struct PluginArgs {
   DefaultPreemptionArgs preemption;
   VolumeBindingArgs volume_binding;
   DynamicResourcesArgs dynamic_resources;
+  PodDensityArgs pod_density;
   NodeLabelArgs node_label;
   ServiceAffinityArgs service_affinity;
   SelectorSpreadArgs selector_spread;

@@ -33,6 +33,7 @@ FilterFactory service_affinity_filter;
 LocalFactory node_resources_fit_scorer;
 LocalFactory node_resources_balanced_allocation_scorer;
 LocalFactory node_resource_limits_scorer;
+LocalFactory pod_density_scorer;
 
 NormalizedFactory taint_toleration_scorer;
 NormalizedFactory node_affinity_scorer;

@@ -35,7 +35,7 @@ class LegacyScorer : public LocalScorer {
     for (const WeightedResource& resource : resources) columns_.push_back({resource});
   }
 
-  bool prescore(const PodInfo& pod, Shape& shape) final {
+  bool prescore(const PodInfo& pod, const NodeSet& /*feasible*/, Shape& shape) final {
     refresh();
     for (Column& column : columns_) {
       column.allocatable = cluster_.usage()[column.resource.name].allocatable;

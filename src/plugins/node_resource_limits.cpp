@@ -13,7 +13,7 @@ class NodeResourceLimits : public LocalScorer {
  public:
   explicit NodeResourceLimits(const Cluster& cluster) : usage_(cluster.usage()) {}
 
-  bool prescore(const PodInfo& pod, Shape& shape) override {
+  bool prescore(const PodInfo& pod, const NodeSet& /*feasible*/, Shape& shape) override {
     ResourceList limits = pod.spec().resources.limits;
     fill_in(limits,
             aggregate(pod.spec(), [](const Container& container) { return container.resources.limits; }));

@@ -52,7 +52,7 @@ class BalancedAllocation : public LocalScorer {
   BalancedAllocation(const Cluster& cluster, const BalancedAllocationArgs& args)
       : resources_(cluster.usage(), args.resources) {}
 
-  bool prescore(const PodInfo& pod, Shape& shape) override {
+  bool prescore(const PodInfo& pod, const NodeSet& /*feasible*/, Shape& shape) override {
     resources_.select(pod.demand->requested, shape);
     return std::ranges::any_of(resources_.entries(), [](const Entry& entry) { return entry.request > 0; });
   }

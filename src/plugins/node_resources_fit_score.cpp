@@ -81,7 +81,7 @@ class FitScorer : public LocalScorer {
         strategy_(args.strategy),
         curve_(curve_through(args.shape, kMaxNodeScore)) {}
 
-  bool prescore(const PodInfo& pod, Shape& shape) override {
+  bool prescore(const PodInfo& pod, const NodeSet& /*feasible*/, Shape& shape) override {
     resources_.select(pod.demand->to_score, shape);
     return true;
   }

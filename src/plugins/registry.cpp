@@ -52,6 +52,10 @@ constexpr auto kPlugins = std::to_array<PluginInfo>({
      .local_scorer = node_resources_balanced_allocation_scorer,
      .also_at = points(Point::PreScore)},
     {.name = "ImageLocality", .normalized_scorer = image_locality_scorer},
+    {.name = "PodDensity",
+     .local_scorer = pod_density_scorer,
+     .also_at = points(Point::PreScore),
+     .stock = false},
     {.name = "DefaultBinder", .also_at = points(Point::Bind)},
 
     // Those that kube-scheduler has dropped.

@@ -56,7 +56,7 @@ const PluginInfo* find_plugin(std::string_view name);
 void add_filter(Profile& profile, const PluginInfo& plugin, const PluginArgs& args);
 void add_scorer(Profile& profile, const PluginInfo& plugin, const PluginArgs& args, int64_t weight);
 
-// kube-scheduler's default plugins and weights.
+// The default plugins and weights.
 Profile default_profile(const PluginArgs& args = {});
 
 }  // namespace berth

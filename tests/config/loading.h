@@ -16,19 +16,24 @@ inline const std::string kHead =
     "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n";
 inline const std::string kLimitsGate = "ResourceLimitsPriorityFunction=true";
 
-// Leaves out berth's own plugins. The file is called "f" in messages and origins.
-inline tl::expected<Configuration, ConfigErrors> load_text(const std::string& text, ConfigFlags flags = {}) {
+// The file is called "f" in messages and origins.
+inline tl::expected<Configuration, ConfigErrors> load_with_own_plugins(const std::string& text,
+                                                                       ConfigFlags flags = {}) {
   const auto checkout = std::filesystem::current_path();
   const auto folder = std::filesystem::temp_directory_path() / ("berth-config-" + std::to_string(getpid()));
   std::filesystem::create_directory(folder);
   std::filesystem::current_path(folder);
   std::ofstream("f") << text;
   flags.config_file = "f";
-  flags.stock = true;
   auto loaded = load_configuration(flags);
   std::filesystem::current_path(checkout);
   std::filesystem::remove_all(folder);
   return loaded;
+}
+
+inline tl::expected<Configuration, ConfigErrors> load_text(const std::string& text, ConfigFlags flags = {}) {
+  flags.stock = true;
+  return load_with_own_plugins(text, flags);
 }
 
 inline std::vector<std::string> texts_of(const std::vector<Error>& errors) {

@@ -8,7 +8,7 @@
 
 #include "base/format.h"
 #include "cluster/cluster.h"
-#include "config/configuration.h"
+#include "config/loading.h"
 #include "engine/engine.h"
 #include "support/random_storage.h"
 #include "support/world.h"
@@ -26,6 +26,7 @@ constexpr std::array<std::string_view, 4> kProfiles = {
          {utilization: 10, score: 0}, {utilization: 60, score: 10}, {utilization: 90, score: 3}]}}}},
        {name: NodeResourcesBalancedAllocation, args: {resources: [{name: cpu}, {name: memory}, {name: example.com/gpu}]}}])",
     R"(plugins: {multiPoint: {enabled: [{name: SelectorSpread}, {name: NodeLabel}, {name: ServiceAffinity}]}}, pluginConfig: [
+       {name: PodDensity, args: {scope: All}},
        {name: NodeLabel, args: {presentLabels: [rack], absentLabelsPreference: [disk]}},
        {name: ServiceAffinity, args: {affinityLabels: [topology.kubernetes.io/zone], antiAffinityLabelsPreference: [rack]}}])",
 };
@@ -33,10 +34,12 @@ constexpr std::array<std::string_view, 4> kProfiles = {
 // One of those, or a Policy.
 Profile profile_for(uint64_t seed) {
   const size_t turn = seed % (kProfiles.size() + 2);
-  if (turn < kProfiles.size()) return profile_of(kProfiles.at(turn));
+  if (turn < kProfiles.size()) {
+    const std::string text = fmt::format("{}profiles: [{{{}}}]", kHead, kProfiles.at(turn));
+    return load_with_own_plugins(text).value().profiles.front();
+  }
   const ConfigFlags flags{.policy_file = "tests/recordings/openshift-3.9-scheduler.json",
-                          .feature_gates = {"ResourceLimitsPriorityFunction=true"},
-                          .stock = true};
+                          .feature_gates = {"ResourceLimitsPriorityFunction=true"}};
   return load_configuration(flags).value().profiles.front();
 }
 
@@ -45,10 +48,16 @@ struct Model {
   std::map<std::pair<Kind, ObjectKey>, ObjectPtr> objects;
   std::map<ObjectKey, Placement> assumed;
   std::map<ObjectKey, Placement> nominated;
+  std::vector<std::pair<Time, Placement>> placed;  // less those that were forgotten
 
-  void fill(Cluster& cluster) const {
+  void fill(Cluster& cluster, Time now) const {
+    for (const auto& [when, placement] : placed) {
+      cluster.advance(when);
+      cluster.assume(placement);
+      if (!assumed.contains(placement.pod->meta.key())) cluster.erase(Kind::Pod, placement.pod->meta.key());
+    }
+    cluster.advance(now);
     for (const auto& entry : objects) cluster.put(entry.second);
-    for (const auto& entry : assumed) cluster.assume(entry.second);
     for (const auto& entry : nominated) cluster.nominate(entry.second.pod, entry.second.node);
   }
 };
@@ -102,7 +111,7 @@ void expect_best_of_all(const Explanation& explanation) {
 
 void expect_vector_as_scalar(const Cluster& cluster, LocalScorer& scorer, const PodInfo& pod) {
   LocalScorer::Shape unused;
-  if (!scorer.prescore(pod, unused)) return;
+  if (!scorer.prescore(pod, cluster.nodes().present(), unused)) return;
   std::vector<int32_t> scores(cluster.nodes().capacity());
   scorer.score_all(scores);
   for (const NodeId node : cluster.nodes().present()) ASSERT_EQ(scores[node], scorer.score(node));
@@ -186,6 +195,7 @@ class Trial {
     if (roll < 75) return assume();
     if (roll < 85 && !model_.assumed.empty()) return settle_assumed();
     if (roll < 88) return nominate();
+    if (roll < 93) return cluster_.advance(cluster_.now() + std::chrono::seconds(random_.below(200)));
     if (model_.objects.empty()) return;
     const auto [kind, key] = any_of(model_.objects).first;
     cluster_.erase(kind, key);
@@ -197,14 +207,19 @@ class Trial {
     if (decision.failure) return;
     cluster_.assume(decision.placement);
     model_.assumed[decision.placement.pod->meta.key()] = decision.placement;
+    model_.placed.emplace_back(cluster_.now(), decision.placement);
   }
 
   // Its binding fails, or is seen on the node that was assumed or on another.
   void settle_assumed() {
     const auto [key, placement] = any_of(model_.assumed);
     model_.assumed.erase(key);
-    if (random_.chance(0.5)) return cluster_.forget(key);
+    if (random_.chance(0.5)) {
+      std::erase_if(model_.placed, [&key](const auto& each) { return each.second.pod->meta.key() == key; });
+      return cluster_.forget(key);
+    }
     auto bound = std::make_shared<Pod>(*placement.pod);
+    if (random_.chance(0.5)) bound->status.phase = PodStatus::Phase::Running;
     bound->node_name = random_.chance(0.7) ? placement.node : Symbol(random_.node_name());
     put(bound);
   }
@@ -223,7 +238,7 @@ class Trial {
   void check() {
     const PodPtr pod = random_.chance(0.8) ? shape() : make_pod("stranger", "", 0.3);
     Cluster fresh;
-    model_.fill(fresh);
+    model_.fill(fresh, cluster_.now());
     const Explanation explanation = engine_.explain(pod);
     ASSERT_EQ(digest(explanation), digest(Engine(fresh, profile_, 0).explain(pod)));
     expect_best_of_all(explanation);

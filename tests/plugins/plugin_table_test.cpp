@@ -112,6 +112,7 @@ std::map<std::string_view, Scene> score_scenes() {
       {"NodeResourcesBalancedAllocation",
        {{.allocatable = "cpu: 1, memory: 8Gi"}, {.requests = "cpu: 1, memory: 2Gi"}}},
       {"ImageLocality", {.b = {.status = "images: [{names: ['app:latest'], sizeBytes: 900000000}]"}}},
+      {"PodDensity", {.objects = resident("a")}},
       {"NodeLabel", {.a = {.labels = "old: x"}, .args = "absentLabelsPreference: [old]"}},
       {"ServiceAffinity",
        {{}, kWeb, kService + resident("a"), "antiAffinityLabelsPreference: [kubernetes.io/hostname]"}},
@@ -135,7 +136,8 @@ std::string only(std::string_view point, const std::string& plugins, const std::
 }
 
 Verdict judge(const Scene& scene, const std::string& config) {
-  const Profile profile = valid(config, {.feature_gates = {kLimitsGate}}).profiles.front();
+  const Profile profile =
+      load_with_own_plugins(config, {.feature_gates = {kLimitsGate}}).value().profiles.front();
   return World(node_yaml("a", scene.a) + node_yaml("b", scene.b) + scene.objects, profile)
       .judge(pod_yaml("p", scene.pod));
 }

@@ -1,0 +1,53 @@
+// How many pods each node has been given in the last few minutes, also pods that have since ended or gone,
+// and how many of its pods are still starting.
+#pragma once
+
+#include "cluster/count_column.h"
+#include "cluster/usage.h"
+
+namespace berth {
+
+class Arrivals {
+ public:
+  static constexpr Duration kWindow = std::chrono::minutes(5);
+  // Stands for one pod on one node.
+  using Id = uint64_t;
+
+  // It reports each node whose counts change to usage's log.
+  Arrivals(NodeTable& nodes, Usage& usage) : nodes_(nodes), usage_(usage) {}
+
+  static Id id_of(const Pod& pod, const Symbol& node);
+  static bool is_starting(const Pod& pod) { return pod.status.phase == PodStatus::Phase::Pending; }
+
+  Time now() const { return now_; }
+  const CountColumn& placed() const { return placed_; }
+  const CountColumn& starting() const { return starting_; }
+
+  void advance(Time now);
+  // Returns false, having done nothing, if the arrival is known already or is not recent.
+  bool add(Id id, const Symbol& node, Time when);
+  // Returns when it was, if it was known.
+  std::optional<Time> remove(Id id);
+  void count_starting(const PodInfo& pod, int sign);
+  // Follows the node table.
+  void fit_capacity();
+
+ private:
+  struct Entry {
+    Time when;
+    NodeId node;
+  };
+
+  bool is_recent(Time when) const { return when > step_ - kWindow; }
+  void drop(const Entry& entry);
+
+  NodeTable& nodes_;
+  Usage& usage_;
+  Time now_;
+  Time step_;  // now, rounded down, so that entries are looked over only now and then
+  Map<Id, Entry> entries_;
+  CountColumn placed_;
+  CountColumn starting_;
+};
+
+}  // namespace berth

@@ -1,0 +1,65 @@
+// Spreads pods that lack a cpu or memory request, which the resource scorers hardly see. A node loses points
+// for the pods that it holds, and for taking new ones faster than the other feasible nodes.
+#include "cluster/cluster.h"
+#include "engine/plugin.h"
+#include "plugins/factories.h"
+
+namespace berth {
+namespace {
+
+// Lost by a node that holds all the pods that it may.
+constexpr int64_t kPointsWhenFull = 40;
+// Lost for each new pod beyond the median. Four outweigh any lead in NodeResourcesFit.
+constexpr int64_t kPointsPerArrival = 30;
+
+bool requests_both(const PodInfo& pod) {
+  return std::ranges::all_of(std::array{&resource::cpu(), &resource::memory()}, [&pod](const Symbol* name) {
+    return amount_of(pod.demand->requested, *name) > resource::amount(*name, pod.spec().overhead.get(*name));
+  });
+}
+
+class PodDensity : public LocalScorer {
+ public:
+  PodDensity(const Cluster& cluster, const PluginArgs& args)
+      : cluster_(cluster),
+        arrivals_(cluster.arrivals()),
+        scope_(args.pod_density.scope),
+        top_(args.top_score()) {}
+
+  // Against the median, the score still tells nodes apart when all of them have many new pods.
+  bool prescore(const PodInfo& pod, const NodeSet& feasible, Shape& shape) override {
+    if (scope_ != PodDensityArgs::Scope::All && requests_both(pod)) return false;
+    slots_ = &cluster_.usage()[resource::pods()];
+    usual_placed_ = arrivals_.placed().median(feasible);
+    usual_starting_ = arrivals_.starting().median(feasible);
+    shape.insert(shape.end(), {usual_placed_, usual_starting_});
+    return true;
+  }
+
+  int score(NodeId node) override {
+    const int64_t pods = slots_->requested[node];
+    const int64_t room = slots_->allocatable[node];
+    const int64_t crowding = pods >= room ? kPointsWhenFull : kPointsWhenFull * pods / room;
+    const int64_t ahead =
+        std::max({arrivals_.placed()[node] - usual_placed_, arrivals_.starting()[node] - usual_starting_, 0});
+    const int64_t points = std::max<int64_t>(kMaxNodeScore - crowding - kPointsPerArrival * ahead, 0);
+    return static_cast<int>(points * top_ / kMaxNodeScore);
+  }
+
+ private:
+  const Cluster& cluster_;
+  const Arrivals& arrivals_;
+  PodDensityArgs::Scope scope_;
+  int top_;
+  const ResourceColumn* slots_ = nullptr;
+  int32_t usual_placed_ = 0;
+  int32_t usual_starting_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<LocalScorer> pod_density_scorer(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<PodDensity>(cluster, args);
+}
+
+}  // namespace berth
