@@ -54,8 +54,11 @@ ObjectPtr merged(const ObjectPtr& applied, const ObjectPtr& stored) {
 
 }  // namespace
 
-Stage::Stage(Scene& scene, Backlog backlog) : scene_(scene), backlog_(backlog) {
-  for (const PodPtr& pod : scene.waiting()) enqueue(pod)->waited_before = true;
+Stage::Stage(Scene& scene, Backlog backlog) : Stage(scene, scene.waiting(), backlog) {}
+
+Stage::Stage(Scene& scene, std::span<const PodPtr> waiting, Backlog backlog)
+    : scene_(scene), backlog_(backlog) {
+  for (const PodPtr& pod : waiting) enqueue(pod)->waited_before = true;
 }
 
 std::optional<Refusal> Stage::put(const ObjectPtr& object) {

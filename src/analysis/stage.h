@@ -42,6 +42,8 @@ enum class Backlog : uint8_t { Competes, StandsAside };
 class Stage {
  public:
   explicit Stage(Scene& scene, Backlog backlog = Backlog::Competes);
+  // With other waiting pods than the scene's.
+  Stage(Scene& scene, std::span<const PodPtr> waiting, Backlog backlog = Backlog::Competes);
 
   Cluster& cluster() { return scene_.cluster(); }
   const Scene& scene() const { return scene_; }
@@ -57,6 +59,8 @@ class Stage {
   tl::expected<ReplicaPtr, Refusal> create(const NewPod& pod);
   // A pod that has been admitted already. It replaces its namesake.
   ReplicaPtr store(const PodPtr& pod);
+  // A waiting pod that has been charged to its quotas, too.
+  ReplicaPtr enqueue(const PodPtr& pod);
   void remove(Replica& replica);
   // For a pod that preemption has taken off its node. If it has a controller, it waits for another.
   void evicted(const PodPtr& victim, const Pod& preemptor);
@@ -74,7 +78,6 @@ class Stage {
 
  private:
   ReplicaPtr track(const PodPtr& pod);
-  ReplicaPtr enqueue(const PodPtr& pod);
 
   Scene& scene_;
   Backlog backlog_;

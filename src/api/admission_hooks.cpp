@@ -15,7 +15,9 @@ bool covers_new_pods(Fields& rule) {
   const bool group = lists_any(rule, "apiGroups", {"", "*"});
   const bool operation = lists_any(rule, "operations", {"CREATE", "*"});
   const bool resource = lists_any(rule, "resources", {"pods", "pods/*", "*", "*/*"});
-  return group && operation && resource && !rule.self().tree["scope"].text().starts_with("Cluster");
+  std::string scope;
+  rule("scope", scope);
+  return group && operation && resource && scope != "Cluster";
 }
 
 void read_match(Fields& f, std::string_view rules, AdmissionHook& hook) {

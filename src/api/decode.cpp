@@ -110,6 +110,11 @@ Decoded decode_object(Kind kind, Value tree, std::string_view default_namespace)
   return decode(kind, root_field(tree, problems), default_namespace);
 }
 
+Decoded decode_object(Kind kind, Value tree, std::vector<Value>& asked) {
+  Problems problems{.asked = &asked};
+  return decode(kind, root_field(tree, problems), "default");
+}
+
 bool reads_protobuf(Kind kind) { return kind == Kind::Pod || kind == Kind::Node; }
 
 Decoded decode_protobuf(Kind kind, std::string_view message) {

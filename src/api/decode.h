@@ -17,6 +17,9 @@ struct Decoded {
 // default_namespace goes to an object of a namespaced kind that names none.
 Decoded decode_object(Kind kind, Value tree, std::string_view default_namespace = "default");
 
+// The same, and it appends the values of the tree that were read: see Problems::asked.
+Decoded decode_object(Kind kind, Value tree, std::vector<Value>& asked);
+
 // Whether the kind's fields have their protobuf numbers.
 bool reads_protobuf(Kind kind);
 // message is the bare object, out of its envelope.

@@ -42,6 +42,7 @@ void Field::refuse(std::string_view cause) const {
 
 std::optional<std::string_view> Field::string() const {
   if (wire == Wire::Bytes) return bytes;
+  if (problems->asked != nullptr) problems->asked->push_back(tree);
   if (tree.kind() == Value::Kind::String) return tree.text();
   refuse_type(*this, "a string");
   return std::nullopt;

@@ -91,10 +91,13 @@ void Fields::visit(std::string_view name, int number, Shape shape, Visitor visit
 void Fields::visit_tree(Field& field, Shape shape, Visitor visitor) const {
   const Value whole = field.tree = message_.tree[field.name];
   if (whole.is_null()) return;
+  std::vector<Value>* const asked = field.problems->asked;
+  if (asked != nullptr) asked->push_back(whole);
   if (shape == Shape::One) return visitor(field);
   if (!has_kind(field, shape == Shape::List ? Value::Kind::List : Value::Kind::Map)) return;
   for (const Value child : whole) {
     field.tree = child;
+    if (asked != nullptr && field.name != "annotations") asked->push_back(child);
     if (shape == Shape::List) ++field.index;
     if (shape == Shape::Map) field.key = child.key();
     visitor(field);

@@ -26,6 +26,9 @@ struct Problems {
   // Whether unknown and repeated fields are problems too.
   bool strict = false;
   std::vector<Error> found;
+  // If given, it gets each value of the tree that the description asks for: what a snapshot must keep. Of
+  // annotations, which descriptions look through for a few, it gets only those whose text is read.
+  std::vector<Value>* asked = nullptr;
 };
 
 // One value as it was given: a field, an item of a list, or an entry of a map.

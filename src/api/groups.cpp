@@ -38,8 +38,21 @@ void describe(Fields& f, PodGroup& group) {
 
 void describe(Fields& f, PodDisruptionBudget& budget) {
   describe(f, static_cast<PodGroup&>(budget));
+  f.in("spec", 0, [&](Fields& spec) {
+    std::string policy;
+    spec("minAvailable", budget.min_available);
+    spec("maxUnavailable", budget.max_unavailable);
+    spec("unhealthyPodEvictionPolicy", policy);
+    budget.always_evicts_unhealthy = policy == "AlwaysAllow";
+  });
   f.in("status", 0, [&](Fields& status) {
-    status("disruptionsAllowed", budget.disruptions_allowed);
+    std::optional<int32_t> allowed;
+    status("disruptionsAllowed", allowed);
+    budget.has_status = allowed.has_value();
+    budget.disruptions_allowed = allowed.value_or(0);
+    status("expectedPods", budget.expected_pods);
+    status("currentHealthy", budget.current_healthy);
+    status("desiredHealthy", budget.desired_healthy);
     status.visit("disruptedPods", 0, Fields::Shape::Map,
                  [&](const Field& entry) { budget.disrupted_pods.emplace_back(entry.key.value_or("")); });
   });

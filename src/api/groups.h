@@ -1,6 +1,7 @@
 // Objects that group pods: by namespace, or by a selector.
 #pragma once
 
+#include "api/int_or_percent.h"
 #include "api/object.h"
 #include "api/selector.h"
 
@@ -18,6 +19,14 @@ struct PodGroup : Object {
 struct PodDisruptionBudget : PodGroup {
   static constexpr Kind kKind = Kind::PodDisruptionBudget;
 
+  std::optional<IntOrPercent> min_available;
+  std::optional<IntOrPercent> max_unavailable;
+  bool always_evicts_unhealthy = false;  // unhealthyPodEvictionPolicy is AlwaysAllow
+
+  bool has_status = false;  // a manifest has none
+  int32_t expected_pods = 0;
+  int32_t current_healthy = 0;
+  int32_t desired_healthy = 0;
   int32_t disruptions_allowed = 0;
   std::vector<Symbol> disrupted_pods;
 };

@@ -9,9 +9,10 @@ namespace {
 
 // Others can be large, and can hold secrets.
 bool is_read(std::string_view annotation) {
-  constexpr std::array<std::string_view, 11> kPrefixes = {"deployment.kubernetes.io/revision",
+  constexpr std::array<std::string_view, 12> kPrefixes = {"deployment.kubernetes.io/revision",
                                                           "deprecated.daemonset.template.generation",
                                                           "helm.sh/hook",
+                                                          "kubernetes.io/config.mirror",
                                                           "openshift.io/deployment-config.name",
                                                           "storageclass.kubernetes.io/",
                                                           "storageclass.beta.kubernetes.io/",

@@ -59,10 +59,14 @@ static void describe(Fields& f, Container& container) {
   container.restarts_always = restart_policy == "Always";
 }
 
-void describe(Fields& f, PodSpec& spec) {
+// Returns whether there were any.
+static bool drop_volumes(PodSpec& spec, VolumeSource::Type type) {
+  return std::erase_if(spec.volumes, [type](const Volume& each) { return each.source.type == type; }) > 0;
+}
+
+static void read_pod_spec(Fields& f, PodSpec& spec) {
   f("volumes", 1, spec.volumes);
-  std::erase_if(spec.volumes,
-                [](const Volume& volume) { return volume.source.type == VolumeSource::Type::Other; });
+  drop_volumes(spec, VolumeSource::Type::Other);
   f("containers", 2, spec.containers);
   std::optional<int64_t> deadline;
   f("activeDeadlineSeconds", 5, deadline);
@@ -94,13 +98,21 @@ void describe(Fields& f, PodSpec& spec) {
   if (spec.scheduler_name.empty()) spec.scheduler_name = default_scheduler;
 }
 
+void describe(Fields& f, PodSpec& spec) {
+  read_pod_spec(f, spec);
+  drop_volumes(spec, VolumeSource::Type::EmptyDir);
+  drop_volumes(spec, VolumeSource::Type::HostPath);
+}
+
 void describe(Fields& f, Pod& pod) {
   PodSpec spec;
   f.in("spec", 2, [&](Fields& fields) {
-    describe(fields, spec);
+    read_pod_spec(fields, spec);
     fields("nodeName", 10, pod.node_name);
   });
   f.require(!spec.containers.empty(), "spec", "a pod needs at least one container");
+  pod.has_empty_dir = drop_volumes(spec, VolumeSource::Type::EmptyDir);
+  pod.has_host_path = drop_volumes(spec, VolumeSource::Type::HostPath);
   apply_pod_defaults(spec);
   pod.spec = Interned<PodSpec>(std::move(spec));
   f("status", 3, pod.status);

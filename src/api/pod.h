@@ -56,7 +56,7 @@ struct PodSpec {
   Interned<PodAffinity> pod_anti_affinity;
   Interned<Tolerations> tolerations;
   Interned<std::vector<TopologySpreadConstraint>> topology_spread;
-  std::vector<Volume> volumes;  // none of type Other
+  std::vector<Volume> volumes;  // none of type Other, EmptyDir or HostPath
   std::vector<PodResourceClaim> resource_claims;
   std::vector<Symbol> scheduling_gates;
   Symbol scheduler_name;
@@ -91,6 +91,7 @@ struct PodStatus {
   enum class Phase : uint8_t { Pending, Running, Succeeded, Failed, Unknown };
 
   Phase phase = Phase::Pending;
+  bool has_phase = false;  // a manifest has none
   bool resize_infeasible = false;
   bool unready = false;    // it has a Ready condition, which is not true
   bool preempted = false;  // DisruptionTarget is true, for the reason PreemptionByScheduler
@@ -108,6 +109,9 @@ struct Pod : Object {
   Interned<PodSpec> spec;
   Symbol node_name;
   PodStatus status;
+  // Volumes whose data stays behind on the node.
+  bool has_empty_dir = false;
+  bool has_host_path = false;
 
   int32_t priority() const { return spec->priority.value_or(0); }
   // A finished pod holds nothing and needs no node.

@@ -55,7 +55,8 @@ static void describe(Fields& f, VolumeType& volume) {
   f("name", volume.name);
   volume.type = Symbol("emptyDir");
   for (const Value member : f.self().tree) {
-    if (member.is_map()) volume.type = Symbol(member.key());
+    if (member.is_map())
+      f.in(member.key(), 0, [&](Fields& /*unused*/) { volume.type = Symbol(member.key()); });
   }
 }
 

@@ -60,7 +60,10 @@ static void describe(Fields& f, PodResourceClaim& claim) {
 }
 
 void describe(Fields& f, PodStatus& status) {
-  f("phase", 1, status.phase);
+  f.visit("phase", 1, Fields::Shape::One, [&status](const Field& field) {
+    read(field, status.phase);
+    status.has_phase = true;
+  });
   f("startTime", 7, status.start_time);
   f("nominatedNodeName", 11, status.nominated_node);
   f("resourceClaimStatuses", 15, status.resource_claims);

@@ -50,6 +50,8 @@ void describe(Fields& f, Volume& volume) {
       source.type = VolumeSource::Type::Claim;
       claim("claimName", 1, source.id);
     });
+    fields.in("hostPath", 1, [&](Fields& /*unused*/) { source.type = VolumeSource::Type::HostPath; });
+    fields.in("emptyDir", 2, [&](Fields& /*unused*/) { source.type = VolumeSource::Type::EmptyDir; });
     fields.in("ephemeral", 29, [&](Fields& /*unused*/) { source.type = VolumeSource::Type::Ephemeral; });
   });
   if (source.type != VolumeSource::Type::Other) f("name", 1, volume.name);

@@ -22,7 +22,9 @@ struct VolumeSource {
     Cinder,
     Portworx,
     Iscsi,
-    Rbd
+    Rbd,
+    EmptyDir,
+    HostPath
   };
 
   Type type = Type::Other;

@@ -4,24 +4,12 @@
 #include <utility>
 
 #include "api/fields.h"
-#include "base/text.h"
 
 namespace berth {
 
 static std::span<const std::string_view> spellings(JobTerms::Concurrency /*unused*/) {
   static constexpr std::array<std::string_view, 3> kNames = {"Allow", "Forbid", "Replace"};
   return kNames;
-}
-
-static void read(const Field& field, IntOrPercent& out) {
-  out.percent = field.tree.kind() == Value::Kind::String;
-  if (!out.percent) return read(field, out.value);
-  const std::string_view text = field.tree.text();
-  const std::optional<int64_t> number =
-      text.ends_with('%') ? parse_integer(text.substr(0, text.size() - 1)) : std::nullopt;
-  if (!number || !std::in_range<int32_t>(*number))
-    return field.refuse("expected a whole number, or a percentage such as 25%");
-  out.value = static_cast<int32_t>(*number);
 }
 
 namespace {
@@ -96,6 +84,15 @@ void read_deployment_config(Fields& spec, Workload& workload) {
   spec("paused", workload.paused);
 }
 
+std::optional<int32_t> read_backoff_limit(Fields& spec) {
+  constexpr int32_t kDefaultLimit = 6;
+  std::optional<int32_t> limit = kDefaultLimit;
+  spec("backoffLimit", limit);
+  for (const std::string_view other : {"podFailurePolicy", "backoffLimitPerIndex"})
+    spec.visit(other, 0, Fields::Shape::One, [&limit](const Field& /*unused*/) { limit.reset(); });
+  return limit;
+}
+
 void read_job(Fields& spec, Workload& workload) {
   std::optional<int64_t> deadline;
   std::string mode;
@@ -108,6 +105,7 @@ void read_job(Fields& spec, Workload& workload) {
   spec("suspend", suspended);
   spec("template", workload.pod);
   workload.paused = workload.paused || suspended;
+  workload.job.backoff_limit = read_backoff_limit(spec);
   workload.job.indexed = mode == "Indexed";
   workload.job.has_deadline = deadline.has_value();
 }
@@ -134,6 +132,7 @@ void read_status(Fields& status, Workload& workload) {
   if (workload.kind == Kind::DeploymentConfig) status("latestVersion", workload.latest_version);
   if (workload.kind != Kind::Job) return;
   status("succeeded", workload.job.succeeded);
+  status("failed", workload.job.failed);
   status.each("conditions", 0, [&](Fields& condition) {
     std::string type;
     std::string holds;
@@ -143,19 +142,7 @@ void read_status(Fields& status, Workload& workload) {
   });
 }
 
-int32_t scaled(const IntOrPercent& amount, int32_t total, int64_t rounding) {
-  if (!amount.percent) return amount.value;
-  const int64_t share = (int64_t{amount.value} * total + rounding) / 100;
-  return static_cast<int32_t>(std::clamp<int64_t>(share, 0, INT32_MAX));
-}
-
 }  // namespace
-
-int32_t IntOrPercent::rounded_up(int32_t total) const { return scaled(*this, total, 99); }
-
-int32_t IntOrPercent::rounded_down(int32_t total) const { return scaled(*this, total, 0); }
-
-std::string IntOrPercent::text() const { return std::to_string(value) + (percent ? "%" : ""); }
 
 bool is_workload(Kind kind) {
   constexpr std::array kWorkloadKinds = {Kind::ReplicationController,

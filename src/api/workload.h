@@ -6,17 +6,6 @@
 
 namespace berth {
 
-// A count, or a percentage of the replicas.
-struct IntOrPercent {
-  int32_t value = 0;
-  bool percent = false;
-
-  int32_t rounded_up(int32_t total) const;
-  int32_t rounded_down(int32_t total) const;
-  std::string text() const;
-  bool operator==(const IntOrPercent&) const = default;
-};
-
 // How old pods give way to new ones, with the kind's defaults.
 struct UpdateStrategy {
   // OnDelete also stands for the kinds that never replace a running pod.
@@ -33,6 +22,9 @@ struct JobTerms {
 
   std::optional<int32_t> completions;
   int32_t succeeded = 0;
+  int32_t failed = 0;
+  // Nothing if a podFailurePolicy, or a limit for each index, decides instead.
+  std::optional<int32_t> backoff_limit;
   bool finished = false;
   bool indexed = false;
   bool manual_selector = false;

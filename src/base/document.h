@@ -52,6 +52,9 @@ class Value {
   // Nothing unless it is a whole Number that fits.
   std::optional<int64_t> integer() const;
 
+  // Tells values apart, and rises in document order.
+  const Slot* slot() const { return slot_; }
+
   // A map's member. Of duplicate keys the last counts, as for kubectl.
   Value operator[](std::string_view key) const;
   // A list's items or a map's members.

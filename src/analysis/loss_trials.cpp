@@ -1,0 +1,57 @@
+#include "analysis/loss_trials.h"
+
+#include "analysis/displacement.h"
+
+namespace berth {
+namespace {
+
+// The one rule for which a failed node differs from a tainted one.
+bool spreads_over_tolerated_nodes(const PodPtr& pod) {
+  return std::ranges::any_of(*pod->spec->topology_spread, [](const TopologySpreadConstraint& each) {
+    return each.when_unsatisfiable == TopologySpreadConstraint::Action::DoNotSchedule &&
+           each.node_taints_policy == TopologySpreadConstraint::Policy::Honor;
+  });
+}
+
+}  // namespace
+
+std::vector<PodPtr> LossTrials::replace(std::span<const PodPtr> gone, Loss& loss) {
+  std::vector<PodPtr> replacements;
+  for (const PodPtr& pod : gone) {
+    const Sequel sequel = sequel_of(*pod);
+    if (sequel == Sequel::Bare) loss.bare.push_back(pod);
+    if (sequel != Sequel::Replaced) continue;
+    renew_ephemeral_claims(cluster_, *pod);
+    replacements.push_back(unplaced(*pod));
+  }
+  return replacements;
+}
+
+Loss LossTrials::lose(std::span<const NodeId> nodes) {
+  const Cluster::Transaction transaction(cluster_);
+  outage_.fail(nodes);
+  std::vector<PodPtr> gone = pods_on(cluster_, nodes);
+  for (const PodPtr& pod : gone) cluster_.erase(Kind::Pod, pod->meta.key());
+  Loss loss;
+  std::vector<PodPtr> waiting = replace(gone, loss);
+  for (bool tainted = false; !waiting.empty();) {
+    Simulation round = simulate(cluster_, outage_.schedulers(), std::exchange(waiting, {}));
+    loss.unjudged += std::ssize(round.not_judged);
+    gone.clear();
+    for (Outcome& outcome : round.pods) {
+      for (const Victim& victim : outcome.victims) gone.push_back(victim.pod);
+      if (!outcome.node.empty()) {
+        ++loss.replaced;
+      } else if (!tainted && spreads_over_tolerated_nodes(outcome.pod)) {
+        waiting.push_back(outcome.pod);
+      } else {
+        loss.pending.push_back(std::move(outcome));
+      }
+    }
+    if (!waiting.empty() && !std::exchange(tainted, true)) outage_.taint();
+    std::ranges::move(replace(gone, loss), std::back_inserter(waiting));
+  }
+  return loss;
+}
+
+}  // namespace berth
