@@ -75,6 +75,9 @@ class Revision {
 // Whether the workload controls the pod, itself or through a controller of any revision, or would adopt it.
 bool belongs_to(const Cluster& cluster, const Pod& pod, const Workload& workload);
 
+// With the node affinity by which a DaemonSet ties a pod to its node.
+Interned<PodSpec> tied_to(const Interned<PodSpec>& spec, const Symbol& node);
+
 // The nodes on which a DaemonSet wants a pod, by name.
 std::vector<Symbol> daemon_nodes(const Cluster& cluster, const AdmissionSettings& settings,
                                  const Revision& revision);

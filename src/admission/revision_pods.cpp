@@ -84,11 +84,7 @@ NewPod Revision::pod(int32_t index) const {
 NewPod Revision::pod_on(const Symbol& node) const {
   // With the node's name in it, since suffixes made from thousands of names would collide.
   Pod pod = blank_pod(generated_name(0) + "." + node.str());
-  NodeAffinityRules affinity = *spec_->node_affinity;
-  const NodeSelectorTerm only_there{.fields = {{Symbol("metadata.name"), Requirement::Operator::In, {node}}}};
-  affinity.required = NodeSelector{{only_there}};
-  pod.spec = spec_.edited(
-      [&affinity](PodSpec& spec) { spec.node_affinity = Interned<NodeAffinityRules>(affinity); });
+  pod.spec = tied_to(spec_, node);
   return finish(std::move(pod), owner().meta.name.str() + "-");
 }
 
@@ -111,6 +107,14 @@ std::optional<NewPod> Revision::deployer() const {
   set_label(pod, "openshift.io/deployer-pod-for.name", owner().meta.name.view());
   pod.spec = source->spec;
   return NewPod{std::make_shared<Pod>(std::move(pod)), source, name, {}};
+}
+
+Interned<PodSpec> tied_to(const Interned<PodSpec>& spec, const Symbol& node) {
+  NodeAffinityRules affinity = *spec->node_affinity;
+  const NodeSelectorTerm only_there{.fields = {{Symbol("metadata.name"), Requirement::Operator::In, {node}}}};
+  affinity.required = NodeSelector{{only_there}};
+  return spec.edited(
+      [&affinity](PodSpec& tied) { tied.node_affinity = Interned<NodeAffinityRules>(affinity); });
 }
 
 std::vector<Symbol> daemon_nodes(const Cluster& cluster, const AdmissionSettings& settings,

@@ -40,6 +40,7 @@ struct Headroom {
 
   // Whether every order of placing gives this number. If not, the least and the most over a few seeds.
   bool exact = true;
+  int seeds = 1;
   int64_t least = 0;
   int64_t most = 0;
 

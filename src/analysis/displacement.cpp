@@ -17,6 +17,13 @@ Sequel sequel_of(const Pod& pod) {
   return owner.empty() ? Sequel::Bare : Sequel::Replaced;
 }
 
+WorkloadPtr controller_of(const Cluster& cluster, const Object& object) {
+  const OwnerReference& owner = *object.meta.controller;
+  const std::optional<Kind> kind = find_kind(owner.api_version.view(), owner.kind.view());
+  if (!kind || !is_workload(*kind)) return nullptr;
+  return as<Workload>(cluster.objects().find(*kind, {object.meta.ns, owner.name}));
+}
+
 std::vector<PodPtr> pods_on(const Cluster& cluster, std::span<const NodeId> nodes) {
   std::vector<PodPtr> pods;
   for (const NodeId node : nodes) {

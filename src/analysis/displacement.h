@@ -1,6 +1,7 @@
 // What becomes of a pod that must leave its node. For the cluster's thread.
 #pragma once
 
+#include "api/workload.h"
 #include "cluster/cluster.h"
 
 namespace berth {
@@ -14,6 +15,9 @@ enum class Sequel : uint8_t {
 
 Sequel sequel_of(const Pod& pod);
 bool is_mirror(const Pod& pod);
+
+// Null unless the object's controller is a workload that the cluster has.
+WorkloadPtr controller_of(const Cluster& cluster, const Object& object);
 
 // By namespace and name.
 std::vector<PodPtr> pods_on(const Cluster& cluster, std::span<const NodeId> nodes);

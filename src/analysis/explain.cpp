@@ -1,5 +1,6 @@
 #include "analysis/explain.h"
 
+#include "analysis/displacement.h"
 #include "analysis/fix_search.h"
 #include "analysis/kubelet.h"
 #include "analysis/unjudged.h"
@@ -25,10 +26,7 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
 
 // The outermost workload that controls the object, or null.
 ObjectPtr owner_of(const Cluster& cluster, const Object& object, int most_levels = 2) {
-  const OwnerReference& reference = *object.meta.controller;
-  const std::optional<Kind> kind = find_kind(reference.api_version.view(), reference.kind.view());
-  if (!kind || !is_workload(*kind) || most_levels == 0) return nullptr;
-  const ObjectPtr owner = cluster.objects().find(*kind, {object.meta.ns, reference.name});
+  const ObjectPtr owner = most_levels > 0 ? controller_of(cluster, object) : nullptr;
   const ObjectPtr outer = owner ? owner_of(cluster, *owner, most_levels - 1) : nullptr;
   return outer ? outer : owner;
 }

@@ -10,9 +10,12 @@ constexpr ReasonCode kNodeLost{"NodeLost", "node(s) were lost"};
 
 class FailedNodes : public Filter {
  public:
-  explicit FailedNodes(const NodeSet& failed) : failed_(failed) {}
+  FailedNodes(const Cluster& cluster, NodeSet& failed) : nodes_(cluster.nodes()), failed_(failed) {}
 
-  Prefilter prefilter(const PodInfo& /*pod*/) override { return {.applies = failed_.size() > 0}; }
+  Prefilter prefilter(const PodInfo& /*pod*/) override {
+    failed_.resize(nodes_.capacity());
+    return {};
+  }
   void filter(Verdicts& verdicts) override { verdicts.reject(failed_, {&kNodeLost}); }
   Reasons fits(NodeId node, const Overlay& /*overlay*/) override {
     return failed_.contains(node) ? Reasons{{&kNodeLost}} : Reasons{};
@@ -22,12 +25,15 @@ class FailedNodes : public Filter {
   }
 
  private:
-  const NodeSet& failed_;
+  const NodeTable& nodes_;
+  NodeSet& failed_;
 };
 
-std::vector<Profile> avoiding(std::span<const Profile> profiles, const NodeSet& failed) {
+std::vector<Profile> avoiding(std::span<const Profile> profiles, NodeSet& failed) {
   std::vector<Profile> changed(profiles.begin(), profiles.end());
-  const auto make = [&failed](const Cluster& /*unused*/) { return std::make_unique<FailedNodes>(failed); };
+  const auto make = [&failed](const Cluster& cluster) {
+    return std::make_unique<FailedNodes>(cluster, failed);
+  };
   for (Profile& profile : changed) profile.filters.insert(profile.filters.begin(), {"Outage", make});
   return changed;
 }
@@ -38,7 +44,7 @@ Outage::Outage(Cluster& cluster, std::span<const Profile> profiles, uint64_t see
     : cluster_(cluster), schedulers_(cluster, avoiding(profiles, failed_), seed) {}
 
 void Outage::fail(std::span<const NodeId> nodes) {
-  failed_.clear(nodes.empty() ? 0 : cluster_.nodes().capacity());
+  failed_.clear(cluster_.nodes().capacity());
   for (const NodeId node : nodes) failed_.insert(node);
 }
 

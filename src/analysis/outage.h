@@ -17,7 +17,7 @@ class Outage {
   Outage& operator=(const Outage&) = delete;
   ~Outage() = default;
 
-  // In place of those that had failed before. No node may be added afterwards.
+  // In place of those that had failed before.
   void fail(std::span<const NodeId> nodes);
   bool has_failed(const Symbol& node) const;
   // Gives the failed nodes the taints of unreachable ones, which empties the caches.

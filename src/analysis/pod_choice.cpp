@@ -27,25 +27,6 @@ Result<PodPtr> find_anywhere(const Scene& scene, const ObjectKey& key, bool only
       fmt::format("there is no pod {}{}", only_in_namespace || found ? key.text() : key.name.str(), hint));
 }
 
-std::optional<Kind> workload_kind(std::string_view word) {
-  constexpr std::array<std::pair<std::string_view, Kind>, 7> kShortNames = {
-      {{"deploy", Kind::Deployment},
-       {"rs", Kind::ReplicaSet},
-       {"rc", Kind::ReplicationController},
-       {"sts", Kind::StatefulSet},
-       {"ds", Kind::DaemonSet},
-       {"cj", Kind::CronJob},
-       {"dc", Kind::DeploymentConfig}}};
-  const std::string name = lower_case(word.substr(0, word.find('.')));
-  for (const auto& [short_name, kind] : kShortNames) {
-    if (name == short_name) return kind;
-  }
-  for (const KindInfo& each : all_kinds()) {
-    if (is_workload(each.kind) && (name == each.plural || name == lower_case(each.name))) return each.kind;
-  }
-  return std::nullopt;
-}
-
 PodSubject applied_subject(const Manifest& manifest) {
   return {manifest.is_stored_pod() ? as<Pod>(manifest.object) : nullptr, manifest, true};
 }
@@ -71,22 +52,6 @@ std::vector<PodSubject> subjects_of(Scene& scene, const WorkloadPtr& workload) {
   return {{running.front()}};
 }
 
-Result<std::vector<PodSubject>> find_workload(Scene& scene, Kind kind, const ObjectKey& key,
-                                              bool only_in_namespace) {
-  const ObjectStore& objects = scene.cluster().objects();
-  if (const ObjectPtr found = objects.find(kind, key)) return subjects_of(scene, as<Workload>(found));
-  std::vector<ObjectPtr> namesakes;
-  std::vector<std::string_view> names;
-  for (const auto& [other, object] : objects.all(kind)) {
-    if (other.name == key.name) namesakes.push_back(object);
-    if (other.ns == key.ns) names.push_back(other.name.view());
-  }
-  if (namesakes.size() == 1 && !only_in_namespace) return subjects_of(scene, as<Workload>(namesakes.front()));
-  return fail(
-      fmt::format("there is no {} {}{}", info(kind).name, key.text(),
-                  namesakes.empty() ? did_you_mean(key.name.view(), names) : "; name its namespace with -n"));
-}
-
 Result<std::vector<PodSubject>> find_named(Scene& scene, std::string_view text, const PodChoice& choice) {
   const size_t slash = text.find('/');
   const std::string_view prefix = slash == std::string_view::npos ? "pod" : text.substr(0, slash);
@@ -105,7 +70,10 @@ Result<std::vector<PodSubject>> find_named(Scene& scene, std::string_view text, 
     if (!only_in_namespace) subjects.push_back(applied_subject(each));
   }
   if (!subjects.empty()) return subjects;
-  if (kind) return find_workload(scene, *kind, key, only_in_namespace);
+  if (kind) {
+    return find_workload(scene.cluster(), *kind, key, only_in_namespace)
+        .map([&](const WorkloadPtr& workload) { return subjects_of(scene, workload); });
+  }
   if (PodPtr pod = scene.find_pod(key)) return std::vector<PodSubject>{{pod}};
   return find_anywhere(scene, key, only_in_namespace).map([](const PodPtr& pod) {
     return std::vector<PodSubject>{{pod}};
@@ -113,6 +81,41 @@ Result<std::vector<PodSubject>> find_named(Scene& scene, std::string_view text, 
 }
 
 }  // namespace
+
+std::optional<Kind> workload_kind(std::string_view word) {
+  constexpr std::array<std::pair<std::string_view, Kind>, 7> kShortNames = {
+      {{"deploy", Kind::Deployment},
+       {"rs", Kind::ReplicaSet},
+       {"rc", Kind::ReplicationController},
+       {"sts", Kind::StatefulSet},
+       {"ds", Kind::DaemonSet},
+       {"cj", Kind::CronJob},
+       {"dc", Kind::DeploymentConfig}}};
+  const std::string name = lower_case(word.substr(0, word.find('.')));
+  for (const auto& [short_name, kind] : kShortNames) {
+    if (name == short_name) return kind;
+  }
+  for (const KindInfo& each : all_kinds()) {
+    if (is_workload(each.kind) && (name == each.plural || name == lower_case(each.name))) return each.kind;
+  }
+  return std::nullopt;
+}
+
+Result<WorkloadPtr> find_workload(const Cluster& cluster, Kind kind, const ObjectKey& key,
+                                  bool only_in_namespace) {
+  const ObjectStore& objects = cluster.objects();
+  if (const ObjectPtr found = objects.find(kind, key)) return as<Workload>(found);
+  std::vector<ObjectPtr> namesakes;
+  std::vector<std::string_view> names;
+  for (const auto& [other, object] : objects.all(kind)) {
+    if (other.name == key.name) namesakes.push_back(object);
+    if (other.ns == key.ns) names.push_back(other.name.view());
+  }
+  if (namesakes.size() == 1 && !only_in_namespace) return as<Workload>(namesakes.front());
+  return fail(
+      fmt::format("there is no {} {}{}", info(kind).name, key.text(),
+                  namesakes.empty() ? did_you_mean(key.name.view(), names) : "; name its namespace with -n"));
+}
 
 Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& choice) {
   std::vector<PodSubject> subjects;

@@ -23,6 +23,12 @@ struct PodChoice {
   std::span<const Manifest> applied;
 };
 
+// From kubectl's words, such as "deploy" or "statefulsets.apps".
+std::optional<Kind> workload_kind(std::string_view word);
+// Unless only_in_namespace, it may be in any one other namespace.
+Result<WorkloadPtr> find_workload(const Cluster& cluster, Kind kind, const ObjectKey& key,
+                                  bool only_in_namespace);
+
 // The named pods; with no names, the applied ones; and with nothing applied, every Pending pod.
 Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& choice);
 

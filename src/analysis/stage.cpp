@@ -1,5 +1,6 @@
 #include "analysis/stage.h"
 
+#include "admission/quota_check.h"
 #include "admission/quota_usage.h"
 #include "analysis/claims.h"
 #include "base/format.h"
@@ -26,6 +27,14 @@ Interned<Labels> overlaid(const Interned<Labels>& stored, const Labels& applied)
   });
 }
 
+// The status speaks of the old terms.
+void take_terms(PodDisruptionBudget& budget, const PodDisruptionBudget& applied) {
+  const auto terms = [](auto& of) { return std::tie(of.selector, of.min_available, of.max_unavailable); };
+  if (terms(budget) != terms(applied)) budget.has_status = false;
+  terms(budget) = terms(applied);
+  budget.always_evicts_unhealthy = applied.always_evicts_unhealthy;
+}
+
 // A manifest lacks what others have written, and applying it leaves that in place.
 ObjectPtr merged(const ObjectPtr& applied, const ObjectPtr& stored) {
   if (!stored || !applied->meta.uid.empty()) return applied;
@@ -46,7 +55,7 @@ ObjectPtr merged(const ObjectPtr& applied, const ObjectPtr& stored) {
           stored, [&](auto& volume) { volume.terms = as<PersistentVolume>(applied)->terms; });
     case Kind::PodDisruptionBudget:
       return changed<PodDisruptionBudget>(
-          stored, [&](auto& budget) { budget.selector = as<PodDisruptionBudget>(applied)->selector; });
+          stored, [&](auto& budget) { take_terms(budget, *as<PodDisruptionBudget>(applied)); });
     default:
       return applied;
   }
@@ -103,6 +112,13 @@ tl::expected<ReplicaPtr, Refusal> Stage::create(const NewPod& pod) {
   if (admission.refusal) return tl::unexpected(std::move(*admission.refusal));
   charge(cluster(), *admission.pod);
   return enqueue(admission.pod);
+}
+
+tl::expected<ReplicaPtr, Refusal> Stage::create_copy(const PodPtr& pod) {
+  if (std::optional<Refusal> refusal = check_quotas(cluster(), *pod, nullptr, pod->meta.name.view()))
+    return tl::unexpected(std::move(*refusal));
+  charge(cluster(), *pod);
+  return enqueue(pod);
 }
 
 ReplicaPtr Stage::store(const PodPtr& pod) {

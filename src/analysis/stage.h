@@ -57,6 +57,8 @@ class Stage {
   Admission admit(const NewPod& pod);
   // The same, and the pod then waits for a node. Its name must be free.
   tl::expected<ReplicaPtr, Refusal> create(const NewPod& pod);
+  // The same for a copy of a pod that was admitted once, which meets only the quotas.
+  tl::expected<ReplicaPtr, Refusal> create_copy(const PodPtr& pod);
   // A pod that has been admitted already. It replaces its namesake.
   ReplicaPtr store(const PodPtr& pod);
   // A waiting pod that has been charged to its quotas, too.

@@ -102,6 +102,11 @@ std::vector<NotJudged> out_of_order(const Cluster& cluster, std::span<const Mani
   return found;
 }
 
+NotJudged missing_kind(Kind kind, std::string_view consequence) {
+  return {std::string(info(kind).name),
+          fmt::format("the cluster's input has no {}, so {}", info(kind).plural, consequence)};
+}
+
 std::vector<NotJudged> missing_kinds(const Scene& scene) {
   constexpr std::array<std::pair<Kind, std::string_view>, 4> kNeeded = {{
       {Kind::Node, "no pod was placed"},
@@ -111,9 +116,7 @@ std::vector<NotJudged> missing_kinds(const Scene& scene) {
   }};
   std::vector<NotJudged> missing;
   for (const auto& [kind, consequence] : kNeeded) {
-    if (scene.accounts_for(kind)) continue;
-    missing.push_back({std::string(info(kind).name),
-                       fmt::format("the cluster's input has no {}, so {}", info(kind).plural, consequence)});
+    if (!scene.accounts_for(kind)) missing.push_back(missing_kind(kind, consequence));
   }
   return missing;
 }

@@ -58,7 +58,7 @@ struct Blockage {
 
 // Data that a pod leaves behind on its node.
 struct LeftData {
-  enum class Type : uint8_t { EmptyDir, HostPath, Volume };
+  enum class Type : uint8_t { EmptyDir, HostPath, Volume, Ephemeral };
 
   PodPtr pod;
   Type type = Type::EmptyDir;

@@ -5,11 +5,13 @@
 
 namespace berth {
 
+Command capacity_command();
 Command check_command();
 Command config_command();
 Command explain_command();
 Command run_scheduler_command();
 Command simulate_command();
+Command snapshot_command();
 Command version_command();
 Command webhook_command();
 

@@ -42,6 +42,7 @@ Result<std::vector<Kind>> read_own_namespaces(const Endpoint& endpoint, const st
   std::set<Symbol> namespaces;
   for (const Manifest& manifest : loaded.applied.manifests()) namespaces.insert(manifest.object->meta.ns);
   namespaces.erase(Symbol());
+  if (namespaces.empty()) return {};
   std::vector<Kind> namespaced;
   std::ranges::copy_if(forbidden, std::back_inserter(namespaced),
                        [](Kind kind) { return info(kind).scope == KindInfo::Scope::Namespace; });
@@ -63,6 +64,7 @@ Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, Loaded&
   loaded.document_of = [endpoint](Kind kind, const ObjectKey& key) {
     return fetch_document(endpoint, kind, key);
   };
+  loaded.scene.note_time(present_time());
   std::vector<Kind> kinds;
   for (const KindInfo& each : all_kinds()) {
     kinds.push_back(each.kind);
@@ -73,15 +75,24 @@ Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, Loaded&
   const Result<std::vector<Kind>> own = read_own_namespaces(endpoint, *forbidden, loaded);
   if (!own) return fail(own.error());
   for (const Kind kind : *forbidden) {
-    const bool is_own_read = std::ranges::count(*own, kind) > 0;
-    const std::string cause =
-        fmt::format("you may not list {}{}", info(kind).plural, is_own_read ? " in all namespaces" : "");
-    if (needs.whole_cluster && (kind == Kind::Node || kind == Kind::Pod)) return fail(cause);
-    loaded.scene.mark_forbidden(kind, is_own_read);
-    if (!is_own_read || kind == Kind::Pod || needs.whole_cluster)
-      loaded.not_judged.push_back({std::string(info(kind).name), cause});
+    const Permitted permitted =
+        std::ranges::count(*own, kind) > 0 ? Permitted::InOwnNamespaces : Permitted::Nowhere;
+    if (Result<> noted = note_forbidden(kind, permitted, needs, loaded); !noted) return noted;
   }
   return {};
 }
+
+Result<> note_forbidden(Kind kind, Permitted permitted, const Needs& needs, Loaded& loaded) {
+  const bool is_own_read = permitted == Permitted::InOwnNamespaces;
+  const std::string cause =
+      fmt::format("you may not list {}{}", info(kind).plural, is_own_read ? " in all namespaces" : "");
+  if (needs.whole_cluster && (kind == Kind::Node || kind == Kind::Pod)) return fail(cause);
+  loaded.scene.mark_forbidden(kind, is_own_read);
+  if (!is_own_read || kind == Kind::Pod || needs.whole_cluster)
+    loaded.not_judged.push_back({std::string(info(kind).name), cause});
+  return {};
+}
+
+Time present_time() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
 
 }  // namespace berth

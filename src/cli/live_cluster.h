@@ -9,4 +9,12 @@ namespace berth {
 // -f must have been loaded.
 Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, Loaded& loaded);
 
+enum class Permitted : uint8_t { Nowhere, InOwnNamespaces };
+
+// For a kind that may not be listed across the cluster. An error if the command cannot do without it.
+Result<> note_forbidden(Kind kind, Permitted permitted, const Needs& needs, Loaded& loaded);
+
+// The time at which a live cluster is read.
+Time present_time();
+
 }  // namespace berth

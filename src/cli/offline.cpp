@@ -4,6 +4,7 @@
 #include "cli/live_cluster.h"
 #include "cli/output.h"
 #include "client/kubeconfig.h"
+#include "report/snapshot_marker.h"
 
 namespace berth {
 namespace {
@@ -14,12 +15,33 @@ bool can_be_patched(const Object& object) {
   return is_workload(object.kind) && object.meta.controller.is_default();
 }
 
+// Another file may hold what a snapshot's taker was forbidden.
+Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& needs, Loaded& loaded) {
+  for (const SnapshotMarker& marker : markers) {
+    if (marker.time) loaded.scene.note_time(*marker.time);
+    for (const Kind kind : marker.read) loaded.scene.mark_listed(kind);
+  }
+  for (const SnapshotMarker& marker : markers) {
+    for (const Kind kind : marker.forbidden) {
+      if (loaded.scene.accounts_for(kind)) continue;
+      if (Result<> noted = note_forbidden(kind, Permitted::Nowhere, needs, loaded); !noted)
+        return fail("when the snapshot was taken: " + noted.error().cause);
+    }
+  }
+  return {};
+}
+
 Result<> read_cluster_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
   Map<std::pair<Kind, ObjectKey>, DocumentPtr> documents;
+  std::vector<SnapshotMarker> markers;
   for (const std::string& path : flags.cluster_files) {
     bool empty = true;
     Result<> read = read_objects(path, {}, [&](const InputObject& input) -> Result<> {
       empty = false;
+      if (is_snapshot_marker(input))
+        return read_snapshot_marker(input.tree).map([&](const SnapshotMarker& marker) {
+          markers.push_back(marker);
+        });
       if (!input.object) return {};
       loaded.scene.add(input.object);
       if (needs.cluster_documents == Documents::Keep && can_be_patched(*input.object))
@@ -33,7 +55,7 @@ Result<> read_cluster_files(const OfflineFlags& flags, const Needs& needs, Loade
     const DocumentPtr* found = lookup(documents, std::pair(kind, key));
     return found != nullptr ? *found : nullptr;
   };
-  return {};
+  return heed_markers(markers, needs, loaded);
 }
 
 Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {

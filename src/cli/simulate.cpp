@@ -5,47 +5,92 @@
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "cli/output.h"
-#include "report/simulate_report.h"
+#include "report/what_if_report.h"
 
 namespace berth {
 namespace {
 
-Result<Exit> run_simulate(const OfflineFlags& flags) {
-  using Clock = std::chrono::steady_clock;
-  using Seconds = std::chrono::duration<double>;
-  const Clock::time_point started = Clock::now();
-  const Result<std::unique_ptr<Loaded>> result = load(flags);
-  if (!result) return fail(result.error());
-  Loaded& loaded = **result;
-  print_warnings(loaded.applied);
-  const Clock::time_point read = Clock::now();
+struct SimulateFlags {
+  OfflineFlags offline;
+  Scenario scenario;
+};
 
-  Intake intake = take_in_pods(loaded.scene, loaded.applied.manifests());
-  const Clock::time_point admitted = Clock::now();
-  Schedulers schedulers(loaded.scene.cluster(), loaded.profiles, flags.seed);
-  Simulation simulation = simulate(loaded.scene.cluster(), schedulers, std::move(intake.waiting));
-  std::ranges::move(intake.rejected, std::back_inserter(simulation.pods));
-  for (const std::vector<NotJudged>& more :
-       {loaded.applied.not_judged(), intake.not_judged, loaded.not_judged})
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+};
+
+void add_input_caveats(Simulation& simulation, const Loaded& loaded,
+                       const std::vector<NotJudged>& of_intake) {
+  for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), of_intake, loaded.not_judged})
     std::ranges::copy(more, std::back_inserter(simulation.not_judged));
   for (const Outcome& each : simulation.pods)
     note_extenders(simulation.not_judged, loaded.extenders, *each.pod);
-  const Timing timing{Seconds(read - started).count(), Seconds(admitted - read).count(),
-                      Seconds(Clock::now() - read).count()};
+}
 
+Result<Exit> place_pods(const OfflineFlags& flags, Loaded& loaded, double load_seconds) {
+  const Stopwatch watch;
+  Intake intake = take_in_pods(loaded.scene, loaded.applied.manifests());
+  const double admit_seconds = watch.seconds();
+  Schedulers schedulers(loaded.scene.cluster(), loaded.profiles, flags.seed);
+  Simulation simulation = simulate(loaded.scene.cluster(), schedulers, std::move(intake.waiting));
+  std::ranges::move(intake.rejected, std::back_inserter(simulation.pods));
+  add_input_caveats(simulation, loaded, intake.not_judged);
+  const Timing timing{load_seconds, admit_seconds, watch.seconds()};
   return print(flags.output == "json" ? simulate_json(simulation, timing) : simulate_text(simulation),
                simulation.pending() > 0 ? Exit::BadNews : Exit::AllWell);
+}
+
+Result<Exit> play_scenario(const OfflineFlags& flags, Scenario scenario, Loaded& loaded,
+                           double load_seconds) {
+  const Stopwatch watch;
+  scenario.ns = loaded.ns;
+  scenario.only_in_namespace = !flags.ns.empty() && !flags.all_namespaces;
+  Result<WhatIf> result = what_if({loaded.scene, loaded.profiles, static_cast<uint64_t>(flags.seed)},
+                                  loaded.applied.manifests(), scenario);
+  if (!result) return fail(result.error());
+  add_input_caveats(result->simulation, loaded, {});
+  const Timing timing{.load_seconds = load_seconds, .schedule_seconds = watch.seconds()};
+  return print(flags.output == "json" ? what_if_json(*result, timing) : what_if_text(*result),
+               result->is_bad_news() ? Exit::BadNews : Exit::AllWell);
+}
+
+Result<Exit> run_simulate(const SimulateFlags& flags) {
+  const Stopwatch watch;
+  const Result<std::unique_ptr<Loaded>> result = load(flags.offline);
+  if (!result) return fail(result.error());
+  Loaded& loaded = **result;
+  print_warnings(loaded.applied);
+  return flags.scenario.empty() ? place_pods(flags.offline, loaded, watch.seconds())
+                                : play_scenario(flags.offline, flags.scenario, loaded, watch.seconds());
 }
 
 }  // namespace
 
 Command simulate_command() {
-  const auto flags = std::make_shared<OfflineFlags>();
-  return {.name = "simulate",
-          .summary = "Place the cluster's Pending pods and those of -f, one after another",
-          .examples = "  berth simulate -c cluster.yaml -f pods.yaml\n  berth simulate -o json\n",
-          .flags = flags->describe({"text", "json"}),
-          .run = [flags] { return run_simulate(*flags); }};
+  const auto flags = std::make_shared<SimulateFlags>();
+  Command command{
+      .name = "simulate",
+      .summary = "Place Pending pods and those of -f, or ask what a drain, a loss or more nodes would do",
+      .examples =
+          "  berth simulate -c cluster.yaml -f pods.yaml\n  berth simulate --drain node-a\n"
+          "  berth simulate --lose topology.kubernetes.io/zone=west\n"
+          "  berth simulate --scale deploy/web=40 --add-nodes node-a=2\n",
+      .flags = flags->offline.describe({"text", "json"}),
+      .run = [flags] { return run_simulate(*flags); }};
+  Scenario& scenario = flags->scenario;
+  command.flags.insert(
+      command.flags.end(),
+      {{"--drain", &scenario.drain, "Drain a node, or those that a label selector picks", "NODES"},
+       {"--lose", &scenario.lose, "Let a node fail, or those that a label selector picks", "NODES"},
+       {"--add-nodes", &scenario.add_nodes, "Add copies of a node, with their DaemonSet pods", "NODE=COUNT"},
+       {"--scale", &scenario.scale, "Give a workload this many replicas", "KIND/NAME=N"}});
+  return command;
 }
 
 }  // namespace berth

@@ -7,13 +7,17 @@
 namespace berth {
 namespace {
 
-void print_placed(Page& page, const Simulation& simulation) {
-  std::vector<Page::Row> rows = {{"POD", "NODE"}};
+void print_placed(Page& page, const Simulation& simulation, const FormerNodes& former) {
+  std::vector<Page::Row> rows = {former.empty() ? Page::Row{"POD", "NODE"} : Page::Row{"POD", "FROM", "TO"}};
+  const size_t columns = rows.front().size();
   for (const Outcome& outcome : simulation.pods) {
     if (outcome.node.empty()) continue;
-    rows.push_back({outcome.pod->meta.key().text(), outcome.node.str()});
+    rows.push_back({outcome.pod->meta.key().text()});
+    if (const Symbol* from = lookup(former, outcome.pod->meta.key()); !former.empty())
+      rows.back().push_back(from != nullptr ? from->str() : "-");
+    rows.back().push_back(outcome.node.str());
     for (const Victim& victim : outcome.victims) {
-      if (rows.back().size() > 2) rows.push_back({"", ""});
+      if (rows.back().size() > columns) rows.emplace_back(columns);
       rows.back().push_back("evicts " + victim_text(victim));
     }
   }
@@ -41,9 +45,9 @@ void print_unplaced(Page& page, const Simulation& simulation, bool rejected) {
 
 }  // namespace
 
-std::string simulate_json(const Simulation& simulation, const Timing& timing) {
-  JsonWriter json;
-  json.open_map().key("pods").open_list();
+void write_simulation(JsonWriter& json, const Simulation& simulation, const Timing& timing,
+                      const FormerNodes& former) {
+  json.key("pods").open_list();
   for (const Outcome& outcome : simulation.pods) {
     write_identity(json.open_map(), outcome.pod->meta);
     json.field("verdict", outcome.rejected       ? "rejected"
@@ -51,6 +55,8 @@ std::string simulate_json(const Simulation& simulation, const Timing& timing) {
                                                  : "schedulable");
     write_optional(json, "node", outcome.node.view());
     write_optional(json, "message", outcome.message);
+    if (const Symbol* from = former.empty() ? nullptr : lookup(former, outcome.pod->meta.key()))
+      json.field("from", *from);
     write_preemption(json, outcome.node, outcome.victims);
     json.close_map();
   }
@@ -59,22 +65,36 @@ std::string simulate_json(const Simulation& simulation, const Timing& timing) {
       .open_map()
       .field("loadSeconds", timing.load_seconds)
       .field("admitSeconds", timing.admit_seconds)
-      .field("scheduleSeconds", timing.schedule_seconds);
-  return json.close_map().close_map().take() + '\n';
+      .field("scheduleSeconds", timing.schedule_seconds)
+      .close_map();
 }
 
-std::string simulate_text(const Simulation& simulation) {
-  Page page;
-  print_placed(page, simulation);
+void print_outcomes(Page& page, const Simulation& simulation, const FormerNodes& former) {
+  print_placed(page, simulation, former);
   for (const bool rejected : {false, true}) print_unplaced(page, simulation, rejected);
+}
+
+std::string outcome_counts(const Simulation& simulation) {
   int64_t evicted = 0;
   for (const Outcome& outcome : simulation.pods) evicted += std::ssize(outcome.victims);
   const auto rejected = std::ranges::count_if(simulation.pods, &Outcome::rejected);
   const int pending = simulation.pending();
-  page.line(fmt::format("{} placed, {} Pending{}{}.{}", counted(std::ssize(simulation.pods) - pending, "pod"),
-                        pending - rejected, rejected > 0 ? fmt::format(", {} rejected", rejected) : "",
-                        evicted > 0 ? fmt::format(", {} evicted", evicted) : "",
-                        pending > 0 ? " berth explain gives each node's reasons." : ""));
+  return fmt::format("{} placed, {} Pending{}{}", counted(std::ssize(simulation.pods) - pending, "pod"),
+                     pending - rejected, rejected > 0 ? fmt::format(", {} rejected", rejected) : "",
+                     evicted > 0 ? fmt::format(", {} evicted", evicted) : "");
+}
+
+std::string simulate_json(const Simulation& simulation, const Timing& timing) {
+  JsonWriter json;
+  write_simulation(json.open_map(), simulation, timing, {});
+  return json.close_map().take() + '\n';
+}
+
+std::string simulate_text(const Simulation& simulation) {
+  Page page;
+  print_outcomes(page, simulation, {});
+  page.line(outcome_counts(simulation) +
+            (simulation.pending() > 0 ? ". berth explain gives each node's reasons." : "."));
   print_not_judged(page, simulation.not_judged);
   return page.take();
 }

@@ -1,17 +1,27 @@
 #pragma once
 
 #include "analysis/simulate.h"
+#include "base/json_writer.h"
+#include "report/page.h"
 
 namespace berth {
 
 struct Timing {
   double load_seconds = 0;
-  double admit_seconds =
-      0;  // the part of schedule_seconds that stands in for the API server and the controllers
+  // The part of schedule_seconds that stands in for the API server and the controllers.
+  double admit_seconds = 0;
   double schedule_seconds = 0;
 };
 
 std::string simulate_json(const Simulation& simulation, const Timing& timing);
 std::string simulate_text(const Simulation& simulation);
+
+// Their parts, which a what-if's report shares. FormerNodes has the node of each pod that was replaced.
+using FormerNodes = Map<ObjectKey, Symbol>;
+void write_simulation(JsonWriter& json, const Simulation& simulation, const Timing& timing,
+                      const FormerNodes& former);
+void print_outcomes(Page& page, const Simulation& simulation, const FormerNodes& former);
+// "3 pods placed, 1 Pending".
+std::string outcome_counts(const Simulation& simulation);
 
 }  // namespace berth

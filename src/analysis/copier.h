@@ -1,0 +1,34 @@
+// Makes more and more pods of one manifest, beside those that it has in the cluster. For the cluster's
+// thread.
+#pragma once
+
+#include "analysis/manifest.h"
+#include "analysis/stage.h"
+
+namespace berth {
+
+class Copier {
+ public:
+  // The manifest must make pods. A workload is stored, with its controller.
+  Copier(Stage& stage, const Manifest& manifest);
+
+  // As admitted. It is charged to its quotas unless it is refused, and does not wait in the stage.
+  Admission next();
+  // What admission leaves open about these pods.
+  std::vector<NotJudged> caveats();
+  // Whether each pod brings claims of its own.
+  bool makes_claims() const { return makes_claims_; }
+
+ private:
+  NewPod next_free();
+  NewPod make(int32_t index) const;
+
+  Stage& stage_;
+  Manifest manifest_;
+  std::optional<Revision> revision_;
+  std::optional<Refusal> refusal_;  // of the workload itself
+  bool makes_claims_ = false;
+  int32_t index_ = 0;
+};
+
+}  // namespace berth

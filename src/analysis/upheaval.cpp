@@ -1,0 +1,108 @@
+#include "analysis/upheaval.h"
+
+#include <map>
+
+#include "analysis/displacement.h"
+#include "analysis/leaving.h"
+#include "analysis/placing.h"
+#include "base/format.h"
+
+namespace berth {
+
+Upheaval::Upheaval(Stage& stage, Outage& outage, NodeSet leaving, WhatIf& result)
+    : stage_(stage), outage_(outage), leaving_(std::move(leaving)), result_(result), replacer_(stage) {
+  leaving_.resize(stage.cluster().nodes().capacity());
+}
+
+void Upheaval::follow(const Replicas& replicas) {
+  std::ranges::copy(replicas, std::back_inserter(followed_));
+}
+
+bool Upheaval::is_in_place(const PodPtr& pod) const {
+  const PodInfo* placed = stage_.cluster().pods().find(pod->meta.key());
+  return placed != nullptr && placed->pod == pod;
+}
+
+void Upheaval::take_off(const PodPtr& pod) {
+  const Sequel sequel = sequel_of(*pod);
+  if (sequel == Sequel::Replaced) result_.moved_from[pod->meta.key()] = pod->node_name;
+  if (sequel == Sequel::Replaced || sequel == Sequel::Bare)
+    std::ranges::move(data_left_by(stage_.cluster(), pod, leaving_), std::back_inserter(result_.left_data));
+  replacer_.take_off(pod);
+}
+
+void Upheaval::lose(std::span<const PodPtr> pods) {
+  for (const PodPtr& pod : pods) {
+    if (is_in_place(pod)) take_off(pod);
+  }
+}
+
+void Upheaval::settle() {
+  follow(replacer_.create());
+  for (size_t before = SIZE_MAX; before != followed_.size(); follow(replacer_.create())) {
+    before = followed_.size();
+    place_waiting(stage_, outage_.schedulers());
+  }
+}
+
+void Upheaval::drain(std::vector<PodPtr> pods, EvictionApi& evictions) {
+  std::erase_if(pods, [](const PodPtr& pod) { return sequel_of(*pod) == Sequel::NodeBound; });
+  std::map<std::vector<ObjectKey>, Blockage> blockages;
+  for (size_t before = SIZE_MAX; before != pods.size();) {
+    before = pods.size();
+    blockages.clear();
+    for (const PodPtr& pod : std::exchange(pods, {})) {
+      if (!is_in_place(pod)) continue;
+      const std::optional<Blockage> refusal = evictions.evict(*pod);
+      if (!refusal) {
+        take_off(pod);
+        continue;
+      }
+      blockages.try_emplace(refusal->budgets, *refusal).first->second.pods.push_back(pod);
+      pods.push_back(pod);
+    }
+    settle();
+    evictions.recount();
+  }
+  for (auto& [budgets, blockage] : blockages) result_.blockages.push_back(std::move(blockage));
+}
+
+// The stage has queued the replacements of preempted pods by itself.
+void Upheaval::follow_victims() {
+  std::set<const Replica*> known;
+  for (const ReplicaPtr& replica : followed_) known.insert(replica.get());
+  for (size_t next = 0; next < followed_.size(); ++next) {
+    for (const Victim& victim : followed_[next]->victims) {
+      const ReplicaPtr replica = stage_.find(victim.pod->meta.key());
+      if (!replica || !known.insert(replica.get()).second) continue;
+      if (replica->state != Replica::State::Evicted) {
+        result_.moved_from[victim.pod->meta.key()] = victim.pod->node_name;
+        followed_.push_back(replica);
+      } else if (!victim.pod->meta.terminating) {
+        result_.casualties.push_back({victim.pod, Casualty::Cause::NoController});
+      }
+    }
+  }
+}
+
+void Upheaval::note_outcome(const Replica& replica) {
+  if (replica.state == Replica::State::Unjudged)
+    return result_.simulation.not_judged.push_back(other_scheduler(*replica.pod));
+  Outcome outcome{replica.pod, replica.node, replica.message, replica.victims};
+  // Only a pod that names its node can have gone there.
+  if (outage_.has_failed(outcome.node)) {
+    outcome.message = fmt::format("it names the node {}, which is lost", std::exchange(outcome.node, {}));
+    stage_.cluster().erase(Kind::Pod, replica.pod->meta.key());
+  }
+  result_.simulation.pods.push_back(std::move(outcome));
+}
+
+void Upheaval::finish() {
+  follow_victims();
+  for (const ReplicaPtr& replica : followed_) note_outcome(*replica);
+  std::ranges::move(replacer_.missing(), std::back_inserter(result_.simulation.pods));
+  std::ranges::copy(replacer_.casualties(), std::back_inserter(result_.casualties));
+  std::ranges::copy(replacer_.not_judged(), std::back_inserter(result_.simulation.not_judged));
+}
+
+}  // namespace berth

@@ -1,0 +1,77 @@
+#include "base/format.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/snapshot_source.h"
+#include "cli/whole_file.h"
+#include "client/kubeconfig.h"
+#include "report/snapshot_items.h"
+
+namespace berth {
+namespace {
+
+struct SnapshotFlags {
+  std::vector<std::string> target;
+  std::vector<std::string> cluster_files;
+  std::string kubeconfig;
+  std::string context;
+  bool all_namespaces = false;
+  std::string output;
+};
+
+Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, TreeVisitor visit) {
+  if (!flags.cluster_files.empty()) return visit_cluster_files(flags.cluster_files, visit);
+  const Result<ClusterAccess> access =
+      load_kubeconfig({.file = flags.kubeconfig, .context = flags.context, .interactive = true});
+  if (!access) return fail(access.error());
+  return visit_live_cluster(access->endpoint, visit);
+}
+
+void warn_of_forbidden(const SnapshotMarker& marker) {
+  std::vector<std::string> plurals;
+  plurals.reserve(marker.forbidden.size());
+  for (const Kind kind : marker.forbidden) plurals.emplace_back(info(kind).plural);
+  if (!plurals.empty()) print_warning({"the snapshot lacks what you may not list: " + join(plurals, ", ")});
+}
+
+Result<Exit> run_snapshot(const SnapshotFlags& flags) {
+  if (flags.target.size() > 1) return fail("snapshot writes one file; a cluster's files are given with -c");
+  Result<WholeFile> file = WholeFile::open(flags.target.empty() ? "" : flags.target.front());
+  if (!file) return fail(file.error());
+  SnapshotItems items;
+  const Result<SnapshotMarker> marker = visit_snapshot_source(flags, [&](Kind kind, Value tree) {
+    return items.add(kind, tree).and_then([&](const std::string& item) {
+      return file->append(item.empty() ? "" : ",\n" + item);
+    });
+  });
+  if (!marker) return fail(marker.error());
+  warn_of_forbidden(*marker);
+
+  std::string head = R"({"apiVersion":"v1","kind":"List","items":[)"
+                     "\n" +
+                     snapshot_marker_json(*marker);
+  for (const std::string& ns : items.namespaces()) head += ",\n" + ns;
+  return file->append("\n]}\n").and_then([&] { return file->commit(head); }).map([] {
+    return Exit::AllWell;
+  });
+}
+
+}  // namespace
+
+Command snapshot_command() {
+  const auto flags = std::make_shared<SnapshotFlags>();
+  return {.name = "snapshot",
+          .summary = "Save what the other commands need of a cluster, and nothing else",
+          .examples = "  berth snapshot cluster.json.gz\n  berth snapshot -c must-gather/ > cluster.json\n",
+          .flags = {{"FILE", &flags->target,
+                     "Where to write it; compressed if it ends in .gz (default: standard output)", "PATH"},
+                    {"-c,--cluster-file", &flags->cluster_files,
+                     "Cut down these files, instead of reading the kubeconfig's cluster", "PATH"},
+                    {"--kubeconfig", &flags->kubeconfig, "The kubeconfig file", "FILE"},
+                    {"--context", &flags->context, "The kubeconfig's context", "NAME"},
+                    {"-A,--all-namespaces", &flags->all_namespaces, "A snapshot always has all namespaces"},
+                    {"-o,--output", &flags->output, "Output format", "FORMAT", {"json"}}},
+          .run = [flags] { return run_snapshot(*flags); }};
+}
+
+}  // namespace berth

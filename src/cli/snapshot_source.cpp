@@ -1,0 +1,80 @@
+#include "cli/snapshot_source.h"
+
+#include <set>
+
+#include "base/format.h"
+#include "cli/live_cluster.h"
+#include "client/blocking_client.h"
+#include "client/server_json.h"
+#include "client/wire.h"
+
+namespace berth {
+namespace {
+
+enum class Listed : uint8_t { Whole, Forbidden };
+
+Result<Listed> visit_pages(BlockingClient& client, const Endpoint& endpoint, Kind kind, TreeVisitor visit) {
+  const auto cannot_list = [&](std::string_view why) {
+    return fail(fmt::format("cannot list {} at {}: {}", info(kind).plural, endpoint.server, why));
+  };
+  std::string next;
+  do {
+    Request request = list_request(kind, {}, next, true);
+    request.accept = kJsonType;
+    const Reply reply = client.call(request);
+    if (next.empty() && reply.status == kStatusForbidden) return Listed::Forbidden;
+    if (next.empty() && reply.status == kStatusNotFound) return Listed::Whole;
+    const Value page = parse_server_json(reply.body).value_or(Value());
+    const std::string before = std::exchange(next, std::string(page["metadata"]["continue"].text()));
+    // If the list has expired, the server offers to go on from the same place in its present state.
+    if (reply.status == kStatusGone && !next.empty() && next != before) continue;
+    if (!reply.ok()) return cannot_list(reply.message());
+    if (page["metadata"]["resourceVersion"].text().empty()) return cannot_list("the reply is not a list");
+    for (const Value item : page["items"]) {
+      if (const Result<> visited = visit(kind, item); !visited) return fail(visited.error());
+    }
+  } while (!next.empty());
+  return Listed::Whole;
+}
+
+}  // namespace
+
+Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, TreeVisitor visit) {
+  BlockingClient client(endpoint);
+  SnapshotMarker marker{.time = present_time()};
+  for (const KindInfo& each : all_kinds()) {
+    const Result<Listed> listed = visit_pages(client, endpoint, each.kind, visit);
+    if (!listed) return fail(listed.error());
+    (*listed == Listed::Whole ? marker.read : marker.forbidden).push_back(each.kind);
+  }
+  const Reply version = client.call({.path = "/version"});
+  marker.server_version = parse_server_json(version.body).value_or(Value())["gitVersion"].text();
+  return marker;
+}
+
+Result<SnapshotMarker> visit_cluster_files(std::span<const std::string> paths, TreeVisitor visit) {
+  SnapshotMarker marker;
+  std::set<Kind> read;
+  std::set<Kind> forbidden;
+  const auto take = [&](const InputObject& input) -> Result<> {
+    if (input.object) {
+      read.insert(input.object->kind);
+      return visit(input.object->kind, input.tree);
+    }
+    if (!is_snapshot_marker(input)) return {};
+    return read_snapshot_marker(input.tree).map([&](const SnapshotMarker& earlier) {
+      read.insert(earlier.read.begin(), earlier.read.end());
+      forbidden.insert(earlier.forbidden.begin(), earlier.forbidden.end());
+      if (earlier.time >= marker.time) marker = {earlier.time, earlier.server_version};
+    });
+  };
+  for (const std::string& path : paths) {
+    if (const Result<> taken = read_objects(path, {}, take); !taken) return fail(taken.error());
+  }
+  if (read.empty() && forbidden.empty()) return fail("holds no objects that berth reads", {paths.front()});
+  marker.read.assign(read.begin(), read.end());
+  std::ranges::set_difference(forbidden, read, std::back_inserter(marker.forbidden));
+  return marker;
+}
+
+}  // namespace berth

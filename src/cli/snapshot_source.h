@@ -1,0 +1,17 @@
+// Where a snapshot's objects come from. Each is offered once, as a tree that is valid during the visit.
+#pragma once
+
+#include "client/endpoint.h"
+#include "report/snapshot_marker.h"
+
+namespace berth {
+
+using TreeVisitor = FunctionRef<Result<>(Kind, Value)>;
+
+// Lists every kind, a page at a time, and writes nothing to the server.
+Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, TreeVisitor visit);
+
+// A kind counts as read if the files have an object of it, or a marker that says so.
+Result<SnapshotMarker> visit_cluster_files(std::span<const std::string> paths, TreeVisitor visit);
+
+}  // namespace berth

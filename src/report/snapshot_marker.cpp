@@ -1,0 +1,76 @@
+#include "report/snapshot_marker.h"
+
+#include "api/fields.h"
+#include "base/format.h"
+#include "report/parts.h"
+
+namespace berth {
+namespace {
+
+constexpr std::string_view kMarkerVersion = "berth/v1";
+constexpr std::string_view kMarkerKind = "Snapshot";
+
+// As kubectl get takes it.
+std::string resource_name(Kind kind) {
+  const KindInfo& about = info(kind);
+  return fmt::format("{}{}{}", about.plural, about.group().empty() ? "" : ".", about.group());
+}
+
+std::vector<Kind> read_marker_kinds(Fields& f, std::string_view field) {
+  std::vector<std::string> names;
+  f(field, names);
+  std::vector<Kind> kinds;
+  for (const KindInfo& each : all_kinds()) {
+    if (std::ranges::count(names, resource_name(each.kind)) > 0) kinds.push_back(each.kind);
+  }
+  return kinds;
+}
+
+void write_marker_kinds(JsonWriter& json, std::string_view field, const std::vector<Kind>& kinds) {
+  std::vector<std::string> names;
+  std::ranges::transform(kinds, std::back_inserter(names), resource_name);
+  write_list(json, field, names);
+}
+
+}  // namespace
+
+bool is_snapshot_marker(const InputObject& input) {
+  return input.kind == kMarkerKind && input.api_version.starts_with("berth/");
+}
+
+Result<SnapshotMarker> read_snapshot_marker(Value tree) {
+  const int64_t format = tree["formatVersion"].integer().value_or(0);
+  if (format < 1) return fail("the snapshot's marker has no formatVersion");
+  if (format > kSnapshotFormat) {
+    return fail(
+        fmt::format("the snapshot has format version {}, and this berth reads up to {}; use a newer berth",
+                    format, kSnapshotFormat));
+  }
+  Problems problems;
+  const Field root = root_field(tree, problems);
+  Fields f(root);
+  SnapshotMarker marker;
+  f("time", marker.time);
+  f("serverVersion", marker.server_version);
+  marker.read = read_marker_kinds(f, "read");
+  marker.forbidden = read_marker_kinds(f, "forbidden");
+  if (problems.found.empty()) return marker;
+  return fail("the snapshot's marker: " + problems.found.front().cause, problems.found.front().source);
+}
+
+std::string snapshot_marker_json(const SnapshotMarker& marker) {
+  JsonWriter json;
+  json.open_map().field("apiVersion", kMarkerVersion).field("kind", kMarkerKind);
+  json.key("metadata")
+      .open_map()
+      .field("name", "snapshot")
+      .close_map()
+      .field("formatVersion", kSnapshotFormat);
+  write_optional(json, "time", marker.time ? format_time(*marker.time) : "");
+  write_optional(json, "serverVersion", marker.server_version);
+  write_marker_kinds(json, "read", marker.read);
+  write_marker_kinds(json, "forbidden", marker.forbidden);
+  return json.close_map().take();
+}
+
+}  // namespace berth

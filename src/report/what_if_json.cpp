@@ -1,0 +1,88 @@
+#include "report/parts.h"
+#include "report/what_if_report.h"
+
+namespace berth {
+namespace {
+
+void write_node_amounts(JsonWriter& json, std::string_view name, const NodeAmounts& amounts) {
+  json.key(name)
+      .open_map()
+      .field("pods", amounts.pods)
+      .field("cpu", amounts.cpu)
+      .field("memory", amounts.memory)
+      .close_map();
+}
+
+void write_node_changes(JsonWriter& json, const std::vector<NodeChange>& nodes) {
+  constexpr std::array<std::string_view, 4> kRoles = {"kept", "drained", "lost", "added"};
+  json.key("nodes").open_list();
+  for (const NodeChange& node : nodes) {
+    json.open_map().field("name", node.name).field("change", kRoles[static_cast<size_t>(node.role)]);
+    write_optional(json, "zone", node.zone.view());
+    write_node_amounts(json, "allocatable", node.allocatable);
+    write_node_amounts(json, "before", node.before);
+    write_node_amounts(json, "after", node.after);
+    json.close_map();
+  }
+  json.close_list();
+}
+
+JsonWriter& open_bound_pod(JsonWriter& json, const Pod& pod) {
+  write_identity(json.open_map(), pod.meta);
+  return json.field("node", pod.node_name);
+}
+
+void write_casualties(JsonWriter& json, const std::vector<Casualty>& casualties) {
+  json.key("lostPods").open_list();
+  for (const auto& [pod, cause] : casualties) {
+    if (cause == Casualty::Cause::ScaledDown) continue;
+    open_bound_pod(json, *pod)
+        .field("cause", cause == Casualty::Cause::JobFails ? "JobFails" : "NoController")
+        .close_map();
+  }
+  json.close_list().key("scaledDown").open_list();
+  for (const auto& [pod, cause] : casualties) {
+    if (cause == Casualty::Cause::ScaledDown) open_bound_pod(json, *pod).close_map();
+  }
+  json.close_list();
+}
+
+void write_blockages(JsonWriter& json, const std::vector<Blockage>& blockages) {
+  json.key("blocked").open_list();
+  for (const Blockage& blockage : blockages) {
+    json.open_map().key("budgets").open_list();
+    for (const ObjectKey& budget : blockage.budgets)
+      json.open_map().field("namespace", budget.ns).field("name", budget.name).close_map();
+    json.close_list().field("message", blockage.message).key("pods").open_list();
+    for (const PodPtr& pod : blockage.pods) open_bound_pod(json, *pod).close_map();
+    json.close_list().close_map();
+  }
+  json.close_list();
+}
+
+void write_left_data(JsonWriter& json, const std::vector<LeftData>& data) {
+  constexpr std::array<std::string_view, 4> kTypes = {"emptyDir", "hostPath", "persistentVolumeClaim",
+                                                      "ephemeral"};
+  json.key("localData").open_list();
+  for (const LeftData& each : data) {
+    open_bound_pod(json, *each.pod).field("volume", kTypes[static_cast<size_t>(each.type)]);
+    write_optional(json, "claim", each.claim.view());
+    json.close_map();
+  }
+  json.close_list();
+}
+
+}  // namespace
+
+std::string what_if_json(const WhatIf& result, const Timing& timing) {
+  JsonWriter json;
+  write_simulation(json.open_map(), result.simulation, timing, result.moved_from);
+  write_blockages(json, result.blockages);
+  write_casualties(json, result.casualties);
+  write_left_data(json, result.left_data);
+  write_list(json.field("nodeBoundPods", result.node_bound_pods), "drainFlags", result.drain_flags);
+  write_node_changes(json, result.nodes);
+  return json.close_map().take() + '\n';
+}
+
+}  // namespace berth

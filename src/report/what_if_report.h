@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/what_if.h"
+#include "report/simulate_report.h"
+
+namespace berth {
+
+// simulate's JSON, with more fields.
+std::string what_if_json(const WhatIf& result, const Timing& timing);
+std::string what_if_text(const WhatIf& result);
+
+// "With node-a drained: 3 pods placed, 1 Pending, 1 lost."
+std::string what_if_summary(const WhatIf& result);
+
+}  // namespace berth

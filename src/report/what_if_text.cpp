@@ -1,0 +1,101 @@
+#include "base/format.h"
+#include "base/text.h"
+#include "report/parts.h"
+#include "report/what_if_report.h"
+
+namespace berth {
+namespace {
+
+constexpr size_t kMostPodNames = 8;
+
+void print_group(Page& page, std::string_view heading, const std::vector<std::string>& names,
+                 std::string_view why) {
+  if (names.empty()) return;
+  page.paragraph(fmt::format("{}: {}", heading, listed(names, kMostPodNames)), 0, 2 * kIndent);
+  if (!why.empty()) page.paragraph(why, kIndent);
+  page.line();
+}
+
+void print_blockage(Page& page, const Blockage& blockage) {
+  std::vector<std::string> pods;
+  pods.reserve(blockage.pods.size());
+  for (const PodPtr& pod : blockage.pods) pods.push_back(pod->meta.key().text());
+  std::vector<std::string> budgets;
+  budgets.reserve(blockage.budgets.size());
+  for (const ObjectKey& budget : blockage.budgets) budgets.push_back(budget.text());
+  print_group(page, "Not evicted", pods,
+              fmt::format("PodDisruptionBudget {}: {}", listed(budgets, budgets.size()), blockage.message));
+}
+
+std::vector<std::string> casualties_of(const WhatIf& result, Casualty::Cause cause) {
+  std::vector<std::string> names;
+  for (const Casualty& each : result.casualties) {
+    if (each.cause == cause) names.push_back(each.pod->meta.key().text());
+  }
+  return names;
+}
+
+void print_left_data(Page& page, const WhatIf& result, LeftData::Type type, std::string_view heading) {
+  std::vector<std::string> names;
+  for (const LeftData& each : result.left_data) {
+    if (each.type != type) continue;
+    names.push_back(each.pod->meta.key().text() +
+                    (each.claim.empty() ? "" : fmt::format(" (claim {})", each.claim)));
+  }
+  print_group(page, heading, names, {});
+}
+
+std::string nodes_in_role(const WhatIf& result, NodeChange::Role role, std::string_view verb) {
+  constexpr size_t kMostNodeNames = 3;
+  std::vector<std::string> names;
+  for (const NodeChange& node : result.nodes) {
+    if (node.role == role) names.push_back(node.name.str());
+  }
+  return names.empty() ? "" : fmt::format("{} {}", listed(names, kMostNodeNames), verb);
+}
+
+std::string count_if_any(int64_t count, std::string_view what) {
+  return count > 0 ? fmt::format(", {} {}", count, what) : "";
+}
+
+}  // namespace
+
+std::string what_if_summary(const WhatIf& result) {
+  std::vector<std::string> changes;
+  for (const auto& [role, verb] : {std::pair{NodeChange::Role::Drained, "drained"},
+                                   {NodeChange::Role::Lost, "lost"},
+                                   {NodeChange::Role::Added, "added"}}) {
+    if (std::string change = nodes_in_role(result, role, verb); !change.empty())
+      changes.push_back(std::move(change));
+  }
+  const int64_t deleted =
+      std::ranges::count(result.casualties, Casualty::Cause::ScaledDown, &Casualty::cause);
+  int64_t blocked = 0;
+  for (const Blockage& blockage : result.blockages) blocked += std::ssize(blockage.pods);
+  return fmt::format("{}{}{}{}{}.{}", changes.empty() ? "" : "With " + join(changes, "; ") + ": ",
+                     outcome_counts(result.simulation),
+                     count_if_any(std::ssize(result.casualties) - deleted, "lost"),
+                     count_if_any(deleted, "scaled down"), count_if_any(blocked, "not evicted"),
+                     blocked > 0 ? " The drain would not finish." : "");
+}
+
+std::string what_if_text(const WhatIf& result) {
+  Page page;
+  print_outcomes(page, result.simulation, result.moved_from);
+  for (const Blockage& blockage : result.blockages) print_blockage(page, blockage);
+  print_group(page, "Lost", casualties_of(result, Casualty::Cause::NoController),
+              "no controller makes another");
+  print_group(page, "Lost", casualties_of(result, Casualty::Cause::JobFails),
+              "the Job fails, since it passes its backoffLimit");
+  print_group(page, "Scaled down", casualties_of(result, Casualty::Cause::ScaledDown), {});
+  print_left_data(page, result, LeftData::Type::EmptyDir, "emptyDir data lost");
+  print_left_data(page, result, LeftData::Type::Ephemeral, "Ephemeral volumes lost");
+  print_left_data(page, result, LeftData::Type::HostPath, "hostPath data left behind");
+  print_left_data(page, result, LeftData::Type::Volume, "Volumes that no other node reaches");
+  page.paragraph(what_if_summary(result));
+  if (!result.drain_flags.empty()) page.line("kubectl drain needs " + join(result.drain_flags, " "));
+  print_not_judged(page, result.simulation.not_judged);
+  return page.take();
+}
+
+}  // namespace berth
