@@ -29,7 +29,7 @@ berth_room(config ROOMS admission plugins)
 berth_room(analysis ROOMS admission config)
 berth_room(report ROOMS analysis)
 berth_room(server ROOMS client LIBRARIES OpenSSL::SSL)
-berth_room(live ROOMS client config server LIBRARIES PkgConfig::prometheus)
+berth_room(live ROOMS client report server LIBRARIES PkgConfig::prometheus)
 berth_room(webhook ROOMS analysis server)
 berth_room(cli ALONE command.cpp ROOMS live report webhook)
 

@@ -1,6 +1,7 @@
 // Judges pods one by one, each alone against the same cluster.
 #pragma once
 
+#include "analysis/history.h"
 #include "analysis/node_ranking.h"
 #include "analysis/play.h"
 #include "analysis/pod_choice.h"
@@ -22,6 +23,8 @@ struct ExplainedPod {
 struct Explanations {
   std::vector<ExplainedPod> pods;
   std::vector<NotJudged> not_judged;
+  // If a decision log was given.
+  std::optional<std::vector<PodHistory>> histories;
 };
 
 // An object of the cluster as it was given, or null.

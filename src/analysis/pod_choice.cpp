@@ -53,19 +53,10 @@ std::vector<PodSubject> subjects_of(Scene& scene, const WorkloadPtr& workload) {
 }
 
 Result<std::vector<PodSubject>> find_named(Scene& scene, std::string_view text, const PodChoice& choice) {
-  const size_t slash = text.find('/');
-  const std::string_view prefix = slash == std::string_view::npos ? "pod" : text.substr(0, slash);
-  const Symbol name(text.substr(slash + 1));
-  // A namespace may be called "jobs".
-  const std::optional<Kind> kind =
-      scene.find_pod({Symbol(prefix), name}) ? std::nullopt : workload_kind(prefix);
-  const bool names_namespace = !kind && prefix != "pod" && prefix != "pods" && prefix != "po";
-  const ObjectKey key{names_namespace ? Symbol(prefix) : choice.ns, name};
-  const bool only_in_namespace = names_namespace || choice.only_in_namespace;
-
+  const auto [kind, key, only_in_namespace] = parse_subject_name(scene, text, choice);
   std::vector<PodSubject> subjects;
   for (const Manifest& each : choice.applied) {
-    if (each.object->kind != kind.value_or(Kind::Pod) || each.object->meta.name != name) continue;
+    if (each.object->kind != kind.value_or(Kind::Pod) || each.object->meta.name != key.name) continue;
     if (each.object->meta.ns == key.ns) return std::vector{applied_subject(each)};
     if (!only_in_namespace) subjects.push_back(applied_subject(each));
   }
@@ -115,6 +106,19 @@ Result<WorkloadPtr> find_workload(const Cluster& cluster, Kind kind, const Objec
   return fail(
       fmt::format("there is no {} {}{}", info(kind).name, key.text(),
                   namesakes.empty() ? did_you_mean(key.name.view(), names) : "; name its namespace with -n"));
+}
+
+SubjectName parse_subject_name(const Scene& scene, std::string_view text, const PodChoice& choice) {
+  const size_t slash = text.find('/');
+  const std::string_view prefix = slash == std::string_view::npos ? "pod" : text.substr(0, slash);
+  const Symbol name(text.substr(slash + 1));
+  // A namespace may be called "jobs".
+  const std::optional<Kind> kind =
+      scene.find_pod({Symbol(prefix), name}) ? std::nullopt : workload_kind(prefix);
+  const bool names_namespace = !kind && prefix != "pod" && prefix != "pods" && prefix != "po";
+  return {kind,
+          {names_namespace ? Symbol(prefix) : choice.ns, name},
+          names_namespace || choice.only_in_namespace};
 }
 
 Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& choice) {

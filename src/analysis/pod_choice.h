@@ -29,6 +29,15 @@ std::optional<Kind> workload_kind(std::string_view word);
 Result<WorkloadPtr> find_workload(const Cluster& cluster, Kind kind, const ObjectKey& key,
                                   bool only_in_namespace);
 
+// What one of those names stands for.
+struct SubjectName {
+  std::optional<Kind> kind;  // of a workload
+  ObjectKey key;
+  bool only_in_namespace = false;
+};
+
+SubjectName parse_subject_name(const Scene& scene, std::string_view text, const PodChoice& choice);
+
 // The named pods; with no names, the applied ones; and with nothing applied, every Pending pod.
 Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& choice);
 

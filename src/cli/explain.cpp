@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "cli/output.h"
+#include "report/decision_log.h"
 #include "report/explain_report.h"
 
 namespace berth {
@@ -11,11 +12,39 @@ namespace {
 struct ExplainFlags {
   OfflineFlags offline;
   std::vector<std::string> pods;
+  std::vector<std::string> decision_logs;
   bool all_nodes = false;
   bool no_fixes = false;
 };
 
+Result<RecalledSubjects> subjects_for(const ExplainFlags& flags, Scene& scene, const PodChoice& choice) {
+  if (flags.decision_logs.empty()) {
+    return choose_subjects(scene, choice).map([](std::vector<PodSubject> subjects) {
+      return RecalledSubjects{std::move(subjects)};
+    });
+  }
+  return recall_subjects(scene, choice, [&flags](NameFilter wanted) {
+    return read_decision_logs(flags.decision_logs, wanted).map([](DecisionLogs logs) {
+      std::ranges::for_each(logs.warnings, print_warning);
+      return std::move(logs.records);
+    });
+  });
+}
+
+// A pod that could not be judged, and whose records are all the answer there is, may be Pending too.
+Exit verdict_of(const Explanations& explanations) {
+  const bool all_fit = std::ranges::all_of(explanations.pods, &ExplainedPod::is_schedulable);
+  const auto waits = [](const PodHistory& history) { return history.pod && is_waiting(*history.pod); };
+  const bool one_waits = explanations.pods.empty() && explanations.histories &&
+                         std::ranges::any_of(*explanations.histories, waits);
+  return all_fit && !one_waits ? Exit::AllWell : Exit::BadNews;
+}
+
 Result<Exit> run_explain(const ExplainFlags& flags) {
+  const auto reads_standard_input = [](const auto& paths) { return std::ranges::count(paths, "-") > 0; };
+  if (reads_standard_input(flags.decision_logs) &&
+      (reads_standard_input(flags.offline.cluster_files) || reads_standard_input(flags.offline.files)))
+    return fail("standard input can be read only once");
   // A fix is a patch to a document, so without them none is searched for.
   const Documents documents = flags.no_fixes ? Documents::Drop : Documents::Keep;
   const Result<std::unique_ptr<Loaded>> result =
@@ -28,23 +57,26 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   const std::vector<NotJudged> refused = take_in_objects(loaded.scene, applied);
   const PodChoice choice{flags.pods, loaded.ns, !flags.offline.ns.empty() && !flags.offline.all_namespaces,
                          !flags.offline.files.empty(), applied};
-  const Result<std::vector<PodSubject>> subjects = choose_subjects(loaded.scene, choice);
-  if (!subjects) return fail(subjects.error());
+  Result<RecalledSubjects> chosen = subjects_for(flags, loaded.scene, choice);
+  if (!chosen) return fail(chosen.error());
+  const bool has_records =
+      std::ranges::any_of(chosen->histories, [](const PodHistory& each) { return !each.decisions.empty(); });
 
   Explanations explanations =
-      explain({loaded.scene, loaded.profiles, static_cast<uint64_t>(flags.offline.seed)}, *subjects,
+      explain({loaded.scene, loaded.profiles, static_cast<uint64_t>(flags.offline.seed)}, chosen->subjects,
               loaded.document_of);
+  if (!flags.decision_logs.empty()) explanations.histories = std::move(chosen->histories);
   for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), refused, loaded.not_judged})
     std::ranges::copy(more, std::back_inserter(explanations.not_judged));
   for (const ExplainedPod& each : explanations.pods)
     note_extenders(explanations.not_judged, loaded.extenders, *each.pod);
-  if (!flags.pods.empty() && explanations.pods.empty() && !explanations.not_judged.empty())
+  if (!flags.pods.empty() && !has_records && explanations.pods.empty() && !explanations.not_judged.empty())
     return fail(explanations.not_judged.front().subject +
                 " cannot be judged: " + explanations.not_judged.front().reason);
   const Breadth breadth = flags.all_nodes ? Breadth::EveryNode : Breadth::Summary;
   return print(
       flags.offline.output == "json" ? explain_json(explanations) : explain_text(explanations, breadth),
-      std::ranges::all_of(explanations.pods, &ExplainedPod::is_schedulable) ? Exit::AllWell : Exit::BadNews);
+      verdict_of(explanations));
 }
 
 }  // namespace
@@ -64,6 +96,8 @@ Command explain_command() {
   command.flags.push_back(
       {"--all-nodes", &flags->all_nodes, "Show every node by itself, instead of grouping alike ones"});
   command.flags.push_back({"--no-fixes", &flags->no_fixes, "Do not search for fixes"});
+  command.flags.push_back({"--decision-log", &flags->decision_logs,
+                           "Also show what berth run decided at the time, from its log; repeatable", "FILE"});
   return command;
 }
 

@@ -9,6 +9,7 @@
 #include "base/json_writer.h"
 #include "base/log.h"
 #include "cli/commands.h"
+#include "cli/log_file.h"
 #include "cli/run_legacy.h"
 #include "cli/run_reload.h"
 #include "cli/run_serving.h"
@@ -207,6 +208,11 @@ Result<Exit> run(RunFlags& flags) {
     auto serving = serving_options(flags);
     if (!serving) return fail(serving.error());
     service.serving = std::move(*serving);
+  }
+  if (!flags.decision_log.empty()) {
+    auto log = open_log_file(flags.decision_log);
+    if (!log) return fail(log.error());
+    service.decision_log = std::move(*log);
   }
   log_info("Starting the scheduler", {{"server", service.scheduler.api_server.server}});
   return run_service(std::move(service)).map([] { return Exit::AllWell; });

@@ -52,6 +52,7 @@ std::vector<Flag> scheduling_flags(RunFlags& f) {
       {"--policy-configmap-namespace", &f.policy_namespace, "Its namespace (kube-system)", "NAME"},
       {"--logging-format", &f.logging_format, "The format of the log", "FORMAT", {"text", "json"}},
       {"-v,--v", &f.verbosity, "1 also logs preemptions, and 2 every decision", "LEVEL"},
+      {"--decision-log", &f.decision_log, "Append each decision and its reasons, as JSON lines", "FILE"},
       {"--write-config-to", &f.write_config_to, "Write the configuration in effect, and exit", "FILE"},
       {"--version", &f.version, "Print berth's version, and exit"},
   };

@@ -59,6 +59,7 @@ struct RunFlags {
 
   std::string logging_format = "text";
   int64_t verbosity = 0;
+  std::string decision_log;
 
   std::vector<Flag> describe();
   // The flags that were given and mean nothing to berth.

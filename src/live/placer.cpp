@@ -11,6 +11,7 @@ Placer::Placer(Loop& loop, Dispatcher& dispatcher, Extenders& extenders, Metrics
       dispatcher_(dispatcher),
       extenders_(extenders),
       metrics_(metrics),
+      on_record_(options.on_record),
       seeds_(options.seed),
       queue_(options.queue, metrics),
       events_(loop, dispatcher, options.hostname),

@@ -2,6 +2,7 @@
 // thread.
 #pragma once
 
+#include "analysis/decision_record.h"
 #include "engine/engine.h"
 #include "live/binder.h"
 #include "live/extenders/consultation.h"
@@ -17,6 +18,8 @@ struct PlacerOptions {
   // For events.
   std::string hostname;
   uint64_t seed = 0;
+  // Gets a record of each attempt. It must not block.
+  std::function<void(DecisionRecord)> on_record = [](const DecisionRecord&) {};
 };
 
 struct LiveProfile {
@@ -57,6 +60,7 @@ class Placer {
   void attempt(const PodPtr& pod);
   void consulted(const Result<Decision>& decision);
   void abandon_consultation();
+  // Right after the engine has decided.
   void note_attempt(const Pod& pod, const Decision& decision, Instant start);
   // Reports an error, and has the pod back off.
   void fail_attempt(const QueuedPod& queued, const std::string& error);
@@ -75,6 +79,7 @@ class Placer {
   Dispatcher& dispatcher_;
   Extenders& extenders_;
   Metrics& metrics_;
+  std::function<void(DecisionRecord)> on_record_;
   Random seeds_;
   LiveCluster cache_;
   std::vector<LiveProfile> profiles_;

@@ -87,6 +87,10 @@ void Placer::note_attempt(const Pod& pod, const Decision& decision, Instant star
   // The engine's steps are too short to be timed apart.
   metrics_.extension_point_ran(profile, "Filter", decision.failure ? "Unschedulable" : "Success", took);
   if (decision.failure) metrics_.attempt_ended(profile, AttemptResult::Unschedulable, took);
+  DecisionRecord record =
+      record_decision(loop_.wall_time(), *engine_for(pod), decision, cluster().nodes().count());
+  record.with_extenders = !extenders_.deciding(pod).empty();
+  on_record_(std::move(record));
 }
 
 void Placer::conclude(const PodPtr& pod, const Decision& decision) {
@@ -179,6 +183,7 @@ void Placer::fail_attempt(const QueuedPod& queued, const std::string& error) {
   cache_.nominate(pod, {});
   log_warning("Could not schedule a pod", {{"pod", key.text()}, {"err", error}});
   metrics_.attempt_ended(pod->spec->scheduler_name.view(), AttemptResult::Error, loop_.now() - queued.popped);
+  on_record_(record_error(loop_.wall_time(), *pod, error));
   report_failure(pod, {scheduler_error_reason(), error, Symbol()});
   queue_.back_off(key, loop_.now());
 }

@@ -5,6 +5,8 @@
 
 #include "base/log.h"
 #include "client/signals.h"
+#include "live/records/log_writer.h"
+#include "live/records/recent_decisions.h"
 
 namespace berth {
 namespace {
@@ -24,7 +26,7 @@ struct Vitals {
   std::string config;
 };
 
-ServedContent content_of(const Vitals& vitals, const SystemLoop& loop) {
+ServedContent content_of(const Vitals& vitals, const SystemLoop& loop, const RecentDecisions& recent) {
   const auto check = [](std::string name, std::function<bool()> holds, const char* cause) {
     return HealthCheck{std::move(name),
                        [test = std::move(holds), cause] { return test() ? Result<>() : fail(cause); }};
@@ -40,10 +42,12 @@ ServedContent content_of(const Vitals& vitals, const SystemLoop& loop) {
                      check(
                          "sched-handler-sync", [&] { return vitals.synced.load(); },
                          "the cluster has not been read yet")},
-          .config = [&vitals] {
-            const std::lock_guard lock(vitals.config_mutex);
-            return vitals.config;
-          }};
+          .config =
+              [&vitals] {
+                const std::lock_guard lock(vitals.config_mutex);
+                return vitals.config;
+              },
+          .decisions = [&recent](const std::vector<HttpField>& query) { return recent.lines(query); }};
 }
 
 void take_reload(Result<Reloaded> reloaded, Scheduler& scheduler, Vitals& vitals, Metrics& metrics) {
@@ -68,6 +72,8 @@ Result<> run_service(ServiceOptions options) {
                           call.reply_bytes);
   });
   Vitals vitals{.last_turn = loop.now(), .config = options.config_json};
+  RecentDecisions recent;
+  std::optional<LogWriter> log;
   std::optional<Scheduler> scheduler;
   bool impatient = false;
   const auto reload = [&](bool asked) {
@@ -86,8 +92,14 @@ Result<> run_service(ServiceOptions options) {
   });
 
   std::unique_ptr<Serving> serving;
+  if (options.decision_log) log.emplace(std::move(options.decision_log), metrics);
+  options.scheduler.placer.on_record = [&](DecisionRecord record) {
+    const auto shared = std::make_shared<const DecisionRecord>(std::move(record));
+    recent.add(shared);
+    if (log) log->add(shared);
+  };
   if (options.serving) {
-    auto started = Serving::start(*options.serving, content_of(vitals, loop), metrics);
+    auto started = Serving::start(*options.serving, content_of(vitals, loop, recent), metrics);
     if (!started) return fail(started.error());
     serving = std::move(*started);
   }

@@ -1,6 +1,7 @@
 // The live scheduler as a process: the real loop, signals, and the HTTPS endpoints.
 #pragma once
 
+#include "live/records/line_log.h"
 #include "live/scheduler.h"
 #include "live/serving/serving.h"
 
@@ -17,6 +18,8 @@ struct ServiceOptions {
   std::optional<ServingOptions> serving;
   // For /configz.
   std::string config_json;
+  // May be null.
+  std::unique_ptr<LineLog> decision_log;
   // Called once a second, and with true on SIGHUP. Gives nothing if there is nothing to load.
   std::function<std::optional<Result<Reloaded>>(bool asked)> reload;
 };

@@ -1,4 +1,5 @@
 #include "report/explain_report.h"
+#include "report/history_report.h"
 #include "report/parts.h"
 
 namespace berth {
@@ -75,6 +76,7 @@ std::string explain_json(const Explanations& explanations) {
   json.open_map().key("pods").open_list();
   for (const ExplainedPod& pod : explanations.pods) write_pod(json, pod);
   write_not_judged(json.close_list(), explanations.not_judged);
+  if (explanations.histories) write_histories(json, *explanations.histories);
   return json.close_map().take() + '\n';
 }
 

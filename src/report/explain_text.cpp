@@ -1,6 +1,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "report/explain_report.h"
+#include "report/history_report.h"
 #include "report/parts.h"
 #include "report/score_table.h"
 
@@ -134,10 +135,13 @@ void print_pod(Page& page, const ExplainedPod& pod, Breadth breadth) {
 
 std::string explain_text(const Explanations& explanations, Breadth breadth) {
   Page page;
-  if (explanations.pods.empty() && explanations.not_judged.empty())
+  HistoryPrinter histories(page, explanations);
+  const bool has_begun = histories.print_unjudged();
+  if (!has_begun && explanations.pods.empty() && explanations.not_judged.empty())
     page.line("No pod is waiting for a node.");
   for (const ExplainedPod& pod : explanations.pods) {
-    if (&pod != explanations.pods.data()) page.line();
+    if (has_begun || &pod != explanations.pods.data()) page.line();
+    histories.print_before(pod);
     if (pod.refusal) {
       print_refusal(page, pod);
     } else {

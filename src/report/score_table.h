@@ -6,6 +6,11 @@
 
 namespace berth {
 
+// The nodes have the same plugins.
+void print_score_table(Page& page, std::span<const NodeVerdict* const> nodes);
+// ranking has the best of the decision's feasible nodes, or all, and the winner first.
+std::string why_it_won(const Decision& decision, const std::vector<const NodeVerdict*>& ranking);
+
 // The pod must be schedulable.
 void print_scores(Page& page, const ExplainedPod& pod, Breadth breadth);
 

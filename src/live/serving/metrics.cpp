@@ -124,6 +124,8 @@ struct Metrics::State {
       "1 while this replica holds the Lease, else 0.", {"name"}};
   Family<Counter, 0> failed_reloads{all, "berth_config_reload_failures_total",
       "Changes to the configuration that were refused."};
+  Family<Counter, 0> dropped_records{all, "berth_decision_log_dropped_records_total",
+      "Decisions that did not reach the decision log."};
 
   Family<Gauge, 2> healthy{health, "kubernetes_healthcheck", "1 if a check last passed, else 0.", {"name", "type"}};
   Family<Counter, 3> checks{health, "kubernetes_healthchecks_total", "Runs of a check.", {"name", "status", "type"}};
@@ -193,6 +195,10 @@ void Metrics::set_leading(std::string_view lease, bool leading) {
 }
 
 void Metrics::config_reload_failed() { state_->failed_reloads.at({}).Increment(); }
+
+void Metrics::decision_records_dropped(size_t count) {
+  state_->dropped_records.at({}).Increment(static_cast<double>(count));
+}
 
 void Metrics::health_checked(std::string_view probe, std::string_view check, bool passed) {
   state_->healthy.at({check, probe}).Set(passed ? 1 : 0);

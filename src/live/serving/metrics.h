@@ -46,6 +46,7 @@ class Metrics {
 
   void set_leading(std::string_view lease, bool leading);
   void config_reload_failed();
+  void decision_records_dropped(size_t count);
 
   // probe is "healthz", "livez" or "readyz".
   void health_checked(std::string_view probe, std::string_view check, bool passed);

@@ -14,6 +14,7 @@ namespace berth {
 namespace {
 
 constexpr std::string_view kPrometheusType = "text/plain; version=0.0.4; charset=utf-8";
+constexpr std::string_view kJsonLinesType = "application/x-ndjson";
 
 HttpResponse not_found() { return {HttpStatus::NotFound, "404 page not found\n"}; }
 
@@ -97,6 +98,11 @@ HttpResponse route(const HttpRequest& request, const ServedContent& content, Met
     return {HttpStatus::Ok,
             JsonWriter().open_map().key("componentconfig").raw(content.config()).close_map().take(),
             kJsonType};
+  }
+  if (path == "/debug/decisions" && content.decisions) {
+    Result<std::string> lines = content.decisions(request.target.query);
+    if (!lines) return {HttpStatus::BadRequest, printable(lines.error().cause) + '\n'};
+    return {HttpStatus::Ok, std::move(*lines), kJsonLinesType};
   }
   const std::vector<std::string_view> segments = split(path.substr(1), '/');
   if (segments.empty() || segments.size() > 2) return not_found();

@@ -1,4 +1,4 @@
-// The scheduler's HTTPS endpoints: /healthz, /livez, /readyz, /configz and /metrics.
+// The scheduler's HTTPS endpoints: /healthz, /livez, /readyz, /configz, /metrics and /debug/decisions.
 // They run on threads of their own, so that probes are answered however busy the scheduler is. So the
 // callbacks must be safe on any thread.
 #pragma once
@@ -10,6 +10,7 @@
 #include "live/serving/access_options.h"
 #include "live/serving/metrics.h"
 #include "server/listen_options.h"
+#include "server/message.h"
 
 namespace berth {
 
@@ -27,6 +28,8 @@ struct ServedContent {
   std::vector<HealthCheck> readyz;
   // The configuration in effect, as one JSON object.
   std::function<std::string()> config;
+  // The recent decisions that a query asks for, as JSON lines; or what is wrong with the query.
+  std::function<Result<std::string>(const std::vector<HttpField>&)> decisions;
 };
 
 struct ServingOptions {
