@@ -174,7 +174,7 @@ class NoAnswer(unittest.TestCase):
 class Manual(unittest.TestCase):
     def test_the_commands_shown_print_what_is_shown(self):
         shown = re.compile(r"```console\n\$ scripts/run (.*)\n((?:.*\n)*?)```")
-        examples = [found for page in ("README.md", "docs/explain.md") for found in shown.findall((ROOT / page).read_text())]
+        examples = [found for page in ("README.md", "docs/explain.md", "docs/what-if.md") for found in shown.findall((ROOT / page).read_text())]
         self.assertGreater(len(examples), 2)
         for command, output in examples:
             with self.subTest(command):

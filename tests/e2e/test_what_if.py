@@ -182,7 +182,7 @@ class Drain(WhatIfTest):
         self.run_pods(7, node("c", labels={ZONE: "y"}), workload("web", 2, "100m", topologySpreadConstraints=spread("web")))
         self.add_rules(make("ResourceQuota", "few", spec={"hard": {"pods": "2"}, "scopes": ["CrossNamespacePodAffinity"]}))
         predicted, result = self.hold_drain(f"{ZONE}=x")
-        self.assertEqual(predicted, {"pending": {"db": 1}, "gone": {"db": 1, "batch": 1}, "left": {}})
+        self.assertEqual(predicted, {"pending": {"db": 1, "web": 1}, "gone": {"db": 1, "batch": 1}, "left": {}})
         self.assertIsNone(self.node_of("db-0"))
         self.assertEqual([each["claim"] for each in result["localData"]], ["data-db-0", "data-db-1"])
 
