@@ -11,7 +11,7 @@ build_packages=(g++ cmake ninja-build pkg-config "$boost" libcli11-dev libcurl4-
   libfmt-dev libprotozero-dev libsimdjson-dev libssl-dev libyaml-dev prometheus-cpp-dev zlib1g-dev)
 control_plane_packages=(python3 openssl)
 test_packages=("${build_packages[@]}" "${control_plane_packages[@]}" ccache mold libgtest-dev libgmock-dev
-  clang-19 libclang-rt-19-dev clang-format-19 clang-tidy-19 clang-tools-19 shellcheck mypy)
+  clang-19 libclang-rt-19-dev clang-format-19 clang-tidy-19 clang-tools-19 shellcheck mypy chromium)
 
 say() { echo "$(basename "$0"): $*" >&2; }
 

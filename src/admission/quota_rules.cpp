@@ -16,18 +16,6 @@ bool is_compute(const Symbol& name) {
   return name == resource::cpu() || name == resource::memory() || name == resource::ephemeral_storage();
 }
 
-// The overhead joins only the limits that are set.
-ResourceList pod_limits(const PodSpec& spec) {
-  ResourceList limits = aggregate(spec, [](const Container& each) { return each.resources.limits; });
-  for (const auto& [name, amount] : spec.resources.limits) {
-    if (resource::is_pod_level(name)) limits[name] = amount;
-  }
-  for (const auto& [name, amount] : spec.overhead) {
-    if (!limits.get(name).is_zero()) limits[name] += amount;
-  }
-  return limits;
-}
-
 void add_pod(ResourceList& charge, const Pod& pod) {
   if (pod.is_finished()) return;
   charge[resource::pods()] = Quantity::of_units(1);

@@ -33,6 +33,7 @@ class CopyCount {
       : cluster_(setup.scene.cluster()),
         transaction_(cluster_),
         profiles_(setup.profiles),
+        meter_(setup.meter),
         stage_(setup.scene, waiting),
         schedulers_(cluster_, setup.profiles, setup.seed),
         gentle_(cluster_, without_preemption(setup.profiles), setup.seed) {
@@ -49,6 +50,7 @@ class CopyCount {
         std::ranges::any_of(copiers_, &Copier::makes_claims) ? kMostCountedWithClaims : kMostCountedPods;
     for (std::vector<PodPtr> pods = admit_copy(); !pods.empty(); pods = admit_copy()) {
       if (result_.copies == 0 && divide(pods)) break;
+      meter_("Placing copies", result_.copies, 0);
       if (!place(pods)) break;
       if (placed_ < most) continue;
       result_.limit = Headroom::Limit::None;
@@ -83,7 +85,7 @@ class CopyCount {
     const PodPtr& pod = pods.front();
     const Profile& profile =
         *std::ranges::find(profiles_, pod->spec->scheduler_name.view(), &Profile::scheduler_name);
-    const bool is_simple = pods.size() == 1 && is_judged_node_by_node(cluster_, profile, pod);
+    const bool is_simple = pods.size() == 1 && NodeByNodeTest(cluster_, profile).passes(pod);
     result_.exact = is_simple && result_.pending_first == 0;
     Engine& engine = *schedulers_.find(*pod);
     const auto copies = is_simple ? divide_room(cluster_, engine, pod) : std::nullopt;
@@ -151,6 +153,7 @@ class CopyCount {
   Cluster& cluster_;
   Cluster::Transaction transaction_;
   std::span<const Profile> profiles_;
+  Meter meter_;
   Stage stage_;
   Schedulers schedulers_;
   Schedulers gentle_;

@@ -138,6 +138,7 @@ void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, Ch
   auto next = checked.workloads.begin();
   for (size_t index = 0; index < manifests.size() && !search.is_spent(); ++index) {
     if (!manifests[index].makes_pods()) continue;
+    setup.meter("Searching for fixes", next - checked.workloads.begin(), std::ssize(checked.workloads));
     CheckedWorkload& workload = *next++;
     std::optional<std::vector<Fix>> fixes = workload.fails() ? search.fixes(manifests, index) : std::nullopt;
     workload.fixes_searched = fixes.has_value();

@@ -163,7 +163,10 @@ class Explainer {
 
 Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents) {
   Explainer explainer(setup, documents);
-  for (const PodSubject& subject : subjects) explainer.add(subject);
+  for (const PodSubject& subject : subjects) {
+    setup.meter("Explaining pods", &subject - subjects.data(), std::ssize(subjects));
+    explainer.add(subject);
+  }
   return explainer.take();
 }
 

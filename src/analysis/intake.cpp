@@ -31,13 +31,9 @@ void take_in_pod(Intake& intake, Stage& stage, const NewPod& pod) {
   note_caveats(intake, stage.scene(), pod);
 }
 
-// The controller is told that every pod is fine, so it goes straight to the pods that it wants in the end.
 void take_in_workload(Intake& intake, Stage& stage, const Manifest& manifest) {
   const Revision revision(stage.cluster(), as<Workload>(manifest.object));
-  const std::unique_ptr<Rollout> rollout = start_rollout(stage, manifest);
-  do {
-    for (const ReplicaPtr& replica : stage.take_untried()) replica->state = Replica::State::Unjudged;
-  } while (rollout->sync());
+  const std::unique_ptr<Rollout> rollout = admit_rollout(stage, manifest);
   const Progress& progress = rollout->progress();
   const auto made = static_cast<int32_t>(progress.current.size());
   for (int32_t index = 0; index < std::min(progress.rejected, kMostReplicas); ++index)
@@ -46,6 +42,14 @@ void take_in_workload(Intake& intake, Stage& stage, const Manifest& manifest) {
 }
 
 }  // namespace
+
+std::unique_ptr<Rollout> admit_rollout(Stage& stage, const Manifest& manifest) {
+  std::unique_ptr<Rollout> rollout = start_rollout(stage, manifest);
+  do {
+    for (const ReplicaPtr& replica : stage.take_untried()) replica->state = Replica::State::Unjudged;
+  } while (rollout->sync());
+  return rollout;
+}
 
 std::vector<NotJudged> take_in_objects(Scene& scene, std::span<const Manifest> manifests) {
   for (const Manifest& manifest : manifests) {

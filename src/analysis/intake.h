@@ -1,11 +1,13 @@
 // -f for the commands that play no rollout: its objects take effect at once, and for good.
 #pragma once
 
-#include "analysis/manifest.h"
-#include "analysis/scene.h"
+#include "analysis/rollout.h"
 #include "analysis/simulate.h"
 
 namespace berth {
+
+// The controller is told that every pod is fine, so it goes straight to the pods that it wants in the end.
+std::unique_ptr<Rollout> admit_rollout(Stage& stage, const Manifest& manifest);
 
 // Puts in the scene what makes no pods, and the Pods that are stored already. Returns what was refused.
 std::vector<NotJudged> take_in_objects(Scene& scene, std::span<const Manifest> manifests);

@@ -1,5 +1,6 @@
 #include "analysis/leaving.h"
 
+#include "analysis/census.h"
 #include "analysis/displacement.h"
 
 namespace berth {
@@ -55,7 +56,7 @@ std::vector<NodeChange> measure_nodes(const Cluster& cluster) {
   for (const NodeId id : cluster.nodes().present()) {
     const Node& node = cluster.nodes()[id];
     nodes.push_back({.name = node.meta.name,
-                     .zone = node.meta.labels->get(kZoneLabel),
+                     .zone = zone_name(node),
                      .allocatable = {pods.allocatable[id], cpu.allocatable[id], memory.allocatable[id]},
                      .before = {pods.requested[id], cpu.requested[id], memory.requested[id]}});
   }

@@ -40,6 +40,7 @@ Loss LossTrials::lose(std::span<const NodeId> nodes) {
     gone.clear();
     for (Outcome& outcome : round.pods) {
       for (const Victim& victim : outcome.victims) gone.push_back(victim.pod);
+      loss.least_choice = std::min(loss.least_choice, outcome.choice);
       if (!outcome.node.empty()) {
         ++loss.replaced;
       } else if (!tainted && spreads_over_tolerated_nodes(outcome.pod)) {

@@ -11,8 +11,9 @@ struct Loss {
   int64_t replaced = 0;  // controlled pods that find another node
   // Those that find none, under their own names. Pods that the others preempt count too.
   std::vector<Outcome> pending;
-  std::vector<PodPtr> bare;  // with no controller to replace them
-  int64_t unjudged = 0;      // of another scheduler
+  std::vector<PodPtr> bare;      // with no controller to replace them
+  int least_choice = INT32_MAX;  // the fewest nodes that any replacement fitted
+  int64_t unjudged = 0;          // of another scheduler
 };
 
 // Unlike what_if(), it takes a replacement to be a copy of its pod, which needs no admission, and it leaves

@@ -28,12 +28,16 @@ PodPtr ballast(const PodInfo& model, const Symbol& node, int64_t copies) {
 
 }  // namespace
 
-bool is_judged_node_by_node(const Cluster& cluster, const Profile& profile, const PodPtr& pod) {
-  const PodInfo described = cluster.describe(pod);
-  return pod->node_name.empty() &&
-         std::ranges::all_of(profile.filters, [&](const Profile::FilterEntry& entry) {
-           return std::ranges::count(kNodeByNodeFilters, entry.name) > 0 ||
-                  !entry.make(cluster)->prefilter(described).applies;
+NodeByNodeTest::NodeByNodeTest(const Cluster& cluster, const Profile& profile) : cluster_(&cluster) {
+  for (const Profile::FilterEntry& entry : profile.filters) {
+    if (std::ranges::count(kNodeByNodeFilters, entry.name) == 0) others_.push_back(entry.make(cluster));
+  }
+}
+
+bool NodeByNodeTest::passes(const PodPtr& pod) {
+  const PodInfo described = cluster_->describe(pod);
+  return pod->node_name.empty() && std::ranges::none_of(others_, [&](const auto& filter) {
+           return filter->prefilter(described).applies;
          });
 }
 

@@ -11,7 +11,16 @@ namespace berth {
 
 // Whether each filter that bears on the pod judges a node by itself, and by the room and ports that its pods
 // take.
-bool is_judged_node_by_node(const Cluster& cluster, const Profile& profile, const PodPtr& pod);
+class NodeByNodeTest {
+ public:
+  NodeByNodeTest(const Cluster& cluster, const Profile& profile);
+
+  bool passes(const PodPtr& pod);
+
+ private:
+  const Cluster* cluster_;
+  std::vector<std::unique_ptr<Filter>> others_;  // the filters that judge in some other way
+};
 
 // The copies that each node has room for, for such a pod. Nothing if it asks for a host port, or if nominated
 // pods hold room.

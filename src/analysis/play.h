@@ -2,6 +2,7 @@
 // thread.
 #pragma once
 
+#include "analysis/meter.h"
 #include "analysis/rollout.h"
 #include "analysis/schedulers.h"
 
@@ -12,6 +13,7 @@ struct Setup {
   std::span<const Profile> profiles;
   uint64_t seed = 0;
   Backlog backlog = Backlog::Competes;
+  Meter meter = ignore_progress;
 };
 
 // While it lives, the cluster is as the apply leaves it. Afterwards the cluster is as it was.

@@ -27,14 +27,17 @@ class Simulator {
  public:
   Simulator(Cluster& cluster, Schedulers& schedulers) : cluster_(cluster), schedulers_(schedulers) {}
 
-  Simulation run(std::vector<PodPtr> pods) {
+  Simulation run(std::vector<PodPtr> pods, const Meter& meter) {
     const auto higher = [](const PodPtr& a, const PodPtr& b) {
       return std::pair(!a->node_name.empty(), a->priority()) >
              std::pair(!b->node_name.empty(), b->priority());
     };
     if (!std::ranges::is_sorted(pods, higher)) std::ranges::stable_sort(pods, higher);
     result_.pods.reserve(pods.size());
-    for (const PodPtr& pod : pods) attempt({pod});
+    for (const PodPtr& pod : pods) {
+      meter("Placing pods", &pod - pods.data(), std::ssize(pods));
+      attempt({pod});
+    }
     while (retry_helped()) {
     }
     std::erase_if(result_.pods, [](const Outcome& outcome) { return !outcome.pod; });
@@ -66,6 +69,7 @@ class Simulator {
       failed_.push_back({result_.pods.size(), newcomers_could_help(*decision.failure), placed_, freed_});
     }
     outcome.node = decision.placement.node;
+    outcome.choice = decision.feasible;
     outcome.message = decision.message();
     result_.pods.push_back(std::move(outcome));
   }
@@ -140,8 +144,8 @@ int Simulation::pending() const {
       std::ranges::count_if(pods, [](const Outcome& outcome) { return outcome.node.empty(); }));
 }
 
-Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods) {
-  return Simulator(cluster, schedulers).run(std::move(pods));
+Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods, const Meter& meter) {
+  return Simulator(cluster, schedulers).run(std::move(pods), meter);
 }
 
 }  // namespace berth

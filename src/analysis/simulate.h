@@ -1,6 +1,7 @@
 // Places waiting pods one after another, as the live scheduler would if evicted pods left at once.
 #pragma once
 
+#include "analysis/meter.h"
 #include "analysis/schedulers.h"
 
 namespace berth {
@@ -11,6 +12,7 @@ struct Outcome {
   std::string message;  // why it does
   std::vector<Victim> victims;
   bool rejected = false;  // by admission, so that it never waited
+  int choice = 0;         // the nodes that it fitted
 };
 
 struct Simulation {
@@ -24,6 +26,7 @@ struct Simulation {
 // Takes first the pods that name their node, then the others by priority, and in the given order within one.
 // A pod that fails is tried again if what happens later could help it. The cluster ends with the pods assumed
 // and the victims gone.
-Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods);
+Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods,
+                    const Meter& meter = ignore_progress);
 
 }  // namespace berth

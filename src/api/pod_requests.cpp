@@ -57,6 +57,17 @@ ResourceList pod_requests(const PodSpec& spec, const RequestRules& rules) {
   return total;
 }
 
+ResourceList pod_limits(const PodSpec& spec) {
+  ResourceList limits = aggregate(spec, [](const Container& each) { return each.resources.limits; });
+  for (const auto& [name, amount] : spec.resources.limits) {
+    if (resource::is_pod_level(name)) limits[name] = amount;
+  }
+  for (const auto& [name, amount] : spec.overhead) {
+    if (!limits.get(name).is_zero()) limits[name] += amount;
+  }
+  return limits;
+}
+
 const ResourceList& nominal_requests() {
   static const ResourceList nominal = [] {
     ResourceList list;

@@ -21,6 +21,9 @@ struct RequestRules {
 // With the pod's overhead.
 ResourceList pod_requests(const PodSpec& spec, const RequestRules& rules = {});
 
+// Of the containers that have one. The overhead joins only the limits that are set.
+ResourceList pod_limits(const PodSpec& spec);
+
 // What scoring counts for a container without a cpu or memory request: 100m and 200Mi.
 const ResourceList& nominal_requests();
 

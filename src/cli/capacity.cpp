@@ -3,9 +3,20 @@
 #include "cli/offline.h"
 #include "cli/output.h"
 #include "report/capacity_report.h"
+#include "report/html/html_page.h"
 
 namespace berth {
 namespace {
+
+std::string capacity_report(const Headroom& headroom, const Cluster& cluster, std::string_view format) {
+  if (format == "text") return capacity_text(headroom, output_palette());
+  if (format == "json") return capacity_json(headroom);
+  return html_page({.command = "capacity",
+                    .json = capacity_json(headroom),
+                    .text = capacity_text(headroom),
+                    .before = take_census(cluster),
+                    .summary = capacity_summary(headroom)});
+}
 
 Result<Exit> run_capacity(const OfflineFlags& flags) {
   if (flags.files.empty()) return fail("capacity needs -f, with the workloads to copy");
@@ -14,14 +25,13 @@ Result<Exit> run_capacity(const OfflineFlags& flags) {
   Loaded& loaded = **result;
   print_warnings(loaded.applied);
 
-  Result<Headroom> headroom = capacity({loaded.scene, loaded.profiles, static_cast<uint64_t>(flags.seed)},
-                                       loaded.applied.manifests());
+  Result<Headroom> headroom = capacity(loaded.setup(flags), loaded.applied.manifests());
   if (!headroom) return fail(headroom.error());
   for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), loaded.not_judged})
     add_new(headroom->not_judged, more);
   for (const CopyPart& part : headroom->parts)
     note_extenders(headroom->not_judged, loaded.extenders, *part.object);
-  return print(flags.output == "json" ? capacity_json(*headroom) : capacity_text(*headroom),
+  return print(capacity_report(*headroom, loaded.scene.cluster(), flags.output),
                headroom->copies > 0 ? Exit::AllWell : Exit::BadNews);
 }
 
@@ -33,7 +43,7 @@ Command capacity_command() {
       .name = "capacity",
       .summary = "Say how many more copies of a workload fit, and what runs out first",
       .examples = "  berth capacity -f web.yaml\n  berth capacity -c cluster.json -f web.yaml -f db.yaml\n",
-      .flags = flags->describe({"text", "json"}),
+      .flags = flags->describe({"text", "json", "html"}),
       .run = [flags] { return run_capacity(*flags); }};
 }
 

@@ -3,6 +3,7 @@
 #include "cli/offline.h"
 #include "cli/output.h"
 #include "report/check_report.h"
+#include "report/html/html_page.h"
 
 namespace berth {
 namespace {
@@ -14,12 +15,17 @@ struct CheckFlags {
   bool no_fixes = false;
 };
 
-std::string report(const Checked& checked, const Strictness& strictness, std::string_view format) {
-  if (format == "text") return check_text(checked, strictness);
+std::string report(const Checked& checked, const Strictness& strictness, const Cluster& cluster,
+                   std::string_view format) {
+  if (format == "text") return check_text(checked, strictness, output_palette());
   if (format == "json") return check_json(checked, strictness);
   const std::vector<Remark> remarks = check_remarks(checked, strictness);
-  if (format == "junit") return junit_of("berth check", remarks);
-  return format == "sarif" ? sarif_of(remarks) : github_of(remarks);
+  if (format != "html") return ci_report(format, "berth check", remarks);
+  return html_page({.command = "check",
+                    .json = check_json(checked, strictness),
+                    .text = check_text(checked, strictness),
+                    .before = take_census(cluster),
+                    .remarks = remarks});
 }
 
 Result<Exit> run_check(const CheckFlags& flags) {
@@ -29,13 +35,13 @@ Result<Exit> run_check(const CheckFlags& flags) {
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
 
-  Checked checked = check({loaded.scene, loaded.profiles, static_cast<uint64_t>(flags.offline.seed)},
-                          loaded.applied, flags.no_fixes ? Fixes::Skip : Fixes::Search);
+  Checked checked =
+      check(loaded.setup(flags.offline), loaded.applied, flags.no_fixes ? Fixes::Skip : Fixes::Search);
   std::ranges::copy(loaded.not_judged, std::back_inserter(checked.not_judged));
   for (const CheckedWorkload& each : checked.workloads)
     note_extenders(checked.not_judged, loaded.extenders, *each.object);
   const Strictness strictness{flags.strict, flags.fail_on == "preemption"};
-  return print(report(checked, strictness, flags.offline.output),
+  return print(report(checked, strictness, loaded.scene.cluster(), flags.offline.output),
                strictness.fails(checked) ? Exit::BadNews : Exit::AllWell);
 }
 
@@ -48,7 +54,7 @@ Command check_command() {
       .summary = "Say whether every pod of an apply would be admitted and placed",
       .examples =
           "  berth check -f app.yaml\n  helm template shop . | berth check -n shop -c cluster.yaml -f -\n",
-      .flags = flags->offline.describe({"text", "json", "sarif", "junit", "github"}),
+      .flags = flags->offline.describe({"text", "json", "html", "sarif", "junit", "github"}),
       .run = [flags] { return run_check(*flags); }};
   command.flags.push_back({"--strict", &flags->strict, "Also fail if something could not be judged"});
   command.flags.push_back(

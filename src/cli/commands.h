@@ -5,6 +5,7 @@
 
 namespace berth {
 
+Command audit_command();
 Command capacity_command();
 Command check_command();
 Command config_command();

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "report/decision_log.h"
 #include "report/explain_report.h"
+#include "report/html/html_page.h"
 
 namespace berth {
 namespace {
@@ -40,6 +41,15 @@ Exit verdict_of(const Explanations& explanations) {
   return all_fit && !one_waits ? Exit::AllWell : Exit::BadNews;
 }
 
+std::string explain_report(const Explanations& explanations, const Cluster& cluster,
+                           const ExplainFlags& flags) {
+  const Breadth breadth = flags.all_nodes ? Breadth::EveryNode : Breadth::Summary;
+  if (flags.offline.output == "text") return explain_text(explanations, breadth, output_palette());
+  if (flags.offline.output == "json") return explain_json(explanations);
+  return html_page(
+      {"explain", explain_json(explanations), explain_text(explanations, breadth), take_census(cluster)});
+}
+
 Result<Exit> run_explain(const ExplainFlags& flags) {
   const auto reads_standard_input = [](const auto& paths) { return std::ranges::count(paths, "-") > 0; };
   if (reads_standard_input(flags.decision_logs) &&
@@ -62,9 +72,7 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   const bool has_records =
       std::ranges::any_of(chosen->histories, [](const PodHistory& each) { return !each.decisions.empty(); });
 
-  Explanations explanations =
-      explain({loaded.scene, loaded.profiles, static_cast<uint64_t>(flags.offline.seed)}, chosen->subjects,
-              loaded.document_of);
+  Explanations explanations = explain(loaded.setup(flags.offline), chosen->subjects, loaded.document_of);
   if (!flags.decision_logs.empty()) explanations.histories = std::move(chosen->histories);
   for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), refused, loaded.not_judged})
     std::ranges::copy(more, std::back_inserter(explanations.not_judged));
@@ -73,10 +81,7 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   if (!flags.pods.empty() && !has_records && explanations.pods.empty() && !explanations.not_judged.empty())
     return fail(explanations.not_judged.front().subject +
                 " cannot be judged: " + explanations.not_judged.front().reason);
-  const Breadth breadth = flags.all_nodes ? Breadth::EveryNode : Breadth::Summary;
-  return print(
-      flags.offline.output == "json" ? explain_json(explanations) : explain_text(explanations, breadth),
-      verdict_of(explanations));
+  return print(explain_report(explanations, loaded.scene.cluster(), flags), verdict_of(explanations));
 }
 
 }  // namespace
@@ -88,7 +93,7 @@ Command explain_command() {
                   .examples =
                       "  berth explain -n shop web-1\n  berth explain deploy/web\n  berth explain -c "
                       "cluster.yaml -f pod.yaml\n",
-                  .flags = flags->offline.describe({"text", "json"}),
+                  .flags = flags->offline.describe({"text", "json", "html"}),
                   .run = [flags] { return run_explain(*flags); }};
   command.flags.push_back(
       {"POD", &flags->pods,

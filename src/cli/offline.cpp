@@ -34,6 +34,7 @@ Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& need
 Result<> read_cluster_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
   Map<std::pair<Kind, ObjectKey>, DocumentPtr> documents;
   std::vector<SnapshotMarker> markers;
+  int64_t objects = 0;
   for (const std::string& path : flags.cluster_files) {
     bool empty = true;
     Result<> read = read_objects(path, {}, [&](const InputObject& input) -> Result<> {
@@ -42,6 +43,7 @@ Result<> read_cluster_files(const OfflineFlags& flags, const Needs& needs, Loade
         return read_snapshot_marker(input.tree).map([&](const SnapshotMarker& marker) {
           markers.push_back(marker);
         });
+      loaded.progress.show("Reading objects", ++objects, 0);
       if (!input.object) return {};
       loaded.scene.add(input.object);
       if (needs.cluster_documents == Documents::Keep && can_be_patched(*input.object))

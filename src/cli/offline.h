@@ -2,9 +2,9 @@
 #pragma once
 
 #include "analysis/applied.h"
-#include "analysis/scene.h"
-#include "analysis/schedulers.h"
+#include "analysis/play.h"
 #include "cli/profiles.h"
+#include "cli/progress_bar.h"
 
 namespace berth {
 
@@ -36,6 +36,14 @@ struct Needs {
 struct Loaded {
   explicit Loaded(AdmissionSettings settings) : scene(std::move(settings)) {}
 
+  Setup setup(const OfflineFlags& flags) {
+    return {.scene = scene,
+            .profiles = profiles,
+            .seed = static_cast<uint64_t>(flags.seed),
+            .meter = progress.meter()};
+  }
+
+  ProgressBar progress;
   std::vector<Profile> profiles;
   std::vector<ExtenderSettings> extenders;
   Scene scene;  // without -f

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "cli/output.h"
+#include "report/html/html_page.h"
 #include "report/what_if_report.h"
 
 namespace berth {
@@ -33,31 +34,46 @@ void add_input_caveats(Simulation& simulation, const Loaded& loaded,
     note_extenders(simulation.not_judged, loaded.extenders, *each.pod);
 }
 
+// Only a page shows the nodes as they were.
+Census census_for_page(const OfflineFlags& flags, const Loaded& loaded) {
+  return flags.output == "html" ? take_census(loaded.scene.cluster()) : Census();
+}
+
 Result<Exit> place_pods(const OfflineFlags& flags, Loaded& loaded, double load_seconds) {
+  const Census before = census_for_page(flags, loaded);
   const Stopwatch watch;
   Intake intake = take_in_pods(loaded.scene, loaded.applied.manifests());
   const double admit_seconds = watch.seconds();
   Schedulers schedulers(loaded.scene.cluster(), loaded.profiles, flags.seed);
-  Simulation simulation = simulate(loaded.scene.cluster(), schedulers, std::move(intake.waiting));
+  Simulation simulation =
+      simulate(loaded.scene.cluster(), schedulers, std::move(intake.waiting), loaded.progress.meter());
   std::ranges::move(intake.rejected, std::back_inserter(simulation.pods));
   add_input_caveats(simulation, loaded, intake.not_judged);
   const Timing timing{load_seconds, admit_seconds, watch.seconds()};
-  return print(flags.output == "json" ? simulate_json(simulation, timing) : simulate_text(simulation),
-               simulation.pending() > 0 ? Exit::BadNews : Exit::AllWell);
+  const Exit verdict = simulation.pending() > 0 ? Exit::BadNews : Exit::AllWell;
+  if (flags.output == "text") return print(simulate_text(simulation, output_palette()), verdict);
+  if (flags.output == "json") return print(simulate_json(simulation, timing), verdict);
+  return print(html_page({"simulate", simulate_json(simulation, timing), simulate_text(simulation), before,
+                          census_for_page(flags, loaded), outcome_counts(simulation)}),
+               verdict);
 }
 
 Result<Exit> play_scenario(const OfflineFlags& flags, Scenario scenario, Loaded& loaded,
                            double load_seconds) {
+  const Census before = census_for_page(flags, loaded);
   const Stopwatch watch;
   scenario.ns = loaded.ns;
   scenario.only_in_namespace = !flags.ns.empty() && !flags.all_namespaces;
-  Result<WhatIf> result = what_if({loaded.scene, loaded.profiles, static_cast<uint64_t>(flags.seed)},
-                                  loaded.applied.manifests(), scenario);
+  Result<WhatIf> result = what_if(loaded.setup(flags), loaded.applied.manifests(), scenario);
   if (!result) return fail(result.error());
   add_input_caveats(result->simulation, loaded, {});
   const Timing timing{.load_seconds = load_seconds, .schedule_seconds = watch.seconds()};
-  return print(flags.output == "json" ? what_if_json(*result, timing) : what_if_text(*result),
-               result->is_bad_news() ? Exit::BadNews : Exit::AllWell);
+  const Exit verdict = result->is_bad_news() ? Exit::BadNews : Exit::AllWell;
+  if (flags.output == "text") return print(what_if_text(*result, output_palette()), verdict);
+  if (flags.output == "json") return print(what_if_json(*result, timing), verdict);
+  return print(html_page({"simulate", what_if_json(*result, timing), what_if_text(*result), before,
+                          census_for_page(flags, loaded), what_if_summary(*result)}),
+               verdict);
 }
 
 Result<Exit> run_simulate(const SimulateFlags& flags) {
@@ -81,7 +97,7 @@ Command simulate_command() {
           "  berth simulate -c cluster.yaml -f pods.yaml\n  berth simulate --drain node-a\n"
           "  berth simulate --lose topology.kubernetes.io/zone=west\n"
           "  berth simulate --scale deploy/web=40 --add-nodes node-a=2\n",
-      .flags = flags->offline.describe({"text", "json"}),
+      .flags = flags->offline.describe({"text", "json", "html"}),
       .run = [flags] { return run_simulate(*flags); }};
   Scenario& scenario = flags->scenario;
   command.flags.insert(

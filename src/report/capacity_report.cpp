@@ -35,17 +35,20 @@ void write_shortages(JsonWriter& json, const Headroom& headroom) {
 // The fullest first.
 void print_copy_nodes(Page& page, const Headroom& headroom) {
   constexpr size_t kMostRows = 10;
+  constexpr size_t kBarColumns = 20;
   if (headroom.nodes.empty()) return;
   std::vector<std::pair<Symbol, int64_t>> nodes(headroom.nodes.begin(), headroom.nodes.end());
   std::ranges::sort(nodes, {},
                     [](const auto& entry) { return std::pair(-entry.second, entry.first.view()); });
-  std::vector<Page::Row> rows = {{"NODE", "PODS"}};
+  std::vector<Page::Row> rows = {Page::headings({"NODE", "PODS"})};
   int64_t rest = 0;
   for (const auto& [node, pods] : nodes) {
     if (rows.size() > kMostRows) {
       rest += pods;
     } else {
-      rows.push_back({node.str(), std::to_string(pods)});
+      rows.push_back(
+          {node.str(), std::to_string(pods),
+           page.bar(static_cast<double>(pods) / static_cast<double>(nodes.front().second), kBarColumns)});
     }
   }
   if (rest > 0)
@@ -123,9 +126,9 @@ std::string capacity_json(const Headroom& headroom) {
   return json.close_map().take() + '\n';
 }
 
-std::string capacity_text(const Headroom& headroom) {
-  Page page;
-  page.paragraph(capacity_summary(headroom));
+std::string capacity_text(const Headroom& headroom, Palette palette) {
+  Page page(palette);
+  page.paragraph(capacity_summary(headroom), 0, 0, headroom.copies > 0 ? Tone::Good : Tone::Bad);
   print_limit(page, headroom);
   print_doubts(page, headroom);
   print_copy_nodes(page, headroom);

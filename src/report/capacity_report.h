@@ -1,11 +1,12 @@
 #pragma once
 
 #include "analysis/capacity.h"
+#include "report/page.h"
 
 namespace berth {
 
 std::string capacity_json(const Headroom& headroom);
-std::string capacity_text(const Headroom& headroom);
+std::string capacity_text(const Headroom& headroom, Palette palette = Palette::Plain);
 
 // "52 more pods of Deployment/shop/web fit."
 std::string capacity_summary(const Headroom& headroom);

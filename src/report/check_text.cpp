@@ -14,7 +14,11 @@ void print_verdict(Page& page, const Remark& remark) {
                                 : remark.rule == "Admitted"              ? "?"
                                                                          : "ok";
   page.line(fmt::format("{:<{}}{} ({}): {}", mark, kDetailIndent, remark.subject, remark.source.text(),
-                        remark.summary));
+                        remark.summary),
+            0,
+            mark == "FAIL" ? Tone::Bad
+            : mark == "ok" ? Tone::Good
+                           : Tone::Doubtful);
   for (const std::string& line : remark.details) {
     const size_t indent = kDetailIndent + (line.starts_with("- ") || line.starts_with("patch: ") ? 2 : 0);
     // Kubernetes' messages and patches stay on one line, to be searched for and copied.
@@ -49,13 +53,13 @@ std::string conclusion(const Checked& checked, const Strictness& strictness) {
 
 }  // namespace
 
-std::string check_text(const Checked& checked, const Strictness& strictness) {
-  Page page;
+std::string check_text(const Checked& checked, const Strictness& strictness, Palette palette) {
+  Page page(palette);
   for (const Remark& remark : verdict_remarks(checked, strictness)) print_verdict(page, remark);
   print_warnings(page, checked.warnings);
   print_not_judged(page, checked.not_judged);
   page.line();
-  page.line(conclusion(checked, strictness));
+  page.line(conclusion(checked, strictness), 0, strictness.fails(checked) ? Tone::Bad : Tone::Good);
   return page.take();
 }
 

@@ -59,8 +59,24 @@ void write_location(JsonWriter& json, const Remark& remark) {
   json.close_map().close_list().close_map().close_list();
 }
 
-// The text must be printable(). XML has no way to write U+FFFE and U+FFFF.
-std::string xml(std::string_view text) {
+std::string junit_case(std::string_view suite, const Remark& remark) {
+  std::string text = fmt::format(R"(    <testcase classname="{}.{}" name="{}")", xml_text(suite),
+                                 xml_text(remark.rule), xml_text(printable(remark.subject)));
+  if (const std::string_view file = file_of(remark); !file.empty())
+    text += fmt::format(R"( file="{}" line="{}")", xml_text(printable(file)), remark.source.line);
+  const std::string summary = xml_text(printable(remark.summary));
+  const std::string body = xml_text(whole_text(remark));
+  const std::string inner =
+      remark.level == Level::Error     ? fmt::format(R"(<failure message="{}">{}</failure>)", summary, body)
+      : remark.level == Level::Unknown ? fmt::format(R"(<skipped message="{}"/>)", summary)
+                                       : fmt::format("<system-out>{}</system-out>", body);
+  return fmt::format("{}>\n      {}\n    </testcase>\n", text, inner);
+}
+
+}  // namespace
+
+// XML has no way to write U+FFFE and U+FFFF.
+std::string xml_text(std::string_view text) {
   std::string out;
   for (const char c : text) {
     out += c == '&'   ? "&amp;"
@@ -72,22 +88,6 @@ std::string xml(std::string_view text) {
   }
   return out;
 }
-
-std::string junit_case(std::string_view suite, const Remark& remark) {
-  std::string text = fmt::format(R"(    <testcase classname="{}.{}" name="{}")", xml(suite), xml(remark.rule),
-                                 xml(printable(remark.subject)));
-  if (const std::string_view file = file_of(remark); !file.empty())
-    text += fmt::format(R"( file="{}" line="{}")", xml(printable(file)), remark.source.line);
-  const std::string summary = xml(printable(remark.summary));
-  const std::string body = xml(whole_text(remark));
-  const std::string inner =
-      remark.level == Level::Error     ? fmt::format(R"(<failure message="{}">{}</failure>)", summary, body)
-      : remark.level == Level::Unknown ? fmt::format(R"(<skipped message="{}"/>)", summary)
-                                       : fmt::format("<system-out>{}</system-out>", body);
-  return fmt::format("{}>\n      {}\n    </testcase>\n", text, inner);
-}
-
-}  // namespace
 
 std::string sarif_of(std::span<const Remark> remarks) {
   JsonWriter json;
@@ -119,7 +119,7 @@ std::string sarif_of(std::span<const Remark> remarks) {
 
 std::string junit_of(std::string_view suite, std::span<const Remark> remarks) {
   const std::string counts =
-      fmt::format(R"(name="{}" tests="{}" failures="{}" errors="0")", xml(suite), remarks.size(),
+      fmt::format(R"(name="{}" tests="{}" failures="{}" errors="0")", xml_text(suite), remarks.size(),
                   std::ranges::count(remarks, Level::Error, &Remark::level));
   std::string text = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"{1}\">\n",
@@ -144,6 +144,11 @@ std::string github_of(std::span<const Remark> remarks) {
                         percent_encoded(whole_text(remark), [](char c) { return c == '\n'; }));
   }
   return text;
+}
+
+std::string ci_report(std::string_view format, std::string_view suite, std::span<const Remark> remarks) {
+  if (format == "junit") return junit_of(suite, remarks);
+  return format == "sarif" ? sarif_of(remarks) : github_of(remarks);
 }
 
 }  // namespace berth

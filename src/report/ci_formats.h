@@ -11,7 +11,7 @@ namespace berth {
 
 struct Remark {
   // A Pass is a test that JUnit lists; the other formats leave it out.
-  enum class Level : uint8_t { Pass, Unknown, Warning, Error };
+  enum class Level : uint8_t { Pass, Unknown, Note, Warning, Error };
 
   Level level = Level::Error;
   std::string rule;     // a code, such as "Rejected"
@@ -27,5 +27,10 @@ std::string sarif_of(std::span<const Remark> remarks);
 std::string junit_of(std::string_view suite, std::span<const Remark> remarks);
 // GitHub Actions' workflow commands.
 std::string github_of(std::span<const Remark> remarks);
+// In the format "sarif", "junit" or "github".
+std::string ci_report(std::string_view format, std::string_view suite, std::span<const Remark> remarks);
+
+// For an element's content or a quoted attribute, in XML or HTML. Its lines must be printable().
+std::string xml_text(std::string_view text);
 
 }  // namespace berth

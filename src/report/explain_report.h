@@ -1,12 +1,12 @@
 #pragma once
 
 #include "analysis/explain.h"
+#include "report/page.h"
 
 namespace berth {
 
-enum class Breadth : uint8_t { Summary, EveryNode };
-
 std::string explain_json(const Explanations& explanations);
-std::string explain_text(const Explanations& explanations, Breadth breadth = Breadth::Summary);
+std::string explain_text(const Explanations& explanations, Breadth breadth = Breadth::Summary,
+                         Palette palette = Palette::Plain);
 
 }  // namespace berth

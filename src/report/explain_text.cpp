@@ -106,7 +106,7 @@ void print_failure(Page& page, const Decision& decision) {
 }
 
 void print_refusal(Page& page, const ExplainedPod& pod) {
-  page.line(pod.pod->meta.key().text() + " is rejected, and never reaches the scheduler.");
+  page.line(pod.pod->meta.key().text() + " is rejected, and never reaches the scheduler.", 0, Tone::Bad);
   for (const std::string& line : pod.refusal->explanation) page.paragraph("- " + line, kIndent, 2);
   page.paragraph("The API server reports: " + pod.refusal->message, kIndent, kIndent);
 }
@@ -121,7 +121,7 @@ void print_fixes(Page& page, const std::vector<Fix>& fixes) {
 
 void print_pod(Page& page, const ExplainedPod& pod, Breadth breadth) {
   const Decision& decision = pod.explanation.decision;
-  page.paragraph(headline(pod));
+  page.paragraph(headline(pod), 0, 0, pod.is_schedulable() ? Tone::Good : Tone::Bad);
   page.paragraph(
       fmt::format("It requests {}, and has priority {}.", requests_text(pod.requests), pod.pod->priority()),
       kIndent);
@@ -133,8 +133,8 @@ void print_pod(Page& page, const ExplainedPod& pod, Breadth breadth) {
 
 }  // namespace
 
-std::string explain_text(const Explanations& explanations, Breadth breadth) {
-  Page page;
+std::string explain_text(const Explanations& explanations, Breadth breadth, Palette palette) {
+  Page page(palette);
   HistoryPrinter histories(page, explanations);
   const bool has_begun = histories.print_unjudged();
   if (!has_begun && explanations.pods.empty() && explanations.not_judged.empty())

@@ -10,14 +10,37 @@ namespace berth {
 // One step of indentation.
 constexpr size_t kIndent = 2;
 
+enum class Breadth : uint8_t { Summary, EveryNode };
+
+// Only a terminal gets colour and bars.
+enum class Palette : uint8_t { Plain, Terminal };
+// Colour only repeats what the words say.
+enum class Tone : uint8_t { Plain, Strong, Faint, Good, Notable, Doubtful, Bad };
+
 class Page {
  public:
   enum class Align : uint8_t { Left, Right };
-  using Row = std::vector<std::string>;
 
-  void line(std::string_view text = {}, size_t indent = 0);
+  struct Cell {
+    Cell() = default;
+    Cell(std::string content, Tone colour = Tone::Plain) : text(std::move(content)), tone(colour) {}
+    Cell(const char* content) : text(content) {}
+
+    std::string text;
+    Tone tone = Tone::Plain;
+  };
+  using Row = std::vector<Cell>;
+
+  explicit Page(Palette palette = Palette::Plain) : palette_(palette) {}
+
+  static Row headings(std::initializer_list<std::string_view> names);
+  // A space and then so many columns, filled by a share from 0 to 1. Nothing on a Plain page, or with no
+  // columns.
+  std::string bar(double share, size_t columns) const;
+
+  void line(std::string_view text = {}, size_t indent = 0, Tone tone = Tone::Plain);
   // Broken at spaces to fit kWidth, with later lines indented further by hang.
-  void paragraph(std::string_view text, size_t indent = 0, size_t hang = 0);
+  void paragraph(std::string_view text, size_t indent = 0, size_t hang = 0, Tone tone = Tone::Plain);
   // Columns past the end of aligns are as the last.
   void table(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent = 0);
 
@@ -26,6 +49,9 @@ class Page {
  private:
   static constexpr size_t kWidth = 110;
 
+  void write(std::string_view text, Tone tone);
+
+  Palette palette_;
   std::string text_;
 };
 

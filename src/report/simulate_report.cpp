@@ -8,7 +8,8 @@ namespace berth {
 namespace {
 
 void print_placed(Page& page, const Simulation& simulation, const FormerNodes& former) {
-  std::vector<Page::Row> rows = {former.empty() ? Page::Row{"POD", "NODE"} : Page::Row{"POD", "FROM", "TO"}};
+  std::vector<Page::Row> rows = {former.empty() ? Page::headings({"POD", "NODE"})
+                                                : Page::headings({"POD", "FROM", "TO"})};
   const size_t columns = rows.front().size();
   for (const Outcome& outcome : simulation.pods) {
     if (outcome.node.empty()) continue;
@@ -37,7 +38,8 @@ void print_unplaced(Page& page, const Simulation& simulation, bool rejected) {
     pods[outcome.message].push_back(outcome.pod->meta.key().text());
   }
   for (const std::string_view message : messages) {
-    page.paragraph((rejected ? "Rejected: " : "Pending: ") + listed(pods[message], kMostNames), 0, 4);
+    page.paragraph((rejected ? "Rejected: " : "Pending: ") + listed(pods[message], kMostNames), 0, 4,
+                   Tone::Bad);
     page.line(message, 2);
     page.line();
   }
@@ -90,11 +92,12 @@ std::string simulate_json(const Simulation& simulation, const Timing& timing) {
   return json.close_map().take() + '\n';
 }
 
-std::string simulate_text(const Simulation& simulation) {
-  Page page;
+std::string simulate_text(const Simulation& simulation, Palette palette) {
+  Page page(palette);
   print_outcomes(page, simulation, {});
   page.line(outcome_counts(simulation) +
-            (simulation.pending() > 0 ? ". berth explain gives each node's reasons." : "."));
+                (simulation.pending() > 0 ? ". berth explain gives each node's reasons." : "."),
+            0, simulation.pending() > 0 ? Tone::Bad : Tone::Good);
   print_not_judged(page, simulation.not_judged);
   return page.take();
 }

@@ -14,7 +14,7 @@ struct Timing {
 };
 
 std::string simulate_json(const Simulation& simulation, const Timing& timing);
-std::string simulate_text(const Simulation& simulation);
+std::string simulate_text(const Simulation& simulation, Palette palette = Palette::Plain);
 
 // Their parts, which a what-if's report shares. FormerNodes has the node of each pod that was replaced.
 using FormerNodes = Map<ObjectKey, Symbol>;

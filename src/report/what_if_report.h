@@ -7,7 +7,7 @@ namespace berth {
 
 // simulate's JSON, with more fields.
 std::string what_if_json(const WhatIf& result, const Timing& timing);
-std::string what_if_text(const WhatIf& result);
+std::string what_if_text(const WhatIf& result, Palette palette = Palette::Plain);
 
 // "With node-a drained: 3 pods placed, 1 Pending, 1 lost."
 std::string what_if_summary(const WhatIf& result);

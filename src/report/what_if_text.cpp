@@ -11,7 +11,8 @@ constexpr size_t kMostPodNames = 8;
 void print_group(Page& page, std::string_view heading, const std::vector<std::string>& names,
                  std::string_view why) {
   if (names.empty()) return;
-  page.paragraph(fmt::format("{}: {}", heading, listed(names, kMostPodNames)), 0, 2 * kIndent);
+  page.paragraph(fmt::format("{}: {}", heading, listed(names, kMostPodNames)), 0, 2 * kIndent,
+                 Tone::Doubtful);
   if (!why.empty()) page.paragraph(why, kIndent);
   page.line();
 }
@@ -79,8 +80,8 @@ std::string what_if_summary(const WhatIf& result) {
                      blocked > 0 ? " The drain would not finish." : "");
 }
 
-std::string what_if_text(const WhatIf& result) {
-  Page page;
+std::string what_if_text(const WhatIf& result, Palette palette) {
+  Page page(palette);
   print_outcomes(page, result.simulation, result.moved_from);
   for (const Blockage& blockage : result.blockages) print_blockage(page, blockage);
   print_group(page, "Lost", casualties_of(result, Casualty::Cause::NoController),
@@ -92,7 +93,7 @@ std::string what_if_text(const WhatIf& result) {
   print_left_data(page, result, LeftData::Type::Ephemeral, "Ephemeral volumes lost");
   print_left_data(page, result, LeftData::Type::HostPath, "hostPath data left behind");
   print_left_data(page, result, LeftData::Type::Volume, "Volumes that no other node reaches");
-  page.paragraph(what_if_summary(result));
+  page.paragraph(what_if_summary(result), 0, 0, result.is_bad_news() ? Tone::Bad : Tone::Good);
   if (!result.drain_flags.empty()) page.line("kubectl drain needs " + join(result.drain_flags, " "));
   print_not_judged(page, result.simulation.not_judged);
   return page.take();

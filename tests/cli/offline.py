@@ -96,3 +96,12 @@ def answer(command: str, cluster: list[Object], applied: list[Object] | str | No
     if done.returncode not in (0, 1) or not done.stdout:
         raise AssertionError(f"berth {command} ended with {done.returncode}: {done.stderr}")
     return {**json.loads(done.stdout), "exit": done.returncode}
+
+
+def zoned_nodes(count: int, zones: int, **fields: Any) -> list[Object]:
+    return [node(f"n{i}", labels={"topology.kubernetes.io/zone": f"z{i % zones}"}, **fields) for i in range(count)]
+
+
+def crowd(home: str, count: int, cpu: str | None = None, **spec: Any) -> list[Object]:
+    """Pods with no controller, on one node."""
+    return [pod(f"{home}-{i}", cpu, nodeName=home, **spec) for i in range(count)]

@@ -1,0 +1,14 @@
+# berth_embed(TARGET HEADER FUNCTION FILE...) defines `std::string_view berth::FUNCTION()`, which HEADER declares, to
+# return the files' text, one after another. The files are named from the project's root.
+function(berth_embed target header function)
+  set(text "")
+  foreach(file IN LISTS ARGN)
+    file(READ ${PROJECT_SOURCE_DIR}/${file} content)
+    string(APPEND text "\n${content}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
+  endforeach()
+  set(source ${PROJECT_BINARY_DIR}/embedded/${function}.cxx)
+  file(CONFIGURE OUTPUT ${source} @ONLY
+       CONTENT "#include \"@header@\"\nstd::string_view berth::@function@() { return R\"embedded(@text@)embedded\"; }\n")
+  target_sources(${target} PRIVATE ${source})
+endfunction()

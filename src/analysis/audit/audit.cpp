@@ -1,0 +1,83 @@
+#include "analysis/audit/audit.h"
+
+#include <map>
+
+#include "analysis/audit/survey.h"
+#include "base/text.h"
+
+namespace berth {
+namespace {
+
+struct AuditRule {
+  std::string_view code;  // scripts are written against it
+  std::vector<Finding> (*find)(const Survey&);
+};
+
+constexpr auto kAuditRules = std::to_array<AuditRule>({
+    {"PodPileUp", find_pile_ups},
+    {"PodsPending", find_pending_pods},
+    {"AdmissionRefusesPods", find_refused_pods},
+    {"StartingBurst", find_starting_bursts},
+    {"ZoneLossLeavesPending", find_zone_losses},
+    {"NodeLossLeavesPending", find_node_losses},
+    {"BudgetBlocksDrain", find_blocking_budgets},
+    {"ReplicasShareNode", find_replicas_on_one_node},
+    {"ReplicasShareZone", find_replicas_in_one_zone},
+    {"PodsWithoutRequests", find_missing_requests},
+    {"LimitsOvercommitted", find_overcommitted_limits},
+    {"StrandedCapacity", find_stranded_capacity},
+});
+
+void note_other_schedulers(const Survey& survey) {
+  std::map<Symbol, int64_t> counts;
+  const auto count = [&](const PodPtr& pod) {
+    if (survey.schedulers.find(*pod) == nullptr) ++counts[pod->spec->scheduler_name];
+  };
+  survey.cluster.pods().for_each([&](const PodInfo& placed) { count(placed.pod); });
+  std::ranges::for_each(survey.waiting, count);
+  for (const auto& [name, pods] : counts) {
+    survey.not_judged.push_back(
+        {"Scheduler/" + name.str(),
+         "no profile has this name, so it is not known where its " + counted(pods, "pod") + " would go"});
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Severity severity) {
+  constexpr auto kNames = std::to_array<std::string_view>({"error", "warning", "info"});
+  return kNames.at(static_cast<size_t>(severity));
+}
+
+int64_t Audit::count(Severity severity) const {
+  return std::ranges::count(findings, severity, &Finding::severity);
+}
+
+Audit audit(const Setup& setup) {
+  Cluster& cluster = setup.scene.cluster();
+  const std::vector<PodPtr> waiting = setup.scene.waiting();
+  Audit result{take_census(cluster, waiting)};
+  if (result.census.strays > 0) {
+    result.not_judged.push_back(
+        {"Node", "the input lacks the nodes of " + counted(result.census.strays, "pod")});
+  }
+  const Owners owners(cluster, waiting);
+  const Peers peers(cluster.nodes());
+  Schedulers schedulers(cluster, setup.profiles, setup.seed);
+  const Map<ObjectKey, BlockingBudget> budgets = blocking_budgets(cluster, waiting);
+  const Survey survey{setup,  cluster, schedulers, waiting,          result.census,
+                      owners, peers,   budgets,    result.not_judged};
+  note_other_schedulers(survey);
+  for (const AuditRule& rule : kAuditRules) {
+    std::vector<Finding> found = rule.find(survey);
+    std::ranges::sort(found, [](const Finding& a, const Finding& b) {
+      return std::tie(b.weight, a.subject, a.message) < std::tie(a.weight, b.subject, b.message);
+    });
+    for (Finding& finding : found) result.findings.emplace_back(std::move(finding)).code = rule.code;
+    result.codes.push_back(rule.code);
+  }
+  std::ranges::stable_sort(result.findings, {}, &Finding::severity);
+  return result;
+}
+
+}  // namespace berth

@@ -1,0 +1,37 @@
+#include "analysis/audit/easy_pods.h"
+
+#include "analysis/displacement.h"
+
+namespace berth {
+namespace {
+
+std::vector<Profile> without_scores(std::span<const Profile> profiles) {
+  std::vector<Profile> plain(profiles.begin(), profiles.end());
+  for (Profile& profile : plain) {
+    profile.scorers.clear();
+    profile.preempts = false;
+  }
+  return plain;
+}
+
+}  // namespace
+
+EasyPods::EasyPods(const Setup& setup)
+    : filters_only_(setup.scene.cluster(), without_scores(setup.profiles), setup.seed) {
+  for (const Profile& profile : setup.profiles)
+    tests_.try_emplace(Symbol(profile.scheduler_name), setup.scene.cluster(), profile);
+}
+
+bool EasyPods::fits_despite(const PodPtr& pod, int64_t nodes) {
+  const auto [entry, is_new] = choices_.try_emplace({pod->spec, pod->meta.ns, pod->meta.labels});
+  if (is_new) entry->second = choice_of(unplaced(*pod));
+  return entry->second > nodes;
+}
+
+// 0 where the proof does not hold.
+int EasyPods::choice_of(const PodPtr& pod) {
+  NodeByNodeTest* test = lookup(tests_, pod->spec->scheduler_name);
+  return test != nullptr && test->passes(pod) ? filters_only_.find(*pod)->decide(pod).feasible : 0;
+}
+
+}  // namespace berth

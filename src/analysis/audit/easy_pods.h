@@ -1,0 +1,35 @@
+// Proves, without placing it, that a pod would find another node. If each filter judges its nodes one by one,
+// another pod that is placed takes at most one node from it; so it is safe while it fits more nodes than
+// that.
+#pragma once
+
+#include "analysis/node_filling.h"
+#include "analysis/play.h"
+
+namespace berth {
+
+// The cluster must be the same at each call.
+class EasyPods {
+ public:
+  explicit EasyPods(const Setup& setup);
+
+  // Whether a copy of the pod still fits once that many nodes are lost or given another pod.
+  bool fits_despite(const PodPtr& pod, int64_t nodes);
+
+ private:
+  struct Likeness {
+    Interned<PodSpec> spec;
+    Symbol ns;
+    Interned<Labels> labels;
+
+    bool operator==(const Likeness&) const = default;
+  };
+
+  int choice_of(const PodPtr& pod);
+
+  Schedulers filters_only_;
+  Map<Symbol, NodeByNodeTest> tests_;  // by scheduler
+  Map<Likeness, int> choices_;
+};
+
+}  // namespace berth

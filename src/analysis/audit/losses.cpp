@@ -1,0 +1,93 @@
+// Nodes and zones whose pods the rest of the cluster could not take.
+#include "analysis/audit/easy_pods.h"
+#include "analysis/audit/survey.h"
+#include "analysis/displacement.h"
+#include "analysis/loss_trials.h"
+#include "base/format.h"
+#include "base/text.h"
+
+namespace berth {
+namespace {
+
+struct FailureDomain {
+  std::string subject;
+  std::vector<NodeId> nodes;
+};
+
+Finding loss_finding(const Cluster& cluster, const FailureDomain& domain, const Loss& loss) {
+  Finding finding{
+      .subject = domain.subject,
+      .message = fmt::format("its loss would leave {} Pending, and place {} again",
+                             counted(std::ssize(loss.pending), "pod"), loss.replaced),
+      .remedy =
+          "Add room elsewhere, or loosen what ties these pods down. berth simulate --lose shows each pod.",
+      .weight = static_cast<double>(loss.pending.size())};
+  for (const Outcome& outcome : loss.pending) finding.pods.push_back(outcome.pod);
+  const Outcome& first = loss.pending.front();
+  finding.evidence = {owners_text(cluster, finding.pods),
+                      fmt::format("{}: {}", first.pod->meta.key().text(), first.message)};
+  if (!loss.bare.empty())
+    finding.evidence.push_back(counted(std::ssize(loss.bare), "pod") +
+                               " with no controller would be gone too");
+  return finding;
+}
+
+// Much quicker than a whole trial, since only the pods that are not easy are placed. Each of those must have
+// had so many nodes to choose from that the easy ones could not have crowded it out.
+bool is_surely_survived(Cluster& cluster, std::span<const NodeId> nodes, EasyPods& easy_pods,
+                        LossTrials& trials) {
+  std::vector<PodPtr> replaced;
+  for (const NodeId node : nodes) {
+    for (const PodInfo* each : cluster.nodes().pods(node)) {
+      if (sequel_of(*each->pod) == Sequel::Replaced) replaced.push_back(each->pod);
+    }
+  }
+  const int64_t spoilt = std::ssize(replaced) + std::ssize(nodes);
+  if (spoilt >= cluster.nodes().count()) return false;
+  const size_t hard =
+      std::erase_if(replaced, [&](const PodPtr& pod) { return !easy_pods.fits_despite(pod, spoilt); });
+  if (hard == 0) return true;
+  if (replaced.empty()) return false;
+  const Cluster::Transaction transaction(cluster);
+  for (const PodPtr& pod : replaced) cluster.erase(Kind::Pod, pod->meta.key());
+  return trials.lose(nodes).least_choice > spoilt;
+}
+
+std::vector<Finding> try_losses(const Survey& survey, std::string_view task,
+                                std::span<const FailureDomain> domains) {
+  LossTrials trials(survey.cluster, survey.setup.profiles, survey.setup.seed);
+  EasyPods easy_pods(survey.setup);
+  std::vector<Finding> findings;
+  for (const FailureDomain& domain : domains) {
+    survey.setup.meter(task, &domain - domains.data(), std::ssize(domains));
+    if (is_surely_survived(survey.cluster, domain.nodes, easy_pods, trials)) continue;
+    const Loss loss = trials.lose(domain.nodes);
+    if (!loss.pending.empty()) findings.push_back(loss_finding(survey.cluster, domain, loss));
+  }
+  return findings;
+}
+
+}  // namespace
+
+std::vector<Finding> find_node_losses(const Survey& survey) {
+  std::vector<FailureDomain> domains;
+  for (const Footprint& node : survey.census.nodes)
+    domains.push_back({fmt::format("Node/{}", node.name), {survey.cluster.nodes().find(node.name)}});
+  return try_losses(survey, "Losing each node", domains);
+}
+
+// Nobody expects a cluster in one zone to outlast that zone.
+std::vector<Finding> find_zone_losses(const Survey& survey) {
+  if (survey.census.named_zones() < 2) return {};
+  Map<Symbol, std::vector<NodeId>> members;
+  for (const Footprint& node : survey.census.nodes)
+    members[node.zone].push_back(survey.cluster.nodes().find(node.name));
+  std::vector<FailureDomain> domains;
+  for (const Footprint& zone : survey.census.zones) {
+    if (!zone.name.empty())
+      domains.push_back({fmt::format("Zone/{}", zone.name), std::move(members[zone.name])});
+  }
+  return try_losses(survey, "Losing each zone", domains);
+}
+
+}  // namespace berth

@@ -1,0 +1,123 @@
+#include "analysis/census.h"
+
+#include "api/pod_requests.h"
+
+namespace berth {
+namespace {
+
+void add_amounts(Amounts& total, const Amounts& more) {
+  for (const Amount& amount : more) {
+    const auto found = std::ranges::find(total, amount.resource, &Amount::resource);
+    if (found == total.end()) {
+      total.push_back(amount);
+    } else {
+      found->value = std::min(found->value + amount.value, kLargestAmount);
+    }
+  }
+}
+
+Amounts positive_amounts(const ResourceList& list) {
+  Amounts amounts;
+  for (const auto& [name, quantity] : list) {
+    if (const int64_t value = resource::amount(name, quantity); value > 0)
+      amounts.push_back({name, std::min(value, kLargestAmount)});
+  }
+  return amounts;
+}
+
+void add_footprint(Footprint& total, const Footprint& part) {
+  total.nodes += part.nodes;
+  total.pods += part.pods;
+  total.without_requests += part.without_requests;
+  total.pending += part.pending;
+  add_amounts(total.requested, part.requested);
+  add_amounts(total.limits, part.limits);
+  add_amounts(total.allocatable, part.allocatable);
+}
+
+void count_pod(Footprint& total, const PodInfo& pod, const Amounts& limits) {
+  ++total.pods;
+  total.without_requests += lacks_requests(pod) ? 1 : 0;
+  add_amounts(total.requested, pod.demand->requested);
+  add_amounts(total.limits, limits);
+}
+
+Footprint empty_node(const Node& node) {
+  return {.name = node.meta.name,
+          .zone = zone_name(node),
+          .nodes = 1,
+          .allocatable = positive_amounts(node.allocatable),
+          .cordoned = node.unschedulable};
+}
+
+// The order in which pods were counted leaves no trace.
+void put_in_order(Footprint& footprint) {
+  for (Amounts* amounts : {&footprint.requested, &footprint.limits, &footprint.allocatable})
+    std::ranges::sort(*amounts, {}, &Amount::resource);
+}
+
+std::vector<Footprint> in_name_order(Map<Symbol, Footprint> groups) {
+  std::vector<Footprint> list;
+  list.reserve(groups.size());
+  for (auto& [name, group] : groups) {
+    group.name = name;
+    put_in_order(list.emplace_back(std::move(group)));
+  }
+  std::ranges::sort(list, {}, &Footprint::name);
+  return list;
+}
+
+double share_of(const Amounts& part, const Amounts& whole, const Symbol& resource) {
+  const int64_t all = amount_of(whole, resource);
+  return all == 0 ? 0 : static_cast<double>(amount_of(part, resource)) / static_cast<double>(all);
+}
+
+}  // namespace
+
+double Footprint::requested_share(const Symbol& resource) const {
+  return share_of(requested, allocatable, resource);
+}
+
+double Footprint::limit_share(const Symbol& resource) const {
+  return share_of(limits, allocatable, resource);
+}
+
+Symbol zone_name(const Node& node) {
+  const Labels& labels = *node.meta.labels;
+  return labels.get(labels.contains(kZoneLabel) ? kZoneLabel : "failure-domain.beta.kubernetes.io/zone");
+}
+
+bool lacks_requests(const PodInfo& pod) {
+  const Amounts& requested = pod.demand->requested;
+  return amount_of(requested, resource::cpu()) == 0 || amount_of(requested, resource::memory()) == 0;
+}
+
+Census take_census(const Cluster& cluster, std::span<const PodPtr> waiting) {
+  Census census;
+  const NodeTable& table = cluster.nodes();
+  Map<Symbol, Footprint> nodes;
+  Map<Symbol, Footprint> namespaces;
+  Map<Interned<PodSpec>, Amounts> limits;
+  for (const NodeId node : table.present()) nodes.emplace(table.name(node), empty_node(table[node]));
+  cluster.pods().for_each([&](const PodInfo& pod) {
+    const auto [entry, is_new] = limits.try_emplace(pod.pod->spec);
+    if (is_new) entry->second = positive_amounts(pod_limits(pod.spec()));
+    count_pod(namespaces[pod.meta().ns], pod, entry->second);
+    if (Footprint* node = lookup(nodes, table.name(pod.node))) return count_pod(*node, pod, entry->second);
+    ++census.strays;
+  });
+  for (const PodPtr& pod : waiting) ++namespaces[pod->meta.ns].pending;
+
+  census.nodes = in_name_order(std::move(nodes));
+  census.namespaces = in_name_order(std::move(namespaces));
+  Map<Symbol, Footprint> zones;
+  for (const Footprint& node : census.nodes) add_footprint(zones[node.zone], node);
+  census.zones = in_name_order(std::move(zones));
+  for (const Footprint& ns : census.namespaces) add_footprint(census.total, ns);
+  for (const Footprint& zone : census.zones)
+    add_footprint(census.total, {.nodes = zone.nodes, .allocatable = zone.allocatable});
+  put_in_order(census.total);
+  return census;
+}
+
+}  // namespace berth

@@ -1,0 +1,29 @@
+// One line on standard error, if that is a terminal, once work has gone on for a while. It is wiped at the
+// end.
+#pragma once
+
+#include <chrono>
+
+#include "analysis/meter.h"
+
+namespace berth {
+
+class ProgressBar {
+ public:
+  ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void show(std::string_view task, int64_t done, int64_t total);
+  // Valid for as long as this is.
+  Meter meter() { return std::bind_front(&ProgressBar::show, this); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool enabled_;
+  Clock::time_point next_draw_;
+};
+
+}  // namespace berth

@@ -1,0 +1,54 @@
+#include "report/census_report.h"
+#include "report/parts.h"
+
+namespace berth {
+namespace {
+
+// cpu and memory are always there.
+void write_amounts(JsonWriter& json, std::string_view name, const Amounts& amounts, const Symbol& but = {}) {
+  json.key(name).open_map();
+  json.field("cpu", amount_of(amounts, resource::cpu()))
+      .field("memory", amount_of(amounts, resource::memory()));
+  for (const auto& [each, value] : amounts) {
+    if (each != resource::cpu() && each != resource::memory() && each != but) json.field(each.view(), value);
+  }
+  json.close_map();
+}
+
+JsonWriter& open_footprint(JsonWriter& json, const Footprint& footprint) {
+  write_optional(json.open_map(), "name", footprint.name.view());
+  json.field("pods", footprint.pods).field("podsWithoutRequests", footprint.without_requests);
+  write_amounts(json, "requested", footprint.requested, resource::pods());
+  write_amounts(json, "limits", footprint.limits);
+  if (footprint.nodes > 0) write_amounts(json, "allocatable", footprint.allocatable);
+  return json;
+}
+
+}  // namespace
+
+void write_nodes(JsonWriter& json, const Census& census) {
+  json.open_list();
+  for (const Footprint& node : census.nodes) {
+    write_optional(open_footprint(json, node), "zone", node.zone.view());
+    json.field("cordoned", node.cordoned).close_map();
+  }
+  json.close_list();
+}
+
+void write_census(JsonWriter& json, const Census& census) {
+  const Footprint& total = census.total;
+  open_footprint(json.key("total"), total)
+      .field("nodes", total.nodes)
+      .field("pending", total.pending)
+      .close_map();
+  json.key("zones").open_list();
+  for (const Footprint& zone : census.zones)
+    open_footprint(json, zone).field("nodes", zone.nodes).close_map();
+  write_nodes(json.close_list().key("nodes"), census);
+  json.key("namespaces").open_list();
+  for (const Footprint& ns : census.namespaces)
+    open_footprint(json, ns).field("pending", ns.pending).close_map();
+  json.close_list();
+}
+
+}  // namespace berth

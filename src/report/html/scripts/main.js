@@ -1,0 +1,6 @@
+// Builds the page from the data beside it. `report` is what -o json prints.
+
+const VIEWS = { audit: auditView, capacity: capacityView, check: checkView, explain: explainView, simulate: simulateView };
+
+const data = JSON.parse(document.getElementById("data").textContent);
+fill(document.querySelector("main"), VIEWS[data.command](data));

@@ -1,0 +1,56 @@
+// berth simulate, with or without a scenario.
+
+const POD_COLUMN = { title: "Pod", value: nameOf };
+const NODE_COLUMN = { title: "Node", value: (pod) => pod.node };
+
+function beforeAndAfter({ report, before, after }) {
+  const changes = new Map((report.nodes ?? []).map((node) => [node.name, node.change]));
+  const leaves = (name) => ["drained", "lost"].includes(changes.get(name));
+  const afterwards = after.map((node) => ({ ...node, cordoned: node.cordoned || leaves(node.name) }));
+  const arrivals = groupBy(report.pods, (pod) => pod.node);
+  const marks = new Map();
+  for (const { node } of (report.blocked ?? []).flatMap((blockage) => blockage.pods))
+    marks.set(node, { tone: "error", label: "cannot be emptied" });
+  const earlier = new Set(before);
+  const placed = { title: "Pods placed", text: number,
+                   value: (node) => (earlier.has(node) ? 0 : arrivals.get(node.name)?.length ?? 0) };
+  const explain = (name) => h("p", null, `${counted(arrivals.get(name)?.length ?? 0, "pod")} placed on it.`,
+                              (changes.get(name) ?? "kept") !== "kept" && ` It is ${changes.get(name)}.`);
+  return mapSection("Nodes by zone", { panes: [{ title: "Before", nodes: before }, { title: "After", nodes: afterwards }],
+                                       metrics: [...LOAD_METRICS, placed], closed: "takes no pods", marks, explain });
+}
+
+function placedColumns(pods) {
+  const victims = (pod) => (pod.preemption?.victims ?? []).map(victimText).join("; ");
+  return [POD_COLUMN, pods.some((pod) => pod.from) && { title: "From", value: (pod) => pod.from ?? "" },
+          { title: "To", value: (pod) => pod.node },
+          pods.some((pod) => pod.preemption) && { title: "Evicts", value: victims }].filter(Boolean);
+}
+
+function simulateView(data) {
+  const { report, summary } = data;
+  const { lostPods = [], drainFlags = [] } = report;
+  const [placed, pending, rejected] =
+    ["schedulable", "unschedulable", "rejected"].map((verdict) => report.pods.filter((pod) => pod.verdict === verdict));
+  const blocked = (report.blocked ?? []).flatMap(({ budgets, message, pods }) =>
+    pods.map((pod) => ({ ...pod, message: `${budgets.map(nameOf).join(", ")}: ${message}` })));
+  const why = { title: "Why", value: (pod) => pod.message };
+  const causes = { NoController: "no controller makes another", JobFails: "its Job fails" };
+  const troubles = [["Pending", pending], ["Rejected", rejected],
+                    ...(report.blocked ? [["Not evicted", blocked], ["Lost", lostPods]] : [])];
+  return [
+    headline(troubles.some(([, pods]) => pods.length) ? "error" : "good", summary),
+    tiles(["Placed", placed.length], ...troubles.map(([label, pods]) => [label, pods.length, "error"])),
+    beforeAndAfter(data),
+    tableSection("Pending", [POD_COLUMN, why], pending),
+    tableSection("Rejected", [POD_COLUMN, why], rejected),
+    tableSection("Held by a disruption budget", [POD_COLUMN, NODE_COLUMN, why], blocked),
+    tableSection("Lost", [POD_COLUMN, NODE_COLUMN, { title: "Why", value: (pod) => causes[pod.cause] }], lostPods),
+    tableSection("Data that is lost or left behind",
+                 [POD_COLUMN, NODE_COLUMN, { title: "Volume", value: (pod) => `${pod.volume} ${pod.claim ?? ""}` }], report.localData),
+    drainFlags.length > 0 && section("kubectl drain needs", h("pre", null, drainFlags.join(" "))),
+    tableSection("Placed", placedColumns(placed), placed),
+    tableSection("Scaled down", [POD_COLUMN, NODE_COLUMN], report.scaledDown),
+    notJudged(report),
+  ];
+}
