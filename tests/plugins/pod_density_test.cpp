@@ -27,7 +27,7 @@ Profile policy_profile(const std::string& provider) {
 // As in OpenShift's bug 1485464: one node is crowded, and one much emptier than the rest.
 std::string lopsided_cluster() {
   std::string yaml;
-  for (int node = 0; node < 60; ++node) {
+  for (int node = 0; node < 100; ++node) {
     const std::string name = fmt::format("node-{}", node);
     yaml += node_yaml(name, {.allocatable = "cpu: 4, memory: 16Gi, pods: 250"});
     const int pods = node < 2 ? std::array{198, 14}.at(node) : 31 + node % 3;
