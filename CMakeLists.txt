@@ -41,6 +41,11 @@ berth_embed(berth_report report/html/assets.h page_style src/report/html/page.cs
 
 add_executable(berth src/cli/main.cpp)
 target_link_libraries(berth PRIVATE berth_cli)
+# The sanitizers bring an allocator of their own.
+if(NOT BERTH_SANITIZE)
+  find_library(MIMALLOC mimalloc REQUIRED)
+  target_link_libraries(berth PRIVATE ${MIMALLOC})
+endif()
 target_compile_definitions(berth_cli PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 # Optimising the flag library costs much and gains nothing.
 set_source_files_properties(src/cli/command.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -46,11 +46,13 @@ void merge_all_label_keys(PodSpec& spec, const Labels& labels) {
     merge_label_keys(term.selector, term.mismatch_label_keys, NotIn, labels);
   };
   for (Interned<PodAffinity>* affinity : {&spec.pod_affinity, &spec.pod_anti_affinity}) {
+    if (affinity->is_default()) continue;
     *affinity = affinity->edited([&](PodAffinity& terms) {
       for (PodAffinityTerm& term : terms.required) merge_term(term);
       for (WeightedPodAffinityTerm& weighted : terms.preferred) merge_term(weighted.term);
     });
   }
+  if (spec.topology_spread.is_default()) return;
   spec.topology_spread = spec.topology_spread.edited([&](std::vector<TopologySpreadConstraint>& constraints) {
     for (TopologySpreadConstraint& each : constraints)
       merge_label_keys(each.selector, each.match_label_keys, In, labels);
@@ -130,14 +132,10 @@ std::optional<Refusal> check_object(const Cluster& cluster, const Object& object
 
 }  // namespace
 
-PodDraft::PodDraft(const Cluster& in, const AdmissionSettings& with, const NewPod& pod)
-    : cluster(in),
-      settings(with),
-      request(pod),
-      ns(in.objects().find<Namespace>({{}, pod.pod->meta.ns})),
-      spec(*pod.pod->spec) {}
+PodRequest::PodRequest(const Cluster& in, const AdmissionSettings& with, const NewPod& pod)
+    : cluster(in), settings(with), request(pod), ns(in.objects().find<Namespace>({{}, pod.pod->meta.ns})) {}
 
-Refusal PodDraft::forbid(Refusal::Cause cause, std::string_view reason) const {
+Refusal PodRequest::forbid(Refusal::Cause cause, std::string_view reason) const {
   return forbidden(cause, Kind::Pod, request.shown_name, reason);
 }
 
@@ -155,21 +153,35 @@ void apply_defaults(PodDraft& draft) {
   apply_pod_defaults(draft.spec);
 }
 
-Admission admit_pod(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod) {
-  PodDraft draft(cluster, settings, pod);
+SpecAdmission admit_spec(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod) {
+  PodDraft draft(PodRequest(cluster, settings, pod));
   std::optional<Refusal> refusal = mutate(draft);
   if (!refusal) refusal = validate(draft);
   merge_all_label_keys(draft.spec, *draft.meta().labels);
-  const auto admitted = std::make_shared<Pod>(*pod.pod);
-  admitted->spec = Interned<PodSpec>(std::move(draft.spec));
-  if (!refusal) refusal = check_quotas(cluster, *admitted, nullptr, pod.shown_name, draft.origins);
+  const Interned<PodSpec> spec(std::move(draft.spec));
+  SpecAdmission admission{spec, spec, std::move(refusal), draft.origins};
   // A stored pod gets the defaults again whenever it is read.
-  if (!refusal && could_take_defaults(*admitted->spec)) {
-    draft.spec = *admitted->spec;
+  if (!admission.refusal && could_take_defaults(*spec)) {
+    draft.spec = *spec;
     apply_defaults(draft);
-    admitted->spec = Interned<PodSpec>(std::move(draft.spec));
+    admission.stored = Interned<PodSpec>(std::move(draft.spec));
   }
-  return {admitted, std::move(refusal), std::move(draft.origins)};
+  admission.stored_origins = std::move(draft.origins);
+  return admission;
+}
+
+Admission finish_admission(const Cluster& cluster, const NewPod& pod, const SpecAdmission& admission) {
+  auto admitted = std::make_shared<Pod>(*pod.pod);
+  admitted->spec = admission.judged;
+  std::optional<Refusal> refusal = admission.refusal;
+  if (!refusal) refusal = check_quotas(cluster, *admitted, nullptr, pod.shown_name, admission.origins);
+  if (refusal) return {std::move(admitted), std::move(refusal), admission.origins};
+  admitted->spec = admission.stored;
+  return {std::move(admitted), std::nullopt, admission.stored_origins};
+}
+
+Admission admit_pod(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod) {
+  return finish_admission(cluster, pod, admit_spec(cluster, settings, pod));
 }
 
 ObjectAdmission admit_object(const Cluster& cluster, const ObjectPtr& object) {

@@ -19,6 +19,18 @@ struct Admission {
 
 Admission admit_pod(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod);
 
+// Its two halves: what replicas share, and then the quotas.
+struct SpecAdmission {
+  Interned<PodSpec> judged;  // as quotas see it
+  Interned<PodSpec> stored;
+  std::optional<Refusal> refusal;
+  Origins origins;
+  Origins stored_origins;
+};
+
+SpecAdmission admit_spec(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod);
+Admission finish_admission(const Cluster& cluster, const NewPod& pod, const SpecAdmission& admission);
+
 struct ObjectAdmission {
   ObjectPtr object;  // as it would be stored
   std::optional<Refusal> refusal;

@@ -6,8 +6,9 @@
 
 namespace berth {
 
-struct PodDraft {
-  PodDraft(const Cluster& in, const AdmissionSettings& with, const NewPod& pod);
+// A pod as it was sent, and where.
+struct PodRequest {
+  PodRequest(const Cluster& in, const AdmissionSettings& with, const NewPod& pod);
 
   const ObjectMeta& meta() const { return request.pod->meta; }
   Refusal forbid(Refusal::Cause cause, std::string_view reason) const;
@@ -16,6 +17,11 @@ struct PodDraft {
   const AdmissionSettings& settings;
   const NewPod& request;
   const Namespace* ns;  // null if the input lacks it
+};
+
+struct PodDraft : PodRequest {
+  explicit PodDraft(const PodRequest& sent) : PodRequest(sent), spec(*request.pod->spec) {}
+
   PodSpec spec;
   Origins origins;
 };
@@ -42,7 +48,7 @@ std::optional<Refusal> check_overhead(const PodDraft& draft);
 // The class that the pod names, also if it is built in. Null if there is none.
 const PriorityClass* find_priority_class(const Cluster& cluster, const Symbol& name);
 // Whether the input can tell that the pod's ServiceAccount exists. Nothing if it cannot.
-std::optional<bool> has_service_account(const PodDraft& draft);
+std::optional<bool> has_service_account(const PodRequest& sent);
 // Whether a namespace asks for the ClusterResourceOverride of OpenShift 4.
 bool opts_into_override(const ObjectMeta& ns);
 

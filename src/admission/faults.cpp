@@ -39,12 +39,12 @@ Refusal forbidden(Refusal::Cause cause, Kind kind, std::string_view name, std::s
 
 void Faults::add(std::string fault) { add_once(faults_, std::move(fault)); }
 
-void Faults::invalid(std::string_view path, std::string_view value, std::string_view detail) {
-  add(fmt::format("{}: Invalid value: {}: {}", path, value, detail));
+void Faults::invalid(const FieldPath& path, std::string_view value, std::string_view detail) {
+  add(fmt::format("{}: Invalid value: {}: {}", path.text(), value, detail));
 }
 
-void Faults::required(std::string_view path, std::string_view detail) {
-  add(fmt::format("{}: Required value{}{}", path, detail.empty() ? "" : ": ", detail));
+void Faults::required(const FieldPath& path, std::string_view detail) {
+  add(fmt::format("{}: Required value{}{}", path.text(), detail.empty() ? "" : ": ", detail));
 }
 
 void Faults::explain(std::string sentence) { add_once(explanation_, std::move(sentence)); }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "admission/field_path.h"
 #include "admission/refusal.h"
 
 namespace berth {
@@ -12,8 +13,8 @@ class Faults {
  public:
   void add(std::string fault);
   // value is JSON already.
-  void invalid(std::string_view path, std::string_view value, std::string_view detail);
-  void required(std::string_view path, std::string_view detail = {});
+  void invalid(const FieldPath& path, std::string_view value, std::string_view detail);
+  void required(const FieldPath& path, std::string_view detail = {});
   void explain(std::string sentence);
   void blame(const Symbol& container) { containers_.push_back(container); }
   bool empty() const { return faults_.empty(); }

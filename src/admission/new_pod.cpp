@@ -27,8 +27,16 @@ NewPod new_pod(const Pod& pod, Value tree) {
   fresh->status = {};
   if (tree["metadata"]["name"].text().empty())
     fresh->meta.name = Symbol(pod.meta.name.str() + name_suffix(hash_of(source->digest) + tree.line()));
-  fresh->meta.uid = "new-" + fresh->meta.key().text();
+  fresh->meta.uid = made_up_uid(fresh->meta.key());
   return {fresh, source, pod.meta.name.str(), ephemeral_claims(*fresh, *source)};
+}
+
+std::string made_up_uid(const ObjectKey& key) {
+  constexpr size_t kDigits = 15;  // the most that a string holds without the heap
+  std::string uid(kDigits, '0');
+  uint64_t bits = key.hash();
+  for (char& digit : uid) digit = "0123456789abcdef"[std::exchange(bits, bits >> 4U) % 16];
+  return uid;
 }
 
 std::string name_suffix(uint64_t number) {

@@ -22,6 +22,9 @@ struct NewPod {
 // A Pod of -f, from its object and its tree.
 NewPod new_pod(const Pod& pod, Value tree);
 
+// For a pod that has not been through an API server.
+std::string made_up_uid(const ObjectKey& key);
+
 // Five characters such as the API server adds to a generateName. Numbers that are near give different ones.
 std::string name_suffix(uint64_t number);
 

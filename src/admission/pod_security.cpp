@@ -11,15 +11,16 @@ using Level = SecurityStandard::Level;
 constexpr std::array<std::string_view, 3> kLevels = {"privileged", "baseline", "restricted"};
 
 // A level that is misspelt is the strictest, and a version the latest.
-SecurityStandard standard_of(const Labels& labels, std::string_view mode) {
-  const std::string key = fmt::format("pod-security.kubernetes.io/{}", mode);
+SecurityStandard standard_of(const Namespace* ns, std::string_view key) {
+  if (ns == nullptr) return {};
+  const Labels& labels = *ns->meta.labels;
   const Symbol* level = labels.find(key);
   if (level == nullptr) return {};
   const auto* known = std::ranges::find(kLevels, level->view());
   SecurityStandard standard{known == kLevels.end() ? Level::Restricted
                                                    : static_cast<Level>(known - kLevels.begin())};
   constexpr std::string_view kMajor = "v1.";
-  if (const Symbol version = labels.get(key + "-version"); version.view().starts_with(kMajor))
+  if (const Symbol version = labels.get(std::string(key) + "-version"); version.view().starts_with(kMajor))
     standard.minor_version =
         parse_integer(version.view().substr(kMajor.size())).value_or(SecurityStandard::kLatest);
   return standard;
@@ -36,16 +37,7 @@ PodSecurity with_constraint_defaults(PodSecurity security) {
   return security;
 }
 
-}  // namespace
-
-bool is_under_context_constraints(const PodDraft& draft) {
-  return !draft.cluster.objects().all(Kind::SecurityContextConstraints).empty() ||
-         (draft.ns != nullptr && draft.ns->meta.annotations->contains("openshift.io/sa.scc.uid-range"));
-}
-
-std::optional<std::string> pod_security_complaint(const PodDraft& draft, std::string_view mode) {
-  const SecurityStandard standard =
-      draft.ns != nullptr ? standard_of(*draft.ns->meta.labels, mode) : SecurityStandard();
+std::optional<std::string> complaint_about(const PodDraft& draft, const SecurityStandard& standard) {
   if (standard.level == Level::Privileged) return std::nullopt;
   const PodSecurity& written = *draft.request.source->security;
   const std::vector<std::string> violations = security_violations(
@@ -59,8 +51,24 @@ std::optional<std::string> pod_security_complaint(const PodDraft& draft, std::st
                      join(violations, ", "));
 }
 
+}  // namespace
+
+bool is_under_context_constraints(const PodRequest& sent) {
+  return !sent.cluster.objects().all(Kind::SecurityContextConstraints).empty() ||
+         (sent.ns != nullptr && sent.ns->meta.annotations->contains("openshift.io/sa.scc.uid-range"));
+}
+
+std::optional<std::string> pod_security_warning(const PodRequest& sent) {
+  const SecurityStandard standard = standard_of(sent.ns, "pod-security.kubernetes.io/warn");
+  if (standard.level == Level::Privileged) return std::nullopt;
+  PodDraft draft(sent);
+  apply_defaults(draft);
+  return complaint_about(draft, standard);
+}
+
 std::optional<Refusal> check_pod_security(const PodDraft& draft) {
-  const std::optional<std::string> complaint = pod_security_complaint(draft, "enforce");
+  const std::optional<std::string> complaint =
+      complaint_about(draft, standard_of(draft.ns, "pod-security.kubernetes.io/enforce"));
   if (!complaint) return std::nullopt;
   Refusal refusal = draft.forbid(Refusal::Cause::PodSecurity, "violates PodSecurity " + *complaint);
   refusal.explanation.push_back(fmt::format(

@@ -17,11 +17,10 @@ struct SecurityStandard {
 std::vector<std::string> security_violations(const SecurityStandard& standard, const PodSecurity& security,
                                              const PodSpec& spec);
 
-// `"restricted:latest": ...` for the namespace's level of a mode, "enforce" or "warn". Nothing if the pod
-// meets it.
-std::optional<std::string> pod_security_complaint(const PodDraft& draft, std::string_view mode);
+// `"restricted:latest": ...` for the namespace's level for warnings. Nothing if the pod meets it.
+std::optional<std::string> pod_security_warning(const PodRequest& sent);
 
 // Whether OpenShift's security context constraints act on the pod.
-bool is_under_context_constraints(const PodDraft& draft);
+bool is_under_context_constraints(const PodRequest& sent);
 
 }  // namespace berth

@@ -73,15 +73,15 @@ std::optional<Refusal> merge_scheduling(PodDraft& draft, const RuntimeClass& run
 
 }  // namespace
 
-std::optional<bool> has_service_account(const PodDraft& draft) {
+std::optional<bool> has_service_account(const PodRequest& sent) {
   static const Symbol kDefault("default");
-  const auto exists = [&draft](const Symbol& name) {
-    return draft.cluster.objects().find(Kind::ServiceAccount, {draft.meta().ns, name}) != nullptr;
+  const auto exists = [&sent](const Symbol& name) {
+    return sent.cluster.objects().find(Kind::ServiceAccount, {sent.meta().ns, name}) != nullptr;
   };
-  const Symbol& name = draft.request.source->service_account;
+  const Symbol& name = sent.request.source->service_account;
   if (name.empty() || name == kDefault || exists(name)) return true;
-  const bool listed = exists(kDefault) || (draft.settings.lists_service_accounts && draft.ns != nullptr);
-  if (!listed || draft.settings.is_unread(Kind::ServiceAccount)) return std::nullopt;
+  const bool listed = exists(kDefault) || (sent.settings.lists_service_accounts && sent.ns != nullptr);
+  if (!listed || sent.settings.is_unread(Kind::ServiceAccount)) return std::nullopt;
   return false;
 }
 
@@ -139,9 +139,10 @@ std::optional<Refusal> resolve_priority(PodDraft& draft) {
 
 std::optional<Refusal> apply_runtime_class(PodDraft& draft) {
   const Symbol name = draft.spec.runtime_class_name;
+  if (name.empty()) return std::nullopt;
   const RuntimeClass* runtime = runtime_class_of(draft);
   if (runtime == nullptr) {
-    if (name.empty() || draft.settings.is_unread(Kind::RuntimeClass)) return std::nullopt;
+    if (draft.settings.is_unread(Kind::RuntimeClass)) return std::nullopt;
     return refuse_missing(draft, Cause::RuntimeClass,
                           fmt::format("pod rejected: RuntimeClass {} not found", in_quotes(name.view())),
                           Kind::RuntimeClass, {{}, name});

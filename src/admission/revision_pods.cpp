@@ -29,7 +29,7 @@ Pod Revision::blank_pod(const std::string& name) const {
   Pod pod;
   pod.kind = Kind::Pod;
   pod.meta = {.ns = workload_->meta.ns, .name = Symbol(name), .labels = labels_};
-  pod.meta.uid = "new-" + pod.meta.key().text();
+  pod.meta.uid = made_up_uid(pod.meta.key());
   pod.meta.controller = Interned<OwnerReference>(
       {Symbol(kind.api_version), Symbol(kind.name), owner().meta.name, Symbol(owner().meta.uid)});
   pod.spec = spec_;

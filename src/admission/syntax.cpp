@@ -34,36 +34,37 @@ bool is_lower_or_digit(char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c
 bool is_alphanumeric(char c) { return is_lower_or_digit(c) || (c >= 'A' && c <= 'Z'); }
 
 // Letters, with some punctuation allowed between them.
-bool is_word(std::string_view text, bool (*is_letter)(char), std::string_view inner) {
-  return !text.empty() && is_letter(text.front()) && is_letter(text.back()) &&
-         std::ranges::all_of(text,
-                             [&](char c) { return is_letter(c) || inner.find(c) != std::string_view::npos; });
+template <bool (*kIsLetter)(char), char... kInner>
+bool is_word(std::string_view text) {
+  return !text.empty() && kIsLetter(text.front()) && kIsLetter(text.back()) &&
+         std::ranges::all_of(text, [](char c) { return kIsLetter(c) || ((c == kInner) || ...); });
 }
 
-bool is_label(std::string_view text) { return is_word(text, is_lower_or_digit, "-"); }
+bool is_label(std::string_view text) { return is_word<is_lower_or_digit, '-'>(text); }
 
 bool is_subdomain(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(split(text, '.'), is_label);
+  if (text.find('.') == std::string_view::npos) return is_label(text);
+  return std::ranges::all_of(split(text, '.'), is_label);
 }
 
-bool is_name(std::string_view text) { return is_word(text, is_alphanumeric, "-_."); }
+bool is_name(std::string_view text) { return is_word<is_alphanumeric, '-', '_', '.'>(text); }
 
 std::string too_long(size_t most) { return fmt::format("must be no more than {} characters", most); }
 
 }  // namespace
 
-void check_dns_label(Faults& faults, std::string_view path, std::string_view text) {
+void check_dns_label(Faults& faults, const FieldPath& path, std::string_view text) {
   if (text.size() > kLongestLabel) faults.invalid(path, in_quotes(text), too_long(kLongestLabel));
   if (!is_label(text))
     faults.invalid(path, in_quotes(text), is_subdomain(text) ? "must not contain dots" : kLabelRule);
 }
 
-void check_dns_subdomain(Faults& faults, std::string_view path, std::string_view text) {
+void check_dns_subdomain(Faults& faults, const FieldPath& path, std::string_view text) {
   if (text.size() > kLongestSubdomain) faults.invalid(path, in_quotes(text), too_long(kLongestSubdomain));
   if (!is_subdomain(text)) faults.invalid(path, in_quotes(text), kSubdomainRule);
 }
 
-void check_qualified_name(Faults& faults, std::string_view path, std::string_view text) {
+void check_qualified_name(Faults& faults, const FieldPath& path, std::string_view text) {
   const auto refuse = [&](std::string_view part, std::string_view rule) {
     faults.invalid(path, in_quotes(text), fmt::format("{} part {}", part, rule));
   };
@@ -76,7 +77,7 @@ void check_qualified_name(Faults& faults, std::string_view path, std::string_vie
   if (!is_name(name)) refuse("name", kNameRule);
 }
 
-void check_labels(Faults& faults, std::string_view path, const Labels& labels) {
+void check_labels(Faults& faults, const FieldPath& path, const Labels& labels) {
   for (const auto& [key, symbol] : labels) {
     const std::string_view value = symbol.view();
     check_qualified_name(faults, path, key.view());

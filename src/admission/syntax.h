@@ -5,10 +5,10 @@
 
 namespace berth {
 
-void check_dns_label(Faults& faults, std::string_view path, std::string_view text);
-void check_dns_subdomain(Faults& faults, std::string_view path, std::string_view text);
+void check_dns_label(Faults& faults, const FieldPath& path, std::string_view text);
+void check_dns_subdomain(Faults& faults, const FieldPath& path, std::string_view text);
 // A label's key, or a resource's name.
-void check_qualified_name(Faults& faults, std::string_view path, std::string_view text);
-void check_labels(Faults& faults, std::string_view path, const Labels& labels);
+void check_qualified_name(Faults& faults, const FieldPath& path, std::string_view text);
+void check_labels(Faults& faults, const FieldPath& path, const Labels& labels);
 
 }  // namespace berth

@@ -13,13 +13,11 @@ bool is_native(const Symbol& name) {
          name.view().find("kubernetes.io/") != std::string_view::npos;
 }
 
-bool is_cpu_or_memory(const Symbol& name) { return name == resource::cpu() || name == resource::memory(); }
-
 // Checks the resources of one container, or with an empty name those of the whole pod.
 class ResourceRules {
  public:
-  ResourceRules(Faults& faults, std::string path, const Symbol& container, const Origins& origins)
-      : faults_(faults), path_(std::move(path)), container_(container), origins_(origins) {}
+  ResourceRules(Faults& faults, const FieldPath& path, const Symbol& container, const Origins& origins)
+      : faults_(faults), path_(path), container_(container), origins_(origins) {}
 
   void check(const ResourceRequirements& resources) {
     for (const auto& [name, limit] : resources.limits) check_entry("limits", name, limit);
@@ -28,14 +26,14 @@ class ResourceRules {
       check_against_limit(name, request, resources.limits.find(name));
     }
     if (has_hugepages_ && !has_cpu_or_memory_)
-      faults_.add(path_ + ": Forbidden: HugePages require cpu or memory");
+      faults_.add(path_.text() + ": Forbidden: HugePages require cpu or memory");
   }
 
  private:
   void check_entry(std::string_view list, const Symbol& name, const Quantity& amount) {
-    has_cpu_or_memory_ = has_cpu_or_memory_ || is_cpu_or_memory(name);
-    if (is_cpu_or_memory(name)) return;
-    const std::string path = fmt::format("{}.{}[{}]", path_, list, name);
+    has_cpu_or_memory_ = has_cpu_or_memory_ || resource::is_cpu_or_memory(name);
+    if (resource::is_cpu_or_memory(name)) return;
+    const std::string path = fmt::format("{}.{}[{}]", path_.text(), list, name);
     check_name(path, name);
     if (resource::is_extended(name) && amount.millis() % 1000 != 0)
       faults_.invalid(path, in_quotes(amount.text()), "must be an integer");
@@ -48,14 +46,14 @@ class ResourceRules {
     }
   }
 
-  void check_name(const std::string& path, const Symbol& name) {
+  void check_name(const FieldPath& path, const Symbol& name) {
     const std::string shown = in_quotes(name.view());
     const bool standard = name == resource::ephemeral_storage() || resource::is_hugepages(name);
     check_qualified_name(faults_, path, name.view());
     if (container_.empty()) {
       if (resource::is_pod_level(name)) return;
       faults_.add(fmt::format(R"({}: Unsupported value: {}: supported values: "cpu", "hugepages-", "memory")",
-                              path, shown));
+                              path.text(), shown));
     } else if (name.view().find('/') == std::string_view::npos && !standard) {
       if (name != "storage" && name != resource::pods())
         faults_.invalid(path, shown, "must be a standard resource type or fully qualified");
@@ -68,12 +66,12 @@ class ResourceRules {
   void check_against_limit(const Symbol& name, const Quantity& request, const Quantity* limit) {
     const bool exact = !is_native(name) || resource::is_hugepages(name);
     if (limit == nullptr) {
-      if (exact) faults_.required(path_ + ".limits", "Limit must be set for non overcommitable resources");
+      if (exact) faults_.required(path_ / "limits", "Limit must be set for non overcommitable resources");
       return;
     }
     if (exact ? std::is_eq(request <=> *limit) : request <= *limit) return;
     faults_.invalid(
-        path_ + ".requests", in_quotes(request.text()),
+        path_ / "requests", in_quotes(request.text()),
         fmt::format("must be {}equal to {} limit of {}", exact ? "" : "less than or ", name, limit->text()));
     if (container_.empty()) return;
     faults_.blame(container_);
@@ -84,14 +82,14 @@ class ResourceRules {
   }
 
   Faults& faults_;
-  std::string path_;
+  const FieldPath& path_;
   Symbol container_;
   const Origins& origins_;
   bool has_hugepages_ = false;
   bool has_cpu_or_memory_ = false;
 };
 
-void check_pod_level(Faults& faults, const std::string& path, const PodSpec& spec, const Origins& origins) {
+void check_pod_level(Faults& faults, const FieldPath& path, const PodSpec& spec, const Origins& origins) {
   ResourceRules(faults, path, {}, origins).check(spec.resources);
   const auto check_sum = [&](std::string_view list, ResourceList ResourceRequirements::* side) {
     for (const auto& [name, sum] :
@@ -99,7 +97,7 @@ void check_pod_level(Faults& faults, const std::string& path, const PodSpec& spe
       const Quantity* whole = (spec.resources.*side).find(name);
       if (whole == nullptr || sum <= *whole || (list == "limits" && !resource::is_hugepages(name))) continue;
       faults.invalid(
-          fmt::format("{}.{}[{}]", path, list, name), in_quotes(whole->text()),
+          fmt::format("{}.{}[{}]", path.text(), list, name), in_quotes(whole->text()),
           fmt::format("must be greater than or equal to aggregate container {} of {}", list, sum.text()));
       for (std::string& sentence : origins.explain_all(name)) faults.explain(std::move(sentence));
     }
@@ -111,8 +109,8 @@ void check_pod_level(Faults& faults, const std::string& path, const PodSpec& spe
     for (const auto& [name, limit] : container.resources.limits) {
       const Quantity* whole = spec.resources.limits.find(name);
       if (whole == nullptr || limit <= *whole) continue;
-      faults.invalid(fmt::format("{}.containers[{}][{}].limits", path, i, name), in_quotes(limit.text()),
-                     "must be less than or equal to pod limits of " + whole->text());
+      faults.invalid(fmt::format("{}.containers[{}][{}].limits", path.text(), i, name),
+                     in_quotes(limit.text()), "must be less than or equal to pod limits of " + whole->text());
       faults.explain(fmt::format("container {}: {}; it may not exceed the pod's limit {}", container.name,
                                  origins.explain({container.name, name, Side::Limit}, limit), whole->text()));
     }
@@ -121,18 +119,17 @@ void check_pod_level(Faults& faults, const std::string& path, const PodSpec& spe
 
 }  // namespace
 
-void check_resources(Faults& faults, const std::string& path, const PodSpec& spec, const Origins& origins) {
+void check_resources(Faults& faults, const FieldPath& path, const PodSpec& spec, const Origins& origins) {
   const auto check_all = [&](std::string_view list, const std::vector<Container>& containers) {
     for (size_t i = 0; i < containers.size(); ++i) {
       // A container with no name is not the pod.
       const Symbol name = containers[i].name.empty() ? Symbol(std::to_string(i)) : containers[i].name;
-      ResourceRules(faults, fmt::format("{}.{}[{}].resources", path, list, i), name, origins)
-          .check(containers[i].resources);
+      ResourceRules(faults, path.item(list, i) / "resources", name, origins).check(containers[i].resources);
     }
   };
   check_all("containers", spec.containers);
   check_all("initContainers", spec.init_containers);
-  if (spec.resources != ResourceRequirements()) check_pod_level(faults, path + ".resources", spec, origins);
+  if (spec.resources != ResourceRequirements()) check_pod_level(faults, path / "resources", spec, origins);
 }
 
 }  // namespace berth

@@ -8,12 +8,13 @@ namespace berth {
 
 // Before the label keys are merged.
 std::optional<Refusal> validate_pod(const PodDraft& draft);
+void check_pod_name(Faults& faults, const NewPod& pod);
 // stored is the one that it replaces, or null.
 std::optional<Refusal> validate_workload(const Workload& workload, const Workload* stored);
 
 // The parts that pods and templates share. path leads to the spec.
 // merged holds the labels whose keys the API server merges into selectors: a pod's, and none for a template.
-void check_pod_spec(Faults& faults, const std::string& path, const PodSpec& spec, const Labels& merged);
-void check_resources(Faults& faults, const std::string& path, const PodSpec& spec, const Origins& origins);
+void check_pod_spec(Faults& faults, const FieldPath& path, const PodSpec& spec, const Labels& merged);
+void check_resources(Faults& faults, const FieldPath& path, const PodSpec& spec, const Origins& origins);
 
 }  // namespace berth

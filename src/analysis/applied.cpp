@@ -48,9 +48,8 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
     ++other_objects_;
     return manifests_.push_back(std::move(manifest));
   }
-  manifest.document = copy_document(input.tree);
-  std::ranges::move(unknown_fields(manifest), std::back_inserter(warnings_));
-  if (documents_ == Documents::Drop) manifest.document = nullptr;
+  if (documents_ == Documents::Keep) manifest.document = copy_document(input.tree);
+  std::ranges::move(unknown_fields(manifest, input.tree), std::back_inserter(warnings_));
   const auto [entry, is_new] =
       positions_.try_emplace({input.object->kind, manifest.object->meta.key()}, manifests_.size());
   if (is_new) return manifests_.push_back(std::move(manifest));
@@ -58,6 +57,11 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
   warnings_.push_back({"Duplicate", subject_of(*input.object),
                        "it replaces the one at " + earlier.source.text(), input.source});
   earlier = std::move(manifest);
+}
+
+std::vector<Manifest> Applied::take_manifests() {
+  positions_ = decltype(positions_)();
+  return std::exchange(manifests_, {});
 }
 
 }  // namespace berth

@@ -26,6 +26,7 @@ class Applied {
   void add(const InputObject& input, std::string_view default_namespace);
 
   const std::vector<Manifest>& manifests() const { return manifests_; }
+  std::vector<Manifest> take_manifests();
   const std::vector<NotJudged>& not_judged() const { return not_judged_; }
   const std::vector<Warning>& warnings() const { return warnings_; }
   // Those that make no pods, whether berth reads them or not.

@@ -2,6 +2,7 @@
 
 #include "analysis/rollout.h"
 #include "analysis/unjudged.h"
+#include "base/prefetch.h"
 
 namespace berth {
 namespace {
@@ -20,15 +21,27 @@ Outcome rejection(const PodPtr& pod, const Refusal& refusal) {
   return {.pod = pod, .message = refusal.message, .rejected = true};
 }
 
-void note_caveats(Intake& intake, const Scene& scene, const NewPod& pod) {
-  add_new(intake.not_judged, caveats_of(scene.cluster(), scene.settings(), pod).not_judged);
+// Each step follows a pointer that an earlier one asked for.
+void prefetch_after(std::span<const Manifest> manifests, size_t index) {
+  if (index + 6 >= manifests.size()) return;
+  prefetch(manifests[index + 6].new_pod.get());
+  if (manifests[index + 6].new_pod) prefetch(static_cast<const Pod*>(manifests[index + 6].object.get()));
+  if (const NewPod* later = manifests[index + 4].new_pod.get()) {
+    prefetch(later->pod.get());
+    prefetch(later->source.get());
+  }
+  if (const NewPod* next = manifests[index + 2].new_pod.get()) {
+    next->pod->meta.name.prefetch();
+    prefetch(&*next->pod->meta.labels);
+    prefetch(&*next->pod->spec);
+  }
 }
 
 void take_in_pod(Intake& intake, Stage& stage, const NewPod& pod) {
   if (const ReplicaPtr namesake = stage.find(pod.pod->meta.key())) stage.remove(*namesake);
   const tl::expected<ReplicaPtr, Refusal> created = stage.create(pod);
   if (!created) intake.rejected.push_back(rejection(pod.pod, created.error()));
-  note_caveats(intake, stage.scene(), pod);
+  add_new(intake.not_judged, stage.caveats(pod).not_judged);
 }
 
 void take_in_workload(Intake& intake, Stage& stage, const Manifest& manifest) {
@@ -38,7 +51,7 @@ void take_in_workload(Intake& intake, Stage& stage, const Manifest& manifest) {
   const auto made = static_cast<int32_t>(progress.current.size());
   for (int32_t index = 0; index < std::min(progress.rejected, kMostReplicas); ++index)
     intake.rejected.push_back(rejection(revision.pod(made + index).pod, *progress.refusal));
-  note_caveats(intake, stage.scene(), *progress.sample);
+  add_new(intake.not_judged, stage.caveats(*progress.sample).not_judged);
 }
 
 }  // namespace
@@ -59,14 +72,17 @@ std::vector<NotJudged> take_in_objects(Scene& scene, std::span<const Manifest> m
   return put_objects(stage, manifests);
 }
 
-Intake take_in_pods(Scene& scene, std::span<const Manifest> manifests) {
+Intake take_in_pods(Scene& scene, std::vector<Manifest> manifests) {
   Stage stage(scene);
   Intake intake{.not_judged = put_objects(stage, manifests)};
-  for (const Manifest& manifest : manifests) {
-    if (manifest.is_stored_pod()) {
-      stage.store(as<Pod>(manifest.object));
-    } else if (manifest.new_pod) {
+  stage.expect_pods(manifests.size());
+  for (size_t index = 0; index < manifests.size(); ++index) {
+    const Manifest manifest = std::move(manifests[index]);
+    prefetch_after(manifests, index);
+    if (manifest.new_pod) {
       take_in_pod(intake, stage, *manifest.new_pod);
+    } else if (manifest.is_stored_pod()) {
+      stage.store(as<Pod>(manifest.object));
     } else if (manifest.makes_pods()) {
       take_in_workload(intake, stage, manifest);
     }

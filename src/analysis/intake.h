@@ -18,7 +18,8 @@ struct Intake {
   std::vector<NotJudged> not_judged;
 };
 
-// Admits all the pods that the manifests would make, and deletes those that they replace.
-Intake take_in_pods(Scene& scene, std::span<const Manifest> manifests);
+// Admits all the pods that the manifests would make, and deletes those that they replace. It lets go of
+// each manifest in turn, so a large input is not held twice.
+Intake take_in_pods(Scene& scene, std::vector<Manifest> manifests);
 
 }  // namespace berth

@@ -19,7 +19,7 @@ struct Manifest {
   // For a Pod, unless it has a uid and so has been through an API server.
   std::shared_ptr<const NewPod> new_pod;
 
-  bool makes_pods() const { return object->kind == Kind::Pod || is_workload(object->kind); }
+  bool makes_pods() const { return new_pod || object->kind == Kind::Pod || is_workload(object->kind); }
   bool is_stored_pod() const { return object->kind == Kind::Pod && !new_pod; }
 };
 

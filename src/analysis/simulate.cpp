@@ -1,6 +1,7 @@
 #include "analysis/simulate.h"
 
 #include "analysis/kubelet.h"
+#include "base/prefetch.h"
 #include "cluster/cluster.h"
 
 namespace berth {
@@ -23,6 +24,14 @@ void spend_budgets(Cluster& cluster, const Pod& victim) {
   }
 }
 
+void prefetch_after(std::span<const PodPtr> pods, size_t index) {
+  if (index + 2 >= pods.size()) return;
+  prefetch(pods[index + 2].get());
+  const Pod& next = *pods[index + 1];
+  next.meta.name.prefetch();
+  prefetch(&*next.spec);
+}
+
 class Simulator {
  public:
   Simulator(Cluster& cluster, Schedulers& schedulers) : cluster_(cluster), schedulers_(schedulers) {}
@@ -34,9 +43,11 @@ class Simulator {
     };
     if (!std::ranges::is_sorted(pods, higher)) std::ranges::stable_sort(pods, higher);
     result_.pods.reserve(pods.size());
-    for (const PodPtr& pod : pods) {
-      meter("Placing pods", &pod - pods.data(), std::ssize(pods));
-      attempt({pod});
+    cluster_.expect_pods(pods.size());
+    for (size_t index = 0; index < pods.size(); ++index) {
+      meter("Placing pods", static_cast<int64_t>(index), std::ssize(pods));
+      prefetch_after(pods, index);
+      attempt({std::move(pods[index])});
     }
     while (retry_helped()) {
     }

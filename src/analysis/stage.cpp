@@ -104,7 +104,7 @@ Admission Stage::admit(const NewPod& pod) {
     if (cluster().objects().find(claim->kind, claim->meta.key())) continue;
     if (std::optional<Refusal> refusal = put(claim)) return {pod.pod, std::move(refusal)};
   }
-  return admit_pod(cluster(), scene_.settings(), pod);
+  return admitter_.admit(pod);
 }
 
 tl::expected<ReplicaPtr, Refusal> Stage::create(const NewPod& pod) {

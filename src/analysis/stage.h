@@ -2,7 +2,7 @@
 // It changes the scene's cluster, so a caller that wants that back holds a Cluster::Transaction.
 #pragma once
 
-#include "admission/chain.h"
+#include "admission/admitter.h"
 #include "admission/revision.h"
 #include "analysis/scene.h"
 #include "engine/decision.h"
@@ -55,7 +55,10 @@ class Stage {
 
   // Creates the pod's missing claims, and admits it. The pod itself is not created.
   Admission admit(const NewPod& pod);
-  // The same, and the pod then waits for a node. Its name must be free.
+  const Caveats& caveats(const NewPod& pod) { return admitter_.caveats(pod); }
+  // Spares the tables from growing step by step.
+  void expect_pods(size_t more) { replicas_.reserve(replicas_.size() + more); }
+  // Admits the pod, which then waits for a node. Its name must be free.
   tl::expected<ReplicaPtr, Refusal> create(const NewPod& pod);
   // The same for a copy of a pod that was admitted once, which meets only the quotas.
   tl::expected<ReplicaPtr, Refusal> create_copy(const PodPtr& pod);
@@ -83,6 +86,7 @@ class Stage {
 
   Scene& scene_;
   Backlog backlog_;
+  Admitter admitter_{scene_.cluster(), scene_.settings()};
   // Every waiting pod, and the placed ones that anyone has asked for.
   Map<ObjectKey, ReplicaPtr> replicas_;
   Replicas queue_;

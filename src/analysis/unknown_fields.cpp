@@ -1,3 +1,4 @@
+#include "admission/field_path.h"
 #include "analysis/mistakes.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -87,41 +88,63 @@ constexpr auto kTypes = std::to_array<Type>({
     {"Requirement", "key operator values"},
 });
 
+// A type's fields, each with the name of its own type if that is checked.
+using Members = std::vector<std::pair<std::string_view, std::string_view>>;
+
+Members members_in(std::string_view fields) {
+  Members members;
+  for (const std::string_view field : split(fields, ' ')) {
+    const size_t colon = field.find(':');
+    members.emplace_back(field.substr(0, colon),
+                         colon == std::string_view::npos ? "" : field.substr(colon + 1));
+  }
+  return members;
+}
+
+const Members& members_of(std::string_view type) {
+  static const auto by_type = [] {
+    Map<std::string_view, Members> parsed;
+    for (const Type& each : kTypes) parsed[each.name] = members_in(each.fields);
+    return parsed;
+  }();
+  return by_type.at(type);
+}
+
 class Speller {
  public:
   explicit Speller(const Manifest& manifest) : manifest_(manifest) {}
 
-  std::vector<Warning> take() {
-    const std::string root =
-        fmt::format("apiVersion kind metadata:Meta spec:{}Spec status", info(manifest_.object->kind).name);
-    check(manifest_.document->root(), root, "");
+  std::vector<Warning> take(Value root) {
+    const std::string spec = std::string(info(manifest_.object->kind).name) + "Spec";
+    const Members members = {
+        {"apiVersion", ""}, {"kind", ""}, {"metadata", "Meta"}, {"spec", spec}, {"status", ""}};
+    for (const Value member : root) check_member(member, members, member.key());
     return std::move(found_);
   }
 
  private:
-  void check(Value tree, std::string_view fields, const std::string& path) {
-    int index = 0;
+  void check(Value tree, const Members& members, const FieldPath& path) {
+    size_t index = 0;
     for (const Value member : tree) {
       if (tree.is_list()) {
-        check(member, fields, fmt::format("{}[{}]", path, index++));
+        check(member, members, path[index++]);
       } else {
-        check_member(member, fields, fmt::format("{}{}{}", path, path.empty() ? "" : ".", member.key()));
+        check_member(member, members, path / member.key());
       }
     }
   }
 
-  void check_member(Value member, std::string_view fields, const std::string& path) {
-    std::vector<std::string_view> names;
-    for (const std::string_view field : split(fields, ' ')) {
-      const std::string_view name = names.emplace_back(field.substr(0, field.find(':')));
-      if (name != member.key()) continue;
-      if (name == field) return;
-      return check(member, std::ranges::find(kTypes, field.substr(name.size() + 1), &Type::name)->fields,
-                   path);
+  void check_member(Value member, const Members& members, const FieldPath& path) {
+    const auto known = std::ranges::find(members, member.key(), &Members::value_type::first);
+    if (known != members.end()) {
+      if (!known->second.empty()) check(member, members_of(known->second), path);
+      return;
     }
+    std::vector<std::string_view> names;
+    for (const auto& each : members) names.push_back(each.first);
     found_.push_back({"UnknownField",
                       subject_of(*manifest_.object),
-                      fmt::format("unknown field {}{}", path, did_you_mean(member.key(), names)),
+                      fmt::format("unknown field {}{}", path.text(), did_you_mean(member.key(), names)),
                       {manifest_.source.file, member.line() > 0 ? member.line() : manifest_.source.line}});
   }
 
@@ -131,6 +154,8 @@ class Speller {
 
 }  // namespace
 
-std::vector<Warning> unknown_fields(const Manifest& manifest) { return Speller(manifest).take(); }
+std::vector<Warning> unknown_fields(const Manifest& manifest, Value tree) {
+  return Speller(manifest).take(tree);
+}
 
 }  // namespace berth

@@ -21,6 +21,7 @@ struct ObjectKey {
 
   // "namespace/name", or the name alone.
   std::string text() const;
+  uint64_t hash() const { return mix(mix(0, ns.hash()), name.hash()); }
   auto operator<=>(const ObjectKey&) const = default;
 };
 

@@ -23,8 +23,7 @@ void default_pod_level(PodSpec& spec) {
   if (limits.empty()) return;
   for (const auto& [name, quantity] :
        aggregate(spec, [](const Container& each) { return each.resources.requests; })) {
-    if ((name == resource::cpu() || name == resource::memory()) && !requests.contains(name))
-      requests[name] = quantity;
+    if (resource::is_cpu_or_memory(name) && !requests.contains(name)) requests[name] = quantity;
   }
   for (const auto& [name, quantity] : limits) {
     if (resource::is_pod_level(name) && !requests.contains(name)) requests[name] = quantity;

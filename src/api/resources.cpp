@@ -30,6 +30,8 @@ const Symbol& pods() {
   return name;
 }
 
+bool is_cpu_or_memory(const Symbol& name) { return name == cpu() || name == memory(); }
+
 bool is_hugepages(const Symbol& name) { return name.view().starts_with("hugepages-"); }
 
 bool is_extended(const Symbol& name) {
@@ -41,7 +43,7 @@ bool is_scalar(const Symbol& name) {
          name.view().starts_with("attachable-volumes-");
 }
 
-bool is_pod_level(const Symbol& name) { return name == cpu() || name == memory() || is_hugepages(name); }
+bool is_pod_level(const Symbol& name) { return is_cpu_or_memory(name) || is_hugepages(name); }
 
 int64_t amount(const Symbol& name, const Quantity& quantity) {
   return name == cpu() ? quantity.millis() : quantity.units();

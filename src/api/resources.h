@@ -22,6 +22,7 @@ const Symbol& memory();
 const Symbol& ephemeral_storage();
 const Symbol& pods();
 
+bool is_cpu_or_memory(const Symbol& name);
 bool is_hugepages(const Symbol& name);
 // A vendor's resource, such as example.com/gpu.
 bool is_extended(const Symbol& name);

@@ -13,6 +13,7 @@ using ConstWords = std::span<const uint64_t>;
 BERTH_VECTORIZED uint64_t common_bits(ConstWords a, ConstWords b) {
   assert(a.size() == b.size());
   uint64_t any = 0;
+#pragma GCC unroll 4
   for (size_t i = 0; i < a.size(); ++i) any |= a[i] & b[i];
   return any;
 }
@@ -20,17 +21,20 @@ BERTH_VECTORIZED uint64_t common_bits(ConstWords a, ConstWords b) {
 BERTH_VECTORIZED uint64_t store_common(uint64_t* __restrict out, ConstWords a, ConstWords b) {
   assert(a.size() == b.size());
   uint64_t any = 0;
+#pragma GCC unroll 4
   for (size_t i = 0; i < a.size(); ++i) any |= out[i] = a[i] & b[i];
   return any;
 }
 
 BERTH_VECTORIZED void intersect(Words a, ConstWords b, uint64_t invert_b) {
   assert(a.size() == b.size());
+#pragma GCC unroll 4
   for (size_t i = 0; i < a.size(); ++i) a[i] &= b[i] ^ invert_b;
 }
 
 BERTH_VECTORIZED void unite(Words a, ConstWords b) {
   assert(a.size() == b.size());
+#pragma GCC unroll 4
   for (size_t i = 0; i < a.size(); ++i) a[i] |= b[i];
 }
 
@@ -40,12 +44,14 @@ bool Bitset::empty() const { return !intersects(*this); }
 
 size_t Bitset::count() const {
   size_t members = 0;
+#pragma GCC unroll 4
   for (const uint64_t word : words_) members += std::popcount(word);
   return members;
 }
 
 size_t Bitset::count_common(const Bitset& other) const {
   size_t members = 0;
+#pragma GCC unroll 4
   for (size_t i = 0; i < words_.size(); ++i) members += std::popcount(words_[i] & other.words_[i]);
   return members;
 }

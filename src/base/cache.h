@@ -31,6 +31,14 @@ class Cache {
                                      : (slots_[position] = std::move(slot)).value;
   }
 
+  // Null if there is none. Valid until the next get() or expire().
+  Cached* find(const Key& key) {
+    const size_t* position = lookup(positions_, key);
+    if (position == nullptr) return nullptr;
+    slots_[*position].asked_again = true;
+    return slots_[*position].value.get();
+  }
+
   // Forgets everything if what the values were made from has a new version.
   void expire(uint64_t version) {
     if (std::exchange(version_, version) == version) return;

@@ -42,7 +42,7 @@ InternTable& InternTable::create() {
 InternEntry* InternTable::acquire(const Probe& probe) {
   const std::lock_guard lock(state_->mutex);
   if (const auto found = state_->entries.find(probe); found != state_->entries.end()) {
-    (*found)->references.fetch_add(1, std::memory_order_relaxed);
+    (*found)->retain();
     return *found;
   }
   InternEntry* entry = probe.make(probe.value);

@@ -1,6 +1,8 @@
 // The bookkeeping behind Symbol and Interned. Safe on any thread.
 #pragma once
 
+#include <sys/single_threaded.h>
+
 #include <atomic>
 #include <cstdint>
 #include <utility>
@@ -10,6 +12,15 @@ namespace berth {
 struct InternEntry {
   std::atomic<uint32_t> references = 1;
   uint64_t hash = 0;
+
+  // As with shared_ptr, a process that has never had a second thread is spared locked instructions.
+  void retain() {
+    if (__libc_single_threaded != 0) {
+      references.store(references.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    } else {
+      references.fetch_add(1, std::memory_order_relaxed);
+    }
+  }
 };
 
 // Holds one entry for each distinct value of one type. Tables live as long as the process.
@@ -45,7 +56,7 @@ class InternRef {
   InternRef() = default;
   explicit InternRef(const InternTable::Probe& probe) : entry_(Entry::table().acquire(probe)) {}
   InternRef(const InternRef& other) : entry_(other.entry_) {
-    if (entry_ != nullptr) entry_->references.fetch_add(1, std::memory_order_relaxed);
+    if (entry_ != nullptr) entry_->retain();
   }
   InternRef(InternRef&& other) noexcept : entry_(std::exchange(other.entry_, nullptr)) {}
   InternRef& operator=(InternRef other) noexcept {
@@ -64,6 +75,8 @@ class InternRef {
   // The count reaches zero only under the table's lock, so acquire() never revives a dying entry.
   [[gnu::noinline]] static void release(InternEntry* entry) {
     uint32_t seen = entry->references.load(std::memory_order_relaxed);
+    if (seen > 1 && __libc_single_threaded != 0)
+      return entry->references.store(seen - 1, std::memory_order_relaxed);
     while (seen > 1) {
       if (entry->references.compare_exchange_weak(seen, seen - 1, std::memory_order_acq_rel)) return;
     }

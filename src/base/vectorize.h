@@ -6,3 +6,19 @@
 #else
 #define BERTH_VECTORIZED
 #endif
+
+#ifdef __x86_64__
+namespace berth {
+
+// Whether to run the loops that are written out for AVX2. A build that is not optimised runs the portable
+// ones, so the tests cover both.
+inline bool has_avx2() {
+#ifdef __OPTIMIZE__
+  return __builtin_cpu_supports("avx2");
+#else
+  return false;
+#endif
+}
+
+}  // namespace berth
+#endif

@@ -42,7 +42,7 @@ Census census_for_page(const OfflineFlags& flags, const Loaded& loaded) {
 Result<Exit> place_pods(const OfflineFlags& flags, Loaded& loaded, double load_seconds) {
   const Census before = census_for_page(flags, loaded);
   const Stopwatch watch;
-  Intake intake = take_in_pods(loaded.scene, loaded.applied.manifests());
+  Intake intake = take_in_pods(loaded.scene, loaded.applied.take_manifests());
   const double admit_seconds = watch.seconds();
   Schedulers schedulers(loaded.scene.cluster(), loaded.profiles, flags.seed);
   Simulation simulation =

@@ -23,6 +23,7 @@ class Arrivals {
   const CountColumn& placed() const { return placed_; }
   const CountColumn& starting() const { return starting_; }
 
+  void reserve(size_t more) { entries_.reserve(entries_.size() + more); }
   void advance(Time now);
   // Returns false, having done nothing, if the arrival is known already or is not recent.
   bool add(Id id, const Symbol& node, Time when);

@@ -82,6 +82,12 @@ void Cluster::assume(const Placement& placement) {
   add_arrival(Arrivals::id_of(*placement.pod, placement.node), placement.node, now());
 }
 
+void Cluster::expect_pods(size_t more) {
+  if (more <= pods_.size()) return;
+  pods_.reserve(pods_.size() + more);
+  arrivals_.reserve(more);
+}
+
 void Cluster::forget(const ObjectKey& pod) {
   const PodInfo* held = pods_.find(pod);
   if (held == nullptr || !held->assumed) return;
@@ -123,6 +129,7 @@ void Cluster::replace_pod(const ObjectKey& key, std::optional<PodInfo> pod, cons
       arrivals_.count_starting(*before, -1);
       arrivals_.count_starting(*pod, 1);
     }
+    if (before->pod->status.start_time != pod->pod->status.start_time) usage_.touch(before->node);
     return pods_.touch_up(std::move(*pod));
   }
   std::unique_ptr<PodInfo> removed;  // key and node may point into it
@@ -184,6 +191,13 @@ void Cluster::add_arrival(Arrivals::Id id, const Symbol& node, Time when) {
 void Cluster::remove_arrival(Arrivals::Id id, const Symbol& node) {
   if (const std::optional<Time> when = arrivals_.remove(id); when && in_transaction())
     undo_.emplace_back([this, id, node, when] { arrivals_.add(id, node, *when); });
+}
+
+void Cluster::prefetch(const PodInfo& pod, NodeId node) const {
+  usage_.prefetch(node, pod.demand->requested);
+  arrivals_.placed().prefetch(node);
+  arrivals_.starting().prefetch(node);
+  nodes_.expect(node);
 }
 
 PodInfo Cluster::describe(const PodPtr& pod) const {

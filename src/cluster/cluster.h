@@ -52,6 +52,8 @@ class Cluster {
   void forget(const ObjectKey& pod);
   // An empty node drops the nomination.
   void nominate(const PodPtr& pod, const Symbol& node);
+  // Spares the tables from growing step by step.
+  void expect_pods(size_t more);
   // The only way that time enters. It dates assumptions, and ages the arrivals.
   void advance(Time now) { arrivals_.advance(now); }
 
@@ -69,6 +71,8 @@ class Cluster {
   const VolumeIndex& volumes() const { return volumes_; }
   const Map<ObjectKey, Nomination>& nominations() const { return nominations_; }
 
+  // Readies the CPU's cache for assuming the pod there. Those misses then overlap.
+  void prefetch(const PodInfo& pod, NodeId node) const;
   // The pod, on no node.
   PodInfo describe(const PodPtr& pod) const;
   // The counts summed by a label's domains, or with the empty key by node. Cached, and up to date when

@@ -13,6 +13,7 @@ class CountColumn {
   void add(NodeId node, int sign);
 
   int32_t operator[](NodeId node) const { return counts_[node]; }
+  void prefetch(NodeId node) const { __builtin_prefetch(&counts_[node]); }
   // The lower one, if there are two.
   int32_t median(const NodeSet& nodes) const;
 

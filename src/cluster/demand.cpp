@@ -7,14 +7,12 @@
 namespace berth {
 namespace {
 
-bool is_cpu_or_memory(const Symbol& name) { return name == resource::cpu() || name == resource::memory(); }
-
 Amounts amounts_of(const ResourceList& list) {
   Amounts amounts;
   amounts.reserve(list.end() - list.begin() + 1);
   for (const auto& [name, quantity] : list) {
-    const bool counted =
-        is_cpu_or_memory(name) || name == resource::ephemeral_storage() || resource::is_scalar(name);
+    const bool counted = resource::is_cpu_or_memory(name) || name == resource::ephemeral_storage() ||
+                         resource::is_scalar(name);
     if (counted && !quantity.is_zero())
       amounts.push_back({name, std::min(resource::amount(name, quantity), kLargestAmount)});
   }
@@ -24,6 +22,15 @@ Amounts amounts_of(const ResourceList& list) {
 Amounts with_pod_slot(Amounts amounts) {
   amounts.push_back({resource::pods(), 1});
   return amounts;
+}
+
+bool needs_no_nominal_amount(const PodSpec& spec) {
+  const auto names_both = [](const Container& container) {
+    const ResourceList& requests = container.resources.requests;
+    return requests.contains(resource::cpu()) && requests.contains(resource::memory());
+  };
+  return std::ranges::all_of(spec.containers, names_both) &&
+         std::ranges::all_of(spec.init_containers, names_both);
 }
 
 // Under pod-level requests, only a resource that the whole pod leaves out gets its nominal amount.
@@ -48,14 +55,17 @@ Demand demand_of(const Pod& pod) {
   const PodSpec& spec = *pod.spec;
   const bool has_status = !pod.status.containers.is_default();
   const ResourceList requested = pod_requests(spec, {.status = &pod.status});
+  const bool is_plain = !has_status && spec.resources.requests.empty();
   Demand demand;
   demand.requested = with_pod_slot(amounts_of(requested));
   demand.to_fit = has_status ? with_pod_slot(amounts_of(pod_requests(spec))) : demand.requested;
-  demand.to_score = amounts_of(pod_requests(spec, {.pod_level = false, .missing = &nominal_requests()}));
-  demand.non_zero = has_status || !spec.resources.requests.empty()
-                        ? amounts_of(non_zero_requests(pod, requested))
-                        : demand.to_score;
-  std::erase_if(demand.non_zero, [](const Amount& amount) { return !is_cpu_or_memory(amount.resource); });
+  demand.to_score =
+      is_plain && needs_no_nominal_amount(spec)
+          ? Amounts(demand.requested.begin(), demand.requested.end() - 1)
+          : amounts_of(pod_requests(spec, {.pod_level = false, .missing = &nominal_requests()}));
+  demand.non_zero = is_plain ? demand.to_score : amounts_of(non_zero_requests(pod, requested));
+  std::erase_if(demand.non_zero,
+                [](const Amount& amount) { return !resource::is_cpu_or_memory(amount.resource); });
   demand.host_ports = host_ports(spec);
   return demand;
 }

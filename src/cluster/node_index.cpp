@@ -87,6 +87,7 @@ const NodeIndex::Marks& NodeIndex::marks() const {
       marks_.soft_taints[entry->second].nodes.insert(node);
     }
   }
+  marks_.has_cordons = !marks_.cordoned.empty();
   return marks_;
 }
 

@@ -28,6 +28,8 @@ class NodeIndex {
   // The nodes with no taint that keeps the pod out. Cached.
   Nodes tolerated_by(const PodSpec& spec) const;
 
+  bool has_cordons() const { return marks().has_cordons; }
+  bool has_blocking_taints() const { return !marks().hard_tainted.empty(); }
   // Both are valid until the nodes change.
   const NodeSet& cordoned() const;
   // Those of effect PreferNoSchedule.
@@ -47,6 +49,7 @@ class NodeIndex {
     std::vector<Tainted> soft_taints;
     // A list, since some taints have a value of their own on each node.
     std::vector<NodeId> hard_tainted;
+    bool has_cordons = false;
   };
 
   void narrow(NodeSet& nodes, const Requirement& requirement, const Symbol& key) const;

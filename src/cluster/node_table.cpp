@@ -15,7 +15,14 @@ NodeId NodeTable::find(const Symbol& name) const {
   return id != nullptr && present_.contains(*id) ? *id : kNoNode;
 }
 
+void NodeTable::expect(NodeId id) const {
+  expected_ = id;
+  slots_[id].name.prefetch();
+  __builtin_prefetch(slots_[id].pods.data());
+}
+
 NodeId NodeTable::reserve(const Symbol& name) {
+  if (expected_ != kNoNode && !name.empty() && slots_[expected_].name == name) return expected_;
   if (const NodeId* id = lookup(ids_, name)) return *id;
   if (unused_.empty()) grow();
   const NodeId id = unused_.back();
@@ -43,7 +50,12 @@ void NodeTable::set_object(NodeId id, NodePtr node) {
   release_if_unused(id);
 }
 
-void NodeTable::add_pod(const PodInfo& pod) { slots_[pod.node].pods.push_back(&pod); }
+void NodeTable::add_pod(const PodInfo& pod) {
+  constexpr size_t kFewPods = 7;
+  std::vector<const PodInfo*>& pods = slots_[pod.node].pods;
+  pods.reserve(kFewPods);
+  pods.push_back(&pod);
+}
 
 void NodeTable::remove_pod(const PodInfo& pod) {
   std::erase(slots_[pod.node].pods, &pod);

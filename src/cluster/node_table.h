@@ -27,6 +27,8 @@ class NodeTable {
   // In no particular order.
   const std::vector<const PodInfo*>& pods(NodeId id) const { return slots_[id].pods; }
 
+  // Says which node's name reserve() is about to get, which spares it a search.
+  void expect(NodeId id) const;
   // The name's index, which must next be given a node, a pod or a hold.
   NodeId reserve(const Symbol& name);
   // Null takes the object away.
@@ -51,6 +53,7 @@ class NodeTable {
   Map<Symbol, NodeId> ids_;
   std::vector<NodeId> unused_;
   NodeSet present_;
+  mutable NodeId expected_ = kNoNode;
   int count_ = 0;
   uint64_t version_ = 1;
 };

@@ -18,6 +18,7 @@ void replace_by_name(std::vector<ObjectPtr>& objects, const Symbol& name, const 
 }  // namespace
 
 std::span<const ObjectPtr> ObjectStore::in_namespace(Kind kind, const Symbol& ns) const {
+  if (all(kind).empty()) return {};
   const std::vector<ObjectPtr>* objects = lookup(shelf(kind).by_namespace, ns);
   return objects != nullptr ? *objects : std::span<const ObjectPtr>();
 }
@@ -62,6 +63,7 @@ void ObjectStore::replace(Kind kind, const ObjectKey& key, ObjectPtr object) {
     target.objects.erase(key);
   }
   ++target.version;
+  ++version_;
 }
 
 }  // namespace berth

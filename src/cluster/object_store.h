@@ -21,7 +21,8 @@ class ObjectStore {
   const Map<ObjectKey, ObjectPtr>& all(Kind kind) const { return shelf(kind).objects; }
   // By name, for the kinds that only admission reads. Valid until an object of the kind changes.
   std::span<const ObjectPtr> in_namespace(Kind kind, const Symbol& ns) const;
-  // Rises with each change to an object of the kind.
+  // Each rises by one with each change: to any object, or to one of the kind.
+  uint64_t version() const { return version_; }
   uint64_t version(Kind kind) const { return shelf(kind).version; }
 
   // The objects of a PodGroup kind whose selector matches the pod, by name.
@@ -43,6 +44,7 @@ class ObjectStore {
   const Shelf& shelf(Kind kind) const { return shelves_[static_cast<size_t>(kind)]; }
 
   std::array<Shelf, kKindCount> shelves_;
+  uint64_t version_ = 0;
 };
 
 }  // namespace berth

@@ -27,6 +27,7 @@ class PodTable {
   // Frees the indexes of label keys that were not asked about since the last call.
   void drop_idle_indexes() const;
 
+  void reserve(size_t pods) { pods_.reserve(pods); }
   // The name must be free.
   const PodInfo& insert(PodInfo pod);
   std::unique_ptr<PodInfo> extract(const ObjectKey& key);

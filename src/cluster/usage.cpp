@@ -6,8 +6,6 @@ namespace {
 void resize(ResourceColumn& column, size_t capacity) {
   for (auto* cells : {&column.allocatable, &column.requested, &column.non_zero, &column.free})
     cells->resize(capacity);
-  for (auto* cells : {&column.unit_percent, &column.requested_percent, &column.non_zero_percent})
-    cells->resize(capacity);
 }
 
 int64_t capped_sum(int64_t a, int64_t b) { return std::min(a + b, kLargestAmount); }
@@ -21,12 +19,38 @@ const ResourceColumn& Usage::operator[](const Symbol& resource) const {
   return zeros_;
 }
 
+int64_t Usage::least_free(const ResourceColumn& column) const {
+  if (&column == &zeros_) return 0;
+  if (column.changes_left > 0) return column.least_free;
+  column.least_free = kLargestAmount;
+  for (const NodeId node : nodes_.present())
+    column.least_free = std::min(column.least_free, column.free[node]);
+  column.changes_left = nodes_.capacity();
+  return column.least_free;
+}
+
+const Shares& Usage::shares(const ResourceColumn& column) const {
+  const auto patch = [&column](NodeId node) { column.shares.patch(column, node); };
+  if (!changes_.replay(column.shares_version, nodes_.capacity() / 2, patch)) column.shares.rebuild(column);
+  column.shares_version = changes_.version();
+  return column.shares;
+}
+
+void Usage::prefetch(NodeId node, const Amounts& requested) const {
+  for (const Amount& amount : requested) {
+    const ResourceColumn& column = (*this)[amount.resource];
+    for (const auto* cells : {&column.allocatable, &column.requested, &column.non_zero, &column.free})
+      __builtin_prefetch(&(*cells)[node]);
+  }
+}
+
 ResourceColumn& Usage::column(const Symbol& resource) {
   for (const auto& each : columns_) {
     if (each->resource == resource) return *each;
   }
   ResourceColumn& added = *columns_.emplace_back(std::make_unique<ResourceColumn>(zeros_));
   added.resource = resource;
+  added.shares_version = Changes::kNever;
   return added;
 }
 
@@ -50,10 +74,8 @@ void Usage::store(ResourceColumn& column, NodeId node, const Cell& cell) {
   column.requested[node] = cell.requested;
   column.non_zero[node] = cell.non_zero;
   column.free[node] = cell.allocatable - cell.requested;
-  const double unit = cell.allocatable == 0 ? 0 : 100 / static_cast<double>(cell.allocatable);
-  column.unit_percent[node] = static_cast<float>(unit);
-  column.requested_percent[node] = static_cast<float>(unit * static_cast<double>(cell.requested));
-  column.non_zero_percent[node] = static_cast<float>(unit * static_cast<double>(cell.non_zero));
+  column.least_free = std::min(column.least_free, column.free[node]);
+  column.changes_left -= column.changes_left > 0 ? 1 : 0;
 }
 
 void Usage::set_allocatable(NodeId node, const ResourceList& allocatable) {
@@ -70,18 +92,18 @@ void Usage::set_allocatable(NodeId node, const ResourceList& allocatable) {
 }
 
 void Usage::count(const PodInfo& pod, int sign) {
-  for (const auto& [name, value] : pod.demand->requested) {
+  const Demand& demand = *pod.demand;
+  const auto add = [&](const Symbol& name, int64_t requested, int64_t non_zero) {
     ResourceColumn& target = column(name);
-    Cell changed = cell(target, pod.node);
-    changed.requested = capped_sum(changed.requested, sign * value);
-    if (name != resource::cpu() && name != resource::memory()) changed.non_zero = changed.requested;
-    store(target, pod.node, changed);
-  }
-  for (const auto& [name, value] : pod.demand->non_zero) {
-    ResourceColumn& target = column(name);
-    Cell changed = cell(target, pod.node);
-    changed.non_zero = capped_sum(changed.non_zero, sign * value);
-    store(target, pod.node, changed);
+    const Cell before = cell(target, pod.node);
+    store(target, pod.node,
+          {before.allocatable, capped_sum(before.requested, sign * requested),
+           capped_sum(before.non_zero, sign * non_zero)});
+  };
+  for (const auto& [name, value] : demand.requested)
+    add(name, value, resource::is_cpu_or_memory(name) ? amount_of(demand.non_zero, name) : value);
+  for (const auto& [name, value] : demand.non_zero) {
+    if (amount_of(demand.requested, name) == 0) add(name, 0, value);
   }
 }
 

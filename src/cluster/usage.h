@@ -3,6 +3,7 @@
 
 #include "base/change_log.h"
 #include "cluster/node_table.h"
+#include "cluster/shares.h"
 
 namespace berth {
 
@@ -13,13 +14,13 @@ struct ResourceColumn {
   std::vector<int64_t> non_zero;  // as requested, but for cpu and memory: see Demand
   std::vector<int64_t> free;      // allocatable - requested
 
-  // For the scorers' vector loops: one unit, requested and non_zero, each in percent of allocatable, or 0 if
-  // there is none.
-  std::vector<float> unit_percent;
-  std::vector<float> requested_percent;
-  std::vector<float> non_zero_percent;
-
   int nodes_in_use = 0;
+  // For Usage::least_free(). Changes only lower it, so after so many it is found afresh.
+  mutable int64_t least_free = 0;
+  mutable size_t changes_left = 0;
+  // For Usage::shares().
+  mutable Shares shares;
+  mutable uint64_t shares_version = 0;
 };
 
 class Usage {
@@ -30,6 +31,11 @@ class Usage {
 
   // All zeros for a resource that nothing names. Valid until the cluster changes.
   const ResourceColumn& operator[](const Symbol& resource) const;
+  // An amount that every present node is sure to have free.
+  int64_t least_free(const ResourceColumn& column) const;
+  const Shares& shares(const ResourceColumn& column) const;
+  // Asks the CPU for what a pod that is placed on the node would change.
+  void prefetch(NodeId node, const Amounts& requested) const;
   // The nodes whose object or pods changed.
   const Changes& changes() const { return changes_; }
   // Past this many changes, a vector loop over all nodes is quicker than patching each.
@@ -39,7 +45,7 @@ class Usage {
   void set_allocatable(NodeId node, const ResourceList& allocatable);
   void add_pod(const PodInfo& pod);
   void remove_pod(const PodInfo& pod);
-  // Logs a change to something else that a local score reads.
+  // Logs a change to something else that is cached for each node.
   void touch(NodeId node);
 
  private:

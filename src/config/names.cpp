@@ -6,7 +6,7 @@ namespace berth {
 
 bool is_qualified_name(std::string_view name) {
   Faults faults;
-  check_qualified_name(faults, {}, name);
+  check_qualified_name(faults, "", name);
   return faults.empty();
 }
 

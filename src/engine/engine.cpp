@@ -1,7 +1,6 @@
 #include "engine/engine.h"
 
 #include "cluster/cluster.h"
-#include "engine/preemption.h"
 
 namespace berth {
 namespace {
@@ -82,9 +81,7 @@ Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
   }
   const Verdicts& verdicts = filter(Verdicts::Keep::Reasons, advice);
   failure.rejections = verdicts.tally();
-  if (preempts_)
-    failure.preemption =
-        plan_preemption(cluster_, filtering_, pod_, verdicts.worth_preempting(), advice, random_);
+  if (preempts_) failure.preemption = preempting_.plan(pod_, verdicts.worth_preempting(), advice);
   return failure;
 }
 
@@ -115,8 +112,9 @@ Decision Engine::decide(const PodPtr& pod, const Advice* advice) {
     rejections_ = decision.failure->rejections;
   } else {
     winner_ = node;
-    decision.placement.node = cluster_.nodes().name(node);
+    cluster_.prefetch(pod_, node);
     filtering_.reserve(node, decision.placement);
+    decision.placement.node = cluster_.nodes().name(node);
   }
   return decision;
 }

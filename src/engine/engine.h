@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "engine/advice.h"
 #include "engine/explanation.h"
+#include "engine/preemption.h"
 
 namespace berth {
 
@@ -12,6 +13,9 @@ class Engine {
  public:
   // The seed breaks ties.
   Engine(const Cluster& cluster, const Profile& profile, uint64_t seed);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine() = default;
 
   // Whether scheduling gates keep the pod from being tried.
   bool is_gated(const Pod& pod) const { return honours_gates_ && !pod.spec->scheduling_gates.empty(); }
@@ -47,6 +51,7 @@ class Engine {
   Filtering filtering_;
   Scoring scoring_;
   Random random_;
+  Preempting preempting_{cluster_, filtering_, random_};
   PodInfo pod_;
   // Of the last decision.
   NodeId winner_ = kNoNode;

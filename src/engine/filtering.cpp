@@ -125,6 +125,12 @@ std::vector<ExplainedReason> Filtering::explain(NodeId node) {
   return found;
 }
 
+Amounts Filtering::needs() const {
+  Amounts needs;
+  for (const Entry* entry : active_) entry->filter->add_needs(needs);
+  return needs;
+}
+
 void Filtering::reserve(NodeId node, Placement& placement) {
   for (Entry* entry : active_) entry->filter->reserve(node, placement);
 }

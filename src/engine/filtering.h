@@ -34,6 +34,8 @@ class Filtering {
   Verdicts& filter(Verdicts::Keep keep);
   // The first filter that fails on the node. The overlay ends as it began.
   Rejection fits(NodeId node, Overlay& overlay);
+  // What the pod must find free on a node.
+  Amounts needs() const;
   // Every reason of every filter.
   std::vector<ExplainedReason> explain(NodeId node);
   void reserve(NodeId node, Placement& placement);

@@ -6,13 +6,24 @@
 namespace berth {
 namespace {
 
-BERTH_VECTORIZED void accumulate(uint8_t* __restrict totals, std::span<const int32_t> scores,
-                                 uint8_t weight) {
-  for (size_t i = 0; i < scores.size(); ++i) totals[i] += weight * static_cast<uint8_t>(scores[i]);
+template <class Total>
+[[gnu::always_inline]] inline void add_weighted(Total* __restrict totals, uint8_t* __restrict flags,
+                                                std::span<const uint8_t> scores, Total weight) {
+  for (size_t i = 0; i < scores.size(); ++i) {
+    totals[i] += weight * static_cast<uint8_t>(scores[i] & ~LocalScorer::kAtMost);
+    flags[i] |= scores[i];
+  }
 }
 
-BERTH_VECTORIZED void accumulate_wide(uint64_t* totals, std::span<const int32_t> scores, uint32_t weight) {
-  for (size_t i = 0; i < scores.size(); ++i) totals[i] += uint64_t{weight} * static_cast<uint32_t>(scores[i]);
+BERTH_VECTORIZED void accumulate(uint8_t* totals, uint8_t* flags, std::span<const uint8_t> scores,
+                                 uint8_t weight) {
+  if (weight == 1) return add_weighted<uint8_t>(totals, flags, scores, 1);
+  add_weighted(totals, flags, scores, weight);
+}
+
+BERTH_VECTORIZED void accumulate_wide(uint64_t* totals, uint8_t* flags, std::span<const uint8_t> scores,
+                                      uint64_t weight) {
+  add_weighted(totals, flags, scores, weight);
 }
 
 BERTH_VECTORIZED void take_byte(uint8_t* __restrict bytes, std::span<const uint64_t> totals, size_t byte) {
@@ -21,7 +32,7 @@ BERTH_VECTORIZED void take_byte(uint8_t* __restrict bytes, std::span<const uint6
 
 }  // namespace
 
-const BitPlanes& LocalScores::of(const PodInfo& pod, const NodeSet& feasible) {
+void LocalScores::start(const PodInfo& pod, const NodeSet& feasible) {
   shape_.clear();
   active_.clear();
   for (const Entry& entry : scorers_) {
@@ -31,28 +42,30 @@ const BitPlanes& LocalScores::of(const PodInfo& pod, const NodeSet& feasible) {
     shape_.push_back(scores ? static_cast<int64_t>(shape_.size() - before) : -1);
     if (scores) active_.push_back(&entry);
   }
-  bool is_new = false;
-  current_ = cache_.get(shape_, [&] {
-    is_new = true;
-    // A shape that was seen just once hands its memory on, so pods that are all different stay in the CPU's
-    // cache.
-    return Sums{current_ && !current_->used_again ? std::exchange(*current_, {}).planes : BitPlanes()};
-  });
-  current_->used_again = !is_new;
+  current_ = &sums_of_shape();
 
   const Usage::Changes& changes = cluster_.usage().changes();
-  const bool patched =
-      changes.replay(current_->version, cluster_.usage().worth_patching(), [this](NodeId node) {
-        uint64_t total = 0;
-        for (const Entry* entry : active_) total += uint64_t{entry->weight} * entry->scorer->score(node);
-        current_->planes.set(node, total);
-      });
-  if (!patched) rebuild(current_->planes);
+  batch_.clear();
+  if (changes.replay(current_->version, cluster_.usage().worth_patching(),
+                     [this](NodeId node) { batch_.push_back(node); })) {
+    patch();
+  } else {
+    rebuild();
+  }
   current_->version = changes.version();
-  return current_->planes;
 }
 
-void LocalScores::rebuild(BitPlanes& planes) {
+LocalScores::Sums& LocalScores::sums_of_shape() {
+  if (Sums* known = cache_.find(shape_)) return *known;
+  const uint64_t hash = hash_of(shape_);
+  if (std::exchange(seen_[hash % seen_.size()], hash) == hash)
+    return *cache_.get(shape_, [] { return Sums(); });
+  passing_.version = Usage::Changes::kNever;
+  return passing_;
+}
+
+void LocalScores::rebuild() {
+  BitPlanes& planes = current_->planes;
   uint64_t largest = 0;
   for (const Entry* entry : active_) largest += uint64_t{entry->weight} * kMaxNodeScore;
   scores_.resize(cluster_.nodes().capacity());
@@ -60,19 +73,78 @@ void LocalScores::rebuild(BitPlanes& planes) {
   // With the default weights the sum fits a byte.
   const bool wide = planes.bytes() > 1;
   bytes_.assign(scores_.size(), 0);
+  flags_.assign(scores_.size(), 0);
   totals_.assign(wide ? scores_.size() : 0, 0);
   for (const Entry* entry : active_) {
     entry->scorer->score_all(scores_);
     if (wide) {
-      accumulate_wide(totals_.data(), scores_, entry->weight);
+      accumulate_wide(totals_.data(), flags_.data(), scores_, entry->weight);
     } else {
-      accumulate(bytes_.data(), scores_, static_cast<uint8_t>(entry->weight));
+      accumulate(bytes_.data(), flags_.data(), scores_, static_cast<uint8_t>(entry->weight));
     }
   }
   for (size_t byte = 0; byte < planes.bytes(); ++byte) {
     if (wide) take_byte(bytes_.data(), totals_, byte);
     planes.assign_byte(byte, bytes_);
   }
+  gather_bit(flags_, std::countr_zero(LocalScorer::kAtMost), current_->unsure);
+  current_->highest.reset();
+}
+
+void LocalScores::score_batch() {
+  totals_.assign(batch_.size(), 0);
+  for (const Entry* entry : active_) entry->scorer->add_scores(batch_, entry->weight, totals_);
+  current_->planes.set(batch_, totals_);
+  for (const NodeId node : batch_) current_->unsure.erase(node);
+}
+
+void LocalScores::patch() {
+  score_batch();
+  Sums& sums = *current_;
+  for (size_t i = 0; i < batch_.size() && sums.highest; ++i) {
+    const bool present = cluster_.nodes().present().contains(batch_[i]);
+    if (present && totals_[i] > *sums.highest) {
+      sums.highest = totals_[i];
+      sums.top.clear(sums.top.size());
+    }
+    sums.top.set(batch_[i], present && totals_[i] == *sums.highest);
+  }
+}
+
+// Returns whether any of the nodes was unsure.
+bool LocalScores::settle(const NodeSet& nodes) {
+  if (!scratch_.assign_common(nodes, current_->unsure)) return false;
+  batch_.clear();
+  for (const NodeId node : scratch_) batch_.push_back(node);
+  score_batch();
+  return true;
+}
+
+// A bound matters only if it would win, so most are never made exact.
+uint64_t LocalScores::search(NodeSet& nodes) {
+  found_ = nodes;
+  const uint64_t highest = current_->planes.keep_highest(found_, scratch_);
+  if (settle(found_)) {
+    for (size_t i = 0; i < batch_.size(); ++i) found_.set(batch_[i], totals_[i] == highest);
+    if (found_.empty()) {
+      settle(nodes);
+      return current_->planes.keep_highest(nodes, scratch_);
+    }
+  }
+  std::swap(nodes, found_);
+  return highest;
+}
+
+uint64_t LocalScores::keep_highest(NodeSet& nodes) {
+  Sums& sums = *current_;
+  if (current_ == &passing_) return search(nodes);
+  if (!sums.highest) sums.highest = search(sums.top = cluster_.nodes().present());
+  if (scratch_.assign_common(nodes, sums.top)) {
+    std::swap(nodes, scratch_);
+    return *sums.highest;
+  }
+  if (sums.top.empty()) sums.highest.reset();
+  return search(nodes);
 }
 
 }  // namespace berth

@@ -1,6 +1,8 @@
 // The weighted sum of a profile's local scores, kept for each shape of pod and patched where nodes changed.
 #pragma once
 
+#include <array>
+
 #include "base/cache.h"
 #include "engine/bit_planes.h"
 #include "engine/plugin.h"
@@ -20,29 +22,49 @@ class LocalScores {
   explicit LocalScores(const Cluster& cluster) : cluster_(cluster) {}
   void add(Entry entry) { scorers_.push_back(std::move(entry)); }
 
-  // Valid until the next call.
-  const BitPlanes& of(const PodInfo& pod, const NodeSet& feasible);
-  // The scorers that scored that pod.
+  // The calls that follow are about this pod, and the cluster does not change in between.
+  void start(const PodInfo& pod, const NodeSet& feasible);
+  // The scorers that score it.
   const std::vector<const Entry*>& active() const { return active_; }
+  // Leaves in nodes, which are present and not none, those with the highest sum, and returns that.
+  uint64_t keep_highest(NodeSet& nodes);
 
  private:
   struct Sums {
     BitPlanes planes;
+    NodeSet unsure;  // where the planes hold only a bound from above
+    // The highest sum of all present nodes, and those that have it. Most pods may go to one of them.
+    std::optional<uint64_t> highest;
+    NodeSet top;
     uint64_t version = 0;
-    bool used_again = false;
   };
 
-  void rebuild(BitPlanes& planes);
+  Sums& sums_of_shape();
+  void rebuild();
+  void patch();
+  // Makes the planes exact for batch_, and leaves its sums in totals_.
+  void score_batch();
+  bool settle(const NodeSet& nodes);
+  uint64_t search(NodeSet& nodes);
 
   const Cluster& cluster_;
   std::vector<Entry> scorers_;
   Cache<LocalScorer::Shape, Sums> cache_;
+  // A shape enters the cache when it comes again, so pods that all differ share one set of planes, which
+  // stays in the CPU's cache.
+  std::array<uint64_t, 512> seen_{};
+  Sums passing_;
+
   std::vector<const Entry*> active_;
   LocalScorer::Shape shape_;
-  std::shared_ptr<Sums> current_;
-  std::vector<int32_t> scores_;
+  Sums* current_ = nullptr;
+  std::vector<NodeId> batch_;
   std::vector<uint64_t> totals_;
+  std::vector<uint8_t> scores_;
+  std::vector<uint8_t> flags_;
   std::vector<uint8_t> bytes_;
+  NodeSet found_;
+  NodeSet scratch_;
 };
 
 }  // namespace berth

@@ -43,6 +43,8 @@ class Filter {
   virtual Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) = 0;
   // For the rejection that prefilter() gave, if there is more to say than its message.
   virtual Detail rejection_detail() { return {}; }
+  // Adds the amounts that a node must have free to pass, by which preemption skips nodes.
+  virtual void add_needs(Amounts& /*needs*/) const {}
   // Adds what the filter chose for the pod on its winning node.
   virtual void reserve(NodeId /*node*/, Placement& /*placement*/) {}
 };
@@ -52,6 +54,8 @@ class Filter {
 class LocalScorer {
  public:
   using Shape = std::vector<int64_t>;
+  // Marks a score of score_all() as only a bound from above.
+  static constexpr uint8_t kAtMost = 0x80;
 
   virtual ~LocalScorer() = default;
 
@@ -60,9 +64,23 @@ class LocalScorer {
   virtual bool prescore(const PodInfo& pod, const NodeSet& feasible, Shape& shape) = 0;
   // The node may not be present, and then any score in range will do.
   virtual int score(NodeId node) = 0;
-  // The same for every index, which a plugin overrides with a vector loop.
-  virtual void score_all(std::span<int32_t> scores) {
-    for (NodeId node = 0; node < scores.size(); ++node) scores[node] = score(node);
+  // Adds the weight times each node's score to its total. Override it with add_each_score(*this, ...).
+  virtual void add_scores(std::span<const NodeId> nodes, uint64_t weight, std::span<uint64_t> totals) {
+    add_each_score(*this, nodes, weight, totals);
+  }
+  // The score of every index, which a plugin overrides with a vector loop. Where that cannot be sure of Go's
+  // rounding it gives a bound, and the engine asks again if the node could win.
+  virtual void score_all(std::span<uint8_t> scores) {
+    for (NodeId node = 0; node < scores.size(); ++node) scores[node] = static_cast<uint8_t>(score(node));
+  }
+
+ protected:
+  // With a final Scorer, there is no call for each node.
+  template <class Scorer>
+  static void add_each_score(Scorer& scorer, std::span<const NodeId> nodes, uint64_t weight,
+                             std::span<uint64_t> totals) {
+    for (size_t i = 0; i < nodes.size(); ++i)
+      totals[i] += weight * static_cast<uint64_t>(scorer.score(nodes[i]));
   }
 };
 
@@ -71,6 +89,8 @@ class NormalizedScorer {
  public:
   virtual ~NormalizedScorer() = default;
 
+  // The score of every node for every pod, if the cluster has nothing that the plugin looks for.
+  virtual std::optional<int> same_everywhere() const { return std::nullopt; }
   // Gives each feasible node a whole score from 0 to kMaxNodeScore, or returns false if it gives this pod
   // none.
   virtual bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) = 0;

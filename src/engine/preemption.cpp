@@ -10,41 +10,6 @@ using Outcome = Preemption::Outcome;
 
 constexpr ReasonCode kNotHelpful{"PreemptionNotHelpful", "Preemption is not helpful for scheduling"};
 
-// Less is better, and each field outranks the next.
-struct Harm {
-  int64_t broken_budgets = 0;
-  int32_t highest_priority = 0;
-  int64_t priority_sum = 0;
-  size_t victims = 0;
-  Duration seniority{};  // of the oldest victim of the highest priority
-
-  auto operator<=>(const Harm&) const = default;
-};
-
-Harm harm_of(const Candidate& candidate) {
-  constexpr int64_t kMakesPositive = int64_t{1} << 31;  // so that one more victim never lowers the sum
-  const Pod& first = *candidate.victims.front().pod;
-  Harm harm{candidate.budget_violations, first.priority(), 0, candidate.victims.size(),
-            -start_of(first).time_since_epoch()};
-  for (const Victim& victim : candidate.victims) harm.priority_sum += victim.pod->priority() + kMakesPositive;
-  return harm;
-}
-
-// Drawn at random among equals.
-const Candidate& least_harmful(const std::vector<Candidate>& candidates, Random& random) {
-  const Candidate* chosen = &candidates.front();
-  Harm least = harm_of(*chosen);
-  uint64_t ties = 0;
-  for (const Candidate& candidate : candidates) {
-    const Harm harm = harm_of(candidate);
-    if (harm > least) continue;
-    ties = harm == least ? ties + 1 : 1;
-    least = harm;
-    if (random.below(ties) == 0) chosen = &candidate;
-  }
-  return *chosen;
-}
-
 // The extenders' version of each candidate that still is one.
 std::vector<Candidate> as_advised(const std::vector<Candidate>& candidates, std::vector<Candidate> advised) {
   std::erase_if(advised, [&](const Candidate& each) {
@@ -67,49 +32,100 @@ bool victims_are_leaving(const Cluster& cluster, const Pod& pod, const NodeSet& 
   });
 }
 
-std::vector<PodPtr> displaced_by(const Cluster& cluster, const Pod& pod, const Symbol& node) {
-  std::vector<PodPtr> displaced;
-  for (const auto& [key, nomination] : cluster.nominations()) {
-    if (nomination.node == node && nomination.pod.pod->priority() < pod.priority())
-      displaced.push_back(nomination.pod.pod);
-  }
-  return displaced;
-}
-
 void count_obstacle(Tally& obstacles, const Rejection& rejection, int nodes) {
   for (const Reason& reason : rejection.reasons) obstacles.add(rejection.plugin, reason, nodes);
 }
 
 }  // namespace
 
-Preemption plan_preemption(const Cluster& cluster, Filtering& filtering, const PodInfo& pod,
-                           const NodeSet& nodes, const Advice* advice, Random& random) {
+Preemption Preempting::plan(const PodInfo& pod, const NodeSet& nodes, const Advice* advice) {
   if (pod.spec().preemption_policy == PreemptionPolicy::Never) return {Outcome::Forbidden};
-  if (victims_are_leaving(cluster, *pod.pod, nodes)) return {Outcome::VictimsLeaving};
+  if (victims_are_leaving(cluster_, *pod.pod, nodes)) return {Outcome::VictimsLeaving};
 
-  Preemption plan{Outcome::NoCandidates};
+  Preemption none{Outcome::NoCandidates};
   const auto tried = static_cast<int>(nodes.count());
-  plan.obstacles.add("DefaultPreemption", {&kNotHelpful}, cluster.nodes().count() - tried);
-  if (!cluster.pods().has_priority_below(pod.pod->priority())) {
-    count_obstacle(plan.obstacles, no_victims(), tried);
-    return plan;
+  none.obstacles.add("DefaultPreemption", {&kNotHelpful}, cluster_.nodes().count() - tried);
+  if (!cluster_.pods().has_priority_below(pod.pod->priority())) {
+    count_obstacle(none.obstacles, no_victims(), tried);
+    return none;
+  }
+  if (advice == nullptr) {
+    const std::optional<Candidate> chosen = least_harmful(pod, nodes, none.obstacles);
+    return chosen ? planned(pod, *chosen) : none;
   }
 
+  std::vector<Candidate> candidates = all_candidates(pod, nodes, none.obstacles);
+  if (candidates.empty()) return none;
+  if (advice->candidates) candidates = as_advised(candidates, *advice->candidates);
+  if (candidates.empty()) return {Outcome::Vetoed};
+  for (size_t left = candidates.size(); left > 1; --left)
+    std::swap(candidates[left - 1], candidates[random_.below(left)]);
+  std::ranges::stable_sort(candidates, {}, harm_of);
+  Preemption plan = planned(pod, candidates.front());
+  plan.candidates = std::move(candidates);
+  return plan;
+}
+
+std::optional<Candidate> Preempting::try_node(const PodInfo& pod, NodeId node, Tally& obstacles) {
+  Eviction eviction = choose_victims(cluster_, filtering_, pod, node);
+  count_obstacle(obstacles, eviction.obstacle, 1);
+  if (eviction.candidate.victims.empty()) return std::nullopt;
+  return std::move(eviction.candidate);
+}
+
+std::vector<Candidate> Preempting::all_candidates(const PodInfo& pod, const NodeSet& nodes,
+                                                  Tally& obstacles) {
   std::vector<Candidate> candidates;
   for (const NodeId node : nodes) {
-    Eviction eviction = choose_victims(cluster, filtering, pod, node);
-    count_obstacle(plan.obstacles, eviction.obstacle, 1);
-    if (!eviction.candidate.victims.empty()) candidates.push_back(std::move(eviction.candidate));
+    if (std::optional<Candidate> candidate = try_node(pod, node, obstacles))
+      candidates.push_back(std::move(*candidate));
   }
-  if (candidates.empty()) return plan;
-  if (advice != nullptr && advice->candidates) candidates = as_advised(candidates, *advice->candidates);
-  if (candidates.empty()) return {Outcome::Vetoed};
+  return candidates;
+}
 
-  const Candidate& chosen = least_harmful(candidates, random);
-  plan = {Outcome::Planned, {}, chosen.node, chosen.victims, displaced_by(cluster, *pod.pod, chosen.node)};
-  if (advice != nullptr) {
-    std::ranges::sort(candidates, {}, harm_of);
-    plan.candidates = std::move(candidates);
+// Tries the nodes by the least harm that each could do, until none could beat the best so far.
+std::optional<Candidate> Preempting::least_harmful(const PodInfo& pod, const NodeSet& nodes,
+                                                   Tally& obstacles) {
+  bounds_.start(pod.pod->priority(), filtering_.needs());
+  untried_.clear();
+  NodeSet hopeless = nodes;
+  for (const NodeId node : nodes) {
+    const std::optional<Harm> least = bounds_.least(node);
+    if (!least) continue;
+    untried_.push_back({*least, random_.next(), node});
+    hopeless.erase(node);
+  }
+
+  std::optional<Candidate> best;
+  Rank best_rank;
+  const auto try_rank = [&](Rank rank) {
+    std::optional<Candidate> candidate = try_node(pod, rank.node, obstacles);
+    if (!candidate) return;
+    rank.harm = harm_of(*candidate);
+    if (best && best_rank < rank) return;
+    best = std::move(candidate);
+    best_rank = rank;
+  };
+  // The first often meets its bound, and then there is nothing to put in order.
+  if (const auto first = std::ranges::min_element(untried_); first != untried_.end()) {
+    try_rank(std::exchange(*first, untried_.back()));
+    untried_.pop_back();
+    if (best) std::erase_if(untried_, [&](const Rank& rank) { return best_rank < rank; });
+  }
+  std::ranges::make_heap(untried_, std::greater());
+  for (; !untried_.empty() && (!best || untried_.front() < best_rank); untried_.pop_back()) {
+    try_rank(untried_.front());
+    std::ranges::pop_heap(untried_, std::greater());
+  }
+  if (!best) all_candidates(pod, hopeless, obstacles);
+  return best;
+}
+
+Preemption Preempting::planned(const PodInfo& pod, const Candidate& chosen) const {
+  Preemption plan{Outcome::Planned, {}, chosen.node, chosen.victims};
+  for (const auto& [key, nomination] : cluster_.nominations()) {
+    if (nomination.node == chosen.node && nomination.pod.pod->priority() < pod.pod->priority())
+      plan.displaced.push_back(nomination.pod.pod);
   }
   return plan;
 }

@@ -4,12 +4,41 @@
 #include "base/random.h"
 #include "engine/advice.h"
 #include "engine/filtering.h"
+#include "engine/harm.h"
 
 namespace berth {
 
-// filtering must have been started on the pod. Every one of the nodes is tried; kube-scheduler tries a
-// sample. advice may be null.
-Preemption plan_preemption(const Cluster& cluster, Filtering& filtering, const PodInfo& pod,
-                           const NodeSet& nodes, const Advice* advice, Random& random);
+class Preempting {
+ public:
+  // All must outlive it.
+  Preempting(const Cluster& cluster, Filtering& filtering, Random& random)
+      : cluster_(cluster), filtering_(filtering), random_(random), bounds_(cluster) {}
+
+  // The filtering must have been started on the pod. It finds the least harmful of all the nodes, where
+  // kube-scheduler tries a sample. advice may be null.
+  Preemption plan(const PodInfo& pod, const NodeSet& nodes, const Advice* advice);
+
+ private:
+  // The order in which nodes are tried, and in which candidates win.
+  struct Rank {
+    Harm harm;
+    uint64_t lot = 0;  // among equals
+    NodeId node = kNoNode;
+
+    auto operator<=>(const Rank&) const = default;
+  };
+
+  // Each adds to obstacles for the nodes that it tries in vain, which are all of them if it finds nothing.
+  std::optional<Candidate> least_harmful(const PodInfo& pod, const NodeSet& nodes, Tally& obstacles);
+  std::vector<Candidate> all_candidates(const PodInfo& pod, const NodeSet& nodes, Tally& obstacles);
+  std::optional<Candidate> try_node(const PodInfo& pod, NodeId node, Tally& obstacles);
+  Preemption planned(const PodInfo& pod, const Candidate& chosen) const;
+
+  const Cluster& cluster_;
+  Filtering& filtering_;
+  Random& random_;
+  HarmBounds bounds_;
+  std::vector<Rank> untried_;
+};
 
 }  // namespace berth

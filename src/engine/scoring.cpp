@@ -23,16 +23,17 @@ Scoring::Scoring(const Cluster& cluster, const Profile& profile) : local_(cluste
 const NodeSet& Scoring::best(const PodInfo& pod, const NodeSet& feasible) {
   steps_.clear();
   for (Normalized& plugin : normalized_) {
-    plugin.scored = plugin.scorer->score(pod, feasible, plugin.scores);
+    plugin.same_everywhere = plugin.scorer->same_everywhere();
+    plugin.scored = !plugin.same_everywhere && plugin.scorer->score(pod, feasible, plugin.scores);
     if (plugin.scored && plugin.scores.levels().size() > 1) steps_.push_back({&plugin});
   }
-  local_sums_ = &local_.of(pod, feasible);
+  local_.start(pod, feasible);
   return best_among(feasible);
 }
 
 const NodeSet& Scoring::best_among(const NodeSet& nodes) {
   best_ = nodes;
-  auto most = static_cast<int64_t>(local_sums_->keep_highest(best_, scratch_));
+  auto most = static_cast<int64_t>(local_.keep_highest(best_));
   if (steps_.empty()) return best_;
 
   for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
@@ -56,7 +57,7 @@ void Scoring::search(size_t depth, const NodeSet& nodes, int64_t so_far) {
       search(depth + 1, here, total);
       continue;
     }
-    total += static_cast<int64_t>(local_sums_->keep_highest(here, scratch_));
+    total += static_cast<int64_t>(local_.keep_highest(here));
     if (total == best_total_) best_ |= here;
     if (total > best_total_) {
       best_total_ = total;
@@ -70,6 +71,7 @@ std::vector<PluginScore> Scoring::explain(NodeId node) const {
   for (const LocalScores::Entry* entry : local_.active())
     scores[entry->position] = entry->scorer->score(node);
   for (const Normalized& plugin : normalized_) {
+    scores[plugin.position] = plugin.same_everywhere;
     for (const Levels::Level& level : plugin.scores.levels()) {
       if (plugin.scored && level.nodes.contains(node))
         scores[plugin.position] = static_cast<int64_t>(level.value);

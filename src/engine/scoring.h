@@ -30,7 +30,8 @@ class Scoring {
     size_t position = 0;
     int64_t weight = 1;
     std::unique_ptr<NormalizedScorer> scorer;
-    bool scored = false;
+    std::optional<int> same_everywhere;
+    bool scored = false;  // into the levels
     Levels scores;
   };
 
@@ -46,10 +47,8 @@ class Scoring {
   LocalScores local_;
   std::vector<Normalized> normalized_;
 
-  const BitPlanes* local_sums_ = nullptr;
   std::vector<Step> steps_;
   std::vector<NodeSet> narrowed_;  // one for each step
-  NodeSet scratch_;
   NodeSet best_;
   int64_t best_total_ = 0;
 };

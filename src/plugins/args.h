@@ -55,7 +55,7 @@ struct InterPodAffinityArgs {
   bool ignore_preferred_terms_of_existing_pods = false;
 };
 
-// berth tries every node, so these two are only kept to be shown.
+// berth takes the best of all nodes, so these two are only kept to be shown.
 struct DefaultPreemptionArgs {
   int32_t min_candidate_nodes_percentage = 10;
   int32_t min_candidate_nodes_absolute = 100;

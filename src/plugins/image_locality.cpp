@@ -23,9 +23,12 @@ class ImageLocality : public NormalizedScorer {
  public:
   explicit ImageLocality(const Cluster& cluster) : cluster_(cluster) {}
 
+  std::optional<int> same_everywhere() const override {
+    return cluster_.images().empty() ? std::optional(0) : std::nullopt;
+  }
+
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     scores.reset(feasible);
-    if (cluster_.images().empty()) return true;
     const PodSpec& spec = pod.spec();
     for (const Container& container : spec.init_containers) add_image(container, scores);
     for (const Container& container : spec.containers) add_image(container, scores);

@@ -1,10 +1,10 @@
 // Favours nodes whose resources would be in use to the same degree.
 #include <cmath>
 
-#include "base/vectorize.h"
 #include "cluster/cluster.h"
 #include "plugins/factories.h"
 #include "plugins/legacy_resource_scores.h"
+#include "plugins/pair_scores.h"
 #include "plugins/scored_resources.h"
 
 namespace berth {
@@ -12,9 +12,18 @@ namespace {
 
 using Entry = ScoredResources::Entry;
 
+double fraction_with_pod(const Entry& entry, NodeId node) {
+  const auto used = static_cast<double>(entry.column->requested[node] + entry.request);
+  return std::min(used / static_cast<double>(entry.column->allocatable[node]), 1.0);
+}
+
+int score_of(double deviation) { return static_cast<int>((1 - deviation) * kMaxNodeScore); }
+
+double deviation(double a, double b) { return std::abs((a - b) / 2); }
+
 double deviation(const std::vector<double>& fractions) {
   if (fractions.size() < 2) return 0;
-  if (fractions.size() == 2) return std::abs((fractions[0] - fractions[1]) / 2);
+  if (fractions.size() == 2) return deviation(fractions[0], fractions[1]);
   const auto count = static_cast<double>(fractions.size());
   double sum = 0;
   for (const double fraction : fractions) sum += fraction;
@@ -23,31 +32,7 @@ double deviation(const std::vector<double>& fractions) {
   return std::sqrt(squares / count);
 }
 
-// For floats that are not negative; see clamp_by_bits().
-inline float least_by_bits(float a, float b) {
-  return std::bit_cast<float>(std::min(std::bit_cast<int32_t>(a), std::bit_cast<int32_t>(b)));
-}
-
-BERTH_VECTORIZED void score_pairs(const Entry& a, const Entry& b, std::span<int32_t> scores) {
-  constexpr float kFull = 100;
-  const float* taken_a = a.column->requested_percent.data();
-  const float* taken_b = b.column->requested_percent.data();
-  const float* unit_a = a.column->unit_percent.data();
-  const float* unit_b = b.column->unit_percent.data();
-  const auto request_a = static_cast<float>(a.request);
-  const auto request_b = static_cast<float>(b.request);
-  for (size_t i = 0; i < scores.size(); ++i) {
-    const float used_a = taken_a[i] + request_a * unit_a[i];
-    const float used_b = taken_b[i] + request_b * unit_b[i];
-    const float gap = std::abs(least_by_bits(used_a, kFull) - least_by_bits(used_b, kFull));
-    const int32_t score = whole_part((kFull + kFloatMargin) - gap / 2);
-    const int lacks_one = int{least_by_bits(unit_a[i], unit_b[i]) == 0};
-    const int both_overflow = int{least_by_bits(used_a, used_b) > kFull + kFloatMargin};
-    scores[i] = (lacks_one | both_overflow) != 0 ? kMaxNodeScore : score;
-  }
-}
-
-class BalancedAllocation : public LocalScorer {
+class BalancedAllocation final : public LocalScorer {
  public:
   BalancedAllocation(const Cluster& cluster, const BalancedAllocationArgs& args)
       : resources_(cluster.usage(), args.resources) {}
@@ -59,19 +44,27 @@ class BalancedAllocation : public LocalScorer {
 
   int score(NodeId node) override {
     fractions_.clear();
-    for (const auto& [column, request, weight] : resources_.entries()) {
-      const auto used = static_cast<double>(column->requested[node] + request);
-      const auto size = static_cast<double>(column->allocatable[node]);
-      if (size > 0) fractions_.push_back(std::min(used / size, 1.0));
+    for (const Entry& entry : resources_.entries()) {
+      if (entry.column->allocatable[node] > 0) fractions_.push_back(fraction_with_pod(entry, node));
     }
-    return static_cast<int>((1 - deviation(fractions_)) * kMaxNodeScore);
+    return score_of(deviation(fractions_));
   }
 
-  void score_all(std::span<int32_t> scores) override {
-    const std::vector<Entry>& entries = resources_.entries();
-    if (entries.size() != 2) return LocalScorer::score_all(scores);
-    score_pairs(entries[0], entries[1], scores);
-    settle_unsure(scores, *this);
+  void add_scores(std::span<const NodeId> nodes, uint64_t weight, std::span<uint64_t> totals) override {
+    if (resources_.entries().size() != 2) return add_each_score(*this, nodes, weight, totals);
+    const Entry a = resources_.entries()[0];
+    const Entry b = resources_.entries()[1];
+    for (size_t i = 0; i < nodes.size(); ++i) {
+      const NodeId node = nodes[i];
+      const bool has_both = a.column->allocatable[node] > 0 && b.column->allocatable[node] > 0;
+      totals[i] +=
+          weight * score_of(has_both ? deviation(fraction_with_pod(a, node), fraction_with_pod(b, node)) : 0);
+    }
+  }
+
+  void score_all(std::span<uint8_t> scores) override {
+    const std::span<const ShareLeft> left = resources_.shares_left(Shares::Sum::Requested);
+    left.size() == 2 ? balanced_pair(left[0], left[1], scores) : LocalScorer::score_all(scores);
   }
 
  private:

@@ -42,42 +42,9 @@ struct Need {
   bool is_too_big(NodeId node) const { return amount->value > column->allocatable[node]; }
 };
 
-// For each resource, an amount that every node is sure to have free. A pod that asks no more needs no pass
-// over the nodes.
-class LeastFree {
- public:
-  explicit LeastFree(const Cluster& cluster) : cluster_(cluster) {}
-
-  bool covers(const Need& need) {
-    Floor& floor = *floors_.get(need.resource(), [] { return Floor{}; });
-    const Usage::Changes& changes = cluster_.usage().changes();
-    const auto lower = [&](NodeId node) {
-      if (cluster_.nodes().present().contains(node)) floor.amount = std::min(floor.amount, need.free(node));
-    };
-    // Patching only lowers it, so now and then it is found afresh.
-    if (changes.version() >= floor.good_until || !changes.replay(floor.version, SIZE_MAX, lower)) {
-      floor = {.good_until = changes.version() + cluster_.nodes().capacity()};
-      for (const NodeId node : cluster_.nodes().present()) lower(node);
-    }
-    floor.version = changes.version();
-    return need.amount->value <= floor.amount;
-  }
-
- private:
-  struct Floor {
-    int64_t amount = kLargestAmount;
-    uint64_t version = 0;
-    uint64_t good_until = 0;
-  };
-
-  const Cluster& cluster_;
-  Cache<Symbol, Floor> floors_;
-};
-
 class FitFilter : public Filter {
  public:
-  FitFilter(const Cluster& cluster, const PluginArgs& args)
-      : cluster_(cluster), args_(args.fit), least_free_(cluster) {
+  FitFilter(const Cluster& cluster, const PluginArgs& args) : cluster_(cluster), args_(args.fit) {
     if (args.legacy) implied_ = {{resource::cpu()}, {resource::memory()}, {resource::ephemeral_storage()}};
   }
 
@@ -96,7 +63,10 @@ class FitFilter : public Filter {
   }
 
   void filter(Verdicts& verdicts) override {
-    if (std::ranges::all_of(needs_, [this](const Need& need) { return least_free_.covers(need); })) return;
+    const auto fits_anywhere = [this](const Need& need) {
+      return need.amount->value <= cluster_.usage().least_free(*need.column);
+    };
+    if (std::ranges::all_of(needs_, fits_anywhere)) return;
     if (!verdicts.wants_reasons()) return verdicts.reject(refreshed()->nodes, {&kInsufficient});
     for (const Need& need : needs_) {
       mark_below(need.column->free, need.amount->value, short_);
@@ -118,6 +88,10 @@ class FitFilter : public Filter {
       reasons.push_back(need.is_pod_slot() ? Reason{&kTooManyPods} : Reason{code, need.resource()});
     }
     return reasons;
+  }
+
+  void add_needs(Amounts& needs) const override {
+    for (const Need& need : needs_) needs.push_back(*need.amount);
   }
 
   Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) override {
@@ -177,7 +151,6 @@ class FitFilter : public Filter {
 
   const Cluster& cluster_;
   NodeResourcesFitArgs args_;
-  LeastFree least_free_;
   // In 1.9 a pod that requests anything also needs each of these not to be overcommitted.
   Amounts implied_;
   Cache<Amounts, Full> full_;

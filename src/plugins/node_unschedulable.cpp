@@ -13,7 +13,7 @@ class NodeUnschedulable : public Filter {
   explicit NodeUnschedulable(const Cluster& cluster) : cluster_(cluster) {}
 
   Prefilter prefilter(const PodInfo& pod) override {
-    return {.applies = !tolerates(*pod.spec().tolerations, cordon_)};
+    return {.applies = cluster_.node_index().has_cordons() && !tolerates(*pod.spec().tolerations, cordon_)};
   }
 
   void filter(Verdicts& verdicts) override {

@@ -13,12 +13,15 @@ constexpr int64_t kPointsWhenFull = 40;
 constexpr int64_t kPointsPerArrival = 30;
 
 bool requests_both(const PodInfo& pod) {
-  return std::ranges::all_of(std::array{&resource::cpu(), &resource::memory()}, [&pod](const Symbol* name) {
-    return amount_of(pod.demand->requested, *name) > resource::amount(*name, pod.spec().overhead.get(*name));
-  });
+  const auto requests = [&pod](const Symbol& name) {
+    const Quantity* overhead = pod.spec().overhead.find(name);
+    return amount_of(pod.demand->requested, name) >
+           (overhead != nullptr ? resource::amount(name, *overhead) : 0);
+  };
+  return requests(resource::cpu()) && requests(resource::memory());
 }
 
-class PodDensity : public LocalScorer {
+class PodDensity final : public LocalScorer {
  public:
   PodDensity(const Cluster& cluster, const PluginArgs& args)
       : cluster_(cluster),
@@ -44,6 +47,14 @@ class PodDensity : public LocalScorer {
         std::max({arrivals_.placed()[node] - usual_placed_, arrivals_.starting()[node] - usual_starting_, 0});
     const int64_t points = std::max<int64_t>(kMaxNodeScore - crowding - kPointsPerArrival * ahead, 0);
     return static_cast<int>(points * top_ / kMaxNodeScore);
+  }
+
+  void add_scores(std::span<const NodeId> nodes, uint64_t weight, std::span<uint64_t> totals) override {
+    add_each_score(*this, nodes, weight, totals);
+  }
+
+  void score_all(std::span<uint8_t> scores) override {
+    for (NodeId node = 0; node < scores.size(); ++node) scores[node] = static_cast<uint8_t>(score(node));
   }
 
  private:

@@ -1,7 +1,5 @@
 #include "plugins/scored_resources.h"
 
-#include "base/vectorize.h"
-
 namespace berth {
 
 ScoredResources::ScoredResources(const Usage& usage, const std::vector<WeightedResource>& configured)
@@ -23,25 +21,14 @@ void ScoredResources::select(const Amounts& requests, LocalScorer::Shape& shape)
   }
 }
 
-template <size_t kCount>
-[[gnu::always_inline]] inline bool any_negative(const int32_t* scores) {
-  int32_t signs = 0;
-  for (size_t i = 0; i < kCount; ++i) signs |= scores[i];
-  return signs < 0;
-}
-
-// The length is a multiple of a word's bits.
-BERTH_VECTORIZED void settle_unsure(std::span<int32_t> scores, LocalScorer& scorer) {
-  constexpr size_t kGroup = 4;
-  for (size_t word = 0; word < scores.size(); word += Bitset::kWordBits) {
-    if (!any_negative<Bitset::kWordBits>(&scores[word])) continue;
-    for (size_t first = word; first < word + Bitset::kWordBits; first += kGroup) {
-      if (!any_negative<kGroup>(&scores[first])) continue;
-      for (size_t node = first; node < first + kGroup; ++node) {
-        if (scores[node] < 0) scores[node] = scorer.score(static_cast<NodeId>(node));
-      }
-    }
+std::span<const ShareLeft> ScoredResources::shares_left(Shares::Sum sum) {
+  left_.clear();
+  for (const Entry& entry : entries_) {
+    const std::optional<ShareLeft> left = usage_.shares(*entry.column).left_with(sum, entry.request);
+    if (!left) return {};
+    left_.push_back(*left);
   }
+  return left_;
 }
 
 }  // namespace berth

@@ -16,7 +16,7 @@ class TaintFilter : public Filter {
 
   Prefilter prefilter(const PodInfo& pod) override {
     spec_ = &pod.spec();
-    return {};
+    return {.applies = cluster_.node_index().has_blocking_taints()};
   }
 
   void filter(Verdicts& verdicts) override {
@@ -45,6 +45,10 @@ class TaintFilter : public Filter {
 class TaintScorer : public NormalizedScorer {
  public:
   TaintScorer(const Cluster& cluster, int top) : cluster_(cluster), top_(top) {}
+
+  std::optional<int> same_everywhere() const override {
+    return cluster_.node_index().soft_taints().empty() ? std::optional(top_) : std::nullopt;
+  }
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     scores.reset(feasible);

@@ -109,12 +109,33 @@ void expect_best_of_all(const Explanation& explanation) {
   EXPECT_TRUE(is_best(*std::ranges::find(explanation.nodes, decision.placement.node, &NodeVerdict::name)));
 }
 
+// With advice, every node is tried for preemption.
+void expect_least_harmful(Engine& engine, const Decision& decision) {
+  if (!decision.failure) return;
+  const Decision unpruned = engine.decide(decision.placement.pod, Advice());
+  ASSERT_EQ(decision.message(), unpruned.message());
+  const Preemption& plan = decision.failure->preemption;
+  if (plan.outcome != Preemption::Outcome::Planned) return;
+  const std::vector<Candidate> all = unpruned.failure.value_or(Failure()).preemption.candidates;
+  const auto chosen = std::ranges::find(all, plan.node, &Candidate::node);
+  ASSERT_TRUE(chosen != all.end());
+  EXPECT_TRUE(harm_of(*chosen) == harm_of(all.front()));
+}
+
 void expect_vector_as_scalar(const Cluster& cluster, LocalScorer& scorer, const PodInfo& pod) {
   LocalScorer::Shape unused;
   if (!scorer.prescore(pod, cluster.nodes().present(), unused)) return;
-  std::vector<int32_t> scores(cluster.nodes().capacity());
+  std::vector<uint8_t> scores(cluster.nodes().capacity());
   scorer.score_all(scores);
-  for (const NodeId node : cluster.nodes().present()) ASSERT_EQ(scores[node], scorer.score(node));
+  for (const NodeId node : cluster.nodes().present()) {
+    const int exact = scorer.score(node);
+    const int given = scores[node] & ~LocalScorer::kAtMost;
+    ASSERT_TRUE(given == exact || (given != scores[node] && given > exact && given <= kMaxNodeScore))
+        << int{scores[node]} << " for " << exact;
+    uint64_t total = 1;
+    scorer.add_scores({&node, 1}, 2, {&total, 1});
+    ASSERT_EQ(total, 1 + 2 * exact);
+  }
 }
 
 class Trial {
@@ -242,6 +263,7 @@ class Trial {
     const Explanation explanation = engine_.explain(pod);
     ASSERT_EQ(digest(explanation), digest(Engine(fresh, profile_, 0).explain(pod)));
     expect_best_of_all(explanation);
+    expect_least_harmful(engine_, explanation.decision);
     if (has_storage_) {
       ASSERT_EQ(volume_choices(cluster_, profile_, pod), volume_choices(fresh, profile_, pod));
     }

@@ -1,0 +1,63 @@
+#include "admission/admitter.h"
+
+#include "admission/validation.h"
+
+namespace berth {
+namespace {
+
+constexpr size_t kPairs = 128;
+
+// Each admitted pod may change these, and admit_spec() reads none of them.
+constexpr std::array kChargedKinds = {Kind::ResourceQuota, Kind::ClusterResourceQuota,
+                                      Kind::PersistentVolumeClaim, Kind::PersistentVolume};
+
+bool has_valid_name(const NewPod& pod) {
+  Faults faults;
+  check_pod_name(faults, pod);
+  return faults.empty();
+}
+
+}  // namespace
+
+Admitter::Likeness Admitter::Likeness::of(const NewPod& pod) {
+  return {pod.pod->meta.ns,     pod.pod->meta.labels,        pod.pod->spec,
+          pod.source->security, pod.source->service_account, !pod.pod->node_name.empty()};
+}
+
+bool Admitter::Likeness::matches(const NewPod& pod) const {
+  return spec == pod.pod->spec && labels == pod.pod->meta.labels && ns == pod.pod->meta.ns &&
+         security == pod.source->security && service_account == pod.source->service_account &&
+         names_node != pod.pod->node_name.empty();
+}
+
+// Two places for each hash, since two apps that roll out together would else keep ousting each other.
+Admitter::Memory& Admitter::memory_of(const NewPod& pod) {
+  uint64_t version = cluster_.objects().version() + 1;
+  for (const Kind kind : kChargedKinds) version -= cluster_.objects().version(kind);
+  memories_.resize(2 * kPairs);
+  Memory* pair = &memories_[2 * (mix(pod.pod->spec.hash(), mix(0, pod.pod->meta.labels.hash())) % kPairs)];
+  for (Memory& memory : std::span(pair, 2)) {
+    if (memory.version == version && memory.likeness.matches(pod)) return memory;
+  }
+  pair[1] = std::exchange(pair[0], {Likeness::of(pod), version});
+  return pair[0];
+}
+
+// A refusal names its pod, so it is never used again.
+Admission Admitter::admit(const NewPod& pod) {
+  std::optional<SpecAdmission>& accepted = memory_of(pod).accepted;
+  if (!accepted || !has_valid_name(pod)) {
+    SpecAdmission spec = admit_spec(cluster_, settings_, pod);
+    if (spec.refusal) return finish_admission(cluster_, pod, spec);
+    accepted = std::move(spec);
+  }
+  return finish_admission(cluster_, pod, *accepted);
+}
+
+const Caveats& Admitter::caveats(const NewPod& pod) {
+  std::optional<Caveats>& caveats = memory_of(pod).caveats;
+  if (!caveats) caveats = caveats_of(cluster_, settings_, pod);
+  return *caveats;
+}
+
+}  // namespace berth

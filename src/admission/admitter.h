@@ -1,0 +1,49 @@
+// Admission for a run of pods. Replicas go through the chain once; only their names and quotas are judged for
+// each. For the cluster's thread.
+#pragma once
+
+#include "admission/caveats.h"
+
+namespace berth {
+
+class Admitter {
+ public:
+  // Both must outlive it, and may change in between calls.
+  Admitter(const Cluster& cluster, const AdmissionSettings& settings)
+      : cluster_(cluster), settings_(settings) {}
+
+  // As admit_pod() and caveats_of().
+  Admission admit(const NewPod& pod);
+  // Valid until the next call.
+  const Caveats& caveats(const NewPod& pod);
+
+ private:
+  // All that admission reads of a pod, but its name.
+  struct Likeness {
+    Symbol ns;
+    Interned<Labels> labels;
+    Interned<PodSpec> spec;
+    Interned<PodSecurity> security;
+    Symbol service_account;
+    bool names_node = false;
+
+    static Likeness of(const NewPod& pod);
+    bool matches(const NewPod& pod) const;
+  };
+
+  struct Memory {
+    Likeness likeness;
+    uint64_t version = 0;  // of the objects that it rests on, plus one
+    std::optional<SpecAdmission> accepted;
+    std::optional<Caveats> caveats;
+  };
+
+  Memory& memory_of(const NewPod& pod);
+
+  const Cluster& cluster_;
+  const AdmissionSettings& settings_;
+  // By hash; a newcomer takes the place. That costs pods that all differ almost nothing.
+  std::vector<Memory> memories_;
+};
+
+}  // namespace berth

@@ -1,0 +1,13 @@
+#include "admission/field_path.h"
+
+namespace berth {
+
+std::string FieldPath::text() const {
+  std::string text = parent_ != nullptr ? parent_->text() : "";
+  if (parent_ != nullptr && !name_.empty()) text += '.';
+  text += name_;
+  if (index_) text += "[" + std::to_string(*index_) + "]";
+  return text;
+}
+
+}  // namespace berth

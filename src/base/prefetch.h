@@ -1,0 +1,19 @@
+// A loop over objects that were read long before waits for memory more than it works, unless it asks ahead.
+#pragma once
+
+#include <cstddef>
+
+namespace berth {
+
+// Null is fine.
+template <class T>
+void prefetch(const T* object) {
+  constexpr size_t kLine = 64;
+  if (object == nullptr) return;
+  const auto* bytes = reinterpret_cast<const char*>(object);
+  // A shared pointer's counts stand just before its object.
+  __builtin_prefetch(bytes - 2 * sizeof(void*));
+  for (size_t offset = 0; offset < sizeof(T); offset += kLine) __builtin_prefetch(bytes + offset);
+}
+
+}  // namespace berth

@@ -1,0 +1,63 @@
+// How much evicting a node's victims hurts, and how little it could.
+#pragma once
+
+#include "base/map.h"
+#include "engine/decision.h"
+
+namespace berth {
+
+class Cluster;
+
+// Less is better, and each field outranks the next.
+struct Harm {
+  int64_t broken_budgets = 0;
+  int32_t highest_priority = 0;
+  int64_t priority_sum = 0;
+  int64_t victims = 0;
+  Duration seniority{};  // of the oldest victim of the highest priority
+
+  auto operator<=>(const Harm&) const = default;
+};
+
+// The candidate has a victim.
+Harm harm_of(const Candidate& candidate);
+
+// Bounds a node's harm by the room that must be freed there, without trying any victims.
+class HarmBounds {
+ public:
+  explicit HarmBounds(const Cluster& cluster) : cluster_(cluster) {}
+
+  // For a pod that needs these amounts free. The cluster may not change between this and least().
+  void start(int32_t priority, const Amounts& needs);
+  // No victims on the node do less. Nothing if the pods of lower priority cannot make room.
+  std::optional<Harm> least(NodeId node);
+
+ private:
+  // One pod of a node, for one resource.
+  struct Rung {
+    int64_t freed;    // by it and all that are less important
+    int64_t largest;  // by any one pod of no higher priority
+    Time start;
+    int32_t priority;
+  };
+  // The least important first. Empty until it is needed.
+  using Ladder = std::vector<Rung>;
+
+  struct Need {
+    Symbol resource;
+    int64_t amount;
+    const std::vector<int64_t>* free;
+    std::vector<Ladder>* ladders;
+  };
+
+  const Ladder& ladder(const Need& need, NodeId node);
+
+  const Cluster& cluster_;
+  Map<Symbol, std::unique_ptr<std::vector<Ladder>>> ladders_;
+  uint64_t version_ = 0;
+  int32_t priority_ = 0;
+  std::vector<Need> needs_;
+  Need any_pod_{};
+};
+
+}  // namespace berth

@@ -1,0 +1,111 @@
+#include "plugins/pair_scores.h"
+
+#include "base/vectorize.h"
+#include "engine/plugin.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace berth {
+namespace {
+
+// A point of balance is lost for each two percent of the gap, or part of that.
+constexpr int kGapBits = kFractionBits + 1;
+constexpr uint16_t kGapMask = (1 << kGapBits) - 1;
+
+// Added to a gap, raise rounds up the least that it could be. From unsure on, the most would round otherwise.
+struct GapRounding {
+  GapRounding(const ShareLeft& a, const ShareLeft& b)
+      : raise(kGapMask - std::max(a.slack, b.slack)), unsure(kGapMask + 1 - 2 * std::max(a.slack, b.slack)) {}
+
+  uint16_t raise;
+  uint16_t unsure;
+};
+
+// A node that seems empty may lack the resource, and then counts as balanced.
+void balance_portably(const ShareLeft a, const ShareLeft b, std::span<uint8_t> scores) {
+  const GapRounding rounding(a, b);
+  for (size_t i = 0; i < scores.size(); ++i) {
+    const uint16_t more = std::max(a[i], b[i]);
+    const uint16_t gap = (more == kWholeNode ? 0 : more - std::min(a[i], b[i])) + rounding.raise;
+    scores[i] = static_cast<uint8_t>((kMaxNodeScore - (gap >> kGapBits)) |
+                                     ((gap & kGapMask) >= rounding.unsure ? LocalScorer::kAtMost : 0));
+  }
+}
+
+#ifdef __x86_64__
+#define BERTH_AVX2 [[gnu::target("avx2")]]
+// NOLINTBEGIN(portability-simd-intrinsics)
+
+BERTH_AVX2 inline __m256i all(int value) { return _mm256_set1_epi16(static_cast<int16_t>(value)); }
+
+BERTH_AVX2 inline __m256i sixteen(const ShareLeft& left, size_t first) {
+  const __m256i inverse = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(left.inverse_size + first));
+  __m256i taken = _mm256_mulhi_epu16(inverse, all(left.request));
+  if (left.factor > 1) taken = _mm256_mullo_epi16(_mm256_min_epu16(taken, all(left.most)), all(left.factor));
+  return _mm256_subs_epu16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(left.before + first)), taken);
+}
+
+BERTH_AVX2 inline void store_bytes(__m256i low, __m256i high, uint8_t* to) {
+  _mm256_storeu_si256(reinterpret_cast<__m256i*>(to),
+                      _mm256_permute4x64_epi64(_mm256_packus_epi16(low, high), 0b11011000));
+}
+
+BERTH_AVX2 inline __m256i mean_left(__m256i a, __m256i b, __m256i slack) {
+  const __m256i sum =
+      _mm256_add_epi16(_mm256_srli_epi16(a, kFractionBits), _mm256_srli_epi16(b, kFractionBits));
+  const __m256i fraction = _mm256_min_epu16(a & all(kFractionMask), b & all(kFractionMask));
+  return _mm256_srli_epi16(sum, 1) | (_mm256_cmpgt_epi16(slack, fraction) & all(LocalScorer::kAtMost));
+}
+
+BERTH_AVX2 void least_allocated_avx2(const ShareLeft a, const ShareLeft b, std::span<uint8_t> scores) {
+  const __m256i slack = all(std::max(a.slack, b.slack));
+  for (size_t i = 0; i < scores.size(); i += 32) {
+    store_bytes(mean_left(sixteen(a, i), sixteen(b, i), slack),
+                mean_left(sixteen(a, i + 16), sixteen(b, i + 16), slack), &scores[i]);
+  }
+}
+
+BERTH_AVX2 inline __m256i balance(__m256i a, __m256i b, const GapRounding& rounding) {
+  const __m256i more = _mm256_max_epu16(a, b);
+  const __m256i plain = _mm256_andnot_si256(_mm256_cmpeq_epi16(more, all(kWholeNode)),
+                                            _mm256_sub_epi16(more, _mm256_min_epu16(a, b)));
+  const __m256i gap = _mm256_add_epi16(plain, all(rounding.raise));
+  const __m256i unsure = _mm256_cmpgt_epi16(gap & all(kGapMask), all(rounding.unsure - 1));
+  return _mm256_sub_epi16(all(kMaxNodeScore), _mm256_srli_epi16(gap, kGapBits)) |
+         (unsure & all(LocalScorer::kAtMost));
+}
+
+BERTH_AVX2 void balance_avx2(const ShareLeft a, const ShareLeft b, std::span<uint8_t> scores) {
+  const GapRounding rounding(a, b);
+  for (size_t i = 0; i < scores.size(); i += 32) {
+    store_bytes(balance(sixteen(a, i), sixteen(b, i), rounding),
+                balance(sixteen(a, i + 16), sixteen(b, i + 16), rounding), &scores[i]);
+  }
+}
+
+// NOLINTEND(portability-simd-intrinsics)
+#endif
+
+}  // namespace
+
+bool try_least_allocated_pair([[maybe_unused]] const ShareLeft& a, [[maybe_unused]] const ShareLeft& b,
+                              [[maybe_unused]] std::span<uint8_t> scores) {
+#ifdef __x86_64__
+  if (has_avx2()) {
+    least_allocated_avx2(a, b, scores);
+    return true;
+  }
+#endif
+  return false;
+}
+
+void balanced_pair(const ShareLeft& a, const ShareLeft& b, std::span<uint8_t> scores) {
+#ifdef __x86_64__
+  if (has_avx2()) return balance_avx2(a, b, scores);
+#endif
+  balance_portably(a, b, scores);
+}
+
+}  // namespace berth
