@@ -47,8 +47,9 @@ if(NOT BERTH_SANITIZE)
   target_link_libraries(berth PRIVATE ${MIMALLOC})
 endif()
 target_compile_definitions(berth_cli PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
-# Optimising the flag library costs much and gains nothing.
-set_source_files_properties(src/cli/command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Optimising the flag library costs much and gains nothing. But the linker gives this file's copies of the standard
+# library's templates to the whole program, so a release cannot leave them unoptimised.
+set_source_files_properties(src/cli/command.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O1,-O0>)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
