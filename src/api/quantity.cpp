@@ -54,7 +54,10 @@ std::optional<Scale> parse_suffix(std::string_view suffix) {
 // Removes and returns the run of these characters that text starts with.
 std::string_view take_run(std::string_view& text, std::string_view characters,
                           size_t most = std::string_view::npos) {
-  const std::string_view run = text.substr(0, std::min(most, text.find_first_not_of(characters)));
+  size_t size = 0;
+  while (size < std::min(most, text.size()) && std::ranges::find(characters, text[size]) != characters.end())
+    ++size;
+  const std::string_view run = text.substr(0, size);
   text.remove_prefix(run.size());
   return run;
 }
@@ -116,8 +119,11 @@ Result<Quantity> Quantity::parse(std::string_view text) {
         "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'");
   }
   digits += fraction;
-  for (int64_t i = 0; i < scale->kibis; ++i) multiply_by_1024(digits);
-  Wide nanos = scaled(digits, kPlaces + scale->tens - std::ssize(fraction));
+  // A short whole number loses no place, and cannot overflow, if it is multiplied afterwards.
+  constexpr size_t kShort = 9;
+  const int64_t later_kibis = fraction.empty() && digits.size() <= kShort ? scale->kibis : 0;
+  for (int64_t i = later_kibis; i < scale->kibis; ++i) multiply_by_1024(digits);
+  Wide nanos = scaled(digits, kPlaces + scale->tens - std::ssize(fraction)) << (10 * later_kibis);
   if (scale->format == Format::Binary) nanos = std::min(nanos, kLargestInteger * kUnit);
   return Quantity(negative ? -nanos : nanos, scale->format);
 }

@@ -16,7 +16,10 @@ Value Value::operator[](std::string_view key) const {
   Value found;
   if (!is_map()) return found;
   for (const Value member : *this) {
-    if (member.key() == key) found = member;
+    // Many keys share a length, and this spares most of them a call to memcmp.
+    const std::string_view name = member.key();
+    if (name.size() == key.size() && (key.empty() || name.front() == key.front()) && name == key)
+      found = member;
   }
   return found;
 }
@@ -58,8 +61,7 @@ std::string_view Document::store(std::string_view text) {
   }
   std::vector<char>& block = blocks_.back();
   const size_t start = block.size();
-  block.resize(start + text.size());
-  std::ranges::copy(text, &block[start]);
+  block.insert(block.end(), text.begin(), text.end());
   return {&block[start], text.size()};
 }
 

@@ -102,6 +102,12 @@ Result<> read_with_kubeconfig(const OfflineFlags& flags, const Needs& needs, Loa
 
 }  // namespace
 
+void Loaded::operator delete(Loaded* loaded, std::destroying_delete_t /*unused*/) {
+  // It stays reachable, so leak checkers still report all else.
+  [[gnu::used, maybe_unused]] static Loaded* last = nullptr;
+  last = loaded;
+}
+
 std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
   std::vector<Flag> flags = {
       {"-c,--cluster-file", &cluster_files,

@@ -1,6 +1,8 @@
 // What the offline commands share: their flags, and reading the cluster and -f.
 #pragma once
 
+#include <new>
+
 #include "analysis/applied.h"
 #include "analysis/play.h"
 #include "cli/profiles.h"
@@ -35,6 +37,8 @@ struct Needs {
 
 struct Loaded {
   explicit Loaded(AdmissionSettings settings) : scene(std::move(settings)) {}
+  // A command loads once and then exits, and freeing a large cluster would take a tenth of its time.
+  static void operator delete(Loaded* loaded, std::destroying_delete_t /*unused*/);
 
   Setup setup(const OfflineFlags& flags) {
     return {.scene = scene,

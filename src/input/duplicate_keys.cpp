@@ -16,6 +16,19 @@ LastOfKey last_of_each_key(Value map) {
   return last;
 }
 
+// kubectl sorts keys.
+bool has_rising_keys(Value map) {
+  std::string_view last;
+  for (const Value member : map) {
+    const std::string_view key = member.key();
+    if (key.empty() ||
+        (!last.empty() && (key.front() == last.front() ? key <= last : key.front() < last.front())))
+      return false;
+    last = key;
+  }
+  return true;
+}
+
 // Nearly every map is small and has none, so that case allocates nothing.
 bool has_duplicates(Value map) {
   constexpr size_t kSmallMap = 48;
@@ -52,7 +65,8 @@ void append_without_duplicates(Value value, std::vector<Value::Slot>& slots) {
 
 void keep_last_of_duplicate_keys(Document& document) {
   const auto repeats_a_key = [](const Value::Slot& slot) {
-    return slot.kind == Value::Kind::Map && slot.extent > 2 && has_duplicates(Value(&slot));
+    return slot.kind == Value::Kind::Map && slot.extent > 2 && !has_rising_keys(Value(&slot)) &&
+           has_duplicates(Value(&slot));
   };
   if (std::ranges::none_of(document.slots(), repeats_a_key)) return;
   std::vector<Value::Slot> kept;

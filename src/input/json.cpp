@@ -7,6 +7,7 @@
 
 #include "input/json_tokens.h"
 #include "input/limits.h"
+#include "input/read_ahead.h"
 #include "input/scalars.h"
 
 namespace berth {
@@ -57,6 +58,15 @@ void append(simdjson::dom::element element, std::string_view key, Document& docu
       document.add(Value::Kind::Null, key, {}, 0);
       break;
   }
+}
+
+// The parser keeps its strings in the order of the text.
+const char* end_of_strings(Document& document) {
+  for (auto slot = document.slots().rbegin(); slot != document.slots().rend(); ++slot) {
+    if (slot->kind == Value::Kind::String) return slot->text.end();
+    if (slot->key.data() != nullptr) return slot->key.end();
+  }
+  return nullptr;
 }
 
 std::string_view fault_of_scalar(std::string_view text) {
@@ -120,6 +130,18 @@ JsonParser::~JsonParser() = default;
 Result<Value> JsonParser::parse(std::string_view text, int first_line) {
   if (auto built = state_->build(text, first_line); !built) return fail(built.error());
   return state_->finish();
+}
+
+bool JsonParser::parse_into(const std::string& text, Document& tree) {
+  static_assert(kPadding >= simdjson::SIMDJSON_PADDING);
+  simdjson::dom::element root;
+  if (state_->parser.parse(text).get(root) != simdjson::SUCCESS) return false;
+  tree.clear();
+  append(root, {}, tree);
+  if (const char* end = end_of_strings(tree))
+    take_over_text(tree, {reinterpret_cast<const char*>(state_->parser.doc.string_buf.get()), end});
+  if (state_->duplicates == DuplicateKeys::KeepLast) keep_last_of_duplicate_keys(tree);
+  return true;
 }
 
 Result<Value> JsonParser::parse_with_lines(std::string_view text, int first_line) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "base/document.h"
@@ -22,6 +23,11 @@ class JsonParser {
   Result<Value> parse(std::string_view text, int first_line = 1);
   // The same with every value's line, at several times the cost.
   Result<Value> parse_with_lines(std::string_view text, int first_line = 1);
+  // For a tree that must outlast the next call: it borrows nothing. False unless text is valid.
+  bool parse_into(const std::string& text, Document& tree);
+
+  // parse_into() copies text unless it has this much capacity to spare.
+  static constexpr size_t kPadding = 64;
 
  private:
   struct State;

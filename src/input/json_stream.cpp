@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "input/json.h"
 #include "input/json_brackets.h"
+#include "input/json_items.h"
 #include "input/limits.h"
 
 namespace berth {
@@ -28,7 +27,11 @@ bool opens_items(std::string_view text) {
 class Splitter {
  public:
   Splitter(TextStream& text, const ReadOptions& options, DocumentSink& sink)
-      : text_(text), options_(options), sink_(sink), parser_(options.duplicates) {}
+      : text_(text),
+        options_(options),
+        sink_(sink),
+        parser_(options.duplicates),
+        item_parser_(options.duplicates) {}
 
   Result<std::optional<NotJson>> read() {
     while (true) {
@@ -94,7 +97,7 @@ class Splitter {
     if (next && *next == ']') return {};
     while (next) {
       if (*next != '{') return fail("invalid JSON: expected an object in \"items\"", {{}, line_});
-      if (auto read = item(); !read) return read;
+      if (auto read = ordinary_items().and_then([this] { return item(); }); !read) return read;
       next = peek();
       if (!next) break;
       if (*next == ']') return {};
@@ -103,6 +106,21 @@ class Splitter {
       next = peek();
     }
     return fail(next.error());
+  }
+
+  // Leaves at least one item.
+  Result<> ordinary_items() {
+    if (options_.all_lines) return {};
+    return read_ahead(
+        [this](ParsedItem& item) {
+          if (!parse_json_item(text_, item_parser_, item)) return false;
+          item.line = line_;
+          consume(item.bytes);
+          return true;
+        },
+        [this](const ParsedItem& item) {
+          return deliver(&DocumentSink::item, item.tree.root(), item.json, item.line);
+        });
   }
 
   Result<> item() {
@@ -162,7 +180,7 @@ class Splitter {
   }
 
   void consume(size_t bytes) {
-    line_ += static_cast<int>(std::ranges::count(text_.window().substr(0, bytes), '\n'));
+    line_ += count_lines(text_.window().substr(0, bytes));
     text_.consume(bytes);
   }
 
@@ -170,7 +188,8 @@ class Splitter {
   const ReadOptions& options_;
   DocumentSink& sink_;
   JsonParser parser_;
-  int line_ = 1;  // of the start of the window
+  JsonParser item_parser_;  // for read_ahead's other thread
+  int line_ = 1;            // of the start of the window
 };
 
 }  // namespace

@@ -43,6 +43,13 @@ std::optional<std::string> real_number(std::string_view text) {
 }
 
 std::optional<Scalar> number(std::string_view text) {
+  constexpr size_t kDigitsThatFit = 18;
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  if (text.size() <= kDigitsThatFit && (text.front() != '0' || text.size() == 1) &&
+      std::ranges::all_of(text, is_digit))
+    return Scalar{Value::Kind::Number, std::string(text)};
+  // Addresses and uids end here.
+  if (std::ranges::count(text, '.') > 1 || std::ranges::count(text, '-') > 2) return std::nullopt;
   if (text.find_first_not_of("0123456789+-._abcdefABCDEFxXoO") != std::string_view::npos) return std::nullopt;
   std::string digits(text);
   std::erase(digits, '_');
@@ -55,11 +62,10 @@ std::optional<Scalar> number(std::string_view text) {
 }  // namespace
 
 std::optional<Scalar> resolve_plain_scalar(std::string_view text) {
-  constexpr size_t kLongestWord = 5;
+  if (is_surely_text(text)) return std::nullopt;
   if (text.empty()) return Scalar{Value::Kind::Null, {}};
   const char first = text.front();
   if ((first >= '0' && first <= '9') || first == '+' || first == '-' || first == '.') return number(text);
-  if (text.size() > kLongestWord) return std::nullopt;
   if (is_one_of(text, {"~", "null", "Null", "NULL"})) return Scalar{Value::Kind::Null, {}};
   if (is_one_of(text, {"true", "True", "TRUE", "y", "Y", "yes", "Yes", "YES", "on", "On", "ON"})) {
     return Scalar{Value::Kind::Bool, "true"};
@@ -71,6 +77,7 @@ std::optional<Scalar> resolve_plain_scalar(std::string_view text) {
 }
 
 bool is_non_finite_scalar(std::string_view text) {
+  if (!without_sign(text).starts_with('.')) return false;
   return is_one_of(without_sign(text), {".inf", ".Inf", ".INF"}) || is_one_of(text, {".nan", ".NaN", ".NAN"});
 }
 

@@ -14,6 +14,18 @@ struct Scalar {
   std::string text;  // as Value::text() gives it
 };
 
+// A quick test that most unquoted text passes: it is none of the scalars below.
+inline bool is_surely_text(std::string_view text) {
+  constexpr size_t kLongestWord = 5;
+  if (text.empty()) return false;
+  const char first = text.front();
+  if ((first >= '0' && first <= '9') || first == '+' || first == '-' || first == '.') return false;
+  const char lower = static_cast<char>(first | ' ');
+  const bool may_be_word =
+      lower == 'n' || lower == 't' || lower == 'f' || lower == 'y' || lower == 'o' || lower == '~';
+  return text.size() > kLongestWord || !may_be_word || text == "name" || text == "type";
+}
+
 // The null, boolean or number that an unquoted YAML scalar stands for; nothing if it is a string.
 std::optional<Scalar> resolve_plain_scalar(std::string_view text);
 

@@ -5,8 +5,10 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -22,12 +24,15 @@ constexpr std::string_view kReplacement = "\xef\xbf\xbd";
 
 std::string system_cause() { return std::generic_category().message(errno); }
 
+// Loops over this many bytes are turned into vector instructions.
+constexpr size_t kVectorBytes = 128;
+
 size_t ascii_prefix(std::string_view text) {
-  constexpr uint64_t kHighBits = 0x8080808080808080ULL;
   size_t size = 0;
-  for (uint64_t word = 0; size + sizeof word <= text.size(); size += sizeof word) {
-    std::memcpy(&word, &text[size], sizeof word);
-    if ((word & kHighBits) != 0) break;
+  for (; size + kVectorBytes <= text.size(); size += kVectorBytes) {
+    char all = 0;
+    for (size_t i = 0; i < kVectorBytes; ++i) all = static_cast<char>(all | text.data()[size + i]);
+    if (static_cast<signed char>(all) < 0) break;
   }
   while (size < text.size() && static_cast<signed char>(text[size]) >= 0) ++size;
   return size;
@@ -36,9 +41,12 @@ size_t ascii_prefix(std::string_view text) {
 }  // namespace
 
 struct TextStream::State {
-  Result<> read_piece();
+  Result<> extend();
+  Result<std::string_view> read_piece();
   Result<> decode_utf16();
   void append_utf8();
+  char* room_for(size_t bytes);
+  void append(std::string_view more) { filled += more.copy(room_for(more.size()), more.size()); }
 
   std::string name;
   std::string_view memory;
@@ -49,29 +57,35 @@ struct TextStream::State {
   bool at_line_start = true;
   std::string raw;      // bytes that are not yet decoded
   std::string decoded;  // UTF-8 that is not yet checked
-  std::string text;
+  std::string buffer;   // the window is from consumed to filled
   size_t consumed = 0;
+  size_t filled = 0;
+  std::optional<Error> error;
 };
 
-Result<> TextStream::State::read_piece() {
+char* TextStream::State::room_for(size_t bytes) {
+  if (buffer.size() < filled + bytes) buffer.resize(filled + bytes);
+  return &buffer[filled];
+}
+
+// Into the room after the window, where ASCII can stay.
+Result<std::string_view> TextStream::State::read_piece() {
   if (!file) {
-    const std::string_view piece = memory.substr(0, kPieceBytes);
-    memory.remove_prefix(piece.size());
-    raw += piece;
+    char* room = room_for(std::min<size_t>(memory.size(), kPieceBytes));
+    const size_t count = memory.copy(room, kPieceBytes);
+    memory.remove_prefix(count);
     ended = memory.empty();
-    return {};
+    return std::string_view(room, count);
   }
-  const size_t kept = raw.size();
-  raw.resize(kept + kPieceBytes);
-  const int count = gzread(file.get(), &raw[kept], kPieceBytes);
+  char* room = room_for(kPieceBytes);
+  const int count = gzread(file.get(), room, kPieceBytes);
   int status = Z_OK;
   gzerror(file.get(), &status);
   if (status == Z_ERRNO) return fail("cannot be read: " + system_cause(), {name});
   if (status == Z_BUF_ERROR) return fail("the gzip data is cut short", {name});
   if (status != Z_OK) return fail("the gzip data is damaged", {name});
-  raw.resize(kept + static_cast<size_t>(count));
   ended = static_cast<unsigned>(count) < kPieceBytes;
-  return {};
+  return std::string_view(room, count);
 }
 
 Result<> TextStream::State::decode_utf16() {
@@ -94,7 +108,7 @@ void TextStream::State::append_utf8() {
   std::string_view rest = bytes;
   while (!rest.empty()) {
     if (const size_t plain = ascii_prefix(rest); plain > 0) {
-      text += rest.substr(0, plain);
+      append(rest.substr(0, plain));
       at_line_start = rest[plain - 1] == '\n';
       rest.remove_prefix(plain);
       continue;
@@ -102,12 +116,30 @@ void TextStream::State::append_utf8() {
     const size_t size = utf8_size(rest);
     if (size == 0 && rest.size() < kLongestCharacter && !ended) break;
     if (!at_line_start || !rest.starts_with(kByteOrderMark)) {
-      text += size == 0 ? kReplacement : rest.substr(0, size);
+      append(size == 0 ? kReplacement : rest.substr(0, size));
       at_line_start = false;
     }
     rest.remove_prefix(std::max<size_t>(size, 1));
   }
   bytes.erase(0, bytes.size() - rest.size());
+}
+
+Result<> TextStream::State::extend() {
+  std::memmove(buffer.data(), &buffer[consumed], filled - consumed);
+  filled -= std::exchange(consumed, 0);
+  const Result<std::string_view> piece = read_piece();
+  if (!piece) return fail(piece.error());
+  const bool first = !std::exchange(started, true);
+  if (first && (piece->starts_with("\xff\xfe") || piece->starts_with("\xfe\xff"))) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (reinterpret_cast<intptr_t>(converter) == -1) return fail("this system cannot read UTF-16", {name});
+    utf16.reset(converter);
+  }
+  const size_t plain = utf16 || !raw.empty() ? 0 : ascii_prefix(*piece);
+  filled += plain;
+  if (plain > 0) at_line_start = buffer[filled - 1] == '\n';
+  raw += piece->substr(plain);
+  return (utf16 ? decode_utf16() : Result<>()).map([this] { append_utf8(); });
 }
 
 Result<TextStream> TextStream::open(const std::string& path) {
@@ -137,27 +169,41 @@ TextStream::~TextStream() = default;
 const std::string& TextStream::name() const { return state_->name; }
 
 std::string_view TextStream::window() const {
-  return std::string_view(state_->text).substr(state_->consumed);
+  return {&state_->buffer[state_->consumed], state_->filled - state_->consumed};
 }
 
 void TextStream::consume(size_t bytes) { state_->consumed += bytes; }
 
-Result<bool> TextStream::extend() {
+void TextStream::unread(std::string_view text) {
   State& state = *state_;
-  if (state.ended) return false;
-  state.text.erase(0, std::exchange(state.consumed, 0));
-  if (auto read = state.read_piece(); !read) return fail(read.error());
-  const bool first = !std::exchange(state.started, true);
-  if (first && (state.raw.starts_with("\xff\xfe") || state.raw.starts_with("\xfe\xff"))) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (reinterpret_cast<intptr_t>(converter) == -1) return fail("this system cannot read UTF-16", {name()});
-    state.utf16.reset(converter);
+  if (state.consumed < text.size()) {
+    state.buffer.resize(state.filled);
+    state.buffer.insert(0, text.size() - state.consumed, ' ');
+    state.consumed = text.size();
+    state.filled = state.buffer.size();
   }
-  if (state.utf16) {
-    if (auto decoded = state.decode_utf16(); !decoded) return fail(decoded.error());
+  state.consumed -= text.size();
+  text.copy(&state.buffer[state.consumed], text.size());
+}
+
+Result<bool> TextStream::extend() {
+  if (!state_->error && state_->ended) return false;
+  if (!state_->error) {
+    const Result<> extended = state_->extend();
+    if (extended) return true;
+    state_->error = extended.error();
   }
-  state.append_utf8();
-  return true;
+  return fail(*state_->error);
+}
+
+int count_lines(std::string_view text) {
+  int count = 0;
+  for (; text.size() >= kVectorBytes; text.remove_prefix(kVectorBytes)) {
+    uint8_t some = 0;
+    for (size_t i = 0; i < kVectorBytes; ++i) some += static_cast<uint8_t>(text.data()[i] == '\n');
+    count += some;
+  }
+  return count + static_cast<int>(std::ranges::count(text, '\n'));
 }
 
 }  // namespace berth

@@ -1,5 +1,5 @@
 // A file or text, piece by piece, as UTF-8. Undoes gzip and UTF-16 and drops byte order marks; malformed
-// bytes become U+FFFD, as they do for kubectl. For one thread.
+// bytes become U+FFFD, as they do for kubectl. For one thread at a time.
 #pragma once
 
 #include <memory>
@@ -27,13 +27,18 @@ class TextStream {
 
   // What has been read and not yet consumed. Valid until extend().
   std::string_view window() const;
-  // Adds to the end of the window. False at the end of the input.
+  // Adds to the end of the window. False at the end of the input. After an error, it gives that error again.
   Result<bool> extend();
   void consume(size_t bytes);
+  // Puts text in front of the window.
+  void unread(std::string_view text);
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// The line breaks in text.
+int count_lines(std::string_view text);
 
 }  // namespace berth

@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "input/limits.h"
+#include "input/read_ahead.h"
 #include "input/scalars.h"
 #include "input/yaml_anchors.h"
+#include "input/yaml_block.h"
 #include "input/yaml_events.h"
 
 namespace berth {
@@ -33,7 +37,7 @@ struct Place {
 class Reader {
  public:
   Reader(TextStream& text, int first_line, const ReadOptions& options, DocumentSink& sink)
-      : events_(text, first_line), options_(options), sink_(sink) {}
+      : text_(text), events_(text, first_line), options_(options), sink_(sink) {}
 
   Result<> read() {
     Document document;
@@ -41,6 +45,7 @@ class Reader {
       if (auto next = events_.advance(); !next || event().type == EventType::End) return next;
       if (event().type == EventType::Document) continue;
       anchors_.start_document();
+      root_column_ = event().column;
       if (auto read = object(document, 0); !read) return read;
       if (document.root().is_null()) continue;
       if (auto taken = sink_.document(document.root(), document.root().line()); !taken) return taken;
@@ -159,17 +164,59 @@ class Reader {
     slots.front().extent = static_cast<uint32_t>(slots.size());
     sink_.start_items(place.document->root());
     Document item;
-    while (true) {
+    // libyaml takes the items that the scanner declines: more at a time while it declines them all, since
+    // each change-over has its cost.
+    constexpr int kMostAtATime = 64;
+    for (int turn = 1, left = 0;;) {
       if (auto next = events_.advance(); !next || event().type == EventType::Close) return next;
+      if (const std::optional<int> column =
+              left == 0 && root_column_ == 0 ? events_.give_back_item() : std::nullopt) {
+        const Result<size_t> bytes = ordinary_items(*column);
+        if (!bytes) return fail(bytes.error());
+        left = turn = *bytes > 0 ? 1 : std::min(2 * turn, kMostAtATime);
+        continue;
+      }
+      left = std::max(left - 1, 0);
       if (auto read = object(item, place.depth + 1); !read) return read;
       if (auto taken = sink_.item(item.root(), item.root().line()); !taken) return taken;
     }
   }
 
+  // Gives the bytes that they took, and ends on an event like the last one's last.
+  Result<size_t> ordinary_items(int column) {
+    int line = event().line;
+    size_t bytes = 0;
+    const auto parse = [&](ParsedItem& item) {
+      const ScannedItem scanned = scan_whole_item(column, line, item.tree);
+      if (scanned.bytes == 0) return false;
+      take_over_text(item.tree, text_.window().substr(0, scanned.bytes));
+      if (options_.duplicates == DuplicateKeys::KeepLast) keep_last_of_duplicate_keys(item.tree);
+      text_.consume(scanned.bytes);
+      item.line = std::exchange(line, line + scanned.lines);
+      bytes += item.bytes = scanned.bytes;
+      return true;
+    };
+    return read_ahead(parse,
+                      [this](const ParsedItem& item) { return sink_.item(item.tree.root(), item.line); })
+        .and_then([&] { return events_.resume_items(column, line, bytes); })
+        .map([&] { return bytes; });
+  }
+
+  ScannedItem scan_whole_item(int column, int line, Document& tree) {
+    while (true) {
+      const std::string_view window = text_.window().substr(0, kLargestOrdinaryItem);
+      const ScannedItem scanned = scan_block_item(window, column, line, tree);
+      if (scanned.bytes > 0 || window.size() == kLargestOrdinaryItem || !text_.extend().value_or(false))
+        return scanned;
+    }
+  }
+
+  TextStream& text_;
   YamlEvents events_;
   YamlAnchors anchors_;
   const ReadOptions& options_;
   DocumentSink& sink_;
+  int root_column_ = 0;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <yaml.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <optional>
 
@@ -35,7 +36,11 @@ std::optional<YamlEvent> translate(const yaml_event_t& event) {
     case YAML_SEQUENCE_START_EVENT:
       return YamlEvent{Type::List, {}, view(data.sequence_start.anchor)};
     case YAML_MAPPING_START_EVENT:
-      return YamlEvent{Type::Map, {}, view(data.mapping_start.anchor)};
+      return YamlEvent{.type = Type::Map,
+                       .anchor = view(data.mapping_start.anchor),
+                       .column = data.mapping_start.style == YAML_BLOCK_MAPPING_STYLE
+                                     ? static_cast<int>(event.end_mark.column)
+                                     : -1};
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
       return YamlEvent{Type::Close};
@@ -59,12 +64,19 @@ std::string_view remedy(std::string_view problem, std::string_view line) {
   return {};
 }
 
-int count_lines(std::string_view text) { return static_cast<int>(std::ranges::count(text, '\n')); }
+// libyaml counts these as lines too, and then its lines are not those of the text.
+bool has_other_line_breaks(std::string_view text) {
+  return std::ranges::any_of(
+      std::array{"\r", "\xc2\x85", "\xe2\x80\xa8", "\xe2\x80\xa9"},
+      [text](const char* other) { return text.find(other) != std::string_view::npos; });
+}
 
 }  // namespace
 
 struct YamlEvents::State {
+  void start(int line);
   Result<size_t> read(unsigned char* buffer, size_t room);
+  std::string_view recent_from(int line) const;
   std::string_view recent_line(int line) const;
   Error error() const;
 
@@ -74,11 +86,14 @@ struct YamlEvents::State {
   yaml_event_t event{};
   std::optional<Error> read_error;
   size_t bytes_read = 0;
+  size_t parser_start = 0;
   size_t object_start = 0;
   int object_line = 0;
   // The last text that libyaml was given. It knows only the offset of a bad character.
   std::string recent;
   int recent_first_line = 1;
+  // Whether a new parser could take over, given the text from some line on.
+  bool can_start_anew = true;
 };
 
 Result<size_t> YamlEvents::State::read(unsigned char* buffer, size_t room) {
@@ -95,24 +110,30 @@ Result<size_t> YamlEvents::State::read(unsigned char* buffer, size_t room) {
   const size_t stale = recent.size() - std::min(recent.size(), room);
   recent_first_line += count_lines(std::string_view(recent).substr(0, stale));
   recent.erase(0, stale).append(piece);
+  can_start_anew = can_start_anew && !has_other_line_breaks(recent);
   text->consume(piece.size());
   bytes_read += piece.size();
   return piece.size();
 }
 
-std::string_view YamlEvents::State::recent_line(int line) const {
+std::string_view YamlEvents::State::recent_from(int line) const {
   std::string_view rest = recent;
   for (int at = recent_first_line; at < line && !rest.empty(); ++at) {
     rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
   }
-  return line < recent_first_line ? std::string_view() : rest.substr(0, rest.find('\n'));
+  return line < recent_first_line ? std::string_view() : rest;
+}
+
+std::string_view YamlEvents::State::recent_line(int line) const {
+  const std::string_view rest = recent_from(line);
+  return rest.substr(0, rest.find('\n'));
 }
 
 Error YamlEvents::State::error() const {
   if (read_error) return *read_error;
   const std::string_view problem = parser.problem == nullptr ? "out of memory" : parser.problem;
   if (parser.error == YAML_READER_ERROR) {
-    const size_t offset = parser.problem_offset - (bytes_read - recent.size());
+    const size_t offset = parser.problem_offset - (bytes_read - parser_start - recent.size());
     return {fmt::format("invalid YAML: {}; is this a text file?", problem),
             {{}, recent_first_line + count_lines(std::string_view(recent).substr(0, offset))}};
   }
@@ -122,19 +143,25 @@ Error YamlEvents::State::error() const {
   return {fmt::format("invalid YAML: {}{}", problem, remedy(problem, recent_line(line))), {{}, line}};
 }
 
-YamlEvents::YamlEvents(TextStream& text, int first_line) : state_(std::make_unique<State>()) {
-  state_->text = &text;
-  state_->first_line = state_->recent_first_line = state_->object_line = first_line;
-  const auto read = [](void* data, unsigned char* buffer, size_t room, size_t* size) {
+void YamlEvents::State::start(int line) {
+  first_line = recent_first_line = object_line = line;
+  parser_start = object_start = bytes_read;
+  recent.clear();
+  const auto feed = [](void* data, unsigned char* buffer, size_t room, size_t* size) {
     auto& state = *static_cast<State*>(data);
     const Result<size_t> count = state.read(buffer, room);
     if (!count) state.read_error = count.error();
     *size = count.value_or(0);
     return count ? 1 : 0;
   };
-  yaml_parser_initialize(&state_->parser);
-  yaml_parser_set_encoding(&state_->parser, YAML_UTF8_ENCODING);
-  yaml_parser_set_input(&state_->parser, read, state_.get());
+  yaml_parser_initialize(&parser);
+  yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
+  yaml_parser_set_input(&parser, feed, this);
+}
+
+YamlEvents::YamlEvents(TextStream& text, int first_line) : state_(std::make_unique<State>()) {
+  state_->text = &text;
+  state_->start(first_line);
 }
 
 YamlEvents::~YamlEvents() {
@@ -146,6 +173,9 @@ Result<> YamlEvents::advance() {
   while (true) {
     yaml_event_delete(&state_->event);
     if (yaml_parser_parse(&state_->parser, &state_->event) == 0) return fail(state_->error());
+    if (state_->event.type == YAML_DOCUMENT_START_EVENT &&
+        state_->event.data.document_start.tag_directives.start != nullptr)
+      state_->can_start_anew = false;
     if (const std::optional<YamlEvent> event = translate(state_->event)) {
       current_ = *event;
       current_.line = state_->first_line + static_cast<int>(state_->event.start_mark.line);
@@ -159,6 +189,30 @@ size_t YamlEvents::bytes_read() const { return state_->bytes_read; }
 void YamlEvents::start_object() {
   state_->object_start = state_->bytes_read;
   state_->object_line = current_.line;
+}
+
+std::optional<int> YamlEvents::give_back_item() {
+  // The first of the recent lines may lack its start.
+  const int column = current_.column - 2;
+  if (column < 0 || !state_->can_start_anew || current_.line <= state_->recent_first_line)
+    return std::nullopt;
+  const std::string_view rest = state_->recent_from(current_.line);
+  if (!rest.starts_with(std::string(column, ' ') + "- ")) return std::nullopt;
+  state_->text->unread(rest);
+  state_->bytes_read -= rest.size();
+  return column;
+}
+
+// A new parser is led into the list by way of a made-up item.
+Result<> YamlEvents::resume_items(int column, int line, size_t bytes) {
+  const std::string lead_in = "items:\n" + std::string(column, ' ') + "- {}\n";
+  state_->text->unread(lead_in);
+  state_->bytes_read += bytes;
+  yaml_parser_delete(&state_->parser);
+  state_->start(line - count_lines(lead_in));
+  Result<> next = advance();
+  while (next && current_.type != YamlEvent::Type::Close) next = advance();
+  return next;
 }
 
 }  // namespace berth

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "base/error.h"
@@ -18,6 +19,7 @@ struct YamlEvent {
   std::string_view tag;
   bool plain = false;  // a scalar with no quotes, | or >
   int line = 0;
+  int column = -1;  // of the keys of a map in block style
 };
 
 class YamlEvents {
@@ -34,6 +36,13 @@ class YamlEvents {
   size_t bytes_read() const;
   // Starts a new count towards kMaxObjectBytes.
   void start_object();
+
+  // For a reader that can take a List's items quicker. The event must be the start of an item under the key
+  // "items" of a map at column 0. If it is a map that starts on the line of its dash, the text from that line
+  // on is put back into the stream, and the dash's column is returned.
+  std::optional<int> give_back_item();
+  // Goes on inside those items, where the stream now is. That is on line, so many bytes further.
+  Result<> resume_items(int column, int line, size_t bytes);
 
  private:
   struct State;
