@@ -178,7 +178,9 @@ class ControlPlane:
         self.etcd = self._start("etcd", flags)
 
     def _start(self, name: str, flags: Mapping[str, object], more: Sequence[str] = ()) -> Process:
-        command = [find_program(name), *(f"--{flag}={value}" for flag, value in flags.items()), *more]
+        replaced = {each.partition("=")[0] for each in more}
+        usual = [f"--{flag}={value}" for flag, value in flags.items() if f"--{flag}" not in replaced]
+        command = [find_program(name), *usual, *more]
         process = Process(command, self.folder / f"{name}.log")
         self._cleanup.callback(process.end)
         return process

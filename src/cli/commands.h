@@ -13,6 +13,7 @@ Command explain_command();
 Command run_scheduler_command();
 Command simulate_command();
 Command snapshot_command();
+Command verify_command();
 Command version_command();
 Command webhook_command();
 

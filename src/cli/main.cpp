@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
       .summary = "A Kubernetes scheduler that can say why.",
       .subcommands = {check_command(), explain_command(), run_scheduler_command(), simulate_command(),
                       capacity_command(), audit_command(), snapshot_command(), webhook_command(),
-                      config_command(), version_command()},
+                      verify_command(), config_command(), version_command()},
   };
   std::vector<std::string> arguments(argv + 1, argv + argc);
   // Through a link of that name, berth stands in for kube-scheduler.

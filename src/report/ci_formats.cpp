@@ -66,10 +66,12 @@ std::string junit_case(std::string_view suite, const Remark& remark) {
     text += fmt::format(R"( file="{}" line="{}")", xml_text(printable(file)), remark.source.line);
   const std::string summary = xml_text(printable(remark.summary));
   const std::string body = xml_text(whole_text(remark));
+  const std::string output = fmt::format("<system-out>{}</system-out>", body);
   const std::string inner =
-      remark.level == Level::Error     ? fmt::format(R"(<failure message="{}">{}</failure>)", summary, body)
-      : remark.level == Level::Unknown ? fmt::format(R"(<skipped message="{}"/>)", summary)
-                                       : fmt::format("<system-out>{}</system-out>", body);
+      remark.level == Level::Error ? fmt::format(R"(<failure message="{}">{}</failure>)", summary, body)
+      : remark.level == Level::Unknown
+          ? fmt::format(R"(<skipped message="{}"/>{})", summary, remark.details.empty() ? "" : output)
+          : output;
   return fmt::format("{}>\n      {}\n    </testcase>\n", text, inner);
 }
 

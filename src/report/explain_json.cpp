@@ -5,27 +5,6 @@
 namespace berth {
 namespace {
 
-void write_node(JsonWriter& json, const NodeVerdict& node) {
-  json.open_map().field("name", node.name).field("feasible", node.feasible());
-  if (node.feasible()) {
-    json.field("total", node.total).key("scores").open_map();
-    for (const PluginScore& part : node.scores) json.field(part.plugin, part.score * part.weight);
-    json.close_map();
-  } else {
-    json.key("reasons").open_list();
-    for (const auto& [plugin, reason, detail] : node.reasons) {
-      json.open_map()
-          .field("plugin", plugin)
-          .field("code", reason.code->name)
-          .field("message", reason.message());
-      write_optional(json, "detail", detail.text);
-      json.close_map();
-    }
-    json.close_list();
-  }
-  json.close_map();
-}
-
 void write_quantities(JsonWriter& json, std::string_view name, const ResourceList& list) {
   json.key(name).open_map();
   for (const auto& [resource, quantity] : list) json.field(resource.view(), quantity.text());
@@ -61,7 +40,7 @@ void write_pod(JsonWriter& json, const ExplainedPod& pod) {
   write_optional(json, "boundTo", pod.bound_to.view());
   if (pod.is_schedulable()) json.field("tied", decision.tied);
   json.key("nodes").open_list();
-  for (const NodeVerdict& node : pod.explanation.nodes) write_node(json, node);
+  for (const NodeVerdict& node : pod.explanation.nodes) write_node_verdict(json, node);
   json.close_list();
   if (decision.failure)
     write_preemption(json, decision.failure->preemption.node, decision.failure->preemption.victims);

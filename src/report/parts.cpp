@@ -36,6 +36,27 @@ void write_list(JsonWriter& json, std::string_view name, const std::vector<std::
   json.close_list();
 }
 
+void write_node_verdict(JsonWriter& json, const NodeVerdict& node) {
+  json.open_map().field("name", node.name).field("feasible", node.feasible());
+  if (node.feasible()) {
+    json.field("total", node.total).key("scores").open_map();
+    for (const PluginScore& part : node.scores) json.field(part.plugin, part.score * part.weight);
+    json.close_map();
+  } else {
+    json.key("reasons").open_list();
+    for (const auto& [plugin, reason, detail] : node.reasons) {
+      json.open_map()
+          .field("plugin", plugin)
+          .field("code", reason.code->name)
+          .field("message", reason.message());
+      write_optional(json, "detail", detail.text);
+      json.close_map();
+    }
+    json.close_list();
+  }
+  json.close_map();
+}
+
 void write_victims(JsonWriter& json, const std::vector<Victim>& victims) {
   json.key("victims").open_list();
   for (const Victim& victim : victims) {

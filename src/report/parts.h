@@ -13,6 +13,8 @@ void write_identity(JsonWriter& json, const ObjectMeta& meta);
 // A field that is null if the text is empty.
 void write_optional(JsonWriter& json, std::string_view name, std::string_view text);
 void write_list(JsonWriter& json, std::string_view name, const std::vector<std::string>& texts);
+// One item of a list: why the node does not fit, or its scores.
+void write_node_verdict(JsonWriter& json, const NodeVerdict& node);
 // The fields "victims", "fixes", "preemption" and "notJudged".
 void write_victims(JsonWriter& json, const std::vector<Victim>& victims);
 void write_fixes(JsonWriter& json, const std::vector<Fix>& fixes);

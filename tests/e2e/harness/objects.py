@@ -21,6 +21,8 @@ KINDS = {
     "Service": ("v1", "services", True),
     "ServiceAccount": ("v1", "serviceaccounts", True),
     "ValidatingWebhookConfiguration": ("admissionregistration.k8s.io/v1", "validatingwebhookconfigurations", False),
+    "MutatingAdmissionPolicy": ("admissionregistration.k8s.io/v1beta1", "mutatingadmissionpolicies", False),
+    "MutatingAdmissionPolicyBinding": ("admissionregistration.k8s.io/v1beta1", "mutatingadmissionpolicybindings", False),
     "DaemonSet": ("apps/v1", "daemonsets", True),
     "Deployment": ("apps/v1", "deployments", True),
     "ReplicaSet": ("apps/v1", "replicasets", True),

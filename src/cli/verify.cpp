@@ -1,0 +1,168 @@
+#include "verify/verify.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/profiles.h"
+#include "client/kubeconfig.h"
+#include "report/html/html_page.h"
+#include "report/verify_report.h"
+#include "verify/cleanup.h"
+
+namespace berth {
+namespace {
+
+struct VerifyFlags {
+  std::string kubeconfig;
+  std::string context;
+  std::string scheduler_name;
+  std::string node_selector;
+  std::vector<std::string> only;
+  bool list = false;
+  bool yes = false;
+  bool cleanup = false;
+  std::string image = "registry.k8s.io/pause:3.10";
+  std::string timeout = "30s";
+  std::string output = "text";
+  ProfileFlags profiles;
+};
+
+void tell_progress(const std::string& line) { std::fputs((printable(line) + "\n").c_str(), stderr); }
+
+// With no configuration, the scheduler is taken for a stock one.
+Result<ProfilePlan> believed_profile(const VerifyFlags& flags) {
+  ProfileFlags given = flags.profiles;
+  given.config.stock |= given.config.config_file.empty() && given.config.policy_file.empty();
+  Result<Configuration> config = load_config(given);
+  if (!config) return fail(config.error());
+  const auto named = std::ranges::find(config->plans, flags.scheduler_name, &ProfilePlan::scheduler_name);
+  if (named != config->plans.end()) return *named;
+  if (flags.scheduler_name.empty()) return config->plans.front();
+  if (config->plans.size() > 1 || config->plans.front().scheduler_name != kDefaultScheduler)
+    return fail("the configuration has no profile named " + flags.scheduler_name, {given.config.config_file});
+  config->plans.front().scheduler_name = flags.scheduler_name;
+  return config->plans.front();
+}
+
+std::vector<std::string> names_in(const std::vector<std::string>& lists) {
+  std::vector<std::string> names;
+  for (const std::string& list : lists) {
+    if (list.empty()) names.emplace_back();
+    for (const std::string_view name : split(list, ',')) names.emplace_back(trim(name));
+  }
+  return names;
+}
+
+// An answer may be piped in, but a script that forgot --yes must not hang.
+Result<> ask_leave() {
+  constexpr int kPipePatienceMs = 2000;
+  std::fputs("Go ahead? [y/N] ", stderr);
+  pollfd input{STDIN_FILENO, POLLIN};
+  std::array<char, 16> line{};
+  if ((isatty(STDIN_FILENO) == 0 && poll(&input, 1, kPipePatienceMs) <= 0) ||
+      std::fgets(line.data(), line.size(), stdin) == nullptr) {
+    std::fputs("\n", stderr);
+    return fail("nothing was changed, as there was no answer; scripts can give --yes");
+  }
+  const std::string answer = lower_case(trim(line.data()));
+  if (answer != "y" && answer != "yes") return fail("nothing was changed");
+  return {};
+}
+
+std::string verify_report(const Verification& found, std::string_view format) {
+  if (format == "text") return verify_text(found, output_palette());
+  if (format == "json") return verify_json(found);
+  const std::vector<Remark> remarks = verify_remarks(found);
+  if (format != "html") return ci_report(format, "berth verify", remarks);
+  return html_page(
+      {.command = "verify", .json = verify_json(found), .text = verify_text(found), .remarks = remarks});
+}
+
+Result<Endpoint> endpoint_to_verify(const VerifyFlags& flags) {
+  return load_kubeconfig({.file = flags.kubeconfig, .context = flags.context, .interactive = true})
+      .map([](const ClusterAccess& access) { return access.endpoint; });
+}
+
+Result<Exit> run_cleanup(const VerifyFlags& flags) {
+  const Result<CleanedUp> done = endpoint_to_verify(flags).and_then(clean_up_cluster);
+  if (!done) return fail(done.error());
+  for (const Error& error : done->errors) print_error(error);
+  return print(flags.output == "json" ? cleanup_json(*done) : cleanup_text(*done),
+               done->errors.empty() ? Exit::AllWell : Exit::NoAnswer);
+}
+
+Result<Exit> run_plan(const VerifyPlan& plan, const VerifyFlags& flags) {
+  std::fputs(verify_plan_text(plan).c_str(), stderr);
+  if (const Result<> leave = flags.yes ? Result<>() : ask_leave(); !leave) return fail(leave.error());
+  const Result<Verification> found = verify(plan, tell_progress);
+  if (!found) return fail(found.error());
+  for (const Error& error : found->leftovers) print_error({error.cause + "; run berth verify --cleanup"});
+  const bool is_whole = found->count(Conformance::Inconclusive) == 0 && found->leftovers.empty();
+  const Exit exit = found->count(Conformance::Failed) > 0 ? Exit::BadNews
+                    : is_whole                            ? Exit::AllWell
+                                                          : Exit::NoAnswer;
+  return print(verify_report(*found, flags.output), exit);
+}
+
+Result<Exit> run_verify(const VerifyFlags& flags) {
+  if (flags.cleanup && (flags.list || !flags.only.empty()))
+    return fail("--cleanup goes with neither --list nor --only");
+  if ((flags.cleanup || flags.list) && flags.output != "text" && flags.output != "json")
+    return fail("--list and --cleanup print text or json");
+  if (flags.cleanup) return run_cleanup(flags);
+  const std::optional<Duration> timeout = parse_duration(flags.timeout);
+  if (!timeout || *timeout <= Duration()) return fail("--timeout takes a positive duration, such as 30s");
+  const Result<ProfilePlan> profile = believed_profile(flags);
+  if (!profile) return fail(profile.error());
+  const Result<std::vector<PlannedScenario>> chosen = choose_scenarios(names_in(flags.only), *profile);
+  if (!chosen) return fail(chosen.error());
+  if (flags.list)
+    return print(flags.output == "json" ? scenario_list_json(*chosen) : scenario_list_text(*chosen),
+                 Exit::AllWell);
+
+  const Result<Endpoint> endpoint = endpoint_to_verify(flags);
+  if (!endpoint) return fail(endpoint.error());
+  return plan_verification({*endpoint, flags.node_selector, flags.image, *timeout, *profile}, *chosen)
+      .and_then([&](const VerifyPlan& plan) { return run_plan(plan, flags); });
+}
+
+}  // namespace
+
+Command verify_command() {
+  const auto flags = std::make_shared<VerifyFlags>();
+  Command command{
+      .name = "verify",
+      .summary = "Run conformance scenarios against a live cluster's scheduler",
+      .examples = "  berth verify --node-selector pool=test\n  berth verify --yes --only taints -o junit\n",
+      .flags = {{"--scheduler-name", &flags->scheduler_name,
+                 "The scheduler to test (default default-scheduler, or --config's first)", "NAME"},
+                {"--node-selector", &flags->node_selector, "The nodes that it may use (default all)",
+                 "SELECTOR"},
+                {"--only", &flags->only, "Run this scenario; repeatable", "NAME"},
+                {"--list", &flags->list, "List the scenarios"},
+                {"-y,--yes", &flags->yes, "Do not ask before changing the cluster"},
+                {"--cleanup", &flags->cleanup, "Remove what a run that crashed has left"},
+                {"--image", &flags->image,
+                 "The pods' image, which need never start (default " + flags->image + ")", "IMAGE"},
+                {"--timeout", &flags->timeout, "How long the scheduler may take over a pod (default 30s)",
+                 "DURATION"},
+                {"--kubeconfig", &flags->kubeconfig, "The kubeconfig file", "FILE"},
+                {"--context", &flags->context, "The kubeconfig's context", "NAME"},
+                {"-o,--output",
+                 &flags->output,
+                 "Output format",
+                 "FORMAT",
+                 {"text", "json", "html", "junit", "sarif", "github"}}},
+      .run = [flags] { return run_verify(*flags); }};
+  std::ranges::move(flags->profiles.describe(), std::back_inserter(command.flags));
+  return command;
+}
+
+}  // namespace berth

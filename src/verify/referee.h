@@ -1,0 +1,47 @@
+// The engine's word on a pod and a few nodes, in whatever state the cluster is in when it is asked. It runs
+// the profile that the scheduler is believed to have, with every default filter and the plugin under test
+// even if that profile lacks them: what is expected never depends on the plugin being on.
+#pragma once
+
+#include "config/plan.h"
+#include "engine/explanation.h"
+#include "verify/mirror.h"
+#include "verify/scenario.h"
+
+namespace berth {
+
+// By how much one node's score is above another's.
+struct ScoreLead {
+  int64_t by_plugin = 0;  // the one under test
+  int64_t by_others = 0;
+};
+
+class Referee {
+ public:
+  Referee(const Cluster& cluster, const ProfilePlan& believed, const VerifyScenario& scenario);
+
+  // The pod must not be in the cluster.
+  std::vector<NodeVerdict> explain(const PodPtr& pod, std::span<const Symbol> nodes);
+
+  // Premises: the pod fits each node; each node turns it down for the cause, and for nothing else.
+  Complaint fits(const PodPtr& pod, std::span<const Symbol> nodes);
+  Complaint fails_only_for(const PodPtr& pod, std::span<const Symbol> nodes, std::string_view cause);
+  // An error if the pod does not fit both.
+  Result<ScoreLead> lead(const PodPtr& pod, const Symbol& node, const Symbol& other);
+
+ private:
+  const Cluster& cluster_;
+  std::string_view plugin_;
+  Profile profile_;
+  Filtering filtering_;
+  Scoring scoring_;
+  PodInfo pod_;
+};
+
+// Of a node that is not feasible: "is tainted a:NoSchedule".
+std::string objection_text(const ExplainedReason& reason);
+
+// How many nodes a scheduler's message turns down with words that start with the cause.
+int64_t nodes_refused_for(std::string_view message, std::string_view cause);
+
+}  // namespace berth

@@ -1,0 +1,36 @@
+// The scenarios. Each is a short function on the harness, which halts it at the first thing that is amiss.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace berth {
+
+class Harness;
+
+struct VerifyScenario {
+  // Whether the plugin decides where a pod may go, or where it had better go.
+  enum class Tests : uint8_t { Rule, Score };
+
+  std::string_view name;
+  std::string_view summary;
+  std::string_view plugin;
+  Tests tests = Tests::Rule;
+  void (*play)(Harness&) = nullptr;
+  // What it does to the cluster beyond labels and small pods, for whoever is asked to allow that.
+  std::string_view change;
+
+  // Whether stock kube-scheduler has the plugin.
+  bool is_default() const;
+};
+
+// In the order in which they run.
+std::span<const VerifyScenario> all_scenarios();
+
+// The parts of that table.
+std::span<const VerifyScenario> resource_scenarios();
+std::span<const VerifyScenario> placement_scenarios();
+std::span<const VerifyScenario> scoring_scenarios();
+
+}  // namespace berth
