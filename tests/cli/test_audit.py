@@ -88,6 +88,13 @@ class PileUps(unittest.TestCase):
             self.assertEqual(len(pile["moves"]), 100 - 140 // 5)
             self.assertEqual(pile["moves"][0]["caveat"], "no controller would make it again")
 
+    def test_of_260_uneven_nodes_only_the_one_with_198_pods_is_a_pile(self):
+        cluster = piled([198, 87, 86, 75, 75, 73, 67, 65, *range(39, 57), *(31 + i % 8 for i in range(233)), 14])
+        for each in cluster[:260]:
+            each["status"]["allocatable"]["pods"] = "250"
+        [pile] = found(cluster, "PodPileUp")
+        self.assertEqual((pile["severity"], pile["subject"], len(pile["moves"])), ("error", "Node/n0", 160))
+
     def test_after_the_moves_no_pile_is_left(self):
         for seed in range(8):
             with self.subTest(seed):

@@ -257,3 +257,21 @@ def random_drain(test, chance):
 for seed in range(int(os.environ.get("BERTH_WHAT_IF_SEEDS", "0"))):
     setattr(Capacity, f"test_random_cluster_{seed}", lambda test, seed=seed: random_capacity(test, random.Random(seed)))
     setattr(Drain, f"test_random_cluster_{seed}", lambda test, seed=seed: random_drain(test, random.Random(seed)))
+
+
+class Audit(WhatIfTest):
+    def test_it_is_quiet_until_real_controllers_meet_trouble(self):
+        def troubles():
+            findings = self.ask("audit")["findings"]
+            return {(each["code"], each["subject"].split("/")[-1]) for each in findings
+                    if each["severity"] == "error" or each["code"] == "BudgetBlocksDrain"}
+
+        self.run_pods(5, node("a"), node("b"), workload("web", 3), workload("agent", None, "100m", "DaemonSet"))
+        self.assertEqual(troubles(), set())
+
+        self.api.create(pod("big", "9"))
+        self.wait_unschedulable("big")
+        self.add_rules(budget("web", minAvailable=3), make("ResourceQuota", "few", spec={"hard": {"pods": "6"}}))
+        self.api.create(workload("late", 2))
+        wait_until("the API server refuses its pods", lambda: any(each["status"].get("conditions") for each in self.api.items("ReplicaSet")))
+        self.assertEqual(troubles(), {("PodsPending", "big"), ("AdmissionRefusesPods", "late"), ("BudgetBlocksDrain", "web")})

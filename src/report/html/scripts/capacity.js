@@ -15,7 +15,7 @@ function capacityView({ report, summary, before }) {
                      cell: (shortage) => gauge(shortage.nodes / before.length, number(shortage.nodes)) }];
   return [
     headline(report.copies > 0 ? "good" : "error", summary),
-    tiles(["Copies", report.copies], ["Pods", report.pods], ["Nodes used", placed.size], ["Limited by", report.limit]),
+    tiles(["Copies", report.copies], ["Pods", report.pods], ["Nodes used", placed.size]),
     section("What runs out first", h("pre", null, report.limitedBy ?? "Nothing did before berth stopped counting."),
             byNodes.length > 0 && table(columns, byNodes), bullets(capacityDoubts(report))),
     placedMap("Where the copies go", "New pods", before, placed),

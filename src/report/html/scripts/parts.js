@@ -45,7 +45,7 @@ function groupBy(items, key) {
   return groups;
 }
 
-const headline = (tone, text) => h(`h1.${tone}`, null, text);
+const headline = (tone, text) => h(text.length > 70 ? `h1.long.${tone}` : `h1.${tone}`, null, text);
 const section = (title, ...content) => h("section", null, h("h2", null, title), content);
 const bullets = (lines) => lines?.length > 0 && h("ul", null, lines.map((line) => h("li", null, line)));
 const badge = (tone, text) => h(`span.badge.${tone}`, null, text);
