@@ -3,12 +3,14 @@
 import json
 import re
 import signal
+import time
 import unittest
+from random import Random
 
 from harness import ROOT
 from harness.api import ApiError, path
 from harness.objects import make, node, pod
-from harness.verifying import AVOID, NODES, VerifyTest, profile, reasons, results
+from harness.verifying import AVOID, NODES, RUNS, VerifyTest, profile, reasons, results
 from harness.waiting import wait_until
 
 THEIR_AVOID = '{ "preferAvoidPods": [ {"podSignature": {"podController": {"kind": "ReplicaSet", "uid": "u", "controller": true}}} ] }'
@@ -35,6 +37,8 @@ class Safety(VerifyTest):
         self.it_shows_its_plan_and_changes_nothing_without_a_yes()
         self.a_signal_or_a_cleanup_after_a_crash_leaves_all_as_it_was()
         self.two_runs_at_once_take_turns()
+        for seed in range(1, RUNS):
+            self.a_run_may_be_ended_at_any_moment(Random(seed))
 
     def test_on_one_node_while_others_act(self):
         self.api.create(node("only"))
@@ -67,6 +71,18 @@ class Safety(VerifyTest):
         self.assertEqual(self.run_verify("--cleanup").returncode, 0)
         self.assertEqual(self.state(), before)
         self.assertEqual(self.run_verify("--cleanup").stdout, "There is nothing to remove.\n")
+
+    def a_run_may_be_ended_at_any_moment(self, random):
+        before = self.state()
+        run = self.start(*self.command("--yes", "--only=pod-overhead,preemption,taints,tolerated-taints,prefer-avoid-pods"))
+        wait_until("it has shown its plan", run.log)
+        time.sleep(random.uniform(0, 3))
+        number = random.choice([signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+        run.send_signal(number)
+        run.wait()
+        if number == signal.SIGKILL:
+            self.assertEqual(self.run_verify("--cleanup").returncode, 0)
+        self.assertEqual(self.state(), before, number)
 
     def what_others_write_on_a_marked_node_stays(self):
         run = self.start_stuck_run("taints", "NoSchedule")
