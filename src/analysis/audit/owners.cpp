@@ -23,7 +23,7 @@ Owner owner_of(const Cluster& cluster, const Object& object) {
   const OwnerReference& controller = *object.meta.controller;
   if (controller.kind.empty() || controller.kind == "Node" || object.kind == Kind::Job)
     return {Symbol(info(object.kind).name), object.meta.key()};
-  const Owner direct{controller.kind, {object.meta.ns, controller.name}};
+  Owner direct{controller.kind, {object.meta.ns, controller.name}};
   const bool is_set = controller.kind == "ReplicaSet";
   if (!is_set && controller.kind != "ReplicationController") return direct;
   const ObjectPtr set =
