@@ -56,6 +56,11 @@ PodPtr tied_copy(const Pod& pod, const Symbol& node) {
   copy->meta.name = Symbol(fmt::format("{}.{}", pod.meta.name, node));
   copy->meta.uid = "new-" + copy->meta.key().text();
   copy->spec = tied_to(pod.spec, node);
+  // The kubelet runs a static pod whatever the node's taints.
+  if (is_mirror(pod)) {
+    const Interned<Tolerations> all(Tolerations{{.op = Toleration::Operator::Exists}});
+    copy->spec = copy->spec.edited([&all](PodSpec& spec) { spec.tolerations = all; });
+  }
   return copy;
 }
 

@@ -1,7 +1,5 @@
 #include "cli/live_cluster.h"
 
-#include <set>
-
 #include "base/format.h"
 #include "client/blocking_client.h"
 #include "client/wire.h"
@@ -39,9 +37,7 @@ bool read_namespace(const Endpoint& endpoint, const Symbol& ns, Scene& scene) {
 // Of the kinds that are forbidden across the cluster, those that all the namespaces of -f allow.
 Result<std::vector<Kind>> read_own_namespaces(const Endpoint& endpoint, const std::vector<Kind>& forbidden,
                                               Loaded& loaded) {
-  std::set<Symbol> namespaces;
-  for (const Manifest& manifest : loaded.applied.manifests()) namespaces.insert(manifest.object->meta.ns);
-  namespaces.erase(Symbol());
+  const std::set<Symbol> namespaces = namespaces_of(loaded.applied);
   if (namespaces.empty()) return {};
   std::vector<Kind> namespaced;
   std::ranges::copy_if(forbidden, std::back_inserter(namespaced),
@@ -80,6 +76,13 @@ Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, Loaded&
     if (Result<> noted = note_forbidden(kind, permitted, needs, loaded); !noted) return noted;
   }
   return {};
+}
+
+std::set<Symbol> namespaces_of(const Applied& applied) {
+  std::set<Symbol> namespaces;
+  for (const Manifest& manifest : applied.manifests()) namespaces.insert(manifest.object->meta.ns);
+  namespaces.erase(Symbol());
+  return namespaces;
 }
 
 Result<> note_forbidden(Kind kind, Permitted permitted, const Needs& needs, Loaded& loaded) {

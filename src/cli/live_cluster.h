@@ -1,6 +1,8 @@
 // Reads the cluster of an offline command from its API server, and writes nothing there.
 #pragma once
 
+#include <set>
+
 #include "cli/offline.h"
 #include "client/endpoint.h"
 
@@ -8,6 +10,9 @@ namespace berth {
 
 // -f must have been loaded.
 Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, Loaded& loaded);
+
+// The namespaces that a caller who may not read them all needs.
+std::set<Symbol> namespaces_of(const Applied& applied);
 
 enum class Permitted : uint8_t { Nowhere, InOwnNamespaces };
 

@@ -15,7 +15,13 @@ bool can_be_patched(const Object& object) {
   return is_workload(object.kind) && object.meta.controller.is_default();
 }
 
-// Another file may hold what a snapshot's taker was forbidden.
+Permitted permitted_by(const SnapshotMarker& marker, Kind kind, const Applied& applied) {
+  const bool covers_applied = namespaces_of(applied) == std::set{marker.ns};
+  return covers_applied && std::ranges::count(marker.read_in_namespace, kind) > 0 ? Permitted::InOwnNamespaces
+                                                                                  : Permitted::Nowhere;
+}
+
+// -f must have been loaded.
 Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& needs, Loaded& loaded) {
   for (const SnapshotMarker& marker : markers) {
     if (marker.time) loaded.scene.note_time(*marker.time);
@@ -23,15 +29,20 @@ Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& need
   }
   for (const SnapshotMarker& marker : markers) {
     for (const Kind kind : marker.forbidden) {
-      if (loaded.scene.accounts_for(kind)) continue;
-      if (Result<> noted = note_forbidden(kind, Permitted::Nowhere, needs, loaded); !noted)
+      // Another file may hold what the snapshot lacks.
+      if (loaded.scene.accounts_for(kind) && std::ranges::count(marker.read_in_namespace, kind) == 0)
+        continue;
+      if (Result<> noted = note_forbidden(kind, permitted_by(marker, kind, loaded.applied), needs, loaded);
+          !noted)
         return fail("when the snapshot was taken: " + noted.error().cause);
     }
   }
   return {};
 }
 
-Result<> read_cluster_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
+// Returns the markers of the snapshots among them.
+Result<std::vector<SnapshotMarker>> read_cluster_files(const OfflineFlags& flags, const Needs& needs,
+                                                       Loaded& loaded) {
   Map<std::pair<Kind, ObjectKey>, DocumentPtr> documents;
   std::vector<SnapshotMarker> markers;
   int64_t objects = 0;
@@ -50,14 +61,14 @@ Result<> read_cluster_files(const OfflineFlags& flags, const Needs& needs, Loade
         documents[{input.object->kind, input.object->meta.key()}] = copy_document(input.tree);
       return {};
     });
-    if (!read) return read;
+    if (!read) return fail(read.error());
     if (empty) return fail("holds no objects", {path});
   }
   loaded.document_of = [documents = std::move(documents)](Kind kind, const ObjectKey& key) {
     const DocumentPtr* found = lookup(documents, std::pair(kind, key));
     return found != nullptr ? *found : nullptr;
   };
-  return heed_markers(markers, needs, loaded);
+  return markers;
 }
 
 Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
@@ -83,8 +94,10 @@ Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loade
 }
 
 Result<> read_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
-  return read_cluster_files(flags, needs, loaded).and_then([&] {
-    return read_applied_files(flags, needs, loaded);
+  const Result<std::vector<SnapshotMarker>> markers = read_cluster_files(flags, needs, loaded);
+  if (!markers) return fail(markers.error());
+  return read_applied_files(flags, needs, loaded).and_then([&] {
+    return heed_markers(*markers, needs, loaded);
   });
 }
 

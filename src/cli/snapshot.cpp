@@ -15,6 +15,7 @@ struct SnapshotFlags {
   std::vector<std::string> cluster_files;
   std::string kubeconfig;
   std::string context;
+  std::string ns;
   bool all_namespaces = false;
   std::string output;
 };
@@ -24,14 +25,16 @@ Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, TreeVis
   const Result<ClusterAccess> access =
       load_kubeconfig({.file = flags.kubeconfig, .context = flags.context, .interactive = true});
   if (!access) return fail(access.error());
-  return visit_live_cluster(access->endpoint, visit);
+  return visit_live_cluster(access->endpoint, Symbol(flags.ns.empty() ? access->default_namespace : flags.ns),
+                            visit);
 }
 
 void warn_of_forbidden(const SnapshotMarker& marker) {
   std::vector<std::string> plurals;
   plurals.reserve(marker.forbidden.size());
   for (const Kind kind : marker.forbidden) plurals.emplace_back(info(kind).plural);
-  if (!plurals.empty()) print_warning({"the snapshot lacks what you may not list: " + join(plurals, ", ")});
+  if (!plurals.empty())
+    print_warning({"the snapshot lacks what you may not list across the cluster: " + join(plurals, ", ")});
 }
 
 Result<Exit> run_snapshot(const SnapshotFlags& flags) {
@@ -69,7 +72,9 @@ Command snapshot_command() {
                      "Cut down these files, instead of reading the kubeconfig's cluster", "PATH"},
                     {"--kubeconfig", &flags->kubeconfig, "The kubeconfig file", "FILE"},
                     {"--context", &flags->context, "The kubeconfig's context", "NAME"},
-                    {"-A,--all-namespaces", &flags->all_namespaces, "A snapshot always has all namespaces"},
+                    {"-n,--namespace", &flags->ns,
+                     "Where to read the kinds that you may not list in all namespaces", "NAME"},
+                    {"-A,--all-namespaces", &flags->all_namespaces, "Read all namespaces, as is the default"},
                     {"-o,--output", &flags->output, "Output format", "FORMAT", {"json"}}},
           .run = [flags] { return run_snapshot(*flags); }};
 }

@@ -13,13 +13,15 @@ namespace {
 
 enum class Listed : uint8_t { Whole, Forbidden };
 
-Result<Listed> visit_pages(BlockingClient& client, const Endpoint& endpoint, Kind kind, TreeVisitor visit) {
+Result<Listed> visit_pages(BlockingClient& client, const Endpoint& endpoint, Kind kind, const Symbol& ns,
+                           TreeVisitor visit) {
   const auto cannot_list = [&](std::string_view why) {
     return fail(fmt::format("cannot list {} at {}: {}", info(kind).plural, endpoint.server, why));
   };
   std::string next;
   do {
     Request request = list_request(kind, {}, next, true);
+    request.path.replace(0, request.path.find('?'), info(kind).path(url_escape(ns.view())));
     request.accept = kJsonType;
     const Reply reply = client.call(request);
     if (next.empty() && reply.status == kStatusForbidden) return Listed::Forbidden;
@@ -37,15 +39,30 @@ Result<Listed> visit_pages(BlockingClient& client, const Endpoint& endpoint, Kin
   return Listed::Whole;
 }
 
+// A namespace's own object counts as the kind Namespace in it.
+Result<Listed> visit_in_namespace(BlockingClient& client, const Endpoint& endpoint, Kind kind,
+                                  const Symbol& ns, TreeVisitor visit) {
+  if (info(kind).scope == KindInfo::Scope::Namespace) return visit_pages(client, endpoint, kind, ns, visit);
+  if (kind != Kind::Namespace) return Listed::Forbidden;
+  const Reply reply = client.call({.path = object_path(kind, {{}, ns})});
+  if (!reply.ok()) return Listed::Forbidden;
+  return visit(kind, parse_server_json(reply.body).value_or(Value())).map([] { return Listed::Whole; });
+}
+
 }  // namespace
 
-Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, TreeVisitor visit) {
+Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, const Symbol& ns, TreeVisitor visit) {
   BlockingClient client(endpoint);
-  SnapshotMarker marker{.time = present_time()};
+  SnapshotMarker marker{.time = present_time(), .ns = ns};
   for (const KindInfo& each : all_kinds()) {
-    const Result<Listed> listed = visit_pages(client, endpoint, each.kind, visit);
+    const Result<Listed> listed = visit_pages(client, endpoint, each.kind, {}, visit);
     if (!listed) return fail(listed.error());
     (*listed == Listed::Whole ? marker.read : marker.forbidden).push_back(each.kind);
+  }
+  for (const Kind kind : marker.forbidden) {
+    const Result<Listed> listed = visit_in_namespace(client, endpoint, kind, ns, visit);
+    if (!listed) return fail(listed.error());
+    if (*listed == Listed::Whole) marker.read_in_namespace.push_back(kind);
   }
   const Reply version = client.call({.path = "/version"});
   marker.server_version = parse_server_json(version.body).value_or(Value())["gitVersion"].text();
@@ -65,13 +82,15 @@ Result<SnapshotMarker> visit_cluster_files(std::span<const std::string> paths, T
     return read_snapshot_marker(input.tree).map([&](const SnapshotMarker& earlier) {
       read.insert(earlier.read.begin(), earlier.read.end());
       forbidden.insert(earlier.forbidden.begin(), earlier.forbidden.end());
-      if (earlier.time >= marker.time) marker = {earlier.time, earlier.server_version};
+      if (earlier.time >= marker.time) marker = earlier;
     });
   };
   for (const std::string& path : paths) {
     if (const Result<> taken = read_objects(path, {}, take); !taken) return fail(taken.error());
   }
   if (read.empty() && forbidden.empty()) return fail("holds no objects that berth reads", {paths.front()});
+  for (const Kind kind : marker.read_in_namespace) read.erase(kind);
+  marker.forbidden.clear();
   marker.read.assign(read.begin(), read.end());
   std::ranges::set_difference(forbidden, read, std::back_inserter(marker.forbidden));
   return marker;

@@ -8,8 +8,9 @@ namespace berth {
 
 using TreeVisitor = FunctionRef<Result<>(Kind, Value)>;
 
-// Lists every kind, a page at a time, and writes nothing to the server.
-Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, TreeVisitor visit);
+// Lists every kind, a page at a time, and writes nothing to the server. A kind that is forbidden across the
+// cluster is tried in ns.
+Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, const Symbol& ns, TreeVisitor visit);
 
 // A kind counts as read if the files have an object of it, or a marker that says so.
 Result<SnapshotMarker> visit_cluster_files(std::span<const std::string> paths, TreeVisitor visit);

@@ -40,7 +40,7 @@ bool is_snapshot_marker(const InputObject& input) {
 
 Result<SnapshotMarker> read_snapshot_marker(Value tree) {
   const int64_t format = tree["formatVersion"].integer().value_or(0);
-  if (format < 1) return fail("the snapshot's marker has no formatVersion");
+  if (format < 1) return fail("the snapshot's marker needs a whole number as formatVersion");
   if (format > kSnapshotFormat) {
     return fail(
         fmt::format("the snapshot has format version {}, and this berth reads up to {}; use a newer berth",
@@ -54,6 +54,8 @@ Result<SnapshotMarker> read_snapshot_marker(Value tree) {
   f("serverVersion", marker.server_version);
   marker.read = read_marker_kinds(f, "read");
   marker.forbidden = read_marker_kinds(f, "forbidden");
+  f("namespace", marker.ns);
+  marker.read_in_namespace = read_marker_kinds(f, "readInNamespace");
   if (problems.found.empty()) return marker;
   return fail("the snapshot's marker: " + problems.found.front().cause, problems.found.front().source);
 }
@@ -70,6 +72,8 @@ std::string snapshot_marker_json(const SnapshotMarker& marker) {
   write_optional(json, "serverVersion", marker.server_version);
   write_marker_kinds(json, "read", marker.read);
   write_marker_kinds(json, "forbidden", marker.forbidden);
+  if (!marker.read_in_namespace.empty())
+    write_marker_kinds(json.field("namespace", marker.ns), "readInNamespace", marker.read_in_namespace);
   return json.close_map().take();
 }
 

@@ -14,8 +14,11 @@ constexpr int64_t kSnapshotFormat = 1;
 struct SnapshotMarker {
   std::optional<Time> time;
   std::string server_version;
-  std::vector<Kind> read;  // also those that the server does not serve
-  std::vector<Kind> forbidden;
+  std::vector<Kind> read;       // also those that the server does not serve
+  std::vector<Kind> forbidden;  // across the cluster
+  // Those of the forbidden kinds that were read in one namespace.
+  Symbol ns;
+  std::vector<Kind> read_in_namespace;
 };
 
 bool is_snapshot_marker(const InputObject& input);

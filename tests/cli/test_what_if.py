@@ -192,6 +192,10 @@ class AddAndScale(unittest.TestCase):
             self.assertEqual(added, {"a-new-1": 4000, "a-new-2": 4000})
             self.assertEqual([name for name, home in homes(result).items() if not home], ["web-abc-6"])
 
+    def test_a_new_node_runs_the_static_pods_of_its_model_despite_its_taints(self):
+        cluster = [node("a", taints=[{"key": "k", "effect": "NoSchedule"}]), owned(pod("etcd", nodeName="a"), "Node", "a", "v1")]
+        self.assertEqual(list(homes(what_if(cluster, "--add-nodes", "a=1")).values()), ["a-new-1"])
+
     def test_a_new_node_is_a_host_of_its_own_and_may_be_modelled_on_a_manifest(self):
         apart = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [{"labelSelector": {"matchLabels": {"app": "web"}}, "topologyKey": "kubernetes.io/hostname"}]}}
         cluster = [node("a"), *web(["a", None, None], affinity=apart)]

@@ -44,6 +44,11 @@ class LiveCheck(ClusterTest):
         admitted = check(tenant, "1")
         self.assertEqual(admitted["workloads"][0]["verdict"], "notJudged")
         self.assertIn({"subject": "Node", "reason": "you may not list nodes"}, admitted["notJudged"])
+        saved = subprocess.run([BERTH, "snapshot", f"--kubeconfig={tenant}", self.folder / "own.json"], capture_output=True, text=True)
+        self.assertIn("what you may not list across the cluster: namespaces, nodes", saved.stderr)
+        for cpu in "12":
+            offline = self.berth(tenant, "check", "-c", self.folder / "own.json", applied=pod_requesting("web", cpu))
+            self.assertEqual(offline, check(tenant, cpu))
         whole = check(self.plane.kubeconfig(), "1")
         self.assertEqual((whole["workloads"][0]["nodes"], whole["notJudged"]), ({"a": 1}, []))
 
