@@ -33,7 +33,7 @@ class Snapshot(unittest.TestCase):
         self.assertTrue(recordings)
         questions = [(path, "check", "-f", str(path.parent / "apply.yaml")) for path in sorted(CASES.glob("*/cluster.yaml"))]
         questions += [(path, "explain", "--no-fixes", "-f", str(next(path.parent.glob("pods*")))) for path in recordings]
-        questions += [(ROOT / "examples/cluster.yaml", *words) for words in (["explain"], ["simulate", "--drain", "node-a"])]
+        questions += [(ROOT / "examples/cluster.yaml", *words) for words in (["explain"], ["audit"], ["simulate", "--drain", "node-a"])]
         for cluster, *question in questions:
             with self.subTest(cluster.parent.name):
                 self.assertEqual(berth("snapshot", "-c", str(cluster), saved).returncode, 0)

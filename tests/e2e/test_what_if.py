@@ -90,16 +90,16 @@ class WhatIfTest(ClusterTest):
         wait_until("budgets and quotas have their status", counted)
 
     def hold_capacity(self, applied):
-        """Asks for three pods more than berth says will fit."""
+        """Asks for one pod more than berth says will fit."""
         result = self.ask("capacity", applied=[applied])
         name = applied["metadata"]["name"]
-        self.api.create({**applied, "spec": {**applied["spec"], "replicas": result["copies"] + 3}})
+        self.api.create({**applied, "spec": {**applied["spec"], "replicas": result["copies"] + 1}})
 
         def settled():
             pods = [each for each in self.api.items("Pod") if each["metadata"].get("labels", {}).get("app") == name]
             waiting = [each for each in pods if not each["spec"].get("nodeName")]
             messages = [each["status"].get("conditions", [{}])[0].get("message") for each in waiting]
-            is_full = len(messages) == 3 and all(messages) if result["limit"] == "nodes" else not waiting
+            is_full = len(messages) == 1 and all(messages) if result["limit"] == "nodes" else not waiting
             return is_full and len(pods) - len(waiting) == result["copies"]
 
         wait_until(f"kube-scheduler binds {result['copies']} pods and no more", settled)
@@ -216,6 +216,7 @@ class Snapshot(WhatIfTest):
         self.assertEqual(sum(each["kind"] == "ServiceAccount" for each in items), 501)
         self.assertNotIn("hunter2", saved)
 
+        self.assertIn("PodsPending", str(self.ask("audit")["findings"]))
         self.assertTrue(self.ask("explain")["pods"][0]["fixes"])
         self.assertEqual(self.ask("check", applied=[web])["workloads"][0]["change"], "unchanged")
         container["env"][0]["value"] = "another"
