@@ -73,7 +73,7 @@ class ControlPlane:
         self.url = f"https://{LOOPBACK}:{self.port}"
         self.admin_token = secrets.token_hex(16)
         self.ca_file = folder / "ca.crt"
-        self._etcd_url = f"http://{LOOPBACK}:{free_port()}"
+        self.etcd_url = f"http://{LOOPBACK}:{free_port()}"
         self._api_server_flags = api_server_flags
         self._cleanup = contextlib.ExitStack()
 
@@ -126,7 +126,7 @@ class ControlPlane:
     def start_api_server(self) -> None:
         """Returns once it is ready. After `api_server.end()`, it comes back with the same port and data."""
         flags = {
-            "etcd-servers": self._etcd_url,
+            "etcd-servers": self.etcd_url,
             "bind-address": LOOPBACK,
             "advertise-address": LOOPBACK,
             "secure-port": self.port,
@@ -169,8 +169,8 @@ class ControlPlane:
         peer = f"http://{LOOPBACK}:{free_port()}"
         flags = {
             "data-dir": self._cleanup.enter_context(data),
-            "listen-client-urls": self._etcd_url,
-            "advertise-client-urls": self._etcd_url,
+            "listen-client-urls": self.etcd_url,
+            "advertise-client-urls": self.etcd_url,
             "listen-peer-urls": peer,
             "initial-advertise-peer-urls": peer,
             "initial-cluster": f"default={peer}",

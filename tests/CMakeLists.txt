@@ -60,3 +60,12 @@ foreach(name ${command_tests})
   add_test(NAME cli.${name} COMMAND python3 -B -m unittest ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT BERTH=$<TARGET_FILE:berth>)
 endforeach()
+
+# For scripts/bench.
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  add_executable(kernels benchmarks/kernels.cpp)
+  target_compile_options(kernels PRIVATE $<$<CONFIG:Release>:-O2>)
+  target_link_libraries(kernels PRIVATE berth_plugins benchmark::benchmark)
+  set_target_properties(kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
