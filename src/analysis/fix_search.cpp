@@ -35,6 +35,11 @@ std::vector<Standing> standings_in(const Play& play, std::span<const Manifest> m
   return standings;
 }
 
+// A DaemonSet that matches no node has no pod to fail.
+bool is_fixed(const Standing& standing) {
+  return !standing.fails() && standing.scheduled + standing.unjudged > 0;
+}
+
 std::string harm_text(std::span<const Manifest> manifests, std::span<const Standing> before,
                       std::span<const Standing> after) {
   std::string text;
@@ -56,27 +61,47 @@ std::vector<Standing> FixSearch::standings_with(std::vector<Manifest> manifests,
   return standings_in(play, manifests, first);
 }
 
+std::vector<Fix> FixSearch::likely_fixes(const std::vector<Manifest>& manifests, size_t index,
+                                         const Trouble& trouble) {
+  const Play earlier(setup_, std::span(manifests).first(index));
+  work_ += earlier.work();
+  return smallest_fixes(setup_.scene.cluster(), manifests[index], trouble, [&](const Manifest& changed) {
+    if (has_given_up()) return false;
+    std::vector<Manifest> rest = {manifests[index]};
+    const size_t position = put_in(rest, changed);
+    const Play play(setup_, rest, earlier);
+    work_ += play.work();
+    return is_fixed(standing_of(play.progress(position)));
+  });
+}
+
 std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& manifests, size_t index) {
   const Cluster& cluster = setup_.scene.cluster();
   std::vector<Standing> before;
   std::optional<Trouble> trouble;
+  bool is_long = false;
   {
     const Play play(setup_, manifests);
     work_ += play.work();
+    is_long = manifests.size() > 1 && play.work() >= kLongPlay;
     before = standings_in(play, manifests);
     trouble = trouble_of(cluster, manifests[index].object->meta.ns, before[index]);
   }
   if (!trouble) return std::vector<Fix>();
-  bool gave_up = false;
-  std::vector<Fix> fixes = smallest_fixes(cluster, manifests[index], *trouble, [&](const Manifest& changed) {
-    gave_up = work_ > 2 * kMostWork;
-    if (gave_up) return false;
-    // A DaemonSet that matches no node has no pod to fail.
-    const Standing standing = standings_with(manifests, changed)[index];
-    return !standing.fails() && standing.scheduled + standing.unjudged > 0;
+
+  const auto prove = [&](std::vector<Fix>& fixes) {
+    return std::ranges::all_of(fixes, [&](Fix& fix) {
+      const std::vector<Standing> after = standings_with(manifests, fix.patched);
+      fix.summary += harm_text(manifests, before, after);
+      return is_fixed(after[index]);
+    });
+  };
+  std::vector<Fix> fixes = is_long ? likely_fixes(manifests, index, *trouble) : std::vector<Fix>();
+  if (!fixes.empty() && !has_given_up() && prove(fixes)) return fixes;
+  fixes = smallest_fixes(cluster, manifests[index], *trouble, [&](const Manifest& changed) {
+    return !has_given_up() && is_fixed(standings_with(manifests, changed)[index]);
   });
-  if (gave_up) return std::nullopt;
-  for (Fix& fix : fixes) fix.summary += harm_text(manifests, before, standings_with(manifests, fix.patched));
+  if (has_given_up() || !prove(fixes)) return std::nullopt;
   return fixes;
 }
 

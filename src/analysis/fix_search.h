@@ -20,6 +20,12 @@ class FixSearch {
  private:
   static constexpr int64_t kMostWork = 300'000;
 
+  // From this much work for one play, a quicker search comes first.
+  static constexpr int64_t kLongPlay = 2000;
+
+  // Plays what comes before the manifest once, and tries each change on top of that.
+  std::vector<Fix> likely_fixes(const std::vector<Manifest>& manifests, size_t index, const Trouble& trouble);
+  bool has_given_up() const { return work_ > 2 * kMostWork; }
   // The standing of each manifest, with one of them replaced. Those that make no pods pass.
   std::vector<Standing> standings_with(std::vector<Manifest> manifests, const Manifest& changed);
 

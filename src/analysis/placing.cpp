@@ -23,7 +23,8 @@ void record(Stage& stage, const Simulation& simulation) {
 }  // namespace
 
 int64_t place_waiting(Stage& stage, Schedulers& schedulers) {
-  int64_t tried = 0;
+  constexpr int64_t kRepeatsPerDecision = 8;
+  int64_t work = 0;
   for (Replicas untried = stage.take_untried(); !untried.empty(); untried = stage.take_untried()) {
     std::vector<PodPtr> pods;
     for (const ReplicaPtr& replica : untried) {
@@ -34,10 +35,11 @@ int64_t place_waiting(Stage& stage, Schedulers& schedulers) {
         pods.push_back(replica->pod);
       }
     }
-    record(stage, simulate(stage.cluster(), schedulers, std::move(pods)));
-    tried += std::ssize(untried);
+    const Simulation simulation = simulate(stage.cluster(), schedulers, std::move(pods));
+    record(stage, simulation);
+    work += 1 + simulation.decisions + (std::ssize(untried) - simulation.decisions) / kRepeatsPerDecision;
   }
-  return tried;
+  return work;
 }
 
 }  // namespace berth

@@ -5,13 +5,13 @@
 
 namespace berth {
 
-Play::Play(const Setup& setup, std::span<const Manifest> manifests)
+Play::Play(const Setup& setup, std::span<const Manifest> manifests, const std::vector<PodPtr>& waiting)
     : transaction_(setup.scene.cluster()),
       backlog_(setup.backlog),
-      stage_(setup.scene, setup.backlog),
+      stage_(setup.scene, waiting, setup.backlog),
       schedulers_(setup.scene.cluster(), setup.profiles, setup.seed) {
   // Fresh engines have cold caches, which cost about as much as a pod for each ten nodes.
-  work_ = setup.scene.cluster().nodes().count() / 10 + std::ssize(manifests) + std::ssize(stage_.waiting());
+  work_ = setup.scene.cluster().nodes().count() / 10 + std::ssize(manifests) + std::ssize(waiting);
   work_ += place_waiting(stage_, schedulers_);
   // Nothing can be made in a namespace before it exists, wherever the apply lists it.
   for (const Manifest& manifest : manifests) {

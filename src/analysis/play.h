@@ -19,7 +19,12 @@ struct Setup {
 // While it lives, the cluster is as the apply leaves it. Afterwards the cluster is as it was.
 class Play {
  public:
-  Play(const Setup& setup, std::span<const Manifest> manifests);
+  Play(const Setup& setup, std::span<const Manifest> manifests)
+      : Play(setup, manifests, setup.scene.waiting()) {}
+  // Goes on from where another, which must outlive it, has left the cluster. Of that one's workloads, only
+  // the pods that wait are tried again.
+  Play(const Setup& setup, std::span<const Manifest> manifests, const Play& earlier)
+      : Play(setup, manifests, earlier.stage_.waiting()) {}
 
   // Both go by the manifest's index. The first is for those that make pods, and the second for the others.
   const Progress& progress(size_t index) const { return steps_[index].rollout->progress(); }
@@ -35,6 +40,7 @@ class Play {
     std::optional<Refusal> refusal;
   };
 
+  Play(const Setup& setup, std::span<const Manifest> manifests, const std::vector<PodPtr>& waiting);
   Step apply(const Manifest& manifest);
   // Returns whether anything changed.
   bool settle(Rollout& rollout);

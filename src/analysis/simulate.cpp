@@ -16,6 +16,17 @@ bool newcomers_could_help(const Failure& failure) {
   });
 }
 
+// Whether the engine reads the same of both, so that on the same cluster they fail alike.
+bool fail_alike(const Cluster& cluster, const Pod& a, const Pod& b) {
+  const auto is_plain = [&cluster](const Pod& pod) {
+    return pod.status.nominated_node.empty() && pod.status.containers.is_default() &&
+           !cluster.nominations().contains(pod.meta.key());
+  };
+  return a.spec == b.spec && a.spec->volumes.empty() && a.spec->resource_claims.empty() &&
+         a.meta.ns == b.meta.ns && a.meta.labels == b.meta.labels && a.meta.controller == b.meta.controller &&
+         is_plain(a) && is_plain(b);
+}
+
 void spend_budgets(Cluster& cluster, const Pod& victim) {
   for (const PodGroup* group : cluster.objects().selecting(Kind::PodDisruptionBudget, victim.meta)) {
     auto budget = std::make_shared<PodDisruptionBudget>(static_cast<const PodDisruptionBudget&>(*group));
@@ -68,6 +79,8 @@ class Simulator {
     Engine* engine = schedulers_.find(*outcome.pod);
     if (engine == nullptr) return result_.not_judged.push_back(other_scheduler(*outcome.pod));
     if (!outcome.pod->node_name.empty()) return hand_to_kubelet(*engine, std::move(outcome));
+    if (fails_as_last(*outcome.pod)) return repeat_failure(std::move(outcome));
+    ++result_.decisions;
     Decision decision = engine->decide(outcome.pod);
     while (decision.failure && decision.failure->preemption.outcome == Preemption::Outcome::Planned) {
       decision = engine->decide(preempt(decision.failure->preemption, outcome));
@@ -82,6 +95,20 @@ class Simulator {
     outcome.node = decision.placement.node;
     outcome.choice = decision.feasible;
     outcome.message = decision.message();
+    result_.pods.push_back(std::move(outcome));
+  }
+
+  bool fails_as_last(const Pod& pod) const {
+    if (failed_.empty() || failed_.back().position + 1 != result_.pods.size()) return false;
+    const Outcome& last = result_.pods.back();
+    return last.pod && last.victims.empty() && failed_.back().freed == freed_ &&
+           fail_alike(cluster_, *last.pod, pod);
+  }
+
+  void repeat_failure(Outcome outcome) {
+    failed_.push_back(failed_.back());
+    failed_.back().position = result_.pods.size();
+    outcome.message = result_.pods.back().message;
     result_.pods.push_back(std::move(outcome));
   }
 

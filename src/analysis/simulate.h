@@ -18,6 +18,7 @@ struct Outcome {
 struct Simulation {
   std::vector<Outcome> pods;  // in the order of their last decision
   std::vector<NotJudged> not_judged;
+  int64_t decisions = 0;  // that the engine made
 
   // Those without a node, rejected ones too.
   int pending() const;

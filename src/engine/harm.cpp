@@ -40,6 +40,12 @@ void HarmBounds::start(int32_t priority, const Amounts& needs) {
 }
 
 const HarmBounds::Ladder& HarmBounds::ladder(const Need& need, NodeId node) {
+  // Nodes are asked about in order, and their ladders lie far apart.
+  constexpr size_t kAhead = 8;
+  if (node + kAhead < need.ladders->size()) {
+    const Ladder& later = (*need.ladders)[node + kAhead];
+    for (size_t i = 0; i < std::min<size_t>(later.size(), kAhead); i += 2) __builtin_prefetch(&later[i]);
+  }
   Ladder& rungs = (*need.ladders)[node];
   if (!rungs.empty()) return rungs;
   rungs.reserve(cluster_.nodes().pods(node).size());

@@ -126,3 +126,16 @@ class Fixes(unittest.TestCase):
         print(dict(seen))
         self.assertGreater(seen["lesser patches"], SEEDS)
         self.assertGreater(seen["fixed"], 0.8 * seen["failing"])
+
+    def test_every_failing_workload_of_a_large_apply_gets_a_fix_that_passes(self):
+        cluster = [node(f"n{i}", cpu="16") for i in range(60)]
+        applied = [deployment(f"app-{i}", "100m", replicas=60) for i in range(40)]
+        failing = {0: deployment("huge", "40", replicas=5), 20: deployment("many", "9", replicas=100),
+                   39: deployment("lost", "100m", replicas=30, nodeSelector={"disk": "fast"})}
+        for index, each in failing.items():
+            applied[index] = each
+        results = answer("check", cluster, applied)["workloads"]
+        for index, target in failing.items():
+            with self.subTest(target["metadata"]["name"]):
+                self.assertTrue(results[index]["fixes"])
+                self.assertEqual(verdict_with(cluster, applied, target, results[index]["fixes"][0]["patch"], index), "passes")
