@@ -13,6 +13,13 @@ namespace {
 constexpr size_t kBatchBytes = size_t{256} << 10;
 constexpr size_t kBatchItems = 64;
 constexpr size_t kBatches = 6;
+// Once a process has had a second thread, all its reference counts are atomic, which costs more than a short
+// list gains. The sanitizers' builds start the thread at once, so that they check it on small input.
+#ifdef NDEBUG
+constexpr size_t kBytesBeforeThread = size_t{8} << 20;
+#else
+constexpr size_t kBytesBeforeThread = 0;
+#endif
 
 using ParseItem = FunctionRef<bool(ParsedItem&)>;
 using TakeItem = FunctionRef<Result<>(const ParsedItem&)>;
@@ -26,7 +33,7 @@ class ItemBatch {
  public:
   void fill(ParseItem parse) {
     count_ = 0;
-    for (size_t bytes = 0; bytes < kBatchBytes && count_ < kBatchItems; bytes += items_[count_++].bytes) {
+    for (bytes_ = 0; bytes_ < kBatchBytes && count_ < kBatchItems; bytes_ += items_[count_++].bytes) {
       if (count_ == items_.size()) items_.emplace_back();
       is_last_ = !parse(items_[count_]);
       if (is_last_) return;
@@ -41,11 +48,13 @@ class ItemBatch {
     return {};
   }
 
+  size_t bytes() const { return bytes_; }
   bool is_last() const { return is_last_; }
 
  private:
   std::vector<ParsedItem> items_;
   size_t count_ = 0;
+  size_t bytes_ = 0;
   bool is_last_ = false;
 };
 
@@ -55,7 +64,11 @@ class BatchRing {
   explicit BatchRing(ParseItem parse) : parse_(parse) {}
 
   Result<> run(TakeItem take) {
-    if (!fill_next()) return batches_.front().hand_on(take);
+    ItemBatch& first = batches_.front();
+    for (size_t bytes = 0; bytes <= kBytesBeforeThread; bytes += first.bytes()) {
+      first.fill(parse_);
+      if (Result<> taken = first.hand_on(take); !taken || first.is_last()) return taken;
+    }
     std::jthread parser = start_parser();
     Result<> taken;
     for (bool more = true; more && taken;) {
