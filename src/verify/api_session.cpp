@@ -28,7 +28,13 @@ ApiSession::ApiSession(const Endpoint& endpoint)
                [this](int signal) {
                  if (!is_waived(signal)) abort("the run was interrupted");
                }),
-      connection_(loop_.connect(endpoint)) {}
+      connection_(loop_.connect(endpoint)),
+      patience_(kLongestOutage) {}
+
+void ApiSession::set_patience(Duration outage) {
+  patience_ = outage;
+  failing_since_.reset();
+}
 
 Reply ApiSession::call(Request request) {
   while (true) {
@@ -38,7 +44,7 @@ Reply ApiSession::call(Request request) {
     loop_.run_until([&reply] { return reply.has_value(); });
     if (!reply->is_transient()) failing_since_.reset();
     if (reply->is_transient() && !failing_since_) failing_since_ = now();
-    if (!failing_since_ || now() - *failing_since_ > kLongestOutage) return std::move(*reply);
+    if (!failing_since_ || now() - *failing_since_ > patience_) return std::move(*reply);
     pause(std::min(reply->retry_after.value_or(kOutagePause), kLongestOutage));
   }
 }

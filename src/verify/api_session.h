@@ -24,6 +24,8 @@ class ApiSession {
   void abort(std::string reason);
   // From now on nothing aborts.
   void begin_cleanup() { cleaning_ = true; }
+  // From now on, sits out an outage of this length.
+  void set_patience(Duration outage);
 
   SystemLoop& loop() { return loop_; }
   Connection& connection() { return *connection_; }
@@ -37,6 +39,7 @@ class ApiSession {
   std::unique_ptr<Connection> connection_;
   std::optional<std::string> aborted_;
   bool cleaning_ = false;
+  Duration patience_;
   // Since when every call has failed.
   std::optional<Instant> failing_since_;
 };

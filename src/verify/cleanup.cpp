@@ -40,15 +40,16 @@ class Sweep {
   }
 
  private:
-  // Both the label and the name must be verify's. What may not be listed cannot have been made.
+  // Both the label and the name must be verify's. What may not be listed cannot have been made. A namespace
+  // with conditions is in its controller's hands already.
   std::vector<std::string> find(Kind kind) {
     const Reply reply = api_.call({.path = info(kind).path() + "?labelSelector=" + url_escape(selector_)});
     if (kind != Kind::RuntimeClass || reply.status != kStatusForbidden)
       succeeded(reply, fmt::format("list {}", info(kind).plural));
     std::vector<std::string> names;
     for (const Value item : tree_of(reply)["items"]) {
-      if (const std::string_view name = item["metadata"]["name"].text(); name.starts_with(kVerifyPrefix))
-        names.emplace_back(name);
+      const std::string_view name = item["metadata"]["name"].text();
+      if (name.starts_with(kVerifyPrefix) && item["status"]["conditions"].is_null()) names.emplace_back(name);
     }
     return names;
   }
@@ -63,10 +64,11 @@ class Sweep {
 
   void remove_namespace(const std::string& ns) {
     if (!succeeded(api_.call(delete_request(info(Kind::Pod).path(ns))), "delete the pods of " + ns)) return;
-    remove(Kind::Namespace, ns);
     const ObjectKey account{Symbol(ns), Symbol("default")};
-    if (api_.call({.path = object_path(Kind::ServiceAccount, account)}).status == kStatusNotFound)
-      finalize(ns);
+    const bool has_no_controllers =
+        api_.call({.path = object_path(Kind::ServiceAccount, account)}).status == kStatusNotFound;
+    remove(Kind::Namespace, ns);
+    if (has_no_controllers) finalize(ns);
   }
 
   // A namespace that never got its default service account has no controllers, and would be Terminating for

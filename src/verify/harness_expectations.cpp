@@ -74,6 +74,11 @@ void Harness::expect_refused(const TestPod& pod, std::string_view cause) {
   });
   probe.cause = cause;
   const Landing landing = submit(probe);
+  if (run_.mirror.own_pod(landing.pod->meta.name)->was_nominated &&
+      landing.pod->spec->preemption_policy == PreemptionPolicy::Never) {
+    throw Halt{Halt::Kind::Wrong,
+               fmt::format("{} may not preempt, but a node was nominated for it", landing.pod->meta.name)};
+  }
   const bool gives_cause = nodes_refused_for(landing.refusal, cause) >= std::ssize(selected);
   const bool in_other_words = landing.node.empty() && !landing.refusal.starts_with("0/");
   if (!gives_cause && in_other_words && !landing.disturbance) {

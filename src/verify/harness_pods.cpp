@@ -66,6 +66,8 @@ Landing Harness::follow(const Probe& probe, const PodPtr& pod, ClusterMirror::Ma
   Landing landing{pod, own.pod->node_name};
   landing.disturbance = disturbance_since(since, probe, pod);
   if (landing.node.empty()) landing.refusal = own.refusal.value_or("");
+  if (landing.node.empty() && own.pod->status.scheduled->reason == "SchedulerError")
+    landing.disturbance = "the scheduler met an error: " + landing.refusal;
   if (landing.node.empty() && own.gone) landing.disturbance = "someone deleted " + pod->meta.name.str();
   record(probe, landing);
   // No other node ever had those labels, so nothing can excuse this. It also leaves no way to test another
@@ -137,6 +139,8 @@ void Harness::blame(const Probe& probe, const Landing& landing) {
   for (const ArenaNode& node : nodes_) run_.mirror.catch_up_with(node.name);
   if (const Complaint complaint = disturbance_since(start_, probe, landing.pod))
     throw Halt{Halt::Kind::Disturbed, *complaint};
+  if (const PodPtr other = run_.mirror.pod_awaiting_volumes())
+    throw Halt{Halt::Kind::Disturbed, other->meta.key().text() + " may hold room while its volume is made"};
   throw Halt{Halt::Kind::Wrong,
              fmt::format("{} should be {}, but {}", landing.pod->meta.name, probe.expected, landing.text())};
 }

@@ -100,6 +100,19 @@ void ClusterMirror::replace(Kind kind, const ObjectKey& key, const ObjectPtr& ob
   apply(kind, key, object);
 }
 
+PodPtr ClusterMirror::pod_awaiting_volumes() const {
+  const auto is_claim = [](const Volume& volume) {
+    return volume.source.type == VolumeSource::Type::Claim ||
+           volume.source.type == VolumeSource::Type::Ephemeral;
+  };
+  for (const auto& [key, pod] : others_pods_) {
+    if (pod->node_name.empty() && !pod->is_finished() && pod->status.scheduled.is_default() &&
+        std::ranges::any_of(pod->spec->volumes, is_claim))
+      return pod;
+  }
+  return nullptr;
+}
+
 void ClusterMirror::follow_own(const Symbol& name, const PodPtr& pod) {
   OwnPod& own = own_pods_[name];
   own.gone = !pod;

@@ -37,6 +37,9 @@ class ClusterMirror : private WatchSink {
   bool has_own_pods() const;
   // Of others' pods, waiting ones too. Null if there are none.
   PodPtr lowest_ranking_pod() const;
+  // Another's pod that may hold room unseen, on a node for which its volume is being made. Null if there is
+  // none.
+  PodPtr pod_awaiting_volumes() const;
 
   // Returns once the node is at least as new here as it is now at the API server.
   void catch_up_with(const Symbol& node);

@@ -20,6 +20,7 @@ void required_node_affinity(Harness& h) {
           nodeSelectorTerms: [{matchExpressions: [{key: verify.berth/side, operator: $, values: [a]}]}])";
   const auto [a, b] = h.take_two();
   h.expect_refused({.role = "mismatched", .on = b.side, .spec = filled(kAffinity, "In")}, kWrongLabels);
+  h.expect_refused({.role = "excluded", .on = a.side, .spec = filled(kAffinity, "NotIn")}, kWrongLabels);
   h.expect_bound({.role = "in", .spec = filled(kAffinity, "In")}, a);
   h.expect_bound({.role = "not-in", .spec = filled(kAffinity, "NotIn")}, b);
 }

@@ -11,6 +11,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// A taint that is left on keeps others' pods off its node.
+constexpr Duration kCleanupPatience = 2min;
 constexpr Duration kEventLag = 2s;
 constexpr Duration kEventPause = 100ms;
 
@@ -69,7 +71,11 @@ Result<Verification> verify(const VerifyPlan& plan, const Narrator& narrate) {
   ApiSession api(plan.options.endpoint);
   RunLock lock(api);
   try {
-    if (const Result<> held = lock.acquire(plan, narrate); !held) return fail(held.error());
+    if (const Result<> held = lock.acquire(plan, narrate); !held) {
+      // The lock may have been made all the same.
+      clean_up_run(api, plan.run, {});
+      return fail(held.error());
+    }
     run_under_lock(plan, api, found, narrate);
   } catch (const Halt& halt) {
     narrate(halt.reason + "; cleaning up");
@@ -78,6 +84,7 @@ Result<Verification> verify(const VerifyPlan& plan, const Narrator& narrate) {
     }
   }
   api.begin_cleanup();
+  api.set_patience(kCleanupPatience);
   found.leftovers = clean_up_run(api, plan.run, plan.nodes).errors;
   return found;
 }

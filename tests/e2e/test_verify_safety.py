@@ -45,6 +45,14 @@ class Safety(VerifyTest):
         self.what_others_write_on_a_marked_node_stays()
         self.a_limit_range_that_comes_late_is_heeded()
         self.the_preemptor_ranks_below_every_pod_or_is_not_created()
+        self.a_namespace_that_its_controller_cannot_finish_is_left_to_it()
+
+    def a_namespace_that_its_controller_cannot_finish_is_left_to_it(self):
+        name, stuck = "berth-verify-stuck", {"type": "NamespaceFinalizersRemaining", "status": "True"}
+        self.api.create(make("Namespace", name, {"verify.berth/run": "stuck"}, status={"conditions": [stuck]}))
+        self.api.delete("Namespace", name)
+        self.assertEqual(self.run_verify("--cleanup").returncode, 0)
+        self.assertEqual(self.api.get("Namespace", name)["spec"]["finalizers"], ["kubernetes"])
 
     def it_shows_its_plan_and_changes_nothing_without_a_yes(self):
         before = self.state()
