@@ -5,6 +5,7 @@
 #include "analysis/node_filling.h"
 #include "analysis/placing.h"
 #include "analysis/unjudged.h"
+#include "base/format.h"
 
 namespace berth {
 namespace {
@@ -27,6 +28,12 @@ std::vector<Profile> without_preemption(std::span<const Profile> profiles) {
 }
 
 // One count, under one seed. It leaves the cluster as it was.
+NotJudged takes_no_room(const Pod& pod, std::string_view why) {
+  const OwnerReference& owner = *pod.meta.controller;
+  return {fmt::format("{}/{}/{}", owner.kind, pod.meta.ns, owner.name),
+          fmt::format("the count leaves no room for a pod of it, since {}", why)};
+}
+
 class CopyCount {
  public:
   CopyCount(const Setup& setup, std::span<const PodPtr> waiting)
@@ -40,6 +47,10 @@ class CopyCount {
     place_waiting(stage_, schedulers_);
     result_.pending_first = std::ranges::count_if(
         waiting, [&](const PodPtr& pod) { return cluster_.pods().find(pod->meta.key()) != nullptr; });
+    for (const PodPtr& pod : waiting) {
+      if (pod->meta.controller->kind == "DaemonSet" && cluster_.pods().find(pod->meta.key()) == nullptr)
+        add_new(result_.not_judged, {takes_no_room(*pod, "it finds none")});
+    }
   }
 
   Headroom run(std::span<const Manifest> manifests, const std::vector<CopyPart>& parts) {
@@ -213,6 +224,8 @@ Result<Headroom> capacity(const Setup& setup, std::span<const Manifest> manifest
   }
   for (const std::vector<NotJudged>& more : {intake.not_judged, missing_kinds(setup.scene)})
     add_new(headroom.not_judged, more);
+  for (const Outcome& each : intake.rejected)
+    add_new(headroom.not_judged, {takes_no_room(*each.pod, each.message)});
   return headroom;
 }
 

@@ -37,6 +37,16 @@ void prefetch_after(std::span<const Manifest> manifests, size_t index) {
   }
 }
 
+// Tells the controller that every pod is fine. Returns whether old and new pods ever stood side by side.
+bool hurry(Stage& stage, Rollout& rollout) {
+  bool overlapped = false;
+  do {
+    overlapped = overlapped || (!rollout.progress().old.empty() && !rollout.progress().current.empty());
+    for (const ReplicaPtr& replica : stage.take_untried()) replica->state = Replica::State::Unjudged;
+  } while (rollout.sync());
+  return overlapped;
+}
+
 void take_in_pod(Intake& intake, Stage& stage, const NewPod& pod) {
   if (const ReplicaPtr namesake = stage.find(pod.pod->meta.key())) stage.remove(*namesake);
   const tl::expected<ReplicaPtr, Refusal> created = stage.create(pod);
@@ -46,7 +56,12 @@ void take_in_pod(Intake& intake, Stage& stage, const NewPod& pod) {
 
 void take_in_workload(Intake& intake, Stage& stage, const Manifest& manifest) {
   const Revision revision(stage.cluster(), as<Workload>(manifest.object));
-  const std::unique_ptr<Rollout> rollout = admit_rollout(stage, manifest);
+  const std::unique_ptr<Rollout> rollout = start_rollout(stage, manifest);
+  if (hurry(stage, *rollout)) {
+    intake.not_judged.push_back({subject_of(*manifest.object),
+                                 "its rollout is taken as finished; berth check tells whether the old and "
+                                 "the new pods leave each other room"});
+  }
   const Progress& progress = rollout->progress();
   const auto made = static_cast<int32_t>(progress.current.size());
   for (int32_t index = 0; index < std::min(progress.rejected, kMostReplicas); ++index)
@@ -58,9 +73,7 @@ void take_in_workload(Intake& intake, Stage& stage, const Manifest& manifest) {
 
 std::unique_ptr<Rollout> admit_rollout(Stage& stage, const Manifest& manifest) {
   std::unique_ptr<Rollout> rollout = start_rollout(stage, manifest);
-  do {
-    for (const ReplicaPtr& replica : stage.take_untried()) replica->state = Replica::State::Unjudged;
-  } while (rollout->sync());
+  hurry(stage, *rollout);
   return rollout;
 }
 

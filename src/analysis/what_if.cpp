@@ -45,6 +45,10 @@ Result<Script> script_of(const Cluster& cluster, std::span<const Manifest> manif
     const Result<NodeOrder> order = parse_node_order(cluster, manifests, value);
     if (!order) return flag_error("--add-nodes", value, order.error());
     script.orders.push_back(*order);
+    // A model that the cluster lacks is only a model.
+    std::erase_if(script.manifests, [&](const Manifest& each) {
+      return each.object == order->model && cluster.nodes().find(each.object->meta.name) == kNoNode;
+    });
   }
   for (const std::string& value : scenario.scale) {
     Result<std::vector<Manifest>> scaled = with_scale(cluster, std::move(script.manifests), scenario, value);

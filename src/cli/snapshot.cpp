@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "base/format.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -5,6 +7,7 @@
 #include "cli/snapshot_source.h"
 #include "cli/whole_file.h"
 #include "client/kubeconfig.h"
+#include "input/text_stream.h"
 #include "report/snapshot_items.h"
 
 namespace berth {
@@ -37,8 +40,21 @@ void warn_of_forbidden(const SnapshotMarker& marker) {
     print_warning({"the snapshot lacks what you may not list across the cluster: " + join(plurals, ", ")});
 }
 
+// The shell makes `-c *.json` into one file to read and one to write.
+bool holds_something_else(const std::string& path) {
+  constexpr size_t kMarkerWithin = 200;
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return false;
+  Result<TextStream> text = TextStream::open(path);
+  return text && text->extend().value_or(false) &&
+         text->window().substr(0, kMarkerWithin).find(R"("kind":"Snapshot")") == std::string_view::npos;
+}
+
 Result<Exit> run_snapshot(const SnapshotFlags& flags) {
   if (flags.target.size() > 1) return fail("snapshot writes one file; a cluster's files are given with -c");
+  if (!flags.cluster_files.empty() && !flags.target.empty() && holds_something_else(flags.target.front()))
+    return fail("it would be overwritten, and is not a snapshot; give each file to read its own -c",
+                {flags.target.front()});
   Result<WholeFile> file = WholeFile::open(flags.target.empty() ? "" : flags.target.front());
   if (!file) return fail(file.error());
   SnapshotItems items;

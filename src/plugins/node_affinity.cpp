@@ -5,6 +5,7 @@
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
 #include "plugins/factories.h"
+#include "plugins/node_preferences.h"
 
 namespace berth {
 namespace {
@@ -102,13 +103,11 @@ class NodeAffinityFilter : public Filter {
 class NodeAffinityScorer : public NormalizedScorer {
  public:
   NodeAffinityScorer(const Cluster& cluster, const PluginArgs& args)
-      : cluster_(cluster), top_(args.top_score()), added_(args.node_affinity.added_affinity.preferred) {}
+      : preferences_(cluster, args.node_affinity), top_(args.top_score()) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
-    const Interned<NodeAffinityRules>& affinity = pod.spec().node_affinity;
-    if (affinity->preferred.empty() && added_.empty()) return false;
-    sums_.expire(cluster_.nodes().version());
-    const auto sums = sums_.get(affinity, [&] { return weight_sums(affinity->preferred); });
+    const std::shared_ptr<const Levels> sums = preferences_.of(pod);
+    if (!sums) return false;
     scores.reset(feasible);
     for (const Levels::Level& level : sums->levels()) scores.add(level.nodes, level.value);
     scale_to_highest(scores, top_);
@@ -116,20 +115,8 @@ class NodeAffinityScorer : public NormalizedScorer {
   }
 
  private:
-  Levels weight_sums(const std::vector<PreferredSchedulingTerm>& own) const {
-    Levels sums;
-    sums.reset(cluster_.nodes().present());
-    for (const auto* terms : {&own, &added_}) {
-      for (const auto& [weight, preference] : *terms)
-        sums.add(cluster_.node_index().matching(preference), weight);
-    }
-    return sums;
-  }
-
-  const Cluster& cluster_;
+  NodePreferences preferences_;
   int top_;
-  std::vector<PreferredSchedulingTerm> added_;
-  Cache<Interned<NodeAffinityRules>, Levels> sums_;
 };
 
 }  // namespace

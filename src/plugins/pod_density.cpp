@@ -3,6 +3,7 @@
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
 #include "plugins/factories.h"
+#include "plugins/node_preferences.h"
 
 namespace berth {
 namespace {
@@ -26,15 +27,20 @@ class PodDensity final : public LocalScorer {
   PodDensity(const Cluster& cluster, const PluginArgs& args)
       : cluster_(cluster),
         arrivals_(cluster.arrivals()),
+        preferences_(cluster, args.node_affinity),
         scope_(args.pod_density.scope),
         top_(args.top_score()) {}
 
   // Against the median, the score still tells nodes apart when all of them have many new pods.
   bool prescore(const PodInfo& pod, const NodeSet& feasible, Shape& shape) override {
     if (scope_ != PodDensityArgs::Scope::All && requests_both(pod)) return false;
+    // It asks to be crowded together with others.
+    if (!pod.spec().pod_affinity->preferred.empty()) return false;
     slots_ = &cluster_.usage()[resource::pods()];
-    usual_placed_ = arrivals_.placed().median(feasible);
-    usual_starting_ = arrivals_.starting().median(feasible);
+    find_favourites(pod, feasible, shape);
+    const NodeSet& rivals = favourites_ != nullptr ? feasible_favourites_ : feasible;
+    usual_placed_ = arrivals_.placed().median(rivals);
+    usual_starting_ = arrivals_.starting().median(rivals);
     shape.insert(shape.end(), {usual_placed_, usual_starting_});
     return true;
   }
@@ -45,7 +51,9 @@ class PodDensity final : public LocalScorer {
     const int64_t crowding = pods >= room ? kPointsWhenFull : kPointsWhenFull * pods / room;
     const int64_t ahead =
         std::max({arrivals_.placed()[node] - usual_placed_, arrivals_.starting()[node] - usual_starting_, 0});
-    const int64_t points = std::max<int64_t>(kMaxNodeScore - crowding - kPointsPerArrival * ahead, 0);
+    const bool is_second_choice = favourites_ != nullptr && !favourites_->contains(node);
+    const int64_t points = std::clamp<int64_t>(kMaxNodeScore - crowding - kPointsPerArrival * ahead, 0,
+                                               kMaxNodeScore - (is_second_choice ? kPointsWhenFull : 0));
     return static_cast<int>(points * top_ / kMaxNodeScore);
   }
 
@@ -58,11 +66,30 @@ class PodDensity final : public LocalScorer {
   }
 
  private:
+  // The nodes that the pod likes best are compared with each other only, and no other scores above their
+  // median. So they share its replicas, but never lose them to the rest.
+  void find_favourites(const PodInfo& pod, const NodeSet& feasible, Shape& shape) {
+    favourites_ = nullptr;
+    sums_ = preferences_.of(pod);
+    if (!sums_) return;
+    for (const Levels::Level& level : sums_->levels()) {
+      if (level.value == 0 || !feasible_favourites_.assign_common(level.nodes, feasible)) continue;
+      favourites_ = &level.nodes;
+      shape.insert(shape.end(), {static_cast<int64_t>(pod.spec().node_affinity.hash()),
+                                 static_cast<int64_t>(level.value)});
+      return;
+    }
+  }
+
   const Cluster& cluster_;
   const Arrivals& arrivals_;
+  NodePreferences preferences_;
   PodDensityArgs::Scope scope_;
   int top_;
   const ResourceColumn* slots_ = nullptr;
+  std::shared_ptr<const Levels> sums_;
+  const NodeSet* favourites_ = nullptr;  // in sums_
+  NodeSet feasible_favourites_;
   int32_t usual_placed_ = 0;
   int32_t usual_starting_ = 0;
 };

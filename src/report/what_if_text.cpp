@@ -73,8 +73,12 @@ std::string what_if_summary(const WhatIf& result) {
       std::ranges::count(result.casualties, Casualty::Cause::ScaledDown, &Casualty::cause);
   int64_t blocked = 0;
   for (const Blockage& blockage : result.blockages) blocked += std::ssize(blockage.pods);
-  return fmt::format("{}{}{}{}{}.{}", changes.empty() ? "" : "With " + join(changes, "; ") + ": ",
-                     outcome_counts(result.simulation),
+  const int64_t returned = std::ranges::count_if(result.simulation.pods, [&result](const Outcome& each) {
+    const Symbol* from = lookup(result.moved_from, each.pod->meta.key());
+    return from != nullptr && *from == each.node;
+  });
+  return fmt::format("{}{}{}{}{}{}.{}", changes.empty() ? "" : "With " + join(changes, "; ") + ": ",
+                     outcome_counts(result.simulation), count_if_any(returned, "back on the same node"),
                      count_if_any(std::ssize(result.casualties) - deleted, "lost"),
                      count_if_any(deleted, "scaled down"), count_if_any(blocked, "not evicted"),
                      blocked > 0 ? " The drain would not finish." : "");

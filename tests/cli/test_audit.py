@@ -95,6 +95,15 @@ class PileUps(unittest.TestCase):
         [pile] = found(cluster, "PodPileUp")
         self.assertEqual((pile["severity"], pile["subject"], len(pile["moves"])), ("error", "Node/n0", 160))
 
+    def test_piles_do_not_hide_each_other(self):
+        for counts, piles in [([108, 50, 2], {"Node/n0"}), ([108, 108, 14, 14], {"Node/n0", "Node/n1"})]:
+            findings = audit(piled(counts))["findings"]
+            self.assertEqual({each["subject"] for each in findings if each["code"] == "PodPileUp"}, piles)
+
+    def test_a_misspelt_namespace_is_no_clean_bill(self):
+        done = run("audit", piled([1, 1]), None, "-n", "defualt")
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+
     def test_after_the_moves_no_pile_is_left(self):
         for seed in range(8):
             with self.subTest(seed):

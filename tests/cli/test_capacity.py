@@ -94,3 +94,8 @@ class Capacity(unittest.TestCase):
             done = run("capacity", cluster, applied)
             self.assertEqual(done.returncode, 2)
             self.assertIn(cause, done.stderr)
+
+    def test_a_daemon_set_that_gets_no_room_is_named(self):
+        for cluster, cpu in [(NODES, "3"), ([*NODES, limit_range(max={"cpu": "1"})], "2")]:
+            result = capacity(cluster, workload("DaemonSet", "agent", pod_spec(cpu)), deployment("web", "100m"))
+            self.assertIn("DaemonSet/default/agent", [each["subject"] for each in result["notJudged"]])

@@ -89,6 +89,14 @@ class Snapshot(unittest.TestCase):
         self.assertEqual(newer.returncode, 2)
         self.assertIn("cluster.json:2: the snapshot has format version 2, and this berth reads up to 1", newer.stderr)
 
+    def test_a_second_file_that_the_shell_expanded_is_not_overwritten(self):
+        first, second = self.folder / "a.json", self.folder / "b.json"
+        for path in (first, second):
+            path.write_text(json.dumps(node(path.stem)))
+        done = berth("snapshot", "-c", str(first), str(second))
+        self.assertEqual((done.returncode, second.read_text()), (2, json.dumps(node("b"))))
+        self.assertIn("b.json: it would be overwritten", done.stderr)
+
     def test_a_file_is_replaced_whole_or_not_at_all(self):
         good, bad, target, link = (self.folder / name for name in ("good.json", "bad.json", "out.json.gz", "link.json.gz"))
         good.write_text(json.dumps(node("a")))

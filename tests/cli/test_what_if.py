@@ -200,7 +200,11 @@ class AddAndScale(unittest.TestCase):
         apart = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [{"labelSelector": {"matchLabels": {"app": "web"}}, "topologyKey": "kubernetes.io/hostname"}]}}
         cluster = [node("a"), *web(["a", None, None], affinity=apart)]
         self.assertEqual(what_if(cluster, "--add-nodes", "a=2")["exit"], 0)
-        self.assertEqual(set(homes(what_if(cluster, "--add-nodes", "big=1", applied=[node("big")])).values()), {"big", "big-new-1"})
+        self.assertEqual(set(homes(what_if(cluster, "--add-nodes", "big=1", applied=[node("big")])).values()), {None, "big-new-1"})
+
+    def test_a_rollout_that_is_taken_as_finished_is_not_judged(self):
+        result = what_if([*TWO_NODES, *web("ab")], "--drain", "b", applied=[deployment("web", "1500m", replicas=2)])
+        self.assertIn("Deployment/default/web", [each["subject"] for each in result["notJudged"]])
 
     def test_scaling_adds_and_deletes_only_the_difference(self):
         more = what_if([node("a"), *web("aa")], "--scale", "deployment/web=5")

@@ -87,6 +87,40 @@ TEST(PodDensity, ItYieldsToTheWeakestPreferredAffinity) {
   EXPECT_EQ(burst(own_profile(), Life::Long, prefers).at("node-7"), 40);
 }
 
+TEST(PodDensity, ItDoesNotTipTheBalanceBetweenAPreferenceAndTheDefaultSpread) {
+  const auto replicas_on_a = [](const Profile& profile, const std::string& affinity) {
+    std::string cluster =
+        object_yaml("v1", "Service", "name: web", "spec: {selector: {app: web}}") +
+        pod_yaml("friend", {.node = "a", .labels = "app: friend", .status = "phase: Running"});
+    for (const std::string name : {"a", "b", "c"})
+      cluster += node_yaml(name, {.labels = "topology.kubernetes.io/zone: " + name});
+    World world(cluster, profile);
+    const PodYaml web{.labels = "app: web", .spec = "affinity: {" + affinity + "}"};
+    int count = 0;
+    for (int i = 0; i < 10; ++i)
+      count += world.place(pod_yaml(fmt::format("web-{}", i), web)).node == "a" ? 1 : 0;
+    return count;
+  };
+  const std::string weakly = "Affinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, ";
+  for (const std::string& affinity :
+       {"node" + weakly + "preference: {matchFields: [{key: metadata.name, operator: In, values: [a]}]}}]}",
+        "pod" + weakly +
+            "podAffinityTerm: {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: "
+            "friend}}}}]}"})
+    EXPECT_GE(replicas_on_a(own_profile(), affinity), replicas_on_a(profile_of(), affinity)) << affinity;
+}
+
+TEST(PodDensity, ABurstSpreadsOverTheNodesThatItPrefers) {
+  const PodYaml prefers{
+      .spec =
+          "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, "
+          "preference: {matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [node-1, "
+          "node-3]}]}}]}}"};
+  const auto counts = burst(own_profile(), Life::Short, prefers);
+  EXPECT_EQ(counts.size(), 2);
+  EXPECT_LE(most(counts), 21);
+}
+
 TEST(PodDensity, ALongBurstOnAFewNodesStaysSpread) {
   World world(node_yaml("a", {.allocatable = "cpu: 64, memory: 256Gi, pods: 110"}) +
                   node_yaml("b", {.allocatable = "cpu: 200m, memory: 1Gi, pods: 110"}),

@@ -7,6 +7,9 @@
 namespace berth {
 namespace {
 
+// Pods on a node of the usual size, near the kubelet's default limit.
+constexpr double kCrowdedNode = 100;
+
 // Kubernetes gives these to a node that is unwell or cordoned. They do not say what the node is for.
 bool tells_of_condition(const Taint& taint) { return taint.key.view().starts_with("node.kubernetes.io/"); }
 
@@ -37,6 +40,7 @@ int64_t Norm::limit() const {
 }
 
 Peers::Peers(const NodeTable& nodes) : sizes_(nodes.capacity(), 1) {
+  bool is_first = true;
   for (const Symbol& name : {resource::cpu(), resource::memory()}) {
     const auto offered = [&](NodeId node) {
       return resource::amount(name, nodes[node].allocatable.get(name));
@@ -47,8 +51,10 @@ Peers::Peers(const NodeTable& nodes) : sizes_(nodes.capacity(), 1) {
     for (const NodeId node : nodes.present()) {
       const int64_t median = amounts[(amounts.size() - 1) / 2];
       if (median <= 0) break;
-      sizes_[node] = std::max(sizes_[node], static_cast<double>(offered(node)) / static_cast<double>(median));
+      const double size = std::max(static_cast<double>(offered(node)) / static_cast<double>(median), 1.0);
+      sizes_[node] = is_first ? size : std::min(sizes_[node], size);
     }
+    is_first = false;
   }
 
   std::map<std::vector<std::string>, Pool> pools = {{{}, {}}};
@@ -87,9 +93,10 @@ void Peers::add_norms(const Pool& pool, std::span<const int64_t> counts, std::sp
   const auto norm_of = [&](NodeId node, bool is_open) -> Norm {
     const int64_t peers = std::ssize(densities) - (is_open ? 1 : 0);
     if (peers == 0) return {};
-    int64_t quartile = (3 * peers - 1) / 4;
-    if (is_open && densities[quartile] >= density(node)) ++quartile;  // past the node itself
-    const int64_t usual = whole_pods(densities[quartile] * sizes_[node]);
+    // Several piles would hide each other in the upper quartile.
+    int64_t rank = density(node) >= kCrowdedNode ? (peers - 1) / 2 : (3 * peers - 1) / 4;
+    if (is_open && densities[rank] >= density(node)) ++rank;  // past the node itself
+    const int64_t usual = whole_pods(densities[rank] * sizes_[node]);
     const double even = is_open ? all_pods / all_size
                                 : (all_pods + static_cast<double>(counts[node])) / (all_size + sizes_[node]);
     return {peers, usual, std::max(usual, whole_pods(even * sizes_[node]))};
