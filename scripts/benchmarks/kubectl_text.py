@@ -29,7 +29,8 @@ def item(obj: Object, form: str) -> str:
 
 def _entries(value: Object | list[Any], lead: str, indent: int) -> Iterator[str]:
     """lead is what the first line starts with in place of its indentation."""
-    for key, member in sorted(value.items()) if isinstance(value, dict) else [(None, each) for each in value]:
+    entries: list[tuple[Any, Any]] = sorted(value.items()) if isinstance(value, dict) else [(None, each) for each in value]
+    for key, member in entries:
         start, lead = lead or " " * indent, ""
         start += "-" if key is None else f"{key}:"
         if not (isinstance(member, (dict, list)) and member):

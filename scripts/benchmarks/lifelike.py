@@ -95,12 +95,12 @@ def pod_spec(rng: random.Random, app: str, containers: list[Object]) -> Object:
             "schedulerName": "default-scheduler", "securityContext": {}, "serviceAccount": app, "serviceAccountName": app,
             "terminationGracePeriodSeconds": 30, "tolerations": tolerations,
             "volumes": [{"name": ACCESS, "projected": {"defaultMode": 420, "sources": TOKEN_SOURCES}}]}
-    peers = {"labelSelector": {"matchLabels": {"app.kubernetes.io/name": app}}}
+    peers: Object = {"labelSelector": {"matchLabels": {"app.kubernetes.io/name": app}}}
     if rng.random() < 0.2:
         term = {"podAffinityTerm": {**peers, "topologyKey": "kubernetes.io/hostname"}, "weight": 100}
         spec["affinity"] = {"podAntiAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [term]}}
     if rng.random() < 0.2:
-        spread = {"maxSkew": 1, "topologyKey": "topology.kubernetes.io/zone", "whenUnsatisfiable": "ScheduleAnyway"}
+        spread: Object = {"maxSkew": 1, "topologyKey": "topology.kubernetes.io/zone", "whenUnsatisfiable": "ScheduleAnyway"}
         spec["topologySpreadConstraints"] = [{**peers, **spread}]
     return spec
 

@@ -67,7 +67,7 @@ class BlockScanner {
     const char* colon = lines_.plain_end(at);
     const std::string_view written(at, colon);
     if (*colon != ':' || written.empty() || written.size() > kLongestKey) return lines_.give_up();
-    const std::string_view key = key_of(written);
+    const std::string_view key = starts_plain(at) ? plain_key(written) : quoted_key(written);
     if (colon[1] == ' ') return scalar(key, colon + 2, column);
     const int line = lines_.line();
     lines_.next_line(colon + 1);
@@ -76,21 +76,19 @@ class BlockScanner {
     tree_.add(Value::Kind::Null, key, {}, line);
   }
 
-  std::string_view key_of(std::string_view written) {
-    if (starts_plain(written.data()) && written.back() != ' ' && is_surely_text(written) && written != "<<")
-      return written;
-    return unusual_key(written);
+  std::string_view plain_key(std::string_view written) {
+    const bool is_text =
+        is_surely_text(written) || !(resolve_plain_scalar(written) || is_non_finite_scalar(written));
+    if (!is_text || written.back() == ' ' || written == "<<") lines_.give_up();
+    return written;
   }
 
-  std::string_view unusual_key(std::string_view written) {
-    const bool is_quoted = written.size() > 1 && (written.front() == '"' || written.front() == '\'');
-    if (is_quoted && written.find(written.front(), 1) == written.size() - 1 &&
-        written.find('\\') == written.npos)
-      return written.substr(1, written.size() - 2);
-    const bool is_text = starts_plain(written.data()) && written.back() != ' ' && written != "<<" &&
-                         !resolve_plain_scalar(written) && !is_non_finite_scalar(written);
-    if (!is_text) lines_.give_up();
-    return written;
+  std::string_view quoted_key(std::string_view written) {
+    const char quote = written.front();
+    if ((quote != '"' && quote != '\'') || written.find(quote, 1) != written.size() - 1 ||
+        written.find('\\') != std::string_view::npos)
+      lines_.give_up();
+    return written.substr(1, written.size() - 2);
   }
 
   void scalar(std::string_view key, const char* at, int parent) {
