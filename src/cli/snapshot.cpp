@@ -44,7 +44,7 @@ void warn_of_forbidden(const SnapshotMarker& marker) {
 bool holds_something_else(const std::string& path) {
   constexpr size_t kMarkerWithin = 200;
   std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) return false;
+  if (!std::filesystem::is_regular_file(path, error) || std::filesystem::is_empty(path, error)) return false;
   Result<TextStream> text = TextStream::open(path);
   return text && text->extend().value_or(false) &&
          text->window().substr(0, kMarkerWithin).find(R"("kind":"Snapshot")") == std::string_view::npos;

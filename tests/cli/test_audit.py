@@ -74,7 +74,7 @@ class Sums(unittest.TestCase):
         self.assertIn("no nodes", done.stderr)
 
     def test_a_namespace_leaves_out_the_findings_of_others(self):
-        cluster = [*zoned_nodes(2, 1), pod("huge", "9")]
+        cluster = [*zoned_nodes(2, 1), make("Namespace", "shop"), pod("huge", "9")]
         self.assertEqual([audit(cluster, "-n", name)["exit"] for name in ("default", "shop")], [1, 0])
 
 
