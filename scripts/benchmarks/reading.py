@@ -5,13 +5,12 @@ import os
 import random
 import re
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import kubectl_text, lifelike
+from . import commands, kubectl_text, lifelike
 
 PODS_PER_NODE = 30
 PODS_PER_WORKLOAD = 50
@@ -101,8 +100,8 @@ def measure(berth: str | Path, dump: Path) -> Reading:
 
 def measure_reading(berth: str | Path, form: str, pods: int = 150_000, runs: int = 3) -> Reading:
     """The quickest of some runs on a dump in the temporary folder, which is then deleted."""
-    with tempfile.TemporaryDirectory(prefix="berth-bench-") as folder:
-        dump = Path(folder, f"cluster.{form}")
+    with commands.scratch() as folder:
+        dump = folder / f"cluster.{form}"
         write_dump(dump, form, pods)
         return min((measure(berth, dump) for _ in range(runs)), key=lambda each: each.wall_seconds)
 

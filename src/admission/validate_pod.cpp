@@ -98,8 +98,7 @@ void check_label_keys(Faults& faults, const FieldPath& path, const std::optional
   for (size_t i = 0; i < keys.size(); ++i) {
     const auto uses = std::ranges::count(selector->requirements, keys[i], &Requirement::key);
     if (uses + (merged.contains(keys[i]) ? 1 : 0) > 1)
-      faults.invalid(fmt::format("{}[{}]", path.text(), i), in_quotes(keys[i].view()),
-                     "exists in both matchLabelKeys and labelSelector");
+      faults.invalid(path[i], in_quotes(keys[i].view()), "exists in both matchLabelKeys and labelSelector");
   }
 }
 

@@ -27,13 +27,13 @@ std::vector<Profile> without_preemption(std::span<const Profile> profiles) {
   return gentle;
 }
 
-// One count, under one seed. It leaves the cluster as it was.
 NotJudged takes_no_room(const Pod& pod, std::string_view why) {
   const OwnerReference& owner = *pod.meta.controller;
   return {fmt::format("{}/{}/{}", owner.kind, pod.meta.ns, owner.name),
           fmt::format("the count leaves no room for a pod of it, since {}", why)};
 }
 
+// One count, under one seed. It leaves the cluster as it was.
 class CopyCount {
  public:
   CopyCount(const Setup& setup, std::span<const PodPtr> waiting)

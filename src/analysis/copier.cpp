@@ -1,6 +1,5 @@
 #include "analysis/copier.h"
 
-#include "admission/caveats.h"
 #include "admission/quota_check.h"
 #include "admission/quota_usage.h"
 #include "analysis/displacement.h"
@@ -21,7 +20,7 @@ NewPod Copier::make(int32_t index) const {
   NewPod made = manifest_.new_pod ? *manifest_.new_pod : NewPod{unplaced(*as<Pod>(manifest_.object))};
   const auto pod = std::make_shared<Pod>(*made.pod);
   pod->meta.name = Symbol(fmt::format("{}-{}", pod->meta.name, index));
-  pod->meta.uid = "new-" + pod->meta.key().text();
+  pod->meta.uid = made_up_uid(pod->meta.key());
   if (made.source) made.claims = ephemeral_claims(*pod, *made.source);
   made.pod = pod;
   return made;
@@ -47,8 +46,7 @@ Admission Copier::next() {
 
 std::vector<NotJudged> Copier::caveats() {
   const NewPod pod = make(0);
-  return pod.source ? caveats_of(stage_.cluster(), stage_.scene().settings(), pod).not_judged
-                    : std::vector<NotJudged>();
+  return pod.source ? stage_.caveats(pod).not_judged : std::vector<NotJudged>();
 }
 
 }  // namespace berth

@@ -1,5 +1,6 @@
 #include "analysis/new_nodes.h"
 
+#include "admission/new_pod.h"
 #include "analysis/displacement.h"
 #include "base/format.h"
 
@@ -54,7 +55,7 @@ void note_daemon_pod(DaemonPods& pods, const PodPtr& pod, const tl::expected<Rep
 PodPtr tied_copy(const Pod& pod, const Symbol& node) {
   const std::shared_ptr<Pod> copy = unplaced(pod);
   copy->meta.name = Symbol(fmt::format("{}.{}", pod.meta.name, node));
-  copy->meta.uid = "new-" + copy->meta.key().text();
+  copy->meta.uid = made_up_uid(copy->meta.key());
   copy->spec = tied_to(pod.spec, node);
   // The kubelet runs a static pod whatever the node's taints.
   if (is_mirror(pod)) {

@@ -137,8 +137,7 @@ std::optional<NewPod> Replacer::from_template(const Vacancy& vacancy) {
 
 tl::expected<ReplicaPtr, Refusal> Replacer::fill(const Vacancy& vacancy) {
   if (const std::optional<NewPod> pod = from_template(vacancy)) {
-    const std::vector<NotJudged> caveats =
-        caveats_of(stage_.cluster(), stage_.scene().settings(), *pod).not_judged;
+    const std::vector<NotJudged> caveats = stage_.caveats(*pod).not_judged;
     add_new(not_judged_, caveats);
     // What a webhook did to the pod, it will probably do again.
     if (std::ranges::none_of(caveats, &NotJudged::may_mutate)) {

@@ -51,7 +51,7 @@ Result<Exit> run_audit(const AuditFlags& flags) {
       result.not_judged.push_back(
           {"Extender/" + extender.name(), "it may overrule where pods are said to fit"});
   }
-  if (!flags.offline.ns.empty() && !flags.offline.all_namespaces) {
+  if (flags.offline.in_one_namespace()) {
     if (!knows_namespace(loaded.scene.cluster(), result, loaded.ns))
       return fail("there is no namespace " + loaded.ns.str());
     keep_namespace(result, loaded.ns);

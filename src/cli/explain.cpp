@@ -65,7 +65,7 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   if (flags.no_fixes) loaded.document_of = [](Kind, const ObjectKey&) { return DocumentPtr(); };
   const std::vector<Manifest>& applied = loaded.applied.manifests();
   const std::vector<NotJudged> refused = take_in_objects(loaded.scene, applied);
-  const PodChoice choice{flags.pods, loaded.ns, !flags.offline.ns.empty() && !flags.offline.all_namespaces,
+  const PodChoice choice{flags.pods, loaded.ns, flags.offline.in_one_namespace(),
                          !flags.offline.files.empty(), applied};
   Result<RecalledSubjects> chosen = subjects_for(flags, loaded.scene, choice);
   if (!chosen) return fail(chosen.error());

@@ -24,6 +24,8 @@ struct OfflineFlags {
   std::string openshift_version;
   ProfileFlags profiles;
 
+  // Whether -n was given, and -A was not.
+  bool in_one_namespace() const { return !ns.empty() && !all_namespaces; }
   std::vector<Flag> describe(std::vector<std::string> formats);
 };
 

@@ -63,7 +63,7 @@ Result<Exit> play_scenario(const OfflineFlags& flags, Scenario scenario, Loaded&
   const Census before = census_for_page(flags, loaded);
   const Stopwatch watch;
   scenario.ns = loaded.ns;
-  scenario.only_in_namespace = !flags.ns.empty() && !flags.all_namespaces;
+  scenario.only_in_namespace = flags.in_one_namespace();
   Result<WhatIf> result = what_if(loaded.setup(flags), loaded.applied.manifests(), scenario);
   if (!result) return fail(result.error());
   add_input_caveats(result->simulation, loaded, {});

@@ -88,7 +88,6 @@ Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
 Decision Engine::decide(const PodPtr& pod, const Advice* advice) {
   Decision decision{.placement = {pod}};
   winner_ = kNoNode;
-  rejections_ = {};
   if (is_gated(*pod)) {
     decision.failure = {.nodes = cluster_.nodes().count(), .gated = true};
     return decision;
@@ -109,7 +108,6 @@ Decision Engine::decide(const PodPtr& pod, const Advice* advice) {
   }
   if (node == kNoNode) {
     decision.failure = diagnose(refusal, advice);
-    rejections_ = decision.failure->rejections;
   } else {
     winner_ = node;
     cluster_.prefetch(pod_, node);
@@ -120,7 +118,7 @@ Decision Engine::decide(const PodPtr& pod, const Advice* advice) {
 }
 
 Reasoning Engine::reasoning(size_t count) {
-  if (winner_ == kNoNode) return {rejections_};
+  if (winner_ == kNoNode) return {};
   const Verdicts& verdicts = filter(Verdicts::Keep::Reasons, nullptr);
   Reasoning reasoning{verdicts.tally()};
   NodeSet left = verdicts.feasible();

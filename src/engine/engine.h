@@ -23,8 +23,8 @@ class Engine {
   // The best of all nodes, or why there is none and what preemption could do. The pod must not be in the
   // cluster. Its status.nominatedNodeName is tried first.
   Decision decide(const PodPtr& pod) { return decide(pod, nullptr); }
-  // Of the last decision, before the cluster changes. It scores at most count nodes, and leaves out what
-  // extenders said.
+  // Of the last decision, before the cluster changes; empty if that placed nothing. It scores at most count
+  // nodes, and leaves out what extenders said.
   Reasoning reasoning(size_t count);
   // A decision with nothing cut short.
   Explanation explain(const PodPtr& pod);
@@ -53,9 +53,7 @@ class Engine {
   Random random_;
   Preempting preempting_{cluster_, filtering_, random_};
   PodInfo pod_;
-  // Of the last decision.
-  NodeId winner_ = kNoNode;
-  Tally rejections_;
+  NodeId winner_ = kNoNode;  // of the last decision
   NodeSet advised_best_;
 };
 

@@ -10,7 +10,7 @@ void write_amounts(JsonWriter& json, std::string_view name, const Amounts& amoun
   json.field("cpu", amount_of(amounts, resource::cpu()))
       .field("memory", amount_of(amounts, resource::memory()));
   for (const auto& [each, value] : amounts) {
-    if (each != resource::cpu() && each != resource::memory() && each != but) json.field(each.view(), value);
+    if (!resource::is_cpu_or_memory(each) && each != but) json.field(each.view(), value);
   }
   json.close_map();
 }

@@ -128,7 +128,8 @@ void print_history(Page& page, const PodHistory& history) {
 void write_histories(JsonWriter& json, const std::vector<PodHistory>& histories) {
   json.key("history").open_list();
   for (const auto& [key, pod, decisions, of_namesakes] : histories) {
-    json.open_map().field("namespace", key.ns).field("name", key.name).field("exists", pod != nullptr);
+    write_identity(json.open_map(), key);
+    json.field("exists", pod != nullptr);
     write_records(json, "decisions", decisions);
     write_records(json, "namesakes", of_namesakes);
     json.close_map();

@@ -18,9 +18,11 @@ std::string patch_json(const Fix& fix) {
 
 }  // namespace
 
-void write_identity(JsonWriter& json, const ObjectMeta& meta) {
-  json.field("namespace", meta.ns).field("name", meta.name);
+void write_identity(JsonWriter& json, const ObjectKey& key) {
+  json.field("namespace", key.ns).field("name", key.name);
 }
+
+void write_identity(JsonWriter& json, const ObjectMeta& meta) { write_identity(json, meta.key()); }
 
 void write_optional(JsonWriter& json, std::string_view name, std::string_view text) {
   if (text.empty()) {

@@ -9,6 +9,7 @@
 namespace berth {
 
 // The fields "namespace" and "name".
+void write_identity(JsonWriter& json, const ObjectKey& key);
 void write_identity(JsonWriter& json, const ObjectMeta& meta);
 // A field that is null if the text is empty.
 void write_optional(JsonWriter& json, std::string_view name, std::string_view text);

@@ -9,10 +9,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kOutcomeNames = {"placed", "unschedulable", "error"};
 
-void write_key(JsonWriter& json, const ObjectKey& key) {
-  json.field("namespace", key.ns).field("name", key.name);
-}
-
 void write_reasoning(JsonWriter& json, const DecisionRecord& record) {
   json.field("nodes", record.nodes).field("feasible", record.feasible).field("tied", record.tied);
   json.field("byNomination", record.by_nomination).field("withExtenders", record.with_extenders);
@@ -105,7 +101,7 @@ class RecordFields {
 
 void write_record(JsonWriter& json, const DecisionRecord& record) {
   json.open_map().field("version", kRecordVersion).field("time", format_micro_time(record.time));
-  write_key(json, record.pod);
+  write_identity(json, record.pod);
   json.field("uid", record.uid).field("profile", record.profile);
   json.field("outcome", kOutcomeNames[static_cast<size_t>(record.outcome)]);
   write_optional(json, "node", record.node.view());
@@ -115,7 +111,7 @@ void write_record(JsonWriter& json, const DecisionRecord& record) {
     json.key("preemption").open_map().field("node", record.preempted_node);
     json.field("victimCount", record.victim_count).key("victims").open_list();
     for (const ObjectKey& victim : record.victims) {
-      write_key(json.open_map(), victim);
+      write_identity(json.open_map(), victim);
       json.close_map();
     }
     json.close_list().close_map();

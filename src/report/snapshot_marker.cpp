@@ -1,5 +1,6 @@
 #include "report/snapshot_marker.h"
 
+#include "admission/faults.h"
 #include "api/fields.h"
 #include "base/format.h"
 #include "report/parts.h"
@@ -9,12 +10,6 @@ namespace {
 
 constexpr std::string_view kMarkerVersion = "berth/v1";
 constexpr std::string_view kMarkerKind = "Snapshot";
-
-// As kubectl get takes it.
-std::string resource_name(Kind kind) {
-  const KindInfo& about = info(kind);
-  return fmt::format("{}{}{}", about.plural, about.group().empty() ? "" : ".", about.group());
-}
 
 std::vector<Kind> read_marker_kinds(Fields& f, std::string_view field) {
   std::vector<std::string> names;

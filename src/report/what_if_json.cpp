@@ -51,8 +51,10 @@ void write_blockages(JsonWriter& json, const std::vector<Blockage>& blockages) {
   json.key("blocked").open_list();
   for (const Blockage& blockage : blockages) {
     json.open_map().key("budgets").open_list();
-    for (const ObjectKey& budget : blockage.budgets)
-      json.open_map().field("namespace", budget.ns).field("name", budget.name).close_map();
+    for (const ObjectKey& budget : blockage.budgets) {
+      write_identity(json.open_map(), budget);
+      json.close_map();
+    }
     json.close_list().field("message", blockage.message).key("pods").open_list();
     for (const PodPtr& pod : blockage.pods) open_bound_pod(json, *pod).close_map();
     json.close_list().close_map();

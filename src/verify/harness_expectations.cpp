@@ -13,16 +13,17 @@ constexpr Duration kStatusLag = std::chrono::milliseconds(500);
 // Overrides scale an amount and injected containers add to it. Scaling again and again undoes either.
 PodSize Harness::size_for(PodSize admitted) {
   constexpr int kMostRounds = 5;
-  PodSize ask{std::max(admitted.cpu, least_.cpu), std::max(admitted.memory, least_.memory)};
+  PodSize ask = at_least(admitted, least_);
   const auto corrected = [](int64_t asked, int64_t got, int64_t wanted) {
     return wanted > 0 && got > 0 ? static_cast<int64_t>(__int128_t{asked} * wanted / got) : asked;
   };
   for (int round = 0; round < kMostRounds; ++round) {
     const Amounts got =
         demand_of(*prepare({.role = "sized", .cpu = ask.cpu, .memory = ask.memory}).admitted).to_fit;
-    const PodSize next{
-        std::max(corrected(ask.cpu, amount_of(got, resource::cpu()), admitted.cpu), least_.cpu),
-        std::max(corrected(ask.memory, amount_of(got, resource::memory()), admitted.memory), least_.memory)};
+    const PodSize next =
+        at_least({corrected(ask.cpu, amount_of(got, resource::cpu()), admitted.cpu),
+                  corrected(ask.memory, amount_of(got, resource::memory()), admitted.memory)},
+                 least_);
     if (next == ask) break;
     ask = next;
   }

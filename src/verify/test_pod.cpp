@@ -21,10 +21,6 @@ void write_members(JsonWriter& json, const std::string& yaml) {
   }
 }
 
-PodSize at_least(PodSize size, PodSize least) {
-  return {std::max(size.cpu, least.cpu), std::max(size.memory, least.memory)};
-}
-
 void write_size(JsonWriter& json, std::string_view name, PodSize size) {
   json.key(name).open_map().field("cpu", Quantity::of_millis(size.cpu).text());
   json.field("memory", Quantity::of_units(size.memory, Quantity::Format::Binary).text()).close_map();
@@ -65,6 +61,10 @@ void write_placement(JsonWriter& json, const TestPod& pod, const PodSetting& set
 }
 
 }  // namespace
+
+PodSize at_least(PodSize size, PodSize least) {
+  return {std::max(size.cpu, least.cpu), std::max(size.memory, least.memory)};
+}
 
 std::string pod_manifest(const TestPod& pod, const PodSetting& setting) {
   JsonWriter json;

@@ -15,6 +15,9 @@ struct PodSize {
   bool operator==(const PodSize&) const = default;
 };
 
+// The larger of each amount.
+PodSize at_least(PodSize size, PodSize least);
+
 // A preemptor ranks with the ordinary pods, and is the only one that may preempt. A victim ranks below both.
 enum class PodRank : uint8_t { Victim, Ordinary, Preemptor };
 

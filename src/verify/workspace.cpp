@@ -100,8 +100,7 @@ PodSize Workspace::read_least_size() {
       const auto minimum = [&](const char* name) {
         return Quantity::parse(item["min"][name].text()).value_or(Quantity());
       };
-      least_ = {std::max(least_.cpu, minimum("cpu").millis()),
-                std::max(least_.memory, minimum("memory").units())};
+      least_ = at_least({minimum("cpu").millis(), minimum("memory").units()}, least_);
     }
   }
   return least_;

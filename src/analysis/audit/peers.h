@@ -9,7 +9,7 @@ namespace berth {
 // What one node's peers make ordinary for it, scaled to its size.
 struct Norm {
   int64_t peers = 0;
-  int64_t usual = 0;  // three in four peers have no more
+  int64_t usual = 0;  // the peers' upper quartile, or their median if the node is crowded
   int64_t level = 0;  // the same, or an even share of what it and they have if that is more
 
   // The most that does not stand out.
@@ -22,7 +22,7 @@ class Peers {
 
   // Both go by NodeId.
   std::vector<Norm> norms(std::span<const int64_t> counts) const;
-  // How many times larger than the median node it is, in cpu or in memory. At least 1, since pods that
+  // How many times larger than the median node it is, in both cpu and memory. At least 1, since pods that
   // request nothing are spread without regard to size.
   double size(NodeId node) const { return sizes_[node]; }
 

@@ -44,7 +44,7 @@ std::vector<WorkloadPtr> short_of_pods(const Survey& survey) {
   return workloads;
 }
 
-Finding refusal_finding(const Survey& survey, const Workload& workload, const Progress& progress) {
+Finding refusal_finding(Stage& stage, const Workload& workload, const Progress& progress) {
   const Refusal& refusal = *progress.refusal;
   Finding finding{
       .severity = Severity::Error,
@@ -56,8 +56,7 @@ Finding refusal_finding(const Survey& survey, const Workload& workload, const Pr
       .ns = workload.meta.ns,
       .weight = static_cast<double>(progress.rejected)};
   finding.evidence.push_back(fmt::format("cause: {}", name_of(refusal.cause)));
-  for (const NotJudged& caveat :
-       caveats_of(survey.cluster, survey.setup.scene.settings(), *progress.sample).not_judged) {
+  for (const NotJudged& caveat : stage.caveats(*progress.sample).not_judged) {
     if (caveat.may_mutate)
       finding.evidence.push_back(fmt::format("unsure: {}: {}", caveat.subject, caveat.reason));
   }
@@ -76,11 +75,10 @@ std::vector<Finding> find_refused_pods(const Survey& survey) {
     survey.setup.meter("Admitting missing pods", done++, std::ssize(workloads));
     const std::unique_ptr<Rollout> rollout = admit_rollout(stage, {workload});
     const Progress& progress = rollout->progress();
-    if (progress.refusal) findings.push_back(refusal_finding(survey, *workload, progress));
+    if (progress.refusal) findings.push_back(refusal_finding(stage, *workload, progress));
     if (progress.refusal || progress.current.empty() || !progress.current.back()->pod->node_name.empty())
       continue;
-    add_new(survey.not_judged,
-            caveats_of(survey.cluster, survey.setup.scene.settings(), *progress.sample).not_judged);
+    add_new(survey.not_judged, stage.caveats(*progress.sample).not_judged);
   }
   return findings;
 }

@@ -17,8 +17,7 @@ Symbol scarcest(const Footprint& node) {
 std::vector<std::string> idle_amounts(const Footprint& node) {
   std::vector<std::string> idle;
   for (const auto& [name, offered] : node.allocatable) {
-    const bool is_paid_for =
-        name == resource::cpu() || name == resource::memory() || resource::is_extended(name);
+    const bool is_paid_for = resource::is_cpu_or_memory(name) || resource::is_extended(name);
     if (!is_paid_for || node.requested_share(name) > kMostlyFree) continue;
     idle.push_back(fmt::format("{} of {} {}", amount_text(name, offered - amount_of(node.requested, name)),
                                amount_text(name, offered), name));
