@@ -171,15 +171,18 @@ class Drain(WhatIfTest):
         terms = {"accessModes": ["ReadWriteOnce"], "storageClassName": "local"}
         disk = {**terms, "capacity": {"storage": "1Gi"}, "local": {"path": "/mnt/disk"}, "nodeAffinity": {"required": here}}
         claim = {"metadata": {"name": "data"}, "spec": {**terms, "resources": {"requests": {"storage": "1Gi"}}}}
+        abroad = {"podAntiAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 1, "podAffinityTerm": {"topologyKey": ZONE, "namespaces": ["other"]}}]}}
         self.run_pods(
-            5,
+            3,
             *(node(name, labels={ZONE: "x"}) for name in "ab"),
             make("StorageClass", "local", provisioner="kubernetes.io/no-provisioner", volumeBindingMode="WaitForFirstConsumer"),
             *(make("PersistentVolume", f"disk-{index}", spec=disk) for index in range(2)),
             workload("db", 2, "100m", "StatefulSet", more={"volumeClaimTemplates": [claim]}),
-            workload("batch", 3, "100m", affinity={"podAntiAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 1, "podAffinityTerm": {"topologyKey": ZONE, "namespaces": ["other"]}}]}}),
+            workload("batch", 1, "100m", affinity=abroad),
         )
-        self.run_pods(7, node("c", labels={ZONE: "y"}), workload("web", 2, "100m", topologySpreadConstraints=spread("web")))
+        self.run_pods(5, node("c", labels={ZONE: "y"}), workload("web", 2, "100m", topologySpreadConstraints=spread("web")))
+        # Pods that stay fill the quota. If replacements had to, its controller could recount between two and let in a third.
+        self.run_pods(7, *(pod(f"stays-{index}", "100m", nodeName="c", affinity=abroad) for index in range(2)))
         self.add_rules(make("ResourceQuota", "few", spec={"hard": {"pods": "2"}, "scopes": ["CrossNamespacePodAffinity"]}))
         predicted, result = self.hold_drain(f"{ZONE}=x")
         self.assertEqual(predicted, {"pending": {"db": 1, "web": 1}, "gone": {"db": 1, "batch": 1}, "left": {}})
