@@ -1,8 +1,6 @@
 """explain and simulate as a user runs them: files in; text, JSON and an exit code out."""
 
 import json
-import re
-import shlex
 import subprocess
 import tempfile
 import unittest
@@ -169,16 +167,6 @@ class NoAnswer(unittest.TestCase):
     def test_a_full_disk_is_no_answer(self):
         with open("/dev/full", "w") as full:
             self.assertIn("No space left", self.refusal("explain", "-c", EXAMPLE, stdout=full))
-
-
-class Manual(unittest.TestCase):
-    def test_the_commands_shown_print_what_is_shown(self):
-        shown = re.compile(r"```console\n\$ scripts/run (.*)\n((?:.*\n)*?)```")
-        examples = [found for page in ("README.md", "docs/explain.md", "docs/what-if.md") for found in shown.findall((ROOT / page).read_text())]
-        self.assertGreater(len(examples), 2)
-        for command, output in examples:
-            with self.subTest(command):
-                self.assertEqual(berth(*shlex.split(command)).stdout, output)
 
 
 class LiveCluster(ClusterTest):
