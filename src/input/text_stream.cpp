@@ -42,6 +42,7 @@ size_t ascii_prefix(std::string_view text) {
 
 struct TextStream::State {
   Result<> extend();
+  Result<size_t> read_bytes(std::span<char> room);
   Result<std::string_view> read_piece();
   Result<> decode_utf16();
   void append_utf8();
@@ -50,6 +51,7 @@ struct TextStream::State {
 
   std::string name;
   std::string_view memory;
+  ByteReader reader;
   std::unique_ptr<gzFile_s, decltype(&gzclose)> file{nullptr, gzclose};
   std::unique_ptr<void, decltype(&iconv_close)> utf16{nullptr, iconv_close};
   bool started = false;
@@ -68,24 +70,30 @@ char* TextStream::State::room_for(size_t bytes) {
   return &buffer[filled];
 }
 
-// Into the room after the window, where ASCII can stay.
-Result<std::string_view> TextStream::State::read_piece() {
+Result<size_t> TextStream::State::read_bytes(std::span<char> room) {
+  if (reader) return reader(room);
   if (!file) {
-    char* room = room_for(std::min<size_t>(memory.size(), kPieceBytes));
-    const size_t count = memory.copy(room, kPieceBytes);
+    const size_t count = memory.copy(room.data(), room.size());
     memory.remove_prefix(count);
-    ended = memory.empty();
-    return std::string_view(room, count);
+    return count;
   }
-  char* room = room_for(kPieceBytes);
-  const int count = gzread(file.get(), room, kPieceBytes);
+  const int count = gzread(file.get(), room.data(), static_cast<unsigned>(room.size()));
   int status = Z_OK;
   gzerror(file.get(), &status);
   if (status == Z_ERRNO) return fail("cannot be read: " + system_cause(), {name});
   if (status == Z_BUF_ERROR) return fail("the gzip data is cut short", {name});
   if (status != Z_OK) return fail("the gzip data is damaged", {name});
-  ended = static_cast<unsigned>(count) < kPieceBytes;
-  return std::string_view(room, count);
+  return count;
+}
+
+// Into the room after the window, where ASCII can stay.
+Result<std::string_view> TextStream::State::read_piece() {
+  const size_t size = file || reader ? kPieceBytes : std::min<size_t>(memory.size() + 1, kPieceBytes);
+  char* room = room_for(size);
+  return read_bytes({room, size}).map([&](size_t count) {
+    ended = count < size;
+    return std::string_view(room, count);
+  });
 }
 
 Result<> TextStream::State::decode_utf16() {
@@ -144,7 +152,7 @@ Result<> TextStream::State::extend() {
 
 Result<TextStream> TextStream::open(const std::string& path) {
   const bool piped = path == "-";
-  TextStream stream({}, file_name(path));
+  TextStream stream(std::string_view(), file_name(path));
   const int descriptor =
       piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return fail("cannot be opened: " + system_cause(), {stream.name()});
@@ -160,6 +168,11 @@ Result<TextStream> TextStream::open(const std::string& path) {
 TextStream::TextStream(std::string_view text, std::string name) : state_(std::make_unique<State>()) {
   state_->name = std::move(name);
   state_->memory = text;
+}
+
+TextStream::TextStream(ByteReader reader, std::string name)
+    : TextStream(std::string_view(), std::move(name)) {
+  state_->reader = std::move(reader);
 }
 
 TextStream::TextStream(TextStream&&) noexcept = default;
@@ -195,6 +208,8 @@ Result<bool> TextStream::extend() {
   }
   return fail(*state_->error);
 }
+
+Result<size_t> TextStream::read_bytes(std::span<char> room) { return state_->read_bytes(room); }
 
 int count_lines(std::string_view text) {
   int count = 0;
