@@ -12,7 +12,7 @@ build_packages=(g++ cmake ninja-build pkg-config "$boost" libcli11-dev libcurl4-
 control_plane_packages=(python3 openssl)
 test_packages=("${build_packages[@]}" "${control_plane_packages[@]}" ccache mold libgtest-dev libgmock-dev
   libbenchmark-dev clang-19 libclang-rt-19-dev clang-format-19 clang-tidy-19 clang-tools-19 shellcheck mypy
-  chromium)
+  chromium bubblewrap git pre-commit)
 
 say() { echo "$(basename "$0"): $*" >&2; }
 

@@ -13,7 +13,7 @@ VERSION = "1.34.3"
 PREFIX = USER_CACHE / f"kubernetes-{VERSION}"
 PACKAGES = (f"kubernetes-server={VERSION}", f"kubernetes-client={VERSION}", "etcd")
 TOOL_PREFIX = USER_CACHE / "kubernetes-tools"
-TOOL_PACKAGES = {"helm": "kubernetes-helm", "kustomize": "kustomize", "oc": "openshift-cli"}
+TOOL_PACKAGES = {"helm": "kubernetes-helm", "kustomize": "kustomize", "oc": "openshift-cli", "actionlint": "actionlint"}
 
 
 class MissingProgram(Exception):

@@ -7,7 +7,7 @@ import unittest
 
 from harness.api import https
 from harness.case import BERTH, ClusterTest
-from harness.objects import HOSTNAME, anti_affinity, condition, make, node, pod
+from harness.objects import anti_affinity, claim, condition, local_volume, make, node, pod
 from harness.waiting import stays_true, wait_until
 
 from control_plane import LOOPBACK, free_port
@@ -89,30 +89,23 @@ class Scheduling(ClusterTest):
         self.assertEqual(self.wait_bound("preemptor"), "a")
 
     def test_a_pod_is_bound_only_after_its_claims_are(self):
-        def volume(name, kind, **spec):
-            terms = [{"matchExpressions": [{"key": HOSTNAME, "operator": "In", "values": ["small"]}]}]
-            return make("PersistentVolume", name, spec={
-                "storageClassName": kind, "capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteOnce"],
-                "local": {"path": "/disk"}, "nodeAffinity": {"required": {"nodeSelectorTerms": terms}}, **spec})
-
         kinds = {"static": "kubernetes.io/no-provisioner", "dynamic": "csi.example"}
-        self.api.create_all([node("large", "64"), node("small", "1"), volume("existing", "static")])
+        self.api.create_all([node("large", "64"), node("small", "1"), local_volume("existing", "static", "small")])
         for kind, provisioner in kinds.items():
             self.api.create(make("StorageClass", kind, provisioner=provisioner, volumeBindingMode="WaitForFirstConsumer"))
-            self.api.create(make("PersistentVolumeClaim", kind, spec={
-                "storageClassName": kind, "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}))
+            self.api.create(claim(kind))
         self.api.create(pod("db", volumes=[{"name": kind, "persistentVolumeClaim": {"claimName": kind}} for kind in kinds]))
         self.start_controller_manager("persistentvolume-binder-controller")
         self.start_berth()
 
-        def claim(name):
+        def stored(name):
             return self.api.get("PersistentVolumeClaim", name)
 
-        wait_until("the static claim is bound", lambda: claim("static")["spec"].get("volumeName") == "existing")
-        wait_until("a node is selected", lambda: claim("dynamic")["metadata"].get("annotations", {}).get("volume.kubernetes.io/selected-node") == "small")
+        wait_until("the static claim is bound", lambda: stored("static")["spec"].get("volumeName") == "existing")
+        wait_until("a node is selected", lambda: stored("dynamic")["metadata"].get("annotations", {}).get("volume.kubernetes.io/selected-node") == "small")
         stays_true("db waits for its volume", lambda: not self.node_of("db"), 1)
-        owner = {"namespace": "default", "name": "dynamic", "uid": claim("dynamic")["metadata"]["uid"]}
-        self.api.create(volume("provisioned", "dynamic", claimRef=owner))
+        owner = {"namespace": "default", "name": "dynamic", "uid": stored("dynamic")["metadata"]["uid"]}
+        self.api.create(local_volume("provisioned", "dynamic", "small", claimRef=owner))
         self.assertEqual(self.wait_bound("db"), "small")
 
     def test_a_link_named_kube_scheduler_takes_kubeadms_flags_and_serves_its_probes(self):

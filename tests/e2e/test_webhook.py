@@ -3,19 +3,16 @@
 import base64
 import json
 import os
-import re
 import shutil
 import ssl
-import subprocess
 
-from harness import ROOT
 from harness.api import https
 from harness.case import BERTH, ClusterTest
 from harness.objects import make, node
+from harness.tools import CHART, objects_in, output_of, run_tool
 from harness.waiting import wait_until
 
 from control_plane import LOOPBACK, free_port
-from kubernetes_programs import find_program
 
 MASTER_CONFIG = """
 admissionConfig:
@@ -38,12 +35,6 @@ def memcached(limit, replicas=1, name="memcached", image="memcached"):
     return make("Deployment", name, namespace="dev", spec=spec)
 
 
-def documented(kind):
-    """The manifest of that kind in docs/webhook.md, so that what the manual shows is what is tested."""
-    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/webhook.md").read_text(), re.DOTALL)
-    return next(block for block in blocks if f"\nkind: {kind}\n" in block)
-
-
 class Webhook(ClusterTest):
     def setUp(self):
         super().setUp()
@@ -55,9 +46,8 @@ class Webhook(ClusterTest):
         self.tls = ssl.create_default_context(cafile=self.plane.ca_file)
         self.cert, self.key = self.plane.certificate("webhook")
 
-    def kubectl(self, *arguments, stdin=None):
-        command = [find_program("kubectl"), f"--kubeconfig={self.admin}", f"--cache-dir={self.folder}", *arguments]
-        return subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
+    def kubectl(self, *arguments, stdin=""):
+        return run_tool("kubectl", self.admin, *arguments, stdin=stdin)
 
     def apply(self, obj, *flags):
         return self.kubectl("apply", "--validate=false", "-f", "-", *flags, stdin=json.dumps(obj))
@@ -73,8 +63,10 @@ class Webhook(ClusterTest):
             return None
 
     def start_webhook(self, *flags):
-        """With the role and the registration of the manual."""
-        self.must(self.kubectl("create", "-f", "-", stdin=documented("ClusterRole")))
+        """With the role and the registration of the chart."""
+        rendered = output_of("helm", self.admin, "template", "berth", CHART, "--set=image.repository=berth,scheduler.enabled=false")
+        chart = {each["kind"]: each for each in objects_in(self.admin, rendered)}
+        self.api.create(chart["ClusterRole"])
         self.must(self.kubectl("create", "clusterrolebinding", "berth", "--clusterrole=berth-webhook", "--user=berth"))
         config = self.folder / "master-config.yaml"
         config.write_text(MASTER_CONFIG)
@@ -91,8 +83,7 @@ class Webhook(ClusterTest):
             *flags,
         )
         wait_until("the webhook is ready", lambda: self.get("/readyz") == 200)
-        manifest = documented("ValidatingWebhookConfiguration")
-        hooks = json.loads(self.must(self.kubectl("create", "--dry-run=client", "-ojson", "-f-", stdin=manifest)).stdout)
+        hooks = chart["ValidatingWebhookConfiguration"]
         bundle = base64.b64encode(self.plane.ca_file.read_bytes()).decode()
         url = f"https://{LOOPBACK}:{self.port}/validate"
         # A loaded machine must not turn a slow answer into a pass.

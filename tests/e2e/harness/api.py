@@ -20,10 +20,16 @@ class ApiError(Exception):
 
 
 def https(
-    port: int, tls: ssl.SSLContext, method: str, path: str, headers: dict[str, str], body: str | None = None
+    port: int,
+    tls: ssl.SSLContext,
+    method: str,
+    path: str,
+    headers: dict[str, str],
+    body: str | None = None,
+    host: str = LOOPBACK,
 ) -> tuple[int, str]:
     """The status and body of one request to a loopback port."""
-    connection = http.client.HTTPSConnection(LOOPBACK, port, timeout=PATIENCE_SECONDS, context=tls)
+    connection = http.client.HTTPSConnection(host, port, timeout=PATIENCE_SECONDS, context=tls)
     with contextlib.closing(connection):
         connection.request(method, path, body, headers)
         response = connection.getresponse()

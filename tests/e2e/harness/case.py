@@ -22,14 +22,20 @@ LOG_TAIL_LINES = 40
 
 
 @functools.cache
-def why_not_runnable() -> str | None:
+def why_not_runnable(programs: Sequence[str] = PROGRAMS) -> str | None:
     try:
-        for name in PROGRAMS:
+        for name in programs:
             find_program(name)
     except MissingProgram as error:
         print(f"\n{'!' * 80}\nTHE END-TO-END TESTS CANNOT RUN: {error}\n{'!' * 80}", file=sys.stderr)
         return str(error)
     return None
+
+
+def skip_for(reason: str | None) -> None:
+    """If there is one. In CI it is a failure."""
+    if reason:
+        raise AssertionError(reason) if os.environ.get("CI") == "true" else unittest.SkipTest(reason)
 
 
 class ClusterTest(unittest.TestCase):
@@ -51,8 +57,7 @@ class ClusterTest(unittest.TestCase):
         return result
 
     def setUp(self) -> None:
-        if reason := why_not_runnable():
-            raise AssertionError(reason) if os.environ.get("CI") == "true" else unittest.SkipTest(reason)
+        skip_for(why_not_runnable())
         self.plane = self.enterContext(ControlPlane(self.folder, self.api_server_flags))
         self.api = Api(self.plane)
         # With the rights that every cluster gives kube-scheduler, and no more.

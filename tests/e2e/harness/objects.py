@@ -18,6 +18,7 @@ KINDS = {
     "PersistentVolumeClaim": ("v1", "persistentvolumeclaims", True),
     "Pod": ("v1", "pods", True),
     "ResourceQuota": ("v1", "resourcequotas", True),
+    "Secret": ("v1", "secrets", True),
     "Service": ("v1", "services", True),
     "ServiceAccount": ("v1", "serviceaccounts", True),
     "ValidatingWebhookConfiguration": ("admissionregistration.k8s.io/v1", "validatingwebhookconfigurations", False),
@@ -31,10 +32,12 @@ KINDS = {
     "Job": ("batch/v1", "jobs", True),
     "Lease": ("coordination.k8s.io/v1", "leases", True),
     "Event": ("events.k8s.io/v1", "events", True),
+    "NetworkPolicy": ("networking.k8s.io/v1", "networkpolicies", True),
     "RuntimeClass": ("node.k8s.io/v1", "runtimeclasses", False),
     "PodDisruptionBudget": ("policy/v1", "poddisruptionbudgets", True),
     "ClusterRole": ("rbac.authorization.k8s.io/v1", "clusterroles", False),
     "ClusterRoleBinding": ("rbac.authorization.k8s.io/v1", "clusterrolebindings", False),
+    "Role": ("rbac.authorization.k8s.io/v1", "roles", True),
     "ResourceClaim": ("resource.k8s.io/v1", "resourceclaims", True),
     "PriorityClass": ("scheduling.k8s.io/v1", "priorityclasses", False),
     "CSIDriver": ("storage.k8s.io/v1", "csidrivers", False),
@@ -72,6 +75,20 @@ def pod(
     container = {"name": "app", "image": "app", "resources": {"requests": {"cpu": cpu, "memory": memory}}}
     spec = {"containers": [container], "terminationGracePeriodSeconds": 0, **spec}
     return make("Pod", name, labels, namespace, spec=spec)
+
+
+def claim(name: str) -> Object:
+    """Of 1Gi, in the StorageClass of the same name."""
+    spec = {"storageClassName": name, "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    return make("PersistentVolumeClaim", name, spec=spec)
+
+
+def local_volume(name: str, storage_class: str, home: str, **spec: Any) -> Object:
+    """Of 1Gi, on the node named home."""
+    terms = [{"matchExpressions": [{"key": HOSTNAME, "operator": "In", "values": [home]}]}]
+    spec |= {"storageClassName": storage_class, "capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteOnce"]}
+    spec |= {"local": {"path": "/disk"}, "nodeAffinity": {"required": {"nodeSelectorTerms": terms}}}
+    return make("PersistentVolume", name, spec=spec)
 
 
 def anti_affinity(labels: Labels, topology_key: str = HOSTNAME) -> Object:

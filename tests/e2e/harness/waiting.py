@@ -1,7 +1,7 @@
 """Tests wait for a state, never for a time, so that a loaded machine only makes them slower."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -18,6 +18,14 @@ def wait_until(what: str, probe: Callable[[], T | None], seconds: float = PATIEN
             raise AssertionError(f"gave up after {seconds:g} s waiting until {what}")
         time.sleep(POLL_SECONDS)
     return value
+
+
+def wait_for_none(what: str, probe: Callable[[], Collection[object]]) -> None:
+    """A failure lists those that are left."""
+    try:
+        wait_until(f"there are no {what}", lambda: not probe())
+    except AssertionError as error:
+        raise AssertionError(f"{error}: {probe()}") from None
 
 
 def stays_true(what: str, probe: Callable[[], object], seconds: float) -> None:

@@ -1,0 +1,65 @@
+{{/* Each of these takes a list: the root, the component ("scheduler", "webhook"), and what else it says. */}}
+
+{{- define "berth.name" -}}
+{{ (first .).Release.Name }}-{{ index . 1 }}
+{{- end }}
+
+{{- define "berth.selector" -}}
+app.kubernetes.io/name: berth
+app.kubernetes.io/instance: {{ (first .).Release.Name | quote }}
+app.kubernetes.io/component: {{ index . 1 }}
+{{- end }}
+
+{{- define "berth.labels" -}}
+{{ include "berth.selector" . }}
+app.kubernetes.io/version: {{ (first .).Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ (first .).Release.Service }}
+{{- end }}
+
+{{- define "berth.metadata" -}}
+metadata:
+  name: {{ include "berth.name" . }}
+  namespace: {{ (first .).Release.Namespace | quote }}
+  labels: {{- include "berth.labels" . | nindent 4 }}
+{{- end }}
+
+{{/* A ServiceAccount, bound to a new ClusterRole. Also takes the role's name, and its rules as text. */}}
+{{- define "berth.account" -}}
+apiVersion: v1
+kind: ServiceAccount
+{{ include "berth.metadata" . }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ index . 2 }}
+  labels: {{- include "berth.labels" . | nindent 4 }}
+rules: {{- index . 3 | trim | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ index . 2 }}
+  labels: {{- include "berth.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ index . 2 | quote }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ include "berth.name" . }}, namespace: {{ (first .).Release.Namespace | quote }}}
+{{- end }}
+
+{{/* Rules for the kinds that a decision reads. Takes nothing. */}}
+{{- define "berth.schedulingKinds" -}}
+- apiGroups: [""]
+  resources: [namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, replicationcontrollers, services]
+  verbs: [list, watch]
+- {apiGroups: [apps], resources: [replicasets, statefulsets], verbs: [list, watch]}
+- {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
+- {apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [list, watch]}
+- apiGroups: [storage.k8s.io]
+  resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
+  verbs: [list, watch]
+{{- end }}
+
+{{/* The scheduler's profile. Takes the root alone. */}}
+{{- define "berth.profile" -}}
+{{ merge (dict "schedulerName" .Values.scheduler.name) (deepCopy (.Values.scheduler.profile | default dict)) | toYaml }}
+{{- end }}

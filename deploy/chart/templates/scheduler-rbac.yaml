@@ -1,0 +1,40 @@
+{{- define "berth.schedulerRules" }}
+{{ include "berth.schedulingKinds" . }}
+- {apiGroups: [""], resources: [pods/binding], verbs: [create]}
+- {apiGroups: [""], resources: [pods/status], verbs: [patch]}
+- {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
+# To preempt.
+- {apiGroups: [""], resources: [pods], verbs: [delete]}
+# To give a claim its volume or its node.
+- {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [patch]}
+# To see who may read the metrics.
+- {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
+- {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+{{- if (.Values.scheduler.config).extenders }}
+# To send extenders whole objects.
+- {apiGroups: [""], resources: [nodes, pods], verbs: [get]}
+{{- end }}
+{{- end }}
+
+{{- if .Values.scheduler.enabled }}
+{{- $scheduler := list . "scheduler" }}
+{{- $name := include "berth.name" $scheduler }}
+{{- /* The role has the scheduler's name, so that Helm refuses a second release that would take the same pods. */}}
+{{- $role := print "berth:scheduler:" .Values.scheduler.name }}
+{{- include "berth.account" (list . "scheduler" $role (include "berth.schedulerRules" .)) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+{{ include "berth.metadata" $scheduler }}
+rules:
+  # RBAC cannot limit create to a name.
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ $name }}], verbs: [get, update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+{{ include "berth.metadata" $scheduler }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ quote .Release.Namespace }}}
+{{- end }}

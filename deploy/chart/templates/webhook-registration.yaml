@@ -1,0 +1,56 @@
+{{- if .Values.webhook.enabled }}
+{{- $webhook := list . "webhook" }}
+{{- $name := include "berth.name" $webhook }}
+{{- $certificate := .Values.webhook.certificate }}
+{{- $authority := "" }}
+{{- if eq $certificate.source "secret" }}
+{{- $authority = required "set webhook.certificate.caBundle" $certificate.caBundle | b64enc }}
+{{- else if eq $certificate.source "generated" }}
+{{- /* The Secret is in this file because each rendering of genCA makes another key. */}}
+{{- $data := (lookup "v1" "Secret" .Release.Namespace $name).data }}
+{{- if not $data }}
+{{- $ca := genCA $name 3650 }}
+{{- $pair := genSignedCert $name nil (list (printf "%s.%s.svc" $name .Release.Namespace)) 3650 $ca }}
+{{- $data = dict "ca.crt" (b64enc $ca.Cert) "tls.crt" (b64enc $pair.Cert) "tls.key" (b64enc $pair.Key) }}
+{{- end }}
+{{- $authority = required (printf "the Secret %s has no ca.crt; delete it" $name) (get $data "ca.crt") -}}
+apiVersion: v1
+kind: Secret
+type: kubernetes.io/tls
+{{ include "berth.metadata" $webhook }}
+data: {{- toYaml $data | nindent 2 }}
+---
+{{- end }}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: {{ $name }}
+  labels: {{- include "berth.labels" $webhook | nindent 4 }}
+  {{- if eq $certificate.source "cert-manager" }}
+  annotations:
+    cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/{{ $name }}
+  {{- end }}
+webhooks:
+  - name: workloads.berth.invalid
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    # With this, and no rule for pods, an outage of the webhook stops nothing.
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service: {namespace: {{ quote .Release.Namespace }}, name: {{ $name }}, port: {{ .Values.webhook.port }}, path: /validate}
+      {{- with $authority }}
+      caBundle: {{ . }}
+      {{- end }}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: {{ append .Values.webhook.excludedNamespaces .Release.Namespace | uniq | toJson }}
+    rules:
+      - apiGroups: ["", apps, batch, apps.openshift.io, template.openshift.io]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+        resources: [cronjobs, daemonsets, deploymentconfigs, deployments, jobs, replicasets,
+                    replicationcontrollers, statefulsets, templates]
+{{- end }}

@@ -1,0 +1,30 @@
+{{- if .Values.webhook.enabled }}
+{{- $webhook := list . "webhook" }}
+{{- $values := .Values.webhook }}
+{{- /* For the warnings about room, it knows the default scheduler and this chart's. */}}
+{{- $profiles := list (dict "schedulerName" "default-scheduler") }}
+{{- if .Values.scheduler.enabled }}{{ $profiles = append $profiles (include "berth.profile" . | fromYaml) }}{{ end }}
+{{- $args := list (print "--mode=" $values.mode) }}
+{{- range $values.ignoredMutators }}{{ $args = append $args (print "--ignore-mutator=" .) }}{{ end }}
+{{- $secret := include "berth.name" $webhook }}
+{{- if eq $values.certificate.source "secret" }}
+{{- $secret = required "set webhook.certificate.secretName" $values.certificate.secretName }}
+{{- else if eq $values.certificate.source "cert-manager" }}
+{{- $secret = print $secret "-issued" }}
+{{- end }}
+{{- $server := dict "command" "webhook" "args" $args "port" $values.port "config" (dict "profiles" $profiles) "tlsSecret" $secret }}
+{{- include "berth.server" (append $webhook $server) }}
+{{- with $values.allowFrom }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+{{ include "berth.metadata" $webhook }}
+spec:
+  podSelector:
+    matchLabels: {{- include "berth.selector" $webhook | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: https}]
+      from: {{- toYaml . | nindent 8 }}
+{{- end }}
+{{- end }}

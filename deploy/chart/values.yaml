@@ -1,0 +1,68 @@
+image:
+  # Required: where you pushed the image that you built from the Dockerfile.
+  repository: ""
+  # By default, the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
+
+scheduler:
+  enabled: true
+  # The schedulerName by which pods ask for it.
+  name: berth
+  # More fields of its profile: plugins and pluginConfig.
+  profile: {}
+  # More fields of its KubeSchedulerConfiguration, such as extenders or clientConnection.
+  config: {}
+
+  replicas: 2
+  extraArgs: []
+  resources:
+    requests: {cpu: 100m, memory: 128Mi}
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+  # By default, replicas prefer different nodes.
+  affinity: {}
+  podAnnotations: {}
+
+webhook:
+  enabled: true
+  # warn refuses nothing.
+  mode: enforce
+  port: 8443
+  # Their workloads are not judged. Nor are those of the release's namespace.
+  excludedNamespaces: [kube-system]
+  # Mutating webhook configurations and policies that repair no pod.
+  ignoredMutators: []
+  # NetworkPolicy peers, such as the API servers' ipBlock. If there are any, nobody else can reach the webhook.
+  allowFrom: []
+
+  certificate:
+    # generated: made at the first install, valid for ten years, and kept over upgrades.
+    # secret: a kubernetes.io/tls Secret of yours, for the Service's name RELEASE-webhook.NAMESPACE.svc.
+    # cert-manager: issued and renewed by cert-manager.
+    source: generated
+    # For secret: its name, and the PEM certificate of the authority that signed it.
+    secretName: ""
+    caBundle: ""
+    # For cert-manager: an issuer that fills in ca.crt. By default, the chart makes an authority of its own.
+    issuerRef: {}
+
+  replicas: 2
+  extraArgs: []
+  resources:
+    requests: {cpu: 100m, memory: 128Mi}
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  podAnnotations: {}
+
+# Has the Prometheus Operator scrape the scheduler.
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  # Those by which your Prometheus selects ServiceMonitors.
+  labels: {}
