@@ -1,5 +1,6 @@
 #include "api/selector_text.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/format.h"
@@ -26,8 +27,12 @@ constexpr auto kOperatorSpellings = std::to_array<OperatorSpelling>({
     {"notin", Requirement::Operator::NotIn, true},
 });
 
-bool is_one_word(std::string_view text) {
-  return text.find_first_of(kSelectorSigns) == std::string_view::npos;
+// No label holds other characters, so with a stray quote "!=" would choose everything.
+bool is_label_text(std::string_view text, std::string_view signs) {
+  return std::ranges::all_of(text, [signs](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+           signs.find(c) != signs.npos;
+  });
 }
 
 std::optional<std::vector<Symbol>> parse_values(std::string_view text, bool as_list) {
@@ -38,7 +43,7 @@ std::optional<std::vector<Symbol>> parse_values(std::string_view text, bool as_l
   }
   std::vector<Symbol> values;
   for (const std::string_view word : words) {
-    if (!is_one_word(trim(word))) return std::nullopt;
+    if (!is_label_text(trim(word), "-_.")) return std::nullopt;
     values.emplace_back(trim(word));
   }
   return values.empty() ? std::nullopt : std::optional(values);
@@ -49,13 +54,16 @@ std::optional<Requirement> parse_requirement(std::string_view text) {
   if (negated) text = trim(text.substr(1));
   const std::string_view key = text.substr(0, text.find_first_of(kSelectorSigns));
   const std::string_view rest = trim(text.substr(key.size()));
-  if (key.empty() || (negated && !rest.empty())) return std::nullopt;
+  if (key.empty() || !is_label_text(key, "-_./") || (negated && !rest.empty())) return std::nullopt;
   if (rest.empty())
     return Requirement{
         Symbol(key), negated ? Requirement::Operator::DoesNotExist : Requirement::Operator::Exists, {}};
   for (const OperatorSpelling& each : kOperatorSpellings) {
     if (!rest.starts_with(each.text)) continue;
-    const auto values = parse_values(trim(rest.substr(each.text.size())), each.takes_list);
+    const std::string_view operand = trim(rest.substr(each.text.size()));
+    const bool compares = each.op == Requirement::Operator::Gt || each.op == Requirement::Operator::Lt;
+    if (compares && !parse_integer(operand)) return std::nullopt;
+    const auto values = parse_values(operand, each.takes_list);
     return values ? std::optional(Requirement{Symbol(key), each.op, *values}) : std::nullopt;
   }
   return std::nullopt;
@@ -81,7 +89,7 @@ Result<Selector> parse_selector(std::string_view text) {
     const std::string_view piece = trim(text.substr(0, end));
     std::optional<Requirement> requirement = parse_requirement(piece);
     if (!requirement)
-      return fail(fmt::format(R"x("{}" is not like key=value, key in (a,b) or !key)x", piece));
+      return fail(fmt::format(R"x("{}" is not like key=value, key in (a,b), key>1 or !key)x", piece));
     selector.require(std::move(*requirement));
     if (end == text.size()) return selector;
     text.remove_prefix(end + 1);
