@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "input/json.h"
+#include "input/limits.h"
 
 namespace berth {
 namespace {
@@ -75,7 +76,8 @@ class Substitution {
  public:
   Substitution(const Parameters& parameters, Value labels) : parameters_(parameters), labels_(labels) {}
 
-  Document of(Value object) {
+  // Fails once the objects so far are too large: a short Template can name a long value many times.
+  Result<Document> of(Value object) {
     out_.open(Value::Kind::Map, {}, object.line());
     for (const Value member : object) {
       if (member.key() == "metadata" && member.is_map()) {
@@ -85,20 +87,28 @@ class Substitution {
       }
     }
     out_.close();
+    if (bytes_ > kMaxObjectBytes)
+      return fail(fmt::format("the Template expands to more than {} MiB", kMaxObjectMebibytes));
+    keep_last_of_duplicate_keys(out_);
     return std::exchange(out_, {});
   }
 
  private:
+  bool afford(size_t bytes) { return (bytes_ += bytes) <= kMaxObjectBytes; }
+
   std::string_view expand(std::string_view text) {
     std::string result;
-    for (size_t open = 0; (open = text.find("${")) != std::string_view::npos;) {
-      const size_t close = text.find('}', open);
-      const auto found = close == std::string_view::npos
+    for (size_t close = 0; (close = text.find('}')) != std::string_view::npos;
+         text.remove_prefix(close + 1)) {
+      const size_t open = text.rfind("${", close);
+      const auto found = open == std::string_view::npos
                              ? parameters_.end()
                              : parameters_.find(text.substr(open + 2, close - open - 2));
-      const bool known = found != parameters_.end();
-      result.append(text.substr(0, open)).append(known ? found->second : "${");
-      text.remove_prefix(known ? close + 1 : open + 2);
+      if (found == parameters_.end()) {
+        result.append(text.substr(0, close + 1));
+      } else if (afford(found->second.size())) {
+        result.append(text.substr(0, open)).append(found->second);
+      }
     }
     return out_.store(result.append(text));
   }
@@ -109,14 +119,17 @@ class Substitution {
     const bool typed = text.starts_with("${{") && text.ends_with("}}");
     const auto found = typed ? parameters_.find(text.substr(3, text.size() - 5)) : parameters_.end();
     if (found == parameters_.end()) return out_.add(Value::Kind::String, key, expand(text), value.line());
+    if (!afford(found->second.size())) return;
     const Result<Value> parsed = json_.parse(found->second);
     if (!parsed) return out_.add(Value::Kind::String, key, out_.store(found->second), value.line());
     const size_t first = out_.slots().size();
+    if (!afford(parsed->slot()->extent * sizeof(Value::Slot))) return;
     out_.copy(*parsed, key);
     for (Value::Slot& slot : std::span(out_.slots()).subspan(first)) slot.line = value.line();
   }
 
   void copy(Value value) {
+    if (!afford(sizeof(Value::Slot) + value.key().size() + value.text().size())) return;
     const std::string_view key = expand(value.key());
     if (value.kind() == Value::Kind::String) return copy_string(value, key);
     if (!value.is_map() && !value.is_list())
@@ -137,9 +150,7 @@ class Substitution {
     }
     if (relabel) {
       out_.open(Value::Kind::Map, "labels", metadata.line());
-      for (const Value label : metadata["labels"]) {
-        if (labels_[label.key()].is_null()) copy(label);
-      }
+      for (const Value label : metadata["labels"]) copy(label);
       for (const Value label : labels_) copy(label);
       out_.close();
     }
@@ -149,6 +160,7 @@ class Substitution {
   const Parameters& parameters_;
   Value labels_;
   Document out_;
+  size_t bytes_ = 0;
   JsonParser json_;
 };
 
@@ -171,30 +183,28 @@ Result<TemplateExpander> TemplateExpander::with_parameters(std::span<const std::
 
 Result<> TemplateExpander::expand(const InputObject& input, std::string_view default_namespace,
                                   ObjectVisitor visitor) {
+  std::map<std::string_view, const std::string*> given;
+  for (const Given& each : given_) given[each.name] = &each.value;
   Parameters parameters;
   int index = 0;
   for (const Value parameter : input.tree["parameters"]) {
-    const std::string* given = nullptr;
-    for (Given& each : given_) {
-      if (each.name != parameter["name"].text()) continue;
-      each.used = true;
-      given = &each.value;
-    }
-    const Result<std::string> value = value_of(parameter, given);
+    const Result<std::string> value = value_of(parameter, given[parameter["name"].text()]);
     if (!value)
       return fail(fmt::format("template.parameters[{}]: {}", index, value.error().cause),
                   {input.source.file, parameter.line()});
     parameters[std::string(parameter["name"].text())] = *value;
     ++index;
   }
+  for (Given& each : given_) each.used = each.used || parameters.contains(each.name);
   if (!input.tree["objects"].is_list()) return fail("a Template needs a list of objects", input.source);
   Substitution substitution(parameters, input.tree["labels"]);
   for (const Value object : input.tree["objects"]) {
     const Source source{input.source.file, object.line() != 0 ? object.line() : input.source.line};
     if (!object.is_map())
       return fail(fmt::format("expected a Kubernetes object, found {}", describe(object.kind())), source);
-    const Document expanded = substitution.of(object);
-    if (auto visited = visit_objects(expanded.root(), source, {default_namespace}, visitor); !visited)
+    const Result<Document> expanded = substitution.of(object);
+    if (!expanded) return fail(expanded.error().cause, source);
+    if (auto visited = visit_objects(expanded->root(), source, {default_namespace}, visitor); !visited)
       return visited;
   }
   return {};

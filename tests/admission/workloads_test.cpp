@@ -212,6 +212,21 @@ objects: [{kind: X, v: "${P}"}])";
   EXPECT_EQ(expanded(fields), expanded(fields));
 }
 
+TEST(Templates, AreRefusedBeforeTheyExpandToGigabytes) {
+  for (const std::string_view use : {"'${A}', ", "'${{A}}', "}) {
+    std::string fields = "parameters: [{name: A}]\nobjects:\n- {kind: X, uses: [";
+    for (int i = 0; i < 10'000; ++i) fields += use;
+    EXPECT_EQ(expanded(fields + "]}", {"A=1" + std::string(1 << 20, ' ')}),
+              "t.yaml:5: the Template expands to more than 64 MiB");
+  }
+}
+
+TEST(Templates, KeepTheLastOfKeysThatParametersMakeEqual) {
+  EXPECT_EQ(expanded(R"(parameters: [{name: A, value: a}]
+objects: [{kind: X, a: 1, "${A}": "${${A}}"}])"),
+            R"({"kind":"X","a":"${a}"})");
+}
+
 TEST(Templates, NameTheLineOfWhatIsWrong) {
   EXPECT_THAT(expanded("objects: []\nparameters:\n- {name: A, required: true}"),
               StartsWith("t.yaml:5: template.parameters[0]: parameter A is required and must be specified"));
