@@ -84,7 +84,9 @@ class Session : public std::enable_shared_from_this<Session> {
 
   void on_deadline(error_code error) {
     if (error || deadline_.expiry() > Clock::now()) return;
-    handling_ ? refuse(HttpStatus::GatewayTimeout) : close();
+    if (!handling_) return close();
+    const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(service_.limits.step);
+    refuse(HttpStatus::GatewayTimeout, fmt::format("there was no answer within {} s", seconds.count()));
   }
 
   void on_handshake(error_code error) {
@@ -108,20 +110,24 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void on_read_error(error_code error) {
-    if (error == http::error::body_limit) return refuse(HttpStatus::PayloadTooLarge);
+    if (error == http::error::body_limit) {
+      return refuse(HttpStatus::PayloadTooLarge,
+                    fmt::format("the body is larger than {} bytes", service_.limits.body_bytes));
+    }
     if (error == http::error::header_limit || error == http::error::buffer_overflow) {
-      return refuse(HttpStatus::HeadersTooLarge);
+      return refuse(HttpStatus::HeadersTooLarge,
+                    fmt::format("the headers are larger than {} bytes", service_.limits.header_bytes));
     }
     const bool malformed = error.category() == make_error_code(http::error::bad_method).category() &&
                            error != http::error::end_of_stream && error != http::error::partial_message;
-    malformed ? refuse(HttpStatus::BadRequest) : close();
+    malformed ? refuse(HttpStatus::BadRequest, "this is not HTTP/1.1: " + error.message()) : close();
   }
 
   void on_request(error_code error) {
     if (error) return on_read_error(error);
     http::request<http::string_body>& message = parser_->get();
     std::optional<HttpTarget> target = parse_target(message.target());
-    if (!target) return refuse(HttpStatus::BadRequest);
+    if (!target) return refuse(HttpStatus::BadRequest, "the path or the query is malformed");
     HttpRequest request{
         message.method_string(), std::move(*target), {}, std::move(message.body()), certificates_};
     for (const auto& field : message)
@@ -143,22 +149,19 @@ class Session : public std::enable_shared_from_this<Session> {
     };
   }
 
-  static std::string_view reason_for(HttpStatus status) {
-    return http::obsolete_reason(static_cast<http::status>(status));
-  }
-
-  void refuse(HttpStatus status) {
+  void refuse(HttpStatus status, const std::string& cause) {
     keep_alive_ = false;
-    write({status, fmt::format("{}\n", reason_for(status))});
+    write({status, cause + "\n"});
   }
 
   void write(const HttpResponse& response) {
     handling_ = false;
+    const std::string_view reason = http::obsolete_reason(static_cast<http::status>(response.status));
     output_ = fmt::format(
         "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nX-Content-Type-Options: nosniff\r\n"
         "Cache-Control: no-cache, private\r\nConnection: {}\r\n\r\n",
-        static_cast<int>(response.status), reason_for(response.status), response.content_type,
-        response.body.size(), keep_alive_ ? "keep-alive" : "close");
+        static_cast<int>(response.status), reason, response.content_type, response.body.size(),
+        keep_alive_ ? "keep-alive" : "close");
     if (parser_->get().method() != http::verb::head) output_ += response.body;
     allow(service_.limits.step);
     asio::async_write(stream_, asio::buffer(output_), then(&Session::on_written));
@@ -241,7 +244,11 @@ class BeastServer final : public HttpsServer {
   void accept() {
     acceptor_.async_accept([this](error_code error, tcp::socket socket) {
       if (!error) {
-        if (make_room()) open_session(std::move(socket));
+        const bool was_full = std::exchange(full_, !make_room());
+        if (!full_) open_session(std::move(socket));
+        if (full_ && !was_full)
+          log_warning("Turning connections away: all wait for an answer",
+                      {{"limit", service_.limits.connections}});
         return accept();
       }
       // Most likely there are no descriptors left, and trying again at once would spin.
@@ -278,6 +285,7 @@ class BeastServer final : public HttpsServer {
   tcp::acceptor acceptor_{io_};
   asio::steady_timer pause_{io_};
   std::vector<std::shared_ptr<Session>> sessions_;
+  bool full_ = false;
   uint16_t port_ = 0;
   std::thread thread_;
 };

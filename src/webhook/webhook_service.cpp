@@ -21,6 +21,8 @@ constexpr Duration kSecondLookAfter = 250ms;
 constexpr Duration kLongestWait = 5s;
 // A review holds the old object and the new, of up to 3 MiB each.
 constexpr size_t kLargestReview = size_t{7} << 20;
+// Longer than the API server's 90 s, so that it never sends a review down a connection that is closing.
+constexpr Duration kLongestIdle = 120s;
 
 struct Call {
   HttpRequest request;
@@ -99,6 +101,7 @@ Result<> serve_webhook(WebhookOptions options) {
   const Signals signals(loop, {SIGTERM, SIGINT}, [&stopping](int /*number*/) { stopping = true; });
   ListenOptions listen = options.listen;
   listen.limits.body_bytes = kLargestReview;
+  listen.limits.idle = kLongestIdle;
   Desk desk(loop, std::move(options));
   const auto server = HttpsServer::start(listen, [&](HttpRequest request, Respond respond) {
     loop.post([&desk, call = Call{std::move(request), std::move(respond), loop.now()}]() mutable {

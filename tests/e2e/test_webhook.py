@@ -124,6 +124,17 @@ class Webhook(ClusterTest):
         self.assertEqual(self.apply(memcached("64Mi", replicas=4, image="memcached:2")).returncode, 1)
         self.must(self.kubectl("delete", "-ndev", "deployment", "memcached"))
 
+    def test_a_review_of_two_objects_of_the_largest_size_is_judged_and_a_larger_one_is_refused_unread(self):
+        self.start_webhook()
+        old, new = memcached("250Mi"), memcached("64Mi")
+        for each in (old, new):
+            each["metadata"]["annotations"] = {"large": "x" * (3 << 20)}
+        request = {"uid": "u", "operation": "UPDATE", "namespace": "dev", "object": new, "oldObject": old}
+        review = json.dumps({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request})
+        self.assertIn("can never create its pods", https(self.port, self.tls, "POST", "/validate", {}, review)[1])
+        refused = https(self.port, self.tls, "POST", "/validate", {"Content-Length": str((7 << 20) + 1)})
+        self.assertEqual(refused, (413, "the body is larger than 7340032 bytes\n"))
+
     def test_in_warn_mode_nothing_is_refused_and_a_new_certificate_is_served(self):
         self.start_webhook("--mode=warn")
         self.assertRegex(self.must(self.apply(memcached("64Mi"))).stderr, "Warning: fix: .* 250Mi")

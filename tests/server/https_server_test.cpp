@@ -92,6 +92,16 @@ TEST_F(Server, RefusesWhatIsMalformedOrTooLargeAndServesOn) {
   }
 }
 
+TEST_F(Server, TakesALongTokenAndNamesTheLimitThatARequestBreaks) {
+  const uint16_t port = start();
+  const auto token = [](size_t size) { return "Authorization: Bearer " + std::string(size, 'x') + "\r\n"; };
+  EXPECT_EQ(TlsClient(port).get("/", token(60'000)).status, 200);
+  EXPECT_EQ(TlsClient(port).get("/", token(70'000)).body, "the headers are larger than 65536 bytes\n");
+  // It does not wait for the body.
+  EXPECT_EQ(TlsClient(port).get("/", "Content-Length: 1000000000000\r\n").body,
+            "the body is larger than 4194304 bytes\n");
+}
+
 TEST_F(Server, AnAnswerMayComeLaterFromAnotherThreadAndOnlyTheFirstCounts) {
   const uint16_t port = start_deferring();
   TlsClient patient(port);
@@ -117,10 +127,13 @@ TEST_F(Server, ASilentClientIsDroppedAndASilentHandlerGives504) {
   options.limits.step = 2s;
   const uint16_t port = start_deferring();
   TlsClient no_handshake(port);
+  TlsClient half_a_header(port);
+  half_a_header.send("GET / HT");
   TlsClient half_a_body(port);
   half_a_body.send("POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\nx");
   EXPECT_EQ(TlsClient(port).send(later).receive().status, 504);
   EXPECT_TRUE(no_handshake.is_closed_by_server());
+  EXPECT_TRUE(half_a_header.is_closed_by_server());
   EXPECT_TRUE(half_a_body.is_closed_by_server());
 }
 
@@ -145,6 +158,18 @@ TEST_F(Server, AtTheConnectionLimitTheLongestSilentClientMakesRoom) {
   EXPECT_EQ(newer.get("/").status, 200);
   respond({});
   EXPECT_EQ(being_answered.receive().status, 200);
+}
+
+TEST_F(Server, WhileEveryConnectionWaitsForAnAnswerANewOneIsTurnedAway) {
+  options.limits = {.connections = 1, .step = 1h};
+  const uint16_t port = start_deferring();
+  TlsClient being_answered(port);
+  being_answered.send(later);
+  const Respond respond = deferred.get_future().get();
+  EXPECT_TRUE(TlsClient(port).is_closed_by_server());
+  respond({});
+  EXPECT_EQ(being_answered.receive().status, 200);
+  EXPECT_EQ(TlsClient(port).get("/").status, 200);
 }
 
 TEST_F(Server, WithoutFilesItSignsItsOwnCertificate) {

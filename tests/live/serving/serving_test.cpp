@@ -104,6 +104,12 @@ TEST_F(Endpoints, ProbesAnswerAnyoneEvenWhileTheApiServerIsBroken) {
             "warn: some health checks cannot be excluded: no matches for \"foo\"\nreadyz check passed\n");
 }
 
+TEST_F(Endpoints, ALargeBodyIsRefusedUnread) {
+  const RawResponse response = get("/healthz", "Content-Length: 4097\r\n");
+  EXPECT_EQ(response.status, 413);
+  EXPECT_EQ(response.body, "the body is larger than 4096 bytes\n");
+}
+
 TEST_F(Endpoints, AFailedCheckIsNamedToAnyoneAndExplainedOnlyToTheAuthorized) {
   is_synced = false;
   const RawResponse response = get("/readyz");
