@@ -69,3 +69,8 @@ if(benchmark_FOUND)
   target_link_libraries(kernels PRIVATE berth_plugins benchmark::benchmark)
   set_target_properties(kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
+
+# For scripts/fuzz.
+if(BERTH_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,1 @@
+../../../api/wire/pod.pb

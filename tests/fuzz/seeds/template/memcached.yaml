@@ -1,0 +1,1 @@
+../../../cases/memcached-override/apply.yaml
