@@ -21,11 +21,14 @@ NewPod new_pod(const Pod& pod, Value tree) {
   // The pod was decoded from this tree, so only fields that it does not keep can be bad. They stay unset.
   Problems problems;
   const auto source = std::make_shared<PodTemplate>();
+  const bool is_named = !tree["metadata"]["name"].text().empty();
+  // Only a made-up name needs the digest, which is slow to work out.
+  if (is_named) source->digest = "unused";
   read(root_field(tree, problems), *source);
   const auto fresh = std::make_shared<Pod>(pod);
   fresh->spec = source->spec;
   fresh->status = {};
-  if (tree["metadata"]["name"].text().empty())
+  if (!is_named)
     fresh->meta.name = Symbol(pod.meta.name.str() + name_suffix(hash_of(source->digest) + tree.line()));
   fresh->meta.uid = made_up_uid(fresh->meta.key());
   return {fresh, source, pod.meta.name.str(), ephemeral_claims(*fresh, *source)};

@@ -1,8 +1,8 @@
 #include "analysis/intake.h"
 
+#include "analysis/prefetch_pod.h"
 #include "analysis/rollout.h"
 #include "analysis/unjudged.h"
-#include "base/prefetch.h"
 
 namespace berth {
 namespace {
@@ -21,20 +21,25 @@ Outcome rejection(const PodPtr& pod, const Refusal& refusal) {
   return {.pod = pod, .message = refusal.message, .rejected = true};
 }
 
-// Each step follows a pointer that an earlier one asked for.
 void prefetch_after(std::span<const Manifest> manifests, size_t index) {
-  if (index + 6 >= manifests.size()) return;
-  prefetch(manifests[index + 6].new_pod.get());
-  if (manifests[index + 6].new_pod) prefetch(static_cast<const Pod*>(manifests[index + 6].object.get()));
-  if (const NewPod* later = manifests[index + 4].new_pod.get()) {
+  if (index + 5 >= manifests.size()) return;
+  const auto ahead = [&](size_t distance) { return manifests[index + distance].new_pod.get(); };
+  prefetch(ahead(5));
+  if (const NewPod* later = ahead(4)) {
+    prefetch(static_cast<const Pod*>(manifests[index + 4].object.get()));
     prefetch(later->pod.get());
     prefetch(later->source.get());
   }
-  if (const NewPod* next = manifests[index + 2].new_pod.get()) {
-    next->pod->meta.name.prefetch();
-    prefetch(&*next->pod->meta.labels);
-    prefetch(&*next->pod->spec);
+  if (const NewPod* later = ahead(3)) {
+    prefetch_parts(*later->pod);
+    prefetch(&*static_cast<const Pod&>(*manifests[index + 3].object).spec);
   }
+  if (const NewPod* later = ahead(2)) {
+    prefetch_container(*later->pod);
+    prefetch_container(static_cast<const Pod&>(*manifests[index + 2].object));
+    prefetch(std::to_address(later->pod->meta.labels->begin()));
+  }
+  if (const NewPod* next = ahead(1)) prefetch_requests(*next->pod);
 }
 
 // Tells the controller that every pod is fine. Returns whether old and new pods ever stood side by side.

@@ -1,7 +1,7 @@
 #include "analysis/simulate.h"
 
 #include "analysis/kubelet.h"
-#include "base/prefetch.h"
+#include "analysis/prefetch_pod.h"
 #include "cluster/cluster.h"
 
 namespace berth {
@@ -36,11 +36,11 @@ void spend_budgets(Cluster& cluster, const Pod& victim) {
 }
 
 void prefetch_after(std::span<const PodPtr> pods, size_t index) {
-  if (index + 2 >= pods.size()) return;
-  prefetch(pods[index + 2].get());
-  const Pod& next = *pods[index + 1];
-  next.meta.name.prefetch();
-  prefetch(&*next.spec);
+  if (index + 4 >= pods.size()) return;
+  prefetch(pods[index + 4].get());
+  prefetch_parts(*pods[index + 3]);
+  prefetch_container(*pods[index + 2]);
+  prefetch_requests(*pods[index + 1]);
 }
 
 class Simulator {

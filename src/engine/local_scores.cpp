@@ -6,27 +6,19 @@
 namespace berth {
 namespace {
 
+static_assert(LocalScorer::kAtMost == 0x80, "it is gathered as the top bit");
+
 template <class Total>
-[[gnu::always_inline]] inline void add_weighted(Total* __restrict totals, uint8_t* __restrict flags,
-                                                std::span<const uint8_t> scores, Total weight) {
+BERTH_VECTORIZED void accumulate(Total* __restrict totals, uint8_t* __restrict flags,
+                                 std::span<const uint8_t> scores, Total weight) {
   for (size_t i = 0; i < scores.size(); ++i) {
     totals[i] += weight * static_cast<uint8_t>(scores[i] & ~LocalScorer::kAtMost);
     flags[i] |= scores[i];
   }
 }
 
-BERTH_VECTORIZED void accumulate(uint8_t* totals, uint8_t* flags, std::span<const uint8_t> scores,
-                                 uint8_t weight) {
-  if (weight == 1) return add_weighted<uint8_t>(totals, flags, scores, 1);
-  add_weighted(totals, flags, scores, weight);
-}
-
-BERTH_VECTORIZED void accumulate_wide(uint64_t* totals, uint8_t* flags, std::span<const uint8_t> scores,
-                                      uint64_t weight) {
-  add_weighted(totals, flags, scores, weight);
-}
-
-BERTH_VECTORIZED void take_byte(uint8_t* __restrict bytes, std::span<const uint64_t> totals, size_t byte) {
+template <class Total>
+BERTH_VECTORIZED void take_byte(uint8_t* __restrict bytes, std::span<const Total> totals, size_t byte) {
   for (size_t i = 0; i < totals.size(); ++i) bytes[i] = static_cast<uint8_t>(totals[i] >> (8 * byte));
 }
 
@@ -64,31 +56,33 @@ LocalScores::Sums& LocalScores::sums_of_shape() {
   return passing_;
 }
 
+template <class Total>
+void LocalScores::add_up(std::vector<Total>& totals) {
+  totals.assign(scores_.size(), 0);
+  flags_.assign(scores_.size(), 0);
+  for (const Entry* entry : active_) {
+    entry->scorer->score_all(scores_);
+    accumulate(totals.data(), flags_.data(), scores_, static_cast<Total>(entry->weight));
+  }
+  for (size_t byte = 0; byte < current_->planes.bytes(); ++byte)
+    take_byte<Total>(current_->planes.plane(byte).data(), totals, byte);
+  gather_top_bits(flags_, current_->unsure);
+}
+
 void LocalScores::rebuild() {
-  BitPlanes& planes = current_->planes;
+  BytePlanes& planes = current_->planes;
   uint64_t largest = 0;
   for (const Entry* entry : active_) largest += uint64_t{entry->weight} * kMaxNodeScore;
   scores_.resize(cluster_.nodes().capacity());
   planes.resize(scores_.size(), largest);
-  // With the default weights the sum fits a byte.
-  const bool wide = planes.bytes() > 1;
-  bytes_.assign(scores_.size(), 0);
-  flags_.assign(scores_.size(), 0);
-  totals_.assign(wide ? scores_.size() : 0, 0);
-  for (const Entry* entry : active_) {
-    entry->scorer->score_all(scores_);
-    if (wide) {
-      accumulate_wide(totals_.data(), flags_.data(), scores_, entry->weight);
-    } else {
-      accumulate(bytes_.data(), flags_.data(), scores_, static_cast<uint8_t>(entry->weight));
-    }
-  }
-  for (size_t byte = 0; byte < planes.bytes(); ++byte) {
-    if (wide) take_byte(bytes_.data(), totals_, byte);
-    planes.assign_byte(byte, bytes_);
-  }
-  gather_bit(flags_, std::countr_zero(LocalScorer::kAtMost), current_->unsure);
   current_->highest.reset();
+  // The default profile's two resource scores need no more than the one plane.
+  if (active_.size() == 2 && active_[0]->weight == 1 && active_[1]->weight == 1) {
+    active_[0]->scorer->score_all(planes.plane(0));
+    active_[1]->scorer->score_all(scores_);
+    return add_unmarked(planes.plane(0), scores_, current_->unsure);
+  }
+  largest <= UINT16_MAX ? add_up(short_totals_) : add_up(totals_);
 }
 
 void LocalScores::score_batch() {
@@ -122,17 +116,18 @@ bool LocalScores::settle(const NodeSet& nodes) {
 
 // A bound matters only if it would win, so most are never made exact.
 uint64_t LocalScores::search(NodeSet& nodes) {
-  found_ = nodes;
-  const uint64_t highest = current_->planes.keep_highest(found_, scratch_);
-  if (settle(found_)) {
-    for (size_t i = 0; i < batch_.size(); ++i) found_.set(batch_[i], totals_[i] == highest);
-    if (found_.empty()) {
-      settle(nodes);
-      return current_->planes.keep_highest(nodes, scratch_);
+  constexpr int kRounds = 3;  // after which settling all is likely to be quicker
+  for (int round = 1;; ++round) {
+    found_ = nodes;
+    const uint64_t highest = current_->planes.keep_highest(found_);
+    const bool settled = settle(found_);
+    for (size_t i = 0; settled && i < batch_.size(); ++i) found_.set(batch_[i], totals_[i] == highest);
+    if (!settled || !found_.empty()) {
+      std::swap(nodes, found_);
+      return highest;
     }
+    if (round == kRounds) settle(nodes);
   }
-  std::swap(nodes, found_);
-  return highest;
 }
 
 uint64_t LocalScores::keep_highest(NodeSet& nodes) {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/cache.h"
-#include "engine/bit_planes.h"
+#include "engine/byte_planes.h"
 #include "engine/plugin.h"
 
 namespace berth {
@@ -31,7 +31,7 @@ class LocalScores {
 
  private:
   struct Sums {
-    BitPlanes planes;
+    BytePlanes planes;
     NodeSet unsure;  // where the planes hold only a bound from above
     // The highest sum of all present nodes, and those that have it. Most pods may go to one of them.
     std::optional<uint64_t> highest;
@@ -41,6 +41,8 @@ class LocalScores {
 
   Sums& sums_of_shape();
   void rebuild();
+  template <class Total>
+  void add_up(std::vector<Total>& totals);
   void patch();
   // Makes the planes exact for batch_, and leaves its sums in totals_.
   void score_batch();
@@ -62,7 +64,7 @@ class LocalScores {
   std::vector<uint64_t> totals_;
   std::vector<uint8_t> scores_;
   std::vector<uint8_t> flags_;
-  std::vector<uint8_t> bytes_;
+  std::vector<uint16_t> short_totals_;
   NodeSet found_;
   NodeSet scratch_;
 };

@@ -40,49 +40,65 @@ void balance_portably(const ShareLeft a, const ShareLeft b, std::span<uint8_t> s
 
 BERTH_AVX2 inline __m256i all(int value) { return _mm256_set1_epi16(static_cast<int16_t>(value)); }
 
+// ShareLeft::operator[] for sixteen nodes. Only a request past the smallest node's size is scaled.
+template <bool kScaled>
 BERTH_AVX2 inline __m256i sixteen(const ShareLeft& left, size_t first) {
   const __m256i inverse = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(left.inverse_size + first));
   __m256i taken = _mm256_mulhi_epu16(inverse, all(left.request));
-  if (left.factor > 1) taken = _mm256_mullo_epi16(_mm256_min_epu16(taken, all(left.most)), all(left.factor));
+  if (kScaled) taken = _mm256_mullo_epi16(_mm256_min_epu16(taken, all(left.most)), all(left.factor));
   return _mm256_subs_epu16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(left.before + first)), taken);
 }
 
-BERTH_AVX2 inline void store_bytes(__m256i low, __m256i high, uint8_t* to) {
-  _mm256_storeu_si256(reinterpret_cast<__m256i*>(to),
-                      _mm256_permute4x64_epi64(_mm256_packus_epi16(low, high), 0b11011000));
+// Sixteen nodes' scores, which are only bounds where doubt is negative.
+struct Doubted {
+  __m256i score;
+  __m256i doubt;
+};
+
+BERTH_AVX2 inline void store_bytes(const Doubted& low, const Doubted& high, uint8_t* to) {
+  const __m256i marks = _mm256_packs_epi16(low.doubt, high.doubt) & all(LocalScorer::kAtMost * 0x101);
+  _mm256_storeu_si256(
+      reinterpret_cast<__m256i*>(to),
+      _mm256_permute4x64_epi64(_mm256_packus_epi16(low.score, high.score) | marks, 0b11011000));
 }
 
-BERTH_AVX2 inline __m256i mean_left(__m256i a, __m256i b, __m256i slack) {
-  const __m256i sum =
-      _mm256_add_epi16(_mm256_srli_epi16(a, kFractionBits), _mm256_srli_epi16(b, kFractionBits));
-  const __m256i fraction = _mm256_min_epu16(a & all(kFractionMask), b & all(kFractionMask));
-  return _mm256_srli_epi16(sum, 1) | (_mm256_cmpgt_epi16(slack, fraction) & all(LocalScorer::kAtMost));
-}
+struct MeanLeft {
+  BERTH_AVX2 Doubted operator()(__m256i a, __m256i b) const {
+    const __m256i fraction_a = a & all(kFractionMask);
+    const __m256i fraction_b = b & all(kFractionMask);
+    return {_mm256_srli_epi16(_mm256_avg_epu16(a ^ fraction_a, b ^ fraction_b), kFractionBits),
+            _mm256_sub_epi16(_mm256_min_epu16(fraction_a, fraction_b), all(slack))};
+  }
 
-BERTH_AVX2 void least_allocated_avx2(const ShareLeft a, const ShareLeft b, std::span<uint8_t> scores) {
-  const __m256i slack = all(std::max(a.slack, b.slack));
+  uint16_t slack;
+};
+
+struct Balance {
+  BERTH_AVX2 Doubted operator()(__m256i a, __m256i b) const {
+    const __m256i more = _mm256_max_epu16(a, b);
+    const __m256i plain = _mm256_andnot_si256(_mm256_cmpeq_epi16(more, all(kWholeNode)),
+                                              _mm256_sub_epi16(more, _mm256_min_epu16(a, b)));
+    const __m256i gap = _mm256_add_epi16(plain, all(rounding.raise));
+    return {_mm256_sub_epi16(all(kMaxNodeScore), _mm256_srli_epi16(gap, kGapBits)),
+            _mm256_sub_epi16(all(rounding.unsure - 1), gap & all(kGapMask))};
+  }
+
+  GapRounding rounding;
+};
+
+template <bool kScaled, class Score>
+BERTH_AVX2 void score_each(const ShareLeft a, const ShareLeft b, const Score score,
+                           std::span<uint8_t> scores) {
   for (size_t i = 0; i < scores.size(); i += 32) {
-    store_bytes(mean_left(sixteen(a, i), sixteen(b, i), slack),
-                mean_left(sixteen(a, i + 16), sixteen(b, i + 16), slack), &scores[i]);
+    store_bytes(score(sixteen<kScaled>(a, i), sixteen<kScaled>(b, i)),
+                score(sixteen<kScaled>(a, i + 16), sixteen<kScaled>(b, i + 16)), &scores[i]);
   }
 }
 
-BERTH_AVX2 inline __m256i balance(__m256i a, __m256i b, const GapRounding& rounding) {
-  const __m256i more = _mm256_max_epu16(a, b);
-  const __m256i plain = _mm256_andnot_si256(_mm256_cmpeq_epi16(more, all(kWholeNode)),
-                                            _mm256_sub_epi16(more, _mm256_min_epu16(a, b)));
-  const __m256i gap = _mm256_add_epi16(plain, all(rounding.raise));
-  const __m256i unsure = _mm256_cmpgt_epi16(gap & all(kGapMask), all(rounding.unsure - 1));
-  return _mm256_sub_epi16(all(kMaxNodeScore), _mm256_srli_epi16(gap, kGapBits)) |
-         (unsure & all(LocalScorer::kAtMost));
-}
-
-BERTH_AVX2 void balance_avx2(const ShareLeft a, const ShareLeft b, std::span<uint8_t> scores) {
-  const GapRounding rounding(a, b);
-  for (size_t i = 0; i < scores.size(); i += 32) {
-    store_bytes(balance(sixteen(a, i), sixteen(b, i), rounding),
-                balance(sixteen(a, i + 16), sixteen(b, i + 16), rounding), &scores[i]);
-  }
+template <class Score>
+void score_pair(const ShareLeft& a, const ShareLeft& b, const Score& score, std::span<uint8_t> scores) {
+  a.factor > 1 || b.factor > 1 ? score_each<true>(a, b, score, scores)
+                               : score_each<false>(a, b, score, scores);
 }
 
 // NOLINTEND(portability-simd-intrinsics)
@@ -94,7 +110,7 @@ bool try_least_allocated_pair([[maybe_unused]] const ShareLeft& a, [[maybe_unuse
                               [[maybe_unused]] std::span<uint8_t> scores) {
 #ifdef __x86_64__
   if (has_avx2()) {
-    least_allocated_avx2(a, b, scores);
+    score_pair(a, b, MeanLeft{std::max(a.slack, b.slack)}, scores);
     return true;
   }
 #endif
@@ -103,7 +119,7 @@ bool try_least_allocated_pair([[maybe_unused]] const ShareLeft& a, [[maybe_unuse
 
 void balanced_pair(const ShareLeft& a, const ShareLeft& b, std::span<uint8_t> scores) {
 #ifdef __x86_64__
-  if (has_avx2()) return balance_avx2(a, b, scores);
+  if (has_avx2()) return score_pair(a, b, Balance{{a, b}}, scores);
 #endif
   balance_portably(a, b, scores);
 }

@@ -85,12 +85,22 @@ void score_all(benchmark::State& state, LocalFactory* make) {
   moved(state, fleet.capacity() * (4 * sizeof(uint16_t) + 1));
 }
 
-void bytes_to_planes(benchmark::State& state) {
-  const std::vector<uint8_t> bytes(NodeSet(kNodes).size());
-  BitPlanes planes;
-  planes.resize(bytes.size(), UINT8_MAX);
-  repeat(state, [&] { planes.assign_byte(0, bytes); });
-  moved(state, 2 * bytes.size());
+void keep_highest(benchmark::State& state) {
+  Fleet fleet;
+  BytePlanes planes;
+  planes.resize(fleet.capacity(), UINT8_MAX);
+  for (uint8_t& sum : planes.plane(0)) sum = static_cast<uint8_t>(fleet.random.below(200));
+  NodeSet nodes;
+  repeat(state, [&] { planes.keep_highest(nodes = fleet.cluster.nodes().present()); });
+  moved(state, fleet.capacity() + 4 * fleet.capacity() / 8);
+}
+
+void add_two_scores(benchmark::State& state) {
+  NodeSet unsure(kNodes);
+  std::vector<uint8_t> sums(unsure.size());
+  const std::vector<uint8_t> more(unsure.size());
+  repeat(state, [&] { add_unmarked(sums, more, unsure); });
+  moved(state, 3 * sums.size() + sums.size() / 8);
 }
 
 void decide_among_shapes(benchmark::State& state) {
@@ -102,11 +112,12 @@ void decide_among_shapes(benchmark::State& state) {
   repeat(state, [&] { benchmark::DoNotOptimize(engine.decide(pods[turn++ % pods.size()])); });
 }
 
-BENCHMARK(copy)->Arg(1896)->Arg(10112)->Arg(45504);
+BENCHMARK(copy)->Arg(1896)->Arg(7584)->Arg(15800)->Arg(45504);
 BENCHMARK(intersect_sets);
 BENCHMARK_CAPTURE(score_all, fit, node_resources_fit_scorer);
 BENCHMARK_CAPTURE(score_all, balance, node_resources_balanced_allocation_scorer);
-BENCHMARK(bytes_to_planes);
+BENCHMARK(add_two_scores);
+BENCHMARK(keep_highest);
 BENCHMARK(decide_among_shapes)->Arg(1)->Arg(20000);
 
 }  // namespace
