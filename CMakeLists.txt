@@ -39,6 +39,9 @@ set(page_scripts parts heat_map audit capacity check explain simulate verify mai
 list(TRANSFORM page_scripts REPLACE ".+" "src/report/html/scripts/\\0.js")
 berth_embed(berth_report report/html/assets.h page_script ${page_scripts})
 berth_embed(berth_report report/html/assets.h page_style src/report/html/page.css)
+berth_embed(berth_cli cli/completion.h bash_completion src/cli/shells/bash.sh)
+berth_embed(berth_cli cli/completion.h fish_completion src/cli/shells/fish.fish)
+berth_embed(berth_cli cli/completion.h zsh_completion src/cli/shells/zsh.zsh)
 
 add_executable(berth src/cli/main.cpp)
 target_link_libraries(berth PRIVATE berth_cli)
@@ -51,6 +54,9 @@ target_compile_definitions(berth_cli PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 # Optimising the flag library costs much and gains nothing. But the linker gives this file's copies of the standard
 # library's templates to the whole program, so a release cannot leave them unoptimised.
 set_source_files_properties(src/cli/command.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O1,-O0>)
+
+include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

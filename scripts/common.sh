@@ -9,10 +9,13 @@ grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release && boost=libboost1.81-dev
 
 build_packages=(g++ cmake ninja-build pkg-config "$boost" libcli11-dev libcurl4-openssl-dev libexpected-dev
   libfmt-dev libmimalloc-dev libprotozero-dev libsimdjson-dev libssl-dev libyaml-dev prometheus-cpp-dev zlib1g-dev)
+packaging_packages=(dpkg-dev file)
 control_plane_packages=(python3 openssl)
 test_packages=("${build_packages[@]}" "${control_plane_packages[@]}" ccache mold libgtest-dev libgmock-dev
   libbenchmark-dev clang-19 libclang-rt-19-dev clang-format-19 clang-tidy-19 clang-tools-19 shellcheck mypy
   chromium bubblewrap git pre-commit)
+# For the tests of the package, the man page, completion and the schemas.
+test_packages+=("${packaging_packages[@]}" man-db zsh fish python3-jsonschema)
 
 say() { echo "$(basename "$0"): $*" >&2; }
 

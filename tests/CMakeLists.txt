@@ -56,6 +56,10 @@ target_link_libraries(all_headers PRIVATE berth_cli)
 # The offline commands are tested through the program itself.
 file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
 list(TRANSFORM command_tests REPLACE "\\.py$" "")
+if(BERTH_SANITIZE)
+  # Such a build is never packaged.
+  list(REMOVE_ITEM command_tests test_install)
+endif()
 foreach(name ${command_tests})
   add_test(NAME cli.${name} COMMAND python3 -B -m unittest ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT BERTH=$<TARGET_FILE:berth>)

@@ -66,7 +66,12 @@ Command audit_command() {
   const auto flags = std::make_shared<AuditFlags>();
   Command command{.name = "audit",
                   .summary = "Say where the cluster is lopsided or fragile",
-                  .examples = "  berth audit\n  berth audit -c cluster.yaml -o html > audit.html\n",
+                  .details =
+                      "It reports pile-ups, pods that stay Pending, and what the loss of a node or a zone "
+                      "would cost. The exit code is 1 if a finding is an error.",
+                  .examples = {{"Audit your kubeconfig's cluster", "berth audit"},
+                               {"Draw a dump as a page with a heat map",
+                                "berth audit -c cluster.yaml -o html > audit.html"}},
                   .flags = flags->offline.describe({"text", "json", "html", "sarif", "junit", "github"}),
                   .run = [flags] { return run_audit(*flags); }};
   std::erase_if(command.flags, [](const Flag& flag) {

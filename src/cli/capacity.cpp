@@ -39,12 +39,16 @@ Result<Exit> run_capacity(const OfflineFlags& flags) {
 
 Command capacity_command() {
   const auto flags = std::make_shared<OfflineFlags>();
-  return {
-      .name = "capacity",
-      .summary = "Say how many more copies of a workload fit, and what runs out first",
-      .examples = "  berth capacity -f web.yaml\n  berth capacity -c cluster.json -f web.yaml -f db.yaml\n",
-      .flags = flags->describe({"text", "json", "html"}),
-      .run = [flags] { return run_capacity(*flags); }};
+  return {.name = "capacity",
+          .summary = "Say how many more copies of a workload fit, and what runs out first",
+          .details =
+              "With one workload in -f, a copy is one more pod. With several, it is all their replicas "
+              "together. The exit code is 1 if no copy fits.",
+          .examples = {{"How many more pods of this workload fit?", "berth capacity -f web.yaml"},
+                       {"How many copies of these two together, in a dump?",
+                        "berth capacity -c cluster.json -f web.yaml -f db.yaml"}},
+          .flags = flags->describe({"text", "json", "html"}),
+          .run = [flags] { return run_capacity(*flags); }};
 }
 
 }  // namespace berth

@@ -52,8 +52,15 @@ Command check_command() {
   Command command{
       .name = "check",
       .summary = "Say whether every pod of an apply would be admitted and placed",
-      .examples =
-          "  berth check -f app.yaml\n  helm template shop . | berth check -n shop -c cluster.yaml -f -\n",
+      .details =
+          "It plays admission, quotas, scheduling and rollouts for the objects of -f, and searches for the "
+          "smallest fix. Nothing is applied. The exit code is 1 if a pod would be refused or stay Pending, "
+          "or a rollout would stick.",
+      .examples = {{"Check a manifest against your kubeconfig's cluster", "berth check -f app.yaml"},
+                   {"Check a chart against a dump",
+                    "helm template shop . | berth check -n shop -c cluster.yaml -f -"},
+                   {"In CI, also fail on what cannot be judged",
+                    "berth check -f manifests/ --strict -o junit > berth.xml"}},
       .flags = flags->offline.describe({"text", "json", "html", "sarif", "junit", "github"}),
       .run = [flags] { return run_check(*flags); }};
   command.flags.push_back({"--strict", &flags->strict, "Also fail if something could not be judged"});

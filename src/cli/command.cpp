@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "base/text.h"
+#include "cli/completion.h"
+#include "cli/help.h"
 #include "cli/output.h"
 
 namespace berth {
@@ -32,12 +34,10 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
 }
 
 void describe(CLI::App& app, const Command& command) {
-  if (!command.examples.empty()) app.footer("Examples:\n" + command.examples);
   for (const Flag& flag : command.flags) {
     CLI::Option* option = add_flag(app, flag);
     if (!flag.value_name.empty()) option->type_name(flag.value_name);
     if (!flag.choices.empty()) option->check(CLI::IsMember(flag.choices));
-    if (flag.help.empty()) option->group("");
   }
   for (const Command& child : command.subcommands)
     describe(*app.add_subcommand(child.name, child.summary), child);
@@ -72,9 +72,7 @@ std::vector<std::string> for_parser(const CLI::App& app, const std::vector<std::
 Result<> check_switches(const Command& command, const std::vector<std::string>& arguments) {
   constexpr std::array<std::string_view, 6> kBooleans = {"true", "false", "t", "f", "1", "0"};
   for (const Flag& flag : command.flags) {
-    if (!std::holds_alternative<bool*>(flag.target) &&
-        !std::holds_alternative<std::optional<bool>*>(flag.target))
-      continue;
+    if (!flag.is_switch()) continue;
     const std::string name(split(flag.names, ',').back());
     for (const std::string& argument : arguments) {
       if (argument.starts_with(name + "=") &&
@@ -88,54 +86,56 @@ Result<> check_switches(const Command& command, const std::vector<std::string>& 
   return {};
 }
 
-const CLI::App& deepest(const CLI::App& app) {
-  return app.get_subcommands().empty() ? app : deepest(*app.get_subcommands().front());
+CommandPath chosen(const CLI::App& root_app, const Command& root) {
+  CommandPath path = {&root};
+  for (const CLI::App* app = &root_app; !app->get_subcommands().empty();) {
+    app = app->get_subcommands().front();
+    path.push_back(path.back()->subcommand(app->get_name()));
+  }
+  return path;
 }
 
-const Command& chosen(const CLI::App& app, const Command& command) {
-  if (app.get_subcommands().empty()) return command;
-  const CLI::App& child = *app.get_subcommands().front();
-  return chosen(child, *std::ranges::find(command.subcommands, child.get_name(), &Command::name));
-}
-
-std::string full_name(const CLI::App& app) {
-  return app.get_parent() == nullptr ? app.get_name() : full_name(*app.get_parent()) + " " + app.get_name();
-}
-
-std::string usage_error(const CLI::App& root, const CLI::ParseError& error) {
-  const CLI::App& app = deepest(root);
-  const std::string help = "; see " + full_name(app) + " --help";
+std::string usage_error(const CLI::App& root, const CommandPath& path, const CLI::ParseError& error) {
+  const std::string help = "; see " + full_name(path) + " --help";
   const std::vector<std::string> extra = root.remaining(true);
   if (extra.empty()) return error.what() + help;
-  std::vector<std::string> known;
-  for (const CLI::App* child : app.get_subcommands({})) known.push_back(child->get_name());
-  for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
+  std::vector<std::string_view> known = {"--help"};
+  for (const Command& child : path.back()->subcommands) known.push_back(child.name);
+  for (const Flag& flag : path.back()->flags) {
+    if (!flag.is_argument()) known.push_back(split(flag.names, ',').back());
+  }
   // The value is left out: it may be a secret.
   const std::string word = extra.front().substr(0, extra.front().find('='));
-  const std::string hint = did_you_mean(word, std::vector<std::string_view>(known.begin(), known.end()));
+  const std::string hint = did_you_mean(word, known);
   return (word.starts_with('-') ? "unknown flag " : "unknown command or argument ") + word +
          (hint.empty() ? help : hint);
 }
 
 Result<Exit> parse_and_run(const Command& root, const std::vector<std::string>& arguments) {
+  if (!arguments.empty() && arguments.front() == "__complete")
+    return print(complete(root, std::span(arguments).subspan(1)), Exit::AllWell);
   if (const Result<> checked = check_switches(root, arguments); !checked) return fail(checked.error());
   CLI::App app(root.summary, root.name);
-  app.get_formatter()->column_width(34);
   describe(app, root);
   try {
     app.parse(for_parser(app, arguments));
   } catch (const CLI::CallForHelp&) {
-    return print(app.help(), Exit::AllWell);
+    return print(help_text(chosen(app, root)), Exit::AllWell);
   } catch (const CLI::ParseError& error) {
-    return fail(usage_error(app, error));
+    return fail(usage_error(app, chosen(app, root), error));
   }
-  const Command& command = chosen(app, root);
-  if (command.run) return command.run();
-  std::cerr << app.help();
+  const CommandPath path = chosen(app, root);
+  if (path.back()->run) return path.back()->run();
+  std::cerr << help_text(path);
   return Exit::NoAnswer;
 }
 
 }  // namespace
+
+const Command* Command::subcommand(std::string_view wanted) const {
+  const auto found = std::ranges::find(subcommands, wanted, &Command::name);
+  return found == subcommands.end() ? nullptr : &*found;
+}
 
 Exit run_command(const Command& root, const std::vector<std::string>& arguments) {
   const Result<Exit> result = parse_and_run(root, arguments);

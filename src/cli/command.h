@@ -21,18 +21,36 @@ struct Flag {
   using Target = std::variant<bool*, int64_t*, double*, std::string*, std::vector<std::string>*,
                               std::optional<bool>*, std::optional<std::string>*>;
 
+  bool is_argument() const { return !names.starts_with('-'); }
+  bool is_switch() const {
+    return std::holds_alternative<bool*>(target) || std::holds_alternative<std::optional<bool>*>(target);
+  }
+  bool is_repeatable() const { return std::holds_alternative<std::vector<std::string>*>(target); }
+
   std::string names;  // "-c,--cluster-file", or "POD" for the arguments that are not flags
   Target target;
   std::string help;  // empty hides the flag
+  // FILE and PATH are completed as files. For an argument, its usage, if that is not "[NAME]".
   std::string value_name;
   std::vector<std::string> choices;  // empty allows anything
+  std::string heading = "Flags";
 };
 
+struct Example {
+  std::string purpose;
+  std::string line;
+};
+
+// Parsing, --help, the man page and completion all follow from this.
 // The flags' targets must live as long as run does: have it hold them.
 struct Command {
+  // Null if there is none of that name.
+  const Command* subcommand(std::string_view wanted) const;
+
   std::string name;
   std::string summary;
-  std::string examples;
+  std::string details;
+  std::vector<Example> examples;
   std::vector<Flag> flags;
   // An error is printed, and gives Exit::NoAnswer.
   std::function<Result<Exit>()> run;

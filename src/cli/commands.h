@@ -8,8 +8,10 @@ namespace berth {
 Command audit_command();
 Command capacity_command();
 Command check_command();
+Command completion_command();
 Command config_command();
 Command explain_command();
+Command help_command(const Command& root);
 Command run_scheduler_command();
 Command simulate_command();
 Command snapshot_command();

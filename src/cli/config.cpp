@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/common_flags.h"
 #include "cli/config_text.h"
 #include "cli/output.h"
 #include "cli/profiles.h"
@@ -74,8 +75,7 @@ Command config_verb(Command command, const std::function<Result<Exit>(const Conf
   command.flags = flags->profiles.describe();
   command.flags.push_back(
       {"FILE", &flags->file, "A KubeSchedulerConfiguration, a Policy or OpenShift's Scheduler"});
-  if (command.name == "show")
-    command.flags.push_back({"-o,--output", &flags->output, "Output format", "FORMAT", {"text", "json"}});
+  if (command.name == "show") command.flags.push_back(output_flag(flags->output, {"text", "json"}));
   command.run = [flags, run] { return run(*flags); };
   return command;
 }
@@ -86,18 +86,32 @@ Command config_command() {
   return {
       .name = "config",
       .summary = "Check, show or convert a scheduler configuration",
+      .examples = {{"Check a configuration", "berth config check scheduler.yaml"},
+                   {"Show the defaults", "berth config show"},
+                   {"Convert a Policy", "berth config convert scheduler.json > scheduler.yaml"}},
       .subcommands = {
           config_verb(
-              {"check", "List every error in a configuration",
-               "  berth config check scheduler.yaml\n"
-               "  berth config check scheduler.json --feature-gates=ResourceLimitsPriorityFunction=true\n"},
+              {.name = "check",
+               .summary = "List every error in a configuration",
+               .details = "The exit code is 2 if there is one.",
+               .examples =
+                   {{"Check a configuration", "berth config check scheduler.yaml"},
+                    {"Check a Policy that needs a gate",
+                     "berth config check policy.json --feature-gates=ResourceLimitsPriorityFunction=true"}}},
               check_config),
-          config_verb({"show", "Print the plugins, weights and arguments in force, and where each came from",
-                       "  berth config show\n  berth config show scheduler.yaml -o json\n"},
-                      show_config),
-          config_verb({"convert", "Turn a legacy Policy into a KubeSchedulerConfiguration",
-                       "  berth config convert scheduler.json > scheduler.yaml\n"},
-                      convert_config),
+          config_verb(
+              {.name = "show",
+               .summary = "Print the plugins, weights and arguments in force, and where each came from",
+               .examples = {{"Show the defaults", "berth config show"},
+                            {"Show what a file comes to, for a script",
+                             "berth config show scheduler.yaml -o json"}}},
+              show_config),
+          config_verb(
+              {.name = "convert",
+               .summary = "Turn a legacy Policy into a KubeSchedulerConfiguration",
+               .details = "What changes in meaning is listed on standard error.",
+               .examples = {{"Convert a Policy", "berth config convert scheduler.json > scheduler.yaml"}}},
+              convert_config),
       }};
 }
 

@@ -88,21 +88,27 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
 
 Command explain_command() {
   const auto flags = std::make_shared<ExplainFlags>();
-  Command command{.name = "explain",
-                  .summary = "Say why a pod is Pending, or why it goes to its node",
-                  .examples =
-                      "  berth explain -n shop web-1\n  berth explain deploy/web\n  berth explain -c "
-                      "cluster.yaml -f pod.yaml\n",
-                  .flags = flags->offline.describe({"text", "json", "html"}),
-                  .run = [flags] { return run_explain(*flags); }};
+  Command command{
+      .name = "explain",
+      .summary = "Say why a pod is Pending, or why it goes to its node",
+      .details =
+          "Each pod is judged alone, against every node. One that has a node is judged as if it were not "
+          "there yet. The exit code is 1 if a pod is refused or fits nowhere.",
+      .examples = {{"Explain every Pending pod", "berth explain"},
+                   {"Explain one pod", "berth explain -n shop web-1"},
+                   {"Explain a workload's pods, even if there are none", "berth explain deploy/web"},
+                   {"Where would this pod go, in a dump?", "berth explain -c cluster.yaml -f pod.yaml"}},
+      .flags = flags->offline.describe({"text", "json", "html"}),
+      .run = [flags] { return run_explain(*flags); }};
   command.flags.push_back(
       {"POD", &flags->pods,
-       "NAME, NAMESPACE/NAME or KIND/NAME. With none: the pods of -f, or else every Pending pod", "NAME"});
+       "NAME, NAMESPACE/NAME or KIND/NAME. With none: the pods of -f, or else every Pending pod",
+       "[POD...]"});
   command.flags.push_back(
       {"--all-nodes", &flags->all_nodes, "Show every node by itself, instead of grouping alike ones"});
   command.flags.push_back({"--no-fixes", &flags->no_fixes, "Do not search for fixes"});
   command.flags.push_back({"--decision-log", &flags->decision_logs,
-                           "Also show what berth run decided at the time, from its log; repeatable", "FILE"});
+                           "Also show what berth run decided at the time, from its log", "FILE"});
   return command;
 }
 

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <fstream>
 #include <system_error>
 
@@ -92,8 +91,6 @@ class LogFile : public LineLog {
 }  // namespace
 
 Result<std::unique_ptr<LineLog>> open_log_file(const std::string& path) {
-  // A limit on the size of files is then an error like a full disk, and not the end of the process.
-  std::signal(SIGXFSZ, SIG_IGN);
   auto file = std::make_unique<LogFile>(path == "-" ? "/dev/stdout" : path);
   if (const Result<> opened = file->follow_path(); !opened) return fail(opened.error());
   return file;

@@ -1,20 +1,34 @@
-#include <csignal>
-
 #include "cli/commands.h"
+#include "cli/ending.h"
 
 int main(int argc, char** argv) {
   using namespace berth;
-  std::signal(SIGPIPE, SIG_IGN);
-  const Command root{
+  prepare_for_ending();
+  Command root{
       .name = "berth",
-      .summary = "A Kubernetes scheduler that can say why.",
-      .subcommands = {check_command(), explain_command(), run_scheduler_command(), simulate_command(),
-                      capacity_command(), audit_command(), snapshot_command(), webhook_command(),
-                      verify_command(), config_command(), version_command()},
+      .summary = "A Kubernetes scheduler that can say why",
+      .details =
+          "run is the scheduler. check, explain, simulate, capacity and audit ask the same engine about a "
+          "dump "
+          "given with -c, or else about your kubeconfig's cluster, which they never change. The exit code is "
+          "0 "
+          "if all is well, 1 for bad news, and 2 if there is no answer.",
+      .examples = {{"Why are my pods Pending?", "berth explain"},
+                   {"Will this run, if I apply it?", "berth check -f app.yaml"},
+                   {"What would a drain do to the cluster in this dump?",
+                    "berth simulate -c cluster.yaml --drain node-a"}},
   };
+  root.subcommands = {check_command(),   explain_command(),  simulate_command(),      capacity_command(),
+                      audit_command(),   snapshot_command(), run_scheduler_command(), webhook_command(),
+                      verify_command(),  config_command(),   completion_command(),    version_command(),
+                      help_command(root)};
+
+  // Through a link, berth stands in for kube-scheduler, or is a plugin of kubectl.
   std::vector<std::string> arguments(argv + 1, argv + argc);
-  // Through a link of that name, berth stands in for kube-scheduler.
-  const std::string_view program = argv[0];
-  if (program.substr(program.rfind('/') + 1) == "kube-scheduler") arguments.insert(arguments.begin(), "run");
+  const std::string_view path = argv[0];
+  const std::string_view program = path.substr(path.rfind('/') + 1);
+  if (program == "kube-scheduler") arguments.insert(arguments.begin(), "run");
+  if (program == "kubectl_complete-berth") arguments.insert(arguments.begin(), "__complete");
+  if (program == "kubectl-berth") root.name = "kubectl berth";
   return static_cast<int>(run_command(root, arguments));
 }

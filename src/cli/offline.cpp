@@ -1,6 +1,7 @@
 #include "cli/offline.h"
 
 #include "admission/openshift_template.h"
+#include "cli/common_flags.h"
 #include "cli/live_cluster.h"
 #include "cli/output.h"
 #include "client/kubeconfig.h"
@@ -126,20 +127,18 @@ std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
       {"-c,--cluster-file", &cluster_files,
        "The cluster as it is: a file, a directory or -. Without it, the kubeconfig's cluster is read",
        "PATH"},
-      {"-f,--filename", &files, "What is about to be applied: a file, a directory or -", "PATH"},
-      {"--kubeconfig", &kubeconfig, "The kubeconfig file", "FILE"},
-      {"--context", &context, "The kubeconfig's context", "NAME"},
+      {"-f,--filename", &files, "What is about to be applied: a file, a directory, or - for standard input",
+       "PATH"},
       {"-n,--namespace", &ns, "The namespace of names and objects that give none", "NAME"},
       {"-A,--all-namespaces", &all_namespaces, "Look in all namespaces"},
-      {"-p,--param", &parameters, "A parameter of an OpenShift Template in -f", "NAME=VALUE"},
-      {"--admission-config", &admission_config, "ClusterResourceOverride settings in OpenShift 3's form",
-       "FILE"},
-      {"--openshift-version", &openshift_version,
-       "Whose rules to follow (default 3.11 with --admission-config, else the newest)", "X.Y"},
+      output_flag(output, std::move(formats)),
       {"--seed", &seed, "Breaks ties between equally good nodes (default 0)", "N"},
-      {"-o,--output", &output, "Output format", "FORMAT", std::move(formats)},
   };
-  std::ranges::move(profiles.describe(), std::back_inserter(flags));
+  add_kubeconfig_flags(flags, kubeconfig, context);
+  add_flags(flags, profiles.describe());
+  add_flags(flags, {{"-p,--param", &parameters, "A parameter of a Template in -f", "NAME=VALUE"}},
+            "OpenShift");
+  add_openshift_flags(flags, admission_config, openshift_version);
   return flags;
 }
 

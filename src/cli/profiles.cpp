@@ -5,21 +5,29 @@
 #include <cstdlib>
 
 #include "base/text.h"
+#include "cli/common_flags.h"
 #include "cli/output.h"
 
 namespace berth {
 
 std::vector<Flag> ProfileFlags::describe() {
-  return {
-      {"--config", &config.config_file, "A KubeSchedulerConfiguration, or OpenShift's Scheduler", "FILE"},
-      {"--policy-config-file", &config.policy_file, "A legacy Policy, or a ConfigMap that holds one", "FILE"},
-      {"--feature-gates", &config.feature_gates, "Feature gates, separated by commas", "NAME=true"},
-      {"--stock", &config.stock, "Leave out berth's own plugins, and score exactly as kube-scheduler does"},
-      {"--algorithm-provider", &config.algorithm_provider},
-      {"--hard-pod-affinity-symmetric-weight", &config.hard_pod_affinity_symmetric_weight},
-      {"--use-legacy-policy-config", &use_legacy_policy_config},
-      {"--failure-domains", &failure_domains},
-  };
+  std::vector<Flag> flags;
+  add_flags(flags,
+            {
+                {"--config", &config.config_file,
+                 "The scheduler's KubeSchedulerConfiguration, or OpenShift's Scheduler object", "FILE"},
+                {"--policy-config-file", &config.policy_file,
+                 "A legacy Policy, or a ConfigMap that holds one", "FILE"},
+                {"--feature-gates", &config.feature_gates, "Feature gates, separated by commas", "NAME=true"},
+                {"--stock", &config.stock,
+                 "Leave out berth's own plugins, and score exactly as kube-scheduler does"},
+                {"--algorithm-provider", &config.algorithm_provider},
+                {"--hard-pod-affinity-symmetric-weight", &config.hard_pod_affinity_symmetric_weight},
+                {"--use-legacy-policy-config", &use_legacy_policy_config},
+                {"--failure-domains", &failure_domains},
+            },
+            kProfileHeading);
+  return flags;
 }
 
 Result<Configuration> load_config(const ProfileFlags& flags) {

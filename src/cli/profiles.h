@@ -6,6 +6,9 @@
 
 namespace berth {
 
+// Under which help lists these flags.
+constexpr std::string_view kProfileHeading = "Scheduler configuration";
+
 struct ProfileFlags {
   ConfigFlags config;
   // kube-scheduler 1.9 read --policy-config-file only with this. berth reads it anyway.

@@ -8,8 +8,6 @@ namespace berth {
 ProgressBar::ProgressBar()
     : enabled_(errors_go_to_terminal()), next_draw_(Clock::now() + std::chrono::milliseconds(400)) {}
 
-ProgressBar::~ProgressBar() { print_status({}); }
-
 void ProgressBar::show(std::string_view task, int64_t done, int64_t total) {
   constexpr int64_t kBarWidth = 24;
   constexpr std::chrono::milliseconds kFrame(100);

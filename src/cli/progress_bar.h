@@ -1,5 +1,5 @@
-// One line on standard error, if that is a terminal, once work has gone on for a while. It is wiped at the
-// end.
+// One line on standard error, if that is a terminal, once work has gone on for a while. Whatever is printed
+// next wipes it, and so does a signal that ends the process.
 #pragma once
 
 #include <chrono>
@@ -13,7 +13,6 @@ class ProgressBar {
   ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
 
   void show(std::string_view task, int64_t done, int64_t total);
   // Valid for as long as this is.

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <climits>
-#include <fstream>
 #include <random>
 
 #include "base/json_writer.h"
@@ -13,6 +12,7 @@
 #include "cli/run_legacy.h"
 #include "cli/run_reload.h"
 #include "cli/run_serving.h"
+#include "cli/whole_file.h"
 #include "client/kubeconfig.h"
 #include "config/effective.h"
 #include "config/write_settings.h"
@@ -156,11 +156,11 @@ Result<Exit> write_config(const Configuration& config, const std::string& path) 
     }
     json.open_map().field("schedulerName", plan.scheduler_name).close_map();
   }
-  std::ofstream file(path);
-  file << write_yaml(JsonParser().parse(json.close_list().close_map().take()).value_or(Value()))
-       << std::flush;
-  if (!file) return fail("cannot write it", {path});
-  return Exit::AllWell;
+  const std::string yaml =
+      write_yaml(JsonParser().parse(json.close_list().close_map().take()).value_or(Value()));
+  return WholeFile::open(path).and_then([&](WholeFile file) { return file.commit(yaml); }).map([] {
+    return Exit::AllWell;
+  });
 }
 
 // Only the profiles are replaced. They may leave resources to the extenders, so those must be the same.
@@ -222,13 +222,19 @@ Result<Exit> run(RunFlags& flags) {
 
 Command run_scheduler_command() {
   const auto flags = std::make_shared<RunFlags>();
-  return {.name = "run",
-          .summary = "Schedule a cluster's pods, in kube-scheduler's place and with its flags",
-          .examples =
-              "  berth run --kubeconfig /etc/kubernetes/scheduler.conf\n"
-              "  berth run --config scheduler.yaml --secure-port=0\n",
-          .flags = flags->describe(),
-          .run = [flags] { return run(*flags); }};
+  return {
+      .name = "run",
+      .summary = "Schedule a cluster's pods, in kube-scheduler's place and with its flags",
+      .details =
+          "It needs --kubeconfig, one in --config, or a pod's own credentials: it never uses your current "
+          "context. SIGHUP reloads the profiles, and SIGTERM stops it cleanly.",
+      .examples = {{"Take kube-scheduler's place", "berth run --kubeconfig /etc/kubernetes/scheduler.conf"},
+                   {"Run the profiles of a configuration, and serve no metrics",
+                    "berth run --config scheduler.yaml --secure-port=0"},
+                   {"Keep each decision for berth explain",
+                    "berth run --config scheduler.yaml --decision-log decisions.jsonl"}},
+      .flags = flags->describe(),
+      .run = [flags] { return run(*flags); }};
 }
 
 }  // namespace berth

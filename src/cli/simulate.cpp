@@ -3,6 +3,7 @@
 #include "analysis/intake.h"
 #include "analysis/unjudged.h"
 #include "cli/commands.h"
+#include "cli/common_flags.h"
 #include "cli/offline.h"
 #include "cli/output.h"
 #include "report/html/html_page.h"
@@ -93,15 +94,20 @@ Command simulate_command() {
   Command command{
       .name = "simulate",
       .summary = "Place Pending pods and those of -f, or ask what a drain, a loss or more nodes would do",
-      .examples =
-          "  berth simulate -c cluster.yaml -f pods.yaml\n  berth simulate --drain node-a\n"
-          "  berth simulate --lose topology.kubernetes.io/zone=west\n"
-          "  berth simulate --scale deploy/web=40 --add-nodes node-a=2\n",
+      .details =
+          "Pods are placed one after another, so each takes room from the next. NODES is a node's name or a "
+          "label selector. The exit code is 1 if a pod is left Pending, refused or lost, or cannot be "
+          "evicted.",
+      .examples = {{"Where would these pods go?", "berth simulate -c cluster.yaml -f pods.yaml"},
+                   {"Would a drain finish?", "berth simulate --drain node-a"},
+                   {"What if a zone fails?", "berth simulate --lose topology.kubernetes.io/zone=west"},
+                   {"Are two more nodes enough for 40 replicas?",
+                    "berth simulate --scale deploy/web=40 --add-nodes node-a=2"}},
       .flags = flags->offline.describe({"text", "json", "html"}),
       .run = [flags] { return run_simulate(*flags); }};
   Scenario& scenario = flags->scenario;
-  command.flags.insert(
-      command.flags.end(),
+  add_flags(
+      command.flags,
       {{"--drain", &scenario.drain, "Drain a node, or those that a label selector picks", "NODES"},
        {"--lose", &scenario.lose, "Let a node fail, or those that a label selector picks", "NODES"},
        {"--add-nodes", &scenario.add_nodes, "Add copies of a node, with their DaemonSet pods", "NODE=COUNT"},

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/common_flags.h"
 #include "cli/output.h"
 #include "cli/snapshot_source.h"
 #include "cli/whole_file.h"
@@ -79,20 +80,25 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
 
 Command snapshot_command() {
   const auto flags = std::make_shared<SnapshotFlags>();
-  return {.name = "snapshot",
-          .summary = "Save what the other commands need of a cluster, and nothing else",
-          .examples = "  berth snapshot cluster.json.gz\n  berth snapshot -c must-gather/ > cluster.json\n",
-          .flags = {{"FILE", &flags->target,
-                     "Where to write it; compressed if it ends in .gz (default: standard output)", "PATH"},
-                    {"-c,--cluster-file", &flags->cluster_files,
-                     "Cut down these files, instead of reading the kubeconfig's cluster", "PATH"},
-                    {"--kubeconfig", &flags->kubeconfig, "The kubeconfig file", "FILE"},
-                    {"--context", &flags->context, "The kubeconfig's context", "NAME"},
-                    {"-n,--namespace", &flags->ns,
-                     "Where to read the kinds that you may not list in all namespaces", "NAME"},
-                    {"-A,--all-namespaces", &flags->all_namespaces, "Read all namespaces, as is the default"},
-                    {"-o,--output", &flags->output, "Output format", "FORMAT", {"json"}}},
-          .run = [flags] { return run_snapshot(*flags); }};
+  Command command{
+      .name = "snapshot",
+      .summary = "Save what the other commands need of a cluster, and nothing else",
+      .details =
+          "Give the result to their -c. It holds no Secrets, ConfigMaps or environment values, and appears "
+          "whole or not at all.",
+      .examples = {{"Save your kubeconfig's cluster", "berth snapshot cluster.json.gz"},
+                   {"Cut down a dump that you have", "berth snapshot -c must-gather/ > cluster.json"}},
+      .flags = {{"FILE", &flags->target,
+                 "Where to write it, compressed if the name ends in .gz (default standard output)"},
+                {"-c,--cluster-file", &flags->cluster_files,
+                 "Cut down these files, instead of reading the kubeconfig's cluster", "PATH"},
+                {"-n,--namespace", &flags->ns,
+                 "Where to read the kinds that you may not list in all namespaces", "NAME"},
+                {"-A,--all-namespaces", &flags->all_namespaces, "Read all namespaces, as is the default"},
+                output_flag(flags->output, {"json"})},
+      .run = [flags] { return run_snapshot(*flags); }};
+  add_kubeconfig_flags(command.flags, flags->kubeconfig, flags->context);
+  return command;
 }
 
 }  // namespace berth

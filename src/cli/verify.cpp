@@ -9,6 +9,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/common_flags.h"
 #include "cli/output.h"
 #include "cli/profiles.h"
 #include "client/kubeconfig.h"
@@ -140,12 +141,18 @@ Command verify_command() {
   Command command{
       .name = "verify",
       .summary = "Run conformance scenarios against a live cluster's scheduler",
-      .examples = "  berth verify --node-selector pool=test\n  berth verify --yes --only taints -o junit\n",
+      .details =
+          "It makes pods in a namespace of its own and marks some nodes, and then undoes both. It shows its "
+          "plan and asks first. The exit code is 1 if a scenario fails, and otherwise 2 if one could not "
+          "tell.",
+      .examples = {{"List the scenarios", "berth verify --list"},
+                   {"Run them on some of the nodes", "berth verify --node-selector pool=test"},
+                   {"Run one from a script", "berth verify --yes --only taints -o junit"}},
       .flags = {{"--scheduler-name", &flags->scheduler_name,
                  "The scheduler to test (default default-scheduler, or --config's first)", "NAME"},
-                {"--node-selector", &flags->node_selector, "The nodes that it may use (default all)",
-                 "SELECTOR"},
-                {"--only", &flags->only, "Run this scenario; repeatable", "NAME"},
+                {"--node-selector", &flags->node_selector,
+                 "A label selector for the nodes that it may use (default all)", "SELECTOR"},
+                {"--only", &flags->only, "Run only this scenario", "NAME"},
                 {"--list", &flags->list, "List the scenarios"},
                 {"-y,--yes", &flags->yes, "Do not ask before changing the cluster"},
                 {"--cleanup", &flags->cleanup, "Remove what a run that crashed has left"},
@@ -153,15 +160,10 @@ Command verify_command() {
                  "The pods' image, which need never start (default " + flags->image + ")", "IMAGE"},
                 {"--timeout", &flags->timeout, "How long the scheduler may take over a pod (default 30s)",
                  "DURATION"},
-                {"--kubeconfig", &flags->kubeconfig, "The kubeconfig file", "FILE"},
-                {"--context", &flags->context, "The kubeconfig's context", "NAME"},
-                {"-o,--output",
-                 &flags->output,
-                 "Output format",
-                 "FORMAT",
-                 {"text", "json", "html", "junit", "sarif", "github"}}},
+                output_flag(flags->output, {"text", "json", "html", "junit", "sarif", "github"})},
       .run = [flags] { return run_verify(*flags); }};
-  std::ranges::move(flags->profiles.describe(), std::back_inserter(command.flags));
+  add_kubeconfig_flags(command.flags, flags->kubeconfig, flags->context);
+  add_flags(command.flags, flags->profiles.describe());
   return command;
 }
 

@@ -1,5 +1,6 @@
 #include "base/json_writer.h"
 #include "cli/commands.h"
+#include "cli/common_flags.h"
 #include "cli/output.h"
 #include "config/yaml_writer.h"
 #include "input/json.h"
@@ -29,8 +30,9 @@ Command version_command() {
   const auto flags = std::make_shared<VersionFlags>();
   return {.name = "version",
           .summary = "Print berth's version",
-          .flags = {{"-o,--output", &flags->format, "Output format", "FORMAT", {"text", "json", "yaml"}},
-                    {"--client", &flags->client}},
+          .examples = {{"With the version of Kubernetes that it follows", "berth version"},
+                       {"For a script", "berth version -o json"}},
+          .flags = {output_flag(flags->format, {"text", "json", "yaml"}), {"--client", &flags->client}},
           .run = [flags] { return print(version_text(flags->format), Exit::AllWell); }};
 }
 

@@ -1,5 +1,6 @@
 #include "base/log.h"
 #include "cli/commands.h"
+#include "cli/common_flags.h"
 #include "cli/profiles.h"
 #include "client/kubeconfig.h"
 #include "webhook/webhook_service.h"
@@ -24,21 +25,21 @@ struct WebhookFlags {
     std::vector<Flag> flags = {
         {"--tls-cert-file", &cert_file, "The serving certificate, which is read again when it changes",
          "FILE"},
-        {"--tls-private-key-file", &key_file, "Its key", "FILE"},
+        {"--tls-private-key-file", &key_file, "The key of that certificate", "FILE"},
         {"--bind-address", &bind_address, "The address to listen on (default 0.0.0.0)", "IP"},
         {"--secure-port", &secure_port, "The port to listen on (default 8443)", "PORT"},
-        {"--mode", &mode, "warn refuses nothing (default enforce)", "MODE", {"enforce", "warn"}},
+        {"--mode",
+         &mode,
+         "Whether to refuse such workloads, or only to warn of them (default enforce)",
+         "MODE",
+         {"enforce", "warn"}},
         {"--ignore-mutator", &ignored_mutators,
          "A mutating webhook configuration or policy that cannot save a pod from being refused", "NAME"},
-        {"--kubeconfig", &kubeconfig.file, "The kubeconfig file", "FILE"},
-        {"--context", &kubeconfig.context, "The kubeconfig's context", "NAME"},
-        {"--admission-config", &admission_config, "ClusterResourceOverride settings in OpenShift 3's form",
-         "FILE"},
-        {"--openshift-version", &openshift_version,
-         "Whose rules to follow (default 3.11 with --admission-config, else the newest)", "X.Y"},
         {"--logging-format", &logging_format, "The format of the log", "FORMAT", {"text", "json"}},
     };
-    std::ranges::move(profiles.describe(), std::back_inserter(flags));
+    add_kubeconfig_flags(flags, kubeconfig.file, kubeconfig.context);
+    add_flags(flags, profiles.describe());
+    add_openshift_flags(flags, admission_config, openshift_version);
     return flags;
   }
 };
@@ -74,7 +75,13 @@ Command webhook_command() {
   const auto flags = std::make_shared<WebhookFlags>();
   return {.name = "webhook",
           .summary = "Serve an admission webhook that refuses workloads whose pods could never be admitted",
-          .examples = "  berth webhook --tls-cert-file tls.crt --tls-private-key-file tls.key --mode warn\n",
+          .details =
+              "It watches the cluster, and answers AdmissionReviews at /validate. /healthz and /readyz are "
+              "for probes.",
+          .examples = {{"Refuse such workloads",
+                        "berth webhook --tls-cert-file tls.crt --tls-private-key-file tls.key"},
+                       {"Only warn of them",
+                        "berth webhook --tls-cert-file tls.crt --tls-private-key-file tls.key --mode warn"}},
           .flags = flags->describe(),
           .run = [flags] { return run_webhook(*flags); }};
 }

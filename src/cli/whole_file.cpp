@@ -8,6 +8,9 @@
 #include <filesystem>
 #include <vector>
 
+#include "cli/ending.h"
+#include "cli/output.h"
+
 namespace berth {
 namespace {
 
@@ -44,6 +47,7 @@ Result<WholeFile> WholeFile::open(const std::string& path) {
                          ? (std::filesystem::temp_directory_path(ignored) / "berth").string()
                          : file.replaced_;
   name += kUniqueSuffix;
+  const RemovedOnSignal unfinished(name);
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor < 0 && file.replaced_.empty())
     return fail("cannot make a temporary file; set TMPDIR: " + std::generic_category().message(errno));
@@ -54,9 +58,7 @@ Result<WholeFile> WholeFile::open(const std::string& path) {
   return file;
 }
 
-tl::unexpected<Error> WholeFile::failure() const {
-  return fail("cannot write the output: " + std::generic_category().message(errno), {path_});
-}
+tl::unexpected<Error> WholeFile::failure() const { return write_failure(path_); }
 
 Result<> WholeFile::append(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), spool_.get()) != text.size()) return failure();
@@ -76,8 +78,7 @@ Result<> WholeFile::copy_to(int descriptor, std::string_view head) {
     piece = {buffer.data(), std::fread(buffer.data(), 1, buffer.size(), spool_.get())};
   }
   written = gzclose(out) == Z_OK && written && std::ferror(spool_.get()) == 0;
-  // A reader that has gone is no error.
-  if (!written && errno != EPIPE) return failure();
+  if (!written) return failure();
   return {};
 }
 
@@ -87,6 +88,7 @@ Result<> WholeFile::commit(std::string_view head) {
     return descriptor < 0 ? failure() : copy_to(descriptor, head);
   }
   std::string name = replaced_ + std::string(kUniqueSuffix);
+  const RemovedOnSignal unfinished(name);
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor < 0) return failure();
   fchmod(descriptor, permissions_for(replaced_));

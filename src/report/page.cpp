@@ -52,8 +52,8 @@ void Page::line(std::string_view text, size_t indent, Tone tone) {
 }
 
 void Page::paragraph(std::string_view text, size_t indent, size_t hang, Tone tone) {
-  while (indent + text.size() > kWidth) {
-    const size_t space = text.rfind(' ', kWidth - indent);
+  while (indent + text.size() > width_) {
+    const size_t space = text.rfind(' ', width_ - indent);
     if (space == std::string_view::npos || space == 0) break;
     line(text.substr(0, space), indent, tone);
     text.remove_prefix(space + 1);

@@ -31,7 +31,7 @@ class Page {
   };
   using Row = std::vector<Cell>;
 
-  explicit Page(Palette palette = Palette::Plain) : palette_(palette) {}
+  explicit Page(Palette palette = Palette::Plain, size_t width = kWidth) : palette_(palette), width_(width) {}
 
   static Row headings(std::initializer_list<std::string_view> names);
   // A space and then so many columns, filled by a share from 0 to 1. Nothing on a Plain page, or with no
@@ -39,7 +39,7 @@ class Page {
   std::string bar(double share, size_t columns) const;
 
   void line(std::string_view text = {}, size_t indent = 0, Tone tone = Tone::Plain);
-  // Broken at spaces to fit kWidth, with later lines indented further by hang.
+  // Broken at spaces to fit the width, with later lines indented further by hang.
   void paragraph(std::string_view text, size_t indent = 0, size_t hang = 0, Tone tone = Tone::Plain);
   // Columns past the end of aligns are as the last.
   void table(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent = 0);
@@ -52,6 +52,7 @@ class Page {
   void write(std::string_view text, Tone tone);
 
   Palette palette_;
+  size_t width_;
   std::string text_;
 };
 

@@ -38,6 +38,15 @@ def on_terminal(*arguments, **changes):
         return read_all(ours)
 
 
+def start_slow_work(process, terminal):
+    """Feeds nodes to the process until it shows its progress."""
+    for _ in range(600):
+        process.stdin.write((json.dumps(node("n0")) + " " * 200_000).encode())
+        process.stdin.flush()
+        if select.select([terminal], [], [], 0.1)[0]:
+            break
+
+
 class Terminal(unittest.TestCase):
     def test_only_a_terminal_that_wants_colour_gets_it(self):
         for command in COMMANDS:
@@ -59,11 +68,7 @@ class Terminal(unittest.TestCase):
         with subprocess.Popen([BERTH, "audit", "-c", "-"], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=theirs,
                               env=environment()) as process:
             os.close(theirs)
-            for _ in range(600):
-                process.stdin.write((json.dumps(node("n0")) + " " * 200_000).encode())
-                process.stdin.flush()
-                if select.select([ours], [], [], 0.1)[0]:
-                    break
+            start_slow_work(process, ours)
             process.stdin.close()
             shown = read_all(ours)
         self.assertRegex(shown, r"\rReading objects: \d+")

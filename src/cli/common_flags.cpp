@@ -1,0 +1,35 @@
+#include "cli/common_flags.h"
+
+namespace berth {
+
+void add_flags(std::vector<Flag>& flags, std::vector<Flag> more, std::string_view heading) {
+  for (Flag& flag : more) {
+    if (!heading.empty()) flag.heading = heading;
+    flags.push_back(std::move(flag));
+  }
+}
+
+void add_kubeconfig_flags(std::vector<Flag>& flags, std::string& file, std::string& context) {
+  add_flags(
+      flags,
+      {{"--kubeconfig", &file, "The kubeconfig to use (default $KUBECONFIG, or ~/.kube/config)", "FILE"},
+       {"--context", &context, "The kubeconfig's context to use (default its current one)", "NAME"}},
+      "A live cluster");
+}
+
+void add_openshift_flags(std::vector<Flag>& flags, std::string& admission_config, std::string& version) {
+  add_flags(
+      flags,
+      {{"--admission-config", &admission_config, "ClusterResourceOverride settings in OpenShift 3's form",
+        "FILE"},
+       {"--openshift-version", &version,
+        "The release whose rules to follow (default 3.11 with --admission-config, else the newest)", "X.Y"}},
+      "OpenShift");
+}
+
+Flag output_flag(std::string& format, std::vector<std::string> formats) {
+  return {"-o,--output", &format, "The output's format (default " + formats.front() + ")", "FORMAT",
+          std::move(formats)};
+}
+
+}  // namespace berth

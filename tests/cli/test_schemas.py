@@ -1,0 +1,138 @@
+"""Every -o json output fits its schema, and between them the outputs fill every field that it describes.
+
+tests/e2e/test_json_schemas.py has those that need a cluster.
+"""
+
+import json
+import tempfile
+import unittest
+from pathlib import Path
+
+from offline import CASES, ROOT, berth, crowd, deployment, limit_range, make, node, pod, pod_spec, quota, run, with_pods, workload, zoned_nodes
+from schemas import hold_to_schema, undescribed, unexercised, violations
+
+CLUSTER = ["-c", str(ROOT / "examples/cluster.yaml")]
+SNAPSHOT = ["-c", str(ROOT / "examples/snapshot.json")]
+PODS = ["-f", str(ROOT / "examples/pods.yaml")]
+LOG = Path(__file__).with_name("decisions-v1.jsonl")
+
+
+def parsed(done):
+    assert done.returncode in (0, 1), done.stderr
+    return json.loads(done.stdout)
+
+
+def of_files(*arguments):
+    return parsed(berth(*arguments, "-o", "json"))
+
+
+def of_objects(*arguments):
+    return parsed(run(*arguments, "-o", "json"))
+
+
+def of_case(name):
+    return of_files("check", "-c", str(CASES / name / "cluster.yaml"), "-f", str(CASES / name / "apply.yaml"))
+
+
+def claim(name, size):
+    spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": size}}}
+    return make("PersistentVolumeClaim", name, spec=spec)
+
+
+class Schemas(unittest.TestCase):
+    def fits(self, name, *outputs, unfilled=()):
+        hold_to_schema(name, outputs)
+        self.assertEqual(unexercised(name, outputs), list(unfilled))
+
+    def test_a_further_field_is_allowed_to_users_but_not_to_these_tests(self):
+        output = of_files("explain", *CLUSTER)
+        output["pods"][0]["nodes"][0]["colour"] = "red"
+        self.assertEqual(violations("explain", [output]), "")
+        self.assertEqual(undescribed("explain", [output]), ["common.schema.json#/$defs/nodeVerdict/properties/colour"])
+
+    def test_a_wrong_type_and_a_missing_field_are_refused(self):
+        output = of_files("explain", *CLUSTER)
+        output["pods"][0]["nodes"][0]["feasible"] = "yes"
+        del output["notJudged"]
+        self.assertRegex(violations("explain", [output]), r"(?s)'notJudged' is a required.*'yes' is not of type 'boolean'")
+
+    def test_check(self):
+        cases = ["preemption-with-pdb", "quota-exhausted-part-way", "rollout-blocked-by-anti-affinity", "unchanged-and-scaled"]
+        refused = [claim("data", "2Gi"), deployment("web", replicsa=2), make("Rollout", "api", apiVersion="example.com/v1")]
+        before, after = (workload("StatefulSet", "db", pod_spec(cpu)) for cpu in ("9", "1"))
+        self.fits("check", *map(of_case, cases), of_objects("check", [node("a"), quota({"requests.storage": "1Gi"})], refused),
+                  of_objects("check", [node("a"), *with_pods(before, [None])], [after]))
+
+    def test_explain_and_the_parts_that_others_share(self):
+        outputs = [
+            of_files("explain", *CLUSTER),
+            of_files("explain", *CLUSTER, *PODS),
+            of_objects("explain", [node("a"), pod("web", nodeName="a")], None, "web"),
+            of_objects("explain", [node("a"), limit_range(max={"cpu": "1"})], [pod("big", "2"), pod("small"), pod("theirs", schedulerName="x")]),
+            of_files("explain", *CLUSTER, f"--decision-log={LOG}", "shop/db-0", "shop/web-1"),
+        ]
+        self.fits("explain", *outputs)
+        self.assertEqual(unexercised("explain", outputs, "common"), [])
+
+    def test_the_decision_log(self):
+        names = {json.loads(line)["name"] for line in LOG.read_text().splitlines()}
+        histories = of_objects("explain", [node("a")], None, f"--decision-log={LOG}", *names)["history"]
+        self.fits("decision", *(record for each in histories for record in each["decisions"]))
+
+    def test_simulate(self):
+        volume = make("PersistentVolume", "disk", spec={"local": {"path": "/disk"}, "nodeAffinity": {"required": {"nodeSelectorTerms": [
+            {"matchExpressions": [{"key": "kubernetes.io/hostname", "operator": "In", "values": ["n0"]}]}]}}})
+        bound = claim("data", "1Gi")
+        bound["spec"]["volumeName"] = "disk"
+        user = pod("db", nodeName="n0", volumes=[{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}])
+        self.fits(
+            "simulate",
+            of_files("simulate", *CLUSTER, *PODS),
+            of_files("simulate", *SNAPSHOT, "--drain=node-a"),
+            of_files("simulate", *SNAPSHOT, "--scale=deploy/shop/web=1", "--add-nodes=node-a=1"),
+            of_objects("simulate", [*zoned_nodes(2, 2), volume, bound, user], None, "--lose=n0"),
+        )
+
+    def test_capacity(self):
+        pair = [deployment("web", "1"), deployment("db", "1500m")]
+        self.fits(
+            "capacity",
+            of_files("capacity", *SNAPSHOT, "-f", str(ROOT / "examples/web.yaml")),
+            of_objects("capacity", [node("a"), node("b", cpu="3")], pair),
+            of_objects("capacity", [node("a"), quota({"pods": "2"})], pair[:1]),
+        )
+
+    def test_audit(self):
+        pile = of_objects("audit", [*(node(f"n{i}") for i in range(3)), *crowd("n0", 60)], None)
+        self.fits("audit", of_files("audit", *CLUSTER), pile, unfilled=["name"])  # the total has none
+
+    def test_config_show(self):
+        tls = {"insecure": True, "serverName": "x", "certFile": "c", "keyFile": "k"}
+        verbs = {f"{verb}Verb": verb for verb in ("filter", "prioritize", "preempt", "bind")}
+        config = {
+            "apiVersion": "kubescheduler.config.k8s.io/v1",
+            "kind": "KubeSchedulerConfiguration",
+            "clientConnection": {"kubeconfig": "admin.conf", "acceptContentTypes": "application/json", "qps": 1.5, "burst": 2},
+            "delayCacheUntilActive": True,
+            "extenders": [
+                {"urlPrefix": "https://127.0.0.1:1", **verbs, "weight": 2, "enableHTTPS": True, "tlsConfig": tls, "nodeCacheCapable": True,
+                 "ignorable": True, "managedResources": [{"name": "example.com/gpu", "ignoredByScheduler": True}]},
+                {"urlPrefix": "https://127.0.0.1:2", "filterVerb": "filter", "tlsConfig": {"caFile": "a", "caData": "YQ==", "certData": "Yw=="}},
+            ],
+        }
+        policy = {"apiVersion": "v1", "kind": "Policy", "priorities": [{"name": "LeastRequestedPriority", "weight": 2}]}
+        outputs = []
+        for each in config, policy:
+            with tempfile.NamedTemporaryFile("w") as file:
+                json.dump(each, file)
+                file.flush()
+                outputs.append(of_files("config", "show", file.name, "--feature-gates=ResourceLimitsPriorityFunction=true"))
+        self.fits("config-show", *outputs)
+
+    def test_snapshot(self):
+        live_only = ["namespace", "readInNamespace"]
+        self.fits("snapshot", of_files("snapshot", *CLUSTER), of_files("snapshot", *SNAPSHOT), unfilled=live_only)
+
+    def test_the_list_of_scenarios_and_the_version(self):
+        self.fits("verify-list", of_files("verify", "--list"))
+        self.fits("version", of_files("version"))
