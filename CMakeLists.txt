@@ -20,7 +20,7 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 # In the order of the table in docs/architecture.md: a room includes only rooms above it.
 berth_room(base HOT LIBRARIES fmt::fmt tl::expected Boost::headers Threads::Threads)
 berth_room(api ROOMS base)
-berth_room(input ROOMS api LIBRARIES simdjson::simdjson PkgConfig::yaml ZLIB::ZLIB)
+berth_room(input ROOMS api LIBRARIES simdjson::simdjson PkgConfig::yaml OpenSSL::Crypto ZLIB::ZLIB)
 berth_room(client ROOMS input LIBRARIES CURL::libcurl OpenSSL::SSL)
 berth_room(cluster ROOMS api HOT)
 berth_room(admission ROOMS cluster input)

@@ -19,6 +19,7 @@ class Mistakes {
       for (const Value container : containers) check_amounts(container["resources"]);
     }
     check_amounts(spec["resources"]);
+    check_empty_values(spec["nodeSelector"], "empty text");
     if (manifest_.object->kind != Kind::Pod) {
       const WorkloadPtr workload = as<Workload>(manifest_.object);
       check_deadline(*workload);
@@ -35,8 +36,21 @@ class Mistakes {
                       {manifest_.source.file, line > 0 ? line : manifest_.source.line}});
   }
 
+  // It is also what YAML makes of {cpu: 0,5} and {zone:a}.
+  void check_empty_values(Value map, std::string_view zero) {
+    for (const Value entry : map) {
+      if (!entry.is_null()) continue;
+      warn("EmptyValue",
+           fmt::format("{}[{}] has no value; it was left out, as kubectl apply does, but kubectl create "
+                       "takes it for {}",
+                       map.key(), entry.key(), zero),
+           entry.line());
+    }
+  }
+
   void check_amounts(Value resources) {
     for (const Value side : {resources["requests"], resources["limits"]}) {
+      check_empty_values(side, "0");
       for (const Value entry : side) {
         const Result<Quantity> amount = Quantity::parse(entry.text());
         if (amount && !amount->is_zero()) check_amount(entry, *amount);

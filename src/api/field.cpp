@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "api/fields.h"
+#include "api/value_remedies.h"
+#include "base/text.h"
 
 namespace berth {
 namespace {
@@ -23,13 +25,21 @@ int line_of(const Field& field) {
   return field.tree.line() == 0 && field.parent != nullptr ? line_of(*field.parent) : field.tree.line();
 }
 
+std::string_view remedy_for_type(Value found, std::string_view expected) {
+  if (found.is_list() || found.is_map()) return {};
+  if (expected == "a string") return "; put it in quotes";
+  const std::string_view text = found.text();
+  const bool only_quoted = (expected == "an integer" && parse_integer(text)) ||
+                           (expected == "a boolean" && (text == "true" || text == "false"));
+  return only_quoted ? "; remove the quotes" : remedy_for_placeholder(text);
+}
+
 // Null is any type's zero, as it is for Go.
 void refuse_type(const Field& field, std::string_view expected) {
   if (field.wire != Field::Wire::None) return field.refuse(fmt::format("expected {} in protobuf", expected));
   if (field.tree.is_null()) return;
-  const bool needs_quotes = expected == "a string" && !field.tree.is_list() && !field.tree.is_map();
   field.refuse(fmt::format("expected {}, found {}{}", expected, describe(field.tree.kind()),
-                           needs_quotes ? "; put it in quotes" : ""));
+                           remedy_for_type(field.tree, expected)));
 }
 
 }  // namespace
@@ -106,8 +116,8 @@ void read(const Field& field, Quantity& out) {
   }
   const Result<Quantity> parsed = Quantity::parse(text);
   if (!parsed)
-    return field.refuse(
-        fmt::format(R"("{}" is not a quantity such as 250m or 512Mi: {})", text, parsed.error().cause));
+    return field.refuse(fmt::format(R"("{}" is not a quantity such as 250m or 512Mi: {}{})", text,
+                                    parsed.error().cause, remedy_for_quantity(text)));
   out = *parsed;
 }
 

@@ -18,6 +18,14 @@ bool has_kind(const Field& field, Value::Kind kind) {
   return false;
 }
 
+// In any other order, filling a Dictionary takes quadratic time.
+std::vector<Value> in_key_order(Value map) {
+  std::vector<Value> entries;
+  for (const Value entry : map) entries.push_back(entry);
+  std::ranges::stable_sort(entries, {}, &Value::key);
+  return entries;
+}
+
 }  // namespace
 
 Field root_field(Value tree, Problems& problems) { return {.problems = &problems, .tree = tree}; }
@@ -95,12 +103,20 @@ void Fields::visit_tree(Field& field, Shape shape, Visitor visitor) const {
   if (asked != nullptr) asked->push_back(whole);
   if (shape == Shape::One) return visitor(field);
   if (!has_kind(field, shape == Shape::List ? Value::Kind::List : Value::Kind::Map)) return;
-  for (const Value child : whole) {
+  const auto take = [&](Value child) {
+    // kubectl apply leaves out an entry that has no value.
+    if (shape == Shape::Map && child.is_null()) return;
     field.tree = child;
     if (asked != nullptr && field.name != "annotations") asked->push_back(child);
     if (shape == Shape::List) ++field.index;
     if (shape == Shape::Map) field.key = child.key();
     visitor(field);
+  };
+  constexpr uint32_t kLargeMap = 1000;
+  if (shape == Shape::Map && whole.slot()->extent > kLargeMap) {
+    std::ranges::for_each(in_key_order(whole), take);
+  } else {
+    for (const Value child : whole) take(child);
   }
 }
 

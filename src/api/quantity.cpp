@@ -6,6 +6,7 @@
 #include <array>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "base/text.h"
 
@@ -62,6 +63,17 @@ std::string_view take_run(std::string_view& text, std::string_view characters,
   return run;
 }
 
+// The API server trims the JSON as it comes, in which a tab or a line break is an escape and stays.
+std::string_view without_padding(std::string_view text) {
+  for (size_t size = 0; std::exchange(size, text.size()) != text.size();) {
+    for (const std::string_view space : {" ", "\u00a0"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
 // On the digits themselves, so that no place is lost however many there are.
 void multiply_by_1024(std::string& digits) {
   int carry = 0;
@@ -105,7 +117,7 @@ Quantity Quantity::of_millis(int64_t millis) { return {millis * kMilli, Format::
 
 Result<Quantity> Quantity::parse(std::string_view text) {
   constexpr std::string_view kDigits = "0123456789";
-  const bool empty = (text = trim(text)).empty();
+  const bool empty = (text = without_padding(text)).empty();
   const bool negative = take_run(text, "+-", 1) == "-";
   std::string digits(take_run(text, kDigits));
   const std::string_view fraction = take_run(text, ".", 1).empty() ? "" : take_run(text, kDigits);

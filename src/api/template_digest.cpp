@@ -97,6 +97,7 @@ std::optional<uint64_t> digest_map(Value map, Value parent) {
   const bool free = is_among(map.key(), kFreeMaps);
   std::optional<uint64_t> sum;
   for (const Value member : map) {
+    if (member.is_null()) continue;
     if (free && parent.key() == "metadata" && is_among(member.key(), kForeignKeys)) continue;
     const std::optional<uint64_t> content = free ? hash_text(member.text()) : digest(member, map);
     if (!content) continue;

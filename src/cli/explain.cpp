@@ -24,12 +24,18 @@ Result<RecalledSubjects> subjects_for(const ExplainFlags& flags, Scene& scene, c
       return RecalledSubjects{std::move(subjects)};
     });
   }
-  return recall_subjects(scene, choice, [&flags](NameFilter wanted) {
-    return read_decision_logs(flags.decision_logs, wanted).map([](DecisionLogs logs) {
-      std::ranges::for_each(logs.warnings, print_warning);
+  std::vector<Error> skipped;
+  Result<RecalledSubjects> recalled = recall_subjects(scene, choice, [&](NameFilter wanted) {
+    return read_decision_logs(flags.decision_logs, wanted).map([&](DecisionLogs logs) {
+      skipped = std::move(logs.warnings);
       return std::move(logs.records);
     });
   });
+  // A pod that is not found may be in those lines.
+  if (!recalled && !skipped.empty())
+    return fail(skipped.front().cause + "; in the rest, " + recalled.error().cause, skipped.front().source);
+  std::ranges::for_each(skipped, print_warning);
+  return recalled;
 }
 
 // A pod that could not be judged, and whose records are all the answer there is, may be Pending too.

@@ -2,9 +2,11 @@
 
 #include "admission/openshift_template.h"
 #include "cli/common_flags.h"
+#include "analysis/apply_limits.h"
 #include "cli/live_cluster.h"
 #include "cli/output.h"
 #include "client/kubeconfig.h"
+#include "input/text_fields.h"
 #include "report/snapshot_marker.h"
 
 namespace berth {
@@ -77,9 +79,8 @@ Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loade
   if (!templates) return fail(templates.error());
   loaded.applied = Applied(needs.applied_documents);
   const InputOptions options{loaded.ns.view(), needs.applied_documents == Documents::Keep};
-  const auto add = [&](const InputObject& input) -> Result<> {
-    loaded.applied.add(input, loaded.ns.view());
-    return {};
+  const auto add = [&](const InputObject& input) {
+    return check_text_fields(input).map([&] { loaded.applied.add(input, loaded.ns.view()); });
   };
   for (const std::string& path : flags.files) {
     Result<> read = read_objects(path, options, [&](const InputObject& input) {
@@ -91,7 +92,7 @@ Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loade
   const bool empty =
       applied.manifests().empty() && applied.not_judged().empty() && applied.other_objects() == 0;
   if (empty && !flags.files.empty()) return fail("no objects to apply", {flags.files.front()});
-  return templates->check_all_used();
+  return check_apply_limits(applied.manifests()).and_then([&] { return templates->check_all_used(); });
 }
 
 Result<> read_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {

@@ -19,28 +19,7 @@ std::unique_ptr<T, void (*)(T*)> read_pem(const std::string& pem, Reader reader,
   return {found, release};
 }
 
-unsigned char* bytes_of(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
-
 }  // namespace
-
-std::string encode_base64(std::string_view bytes) {
-  std::string input(bytes);
-  std::string text((2 * input.size()) + 4, '\0');
-  text.resize(
-      static_cast<size_t>(EVP_EncodeBlock(bytes_of(text), bytes_of(input), static_cast<int>(input.size()))));
-  return text;
-}
-
-std::optional<std::string> decode_base64(std::string_view text) {
-  std::string input(text);
-  std::erase_if(input, [](char each) { return each == '\n' || each == '\r' || each == ' '; });
-  std::string bytes(input.size(), '\0');
-  const int size = EVP_DecodeBlock(bytes_of(bytes), bytes_of(input), static_cast<int>(input.size()));
-  const auto padding = static_cast<int>(input.size() - (input.find_last_not_of('=') + 1));
-  if (size < padding || padding > 2) return std::nullopt;
-  bytes.resize(static_cast<size_t>(size - padding));
-  return bytes;
-}
 
 bool has_certificate(const std::string& pem) {
   return read_pem(pem, PEM_read_bio_X509, X509_free) != nullptr;

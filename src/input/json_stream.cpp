@@ -6,12 +6,15 @@
 #include "input/json.h"
 #include "input/json_brackets.h"
 #include "input/json_items.h"
+#include "input/json_tokens.h"
 #include "input/limits.h"
 
 namespace berth {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
+constexpr const char* kNoCommaAfterItem = "invalid JSON: expected ',' or ']'";
+constexpr const char* kNoItem = "invalid JSON: expected an object in \"items\"";
 constexpr std::string_view kSpace = " \t\r\n";
 
 // Whether text that ends in a '[' opens the value of the key "items".
@@ -39,16 +42,27 @@ class Splitter {
       const Result<size_t> start = find_content(0);
       if (!start) return fail(start.error());
       if (*start == kNone) return std::nullopt;
+      if (has_documents_ && skip_null(*start)) continue;
       if (text_.window()[*start] != '{') return NotJson{line_};
       const Result<size_t> key = find_content(*start + 1);
       if (!key) return fail(key.error());
       if (*key != kNone && text_.window()[*key] != '"') return NotJson{line_};
       consume(*start);
+      has_documents_ = true;
       if (auto read = document(); !read || *read) return read;
     }
   }
 
  private:
+  // jq prints one for a path that leads nowhere, and kubectl passes over it.
+  bool skip_null(size_t start) {
+    constexpr std::string_view kNull = "null\n";
+    while (text_.window().size() < start + kNull.size() && text_.extend().value_or(false)) continue;
+    if (!text_.window().substr(start).starts_with(kNull)) return false;
+    consume(start + kNull.size());
+    return true;
+  }
+
   Result<std::optional<NotJson>> document() {
     JsonBrackets brackets;
     Result<bool> found = true;
@@ -58,10 +72,7 @@ class Splitter {
                    options_.stream_items ? JsonBrackets::Stop::AtListInRoot : JsonBrackets::Stop::AtEnd);
       if (!found) return fail(found.error());
       const std::string_view seen = text_.window().substr(0, brackets.offset());
-      if (*found && !brackets.closed() && opens_items(seen)) {
-        if (auto read = list(brackets); !read) return fail(read.error());
-        return std::nullopt;
-      }
+      if (*found && !brackets.closed() && opens_items(seen)) return list(brackets);
     } while (*found && !brackets.closed());
     const std::string_view json = text_.window().substr(0, brackets.offset());
     const Result<Value> root = parse(json, first_line);
@@ -73,22 +84,36 @@ class Splitter {
   }
 
   // The document is parsed without its items: once as far as them, and again when it has ended.
-  Result<> list(JsonBrackets brackets) {
+  Result<std::optional<NotJson>> list(JsonBrackets brackets) {
     const int first_line = line_;
-    std::string shell(text_.window().substr(0, brackets.offset()));
-    consume(shell.size());
+    const std::string opening(text_.window().substr(0, brackets.offset()));
+    const Result<Value> head = parse_with_lines(opening + "]}", first_line);
+    if (!head) return NotJson{first_line, head.error()};
+    consume(opening.size());
     const int items_line = line_;
-    const Result<Value> head = parser_.parse_with_lines(shell + "]}", first_line);
-    if (!head) return fail(head.error());
     sink_.start_items(*head);
-    if (auto read = items(); !read) return read;
+    if (auto read = items(); !read) return leave_to_yaml(opening, read.error());
     brackets.rewind();
     if (auto found = scan(brackets, JsonBrackets::Stop::AtEnd); !found) return fail(found.error());
-    shell += text_.window().substr(0, brackets.offset());
-    Result<Value> root = parser_.parse_with_lines(shell, first_line);
-    if (!root) return fail(root.error().cause, {{}, root.error().source.line + line_ - items_line});
+    const Result<Value> root =
+        parse_with_lines(opening + std::string(text_.window().substr(0, brackets.offset())), first_line);
+    if (!root)
+      return leave_to_yaml(opening,
+                           {root.error().cause, {{}, root.error().source.line + line_ - items_line}});
     consume(brackets.offset());
-    return sink_.document(*root, first_line);
+    if (auto taken = sink_.document(*root, first_line); !taken) return fail(taken.error());
+    return std::nullopt;
+  }
+
+  // The rest of a List may have a trailing comma or a comment. It gets the List's opening back.
+  Result<std::optional<NotJson>> leave_to_yaml(std::string_view opening, Error error) {
+    const bool is_between_items = error.cause == kNoCommaAfterItem || error.cause == kNoItem;
+    const bool may_be_yaml = is_between_items
+                                 ? text_.window().starts_with('#') || text_.window().starts_with(']')
+                                 : error.cause.starts_with("invalid JSON");
+    if (!may_be_yaml) return fail(std::move(error));
+    text_.unread(opening);
+    return NotJson{line_ - count_lines(opening), std::move(error)};
   }
 
   // Leaves the closing bracket.
@@ -96,12 +121,12 @@ class Splitter {
     Result<char> next = peek();
     if (next && *next == ']') return {};
     while (next) {
-      if (*next != '{') return fail("invalid JSON: expected an object in \"items\"", {{}, line_});
+      if (*next != '{') return fail(kNoItem, {{}, line_});
       if (auto read = ordinary_items().and_then([this] { return item(); }); !read) return read;
       next = peek();
       if (!next) break;
       if (*next == ']') return {};
-      if (*next != ',') return fail("invalid JSON: expected ',' or ']'", {{}, line_});
+      if (*next != ',') return fail(kNoCommaAfterItem, {{}, line_});
       consume(1);
       next = peek();
     }
@@ -136,7 +161,13 @@ class Splitter {
   }
 
   Result<Value> parse(std::string_view json, int line) {
-    return options_.all_lines ? parser_.parse_with_lines(json, line) : parser_.parse(json, line);
+    if (options_.all_lines || has_too_many_values(json)) return parse_with_lines(json, line);
+    return parser_.parse(json, line);
+  }
+
+  Result<Value> parse_with_lines(std::string_view json, int line) {
+    if (has_too_many_values(json)) return fail(too_many_values(), {{}, line});
+    return parser_.parse_with_lines(json, line);
   }
 
   Result<> deliver(Result<> (DocumentSink::*take)(Value, int), Value root, std::string_view json, int line) {
@@ -190,6 +221,7 @@ class Splitter {
   JsonParser parser_;
   JsonParser item_parser_;  // for read_ahead's other thread
   int line_ = 1;            // of the start of the window
+  bool has_documents_ = false;
 };
 
 }  // namespace

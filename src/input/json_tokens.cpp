@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "input/limits.h"
+#include "input/remedies.h"
 
 namespace berth {
 namespace {
@@ -85,7 +86,8 @@ class Scanner {
   }
 
   bool stop(std::string_view cause) {
-    tokens_.fault = Error{fmt::format("invalid JSON: {}", cause), {{}, line_}};
+    const std::string_view remedy = rest_.starts_with("//") ? remedy_for_line("//") : "";
+    tokens_.fault = Error{fmt::format("invalid JSON: {}{}", cause, remedy), {{}, line_}};
     return false;
   }
 
@@ -97,6 +99,17 @@ class Scanner {
 }  // namespace
 
 JsonTokens scan_json(std::string_view text, int first_line) { return Scanner(text, first_line).scan(); }
+
+bool has_too_many_values(std::string_view json) {
+  if (json.size() < 2 * kMaxObjectValues) return false;
+  size_t values = 0;
+  for (size_t at = 0; at < json.size() && values < kMaxObjectValues;) {
+    const char byte = json[at++];
+    if (byte == '"') at = end_of_json_string(json, at);
+    if (byte == ',' || byte == '[' || byte == '{') ++values;
+  }
+  return values >= kMaxObjectValues;
+}
 
 size_t end_of_json_string(std::string_view text, size_t content) {
   for (size_t i = content; i < text.size(); ++i) {

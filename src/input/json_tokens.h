@@ -25,6 +25,9 @@ struct JsonTokens {
 
 JsonTokens scan_json(std::string_view text, int first_line);
 
+// Tells without building anything. An empty map or list counts twice.
+bool has_too_many_values(std::string_view json);
+
 // The offset just past the quote that closes a string, given the offset of its first byte; or npos.
 size_t end_of_json_string(std::string_view text, size_t content);
 

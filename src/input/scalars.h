@@ -29,6 +29,11 @@ inline bool is_surely_text(std::string_view text) {
 // The null, boolean or number that an unquoted YAML scalar stands for; nothing if it is a string.
 std::optional<Scalar> resolve_plain_scalar(std::string_view text);
 
+// What is pasted from a web page may be indented with characters that YAML takes for part of a key.
+inline bool starts_invisibly(std::string_view key) {
+  return key.starts_with("\u00a0") || key.starts_with("\u200b");
+}
+
 // .inf and .nan, which JSON cannot hold.
 bool is_non_finite_scalar(std::string_view text);
 

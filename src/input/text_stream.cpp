@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -13,6 +12,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "input/gzip.h"
 
 namespace berth {
 namespace {
@@ -23,6 +23,21 @@ constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kReplacement = "\xef\xbf\xbd";
 
 std::string system_cause() { return std::generic_category().message(errno); }
+
+// Takes over the descriptor.
+ByteReader file_reader(int descriptor, const std::string& name) {
+  const std::shared_ptr<void> closer(nullptr, [descriptor](void*) { close(descriptor); });
+  return [closer, descriptor, name](std::span<char> room) -> Result<size_t> {
+    size_t filled = 0;
+    while (filled < room.size()) {
+      const ssize_t count = ::read(descriptor, &room[filled], room.size() - filled);
+      if (count < 0) return fail("cannot be read: " + system_cause(), {name});
+      if (count == 0) break;
+      filled += static_cast<size_t>(count);
+    }
+    return filled;
+  };
+}
 
 // Loops over this many bytes are turned into vector instructions.
 constexpr size_t kVectorBytes = 128;
@@ -46,17 +61,18 @@ struct TextStream::State {
   Result<std::string_view> read_piece();
   Result<> decode_utf16();
   void append_utf8();
+  void unify_line_breaks(size_t from);
   char* room_for(size_t bytes);
   void append(std::string_view more) { filled += more.copy(room_for(more.size()), more.size()); }
 
   std::string name;
   std::string_view memory;
   ByteReader reader;
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> file{nullptr, gzclose};
   std::unique_ptr<void, decltype(&iconv_close)> utf16{nullptr, iconv_close};
   bool started = false;
   bool ended = false;
   bool at_line_start = true;
+  bool after_carriage_return = false;
   std::string raw;      // bytes that are not yet decoded
   std::string decoded;  // UTF-8 that is not yet checked
   std::string buffer;   // the window is from consumed to filled
@@ -72,23 +88,14 @@ char* TextStream::State::room_for(size_t bytes) {
 
 Result<size_t> TextStream::State::read_bytes(std::span<char> room) {
   if (reader) return reader(room);
-  if (!file) {
-    const size_t count = memory.copy(room.data(), room.size());
-    memory.remove_prefix(count);
-    return count;
-  }
-  const int count = gzread(file.get(), room.data(), static_cast<unsigned>(room.size()));
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) return fail("cannot be read: " + system_cause(), {name});
-  if (status == Z_BUF_ERROR) return fail("the gzip data is cut short", {name});
-  if (status != Z_OK) return fail("the gzip data is damaged", {name});
+  const size_t count = memory.copy(room.data(), room.size());
+  memory.remove_prefix(count);
   return count;
 }
 
 // Into the room after the window, where ASCII can stay.
 Result<std::string_view> TextStream::State::read_piece() {
-  const size_t size = file || reader ? kPieceBytes : std::min<size_t>(memory.size() + 1, kPieceBytes);
+  const size_t size = reader ? kPieceBytes : std::min<size_t>(memory.size() + 1, kPieceBytes);
   char* room = room_for(size);
   return read_bytes({room, size}).map([&](size_t count) {
     ended = count < size;
@@ -132,9 +139,26 @@ void TextStream::State::append_utf8() {
   bytes.erase(0, bytes.size() - rest.size());
 }
 
+// CRLF and CR become LF, which is all the same to YAML and JSON.
+void TextStream::State::unify_line_breaks(size_t from) {
+  std::string_view rest(&buffer[from], filled - from);
+  if (!after_carriage_return && rest.find('\r') == std::string_view::npos) return;
+  for (filled = from; !rest.empty();) {
+    if (std::exchange(after_carriage_return, false) && rest.front() == '\n') rest.remove_prefix(1);
+    const size_t size = std::min(rest.find('\r'), rest.size());
+    std::memmove(&buffer[filled], rest.data(), size);
+    filled += size;
+    if (size == rest.size()) break;
+    buffer[filled++] = '\n';
+    after_carriage_return = true;
+    rest.remove_prefix(size + 1);
+  }
+}
+
 Result<> TextStream::State::extend() {
   std::memmove(buffer.data(), &buffer[consumed], filled - consumed);
   filled -= std::exchange(consumed, 0);
+  const size_t old_end = filled;
   const Result<std::string_view> piece = read_piece();
   if (!piece) return fail(piece.error());
   const bool first = !std::exchange(started, true);
@@ -147,22 +171,19 @@ Result<> TextStream::State::extend() {
   filled += plain;
   if (plain > 0) at_line_start = buffer[filled - 1] == '\n';
   raw += piece->substr(plain);
-  return (utf16 ? decode_utf16() : Result<>()).map([this] { append_utf8(); });
+  return (utf16 ? decode_utf16() : Result<>()).map([&] {
+    append_utf8();
+    unify_line_breaks(old_end);
+  });
 }
 
 Result<TextStream> TextStream::open(const std::string& path) {
   const bool piped = path == "-";
-  TextStream stream(std::string_view(), file_name(path));
+  const std::string name = file_name(path);
   const int descriptor =
       piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return fail("cannot be opened: " + system_cause(), {stream.name()});
-  // zlib passes on what is not gzip as it is.
-  stream.state_->file.reset(gzdopen(descriptor, "rb"));
-  if (!stream.state_->file) {
-    close(descriptor);
-    return fail("cannot be opened: out of memory", {stream.name()});
-  }
-  return stream;
+  if (descriptor < 0) return fail("cannot be opened: " + system_cause(), {name});
+  return TextStream(gunzipped(file_reader(descriptor, name), name), name);
 }
 
 TextStream::TextStream(std::string_view text, std::string name) : state_(std::make_unique<State>()) {

@@ -1,5 +1,5 @@
-// A file or text, piece by piece, as UTF-8. Undoes gzip and UTF-16 and drops byte order marks; malformed
-// bytes become U+FFFD, as they do for kubectl. For one thread at a time.
+// A file or text, piece by piece, as UTF-8 with '\n' for every line break. Undoes gzip and UTF-16 and drops
+// byte order marks; malformed bytes become U+FFFD, as they do for kubectl. For one thread at a time.
 #pragma once
 
 #include <functional>

@@ -4,8 +4,12 @@
 
 #include <utility>
 
+#include "base/text.h"
+#include "input/base64.h"
 #include "input/limits.h"
+#include "input/missing_separator.h"
 #include "input/read_ahead.h"
+#include "input/remedies.h"
 #include "input/scalars.h"
 #include "input/yaml_anchors.h"
 #include "input/yaml_block.h"
@@ -16,13 +20,32 @@ namespace {
 
 using EventType = YamlEvent::Type;
 
-// Nothing for a string.
-std::optional<Scalar> resolve(const YamlEvent& scalar) {
+// Nothing for bytes that are not text: no field that berth reads takes them.
+std::optional<Scalar> binary_text(std::string_view base64) {
+  std::optional<std::string> bytes = decode_base64(base64);
+  if (!bytes) return std::nullopt;
+  for (std::string_view rest = *bytes; !rest.empty(); rest.remove_prefix(utf8_size(rest))) {
+    if (utf8_size(rest) == 0) return std::nullopt;
+  }
+  return Scalar{Value::Kind::String, std::move(*bytes)};
+}
+
+// Nothing for a string that means what it says.
+Result<std::optional<Scalar>> resolve(const YamlEvent& scalar) {
   constexpr std::string_view kStandard = "tag:yaml.org,2002:";
   if (scalar.tag.empty()) return scalar.plain ? resolve_plain_scalar(scalar.text) : std::nullopt;
   const std::string_view type = scalar.tag.starts_with(kStandard) ? scalar.tag.substr(kStandard.size()) : "";
-  const bool typed = type == "int" || type == "float" || type == "bool" || type == "null";
-  return typed ? resolve_plain_scalar(scalar.text) : std::nullopt;
+  if (type == "binary") return binary_text(scalar.text);
+  if (type != "int" && type != "float" && type != "bool" && type != "null") return std::nullopt;
+  if (std::optional<Scalar> typed = resolve_plain_scalar(scalar.text)) return typed;
+  return fail("invalid YAML: the value is not what its tag says; remove the tag");
+}
+
+// For the refusal of the last object, which may lack what it is refused for.
+Result<> suspecting_cut(Result<> taken, bool may_be_cut) {
+  if (!taken && may_be_cut && taken.error().cause.find("; ") == std::string::npos)
+    taken.error().cause += "; is the file cut short?";
+  return taken;
 }
 
 // Where a value goes.
@@ -48,7 +71,8 @@ class Reader {
       root_column_ = event().column;
       if (auto read = object(document, 0); !read) return read;
       if (document.root().is_null()) continue;
-      if (auto taken = sink_.document(document.root(), document.root().line()); !taken) return taken;
+      if (auto taken = sink_.document(document.root(), document.root().line()); !taken)
+        return suspecting_cut(taken, events_.ends_in_mid_line());
     }
   }
 
@@ -61,7 +85,9 @@ class Reader {
     events_.start_object();
     anchors_.start_object();
     if (auto read = value({&document, {}, event().line, depth}); !read) return read;
-    if (options_.duplicates == DuplicateKeys::KeepLast) keep_last_of_duplicate_keys(document);
+    if (options_.duplicates == DuplicateKeys::KeepAll) return {};
+    if (auto single = depth == 0 ? check_single_object(document.root()) : Result<>(); !single) return single;
+    keep_last_of_duplicate_keys(document);
     return {};
   }
 
@@ -69,6 +95,7 @@ class Reader {
     if (event().type == EventType::Alias) return alias(place);
     const std::string anchor(event().anchor);
     const size_t start = place.document->slots().size();
+    if (start >= kMaxObjectValues) return refuse(too_many_values());
     Result<> read = event().type == EventType::Scalar ? scalar(place) : collection(place);
     if (!read || anchor.empty()) return read;
     read = anchors_.define(anchor, Value(&place.document->slots()[start]), events_.bytes_read());
@@ -88,7 +115,9 @@ class Reader {
     if (event().plain && event().tag.empty() && is_non_finite_scalar(event().text)) {
       return refuse("Kubernetes has no .inf or .nan; quote it if it is text");
     }
-    const std::optional<Scalar> typed = resolve(event());
+    const Result<std::optional<Scalar>> resolved = resolve(event());
+    if (!resolved) return refuse(resolved.error().cause);
+    const std::optional<Scalar>& typed = *resolved;
     const std::string_view text = place.document->store(typed ? typed->text : event().text);
     place.document->add(typed ? typed->kind : Value::Kind::String, place.key, text, place.line);
     return {};
@@ -112,7 +141,8 @@ class Reader {
   }
 
   Result<> member(Place place) {
-    const bool merges = event().plain && event().text == "<<";
+    const bool merges =
+        event().text == "<<" && (event().tag.empty() ? event().plain : event().tag.ends_with(":merge"));
     const Result<std::string_view> name = key(place);
     if (!name) return fail(name.error());
     place.key = *name;
@@ -128,12 +158,14 @@ class Reader {
     if (event().type == EventType::Map || event().type == EventType::List) {
       return refuse("invalid YAML: a key is not text; is this a template that has not been rendered?");
     }
+    if (event().plain && starts_invisibly(event().text))
+      return refuse(fmt::format("a key starts with an invisible character{}", remedy_for_line(event().text)));
     std::vector<Value::Slot>& slots = place.document->slots();
     const size_t start = slots.size();
     if (auto read = value(place); !read) return fail(read.error());
     const Value::Slot slot = slots[start];
     if (slot.kind == Value::Kind::Null || slot.kind == Value::Kind::Map || slot.kind == Value::Kind::List) {
-      return refuse("invalid YAML: a key is not text");
+      return refuse("invalid YAML: a key is not text; put it in quotes");
     }
     slots.pop_back();
     return slot.text;
@@ -178,7 +210,8 @@ class Reader {
       }
       left = std::max(left - 1, 0);
       if (auto read = object(item, place.depth + 1); !read) return read;
-      if (auto taken = sink_.item(item.root(), item.root().line()); !taken) return taken;
+      if (auto taken = sink_.item(item.root(), item.root().line()); !taken)
+        return suspecting_cut(taken, events_.is_at_end() && place.document->root()["kind"].is_null());
     }
   }
 

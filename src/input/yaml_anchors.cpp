@@ -46,10 +46,10 @@ Result<Value> YamlAnchors::expand(std::string_view name, int depth, size_t bytes
 
 // A long List may repeat a large anchor in every item, so the total may grow with the text.
 Result<> YamlAnchors::charge(size_t bytes, size_t bytes_read) {
-  constexpr size_t kGrowth = 200;
   object_bytes_ += bytes;
   total_bytes_ += bytes;
-  if (object_bytes_ <= kMaxObjectBytes && total_bytes_ <= kMaxObjectBytes + kGrowth * bytes_read) return {};
+  if (object_bytes_ <= kMaxObjectBytes && total_bytes_ <= kMaxObjectBytes + kMaxAliasGrowth * bytes_read)
+    return {};
   return fail(fmt::format("its YAML aliases expand to more than {} MiB", kMaxObjectMebibytes));
 }
 

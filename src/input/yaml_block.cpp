@@ -79,7 +79,7 @@ class BlockScanner {
   std::string_view plain_key(std::string_view written) {
     const bool is_text =
         is_surely_text(written) || !(resolve_plain_scalar(written) || is_non_finite_scalar(written));
-    if (!is_text || written.back() == ' ' || written == "<<") lines_.give_up();
+    if (!is_text || written.back() == ' ' || written == "<<" || starts_invisibly(written)) lines_.give_up();
     return written;
   }
 

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstring>
 #include <optional>
 
 #include "input/limits.h"
 #include "input/remedies.h"
+#include "input/yaml_dialect.h"
 
 namespace berth {
 namespace {
@@ -52,14 +54,33 @@ std::optional<YamlEvent> translate(const yaml_event_t& event) {
   }
 }
 
-std::string_view remedy(std::string_view problem, std::string_view line) {
-  if (const std::string_view visible = remedy_for_line(line); !visible.empty()) return visible;
-  if (problem == "found unexpected end of stream") return "; is a quote missing, or the file cut short?";
-  if (problem.starts_with("mapping values are not allowed")) {
-    return "; check the indentation, or quote a value that holds \": \"";
+constexpr std::string_view kNoColon = "could not find expected ':'";
+constexpr std::string_view kNoComma = "did not find expected ',' or";
+constexpr std::string_view kNoQuote = "found unexpected end of stream";
+constexpr std::string_view kNoSeparator = "did not find expected <document start>";
+
+// By the start of libyaml's words.
+constexpr auto kProblemRemedies = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {kNoQuote, "; is a quote missing, or the file cut short?"},
+    {kNoComma, "; is a comma or a bracket missing, or the file cut short?"},
+    {kNoColon, "; a key needs a colon and a space after it, unless the file is cut short"},
+    {kNoSeparator, "; put --- between objects, or kubectl ignores what follows"},
+    {"mapping values are not allowed", "; check the indentation, or quote a value that holds \": \""},
+    {"did not find expected key", "; check the indentation"},
+    {"did not find expected '-' indicator", "; check the indentation"},
+    {"did not find expected node content", "; is there a stray comma or bracket, or is the file cut short?"},
+    {"found character that cannot start any token", "; quote a value that starts with @, % or `"},
+    {"block sequence entries are not allowed", "; start the list on a new line, or quote the dash"},
+    {"found unknown escape character", "; double the backslash, or use single quotes"},
+    {"did not find expected alphabetic or numeric", "; quote a value that starts with * or &"},
+});
+
+std::string_view remedy(std::string_view problem, std::string_view first_line, std::string_view line) {
+  for (const std::string_view visible : {remedy_for_start(first_line), remedy_for_line(line)}) {
+    if (!visible.empty()) return visible;
   }
-  if (problem == "did not find expected key" || problem == "did not find expected '-' indicator") {
-    return "; check the indentation";
+  for (const auto& [start, advice] : kProblemRemedies) {
+    if (problem.starts_with(start)) return advice;
   }
   return {};
 }
@@ -67,7 +88,7 @@ std::string_view remedy(std::string_view problem, std::string_view line) {
 // libyaml counts these as lines too, and then its lines are not those of the text.
 bool has_other_line_breaks(std::string_view text) {
   return std::ranges::any_of(
-      std::array{"\r", "\xc2\x85", "\xe2\x80\xa8", "\xe2\x80\xa9"},
+      std::array{"\xc2\x85", "\xe2\x80\xa8", "\xe2\x80\xa9"},
       [text](const char* other) { return text.find(other) != std::string_view::npos; });
 }
 
@@ -78,6 +99,7 @@ struct YamlEvents::State {
   Result<size_t> read(unsigned char* buffer, size_t room);
   std::string_view recent_from(int line) const;
   std::string_view recent_line(int line) const;
+  int last_line() const;
   Error error() const;
 
   TextStream* text = nullptr;
@@ -94,6 +116,9 @@ struct YamlEvents::State {
   int recent_first_line = 1;
   // Whether a new parser could take over, given the text from some line on.
   bool can_start_anew = true;
+  bool has_marks = false;
+  bool has_ended = false;
+  std::string unmarked;  // the current scalar
 };
 
 Result<size_t> YamlEvents::State::read(unsigned char* buffer, size_t room) {
@@ -103,17 +128,22 @@ Result<size_t> YamlEvents::State::read(unsigned char* buffer, size_t room) {
   while (text->window().empty()) {
     const Result<bool> more = text->extend();
     if (!more) return fail(more.error());
-    if (!*more) return 0;
+    has_ended = !*more;
+    if (has_ended) return 0;
   }
-  const std::string_view piece = text->window().substr(0, room);
-  std::memcpy(buffer, piece.data(), piece.size());
+  const std::string_view piece = text->window().substr(0, room / kMostMarkedBytes);
   const size_t stale = recent.size() - std::min(recent.size(), room);
   recent_first_line += count_lines(std::string_view(recent).substr(0, stale));
-  recent.erase(0, stale).append(piece);
-  can_start_anew = can_start_anew && !has_other_line_breaks(recent);
+  const size_t kept = recent.erase(0, stale).size();
+  has_marks = add_marks(recent.append(piece), kept) || has_marks;
   text->consume(piece.size());
-  bytes_read += piece.size();
-  return piece.size();
+  // One of them may have begun in the last piece.
+  const std::string_view fresh = std::string_view(recent).substr(kept - std::min<size_t>(kept, 2));
+  can_start_anew = can_start_anew && !has_other_line_breaks(fresh);
+  const size_t size = recent.size() - kept;
+  std::memcpy(buffer, &recent[kept], size);
+  bytes_read += size;
+  return size;
 }
 
 std::string_view YamlEvents::State::recent_from(int line) const {
@@ -129,24 +159,34 @@ std::string_view YamlEvents::State::recent_line(int line) const {
   return rest.substr(0, rest.find('\n'));
 }
 
+int YamlEvents::State::last_line() const {
+  return recent_first_line + count_lines(recent) - (recent.ends_with('\n') ? 1 : 0);
+}
+
 Error YamlEvents::State::error() const {
   if (read_error) return *read_error;
   const std::string_view problem = parser.problem == nullptr ? "out of memory" : parser.problem;
   if (parser.error == YAML_READER_ERROR) {
-    const size_t offset = parser.problem_offset - (bytes_read - parser_start - recent.size());
-    return {fmt::format("invalid YAML: {}; is this a text file?", problem),
-            {{}, recent_first_line + count_lines(std::string_view(recent).substr(0, offset))}};
+    const std::string_view seen = recent;
+    const size_t offset =
+        std::min(parser.problem_offset - (bytes_read - parser_start - seen.size()), seen.size());
+    return {fmt::format("invalid YAML: {}{}", problem, remedy_for_character(seen.substr(offset))),
+            {{}, recent_first_line + count_lines(seen.substr(0, offset))}};
   }
   // These two are noticed long after the line that is at fault.
-  const bool late = problem == "found unexpected end of stream" || problem == "could not find expected ':'";
-  const int line = first_line + static_cast<int>((late ? parser.context_mark : parser.problem_mark).line);
-  return {fmt::format("invalid YAML: {}{}", problem, remedy(problem, recent_line(line))), {{}, line}};
+  const bool late = problem == kNoQuote || problem == kNoColon;
+  const yaml_mark_t& mark = late ? parser.context_mark : parser.problem_mark;
+  // The end of the text counts as its last line.
+  const int line = std::min(first_line + static_cast<int>(mark.line), can_start_anew ? last_line() : INT_MAX);
+  return {fmt::format("invalid YAML: {}{}", problem, remedy(problem, recent_line(1), recent_line(line))),
+          {{}, line}};
 }
 
 void YamlEvents::State::start(int line) {
   first_line = recent_first_line = object_line = line;
   parser_start = object_start = bytes_read;
   recent.clear();
+  has_marks = has_ended = false;
   const auto feed = [](void* data, unsigned char* buffer, size_t room, size_t* size) {
     auto& state = *static_cast<State*>(data);
     const Result<size_t> count = state.read(buffer, room);
@@ -178,6 +218,7 @@ Result<> YamlEvents::advance() {
       state_->can_start_anew = false;
     if (const std::optional<YamlEvent> event = translate(state_->event)) {
       current_ = *event;
+      if (state_->has_marks) current_.text = state_->unmarked = without_marks(event->text);
       current_.line = state_->first_line + static_cast<int>(state_->event.start_mark.line);
       return {};
     }
@@ -185,6 +226,10 @@ Result<> YamlEvents::advance() {
 }
 
 size_t YamlEvents::bytes_read() const { return state_->bytes_read; }
+
+bool YamlEvents::is_at_end() const { return state_->has_ended && current_.line > state_->last_line(); }
+
+bool YamlEvents::ends_in_mid_line() const { return is_at_end() && !state_->recent.ends_with('\n'); }
 
 void YamlEvents::start_object() {
   state_->object_start = state_->bytes_read;
@@ -198,7 +243,7 @@ std::optional<int> YamlEvents::give_back_item() {
     return std::nullopt;
   const std::string_view rest = state_->recent_from(current_.line);
   if (!rest.starts_with(std::string(column, ' ') + "- ")) return std::nullopt;
-  state_->text->unread(rest);
+  state_->text->unread(without_marks(rest));
   state_->bytes_read -= rest.size();
   return column;
 }

@@ -34,6 +34,9 @@ class YamlEvents {
   const YamlEvent& current() const { return current_; }
 
   size_t bytes_read() const;
+  // Whether it is the end of the text that closed the current map or list.
+  bool is_at_end() const;
+  bool ends_in_mid_line() const;
   // Starts a new count towards kMaxObjectBytes.
   void start_object();
 

@@ -12,6 +12,13 @@
 namespace berth {
 namespace {
 
+std::string fault_of_record(const Result<Value>& record) {
+  if (!record) return record.error().cause;
+  if (record->is_list()) return "it is a list";
+  if (!parse_time((*record)["time"].text())) return "its time is not of the form 2026-01-02T03:04:05Z";
+  return "a field is missing or of the wrong type";
+}
+
 class LogReader {
  public:
   explicit LogReader(NameFilter wanted) : wanted_(wanted) {}
@@ -42,17 +49,21 @@ class LogReader {
     bool has_records = false;
     int skipped = 0;
     int first_skipped = 0;
+    std::string first_fault;
   };
 
   tl::unexpected<Error> not_a_log() const {
-    return fail("this is not a decision log, which berth run --decision-log writes",
-                {file_.place.file, std::max(file_.first_skipped, 1)});
+    return fail(
+        "this is not a decision log, which berth run --decision-log writes with one record on each line" +
+            file_.first_fault,
+        {file_.place.file, std::max(file_.first_skipped, 1)});
   }
 
   Result<> take(std::string_view line) {
     ++file_.place.line;
     if (trim(line).empty()) return {};
-    const Value tree = parser_.parse(line).value_or(Value());
+    const Result<Value> parsed = parser_.parse(line);
+    const Value tree = parsed.value_or(Value());
     const int64_t version = tree["version"].integer().value_or(0);
     const Value name = tree["name"];
     const bool is_named = name.kind() == Value::Kind::String;
@@ -64,7 +75,10 @@ class LogReader {
     }
     const bool is_record = version > 0 && is_named && (!wanted_(name.text()) || keep(tree));
     file_.has_records = file_.has_records || is_record;
-    if (!is_record && file_.skipped++ == 0) file_.first_skipped = file_.place.line;
+    if (is_record || file_.skipped++ > 0) return {};
+    file_.first_skipped = file_.place.line;
+    if (line.find(R"("version")") != std::string_view::npos)
+      file_.first_fault = ": " + fault_of_record(parsed);
     return {};
   }
 
@@ -83,8 +97,9 @@ class LogReader {
     if (!file_.has_records && (skipped_whole_lines || !unended.starts_with(R"({"version")")))
       return not_a_log();
     const std::string more = file_.skipped == 1 ? "" : fmt::format(", and {} more", file_.skipped - 1);
-    logs_.warnings.push_back({skipped_whole_lines ? "skipped a line that is not a whole record" + more
-                                                  : "skipped the last line, which is cut short",
+    logs_.warnings.push_back({skipped_whole_lines
+                                  ? "skipped a line that is not a whole record" + more + file_.first_fault
+                                  : "skipped the last line, which is cut short",
                               {file_.place.file, file_.first_skipped}});
     return {};
   }

@@ -3,6 +3,7 @@
 #include "fuzz/fuzz.h"
 #include "fuzz/reading.h"
 #include "input/json.h"
+#include "input/json_stream.h"
 
 namespace berth {
 namespace {
@@ -17,6 +18,15 @@ bool is_object_or_list(Value root) {
   return root.is_map() && root.begin() != root.end();
 }
 
+// A List's earlier items have then been read as JSON, which YAML does not take in every case.
+bool is_left_to_yaml(std::string_view text) {
+  struct : DocumentSink {
+    Result<> document(Value /*root*/, int /*line*/) override { return {}; }
+  } sink;
+  TextStream stream(text, "input");
+  return read_json(stream, {.stream_items = true}, sink).value_or(std::nullopt).has_value();
+}
+
 }  // namespace
 
 void fuzz(std::string_view input) {
@@ -26,7 +36,10 @@ void fuzz(std::string_view input) {
   const std::string text = filler_before(input, ' ').append(input);
   const Result<Value> tree = library.parse_with_lines(text);
   require(tree || tree.error().source.line > 0, "an error names the line");
+  if (!tree && is_left_to_yaml(text)) return;
   for (const bool with_lines : {false, true}) {
+    // Only a stream takes a lone CR for a line break.
+    if (with_lines && input.find('\r') != input.npos) continue;
     const Reading quick = Reading::item_by_item(text, with_lines);
     if (quick.error) {
       require(!tree || !is_object_or_list(*tree), "the splitter takes what simdjson takes");

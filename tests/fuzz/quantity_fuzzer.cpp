@@ -4,14 +4,14 @@
 #include <limits>
 
 #include "api/quantity.h"
-#include "base/text.h"
 #include "fuzz/fuzz.h"
 
 namespace berth {
 namespace {
 
 long double estimate(std::string_view text) {
-  const std::string copy(trim(text));
+  std::string copy(text);
+  std::erase_if(copy, [](char c) { return c == ' ' || static_cast<signed char>(c) < 0; });
   const size_t digits = std::min(copy.find_first_not_of("+-.0123456789"), copy.size());
   const std::string suffix = copy.substr(digits);
   const long double number = std::strtold(copy.substr(0, digits).c_str(), nullptr);

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "client/credentials.h"
-#include "client/pem.h"
 #include "client/server_json.h"
 #include "client/url.h"
+#include "input/base64.h"
 
 namespace berth {
 namespace {

@@ -1,0 +1,14 @@
+// Base64, as kubeconfigs and YAML's !!binary have it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace berth {
+
+std::string encode_base64(std::string_view bytes);
+// Line breaks are ignored.
+std::optional<std::string> decode_base64(std::string_view text);
+
+}  // namespace berth

@@ -1,0 +1,99 @@
+#include "input/gzip.h"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include "input/limits.h"
+
+namespace berth {
+namespace {
+
+// zlib's own gzread cannot tell how much it has taken from a pipe.
+class Gunzip {
+ public:
+  Gunzip(ByteReader packed, std::string name) : packed_(std::move(packed)), name_(std::move(name)) {}
+  Gunzip(const Gunzip&) = delete;
+  Gunzip& operator=(const Gunzip&) = delete;
+  ~Gunzip() { inflateEnd(&stream_); }
+
+  Result<size_t> read(std::span<char> room) {
+    if (buffer_.empty()) {
+      if (auto started = start(); !started) return fail(started.error());
+    }
+    if (is_gzip_) return unpack(room);
+    const size_t copied = unread_.copy(room.data(), room.size());
+    unread_.remove_prefix(copied);
+    if (copied == room.size() || ended_) return copied;
+    return packed_(room.subspan(copied)).map([copied](size_t count) { return copied + count; });
+  }
+
+ private:
+  Result<> start() {
+    constexpr size_t kBufferBytes = size_t{32} << 10;
+    constexpr int kGzipOnly = 16 + MAX_WBITS;
+    buffer_.resize(kBufferBytes);
+    if (auto filled = refill(); !filled) return filled;
+    is_gzip_ = unread_.starts_with("\x1f\x8b");
+    if (is_gzip_ && inflateInit2(&stream_, kGzipOnly) != Z_OK) return fail("out of memory", {name_});
+    return {};
+  }
+
+  Result<> refill() {
+    return packed_(buffer_).map([this](size_t count) {
+      unread_ = {buffer_.data(), count};
+      ended_ = count < buffer_.size();
+      packed_bytes_ += count;
+    });
+  }
+
+  Result<size_t> unpack(std::span<char> room) {
+    stream_.next_out = reinterpret_cast<Bytef*>(room.data());
+    stream_.avail_out = static_cast<uInt>(room.size());
+    while (stream_.avail_out > 0 && (in_member_ || !unread_.empty() || !ended_)) {
+      if (auto stepped = unread_.empty() && !ended_ ? refill() : step(); !stepped)
+        return fail(stepped.error());
+    }
+    const size_t count = room.size() - stream_.avail_out;
+    unpacked_bytes_ += count;
+    if (unpacked_bytes_ <= kMaxObjectBytes + kMaxGzipGrowth * packed_bytes_) return count;
+    return fail(fmt::format("it unpacks to more than {} times its size; if that is meant, gunzip it first",
+                            kMaxGzipGrowth),
+                {name_});
+  }
+
+  // Joined files are several members, and tar may pad the last with zeros.
+  Result<> step() {
+    if (!in_member_) unread_.remove_prefix(std::min(unread_.find_first_not_of('\0'), unread_.size()));
+    if (!in_member_ && unread_.empty()) return {};
+    stream_.next_in = reinterpret_cast<Bytef*>(&buffer_[unread_.data() - buffer_.data()]);
+    stream_.avail_in = static_cast<uInt>(unread_.size());
+    const int status = inflate(&stream_, Z_NO_FLUSH);
+    unread_.remove_prefix(unread_.size() - stream_.avail_in);
+    if (status == Z_BUF_ERROR) return fail("the gzip data is cut short", {name_});
+    if (status != Z_OK && status != Z_STREAM_END) return fail("the gzip data is damaged", {name_});
+    in_member_ = status == Z_OK;
+    if (!in_member_) inflateReset(&stream_);
+    return {};
+  }
+
+  ByteReader packed_;
+  std::string name_;
+  std::string buffer_;
+  std::string_view unread_;  // of the buffer
+  z_stream stream_{};
+  size_t packed_bytes_ = 0;
+  size_t unpacked_bytes_ = 0;
+  bool ended_ = false;
+  bool is_gzip_ = false;
+  bool in_member_ = false;
+};
+
+}  // namespace
+
+ByteReader gunzipped(ByteReader packed, std::string name) {
+  return [gunzip = std::make_shared<Gunzip>(std::move(packed), std::move(name))](std::span<char> room) {
+    return gunzip->read(room);
+  };
+}
+
+}  // namespace berth
