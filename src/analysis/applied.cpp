@@ -2,6 +2,7 @@
 
 #include "analysis/mistakes.h"
 #include "analysis/unjudged.h"
+#include "base/format.h"
 #include "base/text.h"
 #include "input/objects.h"
 
@@ -34,7 +35,9 @@ InputObject with_own_name(InputObject input, size_t number) {
 
 void Applied::add(const InputObject& input, std::string_view default_namespace) {
   if (is_helm_test(input.tree)) return;
+  rendered_from_.note(input);
   if (!input.object) {
+    if (!is_first_of_its_name(input, default_namespace)) return;
     std::optional<NotJudged> unknown = unknown_kind(input, default_namespace);
     if (unknown) return not_judged_.push_back(std::move(*unknown));
     ++other_objects_;
@@ -45,7 +48,7 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
       input.name.empty() && positions_.contains({input.object->kind, input.object->meta.key()});
   Manifest manifest = manifest_of(shares_prefix ? with_own_name(input, manifests_.size()) : input);
   if (!manifest.makes_pods()) {
-    ++other_objects_;
+    if (is_first_of_its_name(input, default_namespace)) ++other_objects_;
     return manifests_.push_back(std::move(manifest));
   }
   if (documents_ == Documents::Keep) manifest.document = copy_document(input.tree);
@@ -57,6 +60,13 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
   warnings_.push_back({"Duplicate", subject_of(*input.object),
                        "it replaces the one at " + earlier.source.text(), input.source});
   earlier = std::move(manifest);
+}
+
+bool Applied::is_first_of_its_name(const InputObject& input, std::string_view default_namespace) {
+  const std::string_view ns = input.ns.empty() ? default_namespace : input.ns;
+  return input.name.empty() ||
+         other_names_.insert(fmt::format("{} {} {} {}", input.api_version, input.kind, ns, input.name))
+             .second;
 }
 
 std::vector<Manifest> Applied::take_manifests() {

@@ -152,7 +152,8 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
   const std::vector<Manifest>& manifests = applied.manifests();
   Checked checked{.not_judged = applied.not_judged(),
                   .warnings = applied.warnings(),
-                  .other_objects = applied.other_objects()};
+                  .other_objects = applied.other_objects(),
+                  .rendered_from = applied.rendered_from()};
   for (const Manifest& manifest : manifests) {
     if (manifest.makes_pods())
       std::ranges::move(mistakes_in(setup.scene.cluster(), manifest), std::back_inserter(checked.warnings));

@@ -30,6 +30,7 @@ struct Checked {
   std::vector<NotJudged> not_judged;
   std::vector<Warning> warnings;
   int64_t other_objects = 0;
+  RenderedFrom rendered_from;
 };
 
 enum class Fixes : uint8_t { Search, Skip };

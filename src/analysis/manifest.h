@@ -1,6 +1,8 @@
 // One object of -f. Immutable, and cheap to copy.
 #pragma once
 
+#include <map>
+
 #include "admission/new_pod.h"
 #include "base/document.h"
 #include "base/error.h"
@@ -21,6 +23,17 @@ struct Manifest {
 
   bool makes_pods() const { return new_pod || object->kind == Kind::Pod || is_workload(object->kind); }
   bool is_stored_pod() const { return object->kind == Kind::Pod && !new_pod; }
+};
+
+// The Helm template that each object of -f came from.
+class RenderedFrom {
+ public:
+  void note(const InputObject& input);
+  // For a line of an object that was noted. Empty if it has no template.
+  std::string_view operator()(const Source& source) const;
+
+ private:
+  std::map<std::pair<std::string, int>, std::string> from_line_;
 };
 
 DocumentPtr copy_document(Value tree);

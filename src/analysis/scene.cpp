@@ -18,7 +18,7 @@ void Scene::add(const ObjectPtr& object) {
 
 void Scene::mark_forbidden(Kind kind, bool own_namespaces_read) {
   mark_listed(kind);
-  if (!own_namespaces_read) settings_.unread.push_back(kind);
+  if (!own_namespaces_read) mark_unread(kind);
   if (kind == Kind::Node || kind == Kind::Pod) room_hidden_ = true;
 }
 

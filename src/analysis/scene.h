@@ -20,6 +20,8 @@ class Scene {
   void mark_listed(Kind kind) { listed_.set(static_cast<size_t>(kind)); }
   // The caller may not list the kind, or not in all namespaces.
   void mark_forbidden(Kind kind, bool own_namespaces_read = false);
+  // The input may lack objects of the kind, so a pod that names a missing one is not refused for that.
+  void mark_unread(Kind kind) { settings_.unread.push_back(kind); }
   // Call it once, after the cluster's last object.
   void finish_loading();
 

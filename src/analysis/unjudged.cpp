@@ -2,7 +2,8 @@
 
 #include "api/workload.h"
 #include "base/format.h"
-#include "input/objects.h"
+#include "base/text.h"
+#include "input/dump.h"
 
 namespace berth {
 namespace {
@@ -59,6 +60,8 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
                     least)};
   if (std::ranges::count(kQuietGroups, group) + std::ranges::count(kQuietKinds, input.kind) > 0)
     return std::nullopt;
+  if (group == "kustomize.config.k8s.io")
+    return NotJudged{subject, "berth applies none of its changes; pipe in what kustomize build makes of it"};
   const bool is_custom = group.find('.') != std::string_view::npos;
   return NotJudged{subject, is_custom
                                 ? "a custom resource that may make pods"
@@ -119,6 +122,36 @@ std::vector<NotJudged> missing_kinds(const Scene& scene) {
     if (!scene.accounts_for(kind)) missing.push_back(missing_kind(kind, consequence));
   }
   return missing;
+}
+
+std::vector<NotJudged> gaps_in(const Dump& dump, const Scene& scene) {
+  const std::string subject(dump.name());
+  const std::string count = counted(dump.namespaces, "namespace");
+  // Every cluster has more namespaces than kube-system and the current one.
+  const std::string reach =
+      dump.form == Dump::Form::MustGather
+          ? fmt::format(
+                "it has the pods of only {}, and by default none of users' own, so nodes may look "
+                "emptier than they are",
+                count)
+      : dump.namespaces <= 2
+          ? fmt::format(
+                "it was taken without -A, and has the pods of only {}, so nodes may look emptier than "
+                "they are",
+                count)
+          : fmt::format(
+                "it has the pods of {}; if the cluster has more, nodes may look emptier than they are",
+                count);
+  std::vector<NotJudged> gaps = {{subject, reach}};
+  std::vector<std::string> plurals;
+  for (const KindInfo& each : all_kinds()) {
+    if (each.served == KindInfo::Served::Always && !scene.accounts_for(each.kind))
+      plurals.emplace_back(each.plural);
+  }
+  if (!plurals.empty())
+    gaps.push_back(
+        {subject, fmt::format("it lacks these, and berth judged without them: {}", join(plurals, ", "))});
+  return gaps;
 }
 
 void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSettings> extenders,

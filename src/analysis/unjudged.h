@@ -8,6 +8,7 @@
 
 namespace berth {
 
+struct Dump;
 struct InputObject;
 
 // For an object of -f whose kind berth does not decode. Nothing if the kind is known to make no pods.
@@ -25,6 +26,8 @@ std::vector<NotJudged> out_of_order(const Cluster& cluster, std::span<const Mani
 NotJudged missing_kind(Kind kind, std::string_view consequence);
 // The kinds that bear on every pod, and of which the input says nothing.
 std::vector<NotJudged> missing_kinds(const Scene& scene);
+// What the dump lacks, but for the kinds that other input has.
+std::vector<NotJudged> gaps_in(const Dump& dump, const Scene& scene);
 
 // Adds an entry for each extender that would have a say in where a pod, or a workload's pods, go.
 void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSettings> extenders,

@@ -37,7 +37,11 @@ void describe(Fields& f, PodGroup& group) {
 }
 
 void describe(Fields& f, PodDisruptionBudget& budget) {
-  describe(f, static_cast<PodGroup&>(budget));
+  // An empty selector takes every pod, but in v1beta1 it took none.
+  const Value tree = f.self().tree;
+  const auto has = [&](std::string_view part) { return tree["spec"]["selector"][part].slot()->extent > 1; };
+  if (tree["apiVersion"].text() != "policy/v1beta1" || has("matchLabels") || has("matchExpressions"))
+    describe(f, static_cast<PodGroup&>(budget));
   f.in("spec", 0, [&](Fields& spec) {
     std::string policy;
     spec("minAvailable", budget.min_available);

@@ -87,7 +87,10 @@ const KindInfo& info(Kind kind) { return kKinds[static_cast<size_t>(kind)]; }
 
 std::optional<Kind> find_kind(std::string_view api_version, std::string_view name) {
   std::string_view group = group_of(api_version);
-  if (group == "extensions") group = "apps";  // the workloads' home until Kubernetes 1.16
+  // The workloads' home until Kubernetes 1.16.
+  if (group == "extensions") group = name == info(Kind::Job).name ? "batch" : "apps";
+  // OpenShift's view of a Namespace, with the same labels and annotations.
+  if (name == "Project" && (api_version == "v1" || group == "project.openshift.io")) return Kind::Namespace;
   // This is the view of one that a project's members may read.
   if (name == "AppliedClusterResourceQuota") name = info(Kind::ClusterResourceQuota).name;
   for (const KindInfo& each : kKinds) {

@@ -127,6 +127,22 @@ void read_spec(Fields& spec, Workload& workload) {
   if (workload.kind == Kind::DeploymentConfig) read_deployment_config(spec, workload);
 }
 
+// extensions/v1beta1 and apps/v1beta1 had defaults of their own.
+void apply_old_defaults(Value tree, Workload& workload) {
+  const bool is_extension = tree["apiVersion"].text() == "extensions/v1beta1";
+  if (!is_extension && tree["apiVersion"].text() != "apps/v1beta1") return;
+  if (!workload.selector && !workload.pod.labels->empty())
+    workload.selector = Selector::of(*workload.pod.labels);
+  const Value spec = tree["spec"];
+  const bool has_update_strategy = workload.kind == Kind::DaemonSet || workload.kind == Kind::StatefulSet;
+  if (has_update_strategy && spec["updateStrategy"]["type"].text().empty())
+    workload.strategy.type = UpdateStrategy::Type::OnDelete;
+  if (!is_extension || workload.kind != Kind::Deployment) return;
+  const Value rolling = spec["strategy"]["rollingUpdate"];
+  if (rolling["maxSurge"].is_null()) workload.strategy.max_surge = {1};
+  if (rolling["maxUnavailable"].is_null()) workload.strategy.max_unavailable = {1};
+}
+
 void read_status(Fields& status, Workload& workload) {
   if (workload.kind == Kind::StatefulSet) status("updateRevision", workload.update_revision);
   if (workload.kind == Kind::DeploymentConfig) status("latestVersion", workload.latest_version);
@@ -165,6 +181,7 @@ void describe(Fields& f, Workload& workload) {
   describe(f, static_cast<PodGroup&>(workload));
   f.in("spec", 0, [&](Fields& spec) { read_spec(spec, workload); });
   f.in("status", 0, [&](Fields& status) { read_status(status, workload); });
+  apply_old_defaults(f.self().tree, workload);
 }
 
 }  // namespace berth

@@ -1,78 +1,19 @@
 #include "cli/offline.h"
 
 #include "admission/openshift_template.h"
-#include "cli/common_flags.h"
 #include "analysis/apply_limits.h"
+#include "base/format.h"
+#include "cli/cluster_files.h"
+#include "cli/common_flags.h"
 #include "cli/live_cluster.h"
 #include "cli/output.h"
 #include "client/kubeconfig.h"
+#include "input/objects.h"
 #include "input/text_fields.h"
-#include "report/snapshot_marker.h"
+#include "report/ci_formats.h"
 
 namespace berth {
 namespace {
-
-// What a fix may be for.
-bool can_be_patched(const Object& object) {
-  if (object.kind == Kind::Pod) return is_waiting(static_cast<const Pod&>(object));
-  return is_workload(object.kind) && object.meta.controller.is_default();
-}
-
-Permitted permitted_by(const SnapshotMarker& marker, Kind kind, const Applied& applied) {
-  const bool covers_applied = namespaces_of(applied) == std::set{marker.ns};
-  return covers_applied && std::ranges::count(marker.read_in_namespace, kind) > 0 ? Permitted::InOwnNamespaces
-                                                                                  : Permitted::Nowhere;
-}
-
-// -f must have been loaded.
-Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& needs, Loaded& loaded) {
-  for (const SnapshotMarker& marker : markers) {
-    if (marker.time) loaded.scene.note_time(*marker.time);
-    for (const Kind kind : marker.read) loaded.scene.mark_listed(kind);
-  }
-  for (const SnapshotMarker& marker : markers) {
-    for (const Kind kind : marker.forbidden) {
-      // Another file may hold what the snapshot lacks.
-      if (loaded.scene.accounts_for(kind) && std::ranges::count(marker.read_in_namespace, kind) == 0)
-        continue;
-      if (Result<> noted = note_forbidden(kind, permitted_by(marker, kind, loaded.applied), needs, loaded);
-          !noted)
-        return fail("when the snapshot was taken: " + noted.error().cause);
-    }
-  }
-  return {};
-}
-
-// Returns the markers of the snapshots among them.
-Result<std::vector<SnapshotMarker>> read_cluster_files(const OfflineFlags& flags, const Needs& needs,
-                                                       Loaded& loaded) {
-  Map<std::pair<Kind, ObjectKey>, DocumentPtr> documents;
-  std::vector<SnapshotMarker> markers;
-  int64_t objects = 0;
-  for (const std::string& path : flags.cluster_files) {
-    bool empty = true;
-    Result<> read = read_objects(path, {}, [&](const InputObject& input) -> Result<> {
-      empty = false;
-      if (is_snapshot_marker(input))
-        return read_snapshot_marker(input.tree).map([&](const SnapshotMarker& marker) {
-          markers.push_back(marker);
-        });
-      loaded.progress.show("Reading objects", ++objects, 0);
-      if (!input.object) return {};
-      loaded.scene.add(input.object);
-      if (needs.cluster_documents == Documents::Keep && can_be_patched(*input.object))
-        documents[{input.object->kind, input.object->meta.key()}] = copy_document(input.tree);
-      return {};
-    });
-    if (!read) return fail(read.error());
-    if (empty) return fail("holds no objects", {path});
-  }
-  loaded.document_of = [documents = std::move(documents)](Kind kind, const ObjectKey& key) {
-    const DocumentPtr* found = lookup(documents, std::pair(kind, key));
-    return found != nullptr ? *found : nullptr;
-  };
-  return markers;
-}
 
 Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
   Result<TemplateExpander> templates = TemplateExpander::with_parameters(flags.parameters);
@@ -96,11 +37,9 @@ Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loade
 }
 
 Result<> read_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
-  const Result<std::vector<SnapshotMarker>> markers = read_cluster_files(flags, needs, loaded);
-  if (!markers) return fail(markers.error());
-  return read_applied_files(flags, needs, loaded).and_then([&] {
-    return heed_markers(*markers, needs, loaded);
-  });
+  const Result<Provenance> provenance = read_cluster_files(flags.cluster_files, needs, loaded);
+  if (!provenance) return fail(provenance.error());
+  return read_applied_files(flags, needs, loaded).and_then([&] { return heed(*provenance, needs, loaded); });
 }
 
 // The context gives -f its namespace, and -f says which namespaces matter.
@@ -126,7 +65,8 @@ void Loaded::operator delete(Loaded* loaded, std::destroying_delete_t /*unused*/
 std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
   std::vector<Flag> flags = {
       {"-c,--cluster-file", &cluster_files,
-       "The cluster as it is: a file, a directory or -. Without it, the kubeconfig's cluster is read",
+       "The cluster as it is: a file, a directory, an archive or -. Without it, the kubeconfig's cluster is "
+       "read",
        "PATH"},
       {"-f,--filename", &files, "What is about to be applied: a file, a directory, or - for standard input",
        "PATH"},
@@ -147,7 +87,8 @@ void print_warnings(const Applied& applied) {
   constexpr size_t kMost = 20;
   const std::span<const Warning> warnings = applied.warnings();
   for (const Warning& each : warnings.first(std::min(kMost, warnings.size())))
-    print_warning({each.subject + ": " + each.message, each.source});
+    print_warning({fmt::format("{}: {}: {}", place_text(each.source, applied.rendered_from()(each.source)),
+                               each.subject, each.message)});
   if (warnings.size() > kMost)
     print_warning({std::to_string(warnings.size() - kMost) + " more, which berth check lists"});
 }

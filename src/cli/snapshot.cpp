@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <tuple>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -8,7 +9,6 @@
 #include "cli/snapshot_source.h"
 #include "cli/whole_file.h"
 #include "client/kubeconfig.h"
-#include "input/text_stream.h"
 #include "report/snapshot_items.h"
 
 namespace berth {
@@ -43,12 +43,15 @@ void warn_of_forbidden(const SnapshotMarker& marker) {
 
 // The shell makes `-c *.json` into one file to read and one to write.
 bool holds_something_else(const std::string& path) {
-  constexpr size_t kMarkerWithin = 200;
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error) || std::filesystem::is_empty(path, error)) return false;
-  Result<TextStream> text = TextStream::open(path);
-  return text && text->extend().value_or(false) &&
-         text->window().substr(0, kMarkerWithin).find(R"("kind":"Snapshot")") == std::string_view::npos;
+  bool is_snapshot = false;
+  // The first object settles it, and an error ends the reading there.
+  std::ignore = read_objects(path, {}, [&](const InputObject& input) -> Result<> {
+    is_snapshot = is_snapshot_marker(input);
+    return fail("");
+  });
+  return !is_snapshot;
 }
 
 Result<Exit> run_snapshot(const SnapshotFlags& flags) {

@@ -2,14 +2,30 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "base/error.h"
+#include "base/function_ref.h"
+#include "input/text_stream.h"
 
 namespace berth {
 
+using TextVisitor = FunctionRef<Result<>(TextStream&)>;
+
+struct InputFile {
+  // In an archive, it is the archive's name, a slash and the entry's path.
+  std::string name;
+  // Whether it was found in a directory or an archive, and not named by the user.
+  bool found = false;
+  // At most once, and during the visit.
+  FunctionRef<Result<>(TextVisitor)> read;
+};
+
+using FileVisitor = FunctionRef<Result<>(const InputFile&)>;
+
 // A file or "-" stands for itself. A directory stands for the .yaml, .yml and .json files under it, gzipped
-// or not, in order of name and without hidden ones; it is an error if there are none.
-Result<std::vector<std::string>> list_files(const std::string& path);
+// or not, in order of name and without hidden ones; it is an error if there are none. So does an archive, in
+// its own order.
+Result<> visit_files(const std::string& path, FileVisitor visitor);
+// The same for a file that is open, and of which nothing has been read.
+Result<> visit_files(TextStream& file, FileVisitor visitor);
 
 }  // namespace berth

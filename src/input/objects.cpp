@@ -5,7 +5,9 @@
 #include "api/decode.h"
 #include "base/text.h"
 #include "input/documents.h"
+#include "input/dump_logs.h"
 #include "input/files.h"
+#include "input/helm_sources.h"
 #include "input/remedies.h"
 
 namespace berth {
@@ -13,6 +15,9 @@ namespace {
 
 constexpr std::string_view kListSuffix = "List";
 constexpr const char* kIsTable = "this is a table, not objects; run kubectl get with -o json or -o yaml";
+constexpr const char* kIsInternal =
+    "this is an old kubectl's cluster-info dump, which holds its own internal form of the objects; run "
+    "kubectl get with -o json or -o yaml";
 
 // What the items of a list are, unless they say otherwise. A plain List leaves the kind empty.
 struct ItemType {
@@ -75,8 +80,9 @@ Result<> check_other_kind(std::string_view api_version, std::string_view kind) {
 
 class ObjectSink : public DocumentSink {
  public:
-  ObjectSink(const std::string& file, const InputOptions& options, ObjectVisitor visitor)
-      : options_(options), visitor_(visitor) {
+  ObjectSink(const std::string& file, const InputOptions& options, ObjectVisitor visitor,
+             const HelmSources* sources = nullptr)
+      : options_(options), visitor_(visitor), sources_(sources) {
     current_.source.file = file;
   }
 
@@ -118,6 +124,7 @@ class ObjectSink : public DocumentSink {
   Result<> take_list(Value list, int line) {
     if (auto checked = check_list(list, line); !checked) return checked;
     const ItemType type = item_type_of(list);
+    if (options_.on_list) options_.on_list(type.api_version, type.kind);
     for (const Value item : list["items"]) {
       if (auto taken = take(item, item.line() == 0 ? line : item.line(), type); !taken) return taken;
     }
@@ -130,7 +137,8 @@ class ObjectSink : public DocumentSink {
     const Value metadata = tree["metadata"];
     current_.kind = kind.is_null() ? type.kind : kind.text();
     current_.api_version = api_version.is_null() ? type.api_version : api_version.text();
-    if (current_.kind.empty()) return fail("the object has no kind");
+    if (current_.kind.empty())
+      return fail(tree["Items"].key().empty() ? "the object has no kind" : kIsInternal);
     if (current_.kind == "Table" && current_.api_version.starts_with("meta.k8s.io/")) {
       return fail(kIsTable);
     }
@@ -138,6 +146,7 @@ class ObjectSink : public DocumentSink {
     current_.name = metadata["name"].text();
     current_.source.line = line;
     current_.tree = tree;
+    if (sources_ != nullptr) current_.rendered_from = sources_->at(line);
     current_.object = nullptr;
     if (auto decoded = decode(); !decoded) return decoded;
     return visitor_(current_);
@@ -158,28 +167,51 @@ class ObjectSink : public DocumentSink {
 
   const InputOptions& options_;
   ObjectVisitor visitor_;
+  const HelmSources* sources_;
   InputObject current_;
   ItemType item_type_;
   bool type_is_known_ = false;
   std::vector<Document> waiting_;
 };
 
+// For the files that stand beside templates and patches, and are no objects themselves.
+std::string_view remedy_for_file(std::string_view path) {
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  if (name == "Chart.yaml") return "; this is a Helm chart, so pipe in what helm template makes of it";
+  if (name.starts_with("kustomization.")) return "; pipe in what kustomize build makes of this directory";
+  return {};
+}
+
 Result<> stream_objects(TextStream& text, const InputOptions& options, ObjectVisitor visitor) {
-  ObjectSink sink(text.name(), options, visitor);
-  return stream_documents(text, {.stream_items = true, .all_lines = options.all_lines}, sink);
+  const auto stream = [&](TextStream& filtered, const HelmSources* sources) {
+    ObjectSink sink(text.name(), options, visitor, sources);
+    return stream_documents(filtered, {.stream_items = true, .all_lines = options.all_lines}, sink);
+  };
+  // A fault in reading comes again.
+  const std::string_view start = text.extend() ? text.window() : "";
+  if (may_hold_logs(start)) {
+    TextStream filtered = without_logs(text);
+    return stream(filtered, nullptr);
+  }
+  if (!HelmSources::are_in(start)) return stream(text, nullptr);
+  HelmSources sources;
+  TextStream watched = sources.watch(text);
+  Result<> read = stream(watched, &sources);
+  if (const std::string_view from = read ? "" : sources.at(read.error().source.line); !from.empty())
+    read.error().cause += fmt::format(" (rendered from {})", from);
+  return read;
 }
 
 }  // namespace
 
 Result<> read_objects(const std::string& path, const InputOptions& options, ObjectVisitor visitor) {
-  const Result<std::vector<std::string>> files = list_files(path);
-  if (!files) return fail(files.error());
-  for (const std::string& file : *files) {
-    Result<TextStream> text = TextStream::open(file);
-    if (!text) return fail(text.error());
-    if (auto read = stream_objects(*text, options, visitor); !read) return read;
-  }
-  return {};
+  return visit_files(path, [&](const InputFile& file) { return read_objects(file, options, visitor); });
+}
+
+Result<> read_objects(const InputFile& file, const InputOptions& options, ObjectVisitor visitor) {
+  Result<> read = file.read([&](TextStream& text) { return stream_objects(text, options, visitor); });
+  if (!read && read.error().source.line > 0) read.error().cause += remedy_for_file(file.name);
+  return read;
 }
 
 Result<> visit_objects(Value tree, const Source& source, const InputOptions& options, ObjectVisitor visitor) {
@@ -191,7 +223,7 @@ Result<> visit_objects(Value tree, const Source& source, const InputOptions& opt
 Result<> parse_objects(std::string_view text, const std::string& name, const InputOptions& options,
                        ObjectVisitor visitor) {
   TextStream stream(text, name);
-  return stream_objects(stream, options, visitor);
+  return visit_files(stream, [&](const InputFile& file) { return read_objects(file, options, visitor); });
 }
 
 }  // namespace berth

@@ -2,6 +2,7 @@
 // The first fault ends the reading, so a caller that gets an error must drop what it was given before.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,8 @@
 #include "base/function_ref.h"
 
 namespace berth {
+
+struct InputFile;
 
 // The views and the tree are valid only during the visit.
 struct InputObject {
@@ -24,6 +27,8 @@ struct InputObject {
   std::string_view name;
   Source source;
   Value tree;
+  // The template that `helm template` names in a comment above it, or empty.
+  std::string_view rendered_from;
 };
 
 struct InputOptions {
@@ -31,14 +36,18 @@ struct InputOptions {
   // Whether the trees of JSON have lines, which makes it several times slower to read. Without them, an
   // object that the visitor refuses is offered once more, with lines, for a better error.
   bool all_lines = false;
+  // Told of each list, even an empty one. The kind is that of its items, and empty for a plain List.
+  std::function<void(std::string_view api_version, std::string_view kind)> on_list;
 };
 
 // An error that names no file or line is given the object's.
 using ObjectVisitor = FunctionRef<Result<>(const InputObject&)>;
 
-// path is a file, gzipped or not, a directory, or "-".
+// path is a file, a directory, an archive or "-".
 Result<> read_objects(const std::string& path, const InputOptions& options, ObjectVisitor visitor);
-// name stands for the file.
+// One of the files that a path stands for.
+Result<> read_objects(const InputFile& file, const InputOptions& options, ObjectVisitor visitor);
+// name stands for the file, which may be an archive.
 Result<> parse_objects(std::string_view text, const std::string& name, const InputOptions& options,
                        ObjectVisitor visitor);
 // The same for a tree that stands at source.

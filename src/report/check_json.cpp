@@ -7,13 +7,16 @@ namespace {
 constexpr auto kVerdicts = std::to_array({"passes", "notJudged", "stuck", "pending", "rejected"});
 constexpr auto kChanges = std::to_array({"created", "unchanged", "scaled", "updated"});
 
-void write_source(JsonWriter& json, const Source& source) {
-  json.key("source").open_map().field("file", source.file).field("line", source.line).close_map();
+void write_source(JsonWriter& json, const Source& source, const Checked& checked) {
+  json.key("source").open_map().field("file", source.file).field("line", source.line);
+  if (const std::string_view from = checked.rendered_from(source); !from.empty())
+    json.field("template", from);
+  json.close_map();
 }
 
-void write_object(JsonWriter& json, const Object& object, const Source& source) {
+void write_object(JsonWriter& json, const Object& object, const Source& source, const Checked& checked) {
   write_identity(json.field("kind", info(object.kind).name), object.meta);
-  write_source(json, source);
+  write_source(json, source, checked);
 }
 
 void write_refusal(JsonWriter& json, const std::optional<Refusal>& refusal) {
@@ -22,8 +25,8 @@ void write_refusal(JsonWriter& json, const std::optional<Refusal>& refusal) {
   write_list(json.field("rejectedCause", name_of(refusal->cause)), "rejectedDetails", refusal->explanation);
 }
 
-void write_workload(JsonWriter& json, const CheckedWorkload& workload) {
-  write_object(json.open_map(), *workload.object, workload.source);
+void write_workload(JsonWriter& json, const CheckedWorkload& workload, const Checked& checked) {
+  write_object(json.open_map(), *workload.object, workload.source, checked);
   json.field("verdict", kVerdicts.at(static_cast<size_t>(workload.verdict)))
       .field("change", kChanges.at(static_cast<size_t>(workload.change)))
       .field("replicas", workload.replicas)
@@ -50,10 +53,10 @@ void write_workload(JsonWriter& json, const CheckedWorkload& workload) {
 std::string check_json(const Checked& checked, const Strictness& strictness) {
   JsonWriter json;
   json.open_map().field("passed", !strictness.fails(checked)).key("workloads").open_list();
-  for (const CheckedWorkload& workload : checked.workloads) write_workload(json, workload);
+  for (const CheckedWorkload& workload : checked.workloads) write_workload(json, workload, checked);
   json.close_list().key("rejectedObjects").open_list();
   for (const RefusedObject& each : checked.refused) {
-    write_object(json.open_map(), *each.object, each.source);
+    write_object(json.open_map(), *each.object, each.source, checked);
     write_refusal(json, each.refusal);
     json.close_map();
   }
@@ -64,7 +67,7 @@ std::string check_json(const Checked& checked, const Strictness& strictness) {
         .field("code", warning.code)
         .field("subject", warning.subject)
         .field("message", warning.message);
-    write_source(json, warning.source);
+    write_source(json, warning.source, checked);
     json.close_map();
   }
   return json.close_list().field("otherObjects", checked.other_objects).close_map().take() + '\n';

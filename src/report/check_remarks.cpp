@@ -90,13 +90,20 @@ std::vector<Remark> verdict_remarks(const Checked& checked, const Strictness& st
   for (const Level level : {Level::Error, Level::Warning, Level::Pass})
     std::ranges::copy_if(by_level, std::back_inserter(remarks),
                          [&](const Remark& each) { return each.level == level; });
+  for (Remark& remark : remarks) remark.rendered_from = checked.rendered_from(remark.source);
   return remarks;
 }
 
 std::vector<Remark> check_remarks(const Checked& checked, const Strictness& strictness) {
   std::vector<Remark> remarks = verdict_remarks(checked, strictness);
   for (const Warning& warning : checked.warnings)
-    remarks.push_back({Level::Warning, warning.code, warning.subject, warning.message, {}, warning.source});
+    remarks.push_back({Level::Warning,
+                       warning.code,
+                       warning.subject,
+                       warning.message,
+                       {},
+                       warning.source,
+                       std::string(checked.rendered_from(warning.source))});
   for (const NotJudged& item : checked.not_judged) {
     remarks.push_back({strictness.not_judged ? Level::Error : Level::Unknown,
                        "NotJudged",

@@ -13,8 +13,8 @@ void print_verdict(Page& page, const Remark& remark) {
                                 : remark.level == Remark::Level::Warning ? "WARN"
                                 : remark.rule == "Admitted"              ? "?"
                                                                          : "ok";
-  page.line(fmt::format("{:<{}}{} ({}): {}", mark, kDetailIndent, remark.subject, remark.source.text(),
-                        remark.summary),
+  page.line(fmt::format("{:<{}}{} ({}): {}", mark, kDetailIndent, remark.subject,
+                        place_text(remark.source, remark.rendered_from), remark.summary),
             0,
             mark == "FAIL" ? Tone::Bad
             : mark == "ok" ? Tone::Good
@@ -30,12 +30,14 @@ void print_verdict(Page& page, const Remark& remark) {
   }
 }
 
-void print_warnings(Page& page, const std::vector<Warning>& warnings) {
-  if (warnings.empty()) return;
+void print_warnings(Page& page, const Checked& checked) {
+  if (checked.warnings.empty()) return;
   page.line();
   page.line("Warnings:");
-  for (const Warning& each : warnings)
-    page.paragraph(fmt::format("{}: {}: {}", each.source.text(), each.subject, each.message), 2, 2);
+  for (const Warning& each : checked.warnings)
+    page.paragraph(fmt::format("{}: {}: {}", place_text(each.source, checked.rendered_from(each.source)),
+                               each.subject, each.message),
+                   2, 2);
 }
 
 std::string conclusion(const Checked& checked, const Strictness& strictness) {
@@ -56,7 +58,7 @@ std::string conclusion(const Checked& checked, const Strictness& strictness) {
 std::string check_text(const Checked& checked, const Strictness& strictness, Palette palette) {
   Page page(palette);
   for (const Remark& remark : verdict_remarks(checked, strictness)) print_verdict(page, remark);
-  print_warnings(page, checked.warnings);
+  print_warnings(page, checked);
   print_not_judged(page, checked.not_judged);
   page.line();
   page.line(conclusion(checked, strictness), 0, strictness.fails(checked) ? Tone::Bad : Tone::Good);

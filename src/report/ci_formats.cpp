@@ -14,6 +14,7 @@ using Level = Remark::Level;
 // The only control characters in it are the newlines between its lines.
 std::string whole_text(const Remark& remark) {
   std::string text = printable(remark.subject + ": " + remark.summary);
+  if (!remark.rendered_from.empty()) text += "\nrendered from " + printable(remark.rendered_from);
   for (const std::string& line : remark.details) text += "\n" + printable(line);
   return text;
 }
@@ -76,6 +77,10 @@ std::string junit_case(std::string_view suite, const Remark& remark) {
 }
 
 }  // namespace
+
+std::string place_text(const Source& source, std::string_view rendered_from) {
+  return rendered_from.empty() ? source.text() : fmt::format("{}, from {}", source.text(), rendered_from);
+}
 
 // XML has no way to write U+FFFE and U+FFFF.
 std::string xml_text(std::string_view text) {

@@ -19,7 +19,11 @@ struct Remark {
   std::string summary;  // one line
   std::vector<std::string> details;
   Source source;
+  std::string rendered_from;  // a Helm template
 };
+
+// "out.yaml:12", or "out.yaml:12, from shop/templates/web.yaml".
+std::string place_text(const Source& source, std::string_view rendered_from);
 
 // SARIF 2.1.0.
 std::string sarif_of(std::span<const Remark> remarks);

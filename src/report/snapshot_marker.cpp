@@ -51,6 +51,13 @@ Result<SnapshotMarker> read_snapshot_marker(Value tree) {
   marker.forbidden = read_marker_kinds(f, "forbidden");
   f("namespace", marker.ns);
   marker.read_in_namespace = read_marker_kinds(f, "readInNamespace");
+  f.each("dumps", 0, [&](Fields& item) {
+    std::string form;
+    Dump& dump = marker.dumps.emplace_back();
+    item("form", form);
+    item("namespaces", dump.namespaces);
+    if (form != dump.name()) dump.form = Dump::Form::MustGather;
+  });
   if (problems.found.empty()) return marker;
   return fail("the snapshot's marker: " + problems.found.front().cause, problems.found.front().source);
 }
@@ -69,6 +76,12 @@ std::string snapshot_marker_json(const SnapshotMarker& marker) {
   write_marker_kinds(json, "forbidden", marker.forbidden);
   if (!marker.read_in_namespace.empty())
     write_marker_kinds(json.field("namespace", marker.ns), "readInNamespace", marker.read_in_namespace);
+  if (!marker.dumps.empty()) {
+    json.key("dumps").open_list();
+    for (const Dump& dump : marker.dumps)
+      json.open_map().field("form", dump.name()).field("namespaces", dump.namespaces).close_map();
+    json.close_list();
+  }
   return json.close_map().take();
 }
 

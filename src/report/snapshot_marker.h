@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/time.h"
-#include "input/objects.h"
+#include "input/dump.h"
 
 namespace berth {
 
@@ -19,6 +19,7 @@ struct SnapshotMarker {
   // Those of the forbidden kinds that were read in one namespace.
   Symbol ns;
   std::vector<Kind> read_in_namespace;
+  std::vector<Dump> dumps;  // that it was cut down from
 };
 
 bool is_snapshot_marker(const InputObject& input);

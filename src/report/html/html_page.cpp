@@ -54,7 +54,7 @@ void write_remarks(JsonWriter& json, std::span<const Remark> remarks) {
     json.open_map().field("level", kLevels.at(static_cast<size_t>(remark.level))).field("rule", remark.rule);
     json.field("subject", remark.subject)
         .field("summary", remark.summary)
-        .field("source", remark.source.text());
+        .field("source", place_text(remark.source, remark.rendered_from));
     write_list(json, "details", remark.details);
     json.close_map();
   }

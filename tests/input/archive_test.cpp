@@ -1,0 +1,63 @@
+#include "input/archive.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+namespace berth {
+namespace {
+
+using testing::StartsWith;
+
+constexpr size_t kTarBlock = 512;
+
+std::string tar_entry(const std::string& name, const std::string& content) {
+  std::string header(kTarBlock, '\0');
+  const auto put = [&](size_t at, const std::string& text) { header.replace(at, text.size(), text); };
+  put(0, name);
+  put(124, fmt::format("{:011o}", content.size()));
+  put(148, "        0");
+  put(257, "ustar");
+  put(263, "00");
+  put(148, fmt::format("{:07o}", std::accumulate(header.begin(), header.end(), 0)));
+  return header + content + std::string(-content.size() % kTarBlock, '\0');
+}
+
+std::string two_files() {
+  return tar_entry("a", std::string(600, 'x')) + tar_entry("b", "y") + std::string(2 * kTarBlock, '\0');
+}
+
+// The entries' paths, none of which is read; or the error.
+std::string paths_in(std::string_view bytes, const ArchiveLimits& limits = {}) {
+  TextStream stream(bytes, "t");
+  std::string paths;
+  const Result<> read = read_archive([&](std::span<char> room) { return stream.read_bytes(room); }, "t",
+                                     [&](std::string_view path, const ByteReader&) -> Result<> {
+                                       paths += path;
+                                       return {};
+                                     },
+                                     limits);
+  return read ? paths : read.error().text();
+}
+
+TEST(Archive, LimitsCountWhatIsSkippedToo) {
+  EXPECT_EQ(paths_in(two_files(), {.entries = 2, .bytes = 601}), "ab");
+  EXPECT_EQ(paths_in(two_files(), {.entries = 1}), "t: the archive has more than 1 entries");
+  EXPECT_THAT(paths_in(two_files(), {.bytes = 600}), StartsWith("t: the archive unpacks to more than"));
+}
+
+TEST(Archive, ATarThatIsCutShortAnywhereIsRefused) {
+  const std::string tar = two_files();
+  for (size_t size = kTarBlock; size <= tar.size() - 2 * kTarBlock; size += kTarBlock / 4)
+    EXPECT_THAT(paths_in(tar.substr(0, size)), testing::HasSubstr("cut short")) << size;
+}
+
+TEST(Archive, TextIsNeverTakenForOne) {
+  EXPECT_EQ(is_archive(two_files()), true);
+  for (const std::string& text : {std::string(), std::string("BZh9"), std::string(256, '#') + "mustard  \n"})
+    EXPECT_EQ(is_archive(text), false) << text;
+}
+
+}  // namespace
+}  // namespace berth

@@ -1,0 +1,47 @@
+#include "input/dump_logs.h"
+
+#include <gmock/gmock.h>
+
+namespace berth {
+namespace {
+
+const std::string kOpening = "==== START logs for container c of pod a/b ====\n";
+const std::string kClosing = "==== END logs for container c of pod a/b ====\n";
+
+std::string filtered(const std::string& dump) {
+  TextStream text(dump, "f");
+  TextStream rest = without_logs(text);
+  while (true) {
+    const Result<bool> more = rest.extend();
+    if (!more) return more.error().text();
+    if (!*more) return std::string(rest.window());
+  }
+}
+
+TEST(DumpLogs, ALogBecomesAsManyEmptyLines) {
+  EXPECT_EQ(filtered("a\n" + kOpening + "{\n---\n" + kClosing + "b"), "a\n\n\n\n\nb");
+  EXPECT_EQ(filtered(kOpening + "no line break" + kClosing + kOpening + kClosing + "b"), "\n\n\n\nb");
+  EXPECT_EQ(filtered(kOpening + "==== END logs for container d of pod a/b ====\n{}\n" + kClosing),
+            "\n\n\n\n");
+  EXPECT_EQ(filtered("a\nCluster info dumped to standard output\n"), "a\n\n");
+  EXPECT_EQ(filtered("a: " + kOpening), "a: " + kOpening);
+}
+
+TEST(DumpLogs, ALogWithNoEndIsRefused) {
+  EXPECT_EQ(filtered("a\n" + kOpening + "x\n"),
+            "f:2: the dump ends inside the log that starts here; is it cut short?");
+}
+
+TEST(DumpLogs, TheMarksAreFoundWhereverAPieceOfTheTextEnds) {
+  constexpr size_t kPiece = 128 << 10;
+  for (size_t size = kPiece - 100; size <= kPiece; size += 11) {
+    const std::string line(size, 'x');
+    EXPECT_EQ(filtered(kOpening + line + kClosing + "b"), "\n\nb") << size;
+    EXPECT_TRUE(filtered(line + "\n" + kOpening + kClosing + "b") == line + "\n\n\nb") << size;
+  }
+  const std::string lines(2 * kPiece, '\n');
+  EXPECT_TRUE(filtered(kOpening + lines + kClosing + "b") == lines + "\n\nb");
+}
+
+}  // namespace
+}  // namespace berth
