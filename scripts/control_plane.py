@@ -8,6 +8,7 @@ There are no kubelets and no controllers, so a bound pod never starts, and the a
 wait for them (ServiceAccount, TaintNodesByCondition) are off.
 """
 
+import collections
 import contextlib
 import http.client
 import json
@@ -28,17 +29,21 @@ from kubernetes_programs import MissingProgram, find_program
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 180
 FRONT_PROXY = "front-proxy-client"
+RESERVED_PORTS = 64
 
-_ports_given: set[int] = set()
+_reservations: collections.deque[socket.socket] = collections.deque()
 
 
 def free_port() -> int:
-    while True:
-        with socket.create_server((LOOPBACK, 0)) as listener:
-            port: int = listener.getsockname()[1]
-        if port not in _ports_given:
-            _ports_given.add(port)
-            return port
+    """For a server that sets SO_REUSEADDR. The latest ports stay bound, so that the kernel gives them to no one else."""
+    if len(_reservations) == RESERVED_PORTS:
+        _reservations.popleft().close()
+    reservation = socket.socket()
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind((LOOPBACK, 0))
+    _reservations.append(reservation)
+    port: int = reservation.getsockname()[1]
+    return port
 
 
 class Process(subprocess.Popen[bytes]):
@@ -189,8 +194,8 @@ class ControlPlane:
         tls = ssl.create_default_context(cafile=self.ca_file)
         with contextlib.closing(http.client.HTTPSConnection(LOOPBACK, self.port, timeout=10, context=tls)) as api:
             try:
-                # The default namespace is made a moment after the server says that it is ready.
-                for path in ("/readyz", "/api/v1/namespaces/default"):
+                # The built-in namespaces are made a moment after the server says that it is ready.
+                for path in ("/readyz", "/api/v1/namespaces/default", "/api/v1/namespaces/kube-node-lease"):
                     api.request("GET", path, headers={"Authorization": f"Bearer {self.admin_token}"})
                     response = api.getresponse()
                     response.read()

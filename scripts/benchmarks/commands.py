@@ -19,7 +19,8 @@ from .workloads import Workload
 class Run:
     output: Path
     seconds: float
-    peak_mebibytes: float
+    cpu_seconds: float
+    peak_mebibytes: float  # the kernel counts this process's own memory as the least
 
     def timing(self, name: str) -> float:
         """One of the figures at the end of `simulate -o json`."""
@@ -47,7 +48,7 @@ def run(folder: Path, *command: str | Path, expect: tuple[int, ...] = (0,)) -> R
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in expect:
         raise RuntimeError(f"berth {command[1]} ended with {os.waitstatus_to_exitcode(status)}")
-    return Run(output, time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Run(output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def simulations(berth: Path, workload: Workload, runs: int) -> Iterator[Run]:

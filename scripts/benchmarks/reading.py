@@ -1,13 +1,10 @@
 """How fast berth reads what `kubectl get nodes,pods -A` prints of a large cluster, and in how much memory."""
 
 import json
-import os
 import random
 import re
-import subprocess
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from . import commands, kubectl_text, lifelike
@@ -16,24 +13,6 @@ PODS_PER_NODE = 30
 PODS_PER_WORKLOAD = 50
 WORKLOADS_PER_NAMESPACE = 10
 HOLE = re.compile(r"@([a-z]+)@")
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The whole of one run of `berth simulate`, from its start to its exit."""
-
-    megabytes: float
-    wall_seconds: float
-    cpu_seconds: float
-    peak_mebibytes: float
-
-    @property
-    def megabytes_per_second(self) -> float:
-        return self.megabytes / self.wall_seconds
-
-    @property
-    def megabytes_per_cpu_second(self) -> float:
-        return self.megabytes / self.cpu_seconds
 
 
 def _template(pod: lifelike.Object, form: str) -> str:
@@ -85,30 +64,16 @@ def write_dump(path: Path, form: str, pods: int = 150_000, seed: int = 0) -> Non
         file.write(kubectl_text.TAIL[form])
 
 
-def measure(berth: str | Path, dump: Path) -> Reading:
-    """Raises if berth does not read the dump. The kernel counts this process's own memory as the least peak."""
-    start = time.perf_counter()
-    with subprocess.Popen([berth, "simulate", "-c", dump, "-o", "json"], stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    wall = time.perf_counter() - start
-    if status != 0 or json.loads(output)["pods"]:
-        raise RuntimeError(f"berth did not find every pod of {dump} on its node")
-    return Reading(dump.stat().st_size / 1e6, wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
-def measure_reading(berth: str | Path, form: str, pods: int = 150_000, runs: int = 3) -> Reading:
-    """The quickest of some runs on a dump in the temporary folder, which is then deleted."""
-    with commands.scratch() as folder:
-        dump = folder / f"cluster.{form}"
-        write_dump(dump, form, pods)
-        return min((measure(berth, dump) for _ in range(runs)), key=lambda each: each.wall_seconds)
-
-
 def dumps(berth: Path, pods: int = 150_000) -> Iterator[str]:
+    """The quickest of three whole runs of `berth simulate`, from its start to its exit."""
     for form in ["json", "yaml"]:
-        run = measure_reading(berth, form, pods)
-        yield (f"{pods:,} pods, {run.megabytes:,.0f} MB of {form.upper()}: {run.wall_seconds:.2f} s, "
-               f"{run.megabytes_per_second:.0f} MB/s; {run.cpu_seconds:.2f} s of CPU, "
-               f"{run.megabytes_per_cpu_second:.0f} MB/s; {run.peak_mebibytes:.0f} MiB")
+        with commands.scratch() as folder:
+            dump = folder / f"cluster.{form}"
+            write_dump(dump, form, pods)
+            run = min((commands.run(folder, berth, "simulate", "-c", dump) for _ in range(3)), key=lambda each: each.seconds)
+            if json.loads(run.output.read_text())["pods"]:
+                raise RuntimeError(f"berth did not find every pod of {dump} on its node")
+            megabytes = dump.stat().st_size / 1e6
+        yield (f"{pods:,} pods, {megabytes:,.0f} MB of {form.upper()}: {run.seconds:.2f} s, "
+               f"{megabytes / run.seconds:.0f} MB/s; {run.cpu_seconds:.2f} s of CPU, "
+               f"{megabytes / run.cpu_seconds:.0f} MB/s; {run.peak_mebibytes:.0f} MiB")

@@ -2,6 +2,7 @@
 
 #include "admission/draft.h"
 #include "admission/limit_ranger.h"
+#include "admission/namespace_annotations.h"
 #include "admission/pod_security.h"
 #include "api/admission_hooks.h"
 #include "base/format.h"
@@ -111,8 +112,8 @@ void add_namespace(List& list, const PodRequest& sent) {
     return;
   }
   const Labels& annotations = *sent.ns->meta.annotations;
-  if (annotations.contains("scheduler.alpha.kubernetes.io/defaultTolerations") ||
-      annotations.contains("scheduler.alpha.kubernetes.io/tolerationsWhitelist"))
+  if (annotations.contains(kDefaultTolerationsAnnotation) ||
+      annotations.contains(kAllowedTolerationsAnnotation))
     list.push_back({subject, "PodTolerationRestriction may add tolerations to its pods, or refuse theirs"});
   if (opts_into_override(sent.ns->meta) && !sent.settings.override_percents &&
       sent.cluster.objects().all(Kind::ClusterResourceOverride).empty())

@@ -1,6 +1,7 @@
 #include "admission/node_selector.h"
 
 #include "admission/draft.h"
+#include "admission/namespace_annotations.h"
 #include "base/format.h"
 
 namespace berth {
@@ -9,10 +10,10 @@ namespace berth {
 NamespaceNodeSelector namespace_node_selector(const Cluster& cluster, const AdmissionSettings& settings,
                                               const Symbol& ns) {
   if (const auto* object = cluster.objects().find<Namespace>({{}, ns})) {
-    if (const Symbol* text = object->meta.annotations->find("scheduler.alpha.kubernetes.io/node-selector"))
+    if (const Symbol* text = object->meta.annotations->find(kPodNodeSelectorAnnotation))
       return {parse_node_selector(text->view()), false,
               "the namespace's annotation scheduler.alpha.kubernetes.io/node-selector"};
-    if (const Symbol* text = object->meta.annotations->find("openshift.io/node-selector"))
+    if (const Symbol* text = object->meta.annotations->find(kProjectSelectorAnnotation))
       return {parse_node_selector(text->view()), true, "the project's annotation openshift.io/node-selector"};
   }
   static const Symbol kCluster("cluster");

@@ -1,5 +1,6 @@
 #include "admission/pod_security.h"
 
+#include "admission/namespace_annotations.h"
 #include "base/format.h"
 #include "base/text.h"
 
@@ -55,7 +56,7 @@ std::optional<std::string> complaint_about(const PodDraft& draft, const Security
 
 bool is_under_context_constraints(const PodRequest& sent) {
   return !sent.cluster.objects().all(Kind::SecurityContextConstraints).empty() ||
-         (sent.ns != nullptr && sent.ns->meta.annotations->contains("openshift.io/sa.scc.uid-range"));
+         (sent.ns != nullptr && sent.ns->meta.annotations->contains(kUidRangeAnnotation));
 }
 
 std::optional<std::string> pod_security_warning(const PodRequest& sent) {

@@ -1,6 +1,7 @@
 // OpenShift's ClusterResourceOverride, with each release's arithmetic and bounds.
 #include "admission/draft.h"
 #include "admission/limit_ranger.h"
+#include "admission/namespace_annotations.h"
 
 namespace berth {
 namespace {
@@ -28,7 +29,7 @@ std::optional<OverridePercents> percents_for(const PodDraft& draft) {
   static const ObjectMeta kUnknown;
   const ObjectMeta& ns = draft.ns != nullptr ? draft.ns->meta : kUnknown;
   if (draft.settings.override_percents) {
-    const Symbol* enabled = ns.annotations->find("quota.openshift.io/cluster-resource-override-enabled");
+    const Symbol* enabled = ns.annotations->find(kOverrideAnnotation);
     const bool late_three =
         draft.settings.openshift >= kFirstWithFloor && draft.settings.openshift < kFirstWithCeiling;
     if ((enabled != nullptr && *enabled != "true") ||

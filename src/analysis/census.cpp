@@ -1,6 +1,7 @@
 #include "analysis/census.h"
 
 #include "api/pod_requests.h"
+#include "plugins/missing_requests.h"
 
 namespace berth {
 namespace {
@@ -85,11 +86,6 @@ double Footprint::limit_share(const Symbol& resource) const {
 Symbol zone_name(const Node& node) {
   const Labels& labels = *node.meta.labels;
   return labels.get(labels.contains(kZoneLabel) ? kZoneLabel : "failure-domain.beta.kubernetes.io/zone");
-}
-
-bool lacks_requests(const PodInfo& pod) {
-  const Amounts& requested = pod.demand->requested;
-  return amount_of(requested, resource::cpu()) == 0 || amount_of(requested, resource::memory()) == 0;
 }
 
 Census take_census(const Cluster& cluster, std::span<const PodPtr> waiting) {

@@ -42,6 +42,5 @@ Census take_census(const Cluster& cluster, std::span<const PodPtr> waiting = {})
 
 // By today's label, or else by the old one. Empty if it has neither.
 Symbol zone_name(const Node& node);
-bool lacks_requests(const PodInfo& pod);
 
 }  // namespace berth

@@ -17,8 +17,7 @@ std::vector<std::string> nearest_misses(const Explanation& explanation) {
   std::vector<std::string> lines;
   for (const NodeGroup& group : group_misses(explanation)) {
     std::vector<std::string> reasons;
-    for (const ExplainedReason& each : group.nodes.front()->reasons)
-      reasons.push_back(each.detail.text.empty() ? each.reason.message() : each.detail.text);
+    for (const ExplainedReason& each : group.nodes.front()->reasons) reasons.push_back(each.text());
     const auto others = std::ssize(group.nodes) - 1;
     lines.push_back(fmt::format("{}{}: {}", group.nodes.front()->name,
                                 others > 0 ? fmt::format(" (and {} alike)", others) : "",

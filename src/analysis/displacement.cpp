@@ -17,13 +17,6 @@ Sequel sequel_of(const Pod& pod) {
   return owner.empty() ? Sequel::Bare : Sequel::Replaced;
 }
 
-WorkloadPtr controller_of(const Cluster& cluster, const Object& object) {
-  const OwnerReference& owner = *object.meta.controller;
-  const std::optional<Kind> kind = find_kind(owner.api_version.view(), owner.kind.view());
-  if (!kind || !is_workload(*kind)) return nullptr;
-  return as<Workload>(cluster.objects().find(*kind, {object.meta.ns, owner.name}));
-}
-
 std::vector<PodPtr> pods_on(const Cluster& cluster, std::span<const NodeId> nodes) {
   std::vector<PodPtr> pods;
   for (const NodeId node : nodes) {
@@ -39,6 +32,14 @@ std::shared_ptr<Pod> unplaced(const Pod& pod) {
   copy->meta.terminating = false;
   copy->node_name = {};
   copy->status = {.resource_claims = pod.status.resource_claims};
+  return copy;
+}
+
+std::shared_ptr<Pod> successor_copy(const Cluster& cluster, const Pod& pod) {
+  WorkloadPtr maker = controller_of(cluster, pod);
+  if (!maker) maker = workload_of(cluster, owner_of(cluster, pod));
+  std::shared_ptr<Pod> copy = unplaced(pod);
+  if (maker) copy->node_name = maker->pod.node_name;
   return copy;
 }
 

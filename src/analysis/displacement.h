@@ -1,8 +1,7 @@
 // What becomes of a pod that must leave its node. For the cluster's thread.
 #pragma once
 
-#include "api/workload.h"
-#include "cluster/cluster.h"
+#include "analysis/ownership.h"
 
 namespace berth {
 
@@ -16,14 +15,13 @@ enum class Sequel : uint8_t {
 Sequel sequel_of(const Pod& pod);
 bool is_mirror(const Pod& pod);
 
-// Null unless the object's controller is a workload that the cluster has.
-WorkloadPtr controller_of(const Cluster& cluster, const Object& object);
-
 // By namespace and name.
 std::vector<PodPtr> pods_on(const Cluster& cluster, std::span<const NodeId> nodes);
 
 // The same pod, before it was placed.
 std::shared_ptr<Pod> unplaced(const Pod& pod);
+// The same, as its controller would make it again: a template that names a node sends it there.
+std::shared_ptr<Pod> successor_copy(const Cluster& cluster, const Pod& pod);
 
 // A pod's ephemeral volumes end with it. This makes their claims new again, for a successor of the same name.
 void renew_ephemeral_claims(Cluster& cluster, const Pod& pod);

@@ -28,14 +28,11 @@ struct ExpectedPods {
     const Symbol& kind = pod.meta.controller->kind;
     if (kind.empty()) return;
     unknowable |= kind == "Job" || sequel_of(pod) == Sequel::NodeBound;
-    const WorkloadPtr controller = controller_of(cluster, pod);
-    if (!controller) {
+    if (const WorkloadPtr scaled = outer_controller_of(cluster, pod); !scaled) {
       count += pod.meta.terminating ? 0 : 1;
-      return;
+    } else if (workloads.insert(scaled.get()).second) {
+      count += scaled->replicas.value_or(1);
     }
-    const WorkloadPtr outer = controller_of(cluster, *controller);
-    const Workload& scaled = outer ? *outer : *controller;
-    if (workloads.insert(&scaled).second) count += scaled.replicas.value_or(1);
   }
 
   std::optional<int64_t> needed_by(const PodDisruptionBudget& budget) const {

@@ -11,24 +11,11 @@ namespace {
 ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
   const Cluster::Transaction transaction(cluster);
   const bool has_run = cluster.pods().find(pod->meta.key()) != nullptr || pod->is_finished();
-  PodPtr waiting = pod;
-  if (has_run) {
-    cluster.erase(Kind::Pod, pod->meta.key());
-    auto unbound = std::make_shared<Pod>(*pod);
-    unbound->node_name = {};
-    unbound->status = {.resource_claims = pod->status.resource_claims};
-    waiting = std::move(unbound);
-  }
+  if (has_run) cluster.erase(Kind::Pod, pod->meta.key());
+  const PodPtr waiting = has_run ? unplaced(*pod) : pod;
   return {
       pod, cluster.describe(waiting).demand->to_fit, has_run ? pod->node_name : Symbol(),
       waiting->node_name.empty() ? engine.explain(waiting) : explain_to_kubelet(cluster, engine, waiting)};
-}
-
-// The outermost workload that controls the object, or null.
-ObjectPtr owner_of(const Cluster& cluster, const Object& object, int most_levels = 2) {
-  const ObjectPtr owner = most_levels > 0 ? controller_of(cluster, object) : nullptr;
-  const ObjectPtr outer = owner ? owner_of(cluster, *owner, most_levels - 1) : nullptr;
-  return outer ? outer : owner;
 }
 
 class Explainer {
@@ -122,7 +109,7 @@ class Explainer {
   // A change to a pod's workload lasts, so that comes first.
   std::vector<Fix> fixes_for(const PodSubject& subject) {
     if (!subject.pod) return fixes_to(*subject.manifest.object, subject);
-    const ObjectPtr owner = owner_of(scene_.cluster(), *subject.pod);
+    const WorkloadPtr owner = outer_controller_of(scene_.cluster(), *subject.pod);
     const std::vector<Fix> fixes = owner ? fixes_to(*owner, {subject.pod}) : std::vector<Fix>();
     return fixes.empty() ? fixes_to(*subject.pod, subject) : fixes;
   }

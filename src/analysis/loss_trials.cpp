@@ -22,7 +22,13 @@ std::vector<PodPtr> LossTrials::replace(std::span<const PodPtr> gone, Loss& loss
     if (sequel == Sequel::Bare) loss.bare.push_back(pod);
     if (sequel != Sequel::Replaced) continue;
     renew_ephemeral_claims(cluster_, *pod);
-    replacements.push_back(unplaced(*pod));
+    PodPtr successor = successor_copy(cluster_, *pod);
+    if (std::optional<std::string> objection = outage_.objection_to(*successor)) {
+      loss.pending.push_back({.pod = std::move(successor), .message = std::move(*objection)});
+      loss.least_choice = 0;
+    } else {
+      replacements.push_back(std::move(successor));
+    }
   }
   return replacements;
 }
@@ -36,7 +42,6 @@ Loss LossTrials::lose(std::span<const NodeId> nodes) {
   std::vector<PodPtr> waiting = replace(gone, loss);
   for (bool tainted = false; !waiting.empty();) {
     Simulation round = simulate(cluster_, outage_.schedulers(), std::exchange(waiting, {}));
-    loss.unjudged += std::ssize(round.not_judged);
     gone.clear();
     for (Outcome& outcome : round.pods) {
       for (const Victim& victim : outcome.victims) gone.push_back(victim.pod);

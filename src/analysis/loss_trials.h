@@ -13,7 +13,6 @@ struct Loss {
   std::vector<Outcome> pending;
   std::vector<PodPtr> bare;      // with no controller to replace them
   int least_choice = INT32_MAX;  // the fewest nodes that any replacement fitted
-  int64_t unjudged = 0;          // of another scheduler
 };
 
 // Unlike what_if(), it takes a replacement to be a copy of its pod, which needs no admission, and it leaves
@@ -27,7 +26,7 @@ class LossTrials {
   Loss lose(std::span<const NodeId> nodes);
 
  private:
-  // The replacements of pods that have left the cluster.
+  // The replacements of pods that have left the cluster, but for those that name a failed node.
   std::vector<PodPtr> replace(std::span<const PodPtr> gone, Loss& loss);
 
   Cluster& cluster_;

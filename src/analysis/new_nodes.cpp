@@ -2,17 +2,11 @@
 
 #include "admission/new_pod.h"
 #include "analysis/displacement.h"
+#include "analysis/passing_taints.h"
 #include "base/format.h"
 
 namespace berth {
 namespace {
-
-// It tells of the model's present state, not of its kind.
-bool is_passing_taint(const Taint& taint) {
-  const std::string_view key = taint.key.view();
-  return key.starts_with("node.kubernetes.io/") || key.starts_with("node.cloudprovider.kubernetes.io/") ||
-         key.ends_with("ClusterAutoscaler") || key == "karpenter.sh/disrupted";
-}
 
 NodePtr node_like(const Node& model, const Symbol& name) {
   const auto node = std::make_shared<Node>();

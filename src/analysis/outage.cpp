@@ -53,6 +53,11 @@ bool Outage::has_failed(const Symbol& node) const {
   return id < failed_.size() && failed_.contains(id);
 }
 
+std::optional<std::string> Outage::objection_to(const Pod& pod) const {
+  if (pod.node_name.empty() || !has_failed(pod.node_name)) return std::nullopt;
+  return fmt::format("it names the node {}, which is lost", pod.node_name);
+}
+
 void Outage::taint() {
   for (const NodeId id : failed_) {
     const auto node = std::make_shared<Node>(cluster_.nodes()[id]);

@@ -20,6 +20,8 @@ class Outage {
   // In place of those that had failed before.
   void fail(std::span<const NodeId> nodes);
   bool has_failed(const Symbol& node) const;
+  // Why the pod cannot run, if it names a failed node. No scheduler keeps it from there.
+  std::optional<std::string> objection_to(const Pod& pod) const;
   // Gives the failed nodes the taints of unreachable ones, which empties the caches.
   void taint();
 

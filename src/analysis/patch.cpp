@@ -97,6 +97,4 @@ std::string json_pointer(std::span<const std::string> path) {
 
 std::string json_string(std::string_view text) { return JsonWriter().value(text).take(); }
 
-std::string json_of(Value tree) { return JsonWriter().value(tree).take(); }
-
 }  // namespace berth

@@ -34,6 +34,5 @@ Value value_at(Value tree, std::span<const std::string> path);
 Path operator/(Path path, std::string_view step);
 std::string json_pointer(std::span<const std::string> path);
 std::string json_string(std::string_view text);
-std::string json_of(Value tree);
 
 }  // namespace berth

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "analysis/knob.h"
+#include "analysis/passing_taints.h"
 #include "base/format.h"
 #include "base/json_writer.h"
 #include "base/text.h"
@@ -125,9 +126,8 @@ class PlacementKnobs {
     Map<Taint, int> nodes;
     for (const NodeId node : cluster_.nodes().present()) {
       for (const Taint& taint : cluster_.nodes()[node].taints) {
-        const bool is_state = taint.key.view().starts_with("node.kubernetes.io/") ||
-                              taint.key.view().ends_with("ByClusterAutoscaler");
-        if (taint.blocks_scheduling() && !is_state && nodes[taint]++ == 0) taints.push_back(taint);
+        if (taint.blocks_scheduling() && !is_passing_taint(taint) && nodes[taint]++ == 0)
+          taints.push_back(taint);
       }
     }
     std::ranges::stable_sort(taints, std::greater(), [&](const Taint& taint) { return nodes[taint]; });

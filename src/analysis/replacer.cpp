@@ -8,10 +8,6 @@
 namespace berth {
 namespace {
 
-int64_t ordinal_in(const Symbol& pod) {
-  return parse_integer(pod.view().substr(pod.view().rfind('-') + 1)).value_or(-1);
-}
-
 // Whether admission added something that berth would not add again: a container, or a request that only a
 // LimitRange which the input lacks can have given.
 bool tells_more(const PodSpec& pod, const PodSpec& source, bool knows_limit_ranges) {
@@ -145,9 +141,7 @@ tl::expected<ReplicaPtr, Refusal> Replacer::fill(const Vacancy& vacancy) {
       if (created || !rests_on_a_gap(created.error(), stage_.scene())) return created;
     }
   }
-  const std::shared_ptr<Pod> copy = unplaced(*vacancy.outcome.pod);
-  if (vacancy.controller) copy->node_name = vacancy.controller->pod.node_name;
-  return stage_.create_copy(copy);
+  return stage_.create_copy(successor_copy(stage_.cluster(), *vacancy.outcome.pod));
 }
 
 }  // namespace berth

@@ -1,6 +1,6 @@
 #include "analysis/controller.h"
+#include "analysis/ownership.h"
 #include "base/format.h"
-#include "base/text.h"
 
 namespace berth {
 namespace {
@@ -21,9 +21,7 @@ class StatefulSetRollout : public Controller {
   };
 
   void seat(const Slot& slot) {
-    const std::string_view name = slot.replica->pod->meta.name.view();
-    const int64_t index =
-        parse_integer(name.substr(name.rfind('-') + 1)).value_or(-1) - workload().first_ordinal;
+    const int64_t index = ordinal_in(slot.replica->pod->meta.name) - workload().first_ordinal;
     if (index >= 0 && index < std::ssize(slots_)) {
       slots_[index] = slot;
     } else {

@@ -89,9 +89,9 @@ void Upheaval::note_outcome(const Replica& replica) {
   if (replica.state == Replica::State::Unjudged)
     return result_.simulation.not_judged.push_back(other_scheduler(*replica.pod));
   Outcome outcome{replica.pod, replica.node, replica.message, replica.victims};
-  // Only a pod that names its node can have gone there.
-  if (outage_.has_failed(outcome.node)) {
-    outcome.message = fmt::format("it names the node {}, which is lost", std::exchange(outcome.node, {}));
+  if (const auto objection = outage_.objection_to(*replica.pod); objection && !outcome.node.empty()) {
+    outcome.node = {};
+    outcome.message = *objection;
     stage_.cluster().erase(Kind::Pod, replica.pod->meta.key());
   }
   result_.simulation.pods.push_back(std::move(outcome));

@@ -21,8 +21,7 @@ Result<Listed> visit_pages(BlockingClient& client, const Endpoint& endpoint, Kin
   };
   std::string next;
   do {
-    Request request = list_request(kind, {}, next, true);
-    request.path.replace(0, request.path.find('?'), info(kind).path(url_escape(ns.view())));
+    Request request = list_request(kind, {}, next, true, ns.view());
     request.accept = kJsonType;
     const Reply reply = client.call(request);
     if (next.empty() && reply.status == kStatusForbidden) return Listed::Forbidden;

@@ -22,9 +22,7 @@ Listing list_all(BlockingClient& client, Kind kind, std::string_view ns, bool pa
   Listing listing;
   std::string next;
   do {
-    Request request = list_request(kind, {}, next, paged);
-    request.path.replace(0, request.path.find('?'), info(kind).path(url_escape(ns)));
-    listing.reply = client.call(request);
+    listing.reply = client.call(list_request(kind, {}, next, paged, ns));
     if (listing.reply.status == kStatusGone && paged) return list_all(client, kind, ns, false);
     if (!listing.reply.ok()) break;
     auto page = decode_page(kind, listing.reply);
@@ -48,8 +46,7 @@ void add_items(ClusterContents& contents, std::vector<Decoded> items) {
 
 }  // namespace
 
-BlockingClient::BlockingClient(const Endpoint& endpoint, SystemLoop::Observer observer)
-    : loop_(std::move(observer)), connection_(loop_.connect(endpoint)) {}
+BlockingClient::BlockingClient(const Endpoint& endpoint) : connection_(loop_.connect(endpoint)) {}
 
 Reply BlockingClient::call(const Request& request) {
   const Instant deadline = loop_.now() + request.timeout;

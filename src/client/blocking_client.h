@@ -13,7 +13,7 @@ namespace berth {
 
 class BlockingClient {
  public:
-  explicit BlockingClient(const Endpoint& endpoint, SystemLoop::Observer observer = {});
+  explicit BlockingClient(const Endpoint& endpoint);
 
   // Tries again a few times when the server asks for that with Retry-After, within the request's timeout.
   Reply call(const Request& request);

@@ -101,8 +101,10 @@ std::string object_path(Kind kind, const ObjectKey& key) {
   return info(kind).path(url_escape(key.ns.view())) + "/" + url_escape(key.name.view());
 }
 
-Request list_request(Kind kind, std::string_view query, std::string_view next, bool paged) {
-  std::string path = fmt::format("{}?limit={}{}", info(kind).path(), paged ? kPageSize : 0, query);
+Request list_request(Kind kind, std::string_view query, std::string_view next, bool paged,
+                     std::string_view ns) {
+  std::string path =
+      fmt::format("{}?limit={}{}", info(kind).path(url_escape(ns)), paged ? kPageSize : 0, query);
   if (!next.empty()) path += "&continue=" + url_escape(next);
   return {.path = std::move(path), .accept = accepted(kind), .timeout = kListTimeout};
 }

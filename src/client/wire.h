@@ -14,8 +14,9 @@ namespace berth {
 std::string object_path(Kind kind, const ObjectKey& key);
 
 // For the next page of a consistent list. query is empty or starts with "&". Unpaged, it asks for all at
-// once.
-Request list_request(Kind kind, std::string_view query, std::string_view next, bool paged);
+// once. Without a namespace, it is of all.
+Request list_request(Kind kind, std::string_view query, std::string_view next, bool paged,
+                     std::string_view ns = {});
 Request watch_request(Kind kind, std::string_view query, std::string_view version,
                       std::chrono::seconds lifetime);
 

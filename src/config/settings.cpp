@@ -4,12 +4,16 @@
 
 namespace berth {
 
+std::string without_password(std::string url) {
+  const size_t start = url.find("://");
+  if (start == std::string::npos) return url;
+  const size_t host = start + std::string_view("://").size();
+  const size_t at = url.rfind('@', url.find('/', host));
+  return at == std::string::npos || at < host ? url : url.erase(host, at + 1 - host);
+}
+
 std::string ExtenderSettings::name() const {
-  std::string url = url_prefix.substr(0, url_prefix.find_last_not_of('/') + 1);
-  const size_t host = url.find("//") + 2;
-  if (const size_t at = url.rfind('@', url.find('/', host)); at != std::string::npos && at >= host)
-    url.erase(host, at + 1 - host);
-  return url;
+  return without_password(url_prefix.substr(0, url_prefix.find_last_not_of('/') + 1));
 }
 
 bool ExtenderSettings::manages(const PodSpec& spec) const {

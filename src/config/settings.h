@@ -60,6 +60,9 @@ struct ManagedResource {
   bool operator==(const ManagedResource&) const = default;
 };
 
+// Less any "user:password@".
+std::string without_password(std::string url);
+
 // An empty verb is a call that the extender does not take.
 struct ExtenderSettings {
   std::string url_prefix;

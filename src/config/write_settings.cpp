@@ -48,14 +48,6 @@ void write_extender(JsonWriter& json, const ExtenderSettings& extender) {
 
 }  // namespace
 
-std::string without_password(std::string url) {
-  const size_t start = url.find("://");
-  if (start == std::string::npos) return url;
-  const size_t host = start + std::string_view("://").size();
-  const size_t at = url.rfind('@', url.find('/', host));
-  return at == std::string::npos || at < host ? url : url.erase(host, at + 1 - host);
-}
-
 void write_extenders(JsonWriter& json, const std::vector<ExtenderSettings>& extenders) {
   if (extenders.empty()) return;
   json.key("extenders").open_list();

@@ -13,7 +13,4 @@ void write_arguments(JsonWriter& json, std::string_view plugin, const PluginArgs
 void write_extenders(JsonWriter& json, const std::vector<ExtenderSettings>& extenders);
 void write_live_settings(JsonWriter& json, const Configuration& config);
 
-// Less any "user:password@".
-std::string without_password(std::string url);
-
 }  // namespace berth

@@ -147,19 +147,24 @@ std::vector<Symbol> Engine::rank(const PodPtr& pod) {
   return names;
 }
 
-Explanation Engine::explain(const PodPtr& pod) {
-  Explanation explanation{decide(pod)};
-  const NodeSet nodes = score_feasible(pod);
-  for (const NodeId node : cluster_.nodes().present()) {
-    NodeVerdict& verdict = explanation.nodes.emplace_back();
+std::vector<NodeVerdict> Engine::verdicts(const PodPtr& pod, const NodeSet& nodes) {
+  const NodeSet feasible = score_feasible(pod);
+  std::vector<NodeVerdict> all;
+  for (const NodeId node : nodes) {
+    NodeVerdict& verdict = all.emplace_back();
     verdict.name = cluster_.nodes().name(node);
-    if (!nodes.contains(node)) {
+    if (!feasible.contains(node)) {
       verdict.reasons = filtering_.explain(node);
       continue;
     }
     verdict.scores = scoring_.explain(node);
     verdict.total = total_of(verdict.scores);
   }
+  return all;
+}
+
+Explanation Engine::explain(const PodPtr& pod) {
+  Explanation explanation{decide(pod), verdicts(pod, cluster_.nodes().present())};
   std::ranges::sort(explanation.nodes, {}, &NodeVerdict::name);
   return explanation;
 }

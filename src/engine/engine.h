@@ -28,6 +28,8 @@ class Engine {
   Reasoning reasoning(size_t count);
   // A decision with nothing cut short.
   Explanation explain(const PodPtr& pod);
+  // What that says of these nodes, which must be present, and no decision.
+  std::vector<NodeVerdict> verdicts(const PodPtr& pod, const NodeSet& nodes);
 
   // For a caller that asks extenders in between, while the cluster goes on changing: the nodes that the pod
   // fits, its nominated node first and then by falling total; and the decision, made afresh, with what they

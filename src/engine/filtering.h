@@ -20,6 +20,9 @@ struct ExplainedReason {
   std::string plugin;
   Reason reason;
   Detail detail;
+
+  // "is tainted a:NoSchedule", or kube-scheduler's words where the plugin has no others.
+  std::string text() const { return detail.text.empty() ? reason.message() : detail.text; }
 };
 
 class Filtering {

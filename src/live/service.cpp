@@ -67,10 +67,7 @@ void take_reload(Result<Reloaded> reloaded, Scheduler& scheduler, Vitals& vitals
 Result<> run_service(ServiceOptions options) {
   std::signal(SIGPIPE, SIG_IGN);
   Metrics metrics;
-  SystemLoop loop([&metrics](const CallRecord& call) {
-    metrics.request_ended(method_name(call.method), call.host, call.status, call.duration, call.request_bytes,
-                          call.reply_bytes);
-  });
+  SystemLoop loop([&metrics](const CallRecord& call) { metrics.request_ended(call); });
   Vitals vitals{.last_turn = loop.now(), .config = options.config_json};
   RecentDecisions recent;
   std::optional<LogWriter> log;

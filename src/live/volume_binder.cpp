@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "live/writes.h"
+#include "plugins/delayed_claims.h"
 
 namespace berth {
 namespace {
@@ -96,8 +97,7 @@ Result<bool> VolumeBinder::progress(const Step& step, const Node& node) const {
     // It need not be the volume that we chose.
     const auto* volume = objects.find<PersistentVolume>({{}, claim->volume_name});
     if (volume == nullptr) return false;
-    if (!volume->node_affinity || volume->node_affinity->matches(node.meta.name, *node.meta.labels))
-      return true;
+    if (reaches(node, *volume)) return true;
     return fail(
         fmt::format("pv \"{}\" node affinity doesn't match node \"{}\"", volume->meta.name, node.meta.name));
   }

@@ -3,6 +3,7 @@
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
 #include "plugins/factories.h"
+#include "plugins/missing_requests.h"
 #include "plugins/node_preferences.h"
 
 namespace berth {
@@ -12,15 +13,6 @@ namespace {
 constexpr int64_t kPointsWhenFull = 40;
 // Lost for each new pod beyond the median. Four outweigh any lead in NodeResourcesFit.
 constexpr int64_t kPointsPerArrival = 30;
-
-bool requests_both(const PodInfo& pod) {
-  const auto requests = [&pod](const Symbol& name) {
-    const Quantity* overhead = pod.spec().overhead.find(name);
-    return amount_of(pod.demand->requested, name) >
-           (overhead != nullptr ? resource::amount(name, *overhead) : 0);
-  };
-  return requests(resource::cpu()) && requests(resource::memory());
-}
 
 class PodDensity final : public LocalScorer {
  public:
@@ -33,7 +25,7 @@ class PodDensity final : public LocalScorer {
 
   // Against the median, the score still tells nodes apart when all of them have many new pods.
   bool prescore(const PodInfo& pod, const NodeSet& feasible, Shape& shape) override {
-    if (scope_ != PodDensityArgs::Scope::All && requests_both(pod)) return false;
+    if (scope_ != PodDensityArgs::Scope::All && !lacks_requests(pod)) return false;
     // It asks to be crowded together with others.
     if (!pod.spec().pod_affinity->preferred.empty()) return false;
     slots_ = &cluster_.usage()[resource::pods()];

@@ -76,26 +76,6 @@ std::string junit_case(std::string_view suite, const Remark& remark) {
   return fmt::format("{}>\n      {}\n    </testcase>\n", text, inner);
 }
 
-}  // namespace
-
-std::string place_text(const Source& source, std::string_view rendered_from) {
-  return rendered_from.empty() ? source.text() : fmt::format("{}, from {}", source.text(), rendered_from);
-}
-
-// XML has no way to write U+FFFE and U+FFFF.
-std::string xml_text(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    out += c == '&'   ? "&amp;"
-           : c == '<' ? "&lt;"
-           : c == '>' ? "&gt;"
-           : c == '"' ? "&quot;"
-                      : std::string(1, c);
-    if (out.ends_with("\xef\xbf\xbe") || out.ends_with("\xef\xbf\xbf")) out.back() = '\xbd';
-  }
-  return out;
-}
-
 std::string sarif_of(std::span<const Remark> remarks) {
   JsonWriter json;
   json.open_map().field("$schema", "https://json.schemastore.org/sarif-2.1.0.json").field("version", "2.1.0");
@@ -151,6 +131,26 @@ std::string github_of(std::span<const Remark> remarks) {
                         percent_encoded(whole_text(remark), [](char c) { return c == '\n'; }));
   }
   return text;
+}
+
+}  // namespace
+
+std::string place_text(const Source& source, std::string_view rendered_from) {
+  return rendered_from.empty() ? source.text() : fmt::format("{}, from {}", source.text(), rendered_from);
+}
+
+// XML has no way to write U+FFFE and U+FFFF.
+std::string xml_text(std::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    out += c == '&'   ? "&amp;"
+           : c == '<' ? "&lt;"
+           : c == '>' ? "&gt;"
+           : c == '"' ? "&quot;"
+                      : std::string(1, c);
+    if (out.ends_with("\xef\xbf\xbe") || out.ends_with("\xef\xbf\xbf")) out.back() = '\xbd';
+  }
+  return out;
 }
 
 std::string ci_report(std::string_view format, std::string_view suite, std::span<const Remark> remarks) {

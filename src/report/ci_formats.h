@@ -25,13 +25,7 @@ struct Remark {
 // "out.yaml:12", or "out.yaml:12, from shop/templates/web.yaml".
 std::string place_text(const Source& source, std::string_view rendered_from);
 
-// SARIF 2.1.0.
-std::string sarif_of(std::span<const Remark> remarks);
-// A test case for each remark.
-std::string junit_of(std::string_view suite, std::span<const Remark> remarks);
-// GitHub Actions' workflow commands.
-std::string github_of(std::span<const Remark> remarks);
-// In the format "sarif", "junit" or "github".
+// In the format "sarif" (2.1.0), "junit" (a test case for each remark) or "github" (workflow commands).
 std::string ci_report(std::string_view format, std::string_view suite, std::span<const Remark> remarks);
 
 // For an element's content or a quoted attribute, in XML or HTML. Its lines must be printable().

@@ -37,10 +37,8 @@ std::string headline(const ExplainedPod& pod) {
 }
 
 void print_reasons(Page& page, const NodeVerdict& node, size_t indent) {
-  for (const auto& [plugin, reason, detail] : node.reasons) {
-    page.paragraph(fmt::format("- {} [{}]", detail.text.empty() ? reason.message() : detail.text, plugin),
-                   indent, 2);
-  }
+  for (const ExplainedReason& each : node.reasons)
+    page.paragraph(fmt::format("- {} [{}]", each.text(), each.plugin), indent, 2);
 }
 
 void print_group(Page& page, const NodeGroup& group, Breadth breadth) {

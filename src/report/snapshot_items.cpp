@@ -1,5 +1,6 @@
 #include "report/snapshot_items.h"
 
+#include "admission/namespace_annotations.h"
 #include "analysis/manifest.h"
 #include "analysis/scene.h"
 #include "api/decode.h"
@@ -9,13 +10,6 @@
 
 namespace berth {
 namespace {
-
-// A Namespace is decoded with all its annotations, but admission looks only for these.
-bool admission_reads(std::string_view annotation) {
-  return annotation.starts_with("scheduler.alpha.kubernetes.io/") ||
-         annotation == "openshift.io/node-selector" || annotation == "openshift.io/sa.scc.uid-range" ||
-         annotation == "quota.openshift.io/cluster-resource-override-enabled";
-}
 
 // Writes the values of a tree that were asked for, and the template's digest.
 class KeptWriter {
@@ -95,7 +89,8 @@ void SnapshotItems::forget_unread_annotations(Value ns) {
   std::erase_if(asked_, [&](Value value) {
     const bool is_entry =
         value.slot() > annotations.slot() && value.slot() < annotations.slot() + annotations.slot()->extent;
-    return is_entry && !admission_reads(value.key()) && !quota_annotations_.contains(value.key());
+    return is_entry && std::ranges::count(kNamespaceAnnotations, value.key()) == 0 &&
+           !quota_annotations_.contains(value.key());
   });
 }
 

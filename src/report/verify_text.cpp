@@ -29,8 +29,7 @@ void print_node_figures(Page& page, std::span<const NodeFigures> nodes) {
 
 std::string engine_word(const NodeVerdict& node) {
   std::vector<std::string> parts;
-  for (const ExplainedReason& each : node.reasons)
-    parts.push_back(objection_text(each) + " [" + each.plugin + "]");
+  for (const ExplainedReason& each : node.reasons) parts.push_back(each.text() + " [" + each.plugin + "]");
   if (!node.feasible()) return join(parts, "; ");
   for (const auto& [plugin, score, weight] : node.scores) {
     if (score != 0) parts.push_back(fmt::format("{} {}", plugin, score * weight));

@@ -39,8 +39,7 @@ const std::vector<ArenaNode>& Harness::take(const NodesWanted& wanted) {
   const auto obstacle = [&](const Symbol& node) -> Complaint {
     if (Complaint found = NodeRoom(cluster, node).obstacle(least_)) return found;
     const NodeVerdict verdict = referee_.explain(plain, std::array{node}).front();
-    return verdict.feasible() ? Complaint()
-                              : "turns any pod down: " + objection_text(verdict.reasons.front());
+    return verdict.feasible() ? Complaint() : "turns any pod down: " + verdict.reasons.front().text();
   };
   const Result<std::vector<Symbol>> picked = run_.picker.pick(wanted, retries_, obstacle);
   for (char side = 'a'; const Symbol& name : picked.value_or(std::vector<Symbol>()))

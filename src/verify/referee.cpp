@@ -23,35 +23,24 @@ Profile referee_profile(ProfilePlan plan, const VerifyScenario& scenario) {
 }
 
 std::string objection_of(const NodeVerdict& node, const ExplainedReason& reason) {
-  return fmt::format("{}: {}", node.name, objection_text(reason));
+  return fmt::format("{}: {}", node.name, reason.text());
 }
 
 }  // namespace
 
 Referee::Referee(const Cluster& cluster, const ProfilePlan& believed, const VerifyScenario& scenario)
-    : cluster_(cluster),
-      plugin_(scenario.plugin),
-      profile_(referee_profile(believed, scenario)),
-      filtering_(cluster, profile_),
-      scoring_(cluster, profile_) {}
+    : cluster_(cluster), plugin_(scenario.plugin), engine_(cluster, referee_profile(believed, scenario), 0) {}
 
 std::vector<NodeVerdict> Referee::explain(const PodPtr& pod, std::span<const Symbol> nodes) {
-  pod_ = cluster_.describe(pod);
-  const NodeSet feasible = filtering_.start(pod_).fits()
-                               ? filtering_.filter(Verdicts::Keep::FeasibleOnly).feasible()
-                               : NodeSet(cluster_.nodes().capacity());
-  if (!feasible.empty()) scoring_.best(pod_, feasible);
+  NodeSet present(cluster_.nodes().capacity());
+  for (const Symbol& name : nodes) {
+    if (const NodeId node = cluster_.nodes().find(name); node != kNoNode) present.insert(node);
+  }
+  const std::vector<NodeVerdict> known = engine_.verdicts(pod, present);
   std::vector<NodeVerdict> verdicts;
   for (const Symbol& name : nodes) {
-    NodeVerdict& verdict = verdicts.emplace_back(NodeVerdict{name});
-    if (const NodeId node = cluster_.nodes().find(name); node == kNoNode) {
-      verdict.reasons = {{.reason = {&kNodeGone}}};
-    } else if (feasible.contains(node)) {
-      verdict.scores = scoring_.explain(node);
-      verdict.total = total_of(verdict.scores);
-    } else {
-      verdict.reasons = filtering_.explain(node);
-    }
+    const auto found = std::ranges::find(known, name, &NodeVerdict::name);
+    verdicts.push_back(found != known.end() ? *found : NodeVerdict{name, {{.reason = {&kNodeGone}}}});
   }
   return verdicts;
 }
@@ -81,10 +70,6 @@ Result<ScoreLead> Referee::lead(const PodPtr& pod, const Symbol& node, const Sym
       (plugin == plugin_ ? lead.by_plugin : lead.by_others) += (each.name == node ? 1 : -1) * score * weight;
   }
   return lead;
-}
-
-std::string objection_text(const ExplainedReason& reason) {
-  return reason.detail.text.empty() ? reason.reason.message() : reason.detail.text;
 }
 
 int64_t nodes_refused_for(std::string_view message, std::string_view cause) {

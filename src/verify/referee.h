@@ -4,7 +4,7 @@
 #pragma once
 
 #include "config/plan.h"
-#include "engine/explanation.h"
+#include "engine/engine.h"
 #include "verify/mirror.h"
 #include "verify/scenario.h"
 
@@ -32,14 +32,8 @@ class Referee {
  private:
   const Cluster& cluster_;
   std::string_view plugin_;
-  Profile profile_;
-  Filtering filtering_;
-  Scoring scoring_;
-  PodInfo pod_;
+  Engine engine_;
 };
-
-// Of a node that is not feasible: "is tainted a:NoSchedule".
-std::string objection_text(const ExplainedReason& reason);
 
 // How many nodes a scheduler's message turns down with words that start with the cause.
 int64_t nodes_refused_for(std::string_view message, std::string_view cause);

@@ -133,6 +133,17 @@ class PileUps(unittest.TestCase):
             with self.subTest(spec):
                 self.assertEqual(verdicts([*piled([3, 3]), node("x", **spec), *crowd("x", 60)], "PodPileUp"), [("error", "Node/x")])
 
+    def test_piles_on_nodes_that_an_autoscaler_has_marked_do_not_hide_each_other(self):
+        for key in ("ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted"):
+            marked = [node(name, taints=[{"key": key, "effect": "NoSchedule"}]) for name in "xy"]
+            cluster = [*piled([3, 3, 3]), *marked, *crowd("x", 60), *crowd("y", 60)]
+            self.assertEqual([each["subject"] for each in found(cluster, "PodPileUp")], ["Node/x", "Node/y"])
+
+    def test_the_evidence_says_which_share_of_the_peers_it_goes_by(self):
+        for pile, share in [(99, "three in four hold at most 11"), (100, "half hold at most 10")]:
+            [finding] = found(piled([pile, 9, 10, 11, 12]), "PodPileUp")
+            self.assertEqual(finding["evidence"][0], f"of 4 nodes like it, {share} for its size")
+
     def test_the_pile_of_another_scheduler_is_still_an_error(self):
         result = audit(piled([60, 2, 2], schedulerName="other"))
         self.assertEqual((result["exit"], result["findings"][0].get("moves")), (1, None))
@@ -167,6 +178,10 @@ class Findings(unittest.TestCase):
         self.assertEqual((finding["subject"], finding["evidence"]), ("Namespace/default", ["Deployment/default/cache (2)"]))
         self.assertIn("2 of 5 pods", finding["message"])
 
+    def test_overhead_is_no_request(self):
+        boxed = pod("boxed", nodeName="n0", overhead={"cpu": "250m", "memory": "120Mi"})
+        self.assertEqual(verdicts([*zoned_nodes(1, 1), boxed], "PodsWithoutRequests"), [("warning", "Namespace/default")])
+
     def test_limits_past_the_node_matter_more_for_memory(self):
         def limited(home, **limits):
             return make("Pod", home, spec={**sized({"cpu": "1", "memory": "1Gi"}, limits), "nodeName": home})
@@ -192,6 +207,14 @@ class Findings(unittest.TestCase):
         [loss] = found(cluster, "NodeLossLeavesPending")
         self.assertEqual((loss["subject"], loss["pods"]), ("Node/big", [{"namespace": "default", "name": "web-abc-0"}]))
         self.assertIn("Insufficient cpu", loss["evidence"][1])
+
+    def test_a_pod_whose_template_names_its_node_goes_down_with_it(self):
+        for nodes in (2, 12):
+            cluster = [*zoned_nodes(nodes, 2), *web(["n0"], nodeName="n0"), *web(["n0"], name="free")]
+            [loss] = found(cluster, "NodeLossLeavesPending")
+            self.assertEqual((loss["subject"], loss["evidence"][1]), ("Node/n0", "default/web-abc-0: it names the node n0, which is lost"))
+            self.assertEqual(verdicts(cluster, "ZoneLossLeavesPending"), [("warning", "Zone/z0")])
+            self.assertEqual(answer("simulate", cluster, None, "--lose", "n0")["exit"], 1)
 
     def test_an_ordinary_pod_can_crowd_out_one_that_has_a_single_place_to_go(self):
         fast = [node(name, "16", "64Gi", labels={"disk": "ssd"}) for name in ("a", "b")]

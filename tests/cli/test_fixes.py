@@ -139,3 +139,8 @@ class Fixes(unittest.TestCase):
             with self.subTest(target["metadata"]["name"]):
                 self.assertTrue(results[index]["fixes"])
                 self.assertEqual(verdict_with(cluster, applied, target, results[index]["fixes"][0]["patch"], index), "passes")
+
+    def test_no_fix_tolerates_a_node_that_is_on_its_way_out(self):
+        for key, fixes in [("team", ["tolerate the taint team:NoSchedule"]), ("karpenter.sh/disrupted", [])]:
+            [result] = answer("check", [node("a", taints=[{"key": key, "effect": "NoSchedule"}])], [deployment("web")])["workloads"]
+            self.assertEqual([each["summary"] for each in result["fixes"]], fixes)

@@ -5,7 +5,6 @@ import subprocess
 
 from harness.case import BERTH, ClusterTest
 from harness.objects import make, node
-from harness.waiting import wait_until
 
 RBAC = "rbac.authorization.k8s.io"
 
@@ -38,7 +37,8 @@ class LiveCheck(ClusterTest):
         def check(kubeconfig, cpu):
             return self.berth(kubeconfig, "check", applied=pod_requesting("web", cpu))
 
-        wait_until("the role holds", lambda: check(tenant, "2")["workloads"][0]["verdict"] == "rejected")
+        self.api.wait_allowed("tenant", "list", "limitranges")
+        self.assertEqual(check(tenant, "2")["workloads"][0]["verdict"], "rejected")
         (fix,) = check(tenant, "2")["workloads"][0]["fixes"]
         self.assertEqual(fix["summary"], "lower the cpu request and limit of container app to 1")
         admitted = check(tenant, "1")

@@ -45,6 +45,8 @@ class Endpoints(ClusterTest):
         role = {"kind": "ClusterRole", "name": "system:monitoring"}
         self.api.create(objects.make("ClusterRoleBinding", "prometheus", roleRef=role, subjects=[subject]))
         prometheus = self.account_token("prometheus")
+        self.api.wait_allowed("system:serviceaccount:default:prometheus", "get", "/metrics")
+        wait_until("the authorities are published", lambda: self.api.find("ConfigMap", "extension-apiserver-authentication", "kube-system"))
         self.serve()
         for probe in ("/healthz", "/livez", "/readyz"):
             self.assertEqual(self.get(probe), (200, "ok"))

@@ -76,6 +76,7 @@ class Decisions(ClusterTest):
             subject = {"kind": "ServiceAccount", "namespace": "default", "name": name}
             self.api.create(make("ClusterRoleBinding", name, roleRef={"kind": "ClusterRole", "name": role}, subjects=[subject]))
             tokens[name] = self.api.request("POST", path("ServiceAccount", f"{name}/token"), {"spec": {}})["status"]["token"]
+        self.api.wait_allowed("system:serviceaccount:default:operator", "get", "/debug/decisions")
         self.serve()
         self.place("web")
         self.api.create(pod("huge", cpu="100"))

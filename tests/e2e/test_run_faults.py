@@ -83,7 +83,8 @@ class Faults(ClusterTest):
 
     def test_berth_and_kube_scheduler_hand_the_lease_to_each_other(self):
         self.api.create(node("a"))
-        leader = self.start_kube_scheduler(*LONG_LEASE)
+        # With no renewal under way when it is stopped, which could defeat its release.
+        leader = self.start_kube_scheduler(*LONG_LEASE, "--leader-elect-retry-period=5m")
         holder = wait_until("kube-scheduler leads", self.holder)
         for name, start in (("by-berth", self.start_standby), ("by-kube-scheduler", self.start_kube_scheduler)):
             standby = start(*LONG_LEASE)

@@ -179,6 +179,7 @@ class WithControllersAndAdmission(VerifyTest):
             make("ClusterRole", "verifier", rules=[{"apiGroups": ["*"], "resources": kinds, "verbs": verbs} for kinds, verbs in rows]),
             make("ClusterRoleBinding", "verifier", roleRef=role, subjects=[{"kind": "User", "name": "verifier"}]),
         ])
+        self.api.wait_allowed("verifier", "list", "pods")
         return self.plane.kubeconfig("verifier")
 
     def admit_through(self, name, expression, has_effect):

@@ -68,6 +68,7 @@ class Webhook(ClusterTest):
         chart = {each["kind"]: each for each in objects_in(self.admin, rendered)}
         self.api.create(chart["ClusterRole"])
         self.must(self.kubectl("create", "clusterrolebinding", "berth", "--clusterrole=berth-webhook", "--user=berth"))
+        self.api.wait_allowed("berth", "list", "limitranges")
         config = self.folder / "master-config.yaml"
         config.write_text(MASTER_CONFIG)
         process = self.start(

@@ -17,6 +17,7 @@ from kubernetes_programs import find_program
 
 CONTROLLERS = ("deployment", "replicaset", "statefulset", "daemonset", "disruption", "resourcequota", "persistentvolume-binder")
 RBAC = "rbac.authorization.k8s.io"
+SET_POD_NAME = "statefulset.kubernetes.io/pod-name"
 # kubectl drain asks again every five seconds.
 ONE_MORE_TRY_SECONDS = 6
 
@@ -93,6 +94,7 @@ class WhatIfTest(ClusterTest):
         """Asks for one pod more than berth says will fit."""
         result = self.ask("capacity", applied=[applied])
         name = applied["metadata"]["name"]
+        self.wait_scheduler_knows_nodes()
         self.api.create({**applied, "spec": {**applied["spec"], "replicas": result["copies"] + 1}})
 
         def settled():
@@ -127,7 +129,17 @@ class WhatIfTest(ClusterTest):
             }
 
         target = ["--selector", chosen] if "=" in chosen else [chosen]
-        drain = self.start(find_program("kubectl"), self.kubeconfig, f"--cache-dir={self.folder}/cache", "drain", *target, *result["drainFlags"])
+
+        def kubectl(verb, *flags):
+            return self.start(find_program("kubectl"), self.kubeconfig, f"--cache-dir={self.folder}/cache", verb, *target, *flags)
+
+        # A scheduler that has yet to see the cordon puts a replacement back.
+        self.assertEqual(kubectl("cordon").wait(), 0)
+        self.wait_scheduler_knows_nodes()
+        # kubectl evicts all pods at once, in no order. A StatefulSet replaces a pod whose elders happen to be there still.
+        for name in sorted(filter(None, (each["metadata"].get("labels", {}).get(SET_POD_NAME) for each in self.api.items("Pod")))):
+            self.assertEqual(kubectl("drain", f"--pod-selector={SET_POD_NAME}={name}", *result["drainFlags"]).wait(), 0)
+        drain = kubectl("drain", *result["drainFlags"])
         if not result["blocked"]:
             wait_until("the drain ends", lambda: drain.log().count(" drained\n") == len(drained))
         try:
@@ -232,7 +244,8 @@ class Snapshot(WhatIfTest):
         role = {"apiGroup": RBAC, "kind": "ClusterRole", "name": "few"}
         self.api.create(make("ClusterRoleBinding", "few", roleRef=role, subjects=[{"kind": "User", "name": "viewer"}]))
         viewer = f"--kubeconfig={self.plane.kubeconfig('viewer')}"
-        wait_until("the role holds", lambda: subprocess.run([BERTH, "simulate", viewer], capture_output=True).returncode == 0)
+        self.api.wait_allowed("viewer", "list", "pods")
+        self.assertEqual(subprocess.run([BERTH, "simulate", viewer], capture_output=True).returncode, 0)
         saved = self.berth("simulate", "--drain=a", source=self.save(viewer))
         self.assertIn({"subject": "PodDisruptionBudget", "reason": "you may not list poddisruptionbudgets"}, saved["notJudged"])
         self.assertEqual(saved, self.berth("simulate", "--drain=a", source=viewer))

@@ -17,14 +17,15 @@ std::vector<Profile> without_scores(std::span<const Profile> profiles) {
 }  // namespace
 
 EasyPods::EasyPods(const Setup& setup)
-    : filters_only_(setup.scene.cluster(), without_scores(setup.profiles), setup.seed) {
+    : cluster_(setup.scene.cluster()), filters_only_(cluster_, without_scores(setup.profiles), setup.seed) {
   for (const Profile& profile : setup.profiles)
-    tests_.try_emplace(Symbol(profile.scheduler_name), setup.scene.cluster(), profile);
+    tests_.try_emplace(Symbol(profile.scheduler_name), cluster_, profile);
 }
 
 bool EasyPods::fits_despite(const PodPtr& pod, int64_t nodes) {
-  const auto [entry, is_new] = choices_.try_emplace({pod->spec, pod->meta.ns, pod->meta.labels});
-  if (is_new) entry->second = choice_of(unplaced(*pod));
+  const auto [entry, is_new] =
+      choices_.try_emplace({pod->spec, pod->meta.ns, pod->meta.labels, pod->meta.controller});
+  if (is_new) entry->second = choice_of(successor_copy(cluster_, *pod));
   return entry->second > nodes;
 }
 

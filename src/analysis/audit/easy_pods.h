@@ -21,12 +21,14 @@ class EasyPods {
     Interned<PodSpec> spec;
     Symbol ns;
     Interned<Labels> labels;
+    Interned<OwnerReference> controller;
 
     bool operator==(const Likeness&) const = default;
   };
 
   int choice_of(const PodPtr& pod);
 
+  const Cluster& cluster_;
   Schedulers filters_only_;
   Map<Symbol, NodeByNodeTest> tests_;  // by scheduler
   Map<Likeness, int> choices_;

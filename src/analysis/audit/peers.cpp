@@ -4,26 +4,25 @@
 #include <limits>
 #include <map>
 
+#include "analysis/passing_taints.h"
+
 namespace berth {
 namespace {
 
 // Pods on a node of the usual size, near the kubelet's default limit.
 constexpr double kCrowdedNode = 100;
 
-// Kubernetes gives these to a node that is unwell or cordoned. They do not say what the node is for.
-bool tells_of_condition(const Taint& taint) { return taint.key.view().starts_with("node.kubernetes.io/"); }
-
 std::vector<std::string> purpose_of(const Node& node) {
   std::vector<std::string> taints;
   for (const Taint& taint : node.taints) {
-    if (!tells_of_condition(taint)) taints.push_back(taint.text());
+    if (!is_passing_taint(taint)) taints.push_back(taint.text());
   }
   std::ranges::sort(taints);
   return taints;
 }
 
 bool takes_pods(const Node& node) {
-  return !node.unschedulable && std::ranges::none_of(node.taints, tells_of_condition);
+  return !node.unschedulable && std::ranges::none_of(node.taints, is_passing_taint);
 }
 
 int64_t whole_pods(double count) {
@@ -94,12 +93,13 @@ void Peers::add_norms(const Pool& pool, std::span<const int64_t> counts, std::sp
     const int64_t peers = std::ssize(densities) - (is_open ? 1 : 0);
     if (peers == 0) return {};
     // Several piles would hide each other in the upper quartile.
-    int64_t rank = density(node) >= kCrowdedNode ? (peers - 1) / 2 : (3 * peers - 1) / 4;
+    const bool is_crowded = density(node) >= kCrowdedNode;
+    int64_t rank = is_crowded ? (peers - 1) / 2 : (3 * peers - 1) / 4;
     if (is_open && densities[rank] >= density(node)) ++rank;  // past the node itself
     const int64_t usual = whole_pods(densities[rank] * sizes_[node]);
     const double even = is_open ? all_pods / all_size
                                 : (all_pods + static_cast<double>(counts[node])) / (all_size + sizes_[node]);
-    return {peers, usual, std::max(usual, whole_pods(even * sizes_[node]))};
+    return {peers, usual, std::max(usual, whole_pods(even * sizes_[node])), is_crowded};
   };
   for (const NodeId node : pool.open) norms[node] = norm_of(node, true);
   for (const NodeId node : pool.closed) norms[node] = norm_of(node, false);

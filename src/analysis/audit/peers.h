@@ -11,6 +11,7 @@ struct Norm {
   int64_t peers = 0;
   int64_t usual = 0;  // the peers' upper quartile, or their median if the node is crowded
   int64_t level = 0;  // the same, or an even share of what it and they have if that is more
+  bool is_median = false;
 
   // The most that does not stand out.
   int64_t limit() const;

@@ -5,6 +5,7 @@
 #include "analysis/displacement.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "plugins/missing_requests.h"
 
 namespace berth {
 namespace {
@@ -119,8 +120,9 @@ class Leveller {
         .message = fmt::format(
             "it holds {} pods{}, where {} is usual", counts_[node],
             others > 0 ? fmt::format(" besides {} that are tied to it or leaving", others) : "", norm.usual),
-        .evidence = {fmt::format("of {} like it, three in four hold at most {} for its size",
-                                 counted(norm.peers, "node"), norm.usual),
+        .evidence = {fmt::format("of {} like it, {} hold at most {} for its size",
+                                 counted(norm.peers, "node"), norm.is_median ? "half" : "three in four",
+                                 norm.usual),
                      fmt::format("{} of its pods lack a cpu or a memory request", without),
                      "they are " + owners_text(survey_.cluster, pods)},
         .weight = static_cast<double>(counts_[node])};
@@ -146,10 +148,10 @@ class Leveller {
 
   // Returns the pod's new node. If that would be no better than the old, the pod stays, and it returns none.
   Symbol try_move(Engine& engine, const PodPtr& pod, NodeId from) {
-    const WorkloadPtr workload = workload_of(survey_.cluster, owner_of(survey_.cluster, *pod));
-    if (workload && !workload->pod.node_name.empty()) return {};
+    const PodPtr successor = successor_copy(survey_.cluster, *pod);
+    if (!successor->node_name.empty()) return {};
     survey_.cluster.erase(Kind::Pod, pod->meta.key());
-    const Decision decision = engine.decide(unplaced(*pod));
+    const Decision decision = engine.decide(successor);
     const NodeId to = decision.failure ? from : nodes_.find(decision.placement.node);
     if (to == from || !is_better(to, from)) {
       survey_.cluster.put(pod);

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/json_writer.h"
 #include "client/server_json.h"
+#include "client/wire.h"
 #include "cluster/cluster.h"
 
 namespace berth {
@@ -35,12 +36,8 @@ void WholeObjects::fetch(const std::vector<ObjectPtr>& objects, OnDone on_done) 
   } else {
     missing.insert(missing.end(), nodes.begin(), nodes.end());
   }
-  for (const ObjectPtr& object : missing) {
-    const ObjectMeta& meta = object->meta;
-    request(object->kind,
-            info(object->kind).path(url_escape(meta.ns.view())) + "/" + url_escape(meta.name.view()),
-            {object});
-  }
+  for (const ObjectPtr& object : missing)
+    request(object->kind, object_path(object->kind, object->meta.key()), {object});
   awaited_ = calls_.size();
   if (awaited_ == 0) return on_done({});
   on_done_ = std::move(on_done);

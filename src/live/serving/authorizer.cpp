@@ -4,6 +4,7 @@
 
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "report/parts.h"
 
 namespace berth {
 namespace {
@@ -14,12 +15,6 @@ bool path_matches(std::string_view pattern, std::string_view path) {
   if (!pattern.ends_with('*')) return path == pattern;
   pattern.remove_suffix(1);
   return path.starts_with(pattern);
-}
-
-void write_list(JsonWriter& json, std::string_view key, const std::vector<std::string>& items) {
-  json.key(key).open_list();
-  for (const std::string& item : items) json.value(item);
-  json.close_list();
 }
 
 std::string access_review(const Caller& caller, std::string_view verb, std::string_view path) {

@@ -10,6 +10,7 @@
 #include <array>
 #include <mutex>
 
+#include "client/system_loop.h"
 #include "live/serving/process_usage.h"
 
 namespace berth {
@@ -176,14 +177,14 @@ void Metrics::preemption_attempted() { state_->preemptions.at({}).Increment(); }
 
 void Metrics::victims_chosen(size_t count) { state_->victims.at({}).Observe(static_cast<double>(count)); }
 
-void Metrics::request_ended(std::string_view method, std::string_view host, int status,
-                            std::optional<Duration> took, size_t request_bytes, size_t reply_bytes) {
-  const std::string code = status == 0 ? "<error>" : std::to_string(status);
-  state_->requests.at({code, host, method}).Increment();
-  if (!took) return;
-  state_->request_time.at({host, method}).Observe(seconds(*took));
-  state_->request_size.at({host, method}).Observe(static_cast<double>(request_bytes));
-  state_->reply_size.at({host, method}).Observe(static_cast<double>(reply_bytes));
+void Metrics::request_ended(const CallRecord& call) {
+  const std::string_view method = method_name(call.method);
+  const std::string code = call.status == 0 ? "<error>" : std::to_string(call.status);
+  state_->requests.at({code, call.host, method}).Increment();
+  if (!call.duration) return;
+  state_->request_time.at({call.host, method}).Observe(seconds(*call.duration));
+  state_->request_size.at({call.host, method}).Observe(static_cast<double>(call.request_bytes));
+  state_->reply_size.at({call.host, method}).Observe(static_cast<double>(call.reply_bytes));
 }
 
 void Metrics::request_throttled(std::string_view method, std::string_view host, Duration waited) {

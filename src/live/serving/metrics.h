@@ -4,13 +4,14 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/time.h"
 
 namespace berth {
+
+struct CallRecord;
 
 enum class AttemptResult : uint8_t { Scheduled, Unschedulable, Error };
 enum class PodQueue : uint8_t { Active, Backoff, Unschedulable, Gated };
@@ -39,9 +40,7 @@ class Metrics {
   void preemption_attempted();
   void victims_chosen(size_t count);
 
-  // A status of 0 means that no reply came. A watch has no duration.
-  void request_ended(std::string_view method, std::string_view host, int status, std::optional<Duration> took,
-                     size_t request_bytes, size_t reply_bytes);
+  void request_ended(const CallRecord& call);
   void request_throttled(std::string_view method, std::string_view host, Duration waited);
 
   void set_leading(std::string_view lease, bool leading);

@@ -98,10 +98,7 @@ struct Serving::State {
   ServingOptions options;
   ServedContent content;
   Metrics& metrics;
-  SystemLoop loop{[this](const CallRecord& call) {
-    metrics.request_ended(method_name(call.method), call.host, call.status, call.duration, call.request_bytes,
-                          call.reply_bytes);
-  }};
+  SystemLoop loop{[this](const CallRecord& call) { metrics.request_ended(call); }};
   Authorities authorities{loop, options.authentication};
   Authenticator authenticator{loop, options.authentication, authorities};
   Authorizer authorizer{loop, options.authorization};

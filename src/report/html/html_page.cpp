@@ -1,9 +1,9 @@
 #include "report/html/html_page.h"
 
-#include <openssl/evp.h>
 #include <openssl/sha.h>
 
 #include "base/format.h"
+#include "client/pem.h"
 #include "report/census_report.h"
 #include "report/html/assets.h"
 #include "report/parts.h"
@@ -34,9 +34,7 @@ constexpr std::string_view kSkeleton = R"(<!DOCTYPE html>
 std::string policy_hash(std::string_view text) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
-  std::array<unsigned char, size_t{2} * SHA256_DIGEST_LENGTH> base64{};
-  const int size = EVP_EncodeBlock(base64.data(), digest.data(), digest.size());
-  return "sha256-" + std::string(base64.begin(), base64.begin() + size);
+  return "sha256-" + encode_base64(std::string(digest.begin(), digest.end()));
 }
 
 // Without a "<", nothing in it can end the element that holds it.

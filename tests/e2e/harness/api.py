@@ -8,8 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from control_plane import LOOPBACK, ControlPlane
 
-from .objects import KINDS, Object
-from .waiting import PATIENCE_SECONDS
+from .objects import KINDS, Object, pod
+from .waiting import PATIENCE_SECONDS, wait_until
+
+# No test has rules or quotas there, so a pod in it disturbs none.
+PROBE_NAMESPACE = "kube-public"
 
 
 class ApiError(Exception):
@@ -62,9 +65,11 @@ class Api:
         return decoded
 
     def create(self, obj: Object) -> Object:
-        """With its status, which the server drops from a new object of any kind but Node."""
+        """With its status, which the server drops from a new object of any kind but Node. A PriorityClass is in force."""
         kind, metadata = obj["kind"], obj["metadata"]
         created = self.request("POST", path(kind, namespace=metadata.get("namespace")), obj)
+        if kind == "PriorityClass":
+            wait_until(f"admission knows the class {metadata['name']}", lambda: self._admission_knows(metadata["name"]))
         if kind == "Node" or "status" not in obj:
             return created
         return self.patch(kind, f"{metadata['name']}/status", {"status": obj["status"]}, metadata.get("namespace"))
@@ -95,3 +100,19 @@ class Api:
 
     def delete(self, kind: str, name: str, namespace: str = "default", grace_seconds: int = 0) -> None:
         self.request("DELETE", path(kind, name, namespace), {"gracePeriodSeconds": grace_seconds})
+
+    def wait_allowed(self, user: str, verb: str, target: str) -> None:
+        """A new role or binding holds only once the server's caches have it. target is a core resource in default, or a URL."""
+        is_url = target.startswith("/")
+        attributes = {"verb": verb, **({"path": target} if is_url else {"resource": target, "namespace": "default"})}
+        review = {"spec": {"user": user, "nonResourceAttributes" if is_url else "resourceAttributes": attributes}}
+        reviews = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+        wait_until(f"{user} may {verb} {target}", lambda: self.request("POST", reviews, review)["status"]["allowed"])
+
+    def _admission_knows(self, priority_class: str) -> bool:
+        probe = pod("probe", namespace=PROBE_NAMESPACE, priorityClassName=priority_class)
+        try:
+            self.request("POST", path("Pod", namespace=PROBE_NAMESPACE) + "?dryRun=All", probe)
+        except ApiError as error:
+            return "no PriorityClass with name" not in error.reply
+        return True

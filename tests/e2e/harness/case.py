@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import unittest
+import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from control_plane import LOOPBACK, ControlPlane, Process
 from kubernetes_programs import MissingProgram, find_program
 
 from . import ROOT
-from .api import Api
-from .objects import Object, condition
+from .api import PROBE_NAMESPACE, Api
+from .objects import Object, condition, pod as make_pod
 from .waiting import wait_until
 
 BERTH = os.path.abspath(os.environ.get("BERTH") or ROOT / "build/release/berth")
@@ -97,6 +98,15 @@ class ClusterTest(unittest.TestCase):
             return found if found and found["status"] == "False" else None
 
         return wait_until(f"{pod} is marked unschedulable", refusal)
+
+    def wait_scheduler_knows_nodes(self) -> None:
+        """Nodes and pods reach it by separate watches. Once it binds by a new label, it has every earlier change to a node."""
+        mark = {"probe.example/mark": uuid.uuid4().hex}
+        for each in self.api.items("Node"):
+            self.api.patch("Node", each["metadata"]["name"], {"metadata": {"labels": mark}})
+        self.api.create(make_pod("probe", "0", "0", namespace=PROBE_NAMESPACE, nodeSelector=mark, tolerations=[{"operator": "Exists"}]))
+        self.wait_bound("probe", PROBE_NAMESPACE)
+        self.api.delete("Pod", "probe", PROBE_NAMESPACE)
 
     def wait_event(self, pod: str, reason: str) -> Object:
         def event() -> Object | None:

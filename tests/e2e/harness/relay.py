@@ -44,6 +44,9 @@ class Relay(socketserver.ThreadingTCPServer):
         self.tunnels: list[str] = []
         # Replies wait while their request has all of these in it; () holds every reply.
         self.holding: tuple[bytes, ...] | None = None
+        # While it is down, each new connection is counted and closed.
+        self.down = False
+        self.turned_away = 0
         self._plane, self._decrypt = plane, decrypt
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -66,6 +69,9 @@ class Relay(socketserver.ThreadingTCPServer):
 
     def finish_request(self, request: object, client_address: object) -> None:
         assert isinstance(request, socket.socket)
+        if self.down:
+            self.turned_away += 1
+            return
         with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
             client = request
             if client.recv(1, socket.MSG_PEEK) == b"C":

@@ -60,7 +60,9 @@ class VerifyTest(ClusterTest):
         return f"--config={file}"
 
     def command(self, *flags: str) -> list[str]:
-        return [BERTH, "verify", f"--kubeconfig={self.admin}", *flags]
+        """A scheduler that was started just before may be slow to answer."""
+        timeout = [] if any(flag.startswith("--timeout") for flag in flags) else [f"--timeout={PATIENCE_SECONDS:g}s"]
+        return [BERTH, "verify", f"--kubeconfig={self.admin}", *timeout, *flags]
 
     def run_verify(self, *flags: str, answer: str = "") -> subprocess.CompletedProcess[str]:
         patience = 5 * PATIENCE_SECONDS

@@ -7,6 +7,7 @@
 
 #include "base/json_writer.h"
 #include "client/credentials.h"
+#include "client/system_loop.h"
 #include "input/json.h"
 #include "server/https_server.h"
 #include "server/tls_peers.h"
@@ -214,7 +215,7 @@ TEST(Metrics, HaveUpstreamsNamesLabelsAndBuckets) {
   metrics.pod_queued(PodQueue::Backoff, "NodeAdd");
   metrics.set_pending_pods(PodQueue::Gated, 3);
   metrics.victims_chosen(64);
-  metrics.request_ended("POST", "api:443", 0, std::nullopt, 0, 0);
+  metrics.request_ended({Method::Post, "api:443", 0, std::nullopt, 0, 0});
   metrics.set_leading("kube-scheduler", true);
   metrics.config_reload_failed();
   const std::string text = metrics.text();
