@@ -9,10 +9,8 @@ int main(int argc, char** argv) {
       .summary = "A Kubernetes scheduler that can say why",
       .details =
           "run is the scheduler. check, explain, simulate, capacity and audit ask the same engine about a "
-          "dump "
-          "given with -c, or else about your kubeconfig's cluster, which they never change. The exit code is "
-          "0 "
-          "if all is well, 1 for bad news, and 2 if there is no answer.",
+          "dump given with -c, or else about your kubeconfig's cluster, which they never change. The exit "
+          "code is 0 if all is well, 1 for bad news, and 2 if there is no answer.",
       .examples = {{"Why are my pods Pending?", "berth explain"},
                    {"Will this run, if I apply it?", "berth check -f app.yaml"},
                    {"What would a drain do to the cluster in this dump?",

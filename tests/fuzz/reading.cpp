@@ -85,7 +85,7 @@ void require_objects_or_an_error(std::string_view text) {
     require(!object.kind.empty() && object.source.line > 0, "an object has a kind and a line");
     return Result<>();
   });
-  require(read || (read.error().source.file == "input" && !read.error().cause.empty()),
+  require(read || (read.error().source.file.starts_with("input") && !read.error().cause.empty()),
           "an error names the file and the cause");
 }
 

@@ -1,31 +1,16 @@
 #include "input/archive.h"
 
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <numeric>
+#include "input/tar.h"
 
 namespace berth {
 namespace {
 
 using testing::StartsWith;
 
-constexpr size_t kTarBlock = 512;
-
-std::string tar_entry(const std::string& name, const std::string& content) {
-  std::string header(kTarBlock, '\0');
-  const auto put = [&](size_t at, const std::string& text) { header.replace(at, text.size(), text); };
-  put(0, name);
-  put(124, fmt::format("{:011o}", content.size()));
-  put(148, "        0");
-  put(257, "ustar");
-  put(263, "00");
-  put(148, fmt::format("{:07o}", std::accumulate(header.begin(), header.end(), 0)));
-  return header + content + std::string(-content.size() % kTarBlock, '\0');
-}
-
 std::string two_files() {
-  return tar_entry("a", std::string(600, 'x')) + tar_entry("b", "y") + std::string(2 * kTarBlock, '\0');
+  return tar_entry("a", std::string(600, 'x')) + tar_entry("b", "y") + tar_end();
 }
 
 // The entries' paths, none of which is read; or the error.
