@@ -40,10 +40,12 @@ std::vector<Fields::WireField>& Fields::wire_stack() {
 }
 
 Fields::Fields(const Field& message) : message_(message) {
-  if (is_tree(message)) {
-    has_kind(message, Value::Kind::Map);
-  } else {
+  // A strict reading notes every name that is asked for.
+  if (message.problems->strict) names_ = ~uint64_t{0};
+  if (!is_tree(message)) {
     index_wire();
+  } else if (has_kind(message, Value::Kind::Map)) {
+    for (const Value member : message.tree) names_ |= bit_of(member.key());
   }
 }
 
@@ -54,6 +56,7 @@ void Fields::index_wire() {
   try {
     for (protozero::pbf_reader reader(message_.bytes.data(), message_.bytes.size()); reader.next();) {
       const auto number = static_cast<int>(reader.tag());
+      numbers_ |= bit_of(number);
       if (reader.wire_type() == protozero::pbf_wire_type::varint) {
         stack.push_back({number, Field::Wire::Varint, reader.get_uint64(), {}});
       } else if (reader.wire_type() == protozero::pbf_wire_type::length_delimited) {
@@ -86,7 +89,7 @@ Fields::~Fields() {
   }
 }
 
-void Fields::visit(std::string_view name, int number, Shape shape, Visitor visitor) {
+void Fields::look_for(std::string_view name, int number, Shape shape, Visitor visitor) {
   if (message_.problems->strict) asked_.push_back(name);
   Field field{.problems = message_.problems, .parent = &message_, .name = name};
   if (is_tree(message_)) {

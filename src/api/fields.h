@@ -106,7 +106,9 @@ class Fields {
   void inlined(int number, FunctionRef<void(Fields&)> nested);
 
   // Calls the visitor with the field's value, its items or its entries.
-  void visit(std::string_view name, int number, Shape shape, Visitor visitor);
+  [[gnu::always_inline]] void visit(std::string_view name, int number, Shape shape, Visitor visitor) {
+    if (may_have(name, number)) look_for(name, number, shape, visitor);
+  }
 
   // Notes a problem with a field, unless the condition holds.
   void require(bool condition, std::string_view name, std::string_view cause) const;
@@ -120,7 +122,17 @@ class Fields {
     std::string_view bytes;
   };
 
+  // Most fields are absent, and a bit that is known at compile time tells so without a search.
+  static constexpr uint64_t bit_of(size_t number) { return uint64_t{1} << (number % 64); }
+  static constexpr uint64_t bit_of(std::string_view name) {
+    return bit_of(name.empty() ? 0 : (name.size() * 11) + static_cast<unsigned char>(name.front()));
+  }
+  [[gnu::always_inline]] bool may_have(std::string_view name, int number) const {
+    return ((names_ & bit_of(name)) | (numbers_ & bit_of(number))) != 0;
+  }
+
   void index_wire();
+  void look_for(std::string_view name, int number, Shape shape, Visitor visitor);
   void visit_tree(Field& field, Shape shape, Visitor visitor) const;
   void visit_wire(Field& field, int number, Shape shape, Visitor visitor) const;
 
@@ -128,6 +140,8 @@ class Fields {
   static std::vector<WireField>& wire_stack();
 
   const Field& message_;
+  uint64_t names_ = 0;    // the bits of a tree's keys
+  uint64_t numbers_ = 0;  // and of a message's fields
   size_t wire_begin_ = 0;
   size_t wire_end_ = 0;
   std::vector<std::string_view> asked_;
