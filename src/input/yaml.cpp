@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/text.h"
@@ -43,8 +45,11 @@ Result<std::optional<Scalar>> resolve(const YamlEvent& scalar) {
 
 // For the refusal of the last object, which may lack what it is refused for.
 Result<> suspecting_cut(Result<> taken, bool may_be_cut) {
-  if (!taken && may_be_cut && taken.error().cause.find("; ") == std::string::npos)
-    taken.error().cause += "; is the file cut short?";
+  if (taken || !may_be_cut) return taken;
+  std::string& cause = taken.error().cause;
+  const auto says = [&cause](const char* words) { return cause.find(words) != std::string::npos; };
+  if (!says("; ") && std::ranges::any_of(std::array{" has no ", " needs ", " required"}, says))
+    cause += "; is the file cut short?";
   return taken;
 }
 

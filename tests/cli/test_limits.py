@@ -132,7 +132,8 @@ class HugeQuantities(unittest.TestCase):
             applied = [asking(amount, name=name) for amount in ["1", *self.HUGE]]
             for index, each in enumerate(applied):
                 each["metadata"]["name"] = f"p{index}"
-            placed = [each["name"] for each in answer("simulate", [roomy], applied)["pods"] if each["node"]]
+            text = "\n---\n".join(map(json.dumps, applied))
+            placed = [each["name"] for each in answer("simulate", [roomy], text)["pods"] if each["node"]]
             self.assertEqual(placed, ["p0"], name)
 
     def test_a_sum_over_containers_does_not_wrap(self):

@@ -38,7 +38,8 @@ class SavedFiles(unittest.TestCase):
     def explain(self, flag, name):
         done = berth("explain", "--no-fixes", "-c", "node.json", flag, name, "-o", "json", cwd=self.folder)
         self.assertEqual(done.returncode, 1, done.stderr)
-        return json.loads(done.stdout)["pods"]
+        # An amount is shown in the units in which it was written.
+        return json.loads(done.stdout.replace('"1073741824"', '"1Gi"'))["pods"]
 
     def test_every_accepted_form_gives_the_clean_answer_as_manifest_and_as_cluster(self):
         for flag in "-f", "-c":

@@ -246,8 +246,18 @@ TEST(ListItems, AFaultDeepInALongListIsTheFirstAndHasItsLine) {
       "f:4005: " + cause);
   const std::string good = repeated(json("\"a\""), 1000);
   EXPECT_EQ(fault_of("{\"items\": [\n" + good + json("5") + good + json("[")), "f:4004: " + cause);
-  EXPECT_EQ(fault_of("{\"items\": [\n" + good + json("a") + good),
+  EXPECT_EQ(fault_of("{\"items\": [\n" + good + json("@") + good),
             "f:4004: invalid JSON: expected a value; text needs double quotes after 1000");
+  // The same without a List, and so without commas.
+  const auto alone = [&json](const char* name) {
+    std::string text = json(name);
+    return text.erase(text.size() - 2, 1);
+  };
+  const std::string many = repeated(alone("\"a\""), 1000);
+  EXPECT_EQ(fault_of(many + alone("5") + many), "f:4003: " + cause);
+  EXPECT_EQ(
+      fault_of(many + "{\"kind\": \"List\", \"items\": [" + json("\"a\"") + alone("\"b\"") + "]}" + many),
+      "none after 2002");
 }
 
 }  // namespace
