@@ -57,16 +57,6 @@ std::string Origins::explain(const ResourceField& field, const Quantity& value) 
   return fmt::format("{} = {}{}", named, derivation(*step), overridden ? " (ClusterResourceOverride)" : "");
 }
 
-ResourceField Origins::root_of(const ResourceField& field) const {
-  ResourceField root = field;
-  for (std::optional<size_t> step = last_step(root, steps_.size()); step; step = last_step(root, *step)) {
-    const std::optional<ResourceField>& basis = steps_[*step].basis;
-    if (!basis) break;
-    root = *basis;
-  }
-  return root;
-}
-
 std::vector<std::string> Origins::explain_all(const Symbol& resource) const {
   std::vector<std::string> sentences;
   for (size_t step = 0; step < steps_.size(); ++step) {

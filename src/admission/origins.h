@@ -48,9 +48,6 @@ class Origins {
 
   // Such as "memory request 38Mi = 60% of your 64Mi limit (ClusterResourceOverride)", or "your cpu limit 2".
   std::string explain(const ResourceField& field, const Quantity& value) const;
-  // The field of the manifest that decides this one: itself, or the one that it was worked out from. It may
-  // be one that the manifest leaves to a default.
-  ResourceField root_of(const ResourceField& field) const;
   // A sentence, with the container's name, for each value of the resource that the user did not write. With
   // the empty Symbol, for all resources.
   std::vector<std::string> explain_all(const Symbol& resource = {}) const;

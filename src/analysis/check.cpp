@@ -29,6 +29,10 @@ std::vector<std::string> nearest_misses(const Explanation& explanation) {
 
 // Why a pass says less than it seems to; empty if it does not.
 std::string_view untried_part(const CheckedWorkload& workload, const Progress& progress) {
+  if (workload.object->kind == Kind::Pod && !progress.sample && workload.change != Effect::Unchanged) {
+    return "it has a uid, so it was taken as stored: not admitted again, and left on any node that it names; "
+           "remove metadata.uid and spec.nodeName to have it judged as new";
+  }
   if (workload.object->kind == Kind::Pod)
     return workload.change == Effect::Updated ? "apply refuses this change unless the Pod is deleted first"
                                               : "";
@@ -170,6 +174,7 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
 
 bool Strictness::fails(const Checked& checked) const {
   return !checked.refused.empty() || (not_judged && !checked.not_judged.empty()) ||
+         (warnings && !checked.warnings.empty()) ||
          std::ranges::any_of(checked.workloads, [&](const CheckedWorkload& each) { return fails(each); });
 }
 

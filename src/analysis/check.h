@@ -42,6 +42,7 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes = Fixes::S
 struct Strictness {
   bool not_judged = false;
   bool preemption = false;
+  bool warnings = false;
 
   bool fails(const CheckedWorkload& workload) const {
     return workload.fails() || (preemption && !workload.victims.empty());

@@ -27,6 +27,8 @@ Result<PodPtr> find_anywhere(const Scene& scene, const ObjectKey& key, bool only
       fmt::format("there is no pod {}{}", only_in_namespace || found ? key.text() : key.name.str(), hint));
 }
 
+bool is_pod_word(std::string_view word) { return word == "pod" || word == "pods" || word == "po"; }
+
 PodSubject applied_subject(const Manifest& manifest) {
   return {manifest.is_stored_pod() ? as<Pod>(manifest.object) : nullptr, manifest, true};
 }
@@ -115,7 +117,7 @@ SubjectName parse_subject_name(const Scene& scene, std::string_view text, const 
   // A namespace may be called "jobs".
   const std::optional<Kind> kind =
       scene.find_pod({Symbol(prefix), name}) ? std::nullopt : workload_kind(prefix);
-  const bool names_namespace = !kind && prefix != "pod" && prefix != "pods" && prefix != "po";
+  const bool names_namespace = !kind && !is_pod_word(prefix);
   return {kind,
           {names_namespace ? Symbol(prefix) : choice.ns, name},
           names_namespace || choice.only_in_namespace};
@@ -125,6 +127,9 @@ Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& c
   std::vector<PodSubject> subjects;
   for (const std::string& name : choice.names) {
     const Result<std::vector<PodSubject>> found = find_named(scene, name, choice);
+    if (!found && choice.names.size() > 1 && (is_pod_word(name) || workload_kind(name)))
+      return fail(
+          fmt::format("write the kind and the name as one word, such as {}/{}", name, choice.names.back()));
     if (!found) return found;
     std::ranges::copy(*found, std::back_inserter(subjects));
   }
@@ -133,6 +138,8 @@ Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& c
     if (manifest.makes_pods()) subjects.push_back(applied_subject(manifest));
   }
   if (choice.has_applied) return subjects;
+  if (choice.only_in_namespace && !scene.knows_namespace(choice.ns))
+    return fail("there is no namespace " + choice.ns.str());
   for (const PodPtr& pod : scene.waiting()) {
     if (!choice.only_in_namespace || pod->meta.ns == choice.ns) subjects.push_back({pod});
   }

@@ -42,9 +42,13 @@ class PodRollout : public Rollout {
     progress_.replicas = 1;
     const ReplicaPtr stored = stage.find(manifest.object->meta.key());
     if (manifest.is_stored_pod()) {
-      progress_.change = stored ? Effect::Unchanged : Effect::Created;
+      progress_.change = Effect::Created;
+      if (stored)
+        progress_.change =
+            stored->pod->spec == as<Pod>(manifest.object)->spec ? Effect::Unchanged : Effect::Updated;
       progress_.current = {stage.store(as<Pod>(manifest.object))};
-      progress_.current.front()->waited_before = stored && stored->waited_before;
+      progress_.current.front()->waited_before =
+          progress_.change == Effect::Unchanged && stored->waited_before;
       return;
     }
     progress_.sample = *manifest.new_pod;

@@ -43,7 +43,9 @@ Result<Manifest> scaled_to(Manifest manifest, int32_t replicas) {
 
 Result<NodeSet> choose_nodes(const Cluster& cluster, std::string_view text) {
   NodeSet nodes(cluster.nodes().capacity());
-  if (const NodeId node = cluster.nodes().find(Symbol(text)); node != kNoNode) {
+  // As `kubectl get -o name` prints it.
+  const std::string_view name = text.starts_with("node/") ? text.substr(text.find('/') + 1) : text;
+  if (const NodeId node = cluster.nodes().find(Symbol(name)); node != kNoNode) {
     nodes.insert(node);
     return nodes;
   }

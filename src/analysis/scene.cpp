@@ -46,6 +46,16 @@ void Scene::add_pod(const PodPtr& pod) {
   off_node_.push_back(pod);
 }
 
+bool Scene::knows_namespace(const Symbol& ns) const {
+  if (cluster_.objects().find(Kind::Namespace, {{}, ns})) return true;
+  bool found = std::ranges::any_of(off_node_, [&](const PodPtr& pod) { return pod && pod->meta.ns == ns; });
+  cluster_.pods().for_each([&](const PodInfo& placed) { found = found || placed.pod->meta.ns == ns; });
+  for (const KindInfo& each : all_kinds()) {
+    for (const auto& [key, object] : cluster_.objects().all(each.kind)) found = found || key.ns == ns;
+  }
+  return found;
+}
+
 std::vector<PodPtr> Scene::waiting() const {
   std::vector<PodPtr> pods;
   std::ranges::copy_if(off_node_, std::back_inserter(pods),

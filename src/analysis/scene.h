@@ -33,6 +33,9 @@ class Scene {
   // Whether the nodes, and what runs on them, are known.
   bool shows_room() const { return !room_hidden_ && cluster_.nodes().count() > 0; }
 
+  // Whether the input has the Namespace, or anything in it.
+  bool knows_namespace(const Symbol& ns) const;
+
   // The pods that wait for a node, by age.
   std::vector<PodPtr> waiting() const;
   std::vector<PodPtr> finished() const;

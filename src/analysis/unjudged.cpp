@@ -60,8 +60,6 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
                     least)};
   if (std::ranges::count(kQuietGroups, group) + std::ranges::count(kQuietKinds, input.kind) > 0)
     return std::nullopt;
-  if (group == "kustomize.config.k8s.io")
-    return NotJudged{subject, "berth applies none of its changes; pipe in what kustomize build makes of it"};
   const bool is_custom = group.find('.') != std::string_view::npos;
   return NotJudged{subject, is_custom
                                 ? "a custom resource that may make pods"
@@ -143,6 +141,7 @@ std::vector<NotJudged> gaps_in(const Dump& dump, const Scene& scene) {
                 "it has the pods of {}; if the cluster has more, nodes may look emptier than they are",
                 count);
   std::vector<NotJudged> gaps = {{subject, reach}};
+  if (dump.form == Dump::Form::OneNamespace) return gaps;
   std::vector<std::string> plurals;
   for (const KindInfo& each : all_kinds()) {
     if (each.served == KindInfo::Served::Always && !scene.accounts_for(each.kind))

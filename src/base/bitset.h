@@ -49,7 +49,6 @@ class Bitset {
   bool contains(size_t member) const { return (words_[member / kWordBits] & bit(member)) != 0; }
   void insert(size_t member) { words_[member / kWordBits] |= bit(member); }
   void erase(size_t member) { words_[member / kWordBits] &= ~bit(member); }
-  void flip(size_t member) { words_[member / kWordBits] ^= bit(member); }
   void set(size_t member, bool present) {
     uint64_t& word = words_[member / kWordBits];
     word = (word & ~bit(member)) | (present ? bit(member) : 0);

@@ -8,6 +8,9 @@
 #endif
 
 #ifdef __x86_64__
+// Marks a function that may run only if has_avx2().
+#define BERTH_AVX2 [[gnu::target("avx2")]]
+
 namespace berth {
 
 // Whether to run the loops that are written out for AVX2. A build that is not optimised runs the portable

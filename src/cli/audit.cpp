@@ -30,12 +30,6 @@ void keep_namespace(Audit& result, const Symbol& ns) {
   std::erase_if(result.census.namespaces, [&](const Footprint& each) { return each.name != ns; });
 }
 
-bool knows_namespace(const Cluster& cluster, const Audit& result, const Symbol& ns) {
-  return cluster.objects().find(Kind::Namespace, {{}, ns}) ||
-         std::ranges::count(result.census.namespaces, ns, &Footprint::name) > 0 ||
-         std::ranges::count(result.findings, ns, &Finding::ns) > 0;
-}
-
 Result<Exit> run_audit(const AuditFlags& flags) {
   const Result<std::unique_ptr<Loaded>> read = load(flags.offline);
   if (!read) return fail(read.error());
@@ -52,8 +46,7 @@ Result<Exit> run_audit(const AuditFlags& flags) {
           {"Extender/" + extender.name(), "it may overrule where pods are said to fit"});
   }
   if (flags.offline.in_one_namespace()) {
-    if (!knows_namespace(loaded.scene.cluster(), result, loaded.ns))
-      return fail("there is no namespace " + loaded.ns.str());
+    if (!loaded.scene.knows_namespace(loaded.ns)) return fail("there is no namespace " + loaded.ns.str());
     keep_namespace(result, loaded.ns);
   }
   return print(audit_report(result, flags),

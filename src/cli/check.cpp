@@ -11,7 +11,7 @@ namespace {
 struct CheckFlags {
   OfflineFlags offline;
   bool strict = false;
-  std::string fail_on;
+  std::vector<std::string> fail_on;
   bool no_fixes = false;
 };
 
@@ -40,7 +40,8 @@ Result<Exit> run_check(const CheckFlags& flags) {
   std::ranges::copy(loaded.not_judged, std::back_inserter(checked.not_judged));
   for (const CheckedWorkload& each : checked.workloads)
     note_extenders(checked.not_judged, loaded.extenders, *each.object);
-  const Strictness strictness{flags.strict, flags.fail_on == "preemption"};
+  const auto fails_on = [&flags](const char* what) { return std::ranges::count(flags.fail_on, what) > 0; };
+  const Strictness strictness{flags.strict, fails_on("preemption"), fails_on("warning")};
   return print(report(checked, strictness, loaded.scene.cluster(), flags.offline.output),
                strictness.fails(checked) ? Exit::BadNews : Exit::AllWell);
 }
@@ -64,8 +65,11 @@ Command check_command() {
       .flags = flags->offline.describe({"text", "json", "html", "sarif", "junit", "github"}),
       .run = [flags] { return run_check(*flags); }};
   command.flags.push_back({"--strict", &flags->strict, "Also fail if something could not be judged"});
-  command.flags.push_back(
-      {"--fail-on", &flags->fail_on, "Also fail if a pod would be preempted", "WHAT", {"preemption"}});
+  command.flags.push_back({"--fail-on",
+                           &flags->fail_on,
+                           "Also fail if a pod would be preempted, or there is a warning",
+                           "WHAT",
+                           {"preemption", "warning"}});
   command.flags.push_back({"--no-fixes", &flags->no_fixes, "Do not search for fixes"});
   return command;
 }

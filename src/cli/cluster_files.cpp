@@ -1,11 +1,7 @@
 #include "cli/cluster_files.h"
 
 #include "analysis/unjudged.h"
-#include "base/format.h"
-#include "base/text.h"
 #include "cli/live_cluster.h"
-#include "cli/output.h"
-#include "input/text_stream.h"
 
 namespace berth {
 namespace {
@@ -40,63 +36,21 @@ Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& need
   return {};
 }
 
-void warn_of_dump(const Dump& dump, const std::string& path) {
-  print_warning(
-      {fmt::format("a {} lacks much of the cluster, so answers from it can be wrong; berth snapshot "
-                   "saves all that is needed from the cluster itself",
-                   dump.name()),
-       {file_name(path)}});
-}
-
 }  // namespace
-
-Result<Coverage> read_cluster_path(const std::string& path, ObjectVisitor visitor) {
-  Result<Coverage> coverage = read_cluster_objects(path, visitor);
-  if (!coverage) return coverage;
-  if (coverage->dump) warn_of_dump(*coverage->dump, path);
-  if (const std::vector<Error>& strays = coverage->passed_over; !strays.empty()) {
-    print_warning({fmt::format("passed over {} without objects, such as {}",
-                               counted(std::ssize(strays), "file"), strays.front().text())});
-  }
-  return coverage;
-}
 
 Result<Provenance> read_cluster_files(std::span<const std::string> paths, const Needs& needs,
                                       Loaded& loaded) {
   Map<std::pair<Kind, ObjectKey>, DocumentPtr> documents;
-  Provenance provenance;
-  std::vector<std::string> empty_lists;
   int64_t objects = 0;
-  const auto take = [&](const InputObject& input) -> Result<> {
+  Result<Provenance> provenance = visit_cluster_files(paths, [&](const InputObject& input) -> Result<> {
     loaded.progress.show("Reading objects", ++objects, 0);
-    if (is_snapshot_marker(input)) {
-      return read_snapshot_marker(input.tree).map([&](const SnapshotMarker& marker) {
-        provenance.markers.push_back(marker);
-        std::ranges::copy(marker.dumps, std::back_inserter(provenance.dumps));
-      });
-    }
-    if (!input.object) return {};
     loaded.scene.add(input.object);
     if (needs.cluster_documents == Documents::Keep && can_be_patched(*input.object))
       documents[{input.object->kind, input.object->meta.key()}] = copy_document(input.tree);
     return {};
-  };
-  for (const std::string& path : paths) {
-    const int64_t objects_before = objects;
-    const size_t dumps_before = provenance.dumps.size();
-    const Result<Coverage> coverage = read_cluster_path(path, take);
-    if (!coverage) return fail(coverage.error());
-    if (objects == objects_before && !coverage->has_list) return fail("holds no objects", {file_name(path)});
-    if (objects == objects_before) empty_lists.push_back(path);
-    if (coverage->dump) provenance.dumps.push_back(*coverage->dump);
-    for (const Kind kind : coverage->kinds) {
-      loaded.scene.mark_listed(kind);
-      if (provenance.dumps.size() == dumps_before) provenance.whole_kinds.insert(kind);
-    }
-  }
-  // kubectl get prints an empty List if there is nothing, and also if it fails.
-  if (objects == 0) return fail("holds no objects", {file_name(paths.front())});
-  for (const std::string& path : empty_lists) print_warning({"its list is empty", {file_name(path)}});
+  });
+  if (!provenance) return provenance;
+  for (const Kind kind : provenance->kinds) loaded.scene.mark_listed(kind);
   loaded.document_of = [documents = std::move(documents)](Kind kind, const ObjectKey& key) {
     const DocumentPtr* found = lookup(documents, std::pair(kind, key));
     return found != nullptr ? *found : nullptr;
@@ -107,9 +61,10 @@ Result<Provenance> read_cluster_files(std::span<const std::string> paths, const 
 Result<> heed(const Provenance& provenance, const Needs& needs, Loaded& loaded) {
   if (Result<> heeded = heed_markers(provenance.markers, needs, loaded); !heeded) return heeded;
   for (const Dump& dump : provenance.dumps) add_new(loaded.not_judged, gaps_in(dump, loaded.scene));
+  const bool lacks_kinds = std::ranges::any_of(
+      provenance.dumps, [](const Dump& dump) { return dump.form != Dump::Form::OneNamespace; });
   for (const KindInfo& each : all_kinds()) {
-    if (!provenance.dumps.empty() && !provenance.whole_kinds.contains(each.kind))
-      loaded.scene.mark_unread(each.kind);
+    if (lacks_kinds && !provenance.whole_kinds.contains(each.kind)) loaded.scene.mark_unread(each.kind);
   }
   return {};
 }

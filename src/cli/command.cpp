@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 
 #include "base/text.h"
 #include "cli/completion.h"
@@ -106,6 +107,10 @@ std::string usage_error(const CLI::App& root, const CommandPath& path, const CLI
   }
   // The value is left out: it may be a secret.
   const std::string word = extra.front().substr(0, extra.front().find('='));
+  if (word == "-k" || word == "--kustomize")
+    return "there is no " + word + "; pipe kustomize build into -f -";
+  if (std::error_code ignored; std::filesystem::is_regular_file(word, ignored))
+    return "unexpected argument " + word + "; each file needs a flag of its own, or give the directory";
   const std::string hint = did_you_mean(word, known);
   return (word.starts_with('-') ? "unknown flag " : "unknown command or argument ") + word +
          (hint.empty() ? help : hint);

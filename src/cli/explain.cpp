@@ -82,6 +82,8 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   if (!flags.decision_logs.empty()) explanations.histories = std::move(chosen->histories);
   for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), refused, loaded.not_judged})
     std::ranges::copy(more, std::back_inserter(explanations.not_judged));
+  if (flags.offline.files.empty() && !loaded.scene.accounts_for(Kind::Pod) && flags.pods.empty())
+    explanations.not_judged.push_back(missing_kind(Kind::Pod, "it is not known whether any is Pending"));
   for (const ExplainedPod& each : explanations.pods)
     note_extenders(explanations.not_judged, loaded.extenders, *each.pod);
   if (!flags.pods.empty() && !has_records && explanations.pods.empty() && !explanations.not_judged.empty())

@@ -1,5 +1,7 @@
 #include "cli/offline.h"
 
+#include <filesystem>
+
 #include "admission/openshift_template.h"
 #include "analysis/apply_limits.h"
 #include "base/format.h"
@@ -8,12 +10,17 @@
 #include "cli/live_cluster.h"
 #include "cli/output.h"
 #include "client/kubeconfig.h"
-#include "input/objects.h"
+#include "input/mistaken_kind.h"
 #include "input/text_fields.h"
 #include "report/ci_formats.h"
 
 namespace berth {
 namespace {
+
+bool is_pipe(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" || std::filesystem::is_fifo(path, ignored);
+}
 
 Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
   Result<TemplateExpander> templates = TemplateExpander::with_parameters(flags.parameters);
@@ -21,18 +28,27 @@ Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loade
   loaded.applied = Applied(needs.applied_documents);
   const InputOptions options{loaded.ns.view(), needs.applied_documents == Documents::Keep};
   const auto add = [&](const InputObject& input) {
-    return check_text_fields(input).map([&] { loaded.applied.add(input, loaded.ns.view()); });
+    return check_applied_kind(input).and_then([&] { return check_text_fields(input); }).map([&] {
+      loaded.applied.add(input, loaded.ns.view());
+    });
   };
+  std::vector<std::string> empty_files;
   for (const std::string& path : flags.files) {
+    bool is_empty = true;
     Result<> read = read_objects(path, options, [&](const InputObject& input) {
+      is_empty = false;
       return is_template(input) ? templates->expand(input, loaded.ns.view(), add) : add(input);
     });
     if (!read) return read;
+    if (is_empty && is_pipe(path))
+      return fail("no objects to apply; did the command that writes them fail?", {file_name(path)});
+    if (is_empty) empty_files.push_back(path);
   }
   const Applied& applied = loaded.applied;
   const bool empty =
       applied.manifests().empty() && applied.not_judged().empty() && applied.other_objects() == 0;
-  if (empty && !flags.files.empty()) return fail("no objects to apply", {flags.files.front()});
+  if (empty && !flags.files.empty()) return fail("no objects to apply", {file_name(flags.files.front())});
+  for (const std::string& path : empty_files) print_warning({"it holds no objects", {path}});
   return check_apply_limits(applied.manifests()).and_then([&] { return templates->check_all_used(); });
 }
 
@@ -71,6 +87,7 @@ std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
       {"-f,--filename", &files, "What is about to be applied: a file, a directory, or - for standard input",
        "PATH"},
       {"-n,--namespace", &ns, "The namespace of names and objects that give none", "NAME"},
+      {"-R,--recursive", &recursive, "As for kubectl; a directory is always read with all that is under it"},
       {"-A,--all-namespaces", &all_namespaces, "Look in all namespaces"},
       output_flag(output, std::move(formats)),
       {"--seed", &seed, "Breaks ties between equally good nodes (default 0)", "N"},

@@ -17,6 +17,7 @@ struct OfflineFlags {
   std::string context;
   std::string ns;
   bool all_namespaces = false;
+  bool recursive = false;  // changes nothing
   int64_t seed = 0;
   std::string output = "text";
   std::vector<std::string> parameters;

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/output.h"
+#include "cli/provenance.h"
 #include "cli/snapshot_source.h"
 #include "cli/whole_file.h"
 #include "client/kubeconfig.h"
@@ -24,8 +25,16 @@ struct SnapshotFlags {
   std::string output;
 };
 
+Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, TreeVisitor visit) {
+  const auto take = [visit](const InputObject& input) { return visit(input.object->kind, input.tree); };
+  Result<SnapshotMarker> marker = visit_cluster_files(paths, take).map(marker_for);
+  if (marker && marker->read.empty() && marker->forbidden.empty())
+    return fail("holds no objects that berth reads", {paths.front()});
+  return marker;
+}
+
 Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, TreeVisitor visit) {
-  if (!flags.cluster_files.empty()) return visit_cluster_files(flags.cluster_files, visit);
+  if (!flags.cluster_files.empty()) return visit_snapshot_files(flags.cluster_files, visit);
   const Result<ClusterAccess> access =
       load_kubeconfig({.file = flags.kubeconfig, .context = flags.context, .interactive = true});
   if (!access) return fail(access.error());

@@ -1,9 +1,6 @@
 #include "cli/snapshot_source.h"
 
-#include <set>
-
 #include "base/format.h"
-#include "cli/cluster_files.h"
 #include "cli/live_cluster.h"
 #include "client/blocking_client.h"
 #include "client/server_json.h"
@@ -66,36 +63,6 @@ Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, const Symbol
   }
   const Reply version = client.call({.path = "/version"});
   marker.server_version = parse_server_json(version.body).value_or(Value())["gitVersion"].text();
-  return marker;
-}
-
-Result<SnapshotMarker> visit_cluster_files(std::span<const std::string> paths, TreeVisitor visit) {
-  SnapshotMarker marker;
-  std::set<Kind> read;
-  std::set<Kind> forbidden;
-  std::vector<Dump> dumps;
-  const auto take = [&](const InputObject& input) -> Result<> {
-    if (input.object) return visit(input.object->kind, input.tree);
-    if (!is_snapshot_marker(input)) return {};
-    return read_snapshot_marker(input.tree).map([&](const SnapshotMarker& earlier) {
-      read.insert(earlier.read.begin(), earlier.read.end());
-      forbidden.insert(earlier.forbidden.begin(), earlier.forbidden.end());
-      dumps.insert(dumps.end(), earlier.dumps.begin(), earlier.dumps.end());
-      if (earlier.time >= marker.time) marker = earlier;
-    });
-  };
-  for (const std::string& path : paths) {
-    const Result<Coverage> coverage = read_cluster_path(path, take);
-    if (!coverage) return fail(coverage.error());
-    read.insert(coverage->kinds.begin(), coverage->kinds.end());
-    if (coverage->dump) dumps.push_back(*coverage->dump);
-  }
-  marker.dumps = std::move(dumps);
-  if (read.empty() && forbidden.empty()) return fail("holds no objects that berth reads", {paths.front()});
-  for (const Kind kind : marker.read_in_namespace) read.erase(kind);
-  marker.forbidden.clear();
-  marker.read.assign(read.begin(), read.end());
-  std::ranges::set_difference(forbidden, read, std::back_inserter(marker.forbidden));
   return marker;
 }
 

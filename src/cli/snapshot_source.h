@@ -1,4 +1,4 @@
-// Where a snapshot's objects come from. Each is offered once, as a tree that is valid during the visit.
+// A snapshot's objects, from an API server. Each is offered once, as a tree that is valid during the visit.
 #pragma once
 
 #include "client/endpoint.h"
@@ -11,8 +11,5 @@ using TreeVisitor = FunctionRef<Result<>(Kind, Value)>;
 // Lists every kind, a page at a time, and writes nothing to the server. A kind that is forbidden across the
 // cluster is tried in ns.
 Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, const Symbol& ns, TreeVisitor visit);
-
-// A kind counts as read if the files have an object of it, or a marker that says so.
-Result<SnapshotMarker> visit_cluster_files(std::span<const std::string> paths, TreeVisitor visit);
 
 }  // namespace berth

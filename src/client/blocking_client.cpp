@@ -71,9 +71,7 @@ Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const K
       add_items(contents, std::move(listing.items));
     } else if (listing.reply.status == kStatusForbidden) {
       contents.forbidden.push_back(kind);
-    } else if (listing.reply.status == kStatusNotFound) {
-      contents.not_served.push_back(kind);
-    } else {
+    } else if (listing.reply.status != kStatusNotFound) {
       return fail(fmt::format("cannot list {} at {}: {}", info(kind).plural, endpoint.server,
                               listing.reply.message()));
     }

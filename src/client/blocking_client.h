@@ -27,12 +27,11 @@ struct ClusterContents {
   // In the order of the kinds.
   std::vector<ObjectPtr> objects;
   std::vector<Kind> forbidden;
-  std::vector<Kind> not_served;
   // Objects that could not be decoded, and so are not among the others. Each cause names its object.
   std::vector<Error> undecodable;
 };
 
-// Lists each kind in one namespace or across all, and writes nothing.
+// Lists each kind in one namespace or across all, and writes nothing. One that is not served has no objects.
 Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const Kind> kinds,
                                      std::string_view ns = {});
 

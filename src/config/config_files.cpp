@@ -1,5 +1,7 @@
 #include "config/config_files.h"
 
+#include <fmt/core.h>
+
 #include <array>
 
 #include "base/text.h"
@@ -54,6 +56,11 @@ std::optional<Policy> policy_of(std::optional<Document> document, const ConfigCo
   std::string cause =
       kind == "ConfigMap" ? R"(missing policy config map value at key "policy.cfg")" : "kind must be Policy";
   if (std::ranges::find(kKinds, kind) != kKinds.end()) cause = "this is not a Policy; it goes with --config";
+  for (const Value entry : root["data"]) {
+    if (entry.text().find(kKinds.front()) != std::string_view::npos)
+      cause =
+          fmt::format("this is a ConfigMap; save the configuration under data[{}] as a file", entry.key());
+  }
   context.findings.refuse(std::move(cause), {context.file, root.line()});
   return std::nullopt;
 }

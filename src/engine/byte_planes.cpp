@@ -24,17 +24,17 @@ uint8_t keep_highest_portably(const uint8_t* bytes, NodeSet& nodes) {
 #ifdef __x86_64__
 // NOLINTBEGIN(portability-simd-intrinsics)
 
-[[gnu::target("avx2")]] inline __m256i thirty_two(const uint8_t* bytes) {
+BERTH_AVX2 inline __m256i thirty_two(const uint8_t* bytes) {
   return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes));
 }
 
-[[gnu::target("avx2")]] inline uint64_t top_bits(__m256i low, __m256i high) {
+BERTH_AVX2 inline uint64_t top_bits(__m256i low, __m256i high) {
   return uint64_t{static_cast<uint32_t>(_mm256_movemask_epi8(high))} << 32U |
          static_cast<uint32_t>(_mm256_movemask_epi8(low));
 }
 
 // One pass: the highest so far seldom rises, and what was found before its last rise is dropped at the end.
-[[gnu::target("avx2")]] uint8_t keep_highest_avx2(const uint8_t* bytes, std::span<uint64_t> nodes) {
+BERTH_AVX2 uint8_t keep_highest_avx2(const uint8_t* bytes, std::span<uint64_t> nodes) {
   uint8_t highest = 0;
   __m256i level = _mm256_setzero_si256();
   size_t last_rise = 0;
@@ -56,7 +56,7 @@ uint8_t keep_highest_portably(const uint8_t* bytes, NodeSet& nodes) {
   return highest;
 }
 
-[[gnu::target("avx2")]] void gather_top_bits_avx2(const uint8_t* bytes, std::span<uint64_t> words) {
+BERTH_AVX2 void gather_top_bits_avx2(const uint8_t* bytes, std::span<uint64_t> words) {
   for (uint64_t& word : words) {
     word = top_bits(thirty_two(bytes), thirty_two(bytes + 32));
     bytes += Bitset::kWordBits;
@@ -64,7 +64,7 @@ uint8_t keep_highest_portably(const uint8_t* bytes, NodeSet& nodes) {
 }
 
 // Returns the bits that either had.
-[[gnu::target("avx2")]] inline __m256i add_thirty_two(uint8_t* sums, const uint8_t* more) {
+BERTH_AVX2 inline __m256i add_thirty_two(uint8_t* sums, const uint8_t* more) {
   const __m256i a = thirty_two(sums);
   const __m256i b = thirty_two(more);
   const __m256i rest = _mm256_set1_epi8(kTopBit - 1);
@@ -72,8 +72,7 @@ uint8_t keep_highest_portably(const uint8_t* bytes, NodeSet& nodes) {
   return a | b;
 }
 
-[[gnu::target("avx2")]] void add_unmarked_avx2(uint8_t* sums, const uint8_t* more,
-                                               std::span<uint64_t> words) {
+BERTH_AVX2 void add_unmarked_avx2(uint8_t* sums, const uint8_t* more, std::span<uint64_t> words) {
   for (uint64_t& word : words) {
     word = top_bits(add_thirty_two(sums, more), add_thirty_two(sums + 32, more + 32));
     sums += Bitset::kWordBits;

@@ -71,6 +71,20 @@ class ClusterReader {
 
 }  // namespace
 
+void NamespaceReach::note(const InputObject& input) {
+  if (!input.object || has_more_) return;
+  if (input.object->kind == Kind::Node)
+    has_kubelet_ = has_kubelet_ || !input.tree["status"]["nodeInfo"]["bootID"].text().empty();
+  if (input.object->kind != Kind::Pod) return;
+  if (first_.empty()) first_ = input.object->meta.ns;
+  has_more_ = input.object->meta.ns != first_ || first_ == "kube-system";
+}
+
+std::optional<Dump> NamespaceReach::dump() const {
+  if (!has_kubelet_ || first_.empty() || has_more_) return std::nullopt;
+  return Dump{Dump::Form::OneNamespace, 1};
+}
+
 Result<Coverage> read_cluster_objects(const std::string& path, ObjectVisitor visitor) {
   return ClusterReader(visitor).read(path);
 }

@@ -1,6 +1,7 @@
 // Reads a cluster from whatever holds it, and tells how much of the cluster that was.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <set>
 #include <vector>
@@ -9,15 +10,29 @@
 
 namespace berth {
 
-// What a support tool saves, which is never the whole cluster.
+// What a support tool saves, or kubectl get without -A, which is never the whole cluster.
 struct Dump {
-  enum class Form : uint8_t { ClusterInfo, MustGather };
+  enum class Form : uint8_t { ClusterInfo, MustGather, OneNamespace };
+  static constexpr std::array<std::string_view, 3> kNames = {"cluster-info dump", "must-gather",
+                                                             "kubectl get"};
 
   Form form = Form::ClusterInfo;
   int64_t namespaces = 0;  // whose pods it has
 
-  // "cluster-info dump" or "must-gather".
-  std::string_view name() const { return form == Form::ClusterInfo ? "cluster-info dump" : "must-gather"; }
+  std::string_view name() const { return kNames.at(static_cast<size_t>(form)); }
+};
+
+// Where kubelets run, so do the system's pods. If the input has those of only one other namespace, it is not
+// all.
+class NamespaceReach {
+ public:
+  void note(const InputObject& input);
+  std::optional<Dump> dump() const;
+
+ private:
+  bool has_kubelet_ = false;
+  Symbol first_;  // of the pods
+  bool has_more_ = false;
 };
 
 struct Coverage {

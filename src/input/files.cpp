@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "input/archive.h"
+#include "input/gzip.h"
 
 namespace berth {
 namespace {
@@ -85,11 +86,7 @@ Result<> visit_archive(const ByteReader& bytes, const std::string& name, FileVis
         empty = false;
         const std::string whole_name = found ? name + "/" + path.native() : name;
         return visitor({whole_name, found, [&](TextVisitor take) {
-                          if (path.extension() != ".gz") return visit_bytes(content, whole_name, take);
-                          return read_archive(content, whole_name,
-                                              [&](std::string_view, const ByteReader& inner) {
-                                                return visit_bytes(inner, whole_name, take);
-                                              });
+                          return visit_bytes(gunzipped(content, whole_name), whole_name, take);
                         }});
       });
   if (read && empty) return fail(fmt::format("the archive{}", kNoManifest), {name});
@@ -115,6 +112,15 @@ Result<> visit_files(const std::string& path, FileVisitor visitor) {
   // Opening the file will tell what is wrong with it.
   std::error_code ignored;
   if (path != "-" && fs::is_directory(path, ignored)) return visit_directory(path, visitor);
+  if (path.starts_with("http://") || path.starts_with("https://"))
+    return fail("berth fetches no URL; download it, or pipe it in and give - as the path");
+  // kubectl takes several paths with commas between them.
+  if (path.find(',') != std::string::npos && !fs::exists(path, ignored)) {
+    for (const std::string_view each : split(path, ',')) {
+      if (auto visited = visit_files(std::string(each), visitor); !visited) return visited;
+    }
+    return {};
+  }
   return TextStream::open(path).and_then([visitor](TextStream file) { return visit_files(file, visitor); });
 }
 

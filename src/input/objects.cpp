@@ -49,6 +49,15 @@ std::string not_an_object(Value tree) {
                                     : remedy_for_line(tree.text()));
 }
 
+const char* without_kind(Value tree) {
+  const auto has = [tree](std::string_view key) { return !tree[key].key().empty(); };
+  if (has("Items")) return kIsInternal;
+  if (has("Pulled") || has("Digest")) return "these are Helm's messages, not an object; remove those lines";
+  if (has("LAST DEPLOYED")) return "this is what helm install prints; use helm template or helm get manifest";
+  if (has("type") && has("object")) return "this is a watch event; run kubectl get without --watch";
+  return "the object has no kind";
+}
+
 Result<> check_list(Value list, int line) {
   if (!list["kind"].text().ends_with(kListSuffix)) {
     return fail("these items have no `kind: List`; is the file cut short?", {{}, line});
@@ -137,8 +146,7 @@ class ObjectSink : public DocumentSink {
     const Value metadata = tree["metadata"];
     current_.kind = kind.is_null() ? type.kind : kind.text();
     current_.api_version = api_version.is_null() ? type.api_version : api_version.text();
-    if (current_.kind.empty())
-      return fail(tree["Items"].key().empty() ? "the object has no kind" : kIsInternal);
+    if (current_.kind.empty()) return fail(without_kind(tree));
     if (current_.kind == "Table" && current_.api_version.starts_with("meta.k8s.io/")) {
       return fail(kIsTable);
     }
@@ -210,7 +218,9 @@ Result<> read_objects(const std::string& path, const InputOptions& options, Obje
 
 Result<> read_objects(const InputFile& file, const InputOptions& options, ObjectVisitor visitor) {
   Result<> read = file.read([&](TextStream& text) { return stream_objects(text, options, visitor); });
-  if (!read && read.error().source.line > 0) read.error().cause += remedy_for_file(file.name);
+  if (read || read.error().source.line == 0) return read;
+  const std::string_view remedy = remedy_for_file(file.name);
+  if (!read.error().cause.ends_with(remedy)) read.error().cause += remedy;
   return read;
 }
 
@@ -218,12 +228,6 @@ Result<> visit_objects(Value tree, const Source& source, const InputOptions& opt
   Result<> visited = ObjectSink(source.file, options, visitor).document(tree, source.line);
   if (!visited && visited.error().source.file.empty()) visited.error().source.file = source.file;
   return visited;
-}
-
-Result<> parse_objects(std::string_view text, const std::string& name, const InputOptions& options,
-                       ObjectVisitor visitor) {
-  TextStream stream(text, name);
-  return visit_files(stream, [&](const InputFile& file) { return read_objects(file, options, visitor); });
 }
 
 }  // namespace berth

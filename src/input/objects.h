@@ -47,9 +47,6 @@ using ObjectVisitor = FunctionRef<Result<>(const InputObject&)>;
 Result<> read_objects(const std::string& path, const InputOptions& options, ObjectVisitor visitor);
 // One of the files that a path stands for.
 Result<> read_objects(const InputFile& file, const InputOptions& options, ObjectVisitor visitor);
-// name stands for the file, which may be an archive.
-Result<> parse_objects(std::string_view text, const std::string& name, const InputOptions& options,
-                       ObjectVisitor visitor);
 // The same for a tree that stands at source.
 Result<> visit_objects(Value tree, const Source& source, const InputOptions& options, ObjectVisitor visitor);
 

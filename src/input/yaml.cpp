@@ -91,7 +91,9 @@ class Reader {
     anchors_.start_object();
     if (auto read = value({&document, {}, event().line, depth}); !read) return read;
     if (options_.duplicates == DuplicateKeys::KeepAll) return {};
-    if (auto single = depth == 0 ? check_single_object(document.root()) : Result<>(); !single) return single;
+    if (depth == 0 && !std::exchange(root_merges_, false)) {
+      if (auto single = check_single_object(document.root()); !single) return single;
+    }
     keep_last_of_duplicate_keys(document);
     return {};
   }
@@ -152,6 +154,7 @@ class Reader {
     if (!name) return fail(name.error());
     place.key = *name;
     if (auto next = events_.advance(); !next) return next;
+    root_merges_ = root_merges_ || (merges && place.depth == 1);
     if (merges) return merge(place);
     const bool streams = options_.stream_items && place.depth == 1 && place.key == "items" &&
                          event().type == EventType::List && event().anchor.empty();
@@ -255,6 +258,7 @@ class Reader {
   const ReadOptions& options_;
   DocumentSink& sink_;
   int root_column_ = 0;
+  bool root_merges_ = false;  // and so may repeat its keys
 };
 
 }  // namespace

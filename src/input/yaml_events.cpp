@@ -75,8 +75,12 @@ constexpr auto kProblemRemedies = std::to_array<std::pair<std::string_view, std:
     {"did not find expected alphabetic or numeric", "; quote a value that starts with * or &"},
 });
 
-std::string_view remedy(std::string_view problem, std::string_view first_line, std::string_view line) {
-  for (const std::string_view visible : {remedy_for_start(first_line), remedy_for_line(line)}) {
+// libyaml may take a spoilt line for text, and stumble only on the next.
+std::string_view remedy(std::string_view problem, std::string_view first_line, std::string_view line,
+                        std::string_view line_before) {
+  const bool runs_on = problem.starts_with("mapping values") && !line_before.starts_with("---");
+  for (const std::string_view visible :
+       {remedy_for_start(first_line), remedy_for_line(line), remedy_for_line(runs_on ? line_before : "")}) {
     if (!visible.empty()) return visible;
   }
   for (const auto& [start, advice] : kProblemRemedies) {
@@ -178,7 +182,8 @@ Error YamlEvents::State::error() const {
   const yaml_mark_t& mark = late ? parser.context_mark : parser.problem_mark;
   // The end of the text counts as its last line.
   const int line = std::min(first_line + static_cast<int>(mark.line), can_start_anew ? last_line() : INT_MAX);
-  return {fmt::format("invalid YAML: {}{}", problem, remedy(problem, recent_line(1), recent_line(line))),
+  return {fmt::format("invalid YAML: {}{}", problem,
+                      remedy(problem, recent_line(1), recent_line(line), recent_line(line - 1))),
           {{}, line}};
 }
 

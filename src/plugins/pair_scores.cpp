@@ -35,7 +35,6 @@ void balance_portably(const ShareLeft a, const ShareLeft b, std::span<uint8_t> s
 }
 
 #ifdef __x86_64__
-#define BERTH_AVX2 [[gnu::target("avx2")]]
 // NOLINTBEGIN(portability-simd-intrinsics)
 
 BERTH_AVX2 inline __m256i all(int value) { return _mm256_set1_epi16(static_cast<int16_t>(value)); }

@@ -97,7 +97,7 @@ std::vector<Remark> verdict_remarks(const Checked& checked, const Strictness& st
 std::vector<Remark> check_remarks(const Checked& checked, const Strictness& strictness) {
   std::vector<Remark> remarks = verdict_remarks(checked, strictness);
   for (const Warning& warning : checked.warnings)
-    remarks.push_back({Level::Warning,
+    remarks.push_back({strictness.warnings ? Level::Error : Level::Warning,
                        warning.code,
                        warning.subject,
                        warning.message,

@@ -48,6 +48,8 @@ std::string conclusion(const Checked& checked, const Strictness& strictness) {
                   counted(std::ssize(checked.workloads), "workload"), failed);
   if (checked.other_objects > 0) text += ", " + counted(checked.other_objects, "other object");
   if (!checked.refused.empty()) text += fmt::format(" ({} rejected)", checked.refused.size());
+  if (strictness.warnings && !checked.warnings.empty())
+    text += ", " + counted(std::ssize(checked.warnings), "warning");
   if (!checked.not_judged.empty())
     text += ", " + counted(std::ssize(checked.not_judged), "thing") + " not judged";
   return text + ".";

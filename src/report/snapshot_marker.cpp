@@ -51,12 +51,14 @@ Result<SnapshotMarker> read_snapshot_marker(Value tree) {
   marker.forbidden = read_marker_kinds(f, "forbidden");
   f("namespace", marker.ns);
   marker.read_in_namespace = read_marker_kinds(f, "readInNamespace");
+  marker.whole = read_marker_kinds(f, "whole");
   f.each("dumps", 0, [&](Fields& item) {
     std::string form;
     Dump& dump = marker.dumps.emplace_back();
     item("form", form);
     item("namespaces", dump.namespaces);
-    if (form != dump.name()) dump.form = Dump::Form::MustGather;
+    const auto* known = std::ranges::find(Dump::kNames, form);
+    if (known != Dump::kNames.end()) dump.form = static_cast<Dump::Form>(known - Dump::kNames.begin());
   });
   if (problems.found.empty()) return marker;
   return fail("the snapshot's marker: " + problems.found.front().cause, problems.found.front().source);
@@ -80,7 +82,7 @@ std::string snapshot_marker_json(const SnapshotMarker& marker) {
     json.key("dumps").open_list();
     for (const Dump& dump : marker.dumps)
       json.open_map().field("form", dump.name()).field("namespaces", dump.namespaces).close_map();
-    json.close_list();
+    write_marker_kinds(json.close_list(), "whole", marker.whole);
   }
   return json.close_map().take();
 }

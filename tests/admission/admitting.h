@@ -8,6 +8,7 @@
 #include "admission/revision.h"
 #include "input/documents.h"
 #include "input/objects.h"
+#include "input/parse_objects.h"
 
 namespace berth {
 

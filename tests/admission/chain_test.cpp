@@ -156,8 +156,6 @@ TEST(Override, TheRefusalSaysWhereTheNumbersThatTheUserNeverWroteCameFrom) {
           "your 64Mi memory limit (ClusterResourceOverride); LimitRange resource-limits needs 29m",
           "container app: memory request 38Mi = 60% of your 64Mi limit (ClusterResourceOverride); "
           "LimitRange resource-limits needs 150Mi"));
-  EXPECT_EQ(admission.origins.root_of({Symbol("app"), resource::cpu(), ResourceField::Side::Request}),
-            (ResourceField{Symbol("app"), resource::memory(), ResourceField::Side::Limit}));
 }
 
 TEST(Override, TheSmallestLimitThatPassesDependsOnTheRelease) {

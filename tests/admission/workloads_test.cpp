@@ -3,6 +3,7 @@
 #include "admission/admitting.h"
 #include "admission/openshift_template.h"
 #include "base/json_writer.h"
+#include "input/parse_objects.h"
 
 namespace berth {
 namespace {

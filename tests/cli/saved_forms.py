@@ -66,6 +66,7 @@ ACCEPTED: dict[str, str | bytes] = {
     "empty documents": f"---\n---\n# nothing\n---\n{WEB}...\n---\nnull\n---\n\n---\n{DB}---\n",
     "anchors": as_list(WEB.replace("spec:", "spec: &spec"), DB[: DB.index("spec:")] + "spec: *spec\n"),
     "merge keys": as_list(WEB.replace("requests:", "requests: &base"), DB.replace("cpu: 500m", "<<: [*base, {cpu: 9}]")),
+    "a whole object merged": "<<: {kind: Pod, metadata: {name: base}}\n" + CLEAN,
     "a key after a merge": CLEAN.replace("cpu: 500m", "<<: {cpu: 9}\n        cpu: 500m"),
     "a key twice": CLEAN.replace("cpu: 500m", "cpu: 9\n        cpu: 500m"),
     "null for a list or a map": CLEAN.replace("spec:\n", "status:\nspec:\n  tolerations: null\n  volumes:\n  nodeSelector: ~\n"),

@@ -177,7 +177,7 @@ class NeverAFalseGreen(unittest.TestCase):
     def test_what_was_not_judged_is_listed_and_fails_strict(self):
         for cluster, applied, listed in [
             (COMPLETE, [ROLLOUT], ["Rollout/shop/api"]),
-            (COMPLETE, [{**deployment("web"), "kind": "Deploymnet"}], ["Deploymnet/default/web"]),
+            (COMPLETE, [{**deployment("web"), "kind": "Gadget"}], ["Gadget/default/web"]),
             (COMPLETE, [deployment("web", "99", schedulerName="volcano")], ["Deployment/default/web"]),
             (COMPLETE[:2], [deployment("web")], ["LimitRange", "ResourceQuota"]),
             (COMPLETE[1:], [deployment("web")], ["Deployment/default/web", "Node"]),

@@ -31,7 +31,7 @@ TYPED = {
     "berth check -n man": "berth check -n man",
     "berth explain -o sa": "berth explain -o sa",
     "berth webhook --mode=enforce --mode ": "berth webhook --mode=enforce --mode",
-    "berth check --fail-on ": "berth check --fail-on preemption",
+    "berth check --fail-on p": "berth check --fail-on preemption",
     "./berth expl": "./berth explain",
 }
 

@@ -158,6 +158,14 @@ class ClusterInfoDump(InFolder):
                 self.assertEqual(self.berth("snapshot", "-c", "first.json.gz", "second.json")[0], 0)
                 self.assertEqual(self.room("second.json")[:2], self.room(path)[:2])
 
+    def test_a_snapshot_keeps_what_another_file_made_up_for(self):
+        self.write({"dump.txt": dump_stream("default"), "class.json": json.dumps(make("PriorityClass", "high", value=1)),
+                    "p.json": json.dumps(pod("new", priorityClassName="nope")), "blank.yaml": ""})
+        self.write({"snapshot.json": self.berth("snapshot", "-c", "dump.txt", "-c", "class.json")[1]})
+        for paths in ["-c", "dump.txt", "-c", "class.json"], ["-c", "snapshot.json"]:
+            self.assertIn("no PriorityClass with name nope", self.berth("check", *paths, "-f", "p.json")[1])
+        self.assertEqual(self.berth("snapshot", "-c", "class.json", "-c", "blank.yaml"), (2, "", "berth: blank.yaml: holds no objects\n"))
+
     def test_a_fault_after_a_log_has_its_own_line(self):
         text = dump_stream("default") + '{"kind": "Node", "metadata": {"name": "b"},\n"spec": {"unschedulable": 1}}'
         self.assertIn(f"dump:{len(text.splitlines())}: Node b: spec.unschedulable", self.refusal("dump", text))
@@ -249,6 +257,13 @@ class Archives(InFolder):
         content = zipped(gather())
         self.assertIn("cut short", self.refusal("zip", content[: content.rindex(b"PK\3\4")]))
 
+    def test_gzip_inside_an_archive_is_checked_too(self):
+        packed = gzip.compress(json.dumps(node("a")).encode())
+        for pack in tar, zipped:
+            self.assertIn("all/a.json.gz: the gzip data is damaged", self.refusal("all", pack({"a.json.gz": packed[:-8] + bytes(8)})))
+            self.write({"all": pack({"a.json.gz": packed, "b.json.gz": gzip.compress(b"")})})
+            self.assertEqual(self.room("all")[0], {"a": 4})
+
     def test_a_wrong_checksum_is_refused(self):
         content = tar(gather(), "w:gz")
         self.assertIn("damaged", self.refusal("tgz", content[:-8] + bytes(4) + content[-4:]))
@@ -293,7 +308,80 @@ class Rendered(InFolder):
         self.write({"chart/Chart.yaml": "apiVersion: v2\nname: shop\n", "overlay/kustomization.yaml": "resources: [../base]\n"})
         self.assertIn("helm template", self.berth("check", "-c", "cluster.json", "-f", "chart")[2])
         self.assertIn("kustomize build", self.berth("check", "-c", "cluster.json", "-f", "overlay")[2])
-        self.assertIn("kustomize build", self.check("apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n")[1])
+        for text, remedy in [
+            ("apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n", "kustomize build"),
+            ("Pulled: registry.example/shop:1\nDigest: sha256:00\n---\n", "Helm's messages"),
+            ("NAME: shop\nLAST DEPLOYED: Fri\nMANIFEST:\n---\n", "helm get manifest"),
+            (json.dumps({"type": "ADDED", "object": pod("a")}), "without --watch"),
+            ("apiVersion: v1\nkind: Config\nusers: []\n", "this is a kubeconfig"),
+            (json.dumps({**deployment("web"), "kind": "Deploymnet"}), 'did you mean "Deployment"'),
+            (json.dumps(make("template", "t", objects=[])), 'spelt "Template"'),
+        ]:
+            code, _, err = self.check(text)
+            self.assertEqual(code, 2, text)
+            self.assertRegex(err, f"standard input:1: .*{remedy}")
+
+    def test_an_empty_pipe_fails_beside_other_files_and_an_empty_file_is_named(self):
+        self.assertEqual(self.check("", "-f", "one.json"),
+                         (2, "", "berth: standard input: no objects to apply; did the command that writes them fail?\n"))
+        self.write({"blank.yaml": "# nothing yet\n"})
+        code, _, err = self.check(json.dumps(pod("a")), "-f", "blank.yaml")
+        self.assertEqual((code, err), (0, "berth: warning: blank.yaml: it holds no objects\n"))
+
+
+class KubectlUsers(InFolder):
+    def test_a_dump_without_all_namespaces_is_noticed_where_kubelets_run(self):
+        real = node("a")
+        real["status"]["nodeInfo"] = {"bootID": "1"}
+        self.write({f"{name}.json": json.dumps(each) for name, each in [
+            ("real", real), ("made-up", node("a")), ("shop", placed("p", "shop")), ("system", placed("p", "kube-system"))]})
+        self.assertIn("kubectl get: it was taken without -A", self.room("real.json", "shop.json")[1])
+        self.write({"snapshot.json": self.berth("snapshot", "-c", "real.json", "-c", "shop.json")[1]})
+        self.assertEqual(self.room("snapshot.json")[1].count("kubectl get: it was taken without -A"), 1)
+        for paths in ["made-up", "shop"], ["real", "shop", "system"], ["real", "system"]:
+            self.assertNotIn("-A", self.room(*(f"{each}.json" for each in paths))[1])
+
+    def test_explain_does_not_say_that_none_waits_where_it_cannot_know(self):
+        self.write({"nodes.json": json.dumps(node("a"))})
+        self.assertIn("has no pods, so it is not known whether any is Pending", self.berth("explain", "-c", "nodes.json")[1])
+        self.assertEqual(self.berth("explain", "-c", "nodes.json", "-c", "one.json", "-n", "shpo"), (2, "", "berth: there is no namespace shpo\n"))
+
+    def test_an_exported_pod_that_was_edited_or_renamed_is_not_judged(self):
+        stored = placed("p", "default")
+        stored["metadata"]["uid"] = "1"
+        edited = {**stored, "spec": placed("p", "default", "64")["spec"]}
+        renamed = {**edited, "metadata": {**stored["metadata"], "name": "q"}}
+        for applied, change in (stored, "unchanged"), (edited, "updated"), (renamed, "created"):
+            result = answer("check", [node("a"), stored], [applied])
+            self.assertEqual(result["workloads"][0]["change"], change)
+            self.assertEqual("taken as stored" in str(result["notJudged"]), change != "unchanged")
+
+    def test_habits_from_kubectl_work_or_get_a_hint(self):
+        self.write({"nodes.json": json.dumps(node("a")), "two.json": json.dumps(pod("two")), "c,d.json": json.dumps(pod("c"))})
+        for arguments, code, said in [
+            ("simulate -R -f one.json,two.json", 0, "2 pods placed"),
+            ("simulate -f c,d.json", 0, "1 pod placed"),
+            ("simulate --drain node/a", 0, "a"),
+            ("simulate -f one.json two.json", 2, "each file needs a flag of its own"),
+            ("simulate -f https://localhost/a.yaml", 2, "berth fetches no URL"),
+            ("simulate -k .", 2, "pipe kustomize build"),
+            ("explain -c one.json pod one", 2, "such as pod/one"),
+        ]:
+            done = self.berth(*arguments.split(), "-c", "nodes.json")
+            self.assertEqual(done[0], code, done)
+            self.assertIn(said, done[1] + done[2])
+        self.assertEqual(self.berth("--version"), self.berth("version"))
+
+    def test_a_configuration_in_a_config_map_or_with_a_comment_gets_its_remedy(self):
+        self.write({"map.json": json.dumps(make("ConfigMap", "a", data={"config.yaml": "kind: KubeSchedulerConfiguration"})),
+                    "policy.yaml": "// ours\nkind: Policy\n"})
+        self.assertIn("save the configuration under data[config.yaml]", "".join(self.berth("config", "check", "map.json")[1:]))
+        self.assertIn("remove the // comments", "".join(self.berth("config", "check", "policy.yaml")[1:]))
+
+    def test_a_warning_fails_a_check_only_if_that_is_asked_for(self):
+        for flags, code in ([], 0), (["--fail-on", "preemption"], 0), (["--fail-on", "preemption", "--fail-on", "warning"], 1):
+            result = answer("check", [node("a")], [deployment("web", nodeSelecter={})], *flags)
+            self.assertEqual((result["exit"], result["passed"]), (code, code == 0))
 
 
 class Twice(InFolder):

@@ -131,7 +131,8 @@ class Schemas(unittest.TestCase):
 
     def test_snapshot(self):
         live_only = ["namespace", "readInNamespace"]
-        self.fits("snapshot", of_files("snapshot", *CLUSTER), of_files("snapshot", *SNAPSHOT), unfilled=live_only)
+        self.fits("snapshot", of_files("snapshot", *CLUSTER), of_files("snapshot", *SNAPSHOT),
+                  of_files("snapshot", "-c", str(ROOT / "examples/cluster-info-dump.txt")), unfilled=live_only)
 
     def test_the_list_of_scenarios_and_the_version(self):
         self.fits("verify-list", of_files("verify", "--list"))

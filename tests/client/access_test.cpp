@@ -225,7 +225,6 @@ TEST(Http, ReadingAClusterTellsForbiddenKindsFromMissingOnes) {
   ASSERT_EQ(found.undecodable.size(), 1);
   EXPECT_THAT(found.undecodable[0].cause, StartsWith("Pod default/b: spec"));
   EXPECT_THAT(found.forbidden, ElementsAre(Kind::Node));
-  EXPECT_THAT(found.not_served, ElementsAre(Kind::ResourceClaim));
   EXPECT_EQ(read_cluster({server.url()}, std::array{Kind::Service}).error().cause,
             "cannot list services at " + server.url() + ": etcd is down");
 }

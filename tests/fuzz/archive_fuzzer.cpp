@@ -6,16 +6,12 @@
 #include "base/json_writer.h"
 #include "fuzz/fuzz.h"
 #include "input/archive.h"
-#include "input/files.h"
-#include "input/gzip.h"
 #include "input/must_gather.h"
-#include "input/objects.h"
+#include "input/parse_objects.h"
 #include "input/tar.h"
 
 namespace berth {
 namespace {
-
-constexpr std::string_view kGzipSignature = "\x1f\x8b";
 
 std::string gzip_member(std::string text) {
   constexpr int kSmallGzipWindow = 16 + 9;
@@ -34,15 +30,11 @@ std::string gzip_member(std::string text) {
 
 // Each object with its line and template, and then any error, as if bytes were a file.
 std::string transcript_of(std::string_view bytes) {
-  TextStream memory(bytes, "input");
-  TextStream file(gunzipped([&](std::span<char> room) { return memory.read_bytes(room); }, "input"), "input");
   std::string transcript;
-  const Result<> read = visit_files(file, [&](const InputFile& each) {
-    return read_objects(each, {}, [&](const InputObject& object) {
-      transcript += fmt::format("{} {} {}\n", object.source.line, object.rendered_from,
-                                JsonWriter().value(object.tree).take());
-      return Result<>();
-    });
+  const Result<> read = parse_objects(bytes, "input", {}, [&](const InputObject& object) {
+    transcript += fmt::format("{} {} {}\n", object.source.line, object.rendered_from,
+                              JsonWriter().value(object.tree).take());
+    return Result<>();
   });
   if (read) return transcript;
   require(read.error().source.file.starts_with("input") && !read.error().cause.empty(),
@@ -57,12 +49,13 @@ void fuzz(std::string_view input) {
   require(place.holds_resources || (!place.kind && !place.is_telltale), "only a gather's path has a kind");
 
   const std::string plain = transcript_of(input);
-  if (is_archive(input) != false || input.starts_with(kGzipSignature)) return;
+  if (is_archive(input) != false) return;
   const std::string text(input);
   const size_t cut = hash_text(input) % (input.size() + 1);
   const std::string gzip = gzip_member(text.substr(0, cut)) + gzip_member(text.substr(cut));
   require_same(transcript_of(gzip), plain, "gzip changes nothing");
-  const std::string tar = tar_entry("notes.txt", text) + tar_entry("a/b.yaml", text) + tar_end();
+  const std::string tar =
+      tar_entry("notes.txt", text) + tar_entry("a/b.yaml", cut % 3 == 0 ? gzip : text) + tar_end();
   require_same(transcript_of(cut % 2 == 0 ? tar : gzip_member(tar)), plain, "tar changes nothing");
 }
 

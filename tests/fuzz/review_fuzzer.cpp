@@ -6,6 +6,7 @@
 #include "input/documents.h"
 #include "input/json.h"
 #include "input/objects.h"
+#include "input/parse_objects.h"
 #include "webhook/judge.h"
 
 namespace berth {

@@ -2,6 +2,7 @@
 #include "admission/openshift_template.h"
 #include "base/json_writer.h"
 #include "fuzz/fuzz.h"
+#include "input/parse_objects.h"
 
 namespace berth {
 namespace {

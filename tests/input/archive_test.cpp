@@ -9,9 +9,7 @@ namespace {
 
 using testing::StartsWith;
 
-std::string two_files() {
-  return tar_entry("a", std::string(600, 'x')) + tar_entry("b", "y") + tar_end();
-}
+std::string two_files() { return tar_entry("a", std::string(600, 'x')) + tar_entry("b", "y") + tar_end(); }
 
 // The entries' paths, none of which is read; or the error.
 std::string paths_in(std::string_view bytes, const ArchiveLimits& limits = {}) {

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "input/documents.h"
 #include "input/objects.h"
+#include "input/parse_objects.h"
 #include "input/yaml_block.h"
 
 namespace berth {

@@ -6,6 +6,8 @@
 
 #include <filesystem>
 
+#include "input/parse_objects.h"
+
 namespace berth {
 namespace {
 

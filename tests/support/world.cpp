@@ -9,6 +9,7 @@
 #include "config/configuration.h"
 #include "engine/engine.h"
 #include "input/objects.h"
+#include "input/parse_objects.h"
 
 namespace berth {
 namespace {

@@ -107,7 +107,7 @@ class Api:
         attributes = {"verb": verb, **({"path": target} if is_url else {"resource": target, "namespace": "default"})}
         review = {"spec": {"user": user, "nonResourceAttributes" if is_url else "resourceAttributes": attributes}}
         reviews = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
-        wait_until(f"{user} may {verb} {target}", lambda: self.request("POST", reviews, review)["status"]["allowed"])
+        wait_until(f"{user} may {verb} {target}", lambda: bool(self.request("POST", reviews, review)["status"]["allowed"]))
 
     def _admission_knows(self, priority_class: str) -> bool:
         probe = pod("probe", namespace=PROBE_NAMESPACE, priorityClassName=priority_class)
