@@ -126,7 +126,7 @@ SubjectName parse_subject_name(const Scene& scene, std::string_view text, const 
 Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& choice) {
   std::vector<PodSubject> subjects;
   for (const std::string& name : choice.names) {
-    const Result<std::vector<PodSubject>> found = find_named(scene, name, choice);
+    Result<std::vector<PodSubject>> found = find_named(scene, name, choice);
     if (!found && choice.names.size() > 1 && (is_pod_word(name) || workload_kind(name)))
       return fail(
           fmt::format("write the kind and the name as one word, such as {}/{}", name, choice.names.back()));
