@@ -27,8 +27,11 @@ def install(prefix: Path, packages: tuple[str, ...]) -> None:
         return
     print(f"installing {' '.join(packages)} from conda-forge into {prefix}", file=sys.stderr)
     shutil.rmtree(prefix, ignore_errors=True)
-    command = ["micromamba", "create", "--yes", "--quiet", "--prefix", str(prefix), "--channel", "conda-forge"]
-    if subprocess.run([*command, *packages], stdin=subprocess.DEVNULL, stdout=sys.stderr, check=False).returncode:
+    command = ["micromamba", "create", "--yes", "--prefix", str(prefix), "--channel", "conda-forge", *packages]
+    # Not --quiet, which also hides why it failed.
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        print(f"micromamba failed:\n{done.stderr or done.stdout}", file=sys.stderr)
         shutil.rmtree(prefix, ignore_errors=True)
 
 
