@@ -9,6 +9,7 @@ from harness.case import BERTH
 from harness.objects import node
 from harness.verifying import VerifyTest, profile
 from harness.waiting import wait_until
+from kubernetes_programs import find_program
 
 sys.path.append(str(ROOT / "tests/cli"))
 from schemas import hold_to_schema, unexercised
@@ -31,7 +32,7 @@ class Schemas(VerifyTest):
         self.assertTrue(cleanup["removed"])
         hold_to_schema("verify-cleanup", [cleanup])
 
-    def test_a_snapshot_by_someone_who_may_read_only_one_namespace(self):
+    def test_a_snapshot_of_one_namespace_and_one_of_a_dump(self):
         rbac = "/apis/rbac.authorization.k8s.io/v1"
         for scope, kind, resources in (rbac, "ClusterRole", ["nodes"]), (f"{rbac}/namespaces/default", "Role", ["pods"]):
             named = {"metadata": {"name": "reader"}}
@@ -47,5 +48,11 @@ class Schemas(VerifyTest):
             return done.returncode == 0 and '"readInNamespace"' in done.stdout and json.loads(done.stdout)
 
         snapshots = [wait_until("the roles are in force", once_the_roles_count)]
+
+        dump = [find_program("kubectl"), f"--kubeconfig={self.plane.kubeconfig()}", f"--cache-dir={self.folder}/cache",
+                "cluster-info", "dump", "-A"]
+        dumped = subprocess.run(dump, capture_output=True, check=True).stdout
+        done = subprocess.run([BERTH, "snapshot", "-c", "-"], input=dumped, capture_output=True, check=True)
+        snapshots.append(json.loads(done.stdout))
         hold_to_schema("snapshot", snapshots)
         self.assertEqual(unexercised("snapshot", snapshots), [])
