@@ -9,7 +9,6 @@ from harness.case import BERTH
 from harness.objects import node
 from harness.verifying import VerifyTest, profile
 from harness.waiting import wait_until
-from kubernetes_programs import find_program
 
 sys.path.append(str(ROOT / "tests/cli"))
 from schemas import hold_to_schema, unexercised
@@ -48,11 +47,7 @@ class Schemas(VerifyTest):
             return done.returncode == 0 and '"readInNamespace"' in done.stdout and json.loads(done.stdout)
 
         snapshots = [wait_until("the roles are in force", once_the_roles_count)]
-
-        dump = [find_program("kubectl"), f"--kubeconfig={self.plane.kubeconfig()}", f"--cache-dir={self.folder}/cache",
-                "cluster-info", "dump", "-A"]
-        dumped = subprocess.run(dump, capture_output=True, check=True).stdout
-        done = subprocess.run([BERTH, "snapshot", "-c", "-"], input=dumped, capture_output=True, check=True)
-        snapshots.append(json.loads(done.stdout))
+        of_dump = subprocess.check_output([BERTH, "snapshot", "-c", ROOT / "examples/cluster-info-dump.txt"])
+        snapshots.append(json.loads(of_dump))
         hold_to_schema("snapshot", snapshots)
         self.assertEqual(unexercised("snapshot", snapshots), [])
