@@ -9,11 +9,13 @@ from pathlib import Path
 
 from user_cache import USER_CACHE
 
-VERSION = "1.34.3"
+RELEASE = "1.34"
+VERSION = f"{RELEASE}.3"
 PREFIX = USER_CACHE / f"kubernetes-{VERSION}"
 PACKAGES = (f"kubernetes-server={VERSION}", f"kubernetes-client={VERSION}", "etcd")
 TOOL_PREFIX = USER_CACHE / "kubernetes-tools"
 TOOL_PACKAGES = {"helm": "kubernetes-helm", "kustomize": "kustomize", "oc": "openshift-cli", "actionlint": "actionlint"}
+VERSION_ARGUMENTS = {"kubectl": ("version", "--client"), "kubeadm": ("version",)}
 
 
 class MissingProgram(Exception):
@@ -35,15 +37,33 @@ def install(prefix: Path, packages: tuple[str, ...]) -> None:
         shutil.rmtree(prefix, ignore_errors=True)
 
 
+@functools.cache
+def is_of_release(program: str) -> bool:
+    arguments = VERSION_ARGUMENTS.get(os.path.basename(program), ("--version",))
+    # Some vendors' kubectl asks the user's cluster which release to be.
+    env = {**os.environ, "KUBECONFIG": os.devnull}
+    done = subprocess.run([program, *arguments], env=env, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    return f"v{RELEASE}.".encode() in done.stdout
+
+
+def find_on_path(name: str) -> str | None:
+    """Passes over Kubernetes programs of other releases: they behave differently, and berth is held to this one."""
+    found = filter(None, (shutil.which(name, path=folder) for folder in os.get_exec_path()))
+    return next((program for program in found if not name.startswith("kube") or is_of_release(program)), None)
+
+
 def find_program(name: str) -> str:
+    """What is in $K8S_BIN is taken whatever its release."""
     prefix, packages = (TOOL_PREFIX, tuple(TOOL_PACKAGES.values())) if name in TOOL_PACKAGES else (PREFIX, PACKAGES)
-    folders = [os.environ.get("K8S_BIN"), os.environ.get("PATH"), str(prefix / "bin")]
-    path = os.pathsep.join(filter(None, folders))
-    if not shutil.which(name, path=path):
+    installed = str(prefix / "bin" / name)
+    found = shutil.which(name, path=os.environ.get("K8S_BIN", "")) or find_on_path(name) or shutil.which(installed)
+    if not found:
         install(prefix, packages)
-    if found := shutil.which(name, path=path):
+        found = shutil.which(installed)
+    if found:
         return os.path.abspath(found)
+    wanted = f"{name} {RELEASE}" if name.startswith("kube") else name
     raise MissingProgram(
-        f"there is no {name}: set K8S_BIN to a folder with {', '.join(packages)}, "
+        f"there is no {wanted}: set K8S_BIN to a folder with {', '.join(packages)}, "
         "put them on PATH, or install micromamba, which fetches them from conda-forge"
     )
