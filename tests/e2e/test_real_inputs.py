@@ -12,23 +12,21 @@ import threading
 import unittest
 from pathlib import Path
 
-from harness.case import BERTH, ClusterTest
+from harness.case import BERTH, ClusterTest, skip_for, why_not_runnable
 from harness.objects import make, node, pod
 from harness.waiting import PATIENCE_SECONDS, wait_until
 
 # The harness has put these within reach.
 from control_plane import LOOPBACK
-from kubernetes_programs import MissingProgram, find_program
+from kubernetes_programs import find_program
 
 # It looks like part of the cluster, and has no last line break.
 LOG = json.dumps(node("from-a-log"), indent=4).encode() + b'\n---\n\x1b[31m\xff\0{"level": "info"'
 
 
 def program(name):
-    try:
-        return find_program(name)
-    except MissingProgram as error:
-        raise AssertionError(error) if os.environ.get("CI") == "true" else unittest.SkipTest(str(error))
+    skip_for(why_not_runnable((name,)))
+    return find_program(name)
 
 
 def run(folder, name, *arguments, env=None):
