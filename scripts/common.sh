@@ -14,7 +14,7 @@ packaging_packages=(dpkg-dev file)
 control_plane_packages=(python3 openssl)
 test_packages=("${build_packages[@]}" "${control_plane_packages[@]}" ccache mold libgtest-dev libgmock-dev
   libbenchmark-dev clang-19 libclang-rt-19-dev clang-format-19 clang-tidy-19 clang-tools-19 shellcheck mypy
-  chromium bubblewrap git pre-commit)
+  chromium bubblewrap git pre-commit time)
 # For the tests of the package, the man page, completion and the schemas.
 test_packages+=("${packaging_packages[@]}" man-db zsh fish python3-jsonschema)
 

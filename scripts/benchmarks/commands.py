@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import re
 import subprocess
 import tempfile
@@ -20,7 +19,7 @@ class Run:
     output: Path
     seconds: float
     cpu_seconds: float
-    peak_mebibytes: float  # the kernel counts this process's own memory as the least
+    peak_mebibytes: float
 
     def timing(self, name: str) -> float:
         """One of the figures at the end of `simulate -o json`."""
@@ -42,13 +41,17 @@ def write(path: Path, items: Iterable[Object]) -> Path:
 
 
 def run(folder: Path, *command: str | Path, expect: tuple[int, ...] = (0,)) -> Run:
-    output = folder / "answer.json"
+    """GNU time starts the command, since Linux would give a child of this large process its peak memory."""
+    output, usage = folder / "answer.json", folder / "usage.txt"
+    timed = ["time", "--quiet", "--format=%U %S %M", f"--output={usage}", *map(str, command), "-o", "json"]
     start = time.perf_counter()
-    with output.open("wb") as file, subprocess.Popen([*command, "-o", "json"], stdout=file) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in expect:
-        raise RuntimeError(f"berth {command[1]} ended with {os.waitstatus_to_exitcode(status)}")
-    return Run(output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    with output.open("wb") as file:
+        code = subprocess.run(timed, stdout=file).returncode
+    seconds = time.perf_counter() - start
+    if code not in expect:
+        raise RuntimeError(f"berth {command[1]} ended with {code}")
+    user, system, kibibytes = map(float, usage.read_text().split())
+    return Run(output, seconds, user + system, kibibytes / 1024)
 
 
 def simulations(berth: Path, workload: Workload, runs: int) -> Iterator[Run]:
