@@ -10,10 +10,6 @@
 namespace berth {
 namespace {
 
-void add_once(std::vector<std::string>& list, std::string text) {
-  if (std::ranges::find(list, text) == list.end()) list.push_back(std::move(text));
-}
-
 std::string with_group(std::string_view name, Kind kind) {
   const std::string_view group = info(kind).group();
   return fmt::format("{}{}{}", name, group.empty() ? "" : ".", group);
@@ -37,7 +33,11 @@ Refusal forbidden(Refusal::Cause cause, Kind kind, std::string_view name, std::s
   return {cause, fmt::format("{} {} is forbidden: {}", resource_name(kind), in_quotes(name), reason)};
 }
 
-void Faults::add(std::string fault) { add_once(faults_, std::move(fault)); }
+void Faults::Lines::add(std::string line) {
+  if (seen.insert(line).second) list.push_back(std::move(line));
+}
+
+void Faults::add(std::string fault) { faults_.add(std::move(fault)); }
 
 void Faults::invalid(const FieldPath& path, std::string_view value, std::string_view detail) {
   add(fmt::format("{}: Invalid value: {}: {}", path.text(), value, detail));
@@ -47,10 +47,10 @@ void Faults::required(const FieldPath& path, std::string_view detail) {
   add(fmt::format("{}: Required value{}{}", path.text(), detail.empty() ? "" : ": ", detail));
 }
 
-void Faults::explain(std::string sentence) { add_once(explanation_, std::move(sentence)); }
+void Faults::explain(std::string sentence) { explanation_.add(std::move(sentence)); }
 
 std::string Faults::text() const {
-  return faults_.size() == 1 ? faults_.front() : "[" + join(faults_, ", ") + "]";
+  return faults_.list.size() == 1 ? faults_.list.front() : "[" + join(faults_.list, ", ") + "]";
 }
 
 std::optional<Refusal> Faults::as_invalid(Kind kind, std::string_view name) const {
@@ -58,7 +58,7 @@ std::optional<Refusal> Faults::as_invalid(Kind kind, std::string_view name) cons
   return Refusal{
       Refusal::Cause::Invalid,
       fmt::format("{} {} is invalid: {}", with_group(info(kind).name, kind), in_quotes(name), text()),
-      explanation_,
+      explanation_.list,
       {},
       containers_};
 }
@@ -66,7 +66,7 @@ std::optional<Refusal> Faults::as_invalid(Kind kind, std::string_view name) cons
 std::optional<Refusal> Faults::as_forbidden(Refusal::Cause cause, Kind kind, std::string_view name) const {
   if (empty()) return std::nullopt;
   Refusal refusal = forbidden(cause, kind, name, text());
-  refusal.explanation = explanation_;
+  refusal.explanation = explanation_.list;
   refusal.containers = containers_;
   return refusal;
 }

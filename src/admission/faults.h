@@ -6,6 +6,7 @@
 
 #include "admission/field_path.h"
 #include "admission/refusal.h"
+#include "base/map.h"
 
 namespace berth {
 
@@ -17,7 +18,7 @@ class Faults {
   void required(const FieldPath& path, std::string_view detail = {});
   void explain(std::string sentence);
   void blame(const Symbol& container) { containers_.push_back(container); }
-  bool empty() const { return faults_.empty(); }
+  bool empty() const { return faults_.list.empty(); }
 
   // `Pod "web" is invalid: ...` and `pods "web" is forbidden: ...`. Nothing if there is no fault.
   std::optional<Refusal> as_invalid(Kind kind, std::string_view name) const;
@@ -26,8 +27,16 @@ class Faults {
  private:
   std::string text() const;
 
-  std::vector<std::string> faults_;
-  std::vector<std::string> explanation_;
+  // In the order given, each once.
+  struct Lines {
+    std::vector<std::string> list;
+    Set<std::string> seen;
+
+    void add(std::string line);
+  };
+
+  Lines faults_;
+  Lines explanation_;
   std::vector<Symbol> containers_;
 };
 

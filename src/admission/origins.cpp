@@ -11,11 +11,19 @@ std::string_view side_name(const ResourceField& field) {
 
 }  // namespace
 
-std::optional<size_t> Origins::last_step(const ResourceField& field, size_t before) const {
-  while (before-- > 0) {
-    if (steps_[before].field == field) return before;
+void Origins::index() const {
+  for (; indexed_ < steps_.size(); ++indexed_) {
+    const ResourceField& field = steps_[indexed_].field;
+    by_field_[field].push_back(indexed_);
+    for (const Symbol& resource : {field.resource, Symbol()}) by_resource_[resource].push_back(indexed_);
   }
-  return std::nullopt;
+}
+
+std::optional<size_t> Origins::last_step(const ResourceField& field, size_t before) const {
+  index();
+  const std::vector<size_t>* steps = lookup(by_field_, field);
+  if (steps == nullptr || steps->front() >= before) return std::nullopt;
+  return *std::prev(std::ranges::lower_bound(*steps, before));
 }
 
 // "your 64Mi limit", or "the 125m limit, which is ...".
@@ -59,9 +67,11 @@ std::string Origins::explain(const ResourceField& field, const Quantity& value) 
 
 std::vector<std::string> Origins::explain_all(const Symbol& resource) const {
   std::vector<std::string> sentences;
-  for (size_t step = 0; step < steps_.size(); ++step) {
+  index();
+  const std::vector<size_t>* steps = lookup(by_resource_, resource);
+  if (steps == nullptr) return sentences;
+  for (const size_t step : *steps) {
     const Origin& origin = steps_[step];
-    if (!resource.empty() && origin.field.resource != resource) continue;
     if (last_step(origin.field, steps_.size()) != step) continue;
     sentences.push_back(
         fmt::format("container {}: {}", origin.field.container, explain(origin.field, origin.value)));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "api/pod.h"
+#include "base/map.h"
 
 namespace berth {
 
@@ -58,7 +59,13 @@ class Origins {
   std::string derivation(size_t step) const;
   std::string basis_text(size_t step) const;
 
+  void index() const;
+
   std::vector<Origin> steps_;
+  // Made on first use: most pods are admitted, and never explained.
+  mutable Map<ResourceField, std::vector<size_t>> by_field_;
+  mutable Map<Symbol, std::vector<size_t>> by_resource_;
+  mutable size_t indexed_ = 0;
   std::vector<std::string> notes_;
 };
 

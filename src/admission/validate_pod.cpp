@@ -1,6 +1,7 @@
 #include "admission/syntax.h"
 #include "admission/validation.h"
 #include "base/format.h"
+#include "base/map.h"
 
 namespace berth {
 namespace {
@@ -19,7 +20,7 @@ void check_port(Faults& faults, const FieldPath& path, const ContainerPort& port
 }
 
 void check_host_ports(Faults& faults, const FieldPath& path, const PodSpec& spec) {
-  std::vector<ContainerPort> held;
+  Set<ContainerPort> held;
   for (size_t i = 0; i < spec.containers.size(); ++i) {
     for (size_t j = 0; j < spec.containers[i].ports.size(); ++j) {
       ContainerPort port = spec.containers[i].ports[j];
@@ -29,19 +30,18 @@ void check_host_ports(Faults& faults, const FieldPath& path, const PodSpec& spec
         faults.invalid(at, std::to_string(port.host_port),
                        "must match `containerPort` when `hostNetwork` is true");
       port.container_port = 0;
-      if (std::ranges::find(held, port) != held.end()) {
+      if (!held.insert(port).second) {
         const std::string text = port.text();
         faults.add(fmt::format(R"({}: Duplicate value: "{}/{}/{}")", at, text.substr(0, text.find(' ')),
                                port.host_ip, port.host_port));
       }
-      held.push_back(port);
     }
   }
 }
 
 void check_containers(Faults& faults, const FieldPath& path, const PodSpec& spec) {
   if (spec.containers.empty()) faults.required(path / "containers");
-  std::vector<Symbol> names;
+  Set<Symbol> names;
   const bool may_repeat = spec.containers.size() + spec.init_containers.size() > 1;
   const auto check_all = [&](std::string_view list, const std::vector<Container>& containers) {
     for (size_t i = 0; i < containers.size(); ++i) {
@@ -55,9 +55,8 @@ void check_containers(Faults& faults, const FieldPath& path, const PodSpec& spec
       if (container.image.empty()) faults.required(at / "image");
       for (size_t j = 0; j < container.ports.size(); ++j)
         check_port(faults, at.item("ports", j), container.ports[j]);
-      if (std::ranges::find(names, container.name) != names.end())
+      if (may_repeat && !names.insert(container.name).second)
         faults.add(fmt::format("{}.name: Duplicate value: {}", at.text(), in_quotes(container.name.view())));
-      if (may_repeat) names.push_back(container.name);
     }
   };
   check_all("containers", spec.containers);
@@ -95,9 +94,10 @@ void check_label_keys(Faults& faults, const FieldPath& path, const std::optional
   if (!selector)
     return faults.add(path.text() +
                       ".matchLabelKeys: Forbidden: must not be specified when labelSelector is not set");
+  Map<Symbol, int> uses;
+  for (const Requirement& requirement : selector->requirements) ++uses[requirement.key];
   for (size_t i = 0; i < keys.size(); ++i) {
-    const auto uses = std::ranges::count(selector->requirements, keys[i], &Requirement::key);
-    if (uses + (merged.contains(keys[i]) ? 1 : 0) > 1)
+    if (uses[keys[i]] + (merged.contains(keys[i]) ? 1 : 0) > 1)
       faults.invalid(path[i], in_quotes(keys[i].view()), "exists in both matchLabelKeys and labelSelector");
   }
 }
@@ -118,14 +118,16 @@ void check_pod_affinity(Faults& faults, const FieldPath& path, const PodAffinity
 
 void check_spread(Faults& faults, const FieldPath& path,
                   std::span<const TopologySpreadConstraint> constraints, const Labels& merged) {
+  Map<std::pair<Symbol, TopologySpreadConstraint::Action>, int> still_to_come;
+  if (constraints.size() > 1) {
+    for (const TopologySpreadConstraint& each : constraints)
+      ++still_to_come[{each.topology_key, each.when_unsatisfiable}];
+  }
   for (size_t i = 0; i < constraints.size(); ++i) {
     const TopologySpreadConstraint& each = constraints[i];
     const FieldPath at = path.item("topologySpreadConstraints", i);
     const bool hard = each.when_unsatisfiable == TopologySpreadConstraint::Action::DoNotSchedule;
-    const bool repeated = std::ranges::any_of(constraints.subspan(i + 1), [&each](const auto& other) {
-      return other.topology_key == each.topology_key && other.when_unsatisfiable == each.when_unsatisfiable;
-    });
-    if (repeated) {
+    if (constraints.size() > 1 && --still_to_come[{each.topology_key, each.when_unsatisfiable}] > 0) {
       faults.add(fmt::format(R"({}.{{topologyKey, whenUnsatisfiable}}: Duplicate value: "{{{}, {}}}")",
                              at.text(), each.topology_key, hard ? "DoNotSchedule" : "ScheduleAnyway"));
     }

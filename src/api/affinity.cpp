@@ -32,9 +32,11 @@ static std::span<const std::string_view> spellings(TopologySpreadConstraint::Pol
 void merge_label_keys(std::optional<Selector>& selector, const std::vector<Symbol>& keys,
                       Requirement::Operator op, const Labels& pod_labels) {
   if (!selector) return;
+  std::vector<Requirement> more;
   for (const Symbol& key : keys) {
-    if (const Symbol* value = pod_labels.find(key)) selector->require({key, op, {*value}});
+    if (const Symbol* value = pod_labels.find(key)) more.push_back({key, op, {*value}});
   }
+  selector->require_all(std::move(more));
 }
 
 void describe(Fields& f, PreferredSchedulingTerm& term) {

@@ -26,7 +26,7 @@ struct NodeAffinityRules {
 
 struct PodAffinityTerm {
   std::optional<Selector> selector;
-  std::vector<Symbol> namespaces;
+  SymbolSet namespaces;
   std::optional<Selector> namespace_selector;
   Symbol topology_key;
   // The API server merges these into the selector when the pod is created.

@@ -1,4 +1,4 @@
-// A small map with interned keys, kept in key order so that equal contents are equal values.
+// A map with interned keys, kept in key order so that equal contents are equal values.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +17,10 @@ class Dictionary {
   // key is a Symbol, which is quicker, or text. Null if absent.
   template <class Key>
   const Mapped* find(const Key& key) const {
+    if (entries_.size() > kFew) {
+      const auto at = std::ranges::lower_bound(entries_, text_of(key), {}, key_text);
+      return at != entries_.end() && at->first == key ? &at->second : nullptr;
+    }
     for (const Entry& entry : entries_) {
       if (entry.first == key) return &entry.second;
     }
@@ -33,11 +37,20 @@ class Dictionary {
     return found != nullptr ? *found : Mapped();
   }
 
+  // Adding many keys out of order takes quadratic time; fill_in() does not.
   Mapped& operator[](const Symbol& key) {
-    const auto at =
-        std::lower_bound(entries_.begin(), entries_.end(), key,
-                         [](const Entry& entry, const Symbol& sought) { return entry.first < sought; });
+    const auto at = std::ranges::lower_bound(entries_, key.view(), {}, key_text);
     return (at != entries_.end() && at->first == key ? at : entries_.emplace(at, key, Mapped()))->second;
+  }
+
+  // Adds each entry of defaults whose key it lacks.
+  void fill_in(const Dictionary& defaults) {
+    std::vector<Entry> missing;
+    for (const Entry& entry : defaults) {
+      if (!contains(entry.first)) missing.push_back(entry);
+    }
+    const auto added = entries_.insert(entries_.end(), missing.begin(), missing.end());
+    std::ranges::inplace_merge(entries_, added, {}, key_text);
   }
 
   void erase(const Symbol& key) {
@@ -46,10 +59,18 @@ class Dictionary {
 
   auto begin() const { return entries_.begin(); }
   auto end() const { return entries_.end(); }
+  size_t size() const { return entries_.size(); }
   bool empty() const { return entries_.empty(); }
   bool operator==(const Dictionary&) const = default;
 
  private:
+  // So many are quicker to compare by address, one by one, than to search by text.
+  static constexpr size_t kFew = 32;
+
+  static std::string_view text_of(const Symbol& key) { return key.view(); }
+  static std::string_view text_of(std::string_view key) { return key; }
+  static std::string_view key_text(const Entry& entry) { return entry.first.view(); }
+
   std::vector<Entry> entries_;
 };
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "api/resources.h"
+#include "api/symbol_set.h"
 #include "base/document.h"
 #include "base/function_ref.h"
 #include "base/interned.h"
@@ -94,6 +95,11 @@ class Fields {
     T value{};
     (*this)(name, number, value);
     out = Interned<T>(std::move(value));
+  }
+  void operator()(std::string_view name, int number, SymbolSet& out) {
+    std::vector<Symbol> items;
+    (*this)(name, number, items);
+    out = std::move(items);
   }
   void operator()(std::string_view name, int number, Labels& out);
   // Rounded up to thousandths, as API defaulting does. A negative amount is a problem.

@@ -15,19 +15,22 @@ void default_container(Container& container, bool host_network) {
 void default_pod_level(PodSpec& spec) {
   auto& [limits, requests] = spec.resources;
   if (limits.empty() && requests.empty()) return;
+  ResourceList hugepages;
   for (const auto& [name, quantity] :
        aggregate(spec, [](const Container& each) { return each.resources.limits; })) {
-    if (resource::is_hugepages(name) && !requests.contains(name) && !limits.contains(name))
-      limits[name] = quantity;
+    if (resource::is_hugepages(name) && !requests.contains(name)) hugepages[name] = quantity;
   }
+  limits.fill_in(hugepages);
   if (limits.empty()) return;
   for (const auto& [name, quantity] :
        aggregate(spec, [](const Container& each) { return each.resources.requests; })) {
     if (resource::is_cpu_or_memory(name) && !requests.contains(name)) requests[name] = quantity;
   }
+  ResourceList copied;
   for (const auto& [name, quantity] : limits) {
-    if (resource::is_pod_level(name) && !requests.contains(name)) requests[name] = quantity;
+    if (resource::is_pod_level(name)) copied[name] = quantity;
   }
+  requests.fill_in(copied);
 }
 
 }  // namespace

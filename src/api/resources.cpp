@@ -61,10 +61,6 @@ void raise_to(ResourceList& total, const ResourceList& floor) {
   }
 }
 
-void fill_in(ResourceList& list, const ResourceList& defaults) {
-  for (const auto& [name, quantity] : defaults) {
-    if (!list.contains(name)) list[name] = quantity;
-  }
-}
+void fill_in(ResourceList& list, const ResourceList& defaults) { list.fill_in(defaults); }
 
 }  // namespace berth

@@ -4,6 +4,7 @@
 
 #include "api/fields.h"
 #include "base/format.h"
+#include "base/map.h"
 #include "base/text.h"
 
 namespace berth {
@@ -53,7 +54,7 @@ bool Requirement::accepts(const Symbol* value) const {
   if (value == nullptr) return op == Operator::NotIn || op == Operator::DoesNotExist;
   if (op == Operator::Exists || op == Operator::DoesNotExist) return op == Operator::Exists;
   if (op == Operator::In || op == Operator::NotIn) {
-    return (std::ranges::find(values, *value) != values.end()) == (op == Operator::In);
+    return values.contains(*value) == (op == Operator::In);
   }
   const std::optional<int64_t> given = parse_integer(value->view());
   const std::optional<int64_t> bound =
@@ -62,8 +63,11 @@ bool Requirement::accepts(const Symbol* value) const {
 }
 
 std::string Requirement::text() const {
+  constexpr size_t kMostShown = 32;
   std::string list;
-  for (const Symbol& value : values) list += (&value == values.data() ? "" : ",") + value.str();
+  for (const Symbol& value : std::span(values).first(std::min(values.size(), kMostShown)))
+    list += (&value == &values.front() ? "" : ",") + value.str();
+  if (values.size() > kMostShown) list += fmt::format(", and {} more", values.size() - kMostShown);
   const bool single = values.size() == 1;
   switch (op) {
     case Operator::In:
@@ -93,6 +97,15 @@ bool Selector::matches(const Labels& labels) const { return all_hold(requirement
 void Selector::require(Requirement requirement) {
   if (std::ranges::find(requirements, requirement) == requirements.end())
     requirements.push_back(std::move(requirement));
+}
+
+void Selector::require_all(std::vector<Requirement> more) {
+  if (more.size() == 1) return require(std::move(more.front()));
+  if (more.empty()) return;
+  Set<Requirement> present(requirements.begin(), requirements.end());
+  for (Requirement& requirement : more) {
+    if (present.insert(requirement).second) requirements.push_back(std::move(requirement));
+  }
 }
 
 std::string Selector::text() const {

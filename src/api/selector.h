@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "api/dictionary.h"
+#include "api/symbol_set.h"
 
 namespace berth {
 
@@ -15,11 +16,11 @@ struct Requirement {
 
   Symbol key;
   Operator op = Operator::In;
-  std::vector<Symbol> values;
+  SymbolSet values;
 
   // value is the label's, or null if there is no such label.
   bool accepts(const Symbol* value) const;
-  // In kubectl's notation.
+  // In kubectl's notation. A long list of values is cut short.
   std::string text() const;
   bool operator==(const Requirement&) const = default;
 };
@@ -33,6 +34,7 @@ struct Selector {
   bool matches(const Labels& labels) const;
   // Adds a requirement, unless it is there already.
   void require(Requirement requirement);
+  void require_all(std::vector<Requirement> more);
   std::string text() const;
   bool operator==(const Selector&) const = default;
 };

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/intern_table.h"
+#include "base/weight.h"
 
 namespace berth {
 
@@ -27,6 +28,7 @@ class Interned {
   const T* operator->() const { return &**this; }
   bool is_default() const { return ref_.get() == nullptr; }
   uint64_t hash() const { return ref_.hash(); }
+  size_t weight() const { return is_default() ? 0 : ref_.get()->weight; }
   bool operator==(const Interned&) const = default;
 
   // A copy with change(T&) applied.
@@ -39,7 +41,7 @@ class Interned {
 
  private:
   struct Entry : InternEntry {
-    explicit Entry(T&& from) : value(std::move(from)) {}
+    explicit Entry(T&& from) : value(std::move(from)), weight(weight_of(value)) {}
     static InternTable& table() {
       static InternTable& instance = InternTable::create();
       return instance;
@@ -47,6 +49,7 @@ class Interned {
     static void destroy(Entry* entry) { delete entry; }
 
     T value;
+    size_t weight;
   };
 
   static const T& default_value() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #include "base/hash.h"
 
@@ -9,6 +10,9 @@ namespace berth {
 
 template <class Key, class Mapped>
 using Map = boost::unordered_flat_map<Key, Mapped, Hash>;
+
+template <class Key>
+using Set = boost::unordered_flat_set<Key, Hash>;
 
 // The value at key, or null.
 template <class Container, class Key>

@@ -19,6 +19,7 @@ class Symbol {
   std::string str() const { return std::string(view()); }
   bool empty() const { return ref_.get() == nullptr; }
   uint64_t hash() const { return ref_.hash(); }
+  size_t weight() const { return 1 + view().size() / 64; }
   void prefetch() const { __builtin_prefetch(ref_.get()); }
 
   bool operator==(const Symbol&) const = default;

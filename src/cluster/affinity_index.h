@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cluster/node_counts.h"
+#include "cluster/node_index.h"
 #include "cluster/pod_info.h"
 #include "cluster/pod_query.h"
 
@@ -19,37 +20,54 @@ struct AffinityRules {
   bool operator==(const AffinityRules&) const = default;
 };
 
+// Terms that some placed pods all have, and that match a given pod.
 struct HeldTerm {
   enum class Role : uint8_t { RequiredAffinity, RequiredAntiAffinity, Preferred };
 
-  PodTerm pods;
   Symbol topology_key;
   Role role = Role::Preferred;
-  int weight = 0;         // if preferred; negative for anti-affinity
-  NodeCountsPtr holders;  // the pods that have this term
+  int64_t weight = 1;     // their sum if preferred, negative for anti-affinity; else their number
+  NodeCountsPtr holders;  // the pods that have them
 };
 
+// A pod with thousands of terms must not slow down the decisions on other pods. So its terms are kept apart,
+// and what they come to for a set of labels is worked out once, summed by topology key.
 class AffinityIndex {
  public:
-  explicit AffinityIndex(const ObjectStore& objects) : objects_(objects) {}
+  AffinityIndex(const ObjectStore& objects, const NodeTable& nodes, const NodeIndex& node_index,
+                WorkMeter& work)
+      : objects_(objects), nodes_(nodes), node_index_(node_index), work_(work) {}
 
-  // Visits the terms that match the pod.
+  // It may leave out those with a key that no node has.
   void for_each_matching(const ObjectMeta& pod, FunctionRef<void(const HeldTerm&)> visit) const;
 
   // sign is 1 for a pod that has come, and -1 for one that goes.
   void count(const PodInfo& pod, int sign);
 
  private:
+  struct Term {
+    PodTerm pods;
+    HeldTerm effect;
+  };
   struct Held {
     std::shared_ptr<NodeCounts> holders;
-    std::vector<HeldTerm> terms;
+    std::vector<Term> terms;
   };
+  using Identity = std::pair<Symbol, Interned<Labels>>;
 
-  Held hold(const AffinityRules& rules);
+  static Held hold(const AffinityRules& rules);
+  std::vector<HeldTerm> sum_heavy(const ObjectMeta& pod) const;
 
   const ObjectStore& objects_;
+  const NodeTable& nodes_;
+  const NodeIndex& node_index_;
+  WorkMeter& work_;
   Map<AffinityRules, Held> held_;
-  SelectorIndex<HeldTerm> index_;
+  SelectorIndex<Term> light_;
+  SelectorIndex<Term> heavy_;
+  int heavy_count_ = 0;
+  uint64_t heavy_version_ = 0;
+  mutable Cache<Identity, std::vector<HeldTerm>> heavy_sums_{256};
 };
 
 }  // namespace berth

@@ -208,7 +208,15 @@ PodInfo Cluster::describe(const PodPtr& pod) const {
 std::shared_ptr<DomainCounts> Cluster::by_domain(const NodeCountsPtr& counts,
                                                  const Symbol& topology_key) const {
   domain_counts_->expire(nodes_.version());
-  auto summed = domain_counts_->get({reinterpret_cast<uintptr_t>(counts.get()), topology_key}, [&] {
+  const DomainKey key{reinterpret_cast<uintptr_t>(counts.get()), topology_key};
+  // Pods can name any number of keys that no node has, and those must not crowd out the rest.
+  if (domain_counts_->find(key) == nullptr) {
+    auto topology = node_index_.topology(topology_key);
+    if (topology->size() == 0)
+      return std::make_shared<DomainCounts>(counts, std::move(topology), DomainCounts::Options());
+  }
+  auto summed = domain_counts_->get(key, [&] {
+    work_.spend(DomainCounts::steps_to_sum(*counts, nodes_.capacity()));
     return DomainCounts(counts, node_index_.topology(topology_key), {});
   });
   summed->refresh();

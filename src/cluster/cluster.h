@@ -70,6 +70,7 @@ class Cluster {
   const PortIndex& ports() const { return ports_; }
   const VolumeIndex& volumes() const { return volumes_; }
   const Map<ObjectKey, Nomination>& nominations() const { return nominations_; }
+  WorkMeter& work() const { return work_; }
 
   // Readies the CPU's cache for assuming the pod there. Those misses then overlap.
   void prefetch(const PodInfo& pod, NodeId node) const;
@@ -95,15 +96,16 @@ class Cluster {
   void count_in_indexes(const PodInfo& pod, int sign);
   bool in_transaction() const { return transactions_ > 0; }
 
+  mutable WorkMeter work_;
   NodeTable nodes_;
-  NodeIndex node_index_{nodes_};
+  NodeIndex node_index_{nodes_, work_};
   ImageIndex images_{nodes_};
   Usage usage_{nodes_};
   Arrivals arrivals_{nodes_, usage_};
   ObjectStore objects_;
-  PodTable pods_;
-  PodCounts pod_counts_{pods_, objects_};
-  AffinityIndex held_terms_{objects_};
+  PodTable pods_{work_};
+  PodCounts pod_counts_{pods_, objects_, work_};
+  AffinityIndex held_terms_{objects_, nodes_, node_index_, work_};
   PortIndex ports_;
   VolumeIndex volumes_{nodes_, node_index_, objects_};
   Map<ObjectKey, Nomination> nominations_;

@@ -6,6 +6,7 @@ DomainCounts::DomainCounts(NodeCountsPtr pods, std::shared_ptr<const Topology> t
     : pods_(std::move(pods)), topology_(std::move(topology)), options_(std::move(options)) {}
 
 void DomainCounts::refresh() {
+  if (topology_->size() == 0) return;
   const NodeCounts::Changes& changes = pods_->changes();
   const auto apply = [this](const NodeCounts::Change& change) { add(change.node, change.delta); };
   if (!changes.replay(version_, SIZE_MAX, apply)) {

@@ -25,6 +25,11 @@ class DomainCounts {
 
   DomainCounts(NodeCountsPtr pods, std::shared_ptr<const Topology> topology, Options options);
 
+  // For a WorkMeter: what the first refresh() takes.
+  static uint64_t steps_to_sum(const NodeCounts& pods, size_t capacity) {
+    return 8 * pods.by_node().size() + capacity / 8;
+  }
+
   // Catches up with the pods that came and went. The rest answers as of the last call.
   void refresh();
 

@@ -3,13 +3,30 @@
 namespace berth {
 
 std::shared_ptr<const Topology> NodeIndex::topology(const Symbol& key) const {
+  constexpr int kManyBuilt = 32;
+  if (keys_.version != nodes_.version()) keys_ = {nodes_.version()};
+  if (keys_.topologies_built >= kManyBuilt && !key.empty()) {
+    if (!keys_.absent) {
+      for (const NodeId node : nodes_.present()) {
+        for (const auto& label : *nodes_[node].meta.labels) keys_.in_use.insert(label.first);
+      }
+      keys_.absent = std::make_shared<Topology>(nodes_.capacity());
+    }
+    if (!keys_.in_use.contains(key)) return keys_.absent;
+  }
   topologies_.expire(nodes_.version());
-  return topologies_.get(key, [&] { return Topology(nodes_, key); });
+  return topologies_.get(key, [&] {
+    work_.spend(8 * nodes_.capacity());
+    ++keys_.topologies_built;
+    return Topology(nodes_, key);
+  });
 }
 
 void NodeIndex::narrow(NodeSet& nodes, const Requirement& requirement, const Symbol& key) const {
   using Operator = Requirement::Operator;
   const std::shared_ptr<const Topology> labels = topology(key);
+  const bool compares = requirement.op == Operator::Gt || requirement.op == Operator::Lt;
+  work_.spend(8 + nodes_.capacity() / 256 + (compares ? 4 * labels->size() : 2 * requirement.values.size()));
   NodeSet named(nodes_.capacity());
   if (requirement.op == Operator::Exists || requirement.op == Operator::DoesNotExist) {
     named = labels->labelled();
@@ -60,6 +77,7 @@ NodeIndex::Nodes NodeIndex::selected_by(const PodSpec& spec) const {
 NodeIndex::Nodes NodeIndex::tolerated_by(const PodSpec& spec) const {
   tolerated_.expire(nodes_.version());
   return tolerated_.get(spec.tolerations, [&] {
+    work_.spend(marks().hard_tainted.size() * spec.tolerations->size() / 4);
     NodeSet nodes = nodes_.present();
     for (const NodeId node : marks().hard_tainted) {
       if (blocking_taint(*spec.tolerations, nodes_[node].taints) != nullptr) nodes.erase(node);

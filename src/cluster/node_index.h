@@ -4,6 +4,7 @@
 
 #include "base/cache.h"
 #include "cluster/topology.h"
+#include "cluster/work_meter.h"
 
 namespace berth {
 
@@ -16,7 +17,7 @@ class NodeIndex {
     NodeSet nodes;
   };
 
-  explicit NodeIndex(const NodeTable& nodes) : nodes_(nodes) {}
+  NodeIndex(const NodeTable& nodes, WorkMeter& work) : nodes_(nodes), work_(work) {}
 
   std::shared_ptr<const Topology> topology(const Symbol& key) const;
 
@@ -52,10 +53,20 @@ class NodeIndex {
     bool has_cordons = false;
   };
 
+  // Pods can name any number of label keys. Those that no node has share one Topology.
+  struct LabelKeys {
+    uint64_t version = 0;
+    int topologies_built = 0;
+    Set<Symbol> in_use;                      // filled once many were built,
+    std::shared_ptr<const Topology> absent;  // as is this
+  };
+
   void narrow(NodeSet& nodes, const Requirement& requirement, const Symbol& key) const;
   const Marks& marks() const;
 
   const NodeTable& nodes_;
+  WorkMeter& work_;
+  mutable LabelKeys keys_;
   mutable Cache<Symbol, Topology> topologies_{256};
   mutable Cache<Selection, NodeSet> selected_;
   mutable Cache<Interned<Tolerations>, NodeSet> tolerated_;

@@ -6,12 +6,12 @@ NodeCountsPtr PodCounts::of(const PodQuery& query) const {
   constexpr size_t kSlack = 256;
   if (const auto* counter = lookup(counters_, query)) return (*counter)->counts;
   if (counters_.size() >= 2 * kept_ + kSlack) drop_unused();
-  const auto& counter = counters_[query] =
-      std::make_unique<Counter>(Counter{query, std::make_shared<NodeCounts>()});
+  auto counter = std::make_unique<Counter>(Counter{query, query.steps(), std::make_shared<NodeCounts>()});
   start(*counter);
-  return counter->counts;
+  return (counters_[query] = std::move(counter))->counts;
 }
 
+// It is entered in the index last, since the budget may run out before.
 void PodCounts::start(const Counter& counter) const {
   const PodQuery& query = counter.query;
   if (query.terms.empty()) return;
@@ -20,10 +20,13 @@ void PodCounts::start(const Counter& counter) const {
   const bool first_must_hold = query.match == PodQuery::Match::All || query.terms.size() == 1;
   if (first_must_hold && !first.selector) return;
   const Selector& needed = first_must_hold ? *first.selector : anything;
-  index_.insert(counter, first.fixed_namespaces(), needed);
   pods_.for_each_candidate(first.fixed_namespaces(), needed, [&](const PodInfo& pod) {
+    work_.spend(counter.steps);
     if (query.matches(pod.meta(), objects_)) counter.counts->add(pod.node, 1);
   });
+  constexpr uint64_t kStepsToKeep = 256;
+  work_.spend(kStepsToKeep + 8 * counter.counts->by_node().size());
+  index_.insert(counter, first.fixed_namespaces(), needed);
 }
 
 void PodCounts::drop_unused() const {
@@ -33,20 +36,28 @@ void PodCounts::drop_unused() const {
     return true;
   });
   kept_ = counters_.size();
+  wasted_ = 0;
   pods_.drop_idle_indexes();
 }
 
 void PodCounts::count(const PodInfo& pod, int sign) {
   index_.for_each_candidate(pod.meta(), [&](const Counter& counter) {
+    work_.count(counter.steps);
+    if (counter.counts.use_count() == 1) wasted_ += counter.steps;
     if (counter.query.matches(pod.meta(), objects_)) counter.counts->add(pod.node, sign);
   });
+  // Keeping them in case they are asked for again is worth about as much as counting one anew.
+  if (wasted_ > 4 * (pods_.size() + counters_.size())) drop_unused();
 }
 
 void PodCounts::count_namespace(const Symbol& ns, int sign) {
   if (counters_.empty()) return;
+  std::vector<const PodInfo*> members;
+  const WorkMeter::Unlimited unlimited(work_);
   pods_.for_each_candidate(std::span(&ns, 1), Selector(), [&](const PodInfo& pod) {
-    if (pod.meta().ns == ns) count(pod, sign);
+    if (pod.meta().ns == ns) members.push_back(&pod);
   });
+  for (const PodInfo* pod : members) count(*pod, sign);
 }
 
 }  // namespace berth

@@ -9,7 +9,8 @@ namespace berth {
 
 class PodCounts {
  public:
-  PodCounts(const PodTable& pods, const ObjectStore& objects) : pods_(pods), objects_(objects) {}
+  PodCounts(const PodTable& pods, const ObjectStore& objects, WorkMeter& work)
+      : pods_(pods), objects_(objects), work_(work) {}
 
   // Kept up to date for as long as the caller holds it.
   NodeCountsPtr of(const PodQuery& query) const;
@@ -22,6 +23,7 @@ class PodCounts {
  private:
   struct Counter {
     PodQuery query;
+    uint64_t steps;  // of the query
     std::shared_ptr<NodeCounts> counts;
   };
 
@@ -30,9 +32,11 @@ class PodCounts {
 
   const PodTable& pods_;
   const ObjectStore& objects_;
+  WorkMeter& work_;
   mutable Map<PodQuery, std::unique_ptr<Counter>> counters_;
   mutable SelectorIndex<Counter> index_;
-  mutable size_t kept_ = 0;  // by the last drop_unused()
+  mutable size_t kept_ = 0;      // by the last drop_unused()
+  mutable uint64_t wasted_ = 0;  // steps since then, on counters that nobody holds
 };
 
 }  // namespace berth

@@ -12,18 +12,31 @@ PodTerm PodTerm::of(const PodAffinityTerm& term, const Symbol& owner_namespace) 
 
 bool PodTerm::matches(const ObjectMeta& pod, const ObjectStore& objects) const {
   if (!selector || !selector->matches(*pod.labels)) return false;
-  return std::ranges::find(namespaces, pod.ns) != namespaces.end() ||
+  return namespaces.contains(pod.ns) ||
          (namespace_selector && objects.namespace_matches(pod.ns, *namespace_selector));
 }
 
+uint64_t PodTerm::steps() const {
+  const auto length = [](const std::optional<Selector>& each) {
+    return each ? each->requirements.size() : 0;
+  };
+  return 2 + length(selector) + length(namespace_selector);
+}
+
 std::span<const Symbol> PodTerm::fixed_namespaces() const {
-  return namespace_selector ? std::span<const Symbol>() : namespaces;
+  return namespace_selector ? std::span<const Symbol>() : std::span(namespaces);
 }
 
 bool PodQuery::matches(const ObjectMeta& pod, const ObjectStore& objects) const {
   if (terms.empty() || (pod.terminating && terminating == Terminating::Skip)) return false;
   const auto holds = [&](const PodTerm& term) { return term.matches(pod, objects); };
   return match == Match::All ? std::ranges::all_of(terms, holds) : std::ranges::any_of(terms, holds);
+}
+
+uint64_t PodQuery::steps() const {
+  uint64_t sum = 0;
+  for (const PodTerm& term : terms) sum += term.steps();
+  return sum;
 }
 
 std::string PodQuery::text() const {

@@ -8,7 +8,7 @@ namespace berth {
 
 // The pods that match the selector, in a namespace that is listed or selected.
 struct PodTerm {
-  std::vector<Symbol> namespaces;
+  SymbolSet namespaces;
   std::optional<Selector> namespace_selector;
   std::optional<Selector> selector;  // null matches no pod
 
@@ -16,6 +16,7 @@ struct PodTerm {
   static PodTerm of(const PodAffinityTerm& term, const Symbol& owner_namespace);
 
   bool matches(const ObjectMeta& pod, const ObjectStore& objects) const;
+  uint64_t steps() const;
   // The only namespaces that it can match in; empty if there is no such list.
   std::span<const Symbol> fixed_namespaces() const;
   bool operator==(const PodTerm&) const = default;
@@ -31,6 +32,8 @@ struct PodQuery {
   Match match = Match::All;
 
   bool matches(const ObjectMeta& pod, const ObjectStore& objects) const;
+  // For a WorkMeter: what matches() takes at most.
+  uint64_t steps() const;
   // Its selectors, for people.
   std::string text() const;
   bool operator==(const PodQuery&) const = default;

@@ -21,6 +21,7 @@ void PodTable::for_each(Visitor visit) const {
 }
 
 const PodTable::Index& PodTable::index(const Symbol& key) const {
+  if (!indexes_.contains(key)) work_.spend(4 * size());
   std::unique_ptr<Index>& found = indexes_[key];
   if (!found) {
     found = std::make_unique<Index>();
@@ -37,9 +38,10 @@ std::vector<const PodTable::Pods*> PodTable::with_any(const Symbol& key,
   const Index& labelled = index(key);
   std::vector<const Pods*> groups;
   for (const Symbol& value : values) {
-    const Pods* pods = lookup(labelled.by_value, value);
-    if (pods != nullptr && std::ranges::find(groups, pods) == groups.end()) groups.push_back(pods);
+    if (const Pods* pods = lookup(labelled.by_value, value)) groups.push_back(pods);
   }
+  std::ranges::sort(groups);
+  groups.erase(std::unique(groups.begin(), groups.end()), groups.end());
   return groups;
 }
 
@@ -73,14 +75,26 @@ void PodTable::drop_idle_indexes() const {
                              [](const auto& entry) { return std::exchange(entry.second->idle, true); });
 }
 
+void PodTable::for_each_index(const PodInfo& pod, FunctionRef<void(Index&, const Symbol&)> visit) {
+  if (indexes_.size() <= pod.meta().labels->size() + 1) {
+    for (const auto& [key, labelled] : indexes_) {
+      if (const Symbol* value = value_of(pod, key)) visit(*labelled, *value);
+    }
+    return;
+  }
+  if (const auto* by_namespace = lookup(indexes_, Symbol())) visit(**by_namespace, pod.meta().ns);
+  for (const auto& [key, value] : *pod.meta().labels) {
+    if (const auto* labelled = key.empty() ? nullptr : lookup(indexes_, key)) visit(**labelled, value);
+  }
+}
+
 const PodInfo& PodTable::insert(PodInfo pod) {
   std::unique_ptr<PodInfo>& slot = pods_[pod.meta().key()];
   slot = std::make_unique<PodInfo>(std::move(pod));
   ++priorities_[slot->pod->priority()];
-  for (const auto& [key, labelled] : indexes_) {
-    if (const Symbol* value = value_of(*slot, key))
-      labelled->by_value[*value].emplace(address(*slot), slot.get());
-  }
+  for_each_index(*slot, [&](Index& labelled, const Symbol& value) {
+    labelled.by_value[value].emplace(address(*slot), slot.get());
+  });
   return *slot;
 }
 
@@ -89,13 +103,11 @@ std::unique_ptr<PodInfo> PodTable::extract(const ObjectKey& key) {
   std::unique_ptr<PodInfo> pod = std::move(entry->second);
   pods_.erase(entry);
   if (--priorities_[pod->pod->priority()] == 0) priorities_.erase(pod->pod->priority());
-  for (const auto& [label, labelled] : indexes_) {
-    const Symbol* value = value_of(*pod, label);
-    if (value == nullptr) continue;
-    Pods& pods = labelled->by_value[*value];
+  for_each_index(*pod, [&](Index& labelled, const Symbol& value) {
+    Pods& pods = labelled.by_value[value];
     pods.erase(address(*pod));
-    if (pods.empty()) labelled->by_value.erase(*value);
-  }
+    if (pods.empty()) labelled.by_value.erase(value);
+  });
   return pod;
 }
 

@@ -6,12 +6,15 @@
 #include "base/function_ref.h"
 #include "base/map.h"
 #include "cluster/pod_info.h"
+#include "cluster/work_meter.h"
 
 namespace berth {
 
 class PodTable {
  public:
   using Visitor = FunctionRef<void(const PodInfo&)>;
+
+  explicit PodTable(WorkMeter& work) : work_(work) {}
 
   size_t size() const { return pods_.size(); }
   // Null if there is none. A PodInfo stays where it is until its pod is removed.
@@ -45,6 +48,10 @@ class PodTable {
   const Index& index(const Symbol& key) const;
   std::vector<const Pods*> with_any(const Symbol& key, std::span<const Symbol> values) const;
 
+  // Visits each index that the pod belongs in, with its value.
+  void for_each_index(const PodInfo& pod, FunctionRef<void(Index&, const Symbol&)> visit);
+
+  WorkMeter& work_;
   Map<ObjectKey, std::unique_ptr<PodInfo>> pods_;
   std::map<int32_t, int> priorities_;
   mutable Map<Symbol, std::unique_ptr<Index>> indexes_;

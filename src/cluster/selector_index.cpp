@@ -1,5 +1,7 @@
 #include "cluster/selector_index.h"
 
+#include <cassert>
+
 namespace berth {
 namespace {
 
@@ -32,7 +34,10 @@ void UntypedSelectorIndex::insert(const void* item, std::span<const Symbol> name
   const Symbol any;
   if (namespaces.empty() || std::ranges::any_of(namespaces, &Symbol::empty)) namespaces = std::span(&any, 1);
   const Requirement* label = least_crowded(namespaces.front(), selector);
-  std::vector<Anchor>& anchors = anchors_[address(item)];
+  constexpr size_t kFewValues = 4;
+  if (label != nullptr && std::min(namespaces.size(), label->values.size()) > kFewValues)
+    namespaces = std::span(&any, 1);
+  std::vector<Anchor> anchors;
   for (const Symbol& ns : namespaces) {
     if (label == nullptr) {
       anchors.push_back(anchor(ns, any, any));
@@ -42,18 +47,28 @@ void UntypedSelectorIndex::insert(const void* item, std::span<const Symbol> name
   }
   std::ranges::sort(anchors);
   anchors.erase(std::unique(anchors.begin(), anchors.end()), anchors.end());
-  for (const Anchor& each : anchors) items_[each].push_back(item);
+  std::vector<Filing>& filings = filings_[address(item)];
+  filings.reserve(anchors.size());
+  for (const Anchor& each : anchors) {
+    std::vector<const void*>& items = items_[each];
+    filings.push_back({each, items.size()});
+    items.push_back(item);
+  }
 }
 
 void UntypedSelectorIndex::erase(const void* item) {
-  const auto* anchors = lookup(anchors_, address(item));
-  if (anchors == nullptr) return;
-  for (const Anchor& each : *anchors) {
+  const auto* filings = lookup(filings_, address(item));
+  if (filings == nullptr) return;
+  for (const auto& [each, position] : *filings) {
     std::vector<const void*>& items = items_[each];
-    std::erase(items, item);
+    assert(items[position] == item);
+    items[position] = items.back();
+    std::ranges::lower_bound(filings_.at(address(items.back())), each, {}, &Filing::anchor)->position =
+        position;
+    items.pop_back();
     if (items.empty()) items_.erase(each);
   }
-  anchors_.erase(address(item));
+  filings_.erase(address(item));
 }
 
 void UntypedSelectorIndex::for_each_candidate(const ObjectMeta& pod,

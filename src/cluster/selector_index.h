@@ -1,5 +1,6 @@
 // Finds, among many things that select pods, the few that may select a given pod. Each is filed under its
-// namespaces and under one label that its selector demands.
+// namespaces and under one label that its selector demands; or under the label alone, where the pairs of a
+// namespace and a value would be too many.
 #pragma once
 
 #include <span>
@@ -27,11 +28,16 @@ class UntypedSelectorIndex {
     auto operator<=>(const Anchor&) const = default;
   };
 
+  struct Filing {
+    Anchor anchor;
+    size_t position = 0;  // among the anchor's items
+  };
+
   static Anchor anchor(const Symbol& ns, const Symbol& key, const Symbol& value);
   const Requirement* least_crowded(const Symbol& ns, const Selector& selector) const;
 
   Map<Anchor, std::vector<const void*>> items_;
-  Map<uintptr_t, std::vector<Anchor>> anchors_;
+  Map<uintptr_t, std::vector<Filing>> filings_;  // of each item, by anchor
 };
 
 template <class T>

@@ -2,8 +2,7 @@
 
 namespace berth {
 
-Topology::Topology(const NodeTable& nodes, const Symbol& key)
-    : domain_of_(nodes.capacity(), kNoDomain), labelled_(nodes.capacity()) {
+Topology::Topology(const NodeTable& nodes, const Symbol& key) : Topology(nodes.capacity()) {
   for (const NodeId node : nodes.present()) {
     const Symbol* value = key.empty() ? &nodes.name(node) : nodes[node].meta.labels->find(key);
     if (value == nullptr) continue;

@@ -15,6 +15,8 @@ class Topology {
  public:
   // The empty key makes each node a domain of its own, with its name as the value.
   Topology(const NodeTable& nodes, const Symbol& key);
+  // That of a label which no node has.
+  explicit Topology(size_t capacity) : domain_of_(capacity, kNoDomain), labelled_(capacity) {}
 
   DomainId size() const { return static_cast<DomainId>(domains_.size()); }
   // The nodes that have the label.

@@ -12,11 +12,16 @@ int64_t capped_sum(int64_t a, int64_t b) { return std::min(a + b, kLargestAmount
 
 }  // namespace
 
-const ResourceColumn& Usage::operator[](const Symbol& resource) const {
+ResourceColumn* Usage::find(const Symbol& resource) const {
   for (const auto& each : columns_) {
-    if (each->resource == resource) return *each;
+    if (each->resource == resource) return each.get();
   }
-  return zeros_;
+  return nullptr;
+}
+
+const ResourceColumn& Usage::operator[](const Symbol& resource) const {
+  const ResourceColumn* found = find(resource);
+  return found != nullptr ? *found : zeros_;
 }
 
 int64_t Usage::least_free(const ResourceColumn& column) const {
@@ -45,12 +50,18 @@ void Usage::prefetch(NodeId node, const Amounts& requested) const {
 }
 
 ResourceColumn& Usage::column(const Symbol& resource) {
-  for (const auto& each : columns_) {
-    if (each->resource == resource) return *each;
-  }
+  if (ResourceColumn* found = find(resource)) return *found;
   ResourceColumn& added = *columns_.emplace_back(std::make_unique<ResourceColumn>(zeros_));
   added.resource = resource;
   added.shares_version = Changes::kNever;
+  if (unoffered_.erase(resource) == 0) return added;
+  for (NodeId node = 0; node < nodes_.capacity(); ++node) {
+    int64_t sum = 0;
+    for (const PodInfo* pod : nodes_.pods(node))
+      sum = capped_sum(sum, amount_of(pod->demand->requested, resource));
+    store(added, node, {0, sum, sum});
+  }
+  changes_.invalidate();
   return added;
 }
 
@@ -94,7 +105,9 @@ void Usage::set_allocatable(NodeId node, const ResourceList& allocatable) {
 void Usage::count(const PodInfo& pod, int sign) {
   const Demand& demand = *pod.demand;
   const auto add = [&](const Symbol& name, int64_t requested, int64_t non_zero) {
-    ResourceColumn& target = column(name);
+    ResourceColumn* found = find(name);
+    if (found == nullptr && resource::is_scalar(name)) return;
+    ResourceColumn& target = found != nullptr ? *found : column(name);
     const Cell before = cell(target, pod.node);
     store(target, pod.node,
           {before.allocatable, capped_sum(before.requested, sign * requested),
@@ -107,13 +120,22 @@ void Usage::count(const PodInfo& pod, int sign) {
   }
 }
 
+void Usage::count_unoffered(const PodInfo& pod, int sign) {
+  for (const Amount& amount : pod.demand->requested) {
+    if (find(amount.resource) != nullptr || !resource::is_scalar(amount.resource)) continue;
+    if ((unoffered_[amount.resource] += sign) == 0) unoffered_.erase(amount.resource);
+  }
+}
+
 void Usage::add_pod(const PodInfo& pod) {
   fit_capacity();
+  count_unoffered(pod, 1);
   count(pod, 1);
   changes_.record_once(pod.node);
 }
 
 void Usage::remove_pod(const PodInfo& pod) {
+  count_unoffered(pod, -1);
   const bool capped = std::ranges::any_of(columns_, [&](const auto& each) {
     return each->requested[pod.node] == kLargestAmount || each->non_zero[pod.node] == kLargestAmount;
   });

@@ -29,7 +29,8 @@ class Usage {
 
   explicit Usage(const NodeTable& nodes) : nodes_(nodes) {}
 
-  // All zeros for a resource that nothing names. Valid until the cluster changes.
+  // All zeros for a resource that no node offers, other than the standard ones: a pod can name any number.
+  // Valid until the cluster changes.
   const ResourceColumn& operator[](const Symbol& resource) const;
   // An amount that every present node is sure to have free.
   int64_t least_free(const ResourceColumn& column) const;
@@ -56,8 +57,10 @@ class Usage {
   };
 
   void fit_capacity();
+  ResourceColumn* find(const Symbol& resource) const;
   ResourceColumn& column(const Symbol& resource);
   void count(const PodInfo& pod, int sign);
+  void count_unoffered(const PodInfo& pod, int sign);
   void recount(NodeId node);
   void drop_unused_columns();
   static Cell cell(const ResourceColumn& column, NodeId node);
@@ -66,6 +69,8 @@ class Usage {
   const NodeTable& nodes_;
   std::vector<std::unique_ptr<ResourceColumn>> columns_;
   ResourceColumn zeros_;
+  // For each resource that has no column, how many pods request it.
+  Map<Symbol, int> unoffered_;
   Changes changes_;
 };
 

@@ -46,7 +46,8 @@ std::optional<Symbol> Decision::nomination() const {
   if (!failure || failure->gated) return std::nullopt;
   const Preemption::Outcome outcome = failure->preemption.outcome;
   if (outcome == Preemption::Outcome::Planned) return failure->preemption.node;
-  if (outcome == Preemption::Outcome::NoCandidates || failure->nodes == 0) return Symbol();
+  if (outcome == Preemption::Outcome::NoCandidates || failure->nodes == 0 || failure->over_budget)
+    return Symbol();
   return std::nullopt;
 }
 

@@ -44,6 +44,8 @@ struct Failure {
   bool gated = false;
   // One entry, if a plugin turned the pod down before any node was looked at.
   bool before_filtering = false;
+  // That entry then says that the pod took too much work, and nothing is known of the nodes.
+  bool over_budget = false;
   Tally rejections;
   Preemption preemption;
 };

@@ -8,6 +8,8 @@ namespace {
 constexpr ReasonCode kObjection{"ExtenderObjection", "{}", ReasonCode::Preemption::MayHelp};
 constexpr ReasonCode kFinalObjection{"ExtenderObjection", "{}", ReasonCode::Preemption::Useless};
 constexpr ReasonCode kNotApproved{"ExtenderObjection", "node(s) were left out by an extender"};
+// In place of a plugin's.
+constexpr std::string_view kBudgetName = "Budget";
 
 }  // namespace
 
@@ -24,11 +26,43 @@ Rejection Engine::start(const PodPtr& pod) {
   return filtering_.start(pod_);
 }
 
-NodeSet Engine::score_feasible(const PodPtr& pod) {
-  if (!start(pod).fits()) return NodeSet(cluster_.nodes().capacity());
-  const NodeSet& nodes = filter(Verdicts::Keep::FeasibleOnly, nullptr).feasible();
-  if (!nodes.empty()) scoring_.best(pod_, nodes);
-  return nodes;
+bool Engine::within_budget(const Pod& pod, Effort effort, FunctionRef<void()> work) {
+  if (!is_heavy(pod)) {
+    work();
+    return true;
+  }
+  const auto minute = std::chrono::floor<std::chrono::minutes>(cluster_.now().time_since_epoch());
+  const Attempt attempt(pod.spec, pod.meta.ns, pod.meta.labels, minute.count());
+  if (attempt == last_over_budget_) return false;
+  const WorkMeter::Budget budget(cluster_.work(), steps_for(effort, cluster_));
+  try {
+    work();
+    return true;
+  } catch (const OutOfSteps&) {
+    if (!budget.is_spent()) throw;
+    if (effort == Effort::Full) last_over_budget_ = attempt;
+    return false;
+  }
+}
+
+Reason Engine::over_budget() const {
+  return {&kOverBudget, Symbol(std::to_string(steps_for(Effort::Full, cluster_)))};
+}
+
+bool Engine::node_allows(const PodPtr& pod, NodeId node) {
+  winner_ = kNoNode;
+  pod_ = cluster_.describe(pod);
+  return filtering_.node_allows(pod_, node);
+}
+
+std::optional<NodeSet> Engine::score_feasible(const PodPtr& pod) {
+  NodeSet nodes(cluster_.nodes().capacity());
+  const bool finished = within_budget(*pod, Effort::Full, [&] {
+    if (!start(pod).fits()) return;
+    nodes = filter(Verdicts::Keep::FeasibleOnly, nullptr).feasible();
+    if (!nodes.empty()) scoring_.best(pod_, nodes);
+  });
+  return finished ? std::optional(std::move(nodes)) : std::nullopt;
 }
 
 const Verdicts& Engine::filter(Verdicts::Keep keep, const Advice* advice) {
@@ -85,7 +119,17 @@ Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
   return failure;
 }
 
-Decision Engine::decide(const PodPtr& pod, const Advice* advice) {
+Decision Engine::decide(const PodPtr& pod, const Advice* advice, Effort effort) {
+  if (!is_heavy(*pod) || is_gated(*pod)) return decide_freely(pod, advice);
+  Decision decision{.placement = {pod}};
+  if (within_budget(*pod, effort, [&] { decision = decide_freely(pod, advice); })) return decision;
+  winner_ = kNoNode;
+  decision.failure = {.nodes = cluster_.nodes().count(), .before_filtering = true, .over_budget = true};
+  decision.failure->rejections.add(kBudgetName, over_budget(), decision.failure->nodes);
+  return decision;
+}
+
+Decision Engine::decide_freely(const PodPtr& pod, const Advice* advice) {
   Decision decision{.placement = {pod}};
   winner_ = kNoNode;
   if (is_gated(*pod)) {
@@ -136,7 +180,8 @@ Reasoning Engine::reasoning(size_t count) {
 
 std::vector<Symbol> Engine::rank(const PodPtr& pod) {
   std::vector<std::tuple<bool, int64_t, uint64_t, NodeId>> ranks;
-  for (const NodeId node : score_feasible(pod)) {
+  const NodeSet feasible = score_feasible(pod).value_or(NodeSet());
+  for (const NodeId node : feasible) {
     const bool nominated = cluster_.nodes().name(node) == pod->status.nominated_node;
     ranks.emplace_back(nominated, total_of(scoring_.explain(node)), random_.next(), node);
   }
@@ -148,12 +193,16 @@ std::vector<Symbol> Engine::rank(const PodPtr& pod) {
 }
 
 std::vector<NodeVerdict> Engine::verdicts(const PodPtr& pod, const NodeSet& nodes) {
-  const NodeSet feasible = score_feasible(pod);
+  const std::optional<NodeSet> feasible = score_feasible(pod);
   std::vector<NodeVerdict> all;
   for (const NodeId node : nodes) {
     NodeVerdict& verdict = all.emplace_back();
     verdict.name = cluster_.nodes().name(node);
-    if (!feasible.contains(node)) {
+    if (!feasible) {
+      verdict.reasons = {{std::string(kBudgetName), over_budget()}};
+      continue;
+    }
+    if (!feasible->contains(node)) {
       verdict.reasons = filtering_.explain(node);
       continue;
     }

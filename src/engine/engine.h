@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "engine/advice.h"
 #include "engine/explanation.h"
+#include "engine/pod_budget.h"
 #include "engine/preemption.h"
 
 namespace berth {
@@ -21,8 +22,10 @@ class Engine {
   bool is_gated(const Pod& pod) const { return honours_gates_ && !pod.spec->scheduling_gates.empty(); }
 
   // The best of all nodes, or why there is none and what preemption could do. The pod must not be in the
-  // cluster. Its status.nominatedNodeName is tried first.
-  Decision decide(const PodPtr& pod) { return decide(pod, nullptr); }
+  // cluster. Its status.nominatedNodeName is tried first. A heavy pod may fail as over its budget.
+  Decision decide(const PodPtr& pod, Effort effort = Effort::Full) { return decide(pod, nullptr, effort); }
+  // False if the node's own labels, taints or cordon keep the pod off it, whatever else is so.
+  bool node_allows(const PodPtr& pod, NodeId node);
   // Of the last decision, before the cluster changes; empty if that placed nothing. It scores at most count
   // nodes, and leaves out what extenders said.
   Reasoning reasoning(size_t count);
@@ -35,13 +38,20 @@ class Engine {
   // fits, its nominated node first and then by falling total; and the decision, made afresh, with what they
   // said.
   std::vector<Symbol> rank(const PodPtr& pod);
-  Decision decide(const PodPtr& pod, const Advice& advice) { return decide(pod, &advice); }
+  Decision decide(const PodPtr& pod, const Advice& advice) { return decide(pod, &advice, Effort::Full); }
 
  private:
-  Decision decide(const PodPtr& pod, const Advice* advice);
+  // All of a pod that its cost depends on, and the minute, since the cluster changes.
+  using Attempt = std::tuple<Interned<PodSpec>, Symbol, Interned<Labels>, int64_t>;
+
+  // Returns false if the work was cut short.
+  bool within_budget(const Pod& pod, Effort effort, FunctionRef<void()> work);
+  Reason over_budget() const;
+  Decision decide(const PodPtr& pod, const Advice* advice, Effort effort);
+  Decision decide_freely(const PodPtr& pod, const Advice* advice);
   Rejection start(const PodPtr& pod);
-  // The pod's feasible nodes, scored.
-  NodeSet score_feasible(const PodPtr& pod);
+  // The pod's feasible nodes, scored. Nothing if it is over its budget.
+  std::optional<NodeSet> score_feasible(const PodPtr& pod);
   const Verdicts& filter(Verdicts::Keep keep, const Advice* advice);
   const NodeSet& best(const NodeSet& feasible, const Advice* advice);
   NodeId usable_nomination(const Advice* advice);
@@ -57,6 +67,7 @@ class Engine {
   PodInfo pod_;
   NodeId winner_ = kNoNode;  // of the last decision
   NodeSet advised_best_;
+  Attempt last_over_budget_;  // so that its replicas do not each spend the budget
 };
 
 }  // namespace berth

@@ -8,6 +8,8 @@ namespace berth {
 namespace {
 
 constexpr ReasonCode kLeftOut{"LeftOut", "node(s) didn't satisfy plugin(s) [{}]"};
+// There is one for each node, so it must not grow with the pod.
+constexpr size_t kLongestDetail = 2000;
 
 }  // namespace
 
@@ -18,6 +20,7 @@ Filtering::Filtering(const Cluster& cluster, const Profile& profile) : cluster_(
 
 Rejection Filtering::start(const PodInfo& pod) {
   pod_ = &pod;
+  steps_to_fit_ = pod.pod->spec.weight() / 4;
   refusal_ = {};
   active_.clear();
   narrowing_.clear();
@@ -84,6 +87,7 @@ Verdicts& Filtering::filter(Verdicts::Keep keep) {
 }
 
 Rejection Filtering::first_failure(NodeId node, const Overlay& overlay) {
+  cluster_.work().spend(steps_to_fit_);
   for (Entry* entry : active_) {
     if (Reasons reasons = entry->filter->fits(node, overlay); !reasons.empty())
       return {entry->name, std::move(reasons)};
@@ -102,6 +106,14 @@ Rejection Filtering::fits(NodeId node, Overlay& overlay) {
   return first_failure(node, overlay);
 }
 
+bool Filtering::node_allows(const PodInfo& pod, NodeId node) {
+  return std::ranges::all_of(filters_, [&](const Entry& entry) {
+    if (!entry.filter->reads_only_the_node()) return true;
+    const Prefilter result = entry.filter->prefilter(pod);
+    return !result.rejection && (!result.applies || entry.filter->fits(node, {}).empty());
+  });
+}
+
 std::vector<ExplainedReason> Filtering::explain(NodeId node) {
   std::vector<ExplainedReason> found;
   for (const Reason& reason : refusal_.reasons) {
@@ -116,6 +128,7 @@ std::vector<ExplainedReason> Filtering::explain(NodeId node) {
     const Overlay& overlay = !crowded.empty() && !entry->filter->fits(node, crowded).empty() ? crowded : none;
     for (const Reason& reason : entry->filter->fits(node, overlay)) {
       Detail detail = entry->filter->detail(node, overlay, reason);
+      if (detail.text.size() > kLongestDetail) detail.text = detail.text.substr(0, kLongestDetail) + "...";
       if (!overlay.empty())
         detail.text +=
             fmt::format(", counting {} nominated for it", counted(std::ssize(overlay.changes()), "pod"));

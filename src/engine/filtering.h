@@ -37,6 +37,8 @@ class Filtering {
   Verdicts& filter(Verdicts::Keep keep);
   // The first filter that fails on the node. The overlay ends as it began.
   Rejection fits(NodeId node, Overlay& overlay);
+  // Whether the filters that read only the Node object let the pod onto it. start() must follow.
+  bool node_allows(const PodInfo& pod, NodeId node);
   // What the pod must find free on a node.
   Amounts needs() const;
   // Every reason of every filter.
@@ -58,6 +60,7 @@ class Filtering {
   Verdicts verdicts_;
 
   const PodInfo* pod_ = nullptr;
+  uint64_t steps_to_fit_ = 0;
   Rejection refusal_;
   Filter* refuser_ = nullptr;
   std::vector<Entry*> active_;

@@ -11,6 +11,15 @@ void Levels::reset(const NodeSet& nodes) {
   include(nodes, 0);
 }
 
+void Levels::assign(const Levels& other, const NodeSet& nodes) {
+  size_ = 0;
+  for (const Level& level : other.levels()) {
+    Level& part = spare();
+    part.value = level.value;
+    if (part.nodes.assign_common(level.nodes, nodes)) ++size_;
+  }
+}
+
 void Levels::include(const NodeSet& nodes, double value) {
   Level& level = spare();
   level.value = value;

@@ -25,8 +25,13 @@ class Levels {
   double highest() const { return size_ == 0 ? 0 : pool_.front().value; }
   double lowest() const { return size_ == 0 ? 0 : pool_[size_ - 1].value; }
 
+  // For a WorkMeter: what it takes to add one set of nodes.
+  uint64_t steps_to_add() const { return size_ == 0 ? 1 : size_ * (2 + pool_.front().nodes.size() / 1024); }
+
   // Starts again with these nodes, all at 0.
   void reset(const NodeSet& nodes);
+  // Starts again with what another has for these nodes.
+  void assign(const Levels& other, const NodeSet& nodes);
   // Brings in nodes that it does not hold yet.
   void include(const NodeSet& nodes, double value);
   // Raises those of the nodes that it holds.

@@ -3,30 +3,32 @@
 namespace berth {
 
 __int128_t Overlay::requested(const Symbol& resource) const {
+  if (id_ == 0) return 0;
   for (const Total& total : requested_) {
-    if (*total.resource == resource) return total.value;
+    if (total.resource == resource) return total.value;
   }
-  return 0;
-}
-
-void Overlay::clear() {
-  changes_.clear();
-  requested_.clear();
+  __int128_t sum = 0;
+  for (const auto& [pod, sign] : changes_)
+    sum += static_cast<__int128_t>(sign) * amount_of(pod->demand->requested, resource);
+  requested_.push_back({resource, sum});
+  return sum;
 }
 
 void Overlay::apply(const PodInfo& pod, int sign) {
+  thread_local uint64_t last_id = 0;
+  if (id_ == 0) {
+    id_ = ++last_id;
+    history_.reserve(128);
+  }
+  history_.push_back({&pod, sign});
   if (const auto earlier = std::ranges::find(changes_, &pod, &Change::pod); earlier != changes_.end()) {
     *earlier = changes_.back();
     changes_.pop_back();
   } else {
     changes_.push_back({&pod, sign});
   }
-  for (const Amount& amount : pod.demand->requested) {
-    auto total = std::ranges::find_if(requested_,
-                                      [&](const Total& each) { return *each.resource == amount.resource; });
-    if (total == requested_.end()) total = requested_.insert(total, {&amount.resource, 0});
-    total->value += static_cast<__int128_t>(sign) * amount.value;
-  }
+  for (Total& total : requested_)
+    total.value += static_cast<__int128_t>(sign) * amount_of(pod.demand->requested, total.resource);
 }
 
 }  // namespace berth

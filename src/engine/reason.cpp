@@ -1,6 +1,7 @@
 #include "engine/reason.h"
 
 #include <algorithm>
+#include <span>
 
 #include "base/text.h"
 
@@ -14,15 +15,16 @@ std::string Reason::message() const {
 
 void Tally::add(std::string_view plugin, const Reason& reason, int nodes) {
   if (nodes == 0) return;
-  // Codes that differ only in whether preemption helps are one reason to the reader.
-  const auto entry = std::ranges::find_if(entries_, [&](const Entry& each) {
+  constexpr size_t kFew = 16;
+  const auto first = std::span(entries_).first(std::min(entries_.size(), kFew));
+  const auto entry = std::ranges::find_if(first, [&](const Entry& each) {
     return each.reason.subject == reason.subject && each.reason.code->message == reason.code->message;
   });
-  if (entry == entries_.end()) {
-    entries_.push_back({plugin, reason, nodes});
-  } else {
-    entry->nodes += nodes;
-  }
+  auto position = static_cast<size_t>(entry - first.begin());
+  if (position == kFew)
+    position = positions_.try_emplace({reason.code->message, reason.subject}, entries_.size()).first->second;
+  if (position == entries_.size()) entries_.push_back({plugin, reason});
+  entries_[position].nodes += nodes;
 }
 
 std::string Tally::text() const {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/map.h"
 #include "base/symbol.h"
 
 namespace berth {
@@ -44,7 +45,11 @@ class Tally {
   std::string text() const;
 
  private:
+  // Codes that differ only in whether preemption helps are one reason to the reader.
+  using Wording = std::pair<std::string_view, Symbol>;
+
   std::vector<Entry> entries_;
+  Map<Wording, size_t> positions_;  // only of the entries past the first few
 };
 
 }  // namespace berth

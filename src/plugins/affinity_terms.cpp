@@ -20,19 +20,25 @@ std::shared_ptr<const OwnTerms> AffinityTerms::of(const Pod& pod) {
 }
 
 OwnTerms AffinityTerms::resolve(const AffinityRules& rules) const {
-  const auto counted = [this](const PodQuery& query, const PodAffinityTerm& term, int weight) {
-    return CountedTerm{query, cluster_.pod_counts().of(query), term.topology_key, weight};
+  const auto counted = [this](PodQuery query, const Symbol& topology_key, int weight) {
+    NodeCountsPtr pods = cluster_.pod_counts().of(query);
+    return CountedTerm{std::make_shared<PodQuery>(std::move(query)), std::move(pods), topology_key, weight};
   };
   const auto alone = [&](const PodAffinityTerm& term, int weight) {
-    return counted({{incoming_term(term, rules.ns)}}, term, weight);
+    return counted({{incoming_term(term, rules.ns)}}, term.topology_key, weight);
   };
 
   OwnTerms terms;
-  PodQuery all;
-  for (const PodAffinityTerm& term : rules.affinity->required)
-    all.terms.push_back(incoming_term(term, rules.ns));
-  for (const PodAffinityTerm& term : rules.affinity->required)
-    terms.affinity.push_back(legacy_ ? alone(term, 0) : counted(all, term, 0));
+  if (legacy_) {
+    for (const PodAffinityTerm& term : rules.affinity->required) terms.affinity.push_back(alone(term, 0));
+  } else if (!rules.affinity->required.empty()) {
+    PodQuery all;
+    for (const PodAffinityTerm& term : rules.affinity->required)
+      all.terms.push_back(incoming_term(term, rules.ns));
+    const CountedTerm shared = counted(std::move(all), {}, 0);
+    for (const PodAffinityTerm& term : rules.affinity->required)
+      terms.affinity.push_back({shared.query, shared.pods, term.topology_key});
+  }
   for (const PodAffinityTerm& term : rules.anti_affinity->required)
     terms.anti_affinity.push_back(alone(term, 0));
   for (const auto& [weight, term] : rules.affinity->preferred) terms.preferred.push_back(alone(term, weight));

@@ -7,7 +7,7 @@
 namespace berth {
 
 struct CountedTerm {
-  PodQuery query;
+  std::shared_ptr<const PodQuery> query;
   NodeCountsPtr pods;
   Symbol topology_key;
   int weight = 0;  // if preferred; negative for anti-affinity
@@ -31,7 +31,8 @@ class AffinityTerms {
 
   const Cluster& cluster_;
   bool legacy_;
-  Cache<AffinityRules, OwnTerms> cache_;
+  // Each term holds a count for each node.
+  Cache<AffinityRules, OwnTerms> cache_{1024, 24};
 };
 
 }  // namespace berth

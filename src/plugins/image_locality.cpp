@@ -47,6 +47,7 @@ class ImageLocality : public NormalizedScorer {
   void add_image(const Container& container, Levels& scores) const {
     const auto holders = cluster_.images().holders(with_tag(container.image));
     if (!holders) return;
+    cluster_.work().spend(scores.steps_to_add());
     const double spread = static_cast<double>(holders->count) / cluster_.nodes().count();
     scores.add(holders->nodes, std::trunc(static_cast<double>(holders->size) * spread));
   }
@@ -63,6 +64,7 @@ class LegacyImageLocality : public NormalizedScorer {
     scores.reset(feasible);
     for (const Container& container : pod.spec().containers) {
       const auto holders = cluster_.images().holders(container.image);
+      cluster_.work().spend(scores.steps_to_add());
       if (holders) scores.add(holders->nodes, static_cast<double>(holders->size));
     }
     scores.transform([this](double bytes) {

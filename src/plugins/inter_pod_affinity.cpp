@@ -22,8 +22,16 @@ struct Summed {
   Symbol key;
   NodeCountsPtr pods;
   std::shared_ptr<const DomainCounts> counts;
+  int64_t times = 1;  // how many of the other pod's terms it stands for
 
   bool has_key(NodeId node) const { return counts->topology().labelled().contains(node); }
+};
+
+// What an overlay's pods add to the counts on its node.
+struct Imagined {
+  std::vector<int> affinity;  // by term
+  std::vector<int> anti_affinity;
+  int64_t repellers = 0;
 };
 
 class InterPodAffinityFilter : public Filter {
@@ -37,7 +45,7 @@ class InterPodAffinityFilter : public Filter {
     cluster_.held_terms().for_each_matching(pod.meta(), [this](const HeldTerm& term) {
       if (term.role != HeldTerm::Role::RequiredAntiAffinity) return;
       Summed summed{nullptr, term.topology_key, term.holders,
-                    cluster_.by_domain(term.holders, term.topology_key)};
+                    cluster_.by_domain(term.holders, term.topology_key), term.weight};
       if (summed.counts->total() > 0) repelling_.push_back(std::move(summed));
     });
     if (repelling_.empty() && pod.spec().pod_affinity->required.empty() &&
@@ -47,6 +55,8 @@ class InterPodAffinityFilter : public Filter {
     own_ = own_terms_.of(*pod.pod);
     sum(own_->affinity, affinity_);
     sum(own_->anti_affinity, anti_affinity_);
+    is_own_kind_ = !legacy_ && !affinity_.empty() && matches(affinity_.front(), pod);
+    imagined_ready_ = false;
     return {};
   }
 
@@ -63,23 +73,24 @@ class InterPodAffinityFilter : public Filter {
   }
 
   Reasons fits(NodeId node, const Overlay& overlay) override {
-    if (unmet_affinity(node, overlay) != nullptr) return {{&kAffinity}};
-    if (broken_anti_affinity(node, overlay) != nullptr) return {{&kAntiAffinity}};
-    int repellers = overlay.count([&](const PodInfo& other) { return terms_against_pod(other, node); });
-    for (const Summed& term : repelling_) repellers += term.counts->around(node);
+    const Imagined& more = imagined(node, overlay);
+    if (unmet_affinity(node, more) != nullptr) return {{&kAffinity}};
+    if (broken_anti_affinity(node, more) != nullptr) return {{&kAntiAffinity}};
+    int64_t repellers = more.repellers;
+    for (const Summed& term : repelling_) repellers += term.times * term.counts->around(node);
     return repellers > 0 ? Reasons{{&kRepelled}} : Reasons{};
   }
 
   Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) override {
     if (reason.code == &kAffinity) {
-      const Summed& term = *unmet_affinity(node, overlay);
+      const Summed& term = *unmet_affinity(node, imagined(node, overlay));
       if (!term.has_key(node))
         return {fmt::format("has no label {}, which the pod's affinity needs", term.key)};
       return {
           fmt::format("is in {}, which has no pod matching {}", domain_text(term, node), term.query->text())};
     }
     if (reason.code == &kAntiAffinity) {
-      const Summed& term = *broken_anti_affinity(node, overlay);
+      const Summed& term = *broken_anti_affinity(node, imagined(node, overlay));
       const std::string other =
           find_pod(term, node, [&](const PodInfo& each) { return matches(term, each); });
       return {fmt::format("shares {} with {}, which the pod's anti-affinity to {} forbids",
@@ -98,9 +109,10 @@ class InterPodAffinityFilter : public Filter {
  private:
   void sum(const std::vector<CountedTerm>& terms, std::vector<Summed>& sums) const {
     sums.clear();
+    cluster_.work().spend(terms.size() * (8 + cluster_.nodes().capacity() / 256));
     for (const CountedTerm& term : terms) {
       sums.push_back(
-          {&term.query, term.topology_key, term.pods, cluster_.by_domain(term.pods, term.topology_key)});
+          {term.query.get(), term.topology_key, term.pods, cluster_.by_domain(term.pods, term.topology_key)});
     }
   }
 
@@ -114,8 +126,21 @@ class InterPodAffinityFilter : public Filter {
     return term.query->matches(pod.meta(), cluster_.objects());
   }
 
-  int change(const Summed& term, const Overlay& overlay) const {
-    return overlay.count([&](const PodInfo& other) { return matches(term, other); });
+  const Imagined& imagined(NodeId node, const Overlay& overlay) {
+    if (!std::exchange(imagined_ready_, true))
+      imagined_.restart({std::vector<int>(affinity_.size()), std::vector<int>(anti_affinity_.size())});
+    return imagined_.of(overlay, [&](Imagined& sums, const PodInfo& other, int sign) {
+      const auto add = [&](const std::vector<Summed>& terms, std::vector<int>& counts) {
+        bool matched = false;
+        for (size_t i = 0; i < terms.size(); ++i) {
+          if (i == 0 || terms[i].query != terms[i - 1].query) matched = matches(terms[i], other);
+          counts[i] += matched ? sign : 0;
+        }
+      };
+      add(affinity_, sums.affinity);
+      add(anti_affinity_, sums.anti_affinity);
+      sums.repellers += int64_t{sign} * terms_against_pod(other, node);
+    });
   }
 
   // A pod with affinity to its own kind may start the group while there is none.
@@ -123,7 +148,7 @@ class InterPodAffinityFilter : public Filter {
     const auto is_empty = [&](const Summed& term) {
       return term.counts->total() + (change_on_node != 0 && term.has_key(node) ? change_on_node : 0) == 0;
     };
-    return !legacy_ && std::ranges::all_of(affinity_, is_empty) && matches(affinity_.front(), *pod_);
+    return is_own_kind_ && std::ranges::all_of(affinity_, is_empty);
   }
 
   // The same in 1.9, where it goes term by term and asks for no topology key.
@@ -132,19 +157,21 @@ class InterPodAffinityFilter : public Filter {
            cluster_.by_domain(term.pods, {})->total() + change_on_node == 0;
   }
 
-  const Summed* unmet_affinity(NodeId node, const Overlay& overlay) const {
-    for (const Summed& term : affinity_) {
-      const int more = change(term, overlay);
-      if (is_waived(term, more)) continue;
-      if (!term.has_key(node) || (term.counts->around(node) + more <= 0 && !may_go_first(node, more)))
+  const Summed* unmet_affinity(NodeId node, const Imagined& more) const {
+    const bool first_of_its_kind = !affinity_.empty() && may_go_first(node, more.affinity.front());
+    for (size_t i = 0; i < affinity_.size(); ++i) {
+      const Summed& term = affinity_[i];
+      if (is_waived(term, more.affinity[i])) continue;
+      if (!term.has_key(node) || (term.counts->around(node) + more.affinity[i] <= 0 && !first_of_its_kind))
         return &term;
     }
     return nullptr;
   }
 
-  const Summed* broken_anti_affinity(NodeId node, const Overlay& overlay) const {
-    for (const Summed& term : anti_affinity_) {
-      if (term.has_key(node) && term.counts->around(node) + change(term, overlay) > 0) return &term;
+  const Summed* broken_anti_affinity(NodeId node, const Imagined& more) const {
+    for (size_t i = 0; i < anti_affinity_.size(); ++i) {
+      const Summed& term = anti_affinity_[i];
+      if (term.has_key(node) && term.counts->around(node) + more.anti_affinity[i] > 0) return &term;
     }
     return nullptr;
   }
@@ -184,6 +211,9 @@ class InterPodAffinityFilter : public Filter {
   std::vector<Summed> affinity_;
   std::vector<Summed> anti_affinity_;
   std::vector<Summed> repelling_;
+  bool is_own_kind_ = false;  // the pod matches its own affinity
+  OverlaySum<Imagined> imagined_;
+  bool imagined_ready_ = false;
   NodeSet near_;
 };
 

@@ -27,14 +27,18 @@ class InterPodAffinityScorer : public NormalizedScorer {
       for (const CountedTerm& term : own->preferred) pull(term.pods, term.topology_key, term.weight);
     }
     cluster_.held_terms().for_each_matching(pod.meta(), [this](const HeldTerm& term) {
+      if (term.role == HeldTerm::Role::RequiredAntiAffinity) return;
       const bool hard = term.role == HeldTerm::Role::RequiredAffinity;
-      pull(term.holders, term.topology_key, hard ? args_.hard_pod_affinity_weight : term.weight);
+      pull(term.holders, term.topology_key,
+           hard ? args_.hard_pod_affinity_weight * term.weight : term.weight);
     });
     if (pulls_.empty()) return false;
 
     scores.reset(feasible);
-    for (const Pull& each : pulls_)
+    for (const Pull& each : pulls_) {
+      cluster_.work().spend(scores.steps_to_add() * each.counts->tiers().size());
       scores.add(*each.counts, feasible, [&each](int count) { return each.weight * count; });
+    }
     // In 1.9 the range always takes in 0.
     const double lowest = legacy_ ? std::min(scores.lowest(), 0.0) : scores.lowest();
     const double range = (legacy_ ? std::max(scores.highest(), 0.0) : scores.highest()) - lowest;
@@ -49,7 +53,7 @@ class InterPodAffinityScorer : public NormalizedScorer {
     double weight;
   };
 
-  void pull(const NodeCountsPtr& pods, const Symbol& topology_key, int weight) {
+  void pull(const NodeCountsPtr& pods, const Symbol& topology_key, int64_t weight) {
     if (weight == 0) return;
     auto counts = cluster_.by_domain(pods, topology_key);
     if (counts->total() > 0) pulls_.push_back({std::move(counts), static_cast<double>(weight)});

@@ -83,6 +83,8 @@ class NodeAffinityFilter : public Filter {
     return selects(*spec_, cluster_.nodes()[node]) ? Reasons{} : Reasons{{&kMismatch}};
   }
 
+  bool reads_only_the_node() const override { return true; }
+
   Detail detail(NodeId id, const Overlay& /*overlay*/, const Reason& reason) override {
     const Node& node = cluster_.nodes()[id];
     const bool enforced = reason.code == &kEnforced;
@@ -108,8 +110,7 @@ class NodeAffinityScorer : public NormalizedScorer {
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     const std::shared_ptr<const Levels> sums = preferences_.of(pod);
     if (!sums) return false;
-    scores.reset(feasible);
-    for (const Levels::Level& level : sums->levels()) scores.add(level.nodes, level.value);
+    scores.assign(*sums, feasible);
     scale_to_highest(scores, top_);
     return true;
   }

@@ -12,8 +12,10 @@ std::shared_ptr<const Levels> NodePreferences::of(const PodInfo& pod) {
     Levels sums;
     sums.reset(cluster_.nodes().present());
     for (const auto* terms : {&affinity->preferred, &std::as_const(added_)}) {
-      for (const auto& [weight, preference] : *terms)
+      for (const auto& [weight, preference] : *terms) {
+        cluster_.work().spend(sums.steps_to_add());
         sums.add(cluster_.node_index().matching(preference), weight);
+      }
     }
     return sums;
   });

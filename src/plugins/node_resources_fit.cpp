@@ -14,6 +14,10 @@ constexpr ReasonCode kTooManyPods{"TooManyPods", "Too many pods", MayHelp};
 constexpr ReasonCode kInsufficient{"InsufficientResource", "Insufficient {}", MayHelp};
 constexpr ReasonCode kTooSmall{"InsufficientResource", "Insufficient {}", Useless};
 
+// Each resource can be a reason on each node, which an explanation then holds.
+constexpr uint64_t kStepsPerReason = 64;
+constexpr size_t kUsualNeeds = 32;
+
 BERTH_VECTORIZED void mark_below(const std::vector<int64_t>& column, int64_t bound, NodeSet& nodes) {
   nodes.resize(column.size());
   const int64_t* values = column.data();
@@ -51,6 +55,9 @@ class FitFilter : public Filter {
   Prefilter prefilter(const PodInfo& pod) override {
     demand_ = pod.demand.get();
     needs_.clear();
+    if (!positions_.empty()) positions_ = {};
+    cluster_.work().spend(kStepsPerReason * (std::max(demand_->to_fit.size(), kUsualNeeds) - kUsualNeeds) *
+                          cluster_.nodes().count());
     for (const Amount& amount : demand_->to_fit) {
       if (!is_ignored(amount.resource)) needs_.push_back({&amount, &cluster_.usage()[amount.resource]});
     }
@@ -83,7 +90,7 @@ class FitFilter : public Filter {
   Reasons fits(NodeId node, const Overlay& overlay) override {
     Reasons reasons;
     for (const Need& need : needs_) {
-      if (need.amount->value <= free(need, node, overlay)) continue;
+      if (!need.is_too_big(node) && need.amount->value <= free(need, node, overlay)) continue;
       const ReasonCode* code = need.is_too_big(node) ? &kTooSmall : &kInsufficient;
       reasons.push_back(need.is_pod_slot() ? Reason{&kTooManyPods} : Reason{code, need.resource()});
     }
@@ -96,8 +103,13 @@ class FitFilter : public Filter {
 
   Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) override {
     const Symbol& name = reason.code == &kTooManyPods ? resource::pods() : reason.subject;
-    const Need& need = *std::ranges::find(needs_, name, &Need::resource);
+    for (size_t i = positions_.size(); i < needs_.size(); ++i) positions_[needs_[i].resource()] = i;
+    const Need& need = needs_[positions_.at(name)];
     const int64_t size = need.column->allocatable[node];
+    if (size == 0 && resource::is_scalar(name)) {
+      return {fmt::format("needs {} {}; {} has none", amount_text(name, need.amount->value), name,
+                          cluster_.nodes().name(node))};
+    }
     const auto left = static_cast<int64_t>(std::max<__int128_t>(free(need, node, overlay), -kLargestAmount));
     if (need.is_pod_slot()) return {fmt::format("holds {} of at most {} pods", size - left, size), 0.5};
     const int64_t wanted = need.amount->value;
@@ -156,6 +168,7 @@ class FitFilter : public Filter {
   Cache<Amounts, Full> full_;
   const Demand* demand_ = nullptr;
   std::vector<Need> needs_;
+  Map<Symbol, size_t> positions_;  // in needs_, once a detail is asked for
   NodeSet short_;
   NodeSet too_small_;
 };

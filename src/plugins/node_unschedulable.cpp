@@ -24,6 +24,8 @@ class NodeUnschedulable : public Filter {
     return cluster_.nodes()[node].unschedulable ? Reasons{{&kCordoned}} : Reasons{};
   }
 
+  bool reads_only_the_node() const override { return true; }
+
   Detail detail(NodeId /*node*/, const Overlay& /*overlay*/, const Reason& /*reason*/) override {
     return {"is cordoned"};
   }

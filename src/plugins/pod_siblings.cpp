@@ -10,11 +10,12 @@ Selector default_selector(const ObjectStore& objects, const ObjectMeta& pod) {
     const auto owner = as<PodGroup>(objects.find(kind, {pod.ns, pod.controller->name}));
     if (owner) groups.push_back(owner.get());
   }
-  Selector selector;
+  std::vector<Requirement> all;
   for (const PodGroup* group : groups) {
-    if (!group->selector) continue;
-    for (const Requirement& requirement : group->selector->requirements) selector.require(requirement);
+    if (group->selector) std::ranges::copy(group->selector->requirements, std::back_inserter(all));
   }
+  Selector selector;
+  selector.require_all(std::move(all));
   return selector;
 }
 

@@ -32,6 +32,7 @@ class SpreadFilter : public Filter {
   Prefilter prefilter(const PodInfo& pod) override {
     pod_ = &pod;
     plan_ = rules_.of(*pod.pod);
+    imagined_ready_ = false;
     return {.applies = plan_ != nullptr};
   }
 
@@ -84,18 +85,24 @@ class SpreadFilter : public Filter {
     return int64_t{now.count} + (selects(rule, pod_->meta()) ? 1 : 0) - now.lowest - rule.constraint.max_skew;
   }
 
-  // As in kube-scheduler, an imagined pod counts even if it is terminating or the selector is empty.
-  Standing standing(const SpreadRule& rule, NodeId node, const Overlay& overlay) const {
+  // By rule. As in kube-scheduler, an imagined pod counts even if it is terminating or the selector is empty.
+  const std::vector<int>& imagined(const Overlay& overlay) {
+    if (!std::exchange(imagined_ready_, true)) imagined_.restart(std::vector<int>(plan_->rules.size()));
+    return imagined_.of(overlay, [this](std::vector<int>& counts, const PodInfo& other, int sign) {
+      for (size_t i = 0; i < counts.size(); ++i)
+        counts[i] += selects(plan_->rules[i], other.meta()) ? sign : 0;
+    });
+  }
+
+  Standing standing(const SpreadRule& rule, NodeId node, const Overlay& overlay) {
     const int count = rule.counts.around(node);
-    const int change = rule.eligible->contains(node)
-                           ? overlay.count([&](const PodInfo& other) { return selects(rule, other.meta()); })
-                           : 0;
+    const int change = rule.eligible->contains(node) ? imagined(overlay)[&rule - plan_->rules.data()] : 0;
     if (has_too_few_domains(rule)) return {count + change, 0};
     return {count + change,
             change == 0 ? lowest_count(rule) : std::min(count + change, lowest_count(rule, count))};
   }
 
-  const SpreadRule* first_broken(NodeId node, const Overlay& overlay) const {
+  const SpreadRule* first_broken(NodeId node, const Overlay& overlay) {
     for (const SpreadRule& rule : plan_->rules) {
       if (!rule.topology->labelled().contains(node) || excess(rule, standing(rule, node, overlay)) > 0)
         return &rule;
@@ -115,6 +122,8 @@ class SpreadFilter : public Filter {
   SpreadRules rules_;
   const PodInfo* pod_ = nullptr;
   std::shared_ptr<const SpreadPlan> plan_;
+  OverlaySum<std::vector<int>> imagined_;  // by rule
+  bool imagined_ready_ = false;
 };
 
 }  // namespace

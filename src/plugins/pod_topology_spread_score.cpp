@@ -11,7 +11,9 @@ namespace {
 class SpreadScorer : public NormalizedScorer {
  public:
   SpreadScorer(const Cluster& cluster, const PluginArgs& args)
-      : rules_(cluster, args.topology_spread, SpreadRules::Action::ScheduleAnyway), top_(args.top_score()) {}
+      : work_(cluster.work()),
+        rules_(cluster, args.topology_spread, SpreadRules::Action::ScheduleAnyway),
+        top_(args.top_score()) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     const std::shared_ptr<const SpreadPlan> plan = rules_.of(*pod.pod);
@@ -19,6 +21,7 @@ class SpreadScorer : public NormalizedScorer {
     judged_.assign_common(feasible, plan->keyed);
     scores.reset(judged_);
     for (const SpreadRule& rule : plan->rules) {
+      work_.spend(scores.steps_to_add() * (rule.counts.tiers().size() + 1));
       // The more domains there are, the more each pod weighs.
       const double weight = std::log(count_domains(rule) + 2);
       const double slack = rule.constraint.max_skew - 1;
@@ -49,6 +52,7 @@ class SpreadScorer : public NormalizedScorer {
     return topology.count_domains(judged_) + (one_more ? 1 : 0);
   }
 
+  WorkMeter& work_;
   SpreadRules rules_;
   int64_t top_;
   NodeSet judged_;

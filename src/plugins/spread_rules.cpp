@@ -80,6 +80,7 @@ SpreadRule SpreadRules::make_rule(const TopologySpreadConstraint& constraint, co
     query.terms.push_back({{shape.ns}, {}, constraint.selector});
   NodeCountsPtr pods = cluster_.pod_counts().of(query);
   const auto topology = cluster_.node_index().topology(constraint.topology_key);
+  cluster_.work().spend(DomainCounts::steps_to_sum(*pods, cluster_.nodes().capacity()) + topology->size());
   const int domains = topology->count_domains(eligible);
   const auto nodes = std::make_shared<const NodeSet>(std::move(eligible));
 

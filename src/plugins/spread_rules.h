@@ -63,7 +63,8 @@ class SpreadRules {
   bool system_defaults_;
   std::vector<TopologySpreadConstraint> defaults_;
   Cache<Origin, Constraints> constraints_;
-  Cache<Shape, SpreadPlan> plans_;
+  // Each constraint holds a count for each node.
+  Cache<Shape, SpreadPlan> plans_{1024, 48};
 };
 
 }  // namespace berth

@@ -29,6 +29,8 @@ class TaintFilter : public Filter {
                : Reasons{{&kUntolerated}};
   }
 
+  bool reads_only_the_node() const override { return true; }
+
   Detail detail(NodeId node, const Overlay& /*overlay*/, const Reason& /*reason*/) override {
     std::vector<std::string> taints;
     for (const Taint& taint : cluster_.nodes()[node].taints) {
@@ -51,6 +53,7 @@ class TaintScorer : public NormalizedScorer {
   }
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
+    cluster_.work().spend(cluster_.node_index().soft_taints().size() * pod.spec().tolerations->size() / 4);
     scores.reset(feasible);
     for (const auto& [taint, nodes] : cluster_.node_index().soft_taints()) {
       if (!tolerates(*pod.spec().tolerations, taint)) scores.add(nodes, 1);

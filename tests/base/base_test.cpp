@@ -73,6 +73,18 @@ TEST(Bitset, BehavesAsASetOfIntegers) {
   }
 }
 
+TEST(Cache, GivesAHeavyKeyTheRoomOfManyLightOnes) {
+  Cache<std::vector<int>, int> cache(8, 10);
+  for (int i = 0; i < 8; ++i) cache.get({i}, [] { return 0; });
+  for (int i = 0; i < 3; ++i) cache.get(std::vector<int>(1000, i), [] { return 0; });
+  int heavy = 0;
+  for (int i = 0; i < 8; ++i) {
+    EXPECT_EQ(cache.find({i}), nullptr);
+    heavy += cache.find(std::vector<int>(1000, i)) != nullptr ? 1 : 0;
+  }
+  EXPECT_EQ(heavy, 2);
+}
+
 TEST(Cache, KeepsWhatIsAskedForAgainAndStaysBounded) {
   Cache<int, int> cache(4);
   int made = 0;

@@ -1,0 +1,67 @@
+// Counts the work that follows the size of a pod times the size of the cluster, and ends what takes too much.
+// A step is about ten nanoseconds, or two bytes that stay in a cache. For one thread.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <stdexcept>
+#include <utility>
+
+namespace berth {
+
+struct OutOfSteps : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class WorkMeter {
+ public:
+  // While it lasts, spend() throws OutOfSteps once so many more steps have been taken. Budgets may nest.
+  class Budget {
+   public:
+    Budget(WorkMeter& meter, uint64_t steps)
+        : meter_(meter),
+          start_(meter.steps_),
+          steps_(steps),
+          outer_limit_(std::exchange(meter.limit_, std::min(meter.limit_, start_ + steps))) {}
+    Budget(const Budget&) = delete;
+    Budget& operator=(const Budget&) = delete;
+    ~Budget() { meter_.limit_ = outer_limit_; }
+
+    uint64_t used() const { return meter_.steps_ - start_; }
+    // If not, an OutOfSteps belongs to a budget further out.
+    bool is_spent() const { return used() > steps_; }
+
+   private:
+    WorkMeter& meter_;
+    uint64_t start_;
+    uint64_t steps_;
+    uint64_t outer_limit_;
+  };
+
+  // Sets all budgets aside while it lasts.
+  class Unlimited {
+   public:
+    explicit Unlimited(WorkMeter& meter) : meter_(meter), limit_(std::exchange(meter.limit_, UINT64_MAX)) {}
+    Unlimited(const Unlimited&) = delete;
+    Unlimited& operator=(const Unlimited&) = delete;
+    ~Unlimited() { meter_.limit_ = limit_; }
+
+   private:
+    WorkMeter& meter_;
+    uint64_t limit_;
+  };
+
+  // Call it only where an exception leaves every cache whole.
+  void spend(uint64_t steps) {
+    if ((steps_ += steps) > limit_) throw OutOfSteps("the budget for this work is spent");
+  }
+  // For work that cannot stop halfway, such as a change to the cluster.
+  void count(uint64_t steps) { steps_ += steps; }
+  uint64_t steps() const { return steps_; }
+
+ private:
+  uint64_t steps_ = 0;
+  uint64_t limit_ = UINT64_MAX;
+};
+
+}  // namespace berth
