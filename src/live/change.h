@@ -1,8 +1,10 @@
 // What happened in the cluster, as far as it could let a waiting pod in.
 #pragma once
 
+#include <array>
 #include <initializer_list>
 
+#include "api/node.h"
 #include "api/pod.h"
 
 namespace berth {
@@ -26,6 +28,7 @@ struct Change {
   Type type;
   Symbol node;
   PodPtr pod;
+  NodePtr before;  // of a NodeChanged; null if it was added
 };
 
 // Whether two versions of a pending pod would get the same decision.
@@ -48,8 +51,9 @@ constexpr Changes kAllChanges = (1U << Change::kTypeCount) - 1;
 
 struct RecentChanges {
   Changes types = 0;
-  // Empty if there were too many to list.
+  Changes unlisted = 0;  // the types that had too many to list
   std::vector<Change> listed;
+  std::array<uint32_t, Change::kTypeCount> counts{};
 };
 
 }  // namespace berth

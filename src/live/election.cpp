@@ -70,6 +70,11 @@ void Election::observe(Lease lease) {
 
 void Election::act() {
   if (resigned_ && !is_ours()) return resigned_();
+  if (!resigned_ && options_.is_stuck()) {
+    if (leading_until_) log_warning("Not renewing the Lease, since the scheduler is stuck");
+    up_to_date_ = false;
+    return wait();
+  }
   if (!is_ours() && !lease_.holder.empty() && loop_.now() < expiry()) return wait();
   const bool exists = !lease_.metadata.empty();
   Lease next = exists ? lease_ : Lease::named(options_.ns, options_.name);

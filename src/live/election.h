@@ -15,9 +15,12 @@ struct ElectionOptions {
   Duration lease_duration;
   Duration renew_deadline;
   Duration retry_period;
+  // While it gives true, the Lease is neither taken nor renewed.
+  std::function<bool()> is_stuck = [] { return false; };
 };
 
-class Election {
+// One replica's part in an election, on whichever thread that runs.
+class Candidacy {
  public:
   struct Callbacks {
     // We lead until then: renew_deadline after our last renewal was sent. No other replica takes over until
@@ -26,11 +29,18 @@ class Election {
     std::function<void()> lost;
   };
 
+  virtual ~Candidacy() = default;
+
+  // Leaves the election, and frees the Lease if it is ours. Only done is called from now on.
+  virtual void resign(std::function<void()> done) = 0;
+};
+
+class Election final : public Candidacy {
+ public:
   Election(Loop& loop, std::unique_ptr<Connection> connection, ElectionOptions options, uint64_t seed,
            Callbacks callbacks);
 
-  // Leaves the election, and frees the Lease if it is ours. Only done is called from now on.
-  void resign(std::function<void()> done);
+  void resign(std::function<void()> done) override;
 
  private:
   void attempt();

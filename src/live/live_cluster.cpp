@@ -5,7 +5,9 @@ namespace {
 
 using enum Change::Type;
 
+// Of one type. Nodes come in batches, and most suit few of the waiting pods.
 constexpr size_t kMostListed = 64;
+constexpr size_t kMostNodesListed = 256;
 
 NodePtr closed(const NodePtr& node) {
   if (!node) return nullptr;
@@ -76,10 +78,14 @@ Symbol LiveCluster::nomination(const ObjectKey& pod) const {
 }
 
 void LiveCluster::note(Change change) {
-  const bool overflowed = recent_.types != 0 && recent_.listed.empty();
-  recent_.types |= changes({change.type});
-  if (!overflowed) recent_.listed.push_back(std::move(change));
-  if (recent_.listed.size() > kMostListed) recent_.listed.clear();
+  const Changes type = changes({change.type});
+  recent_.types |= type;
+  if (++recent_.counts.at(static_cast<size_t>(change.type)) >
+      (change.type == NodeChanged ? kMostNodesListed : kMostListed)) {
+    recent_.unlisted |= type;
+  } else {
+    recent_.listed.push_back(std::move(change));
+  }
 }
 
 void LiveCluster::change_pod(const ObjectKey& key, FunctionRef<void()> change) {
@@ -124,7 +130,7 @@ void LiveCluster::show_node(const Symbol& name, const NodePtr& node) {
     note({NodeRemoved, name});
     return cluster_.erase(Kind::Node, {{}, name});
   }
-  if (!before || !is_alike_to_filters(*before, *node)) note({NodeChanged, name});
+  if (!before || !is_alike_to_filters(*before, *node)) note({NodeChanged, name, nullptr, before});
   cluster_.put(node);
 }
 

@@ -57,7 +57,7 @@ class Placer {
 
   void run();
   bool may_decide() const { return !paused_ && !consultation_ && binder_.has_room(); }
-  void attempt(const PodPtr& pod);
+  void attempt(const PodPtr& pod, Effort effort);
   void consulted(const Result<Decision>& decision);
   void abandon_consultation();
   // Right after the engine has decided.

@@ -7,9 +7,22 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// The loop also has to read the network and renew the Lease.
+// The loop also has to read the network.
 constexpr Duration kLongestRun = 5ms;
 constexpr int kMostPerRun = 256;
+// Costly pods get at most a fifth of the time.
+constexpr int kPauseAfterCostly = 4;
+constexpr std::chrono::nanoseconds kPerStep{10};
+
+// Of all that a failure's message says but its numbers.
+uint64_t digest_of_reasons(const Failure& failure) {
+  uint64_t digest = hash_of(failure.preemption.outcome);
+  for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
+    for (const Tally::Entry& entry : tally->entries())
+      digest += mix(hash_of(entry.reason.code->message), entry.reason.subject.hash());
+  }
+  return digest;
+}
 
 // The engine reads the nomination from the pod, whose status may not show ours yet.
 PodPtr with_nomination(const PodPtr& pod, const Symbol& node) {
@@ -27,14 +40,15 @@ void Placer::run() {
   for (int count = 0; count < kMostPerRun; ++count) {
     const Instant now = loop_.now();
     if (const RecentChanges recent = cache_.take_changes(); recent.types != 0 && !paused_) {
-      const auto helps = [&](const Pod& pod, const Setback& setback) {
-        return could_help(cluster(), recent, pod, setback);
+      const auto helps = [&](const PodPtr& pod, const Setback& setback) {
+        Engine* engine = engine_for(*pod);
+        return engine == nullptr || could_help(cluster(), *engine, recent, pod, setback);
       };
       queue_.wake(recent.types, helps, now);
     }
     const QueuedPod* next = may_decide() ? queue_.pop(now) : nullptr;
     if (next == nullptr) break;
-    attempt(PodPtr(next->pod));
+    attempt(PodPtr(next->pod), next->effort);
     run_.set_soon();
     if (loop_.now() - start >= kLongestRun) break;
   }
@@ -44,25 +58,37 @@ void Placer::run() {
                           binder_.size());
 }
 
-void Placer::attempt(const PodPtr& pod) {
+void Placer::attempt(const PodPtr& pod, Effort effort) {
   Engine* engine = engine_for(*pod);
   if (engine == nullptr) return pod_changed(pod);
   const PodPtr nominated = with_nomination(pod, cache_.nomination(pod->meta.key()));
-  if (std::vector<Extender*> deciding = extenders_.deciding(*pod); !deciding.empty()) {
-    Consultation::Setting setting{loop_,
-                                  cluster(),
-                                  *engine,
-                                  extenders_.objects(),
-                                  std::move(deciding),
-                                  profiles_[profile_of(*pod)].percentage_of_nodes};
-    consultation_ = std::make_unique<Consultation>(
-        std::move(setting), nominated, [this](const Result<Decision>& decision) { consulted(decision); });
-    return;
+  std::vector<Extender*> deciding = extenders_.deciding(*pod);
+  // Extenders hear of a heavy pod only once it has proved to be within its budget.
+  if (deciding.empty() || is_heavy(*pod)) {
+    const Instant start = loop_.now();
+    const uint64_t steps = cluster().work().steps();
+    const Decision decision = engine->decide(nominated, effort);
+    const bool over_budget = decision.failure && decision.failure->over_budget;
+    if (effort == Effort::Full) {
+      const auto counted =
+          std::chrono::duration_cast<Duration>(kPerStep * (cluster().work().steps() - steps));
+      queue_.pause_costly(loop_.now() + kPauseAfterCostly * std::max(counted, loop_.now() - start));
+    } else if (over_budget) {
+      return queue_.defer(pod->meta.key());
+    }
+    if (deciding.empty() || over_budget) {
+      note_attempt(*pod, decision, start);
+      return conclude(pod, decision);
+    }
   }
-  const Instant start = loop_.now();
-  const Decision decision = engine->decide(nominated);
-  note_attempt(*pod, decision, start);
-  conclude(pod, decision);
+  Consultation::Setting setting{loop_,
+                                cluster(),
+                                *engine,
+                                extenders_.objects(),
+                                std::move(deciding),
+                                profiles_[profile_of(*pod)].percentage_of_nodes};
+  consultation_ = std::make_unique<Consultation>(
+      std::move(setting), nominated, [this](const Result<Decision>& decision) { consulted(decision); });
 }
 
 void Placer::consulted(const Result<Decision>& decision) {
@@ -106,8 +132,13 @@ void Placer::conclude(const PodPtr& pod, const Decision& decision) {
 void Placer::refuse(const PodPtr& pod, const Decision& decision) {
   const Failure& failure = *decision.failure;
   const std::optional<Symbol> nomination = decision.nomination();
+  const bool renominated = nomination && *nomination != cache_.nomination(pod->meta.key());
   if (nomination) cache_.nominate(pod, *nomination);
-  report_failure(pod, {unschedulable_reason(), decision.message(), nomination});
+  // A new node would not help a pod that is over its budget, so autoscalers must not take it for
+  // unschedulable.
+  const Symbol& reason = failure.over_budget ? scheduler_error_reason() : unschedulable_reason();
+  if (queue_.is_news(pod->meta.key(), digest_of_reasons(failure), loop_.now()) || renominated)
+    report_failure(pod, {reason, decision.message(), nomination});
   Setback setback = setback_of(cluster(), pod, failure);
   if (failure.preemption.outcome != Preemption::Outcome::NotTried) metrics_.preemption_attempted();
   if (failure.preemption.outcome == Preemption::Outcome::Planned)

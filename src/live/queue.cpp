@@ -32,6 +32,7 @@ void SchedulingQueue::put(const PodPtr& pod, bool gated, Instant now) {
   const PodPtr before = std::exchange(entry.pod, pod);
   const bool was_gated = entry.ranking == &gated_;
   if (!is_new && gated == was_gated && is_alike_to_schedule(*before, *pod)) return;
+  entry.told.reset();
   if (!is_new && entry.ranking == nullptr) {
     entry.edited = true;
     return;
@@ -71,14 +72,16 @@ std::vector<PodPtr> SchedulingQueue::pods() const {
 
 const QueuedPod* SchedulingQueue::pop(Instant now) {
   release_due(now);
-  if (fresh_.empty() && retried_.empty()) return nullptr;
+  const bool take_costly = !costly_.empty() && now >= costly_turn_;
+  if (!take_costly && fresh_.empty() && retried_.empty()) return nullptr;
   bool take_fresh = retried_.empty();
   if (!fresh_.empty() && !retried_.empty()) {
     const Rank fresh = fresh_.begin()->first;
     const Rank retried = retried_.begin()->first;
     take_fresh = fresh < retried || (fresh.first == retried.first && rejections_in_a_row_ >= kFloodLength);
   }
-  Entry& entry = *(take_fresh ? fresh_ : retried_).begin()->second;
+  Entry& entry = *(take_costly ? costly_ : take_fresh ? fresh_ : retried_).begin()->second;
+  entry.effort = take_costly ? Effort::Full : Effort::Brief;
   move(entry, nullptr);
   ++entry.attempts;
   entry.popped = now;
@@ -95,7 +98,7 @@ void SchedulingQueue::park(const ObjectKey& key, Setback setback, Instant now) {
   LineKey line{obstacles, {.spec = pod.spec, .ns = pod.meta.ns}};
   if (obstacles.about_labels) line.likeness.labels = pod.meta.labels;
   if (obstacles.about_labels) line.likeness.controller = pod.meta.controller;
-  if (setback.nominated || has_claims_of_its_own(*pod.spec)) line.likeness.name = pod.meta.name;
+  if (!setback.nominated.empty() || has_claims_of_its_own(*pod.spec)) line.likeness.name = pod.meta.name;
   if (entry->line && *entry->line != line) pass_turn(*entry);
 
   ++rejections_in_a_row_;
@@ -122,6 +125,7 @@ void SchedulingQueue::back_off(const ObjectKey& key, Instant now) {
   Entry* entry = out(key);
   if (entry == nullptr) return;
   pass_turn(*entry);
+  entry->told.reset();
   entry->order = ++arrivals_;
   move(*entry, &backoff_,
        ticks(now + backoff(++entry->errors, options_.initial_backoff, options_.max_backoff)));
@@ -132,12 +136,29 @@ void SchedulingQueue::retry(const ObjectKey& key) {
   if (Entry* entry = out(key)) activate(*entry, "ForceActivate");
 }
 
-void SchedulingQueue::placed(const ObjectKey& key) {
-  rejections_in_a_row_ = 0;
-  if (Entry* entry = out(key)) pass_turn(*entry);
+void SchedulingQueue::defer(const ObjectKey& key) {
+  Entry* entry = out(key);
+  if (entry == nullptr) return;
+  --entry->attempts;
+  move(*entry, &costly_, -int64_t{entry->pod->priority()});
 }
 
-void SchedulingQueue::wake(Changes happened, FunctionRef<bool(const Pod&, const Setback&)> could_help,
+bool SchedulingQueue::is_news(const ObjectKey& key, uint64_t reasons, Instant now) {
+  auto& told = entries_.at(key)->told;
+  if (told && told->first == reasons && now - told->second < options_.max_unschedulable) return false;
+  told = {reasons, now};
+  return true;
+}
+
+void SchedulingQueue::placed(const ObjectKey& key) {
+  rejections_in_a_row_ = 0;
+  if (Entry* entry = out(key)) {
+    pass_turn(*entry);
+    entry->told.reset();
+  }
+}
+
+void SchedulingQueue::wake(Changes happened, FunctionRef<bool(const PodPtr&, const Setback&)> could_help,
                            Instant now) {
   ++wakes_;
   for (size_t type = 0; type < Change::kTypeCount; ++type) {
@@ -148,13 +169,14 @@ void SchedulingQueue::wake(Changes happened, FunctionRef<bool(const Pod&, const 
     if ((obstacles.cleared_by & happened) == 0) continue;
     for (const auto& [likeness, line] : lines) {
       Entry* first = line.begin()->second;
-      if (could_help(*first->pod, first->setback)) woken.push_back(first);
+      if (could_help(first->pod, first->setback)) woken.push_back(first);
     }
   }
   for (Entry* entry : woken) wake_one(*entry, now);
 }
 
 void SchedulingQueue::wake_all() {
+  for (const auto& [key, entry] : entries_) entry->told.reset();
   for (Ranking* ranking : {&parked_, &backoff_}) {
     while (!ranking->empty()) activate(*ranking->begin()->second, "ForceActivate");
   }
@@ -162,7 +184,7 @@ void SchedulingQueue::wake_all() {
 
 Instant SchedulingQueue::next_due() const {
   if (!fresh_.empty() || !retried_.empty()) return Instant::min();
-  Instant due = Instant::max();
+  Instant due = costly_.empty() ? Instant::max() : costly_turn_;
   for (const Ranking* ranking : {&parked_, &backoff_}) {
     if (!ranking->empty()) due = std::min(due, Instant(Duration(ranking->begin()->first.first)));
   }
@@ -170,7 +192,7 @@ Instant SchedulingQueue::next_due() const {
 }
 
 void SchedulingQueue::report_sizes() const {
-  metrics_.set_pending_pods(PodQueue::Active, fresh_.size() + retried_.size());
+  metrics_.set_pending_pods(PodQueue::Active, fresh_.size() + retried_.size() + costly_.size());
   metrics_.set_pending_pods(PodQueue::Backoff, backoff_.size());
   metrics_.set_pending_pods(PodQueue::Unschedulable, parked_.size());
   metrics_.set_pending_pods(PodQueue::Gated, gated_.size());

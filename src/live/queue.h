@@ -2,6 +2,9 @@
 //
 // Pods that no filter could tell apart wait in one line. A change wakes only the first of them, and the next
 // is woken only when that one gets further. So a flood of replicas costs what one pod costs.
+//
+// A pod is first given a brief effort. One that needs more waits among the costly pods, which take turns with
+// long pauses in between. So a flood of those leaves the others most of the time.
 #pragma once
 
 #include <map>
@@ -9,6 +12,7 @@
 #include "base/function_ref.h"
 #include "base/map.h"
 #include "client/http.h"
+#include "engine/pod_budget.h"
 #include "live/serving/metrics.h"
 #include "live/setback.h"
 
@@ -26,6 +30,7 @@ struct QueuedPod {
   int attempts = 0;
   Instant first_queued;
   Instant popped;
+  Effort effort = Effort::Brief;
 };
 
 class SchedulingQueue {
@@ -39,7 +44,7 @@ class SchedulingQueue {
   const QueuedPod* find(const ObjectKey& key) const;
   std::vector<PodPtr> pods() const;
 
-  // The pod is then out, until it is removed or one of the next three takes it back. Null if none is due.
+  // The pod is then out, until it is removed or one of the next four takes it back. Null if none is due.
   const QueuedPod* pop(Instant now);
   // It fits nowhere.
   void park(const ObjectKey& key, Setback setback, Instant now);
@@ -47,11 +52,18 @@ class SchedulingQueue {
   void back_off(const ObjectKey& key, Instant now);
   // Its decision is out of date.
   void retry(const ObjectKey& key);
+  // It needs the full effort.
+  void defer(const ObjectKey& key);
+  // No costly pod is popped before then.
+  void pause_costly(Instant until) { costly_turn_ = until; }
+  // Whether to tell of a failure with these reasons. The same ones are told again only after
+  // max_unschedulable, whatever the number of nodes that each has.
+  bool is_news(const ObjectKey& key, uint64_t reasons, Instant now);
   // It has been given a node, and stays out.
   void placed(const ObjectKey& key);
 
   // Wakes the pods that wait for one of these changes, and for which could_help agrees.
-  void wake(Changes happened, FunctionRef<bool(const Pod&, const Setback&)> could_help, Instant now);
+  void wake(Changes happened, FunctionRef<bool(const PodPtr&, const Setback&)> could_help, Instant now);
   // Every pod that is neither gated nor out.
   void wake_all();
 
@@ -92,6 +104,8 @@ class SchedulingQueue {
     int errors = 0;
     Instant failed;
     Setback setback;
+    // The reasons that were last told, and when.
+    std::optional<std::pair<uint64_t, Instant>> told;
     // The line that it waits in, or that it was woken from and still answers for.
     std::unique_ptr<LineKey> line;
     // While it is out: the count of wakes when it left, and whether it has been edited since.
@@ -110,9 +124,11 @@ class SchedulingQueue {
   const QueueOptions options_;
   Metrics& metrics_;
   Map<ObjectKey, std::unique_ptr<Entry>> entries_;
-  // Both are active.
+  // All three are active.
   Ranking fresh_;
   Ranking retried_;
+  Ranking costly_;
+  Instant costly_turn_ = Instant::min();
   Ranking backoff_;
   Ranking parked_;
   Ranking gated_;

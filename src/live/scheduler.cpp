@@ -35,9 +35,11 @@ Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
   }
   dispatcher_.permit_until(Instant::min());
   metrics_.set_leading(lease_name_, false);
-  election_ = std::make_unique<Election>(
-      loop, loop.connect(options.api_server), *options.election, seeds_.next(),
-      Election::Callbacks{[this](Instant until) { lead(until); }, [this] { stand_by(); }});
+  const Candidacy::Callbacks callbacks{[this](Instant until) { lead(until); }, [this] { stand_by(); }};
+  election_ = options.start_election
+                  ? options.start_election(*options.election, seeds_.next(), callbacks)
+                  : std::make_unique<Election>(loop, loop.connect(options.api_server), *options.election,
+                                               seeds_.next(), callbacks);
   if (!options.delay_cache_until_active) start_watching();
 }
 

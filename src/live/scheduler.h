@@ -13,6 +13,9 @@ struct SchedulerOptions {
   RateLimit rate;
   // Without it, this is the only replica.
   std::optional<ElectionOptions> election;
+  // Starts it elsewhere than on the scheduler's loop, if given.
+  std::function<std::unique_ptr<Candidacy>(const ElectionOptions&, uint64_t seed, Candidacy::Callbacks)>
+      start_election;
   // Whether a standby reads nothing until it first leads.
   bool delay_cache_until_active = false;
   std::vector<ExtenderAccess> extenders;
@@ -60,7 +63,7 @@ class Scheduler : private WatchSink {
   Extenders extenders_;
   Placer placer_;
   std::vector<std::unique_ptr<Watcher>> watchers_;
-  std::unique_ptr<Election> election_;
+  std::unique_ptr<Candidacy> election_;
   Timer wind_down_{loop_, [this] { wind_down(); }};
 };
 

@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "client/signals.h"
+#include "live/election_thread.h"
 #include "live/records/log_writer.h"
 #include "live/records/recent_decisions.h"
 
@@ -15,9 +16,11 @@ using namespace std::chrono_literals;
 
 // kube-scheduler's default lease, and the 20 s that it allows beyond.
 constexpr Duration kStuckAfter = 35s;
+// A loop that has not turned for this long, or for the renew deadline, gives up the Lease.
+constexpr Duration kLeastStall = 10s;
 constexpr Duration kBetweenReloadChecks = 1s;
 
-// What the loop's thread tells the serving threads.
+// What the loop's thread tells the other threads.
 struct Vitals {
   std::atomic<Instant> last_turn;
   std::atomic<bool> synced = false;
@@ -31,7 +34,6 @@ ServedContent content_of(const Vitals& vitals, const SystemLoop& loop, const Rec
     return HealthCheck{std::move(name),
                        [test = std::move(holds), cause] { return test() ? Result<>() : fail(cause); }};
   };
-  // A loop that turns either renews its Lease or gives it up.
   const HealthCheck election = check(
       "leaderElection", [&] { return loop.now() - vitals.last_turn.load() < kStuckAfter; },
       "the scheduler is stuck");
@@ -67,7 +69,8 @@ void take_reload(Result<Reloaded> reloaded, Scheduler& scheduler, Vitals& vitals
 Result<> run_service(ServiceOptions options) {
   std::signal(SIGPIPE, SIG_IGN);
   Metrics metrics;
-  SystemLoop loop([&metrics](const CallRecord& call) { metrics.request_ended(call); });
+  const SystemLoop::Observer observer = [&metrics](const CallRecord& call) { metrics.request_ended(call); };
+  SystemLoop loop(observer);
   Vitals vitals{.last_turn = loop.now(), .config = options.config_json};
   RecentDecisions recent;
   std::optional<LogWriter> log;
@@ -100,6 +103,15 @@ Result<> run_service(ServiceOptions options) {
     if (!started) return fail(started.error());
     serving = std::move(*started);
   }
+  options.scheduler.start_election = [&, server = options.scheduler.api_server](
+                                         ElectionOptions election, uint64_t seed,
+                                         Candidacy::Callbacks callbacks) {
+    election.is_stuck = [&, limit = std::max(kLeastStall, election.renew_deadline)] {
+      return loop.now() - vitals.last_turn.load() > limit;
+    };
+    return std::make_unique<ElectionThread>(loop, observer, server, std::move(election), seed,
+                                            std::move(callbacks));
+  };
   scheduler.emplace(loop, metrics, std::move(options.scheduler));
   loop.run_until([&] {
     vitals.last_turn = loop.now();

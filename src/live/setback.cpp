@@ -3,6 +3,7 @@
 #include <array>
 
 #include "cluster/cluster.h"
+#include "engine/engine.h"
 
 namespace berth {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 using enum Change::Type;
 
 constexpr Changes kTopologyChanges = changes({NodeChanged, NodeRemoved, PodLeft, Selection});
+constexpr size_t kMostShortages = 8;
 constexpr std::string_view kFit = "NodeResourcesFit";
 constexpr std::string_view kAffinity = "InterPodAffinity";
 
@@ -37,9 +39,7 @@ Obstacles obstacles_of(std::string_view plugin) {
   return {kAllChanges, true, true};
 }
 
-bool could_hold(const Cluster& cluster, const Symbol& name, const Pod& pod, const Amounts& wanted) {
-  const NodeId node = cluster.nodes().find(name);
-  if (node == kNoNode) return false;
+bool could_hold(const Cluster& cluster, NodeId node, const Pod& pod, const Amounts& wanted) {
   const bool could_preempt = pod.spec->preemption_policy != PreemptionPolicy::Never &&
                              cluster.pods().has_priority_below(pod.priority());
   return std::ranges::all_of(wanted, [&](const Amount& amount) {
@@ -58,20 +58,47 @@ bool could_count(const Pod& pod, const Pod& other) {
   return pod.meta.ns == other.meta.ns && (constraints.empty() || std::ranges::any_of(constraints, selects));
 }
 
-bool could_help(const Cluster& cluster, const Change& change, const Pod& pod, const Setback& setback) {
+// Whether the node's change can alter the counts by domain that the pod's spread or affinity reads elsewhere.
+bool could_recount(const Cluster& cluster, const Change& change, NodeId node, const PodSpec& spec) {
+  const Node* before = change.before.get();
+  const bool relabelled = before == nullptr || before->meta.labels != cluster.nodes()[node].meta.labels;
+  if (relabelled && !cluster.nodes().pods(node).empty()) return true;
+  // An empty node that joins lifts no skew. One that leaves the emptiest domain may.
+  if (before == nullptr) return false;
+  const auto is_so = [&](TopologySpreadConstraint::Policy TopologySpreadConstraint::* field, auto policy) {
+    return std::ranges::find(*spec.topology_spread, policy, field) != spec.topology_spread->end();
+  };
+  using enum TopologySpreadConstraint::Policy;
+  const bool retainted = before->taints != cluster.nodes()[node].taints &&
+                         is_so(&TopologySpreadConstraint::node_taints_policy, Honor);
+  return (relabelled || retainted) &&
+         (selects(spec, *before) || is_so(&TopologySpreadConstraint::node_affinity_policy, Ignore));
+}
+
+bool could_help(const Cluster& cluster, Engine& engine, const Change& change, const PodPtr& pod,
+                const Setback& setback) {
   const Obstacles& obstacles = setback.obstacles;
   if ((obstacles.cleared_by & changes({change.type})) == 0) return false;
-  if (change.type == PodArrived) return obstacles.cleared_by == kAllChanges || could_count(pod, *change.pod);
-  const bool local =
-      change.type == PodLeft ? !obstacles.beyond_room : change.type == NodeChanged && !obstacles.about_labels;
-  return !local || could_hold(cluster, change.node, pod, setback.short_of);
+  if (obstacles.cleared_by == kAllChanges) return true;
+  if (change.type == PodArrived) return could_count(*pod, *change.pod);
+  if (change.type != NodeChanged && (change.type != PodLeft || obstacles.beyond_room)) return true;
+  const NodeId node = cluster.nodes().find(change.node);
+  if (node == kNoNode) return false;
+  if (change.type == NodeChanged) {
+    if (setback.nominated == change.node) return true;
+    if (obstacles.about_labels && could_recount(cluster, change, node, *pod->spec)) return true;
+  }
+  return could_hold(cluster, node, *pod, setback.short_of) && engine.node_allows(pod, node);
 }
 
 }  // namespace
 
 Setback setback_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure) {
-  Setback setback{.obstacles = {changes({NodeChanged})},
-                  .nominated = cluster.nominations().contains(pod->meta.key())};
+  // Each retry would spend the whole budget again, so only time wakes it.
+  if (failure.over_budget) return {};
+  Setback setback{.obstacles = {changes({NodeChanged})}};
+  if (const Nomination* nomination = lookup(cluster.nominations(), pod->meta.key()))
+    setback.nominated = nomination->node;
   Obstacles& all = setback.obstacles;
   const auto demand = cluster.describe(pod).demand;
   for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
@@ -81,21 +108,24 @@ Setback setback_of(const Cluster& cluster, const PodPtr& pod, const Failure& fai
              all.beyond_room || one.beyond_room};
       if (entry.plugin == kAffinity && !pod->spec->pod_affinity->required.empty())
         all.cleared_by |= changes({PodArrived});
-      if (entry.plugin != kFit) continue;
+      if (entry.plugin != kFit || setback.short_of.size() == kMostShortages) continue;
       const Symbol& name = entry.reason.subject.empty() ? resource::pods() : entry.reason.subject;
       const int64_t asked = amount_of(demand->to_fit, name);
       if (asked > 0 && amount_of(setback.short_of, name) == 0) setback.short_of.push_back({name, asked});
     }
   }
   // Once its victims have left, it may have to choose more.
-  if (setback.nominated) all = {all.cleared_by | changes({PodLeft}), all.about_labels, true};
+  if (!setback.nominated.empty()) all = {all.cleared_by | changes({PodLeft}), all.about_labels, true};
   return setback;
 }
 
-bool could_help(const Cluster& cluster, const RecentChanges& recent, const Pod& pod, const Setback& setback) {
-  return recent.listed.empty() || std::ranges::any_of(recent.listed, [&](const Change& change) {
-           return could_help(cluster, change, pod, setback);
-         });
+bool could_help(const Cluster& cluster, Engine& engine, const RecentChanges& recent, const PodPtr& pod,
+                const Setback& setback) {
+  // Looking closely at a huge pod for each change would cost more than its retries, which are paced.
+  constexpr size_t kHugeWeight = 2000;
+  if ((recent.unlisted & setback.obstacles.cleared_by) != 0 || pod->spec.weight() > kHugeWeight) return true;
+  return std::ranges::any_of(
+      recent.listed, [&](const Change& change) { return could_help(cluster, engine, change, pod, setback); });
 }
 
 }  // namespace berth

@@ -8,6 +8,7 @@
 namespace berth {
 
 class Cluster;
+class Engine;
 
 struct Obstacles {
   // The changes that could clear one of them.
@@ -22,13 +23,15 @@ struct Obstacles {
 
 struct Setback {
   Obstacles obstacles;
-  // What it asks of the resources that ran short.
+  // What it asks of some of the resources that ran short.
   Amounts short_of;
-  bool nominated = false;
+  Symbol nominated;  // its node, if it has one
 };
 
 Setback setback_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure);
 
-bool could_help(const Cluster& cluster, const RecentChanges& recent, const Pod& pod, const Setback& setback);
+// The engine is that of the pod's profile.
+bool could_help(const Cluster& cluster, Engine& engine, const RecentChanges& recent, const PodPtr& pod,
+                const Setback& setback);
 
 }  // namespace berth

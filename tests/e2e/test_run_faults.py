@@ -1,6 +1,7 @@
 """berth run through changes of leader and failures of the network."""
 
 import collections
+import os
 import signal
 
 from harness.case import ClusterTest
@@ -64,6 +65,22 @@ class Faults(ClusterTest):
         wait_until("the old leader stands by", lambda: "Another replica leads" in leader.log())
         stays_true("no more is bound", lambda: self.placed() == before, 1)
         self.assertNotEqual(self.holder(), first)
+
+    def test_a_leader_renews_while_its_loop_is_held_up_and_gives_way_if_that_lasts(self):
+        config = self.folder / "config.yaml"
+        config.write_text("{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration}")
+        leader = self.start_berth(*ELECTION, f"--config={config}")
+        first = wait_until("there is a leader", self.holder)
+        self.start_standby(*ELECTION)
+        # The loop reads its configuration again, and waits for a writer that never comes.
+        config.unlink()
+        os.mkfifo(config)
+        leader.send_signal(signal.SIGHUP)
+        self.api.create_all([node("a", "1"), pod("late", "1")])
+        stays_true("the leader keeps the Lease, and binds nothing", lambda: self.holder() == first and not self.placed(), 7)
+        self.wait_bound("late")
+        self.assertNotEqual(self.holder(), first)
+        leader.kill()
 
     def test_a_standby_whose_watch_lags_catches_up_before_it_binds(self):
         relay = self.enterContext(Relay(self.plane, decrypt=True))

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "client/url.h"
 #include "live/sim/chaos.h"
+#include "live/sim/quiet_logs.h"
 #include "plugins/registry.h"
 
 namespace berth::sim {
@@ -22,16 +23,6 @@ using testing::IsEmpty;
 int64_t setting(const char* name, int64_t otherwise) {
   return parse_integer(process_environment(name)).value_or(otherwise);
 }
-
-// Swaps the stream and not the descriptor, on which the sanitizers report.
-class QuietLogs {
- public:
-  QuietLogs() : loud_(std::exchange(stderr, std::fopen("/dev/null", "we"))) {}
-  ~QuietLogs() { std::fclose(std::exchange(stderr, loud_)); }
-
- private:
-  FILE* loud_;
-};
 
 constexpr int kShards = 4;
 // A run takes some twenty times as long under a sanitizer.
@@ -190,6 +181,78 @@ TEST_F(Live, RoomTooSmallForAPodDoesNotWakeIt) {
   world.api.remove_pod("running-0");
   world.run_for(20s);
   EXPECT_EQ(decisions(replica), before);
+}
+
+const std::string kPlainContainer = R"("containers":[{"name":"app"}])";
+
+TEST_F(Live, NodesThatAWaitingPodDoesNotSelectOrTolerateDoNotWakeIt) {
+  add_node("a");
+  const std::string selector = kPlainContainer + R"(,"nodeSelector":{"pool":"fast"})";
+  add({.name = "picky", .spec = selector});
+  const Replica& replica = world.start_replica();
+  world.run_for(20s);
+  const int64_t before = decisions(replica);
+  for (int i = 0; i < 100; ++i) add_node(fmt::format("slow-{}", i));
+  world.api.put(NodeModel{.name = "reserved", .tainted = true, .pool = "fast"});
+  world.run_for(20s);
+  EXPECT_EQ(decisions(replica), before);
+  world.api.put(NodeModel{.name = "reserved", .pool = "fast"});
+  world.run_for(200ms);
+  EXPECT_EQ(pod("picky").node, "reserved");
+}
+
+TEST_F(Live, ARetryThatFailsForTheSameReasonsWritesNothing) {
+  add_node("a");
+  add({.name = "follower", .follows = "absent"});
+  const Replica& replica = world.start_replica();
+  world.run_for(20s);
+  add_node("b");
+  world.run_for(20s);
+  EXPECT_EQ(decisions(replica), 2);
+  EXPECT_EQ(calls(replica, "/status"), 1);
+  world.run_for(5min);
+  EXPECT_THAT(pod("follower").message, HasSubstr("0/2 nodes"));
+}
+
+// Each term is held against every pod.
+std::string shy_spec(int terms, int variant) {
+  std::vector<std::string> list;
+  for (int i = 0; i < terms; ++i) {
+    list.push_back(
+        fmt::format(R"({{"weight":1,"podAffinityTerm":{{"topologyKey":"host","labelSelector":)"
+                    R"({{"matchExpressions":[{{"key":"app","operator":"NotIn","values":["v{}-{}"]}}]}}}}}})",
+                    variant, i));
+  }
+  return kPlainContainer +
+         R"(,"affinity":{"podAntiAffinity":{"preferredDuringSchedulingIgnoredDuringExecution":[)" +
+         join(list, ",") + "]}}";
+}
+
+TEST_F(Live, CostlyPodsTakeTurnsAndLetOthersPass) {
+  world.api.put(NodeModel{"a", 1000000, 1000});
+  add_many({.name = "running", .node = "a"}, 300);
+  for (int i = 0; i < 8; ++i)
+    add({.name = fmt::format("costly-{}", i), .priority = 5, .spec = shy_spec(1000, i)});
+  add({"plain"});
+  world.start_replica();
+  while (pod("plain").node.empty()) world.run_for(10ms);
+  EXPECT_LT(bound(), 300 + 5);
+  world.run_for(10s);
+  EXPECT_EQ(bound(), 300 + 9);
+}
+
+TEST_F(Live, ALeaderThatIsStuckGivesWay) {
+  add_node("a");
+  bool stuck = false;
+  const Replica& first =
+      world.start_replica({.election = ElectionOptions{.is_stuck = [&stuck] { return stuck; }}});
+  world.run_for(1s);
+  const Replica& second = world.start_replica();
+  world.run_for(1min);
+  EXPECT_EQ(world.leader(), &first);
+  stuck = true;
+  world.run_for(20s);
+  EXPECT_EQ(world.leader(), &second);
 }
 
 TEST_F(Live, ANewPodDoesNotWaitForTheConditionsOfAFlood) {

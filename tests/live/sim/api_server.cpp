@@ -26,23 +26,26 @@ std::string render(const PodModel& pod) {
   }
   if (pod.disrupted)
     status.raw(R"({"type":"DisruptionTarget","status":"True","reason":"PreemptionByScheduler"})");
+  const std::string spec =
+      fmt::format(R"("schedulingGates":[{}],"tolerations":[{}],"affinity":{{{},{}}},)"
+                  R"("containers":[{{"name":"app","resources":{{"requests":{{"cpu":"{}{}"}}}}}}])",
+                  pod.gated ? R"({"name":"wait"})" : "", pod.tolerates ? R"({"operator":"Exists"})" : "",
+                  rule("podAntiAffinity", pod.avoids), rule("podAffinity", pod.follows), pod.millicores,
+                  pod.unreadable ? " apples" : "m");
   return fmt::format(
-      R"({{"metadata":{{"name":"{}","uid":"{}","resourceVersion":"{}","labels":{{"app":"{}"}}{}}},)"
-      R"("spec":{{"nodeName":"{}","schedulerName":"{}","priority":{},"schedulingGates":[{}],"tolerations":[{}],"affinity":{{{},{}}},)"
-      R"("containers":[{{"name":"app","resources":{{"requests":{{"cpu":"{}{}"}}}}}}]}},"status":{}}})",
-      pod.name, pod.uid, pod.version, pod.app,
+      R"({{"metadata":{{"name":"{}","uid":"{}","resourceVersion":"{}","labels":{{"app":"{}"{}}}{}}},)"
+      R"("spec":{{"nodeName":"{}","schedulerName":"{}","priority":{},{}}},"status":{}}})",
+      pod.name, pod.uid, pod.version, pod.app, pod.labels.empty() ? "" : "," + pod.labels,
       pod.terminating ? R"(,"deletionTimestamp":"2026-01-01T00:00:00Z")" : "", pod.node, pod.scheduler,
-      pod.priority, pod.gated ? R"({"name":"wait"})" : "", pod.tolerates ? R"({"operator":"Exists"})" : "",
-      rule("podAntiAffinity", pod.avoids), rule("podAffinity", pod.follows), pod.millicores,
-      pod.unreadable ? " apples" : "m", status.close_list().close_map().take());
+      pod.priority, pod.spec.empty() ? spec : pod.spec, status.close_list().close_map().take());
 }
 
 std::string render(const NodeModel& node) {
   return fmt::format(
-      R"({{"metadata":{{"name":"{0}","resourceVersion":"{1}","labels":{{"host":"{0}"}}}},)"
+      R"({{"metadata":{{"name":"{0}","resourceVersion":"{1}","labels":{{"host":"{0}","pool":"{5}"}}}},)"
       R"("spec":{{"taints":[{2}]}},"status":{{"allocatable":{{"cpu":"{3}m","pods":"{4}"}}}}}})",
       node.name, node.version, node.tainted ? R"({"key":"reserved","effect":"NoSchedule"})" : "",
-      node.millicores, node.slots);
+      node.millicores, node.slots, node.pool);
 }
 
 bool differs(Value precondition, const std::string& actual) {

@@ -25,6 +25,10 @@ struct PodModel {
   bool gated = false;
   bool unreadable = false;
   std::string node;
+  // JSON fields that the model does not judge: more labels, and all of the spec but its node, priority and
+  // scheduler.
+  std::string labels;
+  std::string spec;
 
   std::string uid;
   uint64_t version = 0;
@@ -41,6 +45,7 @@ struct NodeModel {
   int millicores = 1000;
   int slots = 110;
   bool tainted = false;
+  std::string pool;  // a label
   uint64_t version = 0;
 };
 

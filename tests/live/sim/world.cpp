@@ -205,7 +205,13 @@ World::World(uint64_t seed) : random(seed) {
 
 Replica& World::start_replica(SchedulerOptions options) {
   const std::string identity = fmt::format("replica-{}", replicas.size());
-  options.election = {"kube-system", "kube-scheduler", identity, 15s, 10s, 2s};
+  options.election = {"kube-system",
+                      "kube-scheduler",
+                      identity,
+                      15s,
+                      10s,
+                      2s,
+                      options.election.value_or(ElectionOptions()).is_stuck};
   options.placer.seed = random.next();
   if (options.profiles.empty()) options.profiles = {{default_profile()}};
   return replicas.emplace_back(*this, identity, std::move(options));
