@@ -88,6 +88,14 @@ ObjectPtr read_body(Fields& f, Object head) {
   __builtin_unreachable();
 }
 
+// Validation has gaps, and spares what was stored before a rule came. A node or another object of the whole
+// cluster bears on every answer, so it is never used in part.
+bool could_be_a_tenants(const Object& object, const Problems& problems) {
+  const bool is_whole = object.kind != Kind::Pod || !static_cast<const Pod&>(object).spec->containers.empty();
+  return is_whole && !problems.malformed && !object.meta.uid.empty() && !object.meta.name.empty() &&
+         info(object.kind).scope == KindInfo::Scope::Namespace;
+}
+
 Decoded decode(Kind kind, const Field& root, std::string_view default_namespace) {
   Fields f(root);
   Object head{kind, {}};
@@ -98,8 +106,14 @@ Decoded decode(Kind kind, const Field& root, std::string_view default_namespace)
   } else if (head.meta.ns.empty()) {
     head.meta.ns = Symbol(default_namespace);
   }
-  Decoded decoded{read_body(f, std::move(head)), {}};
-  if (!root.problems->found.empty()) decoded.problem = root.problems->found.front();
+  Decoded decoded{read_body(f, std::move(head))};
+  const Problems& problems = *root.problems;
+  if (problems.found.empty()) {
+    decoded.unread = problems.of_pod_status;
+  } else {
+    decoded.problem = problems.found.front();
+    if (could_be_a_tenants(*decoded.object, problems)) decoded.unread = decoded.problem;
+  }
   return decoded;
 }
 

@@ -12,6 +12,11 @@ namespace berth {
 struct Decoded {
   ObjectPtr object;
   std::optional<Error> problem;
+  // A fault that a tenant could have had an API server store, and that must not end a command: the problem,
+  // or else one in a pod's status, which is no problem.
+  std::optional<Error> unread;
+
+  bool is_usable() const { return !problem || unread; }
 };
 
 // default_namespace goes to an object of a namespaced kind that names none.

@@ -36,13 +36,27 @@ std::string_view remedy_for_type(Value found, std::string_view expected) {
 
 // Null is any type's zero, as it is for Go.
 void refuse_type(const Field& field, std::string_view expected) {
-  if (field.wire != Field::Wire::None) return field.refuse(fmt::format("expected {} in protobuf", expected));
+  if (field.wire != Field::Wire::None)
+    return field.refuse_malformed(fmt::format("expected {} in protobuf", expected));
   if (field.tree.is_null()) return;
-  field.refuse(fmt::format("expected {}, found {}{}", expected, describe(field.tree.kind()),
-                           remedy_for_type(field.tree, expected)));
+  field.refuse_malformed(fmt::format("expected {}, found {}{}", expected, describe(field.tree.kind()),
+                                     remedy_for_type(field.tree, expected)));
+}
+
+// An API server prints a year before 0 or after 9999 as it is.
+void refuse_time(const Field& field, std::string_view text) {
+  const std::string cause = fmt::format(R"("{}" is not a time such as 2026-01-02T03:04:05Z)", text);
+  const bool has_odd_year =
+      text.ends_with('Z') && text.size() > std::string_view("2026-01-02T03:04:05Z").size();
+  has_odd_year ? field.refuse(cause) : field.refuse_malformed(cause);
 }
 
 }  // namespace
+
+void Field::refuse_malformed(std::string_view cause) const {
+  problems->malformed = true;
+  refuse(cause);
+}
 
 void Field::refuse(std::string_view cause) const {
   const std::string path = path_of(*this);
@@ -80,7 +94,7 @@ void read(const Field& field, int64_t& out) {
   } else if (const std::optional<int64_t> number = field.tree.integer()) {
     out = *number;
   } else if (field.tree.kind() == Value::Kind::Number) {
-    field.refuse(fmt::format("expected an integer, found {}", field.tree.text()));
+    field.refuse_malformed(fmt::format("expected an integer, found {}", field.tree.text()));
   } else {
     refuse_type(field, "an integer");
   }
@@ -89,7 +103,8 @@ void read(const Field& field, int64_t& out) {
 void read(const Field& field, int32_t& out) {
   int64_t wide = out;
   read(field, wide);
-  if (!std::in_range<int32_t>(wide)) return field.refuse(fmt::format("{} does not fit in 32 bits", wide));
+  if (!std::in_range<int32_t>(wide))
+    return field.refuse_malformed(fmt::format("{} does not fit in 32 bits", wide));
   out = static_cast<int32_t>(wide);
 }
 
@@ -116,8 +131,8 @@ void read(const Field& field, Quantity& out) {
   }
   const Result<Quantity> parsed = Quantity::parse(text);
   if (!parsed)
-    return field.refuse(fmt::format(R"("{}" is not a quantity such as 250m or 512Mi: {}{})", text,
-                                    parsed.error().cause, remedy_for_quantity(text)));
+    return field.refuse_malformed(fmt::format(R"("{}" is not a quantity such as 250m or 512Mi: {}{})", text,
+                                              parsed.error().cause, remedy_for_quantity(text)));
   out = *parsed;
 }
 
@@ -129,7 +144,7 @@ void read(const Field& field, Time& out) {
     out = Time(std::chrono::seconds(std::clamp(seconds, -kYear10000, kYear10000)));
   } else if (const std::optional<std::string_view> text = field.string()) {
     const std::optional<Time> time = parse_time(*text);
-    if (!time) return field.refuse(fmt::format(R"("{}" is not a time such as 2026-01-02T03:04:05Z)", *text));
+    if (!time) return refuse_time(field, *text);
     out = *time;
   }
 }

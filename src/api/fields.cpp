@@ -14,7 +14,7 @@ bool is_tree(const Field& field) { return field.wire == Field::Wire::None; }
 bool has_kind(const Field& field, Value::Kind kind) {
   if (field.tree.kind() == kind) return true;
   if (!field.tree.is_null())
-    field.refuse(fmt::format("expected {}, found {}", describe(kind), describe(field.tree.kind())));
+    field.refuse_malformed(fmt::format("expected {}, found {}", describe(kind), describe(field.tree.kind())));
   return false;
 }
 
@@ -52,7 +52,7 @@ Fields::Fields(const Field& message) : message_(message) {
 void Fields::index_wire() {
   std::vector<WireField>& stack = wire_stack();
   wire_begin_ = stack.size();
-  if (message_.wire != Field::Wire::Bytes) message_.refuse("expected a protobuf message");
+  if (message_.wire != Field::Wire::Bytes) message_.refuse_malformed("expected a protobuf message");
   try {
     for (protozero::pbf_reader reader(message_.bytes.data(), message_.bytes.size()); reader.next();) {
       const auto number = static_cast<int>(reader.tag());
@@ -67,7 +67,7 @@ void Fields::index_wire() {
       }
     }
   } catch (const protozero::exception& error) {
-    message_.refuse(fmt::format("malformed protobuf: {}", error.what()));
+    message_.refuse_malformed(fmt::format("malformed protobuf: {}", error.what()));
   }
   wire_end_ = stack.size();
 }

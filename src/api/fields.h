@@ -26,6 +26,10 @@ struct Problems {
   // Whether unknown and repeated fields are problems too.
   bool strict = false;
   std::vector<Error> found;
+  // Whether one of those is of a sort that no API server's object has, such as a value of the wrong type.
+  bool malformed = false;
+  // The first in a pod's status. It is not among the others.
+  std::optional<Error> of_pod_status;
   // If given, it gets each value of the tree that the description asks for: what a snapshot must keep. Of
   // annotations, which descriptions look through for a few, it gets only those whose text is read.
   std::vector<Value>* asked = nullptr;
@@ -50,6 +54,8 @@ struct Field {
   // Which of the choices it is; a problem is noted for any other but the empty string.
   std::optional<size_t> choice(std::span<const std::string_view> choices) const;
   void refuse(std::string_view cause) const;
+  // For a value that Kubernetes could not even decode.
+  void refuse_malformed(std::string_view cause) const;
 };
 
 void read(const Field& field, bool& out);

@@ -59,8 +59,9 @@ static void describe(Fields& f, PodResourceClaim& claim) {
   f("resourceClaimName", 2, claim.claim_name);
 }
 
-void describe(Fields& f, PodStatus& status) {
+static void read_pod_status(Fields& f, PodStatus& status) {
   f.visit("phase", 1, Fields::Shape::One, [&status](const Field& field) {
+    status.phase = field.string() == "" ? PodStatus::Phase::Pending : PodStatus::Phase::Unknown;
     read(field, status.phase);
     status.has_phase = true;
   });
@@ -69,6 +70,19 @@ void describe(Fields& f, PodStatus& status) {
   f("resourceClaimStatuses", 15, status.resource_claims);
   read_conditions(f, status);
   status.containers = read_containers(f);
+}
+
+// The API server checks little of a pod's status: any phase, amount or year passes. So a fault there costs
+// only its field. A pod whose phase cannot be read has not finished, and keeps its room.
+void describe(Fields& f, PodStatus& status) {
+  Problems& problems = *f.self().problems;
+  const size_t earlier = problems.found.size();
+  const bool was_malformed = problems.malformed;
+  read_pod_status(f, status);
+  if (problems.found.size() == earlier) return;
+  problems.of_pod_status = std::move(problems.found[earlier]);
+  problems.found.resize(earlier);
+  problems.malformed = was_malformed;
 }
 
 }  // namespace berth

@@ -2,6 +2,7 @@
 
 #include "analysis/unjudged.h"
 #include "cli/live_cluster.h"
+#include "cli/partly_read.h"
 
 namespace berth {
 namespace {
@@ -41,15 +42,19 @@ Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& need
 Result<Provenance> read_cluster_files(std::span<const std::string> paths, const Needs& needs,
                                       Loaded& loaded) {
   Map<std::pair<Kind, ObjectKey>, DocumentPtr> documents;
+  std::vector<Decoded> partly_read;
   int64_t objects = 0;
   Result<Provenance> provenance = visit_cluster_files(paths, [&](const InputObject& input) -> Result<> {
     loaded.progress.show("Reading objects", ++objects, 0);
     loaded.scene.add(input.object);
+    if (input.unread)
+      partly_read.push_back({.object = input.object, .unread = Error{input.unread->cause, input.source}});
     if (needs.cluster_documents == Documents::Keep && can_be_patched(*input.object))
       documents[{input.object->kind, input.object->meta.key()}] = copy_document(input.tree);
     return {};
   });
   if (!provenance) return provenance;
+  add_new(loaded.not_judged, unread_parts(partly_read));
   for (const Kind kind : provenance->kinds) loaded.scene.mark_listed(kind);
   loaded.document_of = [documents = std::move(documents)](Kind kind, const ObjectKey& key) {
     const DocumentPtr* found = lookup(documents, std::pair(kind, key));

@@ -1,6 +1,8 @@
 #include "cli/live_cluster.h"
 
+#include "analysis/unjudged.h"
 #include "base/format.h"
+#include "cli/partly_read.h"
 #include "client/blocking_client.h"
 #include "client/wire.h"
 #include "input/documents.h"
@@ -17,11 +19,12 @@ DocumentPtr fetch_document(const Endpoint& endpoint, Kind kind, const ObjectKey&
 }
 
 Result<std::vector<Kind>> read_kinds(const Endpoint& endpoint, std::span<const Kind> kinds, const Symbol& ns,
-                                     Scene& scene) {
+                                     Loaded& loaded) {
   const Result<ClusterContents> contents = read_cluster(endpoint, kinds, ns.view());
   if (!contents) return fail(contents.error());
   if (!contents->undecodable.empty()) return fail(contents->undecodable.front());
-  for (const ObjectPtr& object : contents->objects) scene.add(object);
+  for (const ObjectPtr& object : contents->objects) loaded.scene.add(object);
+  add_new(loaded.not_judged, unread_parts(contents->partly_read));
   return contents->forbidden;
 }
 
@@ -45,7 +48,7 @@ Result<std::vector<Kind>> read_own_namespaces(const Endpoint& endpoint, const st
   std::vector<Kind> allowed = namespaced;
   allowed.push_back(Kind::Namespace);
   for (const Symbol& ns : namespaces) {
-    const Result<std::vector<Kind>> denied = read_kinds(endpoint, namespaced, ns, loaded.scene);
+    const Result<std::vector<Kind>> denied = read_kinds(endpoint, namespaced, ns, loaded);
     if (!denied) return denied;
     for (const Kind kind : *denied) std::erase(allowed, kind);
     if (std::ranges::count(forbidden, Kind::Namespace) > 0 && !read_namespace(endpoint, ns, loaded.scene))
@@ -66,7 +69,7 @@ Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, Loaded&
     kinds.push_back(each.kind);
     loaded.scene.mark_listed(each.kind);
   }
-  const Result<std::vector<Kind>> forbidden = read_kinds(endpoint, kinds, {}, loaded.scene);
+  const Result<std::vector<Kind>> forbidden = read_kinds(endpoint, kinds, {}, loaded);
   if (!forbidden) return fail(forbidden.error());
   const Result<std::vector<Kind>> own = read_own_namespaces(endpoint, *forbidden, loaded);
   if (!own) return fail(own.error());

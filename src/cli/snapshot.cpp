@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/output.h"
+#include "cli/partly_read.h"
 #include "cli/provenance.h"
 #include "cli/snapshot_source.h"
 #include "cli/whole_file.h"
@@ -78,6 +79,8 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
   });
   if (!marker) return fail(marker.error());
   warn_of_forbidden(*marker);
+  for (const NotJudged& each : unread_parts(items.partly_read()))
+    print_warning({each.subject + ": " + each.reason});
 
   std::string head = R"({"apiVersion":"v1","kind":"List","items":[)"
                      "\n" +

@@ -35,7 +35,8 @@ Listing list_all(BlockingClient& client, Kind kind, std::string_view ns, bool pa
 
 void add_items(ClusterContents& contents, std::vector<Decoded> items) {
   for (Decoded& item : items) {
-    if (item.problem) {
+    if (item.unread) contents.partly_read.push_back(item);
+    if (!item.is_usable()) {
       contents.undecodable.push_back({fmt::format("{} {}: {}", info(item.object->kind).name,
                                                   item.object->meta.key().text(), item.problem->cause)});
     } else {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "api/object.h"
+#include "api/decode.h"
 #include "base/error.h"
 #include "client/system_loop.h"
 
@@ -29,6 +29,8 @@ struct ClusterContents {
   std::vector<Kind> forbidden;
   // Objects that could not be decoded, and so are not among the others. Each cause names its object.
   std::vector<Error> undecodable;
+  // Those among the objects that have something unread.
+  std::vector<Decoded> partly_read;
 };
 
 // Lists each kind in one namespace or across all, and writes nothing. One that is not served has no objects.

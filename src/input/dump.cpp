@@ -39,7 +39,7 @@ class ClusterReader {
 
     bool matters = !file.found || place.kind;
     const InputOptions options{
-        .on_list = [this](auto api_version, auto kind) { note_list(api_version, kind); }};
+        .are_stored = true, .on_list = [this](auto api_version, auto kind) { note_list(api_version, kind); }};
     Result<> read = read_objects(file, options, [&](const InputObject& input) {
       if (input.object) kinds_.set(static_cast<size_t>(input.object->kind));
       Result<> visited = visitor_(input);

@@ -156,6 +156,7 @@ class ObjectSink : public DocumentSink {
     current_.tree = tree;
     if (sources_ != nullptr) current_.rendered_from = sources_->at(line);
     current_.object = nullptr;
+    current_.unread.reset();
     if (auto decoded = decode(); !decoded) return decoded;
     return visitor_(current_);
   }
@@ -164,11 +165,15 @@ class ObjectSink : public DocumentSink {
     const std::optional<Kind> kind = find_kind(current_.api_version, current_.kind);
     if (!kind) return check_other_kind(current_.api_version, current_.kind);
     Decoded decoded = decode_object(*kind, current_.tree, options_.default_namespace);
-    if (decoded.problem) {
+    const bool passes = options_.are_stored
+                            ? decoded.is_usable()
+                            : !decoded.problem && !(decoded.unread && decoded.object->meta.uid.empty());
+    if (!passes) {
+      const Error& fault = decoded.problem ? *decoded.problem : *decoded.unread;
       const std::string name = current_.name.empty() ? "" : " " + decoded.object->meta.key().text();
-      return fail(fmt::format("{}{}: {}", current_.kind, name, decoded.problem->cause),
-                  decoded.problem->source);
+      return fail(fmt::format("{}{}: {}", current_.kind, name, fault.cause), fault.source);
     }
+    current_.unread = std::move(decoded.unread);
     current_.object = std::move(decoded.object);
     return {};
   }

@@ -29,6 +29,8 @@ struct InputObject {
   Value tree;
   // The template that `helm template` names in a comment above it, or empty.
   std::string_view rendered_from;
+  // See Decoded::unread. It has a line but no file.
+  std::optional<Error> unread;
 };
 
 struct InputOptions {
@@ -36,6 +38,9 @@ struct InputOptions {
   // Whether the trees of JSON have lines, which makes it several times slower to read. Without them, an
   // object that the visitor refuses is offered once more, with lines, for a better error.
   bool all_lines = false;
+  // Whether the objects are a cluster's, and so are handed over in spite of what Decoded::unread covers.
+  // Otherwise only the status of a pod with a uid may be at fault.
+  bool are_stored = false;
   // Told of each list, even an empty one. The kind is that of its items, and empty for a plain List.
   std::function<void(std::string_view api_version, std::string_view kind)> on_list;
 };

@@ -74,6 +74,10 @@ void Placer::changed(const Decoded& decoded) {
   run_.set_soon();
   cache_.advance(loop_.wall_time());
   if (decoded.problem) return unreadable(decoded);
+  if (decoded.unread) {
+    log_warning("Could not read all of a pod's status",
+                {{"pod", decoded.object->meta.key().text()}, {"err", decoded.unread->cause}});
+  }
   if (decoded.object->kind == Kind::Pod) return pod_changed(as<Pod>(decoded.object));
   cache_.put(decoded.object);
   binder_.storage_changed();

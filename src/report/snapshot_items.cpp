@@ -3,7 +3,6 @@
 #include "admission/namespace_annotations.h"
 #include "analysis/manifest.h"
 #include "analysis/scene.h"
-#include "api/decode.h"
 #include "api/fields.h"
 #include "api/quota.h"
 #include "base/json_writer.h"
@@ -96,8 +95,10 @@ void SnapshotItems::forget_unread_annotations(Value ns) {
 
 Result<std::string> SnapshotItems::cut(Kind kind, Value tree) {
   asked_.clear();
-  const auto [object, problem] = decode_object(kind, tree, asked_);
-  if (problem) return fail(subject_of(*object) + ": " + problem->cause);
+  const Decoded decoded = decode_object(kind, tree, asked_);
+  const ObjectPtr& object = decoded.object;
+  if (!decoded.is_usable()) return fail(subject_of(*object) + ": " + decoded.problem->cause);
+  if (decoded.unread) partly_read_.push_back(decoded);
   if (kind == Kind::Namespace) forget_unread_annotations(tree);
   if (kind == Kind::ClusterResourceQuota) {
     for (const auto& entry : as<Quota>(object)->namespace_annotations)

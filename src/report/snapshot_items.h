@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "api/object.h"
+#include "api/decode.h"
 #include "base/document.h"
 #include "base/error.h"
 
@@ -18,12 +18,15 @@ class SnapshotItems {
   Result<std::string> add(Kind kind, Value tree);
   // After the last add().
   std::vector<std::string> namespaces();
+  // The objects that have something unread, which is saved as it came.
+  const std::vector<Decoded>& partly_read() const { return partly_read_; }
 
  private:
   Result<std::string> cut(Kind kind, Value tree);
   void forget_unread_annotations(Value ns);
 
   std::vector<Value> asked_;
+  std::vector<Decoded> partly_read_;
   std::vector<Document> namespaces_;
   std::set<std::string, std::less<>> quota_annotations_;
 };

@@ -124,6 +124,41 @@ TEST(Decoding, NamesTheLineAndTheFieldOfAFaultAndReadsTheRest) {
   }
 }
 
+TEST(Decoding, AFaultInAPodsStatusCostsOnlyItsField) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"phase: Evicted", R"(status.phase: unsupported value "Evicted")"},
+      {"phase: 7", "status.phase: expected a string"},
+      {"startTime: 10000-01-01T22:59:59Z", "status.startTime: "},
+      {"containerStatuses: [{name: web, resources: {requests: {cpu: -1}}}]",
+       "requests[cpu]: must be greater"},
+  };
+  for (const auto& [field, error] : cases) {
+    const Decoded decoded = decode_yaml(
+        Kind::Pod,
+        "metadata: {name: web}\nspec: {containers: [{name: web}]}\nstatus:\n  nominatedNodeName: a\n  " +
+            field);
+    const Pod& pod = *as<Pod>(decoded.object);
+    EXPECT_FALSE(decoded.problem) << field;
+    EXPECT_THAT(decoded.unread.value_or(Error()).cause, HasSubstr(error));
+    EXPECT_EQ(pod.status.nominated_node, "a");
+    EXPECT_EQ(pod.status.phase == PodStatus::Phase::Unknown, field.starts_with("phase"));
+  }
+}
+
+TEST(Decoding, OnlyWhatATenantCouldHaveStoredIsUsableInSpiteOfAProblem) {
+  const auto limits = [](const std::string& meta, const std::string& least) {
+    return decode_yaml(Kind::LimitRange,
+                       "metadata: " + meta + "\nspec: {limits: [{min: {cpu: " + least + "}}]}");
+  };
+  EXPECT_TRUE(limits("{name: a, uid: u}", "-1").problem);
+  EXPECT_TRUE(limits("{name: a, uid: u}", "-1").is_usable());
+  EXPECT_FALSE(limits("{name: a}", "-1").is_usable());
+  EXPECT_FALSE(limits("{name: a, uid: u}", "2 cores").is_usable());
+  EXPECT_FALSE(decode_yaml(Kind::Pod, "metadata: {name: a, uid: u}").is_usable());
+  EXPECT_FALSE(
+      decode_yaml(Kind::Node, "metadata: {name: a, uid: u}\nspec: {taints: [{effect: New}]}").is_usable());
+}
+
 TEST(Kinds, AreFoundByGroupAndNotByNameAlone) {
   for (const KindInfo& each : all_kinds()) {
     EXPECT_EQ(info(each.kind).name, each.name);
