@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <iconv.h>
+#include <simdjson.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,28 +43,16 @@ ByteReader file_reader(int descriptor, const std::string& name) {
 // Loops over this many bytes are turned into vector instructions.
 constexpr size_t kVectorBytes = 128;
 
-size_t ascii_prefix(std::string_view text) {
-  size_t size = 0;
-  for (; size + kVectorBytes <= text.size(); size += kVectorBytes) {
-    char all = 0;
-    for (size_t i = 0; i < kVectorBytes; ++i) all = static_cast<char>(all | text.data()[size + i]);
-    if (static_cast<signed char>(all) < 0) break;
-  }
-  while (size < text.size() && static_cast<signed char>(text[size]) >= 0) ++size;
-  return size;
-}
-
 }  // namespace
 
 struct TextStream::State {
   Result<> extend();
   Result<size_t> read_bytes(std::span<char> room);
-  Result<std::string_view> read_piece();
-  Result<> decode_utf16();
-  void append_utf8();
+  Result<> append_utf16();
+  void append_repaired();
   void unify_line_breaks(size_t from);
+  void drop_byte_order_marks(size_t from);
   char* room_for(size_t bytes);
-  void append(std::string_view more) { filled += more.copy(room_for(more.size()), more.size()); }
 
   std::string name;
   std::string_view memory;
@@ -73,9 +62,8 @@ struct TextStream::State {
   bool ended = false;
   bool at_line_start = true;
   bool after_carriage_return = false;
-  std::string raw;      // bytes that are not yet decoded
-  std::string decoded;  // UTF-8 that is not yet checked
-  std::string buffer;   // the window is from consumed to filled
+  std::string raw;     // bytes that are not yet decoded
+  std::string buffer;  // the window is from consumed to filled
   size_t consumed = 0;
   size_t filled = 0;
   std::optional<Error> error;
@@ -93,50 +81,29 @@ Result<size_t> TextStream::State::read_bytes(std::span<char> room) {
   return count;
 }
 
-// Into the room after the window, where ASCII can stay.
-Result<std::string_view> TextStream::State::read_piece() {
-  const size_t size = reader ? kPieceBytes : std::min<size_t>(memory.size() + 1, kPieceBytes);
-  char* room = room_for(size);
-  return read_bytes({room, size}).map([&](size_t count) {
-    ended = count < size;
-    return std::string_view(room, count);
-  });
-}
-
-Result<> TextStream::State::decode_utf16() {
-  decoded.resize(2 * raw.size());
+Result<> TextStream::State::append_utf16() {
   char* from = raw.data();
-  char* to = decoded.data();
   size_t unread = raw.size();
-  size_t room = decoded.size();
+  size_t room = 2 * unread;
+  char* to = room_for(room);
   iconv(utf16.get(), &from, &unread, &to, &room);
   if (unread >= (ended ? 1 : kLongestCharacter))
     return fail("the UTF-16 text is damaged or cut short", {name});
-  decoded.resize(decoded.size() - room);
+  filled = static_cast<size_t>(to - buffer.data());
   raw.erase(0, raw.size() - unread);
   return {};
 }
 
-// Joined files leave a byte order mark at the start of a line. One elsewhere is the user's text.
-void TextStream::State::append_utf8() {
-  std::string& bytes = utf16 ? decoded : raw;
-  std::string_view rest = bytes;
-  while (!rest.empty()) {
-    if (const size_t plain = ascii_prefix(rest); plain > 0) {
-      append(rest.substr(0, plain));
-      at_line_start = rest[plain - 1] == '\n';
-      rest.remove_prefix(plain);
-      continue;
-    }
+// Leaves a character that the piece's end may have cut.
+void TextStream::State::append_repaired() {
+  std::string_view rest = raw;
+  while (rest.size() >= (ended ? 1 : kLongestCharacter) || utf8_size(rest) > 0) {
     const size_t size = utf8_size(rest);
-    if (size == 0 && rest.size() < kLongestCharacter && !ended) break;
-    if (!at_line_start || !rest.starts_with(kByteOrderMark)) {
-      append(size == 0 ? kReplacement : rest.substr(0, size));
-      at_line_start = false;
-    }
+    const std::string_view character = size == 0 ? kReplacement : rest.substr(0, size);
+    filled += character.copy(room_for(character.size()), character.size());
     rest.remove_prefix(std::max<size_t>(size, 1));
   }
-  bytes.erase(0, bytes.size() - rest.size());
+  raw.erase(0, raw.size() - rest.size());
 }
 
 // CRLF and CR become LF, which is all the same to YAML and JSON.
@@ -155,26 +122,48 @@ void TextStream::State::unify_line_breaks(size_t from) {
   }
 }
 
+// Joined files leave one at the start of a line. One elsewhere is the user's text.
+void TextStream::State::drop_byte_order_marks(size_t from) {
+  std::string_view rest(&buffer[from], filled - from);
+  for (filled = from; !rest.empty();) {
+    const bool drops = at_line_start && rest.starts_with(kByteOrderMark);
+    const size_t size = drops ? kByteOrderMark.size() : std::min(rest.find(kByteOrderMark, 1), rest.size());
+    if (!drops) {
+      if (rest.data() != &buffer[filled]) std::memmove(&buffer[filled], rest.data(), size);
+      filled += size;
+      at_line_start = buffer[filled - 1] == '\n';
+    }
+    rest.remove_prefix(size);
+  }
+}
+
+// A piece is read into the room after the window, where valid UTF-8 can stay.
 Result<> TextStream::State::extend() {
   std::memmove(buffer.data(), &buffer[consumed], filled - consumed);
   filled -= std::exchange(consumed, 0);
   const size_t old_end = filled;
-  const Result<std::string_view> piece = read_piece();
-  if (!piece) return fail(piece.error());
-  const bool first = !std::exchange(started, true);
-  if (first && (piece->starts_with("\xff\xfe") || piece->starts_with("\xfe\xff"))) {
+  const size_t size = reader ? kPieceBytes : std::min<size_t>(memory.size() + 1, kPieceBytes);
+  const Result<size_t> count = read_bytes({room_for(size), size});
+  if (!count) return fail(count.error());
+  ended = *count < size;
+  const std::string_view piece(&buffer[filled], *count);
+  if (!std::exchange(started, true) && (piece.starts_with("\xff\xfe") || piece.starts_with("\xfe\xff"))) {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if (reinterpret_cast<intptr_t>(converter) == -1) return fail("this system cannot read UTF-16", {name});
     utf16.reset(converter);
   }
-  const size_t plain = utf16 || !raw.empty() ? 0 : ascii_prefix(*piece);
-  filled += plain;
-  if (plain > 0) at_line_start = buffer[filled - 1] == '\n';
-  raw += piece->substr(plain);
-  return (utf16 ? decode_utf16() : Result<>()).map([&] {
-    append_utf8();
-    unify_line_breaks(old_end);
-  });
+  if (utf16) {
+    raw += piece;
+    if (auto converted = append_utf16(); !converted) return converted;
+  } else if (raw.empty() && simdjson::validate_utf8(piece)) {
+    filled += piece.size();
+  } else {
+    raw += piece;
+    append_repaired();
+  }
+  unify_line_breaks(old_end);
+  drop_byte_order_marks(old_end);
+  return {};
 }
 
 Result<TextStream> TextStream::open(const std::string& path) {

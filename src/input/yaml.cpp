@@ -1,12 +1,12 @@
 #include "input/yaml.h"
 
 #include <fmt/core.h>
+#include <simdjson.h>
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
-#include "base/text.h"
 #include "input/base64.h"
 #include "input/limits.h"
 #include "input/missing_separator.h"
@@ -25,10 +25,7 @@ using EventType = YamlEvent::Type;
 // Nothing for bytes that are not text: no field that berth reads takes them.
 std::optional<Scalar> binary_text(std::string_view base64) {
   std::optional<std::string> bytes = decode_base64(base64);
-  if (!bytes) return std::nullopt;
-  for (std::string_view rest = *bytes; !rest.empty(); rest.remove_prefix(utf8_size(rest))) {
-    if (utf8_size(rest) == 0) return std::nullopt;
-  }
+  if (!bytes || !simdjson::validate_utf8(*bytes)) return std::nullopt;
   return Scalar{Value::Kind::String, std::move(*bytes)};
 }
 
