@@ -13,7 +13,7 @@ namespace berth {
 // For small inputs: every document that is not empty, with lines. name stands for the file in errors.
 Result<std::vector<Document>> parse_documents(std::string_view text, const std::string& name,
                                               DuplicateKeys duplicates = DuplicateKeys::KeepLast);
-// The same for a file, which may be gzipped, or "-".
+// The same for a file, which may be compressed, or "-".
 Result<std::vector<Document>> read_documents(const std::string& path,
                                              DuplicateKeys duplicates = DuplicateKeys::KeepLast);
 

@@ -8,7 +8,6 @@
 
 #include "base/text.h"
 #include "input/archive.h"
-#include "input/gzip.h"
 
 namespace berth {
 namespace {
@@ -62,33 +61,26 @@ class Walk {
 
 constexpr std::string_view kNoManifest = " has no .yaml, .yml or .json file";
 
-// The reader's bytes, after those of start.
-ByteReader after(std::string start, const ByteReader& reader) {
-  return [start = std::move(start), &reader](std::span<char> room) mutable {
-    const size_t first = start.copy(room.data(), room.size());
-    start.erase(0, first);
-    return reader(room.subspan(first)).map([first](size_t count) { return first + count; });
-  };
-}
-
-Result<> visit_bytes(const ByteReader& bytes, const std::string& name, TextVisitor visitor) {
-  TextStream text(bytes, name);
+Result<> visit_text(ByteReader bytes, const std::string& name, const UnpackingLimit& limit,
+                    TextVisitor visitor) {
+  Result<ByteReader> plain = decompressed(std::move(bytes), name, limit);
+  if (!plain) return fail(plain.error());
+  TextStream text(std::move(*plain), name);
   return visitor(text);
 }
 
-Result<> visit_archive(const ByteReader& bytes, const std::string& name, FileVisitor visitor) {
+Result<> visit_archive(const ByteReader& bytes, const std::string& name, const UnpackingLimit& limit,
+                       FileVisitor visitor) {
   bool empty = true;
-  Result<> read =
-      read_archive(bytes, name, [&](std::string_view entry, const ByteReader& content) -> Result<> {
-        const fs::path path = fs::path(entry).lexically_normal().relative_path();
-        const bool found = !entry.empty();
-        if (found && (!is_manifest(path) || std::ranges::any_of(path, is_hidden))) return {};
-        empty = false;
-        const std::string whole_name = found ? name + "/" + path.native() : name;
-        return visitor({whole_name, found, [&](TextVisitor take) {
-                          return visit_bytes(gunzipped(content, whole_name), whole_name, take);
-                        }});
-      });
+  const auto visit_entry = [&](std::string_view entry, const ByteReader& content) -> Result<> {
+    const fs::path path = fs::path(entry).lexically_normal().relative_path();
+    if (!is_manifest(path) || std::ranges::any_of(path, is_hidden)) return {};
+    empty = false;
+    const std::string whole_name = name + "/" + path.native();
+    return visitor(
+        {whole_name, true, [&](TextVisitor take) { return visit_text(content, whole_name, limit, take); }});
+  };
+  Result<> read = read_archive(bytes, name, visit_entry, {.growth = limit});
   if (read && empty) return fail(fmt::format("the archive{}", kNoManifest), {name});
   return read;
 }
@@ -97,9 +89,11 @@ Result<> visit_directory(const std::string& path, FileVisitor visitor) {
   Walk walk;
   if (auto walked = walk.enter(path); !walked) return walked;
   if (walk.files().empty()) return fail(fmt::format("the directory{}", kNoManifest), {path});
+  const UnpackingLimit limit;
   for (const std::string& file : walk.files()) {
-    const auto read = [&file](TextVisitor take) {
-      return TextStream::open(file).and_then([take](TextStream text) { return take(text); });
+    const auto read = [&](TextVisitor take) {
+      return open_bytes(file).and_then(
+          [&](ByteReader bytes) { return visit_text(limit.packed(std::move(bytes)), file, limit, take); });
     };
     if (auto visited = visitor({file, true, read}); !visited) return visited;
   }
@@ -121,21 +115,19 @@ Result<> visit_files(const std::string& path, FileVisitor visitor) {
     }
     return {};
   }
-  return TextStream::open(path).and_then([visitor](TextStream file) { return visit_files(file, visitor); });
+  return open_bytes(path).and_then(
+      [&](ByteReader file) { return visit_files(std::move(file), file_name(path), visitor); });
 }
 
-Result<> visit_files(TextStream& file, FileVisitor visitor) {
-  const ByteReader rest = [&file](std::span<char> room) { return file.read_bytes(room); };
-  std::string start(kArchiveSignatureBytes, '\0');
-  const Result<size_t> count = rest(start);
-  if (!count) return fail(count.error());
-  start.resize(*count);
-  const Result<bool> packed = is_archive(start);
-  if (!packed) return fail(packed.error().cause, {file.name()});
-  const ByteReader bytes = after(std::move(start), rest);
-  if (*packed) return visit_archive(bytes, file.name(), visitor);
-  return visitor(
-      {file.name(), false, [&](TextVisitor take) { return visit_bytes(bytes, file.name(), take); }});
+Result<> visit_files(ByteReader file, const std::string& name, FileVisitor visitor) {
+  const UnpackingLimit limit;
+  Result<ByteReader> bytes = decompressed(limit.packed(std::move(file)), name, limit);
+  if (!bytes) return fail(bytes.error());
+  const Result<bool> has_entries = peek_signature(*bytes).and_then(is_archive);
+  if (!has_entries) return fail(has_entries.error().cause, {name});
+  if (*has_entries) return visit_archive(*bytes, name, limit, visitor);
+  TextStream text(std::move(*bytes), name);
+  return visitor({name, false, [&text](TextVisitor take) { return take(text); }});
 }
 
 }  // namespace berth

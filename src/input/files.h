@@ -26,6 +26,6 @@ using FileVisitor = FunctionRef<Result<>(const InputFile&)>;
 // its own order.
 Result<> visit_files(const std::string& path, FileVisitor visitor);
 // The same for a file that is open, and of which nothing has been read.
-Result<> visit_files(TextStream& file, FileVisitor visitor);
+Result<> visit_files(ByteReader file, const std::string& name, FileVisitor visitor);
 
 }  // namespace berth

@@ -1,64 +1,40 @@
 #include "input/gzip.h"
 
-#include <fmt/core.h>
 #include <zlib.h>
 
-#include "input/limits.h"
+#include <array>
+#include <memory>
 
 namespace berth {
 namespace {
 
-// zlib's own gzread cannot tell how much it has taken from a pipe.
+// zlib's own gzread takes only a file's descriptor.
 class Gunzip {
  public:
-  Gunzip(ByteReader packed, std::string name) : packed_(std::move(packed)), name_(std::move(name)) {}
+  Gunzip(ByteReader packed, std::string name) : packed_(std::move(packed)), name_(std::move(name)) {
+    constexpr int kGzipOnly = 16 + MAX_WBITS;
+    inflateInit2(&stream_, kGzipOnly);
+  }
   Gunzip(const Gunzip&) = delete;
   Gunzip& operator=(const Gunzip&) = delete;
   ~Gunzip() { inflateEnd(&stream_); }
 
   Result<size_t> read(std::span<char> room) {
-    if (buffer_.empty()) {
-      if (auto started = start(); !started) return fail(started.error());
-    }
-    if (is_gzip_) return unpack(room);
-    const size_t copied = unread_.copy(room.data(), room.size());
-    unread_.remove_prefix(copied);
-    if (copied == room.size() || ended_) return copied;
-    return packed_(room.subspan(copied)).map([copied](size_t count) { return copied + count; });
-  }
-
- private:
-  Result<> start() {
-    constexpr size_t kBufferBytes = size_t{32} << 10;
-    constexpr int kGzipOnly = 16 + MAX_WBITS;
-    buffer_.resize(kBufferBytes);
-    if (auto filled = refill(); !filled) return filled;
-    is_gzip_ = unread_.starts_with("\x1f\x8b");
-    if (is_gzip_ && inflateInit2(&stream_, kGzipOnly) != Z_OK) return fail("out of memory", {name_});
-    return {};
-  }
-
-  Result<> refill() {
-    return packed_(buffer_).map([this](size_t count) {
-      unread_ = {buffer_.data(), count};
-      ended_ = count < buffer_.size();
-      packed_bytes_ += count;
-    });
-  }
-
-  Result<size_t> unpack(std::span<char> room) {
     stream_.next_out = reinterpret_cast<Bytef*>(room.data());
     stream_.avail_out = static_cast<uInt>(room.size());
     while (stream_.avail_out > 0 && (in_member_ || !unread_.empty() || !ended_)) {
       if (auto stepped = unread_.empty() && !ended_ ? refill() : step(); !stepped)
         return fail(stepped.error());
     }
-    const size_t count = room.size() - stream_.avail_out;
-    unpacked_bytes_ += count;
-    if (unpacked_bytes_ <= kMaxObjectBytes + kMaxGzipGrowth * packed_bytes_) return count;
-    return fail(fmt::format("it unpacks to more than {} times its size; if that is meant, gunzip it first",
-                            kMaxGzipGrowth),
-                {name_});
+    return room.size() - stream_.avail_out;
+  }
+
+ private:
+  Result<> refill() {
+    return packed_(buffer_).map([this](size_t count) {
+      unread_ = {buffer_.data(), count};
+      ended_ = count < buffer_.size();
+    });
   }
 
   // Joined files are several members, and tar may pad the last with zeros.
@@ -78,13 +54,10 @@ class Gunzip {
 
   ByteReader packed_;
   std::string name_;
-  std::string buffer_;
+  std::array<char, size_t{32} << 10> buffer_{};
   std::string_view unread_;  // of the buffer
   z_stream stream_{};
-  size_t packed_bytes_ = 0;
-  size_t unpacked_bytes_ = 0;
   bool ended_ = false;
-  bool is_gzip_ = false;
   bool in_member_ = false;
 };
 

@@ -1,13 +1,11 @@
-// Undoes gzip, up to the limit on its growth.
+// Undoes gzip. libarchive would too, but without checking the CRC, so a damaged file would pass for whole.
 #pragma once
 
-#include <string>
-
-#include "input/text_stream.h"
+#include "input/bytes.h"
 
 namespace berth {
 
-// What is not gzip is passed on as it is. name stands for the file in errors.
+// name stands for the file in errors.
 ByteReader gunzipped(ByteReader packed, std::string name);
 
 }  // namespace berth

@@ -13,9 +13,10 @@ constexpr size_t kMaxObjectMebibytes = 64;
 constexpr size_t kMaxObjectBytes = kMaxObjectMebibytes << 20;
 // Its scalars, maps and lists, each of which takes far more memory than its text need.
 constexpr size_t kMaxObjectValues = 2'000'000;
-// Aliases and gzip may give kMaxObjectBytes, and so many more for each byte read. Dumps shrink about 30-fold.
+// Aliases and unpacking may give kMaxObjectBytes, and so many more for each byte read. Dumps shrink about
+// 30-fold.
 constexpr size_t kMaxAliasGrowth = 200;
-constexpr size_t kMaxGzipGrowth = 400;
+constexpr size_t kMaxUnpackingGrowth = 400;
 
 inline std::string too_many_values() {
   return "an object has more than " + std::to_string(kMaxObjectValues) + " values";

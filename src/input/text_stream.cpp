@@ -1,44 +1,23 @@
 #include "input/text_stream.h"
 
-#include <fcntl.h>
 #include <iconv.h>
 #include <simdjson.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <optional>
-#include <system_error>
 #include <utility>
 
 #include "base/text.h"
-#include "input/gzip.h"
+#include "input/compression.h"
 
 namespace berth {
 namespace {
 
-constexpr unsigned kPieceBytes = 128 * 1024;
+constexpr size_t kPieceBytes = size_t{128} << 10;
 constexpr size_t kLongestCharacter = 4;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kReplacement = "\xef\xbf\xbd";
-
-std::string system_cause() { return std::generic_category().message(errno); }
-
-// Takes over the descriptor.
-ByteReader file_reader(int descriptor, const std::string& name) {
-  const std::shared_ptr<void> closer(nullptr, [descriptor](void*) { close(descriptor); });
-  return [closer, descriptor, name](std::span<char> room) -> Result<size_t> {
-    size_t filled = 0;
-    while (filled < room.size()) {
-      const ssize_t count = ::read(descriptor, &room[filled], room.size() - filled);
-      if (count < 0) return fail("cannot be read: " + system_cause(), {name});
-      if (count == 0) break;
-      filled += static_cast<size_t>(count);
-    }
-    return filled;
-  };
-}
 
 // Loops over this many bytes are turned into vector instructions.
 constexpr size_t kVectorBytes = 128;
@@ -47,7 +26,6 @@ constexpr size_t kVectorBytes = 128;
 
 struct TextStream::State {
   Result<> extend();
-  Result<size_t> read_bytes(std::span<char> room);
   Result<> append_utf16();
   void append_repaired();
   void unify_line_breaks(size_t from);
@@ -55,8 +33,8 @@ struct TextStream::State {
   char* room_for(size_t bytes);
 
   std::string name;
-  std::string_view memory;
   ByteReader reader;
+  size_t piece_bytes = kPieceBytes;
   std::unique_ptr<void, decltype(&iconv_close)> utf16{nullptr, iconv_close};
   bool started = false;
   bool ended = false;
@@ -72,13 +50,6 @@ struct TextStream::State {
 char* TextStream::State::room_for(size_t bytes) {
   if (buffer.size() < filled + bytes) buffer.resize(filled + bytes);
   return &buffer[filled];
-}
-
-Result<size_t> TextStream::State::read_bytes(std::span<char> room) {
-  if (reader) return reader(room);
-  const size_t count = memory.copy(room.data(), room.size());
-  memory.remove_prefix(count);
-  return count;
 }
 
 Result<> TextStream::State::append_utf16() {
@@ -142,10 +113,9 @@ Result<> TextStream::State::extend() {
   std::memmove(buffer.data(), &buffer[consumed], filled - consumed);
   filled -= std::exchange(consumed, 0);
   const size_t old_end = filled;
-  const size_t size = reader ? kPieceBytes : std::min<size_t>(memory.size() + 1, kPieceBytes);
-  const Result<size_t> count = read_bytes({room_for(size), size});
+  const Result<size_t> count = reader({room_for(piece_bytes), piece_bytes});
   if (!count) return fail(count.error());
-  ended = *count < size;
+  ended = *count < piece_bytes;
   const std::string_view piece(&buffer[filled], *count);
   if (!std::exchange(started, true) && (piece.starts_with("\xff\xfe") || piece.starts_with("\xfe\xff"))) {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
@@ -167,21 +137,20 @@ Result<> TextStream::State::extend() {
 }
 
 Result<TextStream> TextStream::open(const std::string& path) {
-  const bool piped = path == "-";
   const std::string name = file_name(path);
-  const int descriptor =
-      piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return fail("cannot be opened: " + system_cause(), {name});
-  return TextStream(gunzipped(file_reader(descriptor, name), name), name);
+  const UnpackingLimit limit;
+  return open_bytes(path)
+      .and_then([&](ByteReader bytes) { return decompressed(limit.packed(std::move(bytes)), name, limit); })
+      .map([&](ByteReader bytes) { return TextStream(std::move(bytes), name); });
 }
 
-TextStream::TextStream(std::string_view text, std::string name) : state_(std::make_unique<State>()) {
+TextStream::TextStream(std::string_view text, std::string name)
+    : TextStream(bytes_of_text(text), std::move(name)) {
+  state_->piece_bytes = std::min(text.size() + 1, kPieceBytes);
+}
+
+TextStream::TextStream(ByteReader reader, std::string name) : state_(std::make_unique<State>()) {
   state_->name = std::move(name);
-  state_->memory = text;
-}
-
-TextStream::TextStream(ByteReader reader, std::string name)
-    : TextStream(std::string_view(), std::move(name)) {
   state_->reader = std::move(reader);
 }
 
@@ -218,8 +187,6 @@ Result<bool> TextStream::extend() {
   }
   return fail(*state_->error);
 }
-
-Result<size_t> TextStream::read_bytes(std::span<char> room) { return state_->read_bytes(room); }
 
 int count_lines(std::string_view text) {
   int count = 0;

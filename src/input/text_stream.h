@@ -1,26 +1,18 @@
-// A file or text, piece by piece, as UTF-8 with '\n' for every line break. Undoes gzip and UTF-16 and drops
+// A file or text, piece by piece, as UTF-8 with '\n' for every line break. Undoes UTF-16 and drops
 // byte order marks; malformed bytes become U+FFFD, as they do for kubectl. For one thread at a time.
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 
-#include "base/error.h"
+#include "input/bytes.h"
 
 namespace berth {
 
-// What messages call the file at path.
-inline std::string file_name(const std::string& path) { return path == "-" ? "standard input" : path; }
-
-// Fills the room, unless the input ends first, and gives the count.
-using ByteReader = std::function<Result<size_t>(std::span<char> room)>;
-
 class TextStream {
  public:
-  // "-" is standard input.
+  // "-" is standard input. The file may be compressed.
   static Result<TextStream> open(const std::string& path);
   // text must outlive the stream. name stands for the file in errors.
   TextStream(std::string_view text, std::string name);
@@ -39,9 +31,6 @@ class TextStream {
   void consume(size_t bytes);
   // Puts text in front of the window.
   void unread(std::string_view text);
-
-  // Instead of all the above, for what may not be text: as a ByteReader, with only gzip undone.
-  Result<size_t> read_bytes(std::span<char> room);
 
  private:
   struct State;

@@ -1,7 +1,9 @@
 """Past each limit of docs/limits.md comes a refusal, within a cap on memory and processor time."""
 
+import bz2
 import gzip
 import json
+import lzma
 import os
 import re
 import resource
@@ -11,6 +13,7 @@ import unittest
 from pathlib import Path
 
 from offline import BERTH, answer, deployment, limit_range, node, pod, pod_spec, quota, workload
+from test_dumps import tar, zipped
 
 MEBIBYTE = 2**20
 # A sanitizer reserves terabytes of addresses, so there the cap is its own, on resident memory.
@@ -82,6 +85,22 @@ class Limits(unittest.TestCase):
         member = gzip.compress(f"{HEAD}{'x' * MEBIBYTE}\n---\n".encode())
         self.assert_read(member * 8)
         self.assert_refused(member * 10_000, ": it unpacks to more than 400 times its size; .* gunzip it first")
+
+    def test_every_other_packing_has_the_same_limit(self):
+        text = f"{HEAD}{'x' * MEBIBYTE}\n---\n".encode()
+        for pack in bz2.compress, lzma.compress:
+            self.assert_read(pack(text) * 8)
+            self.assert_refused(pack(text) * 1000, ": it unpacks to more than 400 times its size")
+        member = gzip.compress(text)
+        bombs = {
+            "two layers": gzip.compress(member * 1000),
+            "layers with nothing in the last": bz2.compress(gzip.compress(b"") * 10_000 + bytes(MEBIBYTE)) * 1000,
+            "many small entries": tar({f"{i}.yaml.gz": member for i in range(1000)}, "w:gz"),
+            "an entry that is skipped": zipped({"a.log": bytes(128 * MEBIBYTE)}),
+        }
+        for name, bomb in bombs.items():
+            with self.subTest(name):
+                self.assert_refused(bomb, ".*: it unpacks to more than 400 times its size")
 
     def test_a_workload_may_have_150000_replicas(self):
         self.assertEqual(self.capped(as_json(deployment("web", replicas=150_000)), "explain"), (0, ""))

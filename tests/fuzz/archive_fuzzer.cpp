@@ -49,7 +49,7 @@ void fuzz(std::string_view input) {
   require(place.holds_resources || (!place.kind && !place.is_telltale), "only a gather's path has a kind");
 
   const std::string plain = transcript_of(input);
-  if (is_archive(input) != false) return;
+  if (is_archive(input) != false || is_compressed(input)) return;
   const std::string text(input);
   const size_t cut = hash_text(input) % (input.size() + 1);
   const std::string gzip = gzip_member(text.substr(0, cut)) + gzip_member(text.substr(cut));

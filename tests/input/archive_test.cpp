@@ -13,14 +13,14 @@ std::string two_files() { return tar_entry("a", std::string(600, 'x')) + tar_ent
 
 // The entries' paths, none of which is read; or the error.
 std::string paths_in(std::string_view bytes, const ArchiveLimits& limits = {}) {
-  TextStream stream(bytes, "t");
   std::string paths;
-  const Result<> read = read_archive([&](std::span<char> room) { return stream.read_bytes(room); }, "t",
-                                     [&](std::string_view path, const ByteReader&) -> Result<> {
-                                       paths += path;
-                                       return {};
-                                     },
-                                     limits);
+  const Result<> read = read_archive(
+      bytes_of_text(bytes), "t",
+      [&](std::string_view path, const ByteReader&) -> Result<> {
+        paths += path;
+        return {};
+      },
+      limits);
   return read ? paths : read.error().text();
 }
 
@@ -39,7 +39,7 @@ TEST(Archive, ATarThatIsCutShortAnywhereIsRefused) {
 TEST(Archive, TextIsNeverTakenForOne) {
   EXPECT_EQ(is_archive(two_files()), true);
   for (const std::string& text : {std::string(), std::string("BZh9"), std::string(256, '#') + "mustard  \n"})
-    EXPECT_EQ(is_archive(text), false) << text;
+    EXPECT_TRUE(is_archive(text) == false && !is_compressed(text)) << text;
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "input/files.h"
-#include "input/gzip.h"
 #include "input/objects.h"
 
 namespace berth {
@@ -10,9 +9,8 @@ namespace berth {
 // name stands for the file, which may be an archive.
 inline Result<> parse_objects(std::string_view text, const std::string& name, const InputOptions& options,
                               ObjectVisitor visitor) {
-  TextStream memory(text, name);
-  TextStream file(gunzipped([&](std::span<char> room) { return memory.read_bytes(room); }, name), name);
-  return visit_files(file, [&](const InputFile& each) { return read_objects(each, options, visitor); });
+  return visit_files(bytes_of_text(text), name,
+                     [&](const InputFile& each) { return read_objects(each, options, visitor); });
 }
 
 }  // namespace berth
