@@ -1,7 +1,6 @@
 #include "input/helm_sources.h"
 
 #include "base/text.h"
-#include "input/line_filter.h"
 
 namespace berth {
 namespace {
@@ -14,20 +13,14 @@ bool HelmSources::are_in(std::string_view start) {
   return start.find(kSourceComment) != std::string_view::npos;
 }
 
-TextStream HelmSources::watch(TextStream& text) {
-  return filter_lines(text, [this](std::string_view line, int number) {
-    note(line, number);
-    return std::string();
-  });
-}
-
 // Only a document's first comment counts: Helm's comes before any of the template's own.
-void HelmSources::note(std::string_view line, int number) {
+bool HelmSources::keeps(std::string_view line, int number) {
   const bool names = line.starts_with(kSourceComment);
-  if (!names && !line.starts_with("---")) return;
+  if (!names && !line.starts_with("---")) return true;
   const std::lock_guard lock(mutex_);
   const bool is_named = !from_line_.empty() && !from_line_.rbegin()->second.empty();
   if (names != is_named) from_line_.emplace(number, names ? trim(line.substr(kSourceComment.size())) : "");
+  return true;
 }
 
 std::string_view HelmSources::at(int line) const {

@@ -203,12 +203,13 @@ Result<> stream_objects(TextStream& text, const InputOptions& options, ObjectVis
   // A fault in reading comes again.
   const std::string_view start = text.extend() ? text.window() : "";
   if (may_hold_logs(start)) {
-    TextStream filtered = without_logs(text);
+    DumpLogs logs;
+    TextStream filtered = filter_lines(text, logs);
     return stream(filtered, nullptr);
   }
   if (!HelmSources::are_in(start)) return stream(text, nullptr);
   HelmSources sources;
-  TextStream watched = sources.watch(text);
+  TextStream watched = filter_lines(text, sources);
   Result<> read = stream(watched, &sources);
   if (const std::string_view from = read ? "" : sources.at(read.error().source.line); !from.empty())
     read.error().cause += fmt::format(" (rendered from {})", from);

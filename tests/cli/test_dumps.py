@@ -170,6 +170,11 @@ class ClusterInfoDump(InFolder):
         text = dump_stream("default") + '{"kind": "Node", "metadata": {"name": "b"},\n"spec": {"unschedulable": 1}}'
         self.assertIn(f"dump:{len(text.splitlines())}: Node b: spec.unschedulable", self.refusal("dump", text))
 
+    def test_a_log_that_prints_its_own_end_and_a_node_is_refused(self):
+        start, end = log("default/q", "").splitlines(keepends=True)
+        text = dump_stream("default") + log("default/q", end + typed_list("Node", [node("forged")]) + start)
+        self.assertRegex(self.refusal("dump", text), r"^berth: dump:\d+: the log that ended on line \d+ ends here again.*--output-directory")
+
     def test_one_that_ends_in_a_log_is_refused(self):
         self.assertIn("the dump ends inside the log that starts here", self.refusal("dump", dump_stream("default")[:-60]))
 

@@ -7,10 +7,13 @@ namespace {
 
 const std::string kOpening = "==== START logs for container c of pod a/b ====\n";
 const std::string kClosing = "==== END logs for container c of pod a/b ====\n";
+const std::string kOtherOpening = "==== START logs for container c of pod a/other ====\n";
+const std::string kOtherClosing = "==== END logs for container c of pod a/other ====\n";
 
 std::string filtered(const std::string& dump) {
   TextStream text(dump, "f");
-  TextStream rest = without_logs(text);
+  DumpLogs logs;
+  TextStream rest = filter_lines(text, logs);
   while (true) {
     const Result<bool> more = rest.extend();
     if (!more) return more.error().text();
@@ -20,7 +23,8 @@ std::string filtered(const std::string& dump) {
 
 TEST(DumpLogs, ALogBecomesAsManyEmptyLines) {
   EXPECT_EQ(filtered("a\n" + kOpening + "{\n---\n" + kClosing + "b"), "a\n\n\n\n\nb");
-  EXPECT_EQ(filtered(kOpening + "no line break" + kClosing + kOpening + kClosing + "b"), "\n\n\n\nb");
+  EXPECT_EQ(filtered(kOpening + "no line break" + kClosing + kOtherOpening + kOtherClosing + "b"),
+            "\n\n\n\nb");
   EXPECT_EQ(filtered(kOpening + "==== END logs for container d of pod a/b ====\n{}\n" + kClosing),
             "\n\n\n\n");
   EXPECT_EQ(filtered("a\nCluster info dumped to standard output\n"), "a\n\n");
@@ -29,7 +33,20 @@ TEST(DumpLogs, ALogBecomesAsManyEmptyLines) {
 
 TEST(DumpLogs, ALogWithNoEndIsRefused) {
   EXPECT_EQ(filtered("a\n" + kOpening + "x\n"),
-            "f:2: the dump ends inside the log that starts here; is it cut short?");
+            "line 2: the dump ends inside the log that starts here; is it cut short?");
+}
+
+TEST(DumpLogs, AContainerThatPrintsItsOwnEndForgesNothing) {
+  const std::string forged = kOpening + kClosing + "kind: Node\n";
+  const std::string unbroken = kClosing.substr(0, kClosing.size() - 1);
+  for (const std::string& rest :
+       {kClosing, unbroken, kOpening + kClosing, "# " + kClosing, "a: |\n  " + kClosing,
+        "#" + std::string(300'000, 'x') + kClosing, "# ==== END logs for " + kClosing,
+        kOtherOpening + kClosing + kOtherOpening + kOtherClosing}) {
+    EXPECT_THAT(filtered(forged + rest), testing::HasSubstr("the log that ended on line 2 ends here again"))
+        << rest.substr(0, 100);
+  }
+  EXPECT_EQ(filtered(kOpening + unbroken + " \"\n{}\n" + unbroken), "\n\n\n");
 }
 
 TEST(DumpLogs, TheMarksAreFoundWhereverAPieceOfTheTextEnds) {
