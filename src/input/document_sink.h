@@ -14,6 +14,8 @@ struct ReadOptions {
   // lines.
   bool all_lines = true;
   DuplicateKeys duplicates = DuplicateKeys::KeepLast;
+  // kubectl reads a manifest by lines, and gives the last its line break. A block scalar there keeps it.
+  bool ends_last_line = false;
 };
 
 // An error from the sink ends the reading. line is where the value starts.

@@ -198,7 +198,8 @@ std::string_view remedy_for_file(std::string_view path) {
 Result<> stream_objects(TextStream& text, const InputOptions& options, ObjectVisitor visitor) {
   const auto stream = [&](TextStream& filtered, const HelmSources* sources) {
     ObjectSink sink(text.name(), options, visitor, sources);
-    return stream_documents(filtered, {.stream_items = true, .all_lines = options.all_lines}, sink);
+    return stream_documents(
+        filtered, {.stream_items = true, .all_lines = options.all_lines, .ends_last_line = true}, sink);
   };
   // A fault in reading comes again.
   const std::string_view start = text.extend() ? text.window() : "";

@@ -62,7 +62,7 @@ struct Place {
 class Reader {
  public:
   Reader(TextStream& text, int first_line, const ReadOptions& options, DocumentSink& sink)
-      : text_(text), events_(text, first_line), options_(options), sink_(sink) {}
+      : text_(text), events_(text, first_line, options.ends_last_line), options_(options), sink_(sink) {}
 
   Result<> read() {
     Document document;

@@ -8,6 +8,7 @@
 #include <climits>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "input/limits.h"
 #include "input/remedies.h"
@@ -120,6 +121,7 @@ struct YamlEvents::State {
   int recent_first_line = 1;
   // Whether a new parser could take over, given the text from some line on.
   bool can_start_anew = true;
+  bool ends_last_line = false;
   bool has_marks = false;
   bool has_ended = false;
   std::string unmarked;  // the current scalar
@@ -132,8 +134,10 @@ Result<size_t> YamlEvents::State::read(unsigned char* buffer, size_t room) {
   while (text->window().empty()) {
     const Result<bool> more = text->extend();
     if (!more) return fail(more.error());
-    has_ended = !*more;
-    if (has_ended) return 0;
+    if (*more) continue;
+    const bool adds_break = !std::exchange(has_ended, true) && ends_last_line && !recent.ends_with('\n');
+    *buffer = '\n';
+    return adds_break ? 1 : 0;
   }
   const std::string_view piece = text->window().substr(0, room / kMostMarkedBytes);
   const size_t stale = recent.size() - std::min(recent.size(), room);
@@ -204,8 +208,10 @@ void YamlEvents::State::start(int line) {
   yaml_parser_set_input(&parser, feed, this);
 }
 
-YamlEvents::YamlEvents(TextStream& text, int first_line) : state_(std::make_unique<State>()) {
+YamlEvents::YamlEvents(TextStream& text, int first_line, bool ends_last_line)
+    : state_(std::make_unique<State>()) {
   state_->text = &text;
+  state_->ends_last_line = ends_last_line;
   state_->start(first_line);
 }
 

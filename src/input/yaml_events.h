@@ -24,7 +24,7 @@ struct YamlEvent {
 
 class YamlEvents {
  public:
-  YamlEvents(TextStream& text, int first_line);
+  YamlEvents(TextStream& text, int first_line, bool ends_last_line);
   YamlEvents(const YamlEvents&) = delete;
   YamlEvents& operator=(const YamlEvents&) = delete;
   ~YamlEvents();

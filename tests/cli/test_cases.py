@@ -9,11 +9,20 @@ from offline import CASES, berth
 
 def comparable(workload, fields):
     """Less what is random in a refusal, and the stray phrases of kube-scheduler's DynamicResources plugin."""
-    values = {field: workload[field] for field in fields}
+    values = {"pendingMessage": None, **{field: workload[field] for field in fields}}
     refusal = re.sub(r'^(pods|Pod) "[^"]*"', r"\1", values["rejectedMessage"] or "")
     values["rejectedMessage"] = sorted(re.split(r", |[\[\]]", refusal))
     values["pendingMessage"] = re.sub(r" no new claims to deallocate,|(?<=\.) not found$", "", values["pendingMessage"] or "")
     return values
+
+
+def expected(case):
+    """A workload that the API server refused has no counts."""
+    workloads = json.loads((case / "expected.json").read_text())["workloads"]
+    for each in workloads:
+        if each.pop("refused", False):
+            each["verdict"] = "rejected"
+    return workloads
 
 
 def check(case, *more):
@@ -32,10 +41,10 @@ class Cases(unittest.TestCase):
         self.assertTrue(cases)
         for case in cases:
             with self.subTest(case.name):
-                wanted = json.loads((case / "expected.json").read_text())["workloads"]
+                wanted = expected(case)
                 done = check(case)
                 self.assertEqual(done.stderr, "")
-                self.assertEqual(done.returncode, any(each["pending"] or each["rejected"] for each in wanted))
+                self.assertEqual(done.returncode, any("verdict" in each or each["pending"] or each["rejected"] for each in wanted))
                 for got, want in zip(json.loads(done.stdout)["workloads"], wanted, strict=True):
                     self.assertEqual(comparable(got, want), comparable(want, want))
 
