@@ -16,11 +16,12 @@ size_t after_space(std::string_view text, size_t at) {
 // Where the object ends, if it is valid. In indented text that is a guess, which parsing then proves: the
 // first brace that stands further left than the object's members.
 size_t likely_end(std::string_view text) {
-  if (!text.starts_with("{\n ")) {
+  constexpr size_t kWidestIndent = 64;
+  const size_t indent = text.starts_with("{\n ") ? after_space(text, 2) - 2 : 0;
+  if (indent == 0 || indent > kWidestIndent) {
     JsonBrackets brackets;
     return brackets.scan(text, JsonBrackets::Stop::AtEnd) ? brackets.offset() : kNowhere;
   }
-  const size_t indent = after_space(text, 2) - 2;
   for (size_t at = text.find('}'); at != kNowhere; at = text.find('}', at + 1)) {
     if (text.substr(at - indent, indent).find('\n') != kNowhere) return at + 1;
   }

@@ -133,9 +133,12 @@ class Splitter {
     return fail(next.error());
   }
 
-  // Leaves at least one item.
+  // Leaves at least one item. Finding that an item is not ordinary may take a look at the bytes of the
+  // largest, so the turns are rationed by the bytes that have been read.
   Result<> ordinary_items() {
-    if (options_.all_lines) return {};
+    constexpr size_t kFirstTurns = 16;
+    if (options_.all_lines || turns_ > kFirstTurns + consumed_ / kLargestOrdinaryItem) return {};
+    ++turns_;
     return read_ahead(
         [this](ParsedItem& item) {
           if (!parse_json_item(text_, item_parser_, item)) return false;
@@ -156,6 +159,7 @@ class Splitter {
     if (!root) return fail(root.error());
     if (auto taken = deliver(&DocumentSink::item, *root, json, line_); !taken) return taken;
     text_.consume(json.size());
+    consumed_ += json.size();
     line_ += brackets.lines();
     return {};
   }
@@ -213,6 +217,7 @@ class Splitter {
   void consume(size_t bytes) {
     line_ += count_lines(text_.window().substr(0, bytes));
     text_.consume(bytes);
+    consumed_ += bytes;
   }
 
   TextStream& text_;
@@ -221,6 +226,8 @@ class Splitter {
   JsonParser parser_;
   JsonParser item_parser_;  // for read_ahead's other thread
   int line_ = 1;            // of the start of the window
+  size_t consumed_ = 0;
+  size_t turns_ = 0;  // of ordinary_items()
   bool has_documents_ = false;
 };
 

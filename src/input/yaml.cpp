@@ -66,13 +66,17 @@ class Reader {
 
   Result<> read() {
     Document document;
-    while (true) {
+    for (size_t empty = 0;;) {
       if (auto next = events_.advance(); !next || event().type == EventType::End) return next;
       if (event().type == EventType::Document) continue;
       anchors_.start_document();
       root_column_ = event().column;
+      head_start_ = 1;
       if (auto read = object(document, 0); !read) return read;
-      if (document.root().is_null()) continue;
+      if (document.root().is_null()) {
+        if (++empty <= kMaxEmptyDocuments) continue;
+        return refuse(fmt::format("the file has more than {} empty documents", kMaxEmptyDocuments));
+      }
       if (auto taken = sink_.document(document.root(), document.root().line()); !taken)
         return suspecting_cut(taken, events_.ends_in_mid_line());
     }
@@ -153,7 +157,7 @@ class Reader {
     if (auto next = events_.advance(); !next) return next;
     root_merges_ = root_merges_ || (merges && place.depth == 1);
     if (merges) return merge(place);
-    const bool streams = options_.stream_items && place.depth == 1 && place.key == "items" &&
+    const bool streams = options_.stream_items && place.depth == 1 && !in_merge_ && place.key == "items" &&
                          event().type == EventType::List && event().anchor.empty();
     return streams ? items(place) : value(place);
   }
@@ -179,7 +183,13 @@ class Reader {
   // The members go where the << stands, and the last of a key wins. Of several maps, the first wins.
   Result<> merge(const Place& place) {
     Document merged;
+    const bool is_nested = std::exchange(in_merge_, true);
     if (auto read = value({&merged, {}, place.line, place.depth}); !read) return read;
+    in_merge_ = is_nested;
+    // Each merge around this one copies it again.
+    if (auto counted = is_nested ? anchors_.count_copy(merged.root(), events_.bytes_read()) : Result<>();
+        !counted)
+      return refuse(counted.error().cause);
     std::vector<Value> maps;
     if (merged.root().is_list()) {
       for (const Value item : merged.root()) maps.push_back(item);
@@ -196,10 +206,7 @@ class Reader {
 
   Result<> items(const Place& place) {
     place.document->add(Value::Kind::List, place.key, {}, place.line);
-    // The root is still open: it is given the extent that it has so far.
-    std::vector<Value::Slot>& slots = place.document->slots();
-    slots.front().extent = static_cast<uint32_t>(slots.size());
-    sink_.start_items(place.document->root());
+    sink_.start_items(take_head(*place.document).root());
     Document item;
     // libyaml takes the items that the scanner declines: more at a time while it declines them all, since
     // each change-over has its cost.
@@ -218,6 +225,19 @@ class Reader {
       if (auto taken = sink_.item(item.root(), item.root().line()); !taken)
         return suspecting_cut(taken, events_.is_at_end() && place.document->root()["kind"].is_null());
     }
+  }
+
+  // The root's members since the last items: Lists that were appended to one file are one map.
+  Document take_head(Document& document) {
+    std::vector<Value::Slot>& slots = document.slots();
+    // The root is still open: it is given the extent that it has so far.
+    slots.front().extent = static_cast<uint32_t>(slots.size());
+    Document head;
+    head.open(Value::Kind::Map, {}, slots.front().line);
+    for (; head_start_ < slots.size(); head_start_ += slots[head_start_].extent)
+      head.copy(Value(&slots[head_start_]), slots[head_start_].key);
+    head.close();
+    return head;
   }
 
   // Gives the bytes that they took, and ends on an event like the last one's last.
@@ -255,6 +275,8 @@ class Reader {
   const ReadOptions& options_;
   DocumentSink& sink_;
   int root_column_ = 0;
+  size_t head_start_ = 1;  // a slot of the root's
+  bool in_merge_ = false;
   bool root_merges_ = false;  // and so may repeat its keys
 };
 

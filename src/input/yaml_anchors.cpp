@@ -24,8 +24,9 @@ int height_of(Value value) {
 }  // namespace
 
 Result<> YamlAnchors::define(const std::string& name, Value value, size_t bytes_read) {
+  constexpr size_t kBytesOfADocument = 1024;
   Anchored anchored{{}, bytes_of(value), height_of(value)};
-  if (auto charged = charge(anchored.bytes, bytes_read); !charged) return charged;
+  if (auto charged = charge(anchored.bytes + kBytesOfADocument, bytes_read); !charged) return charged;
   anchored.document.copy(value, {});
   values_.insert_or_assign(name, std::move(anchored));
   return {};
@@ -42,6 +43,10 @@ Result<Value> YamlAnchors::expand(std::string_view name, int depth, size_t bytes
   }
   if (auto charged = charge(anchored.bytes, bytes_read); !charged) return fail(charged.error());
   return anchored.document.root();
+}
+
+Result<> YamlAnchors::count_copy(Value value, size_t bytes_read) {
+  return charge(bytes_of(value), bytes_read);
 }
 
 // A long List may repeat a large anchor in every item, so the total may grow with the text.

@@ -15,6 +15,8 @@ class YamlAnchors {
   Result<> define(const std::string& name, Value value, size_t bytes_read);
   // The value for an alias that stands inside depth maps and lists.
   Result<Value> expand(std::string_view name, int depth, size_t bytes_read);
+  // Counts a value that is copied in another way than by an alias.
+  Result<> count_copy(Value value, size_t bytes_read);
 
   void start_document() { values_.clear(); }
   void start_object() { object_bytes_ = 0; }

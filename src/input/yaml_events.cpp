@@ -102,6 +102,7 @@ bool has_other_line_breaks(std::string_view text) {
 struct YamlEvents::State {
   void start(int line);
   Result<size_t> read(unsigned char* buffer, size_t room);
+  Result<> check_tag_directives() const;
   std::string_view recent_from(int line) const;
   std::string_view recent_line(int line) const;
   int last_line() const;
@@ -127,10 +128,25 @@ struct YamlEvents::State {
   std::string unmarked;  // the current scalar
 };
 
+// libyaml takes all of a document's in one step, so they are looked at whenever it asks for text.
+Result<> YamlEvents::State::check_tag_directives() const {
+  constexpr size_t kBuiltIn = 2;
+  const std::span directives(parser.tag_directives.start, parser.tag_directives.top);
+  const auto is_long = [](const yaml_tag_directive_t& each) {
+    return view(each.prefix).size() > kMaxTagPrefixBytes;
+  };
+  if (directives.size() <= kMaxTagDirectives + kBuiltIn && std::ranges::none_of(directives, is_long))
+    return {};
+  return fail(fmt::format("a document has more than {} %TAG directives, or one of more than {} bytes",
+                          kMaxTagDirectives, kMaxTagPrefixBytes),
+              {{}, first_line + static_cast<int>(parser.mark.line)});
+}
+
 Result<size_t> YamlEvents::State::read(unsigned char* buffer, size_t room) {
   if (bytes_read - object_start > kMaxObjectBytes) {
     return fail(fmt::format("an object is larger than {} MiB", kMaxObjectMebibytes), {{}, object_line});
   }
+  if (auto checked = check_tag_directives(); !checked) return fail(checked.error());
   while (text->window().empty()) {
     const Result<bool> more = text->extend();
     if (!more) return fail(more.error());
@@ -225,8 +241,10 @@ Result<> YamlEvents::advance() {
     yaml_event_delete(&state_->event);
     if (yaml_parser_parse(&state_->parser, &state_->event) == 0) return fail(state_->error());
     if (state_->event.type == YAML_DOCUMENT_START_EVENT &&
-        state_->event.data.document_start.tag_directives.start != nullptr)
+        state_->event.data.document_start.tag_directives.start != nullptr) {
       state_->can_start_anew = false;
+      if (auto checked = state_->check_tag_directives(); !checked) return checked;
+    }
     if (const std::optional<YamlEvent> event = translate(state_->event)) {
       current_ = *event;
       if (state_->has_marks) current_.text = state_->unmarked = without_marks(event->text);

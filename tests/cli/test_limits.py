@@ -81,6 +81,27 @@ class Limits(unittest.TestCase):
         self.assert_read(document)
         self.assert_refused(document * 1000, r":\d+: its YAML aliases expand")
 
+    def test_anchors_and_merges_within_merges_count_as_aliases(self):
+        self.assert_refused(f"{HEAD}[{''.join(f'&a{i} x, ' for i in range(900_000))}]", ":4: its YAML aliases expand")
+        self.assert_refused(f"{HEAD}{'{<<: ' * 250}{{a: [{'0,' * 100_000}]}}{'}' * 250}", ":4: its YAML aliases expand")
+
+    def test_a_document_may_have_100_tag_directives(self):
+        def having(count, prefix="x"):
+            return "".join(f"%TAG !a{i}! {prefix}\n" for i in range(count)) + f"---\n{HEAD}!a0!b c\n"
+
+        self.assert_read(having(100))
+        for text in having(101), having(200_000), having(1, "x" * 1025):
+            self.assert_refused(text, r":\d+: a document has more than 100 %TAG directives, or one of more than 1024 bytes")
+
+    def test_a_file_may_have_a_million_empty_documents(self):
+        self.assert_read("---\n" * 1000 + HEAD)
+        self.assert_refused(bz2.compress(b"---\n" * 2**18) * 28_000, r":\d+: the file has more than 1000000 empty documents")
+
+    def test_many_appended_lists_and_oddly_indented_items_are_quick(self):
+        self.assert_read("items: []\n" * 200_000 + f"kind: List\n---\n{HEAD}")
+        item = '{\n "apiVersion": "v1", "kind": "Secret", "data": [{}, {}, {}]}'
+        self.assert_read('{"kind": "List", "items": [' + ",".join([item] * 100_000) + "]}")
+
     def test_gzip_may_grow_400_fold(self):
         member = gzip.compress(f"{HEAD}{'x' * MEBIBYTE}\n---\n".encode())
         self.assert_read(member * 8)
