@@ -1,6 +1,9 @@
 #include "input/yaml_block.h"
 
+#include <cassert>
+
 #include "input/scalars.h"
+#include "input/text_stream.h"
 #include "input/yaml_block_text.h"
 
 namespace berth {
@@ -124,7 +127,12 @@ class BlockScanner {
 
 ScannedItem scan_block_item(std::string_view text, int column, int first_line, Document& tree) {
   tree.clear();
-  return BlockScanner(text, first_line, tree).scan(column);
+  const ScannedItem item = BlockScanner(text, first_line, tree).scan(column);
+  if (item.bytes == 0) return item;
+  assert(item.bytes < text.size() && text[item.bytes - 1] == '\n');
+  assert(item.lines == count_lines(text.substr(0, item.bytes)));
+  assert(tree.root().line() == first_line && tree.root().slot()->extent == tree.slots().size());
+  return item;
 }
 
 }  // namespace berth

@@ -1,6 +1,15 @@
 // Reads one item of a list in the block style that kubectl prints, many times quicker than libyaml.
-// It gives the very tree that libyaml would, or declines: anchors, tags, comments, flow style, tabs, and any
-// fault.
+//
+// The idea: in that style a line's indentation and first bytes tell all. A line is `- `, `key:` or `key:
+// value`, and a block ends at the first line that is indented less. So the scanner descends by columns, with
+// no tokens and no look-ahead, and its text stays where it is. At anything else (anchors, tags, comments,
+// flow style, tabs, any fault) the cursor sticks. A stuck cursor is indented less than any line, so every
+// open block ends by itself, and no step needs an error path.
+//
+// The invariant: it gives the very tree and lines that libyaml would, for whole lines that are followed by
+// the next item or by a key of the List; or it declines, and libyaml reads the same bytes. It never refuses
+// input, so declining more is always safe. tests/input/list_items_test.cpp holds it to libyaml on edited
+// text.
 #pragma once
 
 #include <string_view>
