@@ -51,6 +51,7 @@ target_link_libraries(berth PRIVATE berth_cli)
 if(NOT BERTH_SANITIZE)
   find_library(MIMALLOC mimalloc REQUIRED)
   target_link_libraries(berth PRIVATE ${MIMALLOC})
+  target_compile_definitions(berth PRIVATE BERTH_MIMALLOC)
 endif()
 target_compile_definitions(berth_cli PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 # Optimising the flag library costs much and gains nothing. But the linker gives this file's copies of the standard

@@ -1,9 +1,23 @@
+#ifdef BERTH_MIMALLOC
+#include <mimalloc.h>
+
+#include <cerrno>
+#endif
+
 #include "cli/commands.h"
 #include "cli/ending.h"
 
 int main(int argc, char** argv) {
   using namespace berth;
   prepare_for_ending();
+#ifdef BERTH_MIMALLOC
+  // Its operator new would abort. This also covers the C libraries, which might blame the input.
+  mi_register_error(
+      [](int code, void* /*unused*/) {
+        if (code == ENOMEM) end_for_lack_of_memory();
+      },
+      nullptr);
+#endif
   Command root{
       .name = "berth",
       .summary = "A Kubernetes scheduler that can say why",

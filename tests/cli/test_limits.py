@@ -151,6 +151,20 @@ class Limits(unittest.TestCase):
         self.assert_read(as_json(large))
 
 
+@unittest.skipIf(SANITIZED, "a sanitizer has its own allocator, and cannot run under a cap on addresses")
+class OutOfMemory(unittest.TestCase):
+    def test_it_is_no_answer_and_leaves_nothing_behind(self):
+        big = {**node("b"), "extra": ["x" * 20] * 1_900_000}
+        many = [deployment(f"web-{i}", replicas=150_000) for i in range(3)]
+        for command, objects in (["check", "-f", "-"], many), (["snapshot", "-c", "-", "out.json"], [big]):
+            with self.subTest(command[0]), tempfile.TemporaryDirectory() as folder:
+                Path(folder, "node.json").write_text(as_json(node("a")))
+                done = subprocess.run([BERTH, *command, "-c", "node.json"], input=as_json(*objects), cwd=folder, capture_output=True, text=True,
+                                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (200 * MEBIBYTE,) * 2))
+                self.assertEqual((done.returncode, done.stdout, os.listdir(folder)), (2, "", ["node.json"]))
+                self.assertRegex(done.stderr, "^berth: out of memory[^\n]*\n$")
+
+
 def asking(*amounts, name="memory", **fields):
     containers = [{"name": f"c{i}", "image": "a", "resources": {"limits": {name: each}}} for i, each in enumerate(amounts)]
     return pod("huge", containers=containers, **fields)
