@@ -1,13 +1,16 @@
-// A few bytes of a manifest can ask for more pods than any cluster has. docs/limits.md lists these limits.
+// A few bytes of a manifest or a flag can ask for more pods than any cluster has. docs/limits.md lists these
+// limits.
 #pragma once
 
 #include <span>
 
-#include "analysis/manifest.h"
+#include "analysis/scenario.h"
 
 namespace berth {
 
-// An error names the first manifest that goes past one.
-Result<> check_apply_limits(std::span<const Manifest> manifests);
+// The limits on each manifest, and on all the pods and claims that they and the new nodes bring. An error
+// names the first that goes past one. The cluster is left as it was.
+Result<> check_apply_limits(Scene& scene, std::span<const Manifest> manifests,
+                            std::span<const NodeOrder> orders = {});
 
 }  // namespace berth

@@ -12,7 +12,7 @@ namespace {
 
 // Where counting one by one stops. Each new claim costs a look at all volumes.
 constexpr int64_t kMostCountedPods = 1'000'000;
-constexpr int64_t kMostCountedWithClaims = 20'000;
+constexpr int64_t kMostCountedClaims = 20'000;
 // Other seeds are tried until either of these is reached.
 constexpr int kMostSeeds = 5;
 constexpr int64_t kMostPodsOverSeeds = 200'000;
@@ -57,8 +57,8 @@ class CopyCount {
     result_.parts = parts;
     for (const Manifest& manifest : manifests)
       add_new(result_.not_judged, copiers_.emplace_back(stage_, manifest).caveats());
-    const int64_t most =
-        std::ranges::any_of(copiers_, &Copier::makes_claims) ? kMostCountedWithClaims : kMostCountedPods;
+    const int64_t claims = std::ranges::max_element(copiers_, {}, &Copier::claims_per_pod)->claims_per_pod();
+    const int64_t most = claims > 0 ? kMostCountedClaims / claims : kMostCountedPods;
     for (std::vector<PodPtr> pods = admit_copy(); !pods.empty(); pods = admit_copy()) {
       if (result_.copies == 0 && divide(pods)) break;
       meter_("Placing copies", result_.copies, 0);

@@ -12,7 +12,7 @@ Copier::Copier(Stage& stage, const Manifest& manifest) : stage_(stage), manifest
     revision_.emplace(stage.cluster(), as<Workload>(manifest.object));
     refusal_ = stage.put(*revision_);
   }
-  makes_claims_ = !make(0).claims.empty();
+  claims_per_pod_ = std::ssize(make(0).claims);
 }
 
 NewPod Copier::make(int32_t index) const {

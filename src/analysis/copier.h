@@ -17,7 +17,7 @@ class Copier {
   // What admission leaves open about these pods.
   std::vector<NotJudged> caveats();
   // Whether each pod brings claims of its own.
-  bool makes_claims() const { return makes_claims_; }
+  int64_t claims_per_pod() const { return claims_per_pod_; }
 
  private:
   NewPod next_free();
@@ -27,7 +27,7 @@ class Copier {
   Manifest manifest_;
   std::optional<Revision> revision_;
   std::optional<Refusal> refusal_;  // of the workload itself
-  bool makes_claims_ = false;
+  int64_t claims_per_pod_ = 0;
   int32_t index_ = 0;
 };
 

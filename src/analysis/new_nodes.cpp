@@ -27,19 +27,6 @@ NodePtr node_like(const Node& model, const Symbol& name) {
   return node;
 }
 
-std::vector<WorkloadPtr> unapplied_daemon_sets(const Cluster& cluster, std::span<const Manifest> manifests) {
-  std::vector<WorkloadPtr> sets;
-  for (const auto& [key, object] : cluster.objects().all(Kind::DaemonSet)) {
-    const auto applies_it = [&, &name = key](const Manifest& each) {
-      return each.object->kind == Kind::DaemonSet && each.object->meta.key() == name;
-    };
-    if (!object->meta.terminating && std::ranges::none_of(manifests, applies_it))
-      sets.push_back(as<Workload>(object));
-  }
-  std::ranges::sort(sets, {}, [](const WorkloadPtr& set) { return set->meta.key(); });
-  return sets;
-}
-
 void note_daemon_pod(DaemonPods& pods, const PodPtr& pod, const tl::expected<ReplicaPtr, Refusal>& created) {
   if (created) return pods.created.push_back(*created);
   pods.rejected.push_back({.pod = pod, .message = created.error().message, .rejected = true});
@@ -60,17 +47,36 @@ PodPtr tied_copy(const Pod& pod, const Symbol& node) {
 }
 
 void copy_node_bound_pods(Stage& stage, const NewNode& node, DaemonPods& pods) {
-  const NodeId model = stage.cluster().nodes().find(node.model);
-  if (model == kNoNode) return;
-  for (const PodPtr& pod : pods_on(stage.cluster(), {&model, 1})) {
-    if (sequel_of(*pod) != Sequel::NodeBound || pod->meta.terminating || controller_of(stage.cluster(), *pod))
-      continue;
+  for (const PodPtr& pod : node_bound_pods(stage.cluster(), node.model)) {
     const PodPtr copy = tied_copy(*pod, node.name);
     note_daemon_pod(pods, copy, stage.create_copy(copy));
   }
 }
 
 }  // namespace
+
+std::vector<WorkloadPtr> unapplied_daemon_sets(const Cluster& cluster, std::span<const Manifest> manifests) {
+  std::vector<WorkloadPtr> sets;
+  for (const auto& [key, object] : cluster.objects().all(Kind::DaemonSet)) {
+    const auto applies_it = [&, &name = key](const Manifest& each) {
+      return each.object->kind == Kind::DaemonSet && each.object->meta.key() == name;
+    };
+    if (!object->meta.terminating && std::ranges::none_of(manifests, applies_it))
+      sets.push_back(as<Workload>(object));
+  }
+  std::ranges::sort(sets, {}, [](const WorkloadPtr& set) { return set->meta.key(); });
+  return sets;
+}
+
+std::vector<PodPtr> node_bound_pods(const Cluster& cluster, const Symbol& model) {
+  const NodeId node = cluster.nodes().find(model);
+  if (node == kNoNode) return {};
+  std::vector<PodPtr> pods = pods_on(cluster, {&node, 1});
+  std::erase_if(pods, [&](const PodPtr& pod) {
+    return sequel_of(*pod) != Sequel::NodeBound || pod->meta.terminating || controller_of(cluster, *pod);
+  });
+  return pods;
+}
 
 std::vector<NewNode> add_nodes(Cluster& cluster, const NodeOrder& order) {
   const Symbol& model = order.model->meta.name;

@@ -13,6 +13,11 @@ struct NewNode {
 // Each has the model's labels, taints, allocatable and volume limits. It is healthy and holds no images.
 std::vector<NewNode> add_nodes(Cluster& cluster, const NodeOrder& order);
 
+// The cluster's DaemonSets that are not among the manifests.
+std::vector<WorkloadPtr> unapplied_daemon_sets(const Cluster& cluster, std::span<const Manifest> manifests);
+// The pods of a model that each of its copies gets a copy of.
+std::vector<PodPtr> node_bound_pods(const Cluster& cluster, const Symbol& model);
+
 struct DaemonPods {
   Replicas created;
   std::vector<Outcome> rejected;

@@ -8,8 +8,6 @@
 namespace berth {
 namespace {
 
-constexpr int32_t kMostNewNodes = 50'000;
-
 std::string nearest_node(const Cluster& cluster, std::string_view name) {
   std::vector<std::string_view> names;
   for (const NodeId node : cluster.nodes().present()) names.push_back(cluster.nodes().name(node).view());

@@ -8,6 +8,8 @@ namespace berth {
 // The nodes that a name, or a label selector in kubectl's notation, stands for. None is an error.
 Result<NodeSet> choose_nodes(const Cluster& cluster, std::string_view text);
 
+constexpr int32_t kMostNewNodes = 50'000;
+
 struct NodeOrder {
   NodePtr model;
   int32_t count = 0;

@@ -1,5 +1,6 @@
 #include "analysis/what_if.h"
 
+#include "analysis/apply_limits.h"
 #include "analysis/displacement.h"
 #include "analysis/intake.h"
 #include "analysis/leaving.h"
@@ -200,6 +201,8 @@ Result<WhatIf> what_if(const Setup& setup, std::span<const Manifest> manifests, 
   if (!setup.scene.shows_room()) return fail("the cluster's input has no nodes");
   Result<Script> script = script_of(setup.scene.cluster(), manifests, scenario);
   if (!script) return fail(script.error());
+  if (const Result<> within = check_apply_limits(setup.scene, script->manifests, script->orders); !within)
+    return fail(within.error());
   return Director(setup, std::move(*script)).run();
 }
 

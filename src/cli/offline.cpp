@@ -49,7 +49,7 @@ Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loade
       applied.manifests().empty() && applied.not_judged().empty() && applied.other_objects() == 0;
   if (empty && !flags.files.empty()) return fail("no objects to apply", {file_name(flags.files.front())});
   for (const std::string& path : empty_files) print_warning({"it holds no objects", {path}});
-  return check_apply_limits(applied.manifests()).and_then([&] { return templates->check_all_used(); });
+  return templates->check_all_used();
 }
 
 Result<> read_files(const OfflineFlags& flags, const Needs& needs, Loaded& loaded) {
@@ -127,6 +127,8 @@ Result<std::unique_ptr<Loaded>> load(const OfflineFlags& flags, const Needs& nee
                                                     : read_files(flags, needs, *loaded);
   if (!read) return fail(read.error());
   loaded->scene.finish_loading();
+  if (const Result<> within = check_apply_limits(loaded->scene, loaded->applied.manifests()); !within)
+    return fail(within.error());
   return loaded;
 }
 

@@ -12,7 +12,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from offline import BERTH, answer, deployment, limit_range, node, pod, pod_spec, quota, workload
+from offline import BERTH, answer, deployment, limit_range, node, pod, pod_spec, quota, run, with_pods, workload
 from test_dumps import tar, zipped
 
 MEBIBYTE = 2**20
@@ -138,6 +138,40 @@ class Limits(unittest.TestCase):
     def test_an_apply_may_have_500000_replicas(self):
         self.assert_refused(as_json(*(deployment(f"web-{i}", replicas=150_000) for i in range(1000))),
                             ":4: Deployment/default/web-3: .* more than 500000 pods")
+
+    def assert_past_limit(self, done, message):
+        self.assertRegex(done.stderr, message)
+        self.assertEqual(done.returncode, 2)
+
+    def test_daemon_sets_count_by_the_nodes_that_they_select(self):
+        def agents(**spec):
+            return [workload("DaemonSet", f"agent-{i}", pod_spec(**spec)) for i in range(501)]
+
+        nodes = [node(f"n{i}") for i in range(1000)]
+        message = "DaemonSet/default/agent-500: .* more than 500000 pods"
+        self.assert_past_limit(run("check", nodes, agents()), message)
+        self.assert_past_limit(run("simulate", [node("a")], nodes[1:] + agents()), message)
+        self.assert_past_limit(run("simulate", [node("a")], agents(), "--add-nodes=a=999"), message)
+        self.assert_past_limit(run("simulate", [node("a"), *agents()], None, "--add-nodes=a=1000"), "--add-nodes: .* more than 500000 pods")
+        few = answer("simulate", nodes, agents(nodeSelector={"kubernetes.io/hostname": "n7"}), "--add-nodes=n0=2")
+        self.assertEqual((len(few["pods"]), sum(each["node"] == "n7" for each in few["pods"])), (501, 110))
+
+    def test_scaled_workloads_and_omitted_replicas_count(self):
+        stored = [each for i in range(4) for each in with_pods(deployment(f"web-{i}", replicas=150_000), [])]
+        message = "Deployment/default/web-3: .* more than 500000 pods"
+        self.assert_past_limit(run("simulate", [node("a"), *stored], None, *(f"--scale=deploy/web-{i}=150000" for i in range(4))), message)
+        self.assert_past_limit(run("check", [node("a"), *stored], [workload("Deployment", f"web-{i}", pod_spec()) for i in range(4)]), message)
+
+    def test_an_apply_may_make_500000_claims(self):
+        templates = [{"metadata": {"name": f"data-{i}"}} for i in range(501)]
+        self.assert_refused(as_json(workload("StatefulSet", "db", pod_spec(), replicas=1000, volumeClaimTemplates=templates)),
+                            ":1: StatefulSet/default/db: .* more than 500000 claims")
+
+    def test_50000_nodes_may_be_added_in_all(self):
+        message = "--add-nodes: the limit is 50000 new nodes in all"
+        self.assert_past_limit(run("simulate", [node("a"), node("b")], None, "--add-nodes=a=50000", "--add-nodes=b=1"), message)
+        wide = node("a", labels={f"k{i}": "v" for i in range(1000)})
+        self.assert_past_limit(run("simulate", [wide], None, "--add-nodes=a=50000"), message)
 
     def test_a_pod_may_have_500_containers(self):
         def having(count):
