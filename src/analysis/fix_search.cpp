@@ -52,27 +52,84 @@ std::string harm_text(std::span<const Manifest> manifests, std::span<const Stand
   return more_victims > 0 ? fmt::format("; that evicts {}{}", counted(more_victims, "more pod"), text) : text;
 }
 
+int64_t size_of(const std::vector<Requirement>& requirements) {
+  int64_t size = 0;
+  for (const Requirement& each : requirements) size += 1 + std::ssize(each.values);
+  return size;
+}
+
+int64_t size_of(const std::optional<Selector>& selector) {
+  return selector ? size_of(selector->requirements) : 0;
+}
+
+int64_t size_of(const NodeSelectorTerm& term) { return 1 + size_of(term.expressions) + size_of(term.fields); }
+
+int64_t size_of(const PodAffinityTerm& term) {
+  return 1 + size_of(term.selector) + size_of(term.namespace_selector) + std::ssize(term.namespaces);
+}
+
+// How many ordinary pods more than one it takes to do the work of this one, by the entries of its lists.
+int64_t excess_of(const PodSpec& spec) {
+  constexpr int64_t kOrdinarySize = 32;
+  int64_t size =
+      std::ranges::distance(*spec.node_selector) + std::ssize(*spec.tolerations) + std::ssize(spec.volumes);
+  for (const auto* containers : {&spec.containers, &spec.init_containers}) {
+    for (const Container& each : *containers)
+      size += 1 + std::ranges::distance(each.resources.requests) + std::ssize(each.ports);
+  }
+  if (const std::optional<NodeSelector>& required = spec.node_affinity->required) {
+    for (const NodeSelectorTerm& term : required->terms) size += size_of(term);
+  }
+  for (const PreferredSchedulingTerm& each : spec.node_affinity->preferred) size += size_of(each.preference);
+  for (const PodAffinity* affinity : {&*spec.pod_affinity, &*spec.pod_anti_affinity}) {
+    for (const PodAffinityTerm& term : affinity->required) size += size_of(term);
+    for (const WeightedPodAffinityTerm& each : affinity->preferred) size += size_of(each.term);
+  }
+  for (const TopologySpreadConstraint& each : *spec.topology_spread) size += 1 + size_of(each.selector);
+  return size / kOrdinarySize;
+}
+
 }  // namespace
+
+// A play counts each pod as one. A large pod costs more each time that it is made, and once more for the
+// nodes that its lists are held against.
+void FixSearch::pay_for(const Play& play, std::span<const Manifest> manifests) {
+  const int64_t cold_start = 1 + setup_.scene.cluster().nodes().count() / 10;
+  if (!backlog_excess_) {
+    backlog_excess_ = 0;
+    for (const PodPtr& pod :
+         setup_.backlog == Backlog::Competes ? setup_.scene.waiting() : std::vector<PodPtr>())
+      *backlog_excess_ += excess_of(*pod->spec);
+  }
+  budget_.spend(play.work() + *backlog_excess_ * cold_start);
+  for (size_t index = 0; index < manifests.size(); ++index) {
+    if (!manifests[index].makes_pods()) continue;
+    const ObjectPtr& object = manifests[index].object;
+    const PodSpec& spec =
+        object->kind == Kind::Pod ? *as<Pod>(object)->spec : *as<Workload>(object)->pod.spec;
+    budget_.spend(excess_of(spec) * (cold_start + std::ssize(play.progress(index).current)));
+  }
+}
 
 std::vector<Standing> FixSearch::standings_with(std::vector<Manifest> manifests, const Manifest& changed) {
   const size_t first = put_in(manifests, changed);
   const Play play(setup_, manifests);
-  work_ += play.work();
+  pay_for(play, manifests);
   return standings_in(play, manifests, first);
 }
 
 std::vector<Fix> FixSearch::likely_fixes(const std::vector<Manifest>& manifests, size_t index,
                                          const Trouble& trouble) {
   const Play earlier(setup_, std::span(manifests).first(index));
-  work_ += earlier.work();
-  return smallest_fixes(setup_.scene.cluster(), manifests[index], trouble, [&](const Manifest& changed) {
-    if (has_given_up()) return false;
-    std::vector<Manifest> rest = {manifests[index]};
-    const size_t position = put_in(rest, changed);
-    const Play play(setup_, rest, earlier);
-    work_ += play.work();
-    return is_fixed(standing_of(play.progress(position)));
-  });
+  pay_for(earlier, std::span(manifests).first(index));
+  return smallest_fixes(setup_.scene.cluster(), manifests[index], trouble, budget_,
+                        [&](const Manifest& changed) {
+                          std::vector<Manifest> rest = {manifests[index]};
+                          const size_t position = put_in(rest, changed);
+                          const Play play(setup_, rest, earlier);
+                          pay_for(play, rest);
+                          return is_fixed(standing_of(play.progress(position)));
+                        });
 }
 
 std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& manifests, size_t index) {
@@ -82,7 +139,7 @@ std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& ma
   bool is_long = false;
   {
     const Play play(setup_, manifests);
-    work_ += play.work();
+    pay_for(play, manifests);
     is_long = manifests.size() > 1 && play.work() >= kLongPlay;
     before = standings_in(play, manifests);
     trouble = trouble_of(cluster, manifests[index].object->meta.ns, before[index]);
@@ -98,8 +155,8 @@ std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& ma
   };
   std::vector<Fix> fixes = is_long ? likely_fixes(manifests, index, *trouble) : std::vector<Fix>();
   if (!fixes.empty() && !has_given_up() && prove(fixes)) return fixes;
-  fixes = smallest_fixes(cluster, manifests[index], *trouble, [&](const Manifest& changed) {
-    return !has_given_up() && is_fixed(standings_with(manifests, changed)[index]);
+  fixes = smallest_fixes(cluster, manifests[index], *trouble, budget_, [&](const Manifest& changed) {
+    return is_fixed(standings_with(manifests, changed)[index]);
   });
   if (has_given_up() || !prove(fixes)) return std::nullopt;
   return fixes;

@@ -25,10 +25,29 @@ std::vector<std::string> sentences_of(const Knobs& knobs, const Setting& setting
   return sentences;
 }
 
+int64_t values_in(const Manifest& manifest) { return manifest.document->root().slot()->extent; }
+
+// Of copying, decoding and admitting it.
+int64_t reading_work(const Manifest& manifest) {
+  constexpr int64_t kValuesInAUnit = 16;
+  constexpr int64_t kBytesInAUnit = 4096;
+  int64_t bytes = 0;
+  for (const Value::Slot& slot : std::span(manifest.document->root().slot(), values_in(manifest)))
+    bytes += std::ssize(slot.key) + std::ssize(slot.text);
+  return values_in(manifest) / kValuesInAUnit + bytes / kBytesInAUnit;
+}
+
+// Of looking so many things up, each in a list of that length.
+int64_t lookup_work(int64_t count, int64_t length) {
+  constexpr int64_t kStepsInAUnit = 1000;
+  return count * length / kStepsInAUnit;
+}
+
 // What is proved is the patched document, so the patch cannot differ from what passed.
 class Patcher {
  public:
-  Patcher(const Manifest& manifest, Proof passes) : manifest_(manifest), passes_(passes) {}
+  Patcher(const Manifest& manifest, FixBudget& budget, Proof passes)
+      : manifest_(manifest), budget_(budget), passes_(passes) {}
 
   void try_each(const Knobs& knobs) {
     for (const Setting& setting : turn_each(knobs, [&](const Setting& tried) { return test(knobs, tried); }))
@@ -51,7 +70,11 @@ class Patcher {
   }
 
   bool test(const Knobs& knobs, const Setting& setting) const {
-    const Result<Patched> patched = apply_edits(manifest_.document, edits_of(knobs, setting));
+    if (!budget_.spend(reading_work_)) return false;
+    const std::vector<Edit> edits = edits_of(knobs, setting);
+    if (!budget_.spend(std::ssize(edits) + lookup_work(std::ssize(edits), values_in(manifest_))))
+      return false;
+    const Result<Patched> patched = apply_edits(manifest_.document, edits);
     if (!patched || patched->patch.empty()) return false;
     const Result<Manifest> changed = read(patched->document);
     return changed && passes_(*changed);
@@ -65,6 +88,8 @@ class Patcher {
   }
 
   const Manifest& manifest_;
+  int64_t reading_work_ = reading_work(manifest_);
+  FixBudget& budget_;
   Proof passes_;
   std::vector<Fix> fixes_;
 };
@@ -82,8 +107,11 @@ Knob quota_knob(const Trouble& trouble, const Symbol& key, const Quantity& hard)
           }};
 }
 
-void add_quota_fix(std::vector<Fix>& fixes, const Trouble& trouble, Proof passes) {
+void add_quota_fix(std::vector<Fix>& fixes, const Trouble& trouble, FixBudget& budget, Proof passes) {
   const Quota& quota = *trouble.quota;
+  const int64_t size = std::ranges::distance(quota.hard);
+  const int64_t work = size / 4 + lookup_work(size, size);
+  if (!budget.spend(work)) return;
   Knobs knobs;
   std::vector<Symbol> keys;
   for (const auto& [key, hard] : quota.hard) {
@@ -104,8 +132,8 @@ void add_quota_fix(std::vector<Fix>& fixes, const Trouble& trouble, Proof passes
     fill_in(changed->hard, quota.hard);
     return Manifest{changed};
   };
-  const std::optional<Setting> setting =
-      turn_together(knobs, [&](const Setting& tried) { return passes(manifest_with(tried)); });
+  const std::optional<Setting> setting = turn_together(
+      knobs, [&](const Setting& tried) { return budget.spend(work) && passes(manifest_with(tried)); });
   if (!setting) return;
   Fix fix{fmt::format("in {} {}, raise {}", info(quota.kind).name, quota.meta.name,
                       join(sentences_of(knobs, *setting), ", and ")),
@@ -144,7 +172,9 @@ Trouble trouble_in(const Cluster& cluster, const Symbol& ns, std::optional<Refus
 }
 
 std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest, const Trouble& trouble,
-                                Proof passes) {
+                                FixBudget& budget, Proof passes) {
+  // Making the knobs looks each up in the manifest.
+  if (!budget.spend(lookup_work(values_in(manifest), values_in(manifest)))) return {};
   const Kind kind = manifest.object->kind;
   const Path spec = Path(template_path(kind).begin(), template_path(kind).end()) / "spec";
   Knobs knobs = resource_knobs(manifest, spec, trouble);
@@ -152,12 +182,12 @@ std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest
   const Knobs of_rollout =
       kind == Kind::Pod ? Knobs() : rollout_knobs(*as<Workload>(manifest.object), trouble);
 
-  Patcher patcher(manifest, passes);
+  Patcher patcher(manifest, budget, passes);
   std::vector<Fix>& fixes = patcher.fixes();
   patcher.try_each(knobs);
   if (fixes.empty()) patcher.try_together(knobs);
   patcher.try_each(of_rollout);
-  if (trouble.quota) add_quota_fix(fixes, trouble, passes);
+  if (trouble.quota) add_quota_fix(fixes, trouble, budget, passes);
   if (fixes.empty() && !of_rollout.empty()) {
     std::ranges::copy(of_rollout, std::back_inserter(knobs));
     patcher.try_together(knobs);
@@ -169,8 +199,14 @@ std::vector<Fix> admission_fixes(const Cluster& cluster, const AdmissionSettings
                                  const Manifest& manifest, const Refusal& refusal) {
   Trouble trouble = trouble_in(cluster, manifest.object->meta.ns, refusal);
   trouble.quota = nullptr;
-  return smallest_fixes(cluster, manifest, trouble,
-                        [&](const Manifest& changed) { return is_admissible(cluster, settings, changed); });
+  // The API server waits for this, and so do other reviews.
+  constexpr int64_t kMostWork = 100'000;
+  FixBudget budget(kMostWork);
+  std::vector<Fix> fixes = smallest_fixes(cluster, manifest, trouble, budget, [&](const Manifest& changed) {
+    return is_admissible(cluster, settings, changed);
+  });
+  if (budget.is_exhausted()) fixes.clear();
+  return fixes;
 }
 
 }  // namespace berth

@@ -37,14 +37,30 @@ Trouble trouble_in(const Cluster& cluster, const Symbol& ns, std::optional<Refus
 // Whether all is well if this is applied in place of the object of its kind and name.
 using Proof = FunctionRef<bool(const Manifest& changed)>;
 
+// A measure of a search's time that is the same in every run. The unit is placing one ordinary pod.
+class FixBudget {
+ public:
+  explicit FixBudget(int64_t most) : most_(most) {}
+
+  // Returns whether there was enough left. A step is paid for before it is taken, where its cost is known.
+  bool spend(int64_t work) { return (spent_ += work) <= most_; }
+  bool is_exhausted() const { return spent_ > most_; }
+  bool is_half_spent() const { return spent_ > most_ / 2; }
+
+ private:
+  int64_t most_;
+  int64_t spent_ = 0;
+};
+
 // Alternatives, changes to the pod first. An amount is the nearest to the original that passes: one step (1m,
-// 1Mi or one replica) nearer fails. The manifest must have its document.
+// 1Mi or one replica) nearer fails. The manifest must have its document. If the budget
+// is exhausted afterwards, the result is not the smallest and must be dropped.
 std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest, const Trouble& trouble,
-                                Proof passes);
+                                FixBudget& budget, Proof passes);
 
 // For a workload or Pod that admission alone refuses: the changes to it after which nothing refuses it, or
 // only what may pass. The cluster is only read. The manifest is from manifest_of(kind, copy_document(tree),
-// ns).
+// ns). There are none if the search would take long.
 std::vector<Fix> admission_fixes(const Cluster& cluster, const AdmissionSettings& settings,
                                  const Manifest& manifest, const Refusal& refusal);
 

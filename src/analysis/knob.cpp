@@ -62,13 +62,13 @@ Knob switch_knob(std::string sentence, std::vector<Edit> edits, Company company)
 
 std::vector<Setting> turn_each(const Knobs& knobs, SettingTest passes) {
   std::vector<Setting> found;
+  Setting setting(knobs.size());
   for (size_t i = 0; i < knobs.size(); ++i) {
     std::vector<int64_t> probes = knobs[i].probes;
     std::ranges::sort(probes, {}, [&](int64_t probe) {
       return std::pair(std::abs(static_cast<double>(probe) - knobs[i].origin), probe);
     });
     probes.erase(std::unique(probes.begin(), probes.end()), probes.end());
-    Setting setting(knobs.size());
     for (const int64_t probe : probes) {
       setting[i] = as_change(knobs[i], probe);
       if (!setting[i] || !passes(setting)) continue;
@@ -76,6 +76,7 @@ std::vector<Setting> turn_each(const Knobs& knobs, SettingTest passes) {
       found.push_back(setting);
       break;
     }
+    setting[i].reset();
   }
   return found;
 }

@@ -1,8 +1,10 @@
 #include "analysis/patch.h"
 
+#include <algorithm>
+
 #include "base/json_writer.h"
 #include "base/text.h"
-#include "input/documents.h"
+#include "input/json.h"
 
 namespace berth {
 namespace {
@@ -25,53 +27,50 @@ std::string wrapped(Steps steps, const std::string& value) {
   return steps.front() == "-" ? "[" + inner + "]" : "{" + json_string(steps.front()) + ":" + inner + "}";
 }
 
-// All steps but the last lead to something.
-void write_edited(JsonWriter& json, Value tree, Steps steps, const std::string& value) {
-  const bool is_list = tree.is_list();
-  const bool is_last = steps.size() == 1;
-  bool found = false;
-  int64_t index = 0;
-  is_list ? json.open_list() : json.open_map();
-  for (const Value member : tree) {
-    const bool is_target = steps.front() == (is_list ? std::to_string(index++) : member.key());
-    found = found || is_target;
-    if (is_target && is_last && value.empty()) continue;
-    if (!is_list) json.key(member.key());
-    if (!is_target) {
-      json.value(member);
-    } else if (is_last) {
-      json.raw(value);
-    } else {
-      write_edited(json, member, steps.subspan(1), value);
-    }
-  }
-  if (!found && !value.empty()) (is_list ? json : json.key(steps.front())).raw(value);
-  is_list ? json.close_list() : json.close_map();
+// way has the slots of the root and of each value down to the parent. A null value removes.
+void set_member(Document& document, std::span<const size_t> way, const std::string& step, Value value) {
+  std::vector<Value::Slot>& slots = document.slots();
+  Value::Slot& parent = slots[way.back()];
+  if (parent.kind != Value::Kind::List)
+    parent = {parent.key, {}, parent.extent, parent.line, Value::Kind::Map};
+  const Value old = child(Value(&parent), step);
+  const bool replaces = old.slot() != Value().slot();
+  const ptrdiff_t at = (replaces ? old.slot() : &parent + parent.extent) - slots.data();
+  const ptrdiff_t removed = replaces ? old.slot()->extent : 0;
+  const ptrdiff_t size = std::ssize(slots);
+  if (!value.is_null())
+    document.copy(value, parent.kind == Value::Kind::Map ? std::string_view(step) : std::string_view());
+  std::rotate(slots.begin() + at + removed, slots.begin() + size, slots.end());
+  slots.erase(slots.begin() + at, slots.begin() + at + removed);
+  for (const size_t around : way) slots[around].extent += static_cast<uint32_t>(std::ssize(slots) - size);
 }
 
 }  // namespace
 
-Result<Patched> apply_edits(DocumentPtr document, std::span<const Edit> edits) {
-  Patched result{std::move(document)};
+Result<Patched> apply_edits(const DocumentPtr& original, std::span<const Edit> edits) {
+  const auto document = std::make_shared<Document>();
+  document->copy(original->root(), {});
+  Patched result{document};
+  JsonParser parser;
   for (const Edit& edit : edits) {
-    const Value root = result.document->root();
     const Steps path = edit.path;
-    size_t present = 0;
-    while (present < path.size() && !value_at(root, path.first(present + 1)).is_null()) ++present;
-    const bool exists = present == path.size();
+    std::vector<size_t> way;
+    for (Value at = document->root(); !at.is_null();) {
+      way.push_back(static_cast<size_t>(at.slot() - document->slots().data()));
+      at = way.size() <= path.size() ? child(at, path[way.size() - 1]) : Value();
+    }
+    const bool exists = way.size() > path.size();
     if (!exists && edit.value.empty()) continue;
-    const Steps target = exists ? path : path.first(present + 1);
+    const Steps target = exists ? path : path.first(way.size());
     const std::string value = wrapped(path.subspan(target.size()), edit.value);
     result.patch.push_back({value.empty() ? "remove"
                             : exists      ? "replace"
                                           : "add",
                             json_pointer(target), value});
 
-    JsonWriter json;
-    write_edited(json, root, target, value);
-    const Result<std::vector<Document>> parsed = parse_documents(json.take(), "patch");
+    const Result<Value> parsed = value.empty() ? Value() : parser.parse(value);
     if (!parsed) return fail(parsed.error());
-    result.document = copy_document(parsed->front().root());
+    set_member(*document, std::span(way).first(target.size()), target.back(), *parsed);
   }
   return result;
 }

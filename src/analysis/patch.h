@@ -27,7 +27,7 @@ struct Patched {
 };
 
 // Applies the edits one after another.
-Result<Patched> apply_edits(DocumentPtr document, std::span<const Edit> edits);
+Result<Patched> apply_edits(const DocumentPtr& original, std::span<const Edit> edits);
 
 // A Null value if the path leads nowhere.
 Value value_at(Value tree, std::span<const std::string> path);

@@ -47,12 +47,8 @@ class PlacementKnobs {
         {{path_ / "priorityClassName"}});
   }
 
-  // The value that some node has and that is spelt most like the given one, if any is near.
-  std::string near_value(const Symbol& key, std::string_view given) const {
-    std::set<std::string_view> values;
-    for (const NodeId node : cluster_.nodes().present()) {
-      if (const Symbol* value = cluster_.nodes()[node].meta.labels->find(key)) values.insert(value->view());
-    }
+  // The value that is spelt most like the given one, if any is near.
+  static std::string near_value(const std::set<std::string_view>& values, std::string_view given) {
     if (values.contains(given)) return {};
     const std::string hint = did_you_mean(given, std::vector(values.begin(), values.end()));
     const auto named = std::ranges::find_if(
@@ -60,10 +56,24 @@ class PlacementKnobs {
     return named != values.end() ? std::string(*named) : std::string();
   }
 
+  // The values that nodes have for the keys of the nodeSelector.
+  Map<Symbol, std::set<std::string_view>> selectable_values() const {
+    Map<Symbol, std::set<std::string_view>> values;
+    for (const Value entry : spec_["nodeSelector"]) values.try_emplace(Symbol(entry.key()));
+    if (values.empty()) return values;
+    for (const NodeId node : cluster_.nodes().present()) {
+      for (const auto& [key, value] : *cluster_.nodes()[node].meta.labels) {
+        if (const auto found = values.find(key); found != values.end()) found->second.insert(value.view());
+      }
+    }
+    return values;
+  }
+
   void change_node_selector() {
+    const auto values = selectable_values();
     for (const Value entry : spec_["nodeSelector"]) {
       const Path path = path_ / "nodeSelector" / entry.key();
-      if (const std::string near = near_value(Symbol(entry.key()), entry.text()); !near.empty()) {
+      if (const std::string near = near_value(values.at(Symbol(entry.key())), entry.text()); !near.empty()) {
         add(fmt::format("change the nodeSelector {} from {} to {}", entry.key(), entry.text(), near),
             {{path, json_string(near)}}, Company::Alone);
       }

@@ -180,6 +180,16 @@ class Limits(unittest.TestCase):
         self.assert_read(having(500))
         self.assert_refused(having(501), ":1: Pod/default/web: it has more than 500 containers")
 
+    def test_the_search_for_fixes_gives_up_on_a_huge_pod_and_not_on_a_large_one(self):
+        def parts(count):
+            return [{**pod_spec("1")["containers"][0], "name": f"part-{i}"} for i in range(count)]
+
+        nodes = [node(f"n{i}") for i in range(100)]
+        for spec, searched in ({"containers": parts(20)}, True), ({"containers": parts(500)}, False), (
+                {"nodeSelector": {f"key-{i}": "yes" for i in range(3000)}}, False):
+            (judged,) = answer("check", nodes, [deployment("web", **spec)])["workloads"]
+            self.assertEqual((judged["verdict"], judged["fixesSearched"], bool(judged["fixes"])), ("pending", searched, searched))
+
     def test_a_large_map_is_quick_in_any_order(self):
         large = node("b", labels={f"k{999_999 - i}": "v" for i in range(200_000)})
         self.assert_read(as_json(large))
