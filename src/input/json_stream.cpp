@@ -75,6 +75,9 @@ class Splitter {
       if (*found && !brackets.closed() && opens_items(seen)) return list(brackets);
     } while (*found && !brackets.closed());
     const std::string_view json = text_.window().substr(0, brackets.offset());
+    // simdjson sets aside 14 times the text, which for the largest objects is more than a small machine
+    // allows.
+    if (options_.stream_items && json.size() > kMaxObjectBytes / 2) return NotJson{first_line};
     const Result<Value> root = parse(json, first_line);
     if (!root) return NotJson{first_line, root.error()};
     if (auto taken = deliver(&DocumentSink::document, *root, json, first_line); !taken)
