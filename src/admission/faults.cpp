@@ -1,10 +1,9 @@
 #include "admission/faults.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
-#include "base/json_writer.h"
 #include "base/text.h"
 
 namespace berth {
@@ -29,7 +28,7 @@ std::string_view name_of(Refusal::Cause cause) {
   return kNames[static_cast<size_t>(cause)];
 }
 
-std::string in_quotes(std::string_view text) { return JsonWriter().value(text).take(); }
+std::string in_quotes(std::string_view text) { return fmt::format("{:?}", text); }
 
 std::string resource_name(Kind kind) { return with_group(info(kind).plural, kind); }
 

@@ -33,7 +33,7 @@ class Faults {
 
 Refusal forbidden(Refusal::Cause cause, Kind kind, std::string_view name, std::string_view reason);
 
-// In double quotes, with escapes.
+// In double quotes, with escapes such as \n and \u200b, as the API server's are.
 std::string in_quotes(std::string_view text);
 // "deployments.apps", "pods".
 std::string resource_name(Kind kind);
