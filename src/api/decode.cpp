@@ -89,10 +89,13 @@ ObjectPtr read_body(Fields& f, Object head) {
 }
 
 // Validation has gaps, and spares what was stored before a rule came. A node or another object of the whole
-// cluster bears on every answer, so it is never used in part.
+// cluster bears on every answer, so it is never used in part. Nor is a pod placed by a part of its spec.
 bool could_be_a_tenants(const Object& object, const Problems& problems) {
-  const bool is_whole = object.kind != Kind::Pod || !static_cast<const Pod&>(object).spec->containers.empty();
-  return is_whole && !problems.malformed && !object.meta.uid.empty() && !object.meta.name.empty() &&
+  if (object.kind == Kind::Pod) {
+    const auto& pod = static_cast<const Pod&>(object);
+    if (pod.node_name.empty() || pod.spec->containers.empty()) return false;
+  }
+  return !problems.malformed && !object.meta.uid.empty() && !object.meta.name.empty() &&
          info(object.kind).scope == KindInfo::Scope::Namespace;
 }
 

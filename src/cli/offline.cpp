@@ -28,6 +28,7 @@ Result<> read_applied_files(const OfflineFlags& flags, const Needs& needs, Loade
   loaded.applied = Applied(needs.applied_documents);
   const InputOptions options{loaded.ns.view(), needs.applied_documents == Documents::Keep};
   const auto add = [&](const InputObject& input) {
+    if (input.unread) print_warning({"this is left out: " + input.unread->cause, input.source});
     return check_applied_kind(input).and_then([&] { return check_text_fields(input); }).map([&] {
       loaded.applied.add(input, loaded.ns.view());
     });

@@ -154,7 +154,12 @@ TEST(Decoding, OnlyWhatATenantCouldHaveStoredIsUsableInSpiteOfAProblem) {
   EXPECT_TRUE(limits("{name: a, uid: u}", "-1").is_usable());
   EXPECT_FALSE(limits("{name: a}", "-1").is_usable());
   EXPECT_FALSE(limits("{name: a, uid: u}", "2 cores").is_usable());
-  EXPECT_FALSE(decode_yaml(Kind::Pod, "metadata: {name: a, uid: u}").is_usable());
+  const auto pod = [](const std::string& spec) {
+    return decode_yaml(Kind::Pod, "metadata: {name: a, uid: u}\nspec: " + spec);
+  };
+  EXPECT_TRUE(pod("{nodeName: a, containers: [{}], preemptionPolicy: New}").is_usable());
+  EXPECT_FALSE(pod("{containers: [{}], preemptionPolicy: New}").is_usable());
+  EXPECT_FALSE(pod("{nodeName: a}").is_usable());
   EXPECT_FALSE(
       decode_yaml(Kind::Node, "metadata: {name: a, uid: u}\nspec: {taints: [{effect: New}]}").is_usable());
 }
