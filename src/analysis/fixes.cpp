@@ -29,7 +29,7 @@ int64_t values_in(const Manifest& manifest) { return manifest.document->root().s
 
 // Of copying, decoding and admitting it.
 int64_t reading_work(const Manifest& manifest) {
-  constexpr int64_t kValuesInAUnit = 16;
+  constexpr int64_t kValuesInAUnit = 6;
   constexpr int64_t kBytesInAUnit = 4096;
   int64_t bytes = 0;
   for (const Value::Slot& slot : std::span(manifest.document->root().slot(), values_in(manifest)))
