@@ -19,7 +19,6 @@ constexpr std::string_view kForTable =
 constexpr std::string_view kForWebPage = "; this is a web page, so download the raw file";
 constexpr std::string_view kForMessage = "; this is a command's message, so save only its standard output";
 constexpr std::string_view kForConflict = "; resolve the merge conflict";
-constexpr std::string_view kForSeparator = "; three plain dashes on a line of their own separate objects";
 
 constexpr auto kFileSigns = std::to_array<Sign>({
     {"NAME  ", kForTable},
@@ -33,7 +32,6 @@ constexpr auto kFileSigns = std::to_array<Sign>({
     {"Error from server", kForMessage},
     {"Warning: ", kForMessage},
     {"$ ", "; remove the line with the command"},
-    {"version https://git-lfs", "; this only points to the file, so run git lfs pull"},
 });
 
 constexpr auto kLineSigns = std::to_array<Sign>({
@@ -42,9 +40,7 @@ constexpr auto kLineSigns = std::to_array<Sign>({
     {"<<<<<<<", kForConflict},
     {"=======", kForConflict},
     {">>>>>>>", kForConflict},
-    {"--", kForSeparator},
-    {"\u2013", kForSeparator},
-    {"\u2014", kForSeparator},
+    {"--", "; three plain dashes on a line of their own separate objects"},
 });
 
 constexpr auto kCharacterSigns = std::to_array<Sign>({
