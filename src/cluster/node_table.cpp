@@ -58,7 +58,10 @@ void NodeTable::add_pod(const PodInfo& pod) {
 }
 
 void NodeTable::remove_pod(const PodInfo& pod) {
-  std::erase(slots_[pod.node].pods, &pod);
+  // From the back, since a transaction takes its pods off in reverse order.
+  auto& pods = slots_[pod.node].pods;
+  if (const auto found = std::find(pods.rbegin(), pods.rend(), &pod); found != pods.rend())
+    pods.erase(std::next(found).base());
   release_if_unused(pod.node);
 }
 
