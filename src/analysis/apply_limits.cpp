@@ -7,8 +7,6 @@
 namespace berth {
 namespace {
 
-// Of pods that are made from a template or copied, and of their claims.
-constexpr int64_t kMostMadeObjects = 500'000;
 constexpr size_t kMostContainers = 500;
 // The labels, taints and resources of all new nodes.
 constexpr int64_t kMostNewNodeEntries = int64_t{100} * kMostNewNodes;

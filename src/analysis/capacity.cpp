@@ -1,5 +1,6 @@
 #include "analysis/capacity.h"
 
+#include "analysis/apply_limits.h"
 #include "analysis/copier.h"
 #include "analysis/intake.h"
 #include "analysis/node_filling.h"
@@ -10,8 +11,7 @@
 namespace berth {
 namespace {
 
-// Where counting one by one stops. Each new claim costs a look at all volumes.
-constexpr int64_t kMostCountedPods = 1'000'000;
+// Counting one by one stops here, or at kMostMadeObjects pods. Each new claim costs a look at all volumes.
 constexpr int64_t kMostCountedClaims = 20'000;
 // Other seeds are tried until either of these is reached.
 constexpr int kMostSeeds = 5;
@@ -58,7 +58,7 @@ class CopyCount {
     for (const Manifest& manifest : manifests)
       add_new(result_.not_judged, copiers_.emplace_back(stage_, manifest).caveats());
     const int64_t claims = std::ranges::max_element(copiers_, {}, &Copier::claims_per_pod)->claims_per_pod();
-    const int64_t most = claims > 0 ? kMostCountedClaims / claims : kMostCountedPods;
+    const int64_t most = claims > 0 ? kMostCountedClaims / claims : kMostMadeObjects;
     for (std::vector<PodPtr> pods = admit_copy(); !pods.empty(); pods = admit_copy()) {
       if (result_.copies == 0 && divide(pods)) break;
       meter_("Placing copies", result_.copies, 0);
