@@ -75,6 +75,9 @@ class Splitter {
       if (*found && !brackets.closed() && opens_items(seen)) return list(brackets);
     } while (*found && !brackets.closed());
     const std::string_view json = text_.window().substr(0, brackets.offset());
+    // simdjson sets aside 14 times the text, which for the largest objects is more than a small machine
+    // allows.
+    if (options_.stream_items && json.size() > kMaxObjectBytes / 2) return NotJson{first_line};
     const Result<Value> root = parse(json, first_line);
     if (!root) return NotJson{first_line, root.error()};
     if (auto taken = deliver(&DocumentSink::document, *root, json, first_line); !taken)
@@ -133,9 +136,12 @@ class Splitter {
     return fail(next.error());
   }
 
-  // Leaves at least one item.
+  // Leaves at least one item. Finding that an item is not ordinary may take a look at the bytes of the
+  // largest, so the turns are rationed by the bytes that have been read.
   Result<> ordinary_items() {
-    if (options_.all_lines) return {};
+    constexpr size_t kFirstTurns = 16;
+    if (options_.all_lines || turns_ > kFirstTurns + consumed_ / kLargestOrdinaryItem) return {};
+    ++turns_;
     return read_ahead(
         [this](ParsedItem& item) {
           if (!parse_json_item(text_, item_parser_, item)) return false;
@@ -156,6 +162,7 @@ class Splitter {
     if (!root) return fail(root.error());
     if (auto taken = deliver(&DocumentSink::item, *root, json, line_); !taken) return taken;
     text_.consume(json.size());
+    consumed_ += json.size();
     line_ += brackets.lines();
     return {};
   }
@@ -213,6 +220,7 @@ class Splitter {
   void consume(size_t bytes) {
     line_ += count_lines(text_.window().substr(0, bytes));
     text_.consume(bytes);
+    consumed_ += bytes;
   }
 
   TextStream& text_;
@@ -221,6 +229,8 @@ class Splitter {
   JsonParser parser_;
   JsonParser item_parser_;  // for read_ahead's other thread
   int line_ = 1;            // of the start of the window
+  size_t consumed_ = 0;
+  size_t turns_ = 0;  // of ordinary_items()
   bool has_documents_ = false;
 };
 

@@ -1,81 +1,47 @@
 #include "input/text_stream.h"
 
-#include <fcntl.h>
 #include <iconv.h>
-#include <unistd.h>
+#include <simdjson.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <optional>
-#include <system_error>
 #include <utility>
 
 #include "base/text.h"
-#include "input/gzip.h"
+#include "input/compression.h"
 
 namespace berth {
 namespace {
 
-constexpr unsigned kPieceBytes = 128 * 1024;
+constexpr size_t kPieceBytes = size_t{128} << 10;
 constexpr size_t kLongestCharacter = 4;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kReplacement = "\xef\xbf\xbd";
 
-std::string system_cause() { return std::generic_category().message(errno); }
-
-// Takes over the descriptor.
-ByteReader file_reader(int descriptor, const std::string& name) {
-  const std::shared_ptr<void> closer(nullptr, [descriptor](void*) { close(descriptor); });
-  return [closer, descriptor, name](std::span<char> room) -> Result<size_t> {
-    size_t filled = 0;
-    while (filled < room.size()) {
-      const ssize_t count = ::read(descriptor, &room[filled], room.size() - filled);
-      if (count < 0) return fail("cannot be read: " + system_cause(), {name});
-      if (count == 0) break;
-      filled += static_cast<size_t>(count);
-    }
-    return filled;
-  };
-}
-
 // Loops over this many bytes are turned into vector instructions.
 constexpr size_t kVectorBytes = 128;
-
-size_t ascii_prefix(std::string_view text) {
-  size_t size = 0;
-  for (; size + kVectorBytes <= text.size(); size += kVectorBytes) {
-    char all = 0;
-    for (size_t i = 0; i < kVectorBytes; ++i) all = static_cast<char>(all | text.data()[size + i]);
-    if (static_cast<signed char>(all) < 0) break;
-  }
-  while (size < text.size() && static_cast<signed char>(text[size]) >= 0) ++size;
-  return size;
-}
 
 }  // namespace
 
 struct TextStream::State {
   Result<> extend();
-  Result<size_t> read_bytes(std::span<char> room);
-  Result<std::string_view> read_piece();
-  Result<> decode_utf16();
-  void append_utf8();
+  Result<> append_utf16();
+  void append_repaired();
   void unify_line_breaks(size_t from);
+  void drop_byte_order_marks(size_t from);
   char* room_for(size_t bytes);
-  void append(std::string_view more) { filled += more.copy(room_for(more.size()), more.size()); }
 
   std::string name;
-  std::string_view memory;
   ByteReader reader;
+  size_t piece_bytes = kPieceBytes;
   std::unique_ptr<void, decltype(&iconv_close)> utf16{nullptr, iconv_close};
   bool started = false;
   bool ended = false;
   bool at_line_start = true;
   bool after_carriage_return = false;
-  std::string raw;      // bytes that are not yet decoded
-  std::string decoded;  // UTF-8 that is not yet checked
-  std::string buffer;   // the window is from consumed to filled
+  std::string raw;     // bytes that are not yet decoded
+  std::string buffer;  // the window is from consumed to filled
   size_t consumed = 0;
   size_t filled = 0;
   std::optional<Error> error;
@@ -86,57 +52,29 @@ char* TextStream::State::room_for(size_t bytes) {
   return &buffer[filled];
 }
 
-Result<size_t> TextStream::State::read_bytes(std::span<char> room) {
-  if (reader) return reader(room);
-  const size_t count = memory.copy(room.data(), room.size());
-  memory.remove_prefix(count);
-  return count;
-}
-
-// Into the room after the window, where ASCII can stay.
-Result<std::string_view> TextStream::State::read_piece() {
-  const size_t size = reader ? kPieceBytes : std::min<size_t>(memory.size() + 1, kPieceBytes);
-  char* room = room_for(size);
-  return read_bytes({room, size}).map([&](size_t count) {
-    ended = count < size;
-    return std::string_view(room, count);
-  });
-}
-
-Result<> TextStream::State::decode_utf16() {
-  decoded.resize(2 * raw.size());
+Result<> TextStream::State::append_utf16() {
   char* from = raw.data();
-  char* to = decoded.data();
   size_t unread = raw.size();
-  size_t room = decoded.size();
+  size_t room = 2 * unread;
+  char* to = room_for(room);
   iconv(utf16.get(), &from, &unread, &to, &room);
   if (unread >= (ended ? 1 : kLongestCharacter))
     return fail("the UTF-16 text is damaged or cut short", {name});
-  decoded.resize(decoded.size() - room);
+  filled = static_cast<size_t>(to - buffer.data());
   raw.erase(0, raw.size() - unread);
   return {};
 }
 
-// Joined files leave a byte order mark at the start of a line. One elsewhere is the user's text.
-void TextStream::State::append_utf8() {
-  std::string& bytes = utf16 ? decoded : raw;
-  std::string_view rest = bytes;
-  while (!rest.empty()) {
-    if (const size_t plain = ascii_prefix(rest); plain > 0) {
-      append(rest.substr(0, plain));
-      at_line_start = rest[plain - 1] == '\n';
-      rest.remove_prefix(plain);
-      continue;
-    }
+// Leaves a character that the piece's end may have cut.
+void TextStream::State::append_repaired() {
+  std::string_view rest = raw;
+  while (rest.size() >= (ended ? 1 : kLongestCharacter) || utf8_size(rest) > 0) {
     const size_t size = utf8_size(rest);
-    if (size == 0 && rest.size() < kLongestCharacter && !ended) break;
-    if (!at_line_start || !rest.starts_with(kByteOrderMark)) {
-      append(size == 0 ? kReplacement : rest.substr(0, size));
-      at_line_start = false;
-    }
+    const std::string_view character = size == 0 ? kReplacement : rest.substr(0, size);
+    filled += character.copy(room_for(character.size()), character.size());
     rest.remove_prefix(std::max<size_t>(size, 1));
   }
-  bytes.erase(0, bytes.size() - rest.size());
+  raw.erase(0, raw.size() - rest.size());
 }
 
 // CRLF and CR become LF, which is all the same to YAML and JSON.
@@ -155,44 +93,64 @@ void TextStream::State::unify_line_breaks(size_t from) {
   }
 }
 
+// Joined files leave one at the start of a line. One elsewhere is the user's text.
+void TextStream::State::drop_byte_order_marks(size_t from) {
+  std::string_view rest(&buffer[from], filled - from);
+  for (filled = from; !rest.empty();) {
+    const bool drops = at_line_start && rest.starts_with(kByteOrderMark);
+    const size_t size = drops ? kByteOrderMark.size() : std::min(rest.find(kByteOrderMark, 1), rest.size());
+    if (!drops) {
+      if (rest.data() != &buffer[filled]) std::memmove(&buffer[filled], rest.data(), size);
+      filled += size;
+      at_line_start = buffer[filled - 1] == '\n';
+    }
+    rest.remove_prefix(size);
+  }
+}
+
+// A piece is read into the room after the window, where valid UTF-8 can stay.
 Result<> TextStream::State::extend() {
   std::memmove(buffer.data(), &buffer[consumed], filled - consumed);
   filled -= std::exchange(consumed, 0);
   const size_t old_end = filled;
-  const Result<std::string_view> piece = read_piece();
-  if (!piece) return fail(piece.error());
-  const bool first = !std::exchange(started, true);
-  if (first && (piece->starts_with("\xff\xfe") || piece->starts_with("\xfe\xff"))) {
+  const Result<size_t> count = reader({room_for(piece_bytes), piece_bytes});
+  if (!count) return fail(count.error());
+  ended = *count < piece_bytes;
+  const std::string_view piece(&buffer[filled], *count);
+  if (!std::exchange(started, true) && (piece.starts_with("\xff\xfe") || piece.starts_with("\xfe\xff"))) {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if (reinterpret_cast<intptr_t>(converter) == -1) return fail("this system cannot read UTF-16", {name});
     utf16.reset(converter);
   }
-  const size_t plain = utf16 || !raw.empty() ? 0 : ascii_prefix(*piece);
-  filled += plain;
-  if (plain > 0) at_line_start = buffer[filled - 1] == '\n';
-  raw += piece->substr(plain);
-  return (utf16 ? decode_utf16() : Result<>()).map([&] {
-    append_utf8();
-    unify_line_breaks(old_end);
-  });
+  if (utf16) {
+    raw += piece;
+    if (auto converted = append_utf16(); !converted) return converted;
+  } else if (raw.empty() && simdjson::validate_utf8(piece)) {
+    filled += piece.size();
+  } else {
+    raw += piece;
+    append_repaired();
+  }
+  unify_line_breaks(old_end);
+  drop_byte_order_marks(old_end);
+  return {};
 }
 
 Result<TextStream> TextStream::open(const std::string& path) {
-  const bool piped = path == "-";
   const std::string name = file_name(path);
-  const int descriptor =
-      piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return fail("cannot be opened: " + system_cause(), {name});
-  return TextStream(gunzipped(file_reader(descriptor, name), name), name);
+  const UnpackingLimit limit;
+  return open_bytes(path)
+      .and_then([&](ByteReader bytes) { return decompressed(limit.packed(std::move(bytes)), name, limit); })
+      .map([&](ByteReader bytes) { return TextStream(std::move(bytes), name); });
 }
 
-TextStream::TextStream(std::string_view text, std::string name) : state_(std::make_unique<State>()) {
+TextStream::TextStream(std::string_view text, std::string name)
+    : TextStream(bytes_of_text(text), std::move(name)) {
+  state_->piece_bytes = std::min(text.size() + 1, kPieceBytes);
+}
+
+TextStream::TextStream(ByteReader reader, std::string name) : state_(std::make_unique<State>()) {
   state_->name = std::move(name);
-  state_->memory = text;
-}
-
-TextStream::TextStream(ByteReader reader, std::string name)
-    : TextStream(std::string_view(), std::move(name)) {
   state_->reader = std::move(reader);
 }
 
@@ -229,8 +187,6 @@ Result<bool> TextStream::extend() {
   }
   return fail(*state_->error);
 }
-
-Result<size_t> TextStream::read_bytes(std::span<char> room) { return state_->read_bytes(room); }
 
 int count_lines(std::string_view text) {
   int count = 0;

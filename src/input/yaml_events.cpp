@@ -8,6 +8,7 @@
 #include <climits>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "input/limits.h"
 #include "input/remedies.h"
@@ -101,6 +102,7 @@ bool has_other_line_breaks(std::string_view text) {
 struct YamlEvents::State {
   void start(int line);
   Result<size_t> read(unsigned char* buffer, size_t room);
+  Result<> check_tag_directives() const;
   std::string_view recent_from(int line) const;
   std::string_view recent_line(int line) const;
   int last_line() const;
@@ -120,20 +122,38 @@ struct YamlEvents::State {
   int recent_first_line = 1;
   // Whether a new parser could take over, given the text from some line on.
   bool can_start_anew = true;
+  bool ends_last_line = false;
   bool has_marks = false;
   bool has_ended = false;
   std::string unmarked;  // the current scalar
 };
 
+// libyaml takes all of a document's in one step, so they are looked at whenever it asks for text.
+Result<> YamlEvents::State::check_tag_directives() const {
+  constexpr size_t kBuiltIn = 2;
+  const std::span directives(parser.tag_directives.start, parser.tag_directives.top);
+  const auto is_long = [](const yaml_tag_directive_t& each) {
+    return view(each.prefix).size() > kMaxTagPrefixBytes;
+  };
+  if (directives.size() <= kMaxTagDirectives + kBuiltIn && std::ranges::none_of(directives, is_long))
+    return {};
+  return fail(fmt::format("a document has more than {} %TAG directives, or one of more than {} bytes",
+                          kMaxTagDirectives, kMaxTagPrefixBytes),
+              {{}, first_line + static_cast<int>(parser.mark.line)});
+}
+
 Result<size_t> YamlEvents::State::read(unsigned char* buffer, size_t room) {
   if (bytes_read - object_start > kMaxObjectBytes) {
     return fail(fmt::format("an object is larger than {} MiB", kMaxObjectMebibytes), {{}, object_line});
   }
+  if (auto checked = check_tag_directives(); !checked) return fail(checked.error());
   while (text->window().empty()) {
     const Result<bool> more = text->extend();
     if (!more) return fail(more.error());
-    has_ended = !*more;
-    if (has_ended) return 0;
+    if (*more) continue;
+    const bool adds_break = !std::exchange(has_ended, true) && ends_last_line && !recent.ends_with('\n');
+    *buffer = '\n';
+    return adds_break ? 1 : 0;
   }
   const std::string_view piece = text->window().substr(0, room / kMostMarkedBytes);
   const size_t stale = recent.size() - std::min(recent.size(), room);
@@ -204,8 +224,10 @@ void YamlEvents::State::start(int line) {
   yaml_parser_set_input(&parser, feed, this);
 }
 
-YamlEvents::YamlEvents(TextStream& text, int first_line) : state_(std::make_unique<State>()) {
+YamlEvents::YamlEvents(TextStream& text, int first_line, bool ends_last_line)
+    : state_(std::make_unique<State>()) {
   state_->text = &text;
+  state_->ends_last_line = ends_last_line;
   state_->start(first_line);
 }
 
@@ -219,8 +241,10 @@ Result<> YamlEvents::advance() {
     yaml_event_delete(&state_->event);
     if (yaml_parser_parse(&state_->parser, &state_->event) == 0) return fail(state_->error());
     if (state_->event.type == YAML_DOCUMENT_START_EVENT &&
-        state_->event.data.document_start.tag_directives.start != nullptr)
+        state_->event.data.document_start.tag_directives.start != nullptr) {
       state_->can_start_anew = false;
+      if (auto checked = state_->check_tag_directives(); !checked) return checked;
+    }
     if (const std::optional<YamlEvent> event = translate(state_->event)) {
       current_ = *event;
       if (state_->has_marks) current_.text = state_->unmarked = without_marks(event->text);
