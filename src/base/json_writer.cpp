@@ -6,8 +6,19 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/unicode.h"
 
 namespace berth {
+namespace {
+
+// Past U+FFFF, JSON needs a pair of surrogates.
+std::string json_escape(uint32_t code) {
+  if (code <= 0xffff) return fmt::format("\\u{:04x}", code);
+  code -= 0x10000;
+  return fmt::format("\\u{:04x}\\u{:04x}", 0xd800 + (code >> 10U), 0xdc00 + (code & 0x3ffU));
+}
+
+}  // namespace
 
 void JsonWriter::separate() {
   if (std::exchange(after_value_, false)) out_ += ',';
@@ -49,12 +60,14 @@ JsonWriter& JsonWriter::value(std::string_view text) {
     const size_t size = byte < 0x80 ? 1 : utf8_size(text);
     if (byte == '"' || byte == '\\') {
       out_ += {'\\', text.front()};
-    } else if (byte < 0x20 || byte == 0x7f) {
-      out_ += fmt::format("\\u{:04x}", byte);
-    } else if (size == 1) {
+    } else if (byte >= ' ' && byte <= '~') {
       out_ += text.front();
+    } else if (size == 0) {
+      out_ += "\\ufffd";
+    } else if (const char32_t code = code_point(text.substr(0, size)); is_invisible(code)) {
+      out_ += json_escape(code);
     } else {
-      out_ += size == 0 ? "\\ufffd" : text.substr(0, size);
+      out_ += text.substr(0, size);
     }
     text.remove_prefix(size == 0 ? 1 : size);
   }

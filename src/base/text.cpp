@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/unicode.h"
+
 namespace berth {
 namespace {
 
@@ -90,16 +92,17 @@ size_t utf8_size(std::string_view text) {
 std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
-    const auto byte = static_cast<unsigned char>(text.front());
     const size_t size = utf8_size(text);
-    const bool c1_control = size == 2 && byte == 0xc2 && static_cast<unsigned char>(text[1]) < 0xa0;
-    if (size == 0 || byte < 0x20 || byte == 0x7f || c1_control) {
-      shown += fmt::format("\\x{:02x}", byte);
-      text.remove_prefix(1);
+    const std::string_view character = text.substr(0, std::max<size_t>(size, 1));
+    const uint32_t code = code_point(character);
+    if (size != 0 && !is_invisible(code)) {
+      shown += character;
+    } else if (size == 0 || code < 0xa0) {
+      for (const char byte : character) shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
     } else {
-      shown += text.substr(0, size);
-      text.remove_prefix(size);
+      shown += code <= 0xffff ? fmt::format("\\u{:04x}", code) : fmt::format("\\U{:08x}", code);
     }
+    text.remove_prefix(character.size());
   }
   return shown;
 }

@@ -3,18 +3,30 @@
 #include <algorithm>
 
 #include "base/json_writer.h"
+#include "base/text.h"
 #include "input/scalars.h"
 
 namespace berth {
 namespace {
 
-// A JSON string is a YAML string too.
+// JSON's escapes are YAML's too, but for the pairs of surrogates that it needs past U+FFFF.
+std::string double_quoted(std::string_view text) {
+  std::string out = "\"";
+  while (!text.empty()) {
+    const std::string_view character = text.substr(0, std::max<size_t>(utf8_size(text), 1));
+    const std::string json = JsonWriter().value(character).take();
+    out += character.size() == 4 ? printable(character) : json.substr(1, json.size() - 2);
+    text.remove_prefix(character.size());
+  }
+  return out + '"';
+}
+
 std::string string_text(std::string_view text) {
   const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
   const auto is_safe = [&](char c) { return is_letter(c) || (c >= '-' && c <= '9') || c == '_'; };
   const bool plain = !text.empty() && is_letter(text.front()) && std::ranges::all_of(text, is_safe) &&
                      !resolve_plain_scalar(text);
-  return plain ? std::string(text) : JsonWriter().value(text).take();
+  return plain ? std::string(text) : double_quoted(text);
 }
 
 std::string one_line(Value value) {

@@ -122,6 +122,14 @@ TEST(Text, ShowsControlCharactersInsteadOfObeyingThem) {
   EXPECT_EQ(printable("é\x1b[2J\xc2\x9b\xc0\xaf"), R"(é\x1b[2J\xc2\x9b\xc0\xaf)");
 }
 
+TEST(Text, WhatWouldHideOrReorderTextIsSpeltOut) {
+  const std::string text = "a\u202eb\u202c\u2066\u2069\u200b\u061c\u2028\ufeff\u00ad\uffff\U000e0041";
+  const std::string spelt = R"(a\u202eb\u202c\u2066\u2069\u200b\u061c\u2028\ufeff\u00ad\uffff)";
+  EXPECT_EQ(printable(text), spelt + R"(\U000e0041)");
+  EXPECT_EQ(JsonWriter().value(text + "\u009b").take(), '"' + spelt + R"(\udb40\udc41\u009b")");
+  EXPECT_EQ(printable("שלום 日本 \u00a0\u2027\u202f\U0001f600"), "שלום 日本 \u00a0\u2027\u202f\U0001f600");
+}
+
 TEST(Text, SuggestsOnlyANearWord) {
   const std::vector<std::string_view> words = {"explain", "simulate"};
   EXPECT_EQ(did_you_mean("simulaet", words), "; did you mean \"simulate\"?");

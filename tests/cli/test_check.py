@@ -238,13 +238,13 @@ spec:
 
 
 class Formats(unittest.TestCase):
-    HOSTILE = {**ROLLOUT, "metadata": {"name": 'a<&"%\n::error::\x1b', "namespace": "shop"}}
+    HOSTILE = {**ROLLOUT, "metadata": {"name": 'a<&"%\n::error::\x1b\u202e\uffff', "namespace": "shop"}}
     APPLIED = [deployment("fine", "1"), deployment("big", "1", 3), HOSTILE]
 
     def output(self, name):
         done = run("check", COMPLETE, self.APPLIED, "-o", name)
         self.assertEqual(done.returncode, 1)
-        self.assertNotIn("\x1b", done.stdout)
+        self.assertNotRegex(done.stdout, "[\x1b\u202e\uffff]")
         return done.stdout
 
     def test_text_has_a_line_for_each_workload_with_failures_first(self):

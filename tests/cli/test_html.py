@@ -49,6 +49,12 @@ class Pages(unittest.TestCase):
                 self.assertIn(MARKUP, page.texts("main")[0])
                 self.assertEqual((page.texts("img"), page.evaluate("document.title"), page.problems), ([], f"berth {command}", []))
 
+    def test_a_direction_override_in_a_name_is_spelt_out(self):
+        cluster = [node("a\u202eb\U000e0041"), *crowd("a\u202eb\U000e0041", 2)]
+        page = self.show("audit", cluster)
+        self.assertIn(r"a\u202eb\U000e0041", page.texts("main")[0])
+        self.assertNotIn("\u202e", page.evaluate("document.documentElement.outerHTML"))
+
     def test_without_scripts_it_shows_the_text_report(self):
         cluster = [node(MARKUP)]
         self.browser.call("Emulation.setScriptExecutionDisabled", value=True)

@@ -107,7 +107,7 @@ class HeatMap {
                      !name.includes(this.sought) && "dim"].filter(Boolean);
     cell.className = classes.join(" ");
     cell.style.setProperty("--heat", percent(Math.min(heat, 1)));
-    cell.setAttribute("aria-label", `${name}: ${text}`);
+    cell.setAttribute("aria-label", printable(`${name}: ${text}`));
     if (this.labelled) fill(cell, name, h("b", null, text));
     return classes;
   }

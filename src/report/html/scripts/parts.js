@@ -2,6 +2,15 @@
 
 const PAGE_ROWS = 25;
 
+// As printable() in base/text.h, but for newlines. Unescaped, these could hide or reorder the text around them.
+const INVISIBLE = /(?!\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+function escaped(character) {
+  const code = character.codePointAt(0);
+  const [prefix, digits] = code < 0x80 ? ["\\x", 2] : code <= 0xffff ? ["\\u", 4] : ["\\U", 8];
+  return prefix + code.toString(16).padStart(digits, "0");
+}
+const printable = (value) => (typeof value === "string" ? value.replace(INVISIBLE, escaped) : value);
+
 // "div.a.b" is a div of the classes a and b. Children may be nested lists; false, null and "" are left out.
 function h(spec, attributes, ...children) {
   const [tag, ...classes] = spec.split(".");
@@ -9,14 +18,14 @@ function h(spec, attributes, ...children) {
   if (classes.length) element.className = classes.join(" ");
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else element.setAttribute(name, value);
+    else element.setAttribute(name, printable(value));
   }
   return fill(element, children);
 }
 
 function fill(element, ...children) {
   element.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child || child === 0) element.append(child);
+  for (const child of children.flat(Infinity)) if (child || child === 0) element.append(printable(child));
   return element;
 }
 
