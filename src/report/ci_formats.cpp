@@ -1,5 +1,6 @@
 #include "report/ci_formats.h"
 
+#include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <set>
 
 #include "base/format.h"
@@ -139,18 +140,10 @@ std::string place_text(const Source& source, std::string_view rendered_from) {
   return rendered_from.empty() ? source.text() : fmt::format("{}, from {}", source.text(), rendered_from);
 }
 
-// XML has no way to write U+FFFE and U+FFFF.
 std::string xml_text(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    out += c == '&'   ? "&amp;"
-           : c == '<' ? "&lt;"
-           : c == '>' ? "&gt;"
-           : c == '"' ? "&quot;"
-                      : std::string(1, c);
-    if (out.ends_with("\xef\xbf\xbe") || out.ends_with("\xef\xbf\xbf")) out.back() = '\xbd';
-  }
-  return out;
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) lines.push_back(printable(line));
+  return boost::property_tree::xml_parser::encode_char_entities(join(lines, "\n"));
 }
 
 std::string ci_report(std::string_view format, std::string_view suite, std::span<const Remark> remarks) {

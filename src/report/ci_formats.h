@@ -28,7 +28,8 @@ std::string place_text(const Source& source, std::string_view rendered_from);
 // In the format "sarif" (2.1.0), "junit" (a test case for each remark) or "github" (workflow commands).
 std::string ci_report(std::string_view format, std::string_view suite, std::span<const Remark> remarks);
 
-// For an element's content or a quoted attribute, in XML or HTML. Its lines must be printable().
+// For an element's content or a quoted attribute, in XML or HTML. Each line is made printable(), which leaves
+// no character that XML forbids.
 std::string xml_text(std::string_view text);
 
 }  // namespace berth
