@@ -20,7 +20,8 @@ std::string audit_report(const Audit& result, const AuditFlags& flags) {
   if (format == "json") return audit_json(result);
   if (format == "html") return html_page({"audit", audit_json(result), audit_text(result, breadth)});
   const std::vector<std::string>& files = flags.offline.cluster_files;
-  const Source source = files.empty() || files.front() == "-" ? Source() : Source{files.front(), 1};
+  const Source source =
+      files.empty() ? Source() : Source{files.front() == "-" ? "standard input" : files.front(), 1};
   return ci_report(format, "berth audit", audit_remarks(result, source));
 }
 
