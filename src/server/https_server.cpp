@@ -12,11 +12,13 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
+#include <cassert>
 #include <mutex>
 #include <thread>
 
 #include "base/log.h"
 #include "base/text.h"
+#include "server/page_allocator.h"
 #include "server/tls_context.h"
 
 namespace berth {
@@ -27,9 +29,12 @@ namespace http = boost::beast::http;
 using asio::ip::tcp;
 using boost::system::error_code;
 using Clock = std::chrono::steady_clock;
+using Body = http::basic_string_body<char, std::char_traits<char>, PageAllocator<char>>;
 
 constexpr Duration kLinger = std::chrono::seconds(2);
 constexpr Duration kAcceptPause = std::chrono::milliseconds(100);
+constexpr Duration kBetweenWarnings = std::chrono::seconds(10);
+constexpr size_t kTlsRecordBytes = size_t{16} << 10;
 
 // Carries answers from other threads to the server's, for as long as there is one.
 struct Mailbox {
@@ -37,17 +42,27 @@ struct Mailbox {
   asio::io_context* io = nullptr;
 };
 
+class Session;
+
 // What a server's sessions share.
 struct Service {
+  // Closes connections until the bodies are within their limit.
+  void shed_bodies();
+
   ServerLimits limits;
   HttpHandler handler;
+  HeaderHandler header_handler;
   std::shared_ptr<Mailbox> mailbox = std::make_shared<Mailbox>();
+  // A session is owned by its pending operations, so all that it holds is freed as soon as it is closed.
+  std::vector<std::weak_ptr<Session>> sessions;
+  size_t all_bodies_bytes = 0;
+  Clock::time_point next_warning;
 };
 
 // One connection: a handshake, then requests one at a time, each step under a deadline.
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  Session(tcp::socket socket, asio::ssl::context& tls, const Service& service)
+  Session(tcp::socket socket, asio::ssl::context& tls, Service& service)
       : service_(service), stream_(std::move(socket), tls), deadline_(stream_.get_executor()) {}
 
   void start() {
@@ -59,11 +74,13 @@ class Session : public std::enable_shared_from_this<Session> {
     error_code ignored;
     stream_.next_layer().close(ignored);
     deadline_.cancel();
+    count_body(0);
   }
 
   bool is_open() const { return stream_.next_layer().is_open(); }
   // Since when it has waited for its client; the far future while it waits for the handler.
   Clock::time_point waiting_since() const { return handling_ ? Clock::time_point::max() : step_began_; }
+  size_t arriving_bytes() const { return handling_ ? 0 : body_bytes_; }
 
  private:
   // One type for every completion, so that each of Asio's operations is compiled once.
@@ -75,6 +92,14 @@ class Session : public std::enable_shared_from_this<Session> {
 
   Next then(void (Session::*step)(error_code)) { return {shared_from_this(), step}; }
 
+  void count_body(size_t bytes) {
+    assert(service_.all_bodies_bytes >= body_bytes_);
+    service_.all_bodies_bytes = service_.all_bodies_bytes - std::exchange(body_bytes_, bytes) + bytes;
+  }
+
+  // No read may be under way.
+  void drop_body() { Body::value_type().swap(parser_->get().body()); }
+
   void allow(Duration time) {
     if (!is_open()) return;
     step_began_ = Clock::now();
@@ -85,6 +110,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void on_deadline(error_code error) {
     if (error || deadline_.expiry() > Clock::now()) return;
     if (!handling_) return close();
+    if (fallback_) return write(*std::exchange(fallback_, std::nullopt));
     const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(service_.limits.step);
     refuse(HttpStatus::GatewayTimeout, fmt::format("there was no answer within {} s", seconds.count()));
   }
@@ -105,8 +131,31 @@ class Session : public std::enable_shared_from_this<Session> {
 
   void on_header(error_code error) {
     if (error) return on_read_error(error);
+    const http::request<Body>& message = parser_->get();
+    std::optional<HttpTarget> target = parse_target(message.target());
+    if (!target) return refuse(HttpStatus::BadRequest, "the path or the query is malformed");
+    request_ = {message.method_string(), std::move(*target), {}, {}, certificates_};
+    for (const auto& field : message)
+      request_.headers.push_back({lower_case(field.name_string()), field.value()});
+    keep_alive_ = message.keep_alive();
+    if (const auto response = service_.header_handler ? service_.header_handler(request_) : std::nullopt) {
+      keep_alive_ = keep_alive_ && parser_->is_done();
+      return write(*response);
+    }
     allow(service_.limits.step);
-    http::async_read(stream_, input_, *parser_, then(&Session::on_request));
+    // Beast reads no more at a time than the buffer has room for.
+    if (!parser_->is_done()) input_.reserve(std::min(kTlsRecordBytes, input_.max_size()));
+    on_body(error);
+  }
+
+  void on_body(error_code error) {
+    if (!is_open()) return;
+    if (error) return on_read_error(error);
+    count_body(parser_->get().body().size());
+    service_.shed_bodies();
+    if (!is_open()) return;
+    if (parser_->is_done()) return hand_over();
+    http::async_read_some(stream_, input_, *parser_, then(&Session::on_body));
   }
 
   void on_read_error(error_code error) {
@@ -123,19 +172,13 @@ class Session : public std::enable_shared_from_this<Session> {
     malformed ? refuse(HttpStatus::BadRequest, "this is not HTTP/1.1: " + error.message()) : close();
   }
 
-  void on_request(error_code error) {
-    if (error) return on_read_error(error);
-    http::request<http::string_body>& message = parser_->get();
-    std::optional<HttpTarget> target = parse_target(message.target());
-    if (!target) return refuse(HttpStatus::BadRequest, "the path or the query is malformed");
-    HttpRequest request{
-        message.method_string(), std::move(*target), {}, std::move(message.body()), certificates_};
-    for (const auto& field : message)
-      request.headers.push_back({lower_case(field.name_string()), field.value()});
-    keep_alive_ = message.keep_alive();
+  // The body stays counted until it is answered.
+  void hand_over() {
+    request_.body = std::string_view(parser_->get().body());
+    drop_body();
     handling_ = true;
     allow(service_.limits.step);
-    service_.handler(std::move(request), responder(++requests_));
+    service_.handler(std::move(request_), responder(++requests_));
   }
 
   Respond responder(uint64_t request) {
@@ -144,9 +187,15 @@ class Session : public std::enable_shared_from_this<Session> {
       if (mailbox->io == nullptr) return;
       asio::post(*mailbox->io, [weak, request, answer = std::move(response)] {
         const std::shared_ptr<Session> session = weak.lock();
-        if (session && session->handling_ && session->requests_ == request) session->write(answer);
+        if (session && session->handling_ && session->requests_ == request) session->take(answer);
       });
     };
+  }
+
+  void take(const HttpResponse& answer) {
+    if (!answer.fallback_after) return write(answer);
+    fallback_ = answer;
+    allow(std::min(*answer.fallback_after, service_.limits.step));
   }
 
   void refuse(HttpStatus status, const std::string& cause) {
@@ -156,6 +205,9 @@ class Session : public std::enable_shared_from_this<Session> {
 
   void write(const HttpResponse& response) {
     handling_ = false;
+    fallback_.reset();
+    drop_body();
+    count_body(0);
     const std::string_view reason = http::obsolete_reason(static_cast<http::status>(response.status));
     output_ = fmt::format(
         "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nX-Content-Type-Options: nosniff\r\n"
@@ -183,19 +235,40 @@ class Session : public std::enable_shared_from_this<Session> {
     stream_.next_layer().async_read_some(input_.prepare(input_.max_size()), then(&Session::drain));
   }
 
-  const Service& service_;
+  Service& service_;
   asio::ssl::stream<tcp::socket> stream_;
   asio::steady_timer deadline_;
   Clock::time_point step_began_;
   std::vector<std::string> certificates_;
   // The bound also covers what the parser does not count: a chunk's extensions, and trailers.
   boost::beast::flat_buffer input_{service_.limits.header_bytes};
-  std::optional<http::request_parser<http::string_body>> parser_;
+  std::optional<http::request_parser<Body>> parser_;
+  HttpRequest request_;
+  // Its part of the service's all_bodies_bytes.
+  size_t body_bytes_ = 0;
+  std::optional<HttpResponse> fallback_;
   std::string output_;
   uint64_t requests_ = 0;
   bool handling_ = false;
   bool keep_alive_ = false;
 };
+
+// The largest goes first, so that an ordinary request gets past any number of stalled ones.
+void Service::shed_bodies() {
+  while (all_bodies_bytes > limits.all_bodies_bytes) {
+    const auto largest = std::ranges::max_element(sessions, {}, [](const std::weak_ptr<Session>& weak) {
+      const std::shared_ptr<Session> session = weak.lock();
+      return session ? session->arriving_bytes() : 0;
+    });
+    // The sum was within the limit until an arriving body grew.
+    assert(largest != sessions.end() && largest->lock()->arriving_bytes() > 0);
+    largest->lock()->close();
+    if (Clock::now() < next_warning) continue;
+    next_warning = Clock::now() + kBetweenWarnings;
+    log_warning("Closing connections: their bodies take too much memory",
+                {{"limit", limits.all_bodies_bytes}});
+  }
+}
 
 class BeastServer final : public HttpsServer {
  public:
@@ -258,11 +331,17 @@ class BeastServer final : public HttpsServer {
   }
 
   bool make_room() {
-    std::erase_if(sessions_, [](const std::shared_ptr<Session>& session) { return !session->is_open(); });
-    if (sessions_.size() < service_.limits.connections) return true;
-    const auto longest = std::ranges::min_element(sessions_, {}, &Session::waiting_since);
-    if (longest == sessions_.end() || (*longest)->waiting_since() == Clock::time_point::max()) return false;
-    (*longest)->close();
+    std::vector<std::weak_ptr<Session>>& sessions = service_.sessions;
+    std::erase_if(sessions, [](const std::weak_ptr<Session>& each) {
+      return each.expired() || !each.lock()->is_open();
+    });
+    if (sessions.size() < service_.limits.connections) return true;
+    const auto waiting_since = [](const std::weak_ptr<Session>& each) {
+      return each.lock()->waiting_since();
+    };
+    const auto longest = std::ranges::min_element(sessions, {}, waiting_since);
+    if (longest == sessions.end() || waiting_since(*longest) == Clock::time_point::max()) return false;
+    longest->lock()->close();
     return true;
   }
 
@@ -272,8 +351,9 @@ class BeastServer final : public HttpsServer {
     socket.set_option(tcp::no_delay(true), ignored);
     try {
       asio::ssl::context tls(tls_.current().release());
-      sessions_.push_back(std::make_shared<Session>(std::move(socket), tls, service_));
-      sessions_.back()->start();
+      const auto session = std::make_shared<Session>(std::move(socket), tls, service_);
+      service_.sessions.push_back(session);
+      session->start();
     } catch (const boost::system::system_error& error) {
       log_warning("Dropped a connection", {{"err", error.what()}});
     }
@@ -284,7 +364,6 @@ class BeastServer final : public HttpsServer {
   asio::io_context io_;
   tcp::acceptor acceptor_{io_};
   asio::steady_timer pause_{io_};
-  std::vector<std::shared_ptr<Session>> sessions_;
   bool full_ = false;
   uint16_t port_ = 0;
   std::thread thread_;
@@ -292,14 +371,21 @@ class BeastServer final : public HttpsServer {
 
 }  // namespace
 
-Result<std::unique_ptr<HttpsServer>> HttpsServer::start(const ListenOptions& options, HttpHandler handler) {
+bool is_loopback(const std::string& address) {
+  error_code error;
+  return asio::ip::make_address(address, error).is_loopback();
+}
+
+Result<std::unique_ptr<HttpsServer>> HttpsServer::start(const ListenOptions& options, HttpHandler handler,
+                                                        HeaderHandler header_handler) {
   error_code error;
   const asio::ip::address address = asio::ip::make_address(options.address, error);
   if (error) return fail(fmt::format("\"{}\" is not an IP address", printable(options.address)));
   Result<TlsContext> tls = TlsContext::open(options.tls);
   if (!tls) return fail(tls.error());
   try {
-    auto server = std::make_unique<BeastServer>(std::move(*tls), Service{options.limits, std::move(handler)});
+    auto server = std::make_unique<BeastServer>(
+        std::move(*tls), Service{options.limits, std::move(handler), std::move(header_handler)});
     error = server->serve({address, options.port}, options.share_port);
     if (!error) return server;
   } catch (const boost::system::system_error& thrown) {

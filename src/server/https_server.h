@@ -13,11 +13,15 @@ namespace berth {
 class HttpsServer {
  public:
   // It is listening when this returns. Its thread inherits the caller's signal mask.
-  static Result<std::unique_ptr<HttpsServer>> start(const ListenOptions& options, HttpHandler handler);
+  static Result<std::unique_ptr<HttpsServer>> start(const ListenOptions& options, HttpHandler handler,
+                                                    HeaderHandler header_handler = {});
   // Closes every connection. The handler is not called after it.
   virtual ~HttpsServer() = default;
 
   virtual uint16_t port() const = 0;
 };
+
+// Whether it is an IP address that only this machine can reach.
+bool is_loopback(const std::string& address);
 
 }  // namespace berth

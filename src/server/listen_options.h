@@ -25,6 +25,9 @@ struct TlsOptions {
 struct ServerLimits {
   size_t header_bytes = size_t{64} << 10;
   size_t body_bytes = size_t{4} << 20;
+  // Of all bodies that are arriving or wait for an answer. Past it, the connection of the largest one that is
+  // still arriving is closed.
+  size_t all_bodies_bytes = size_t{32} << 20;
   // At the limit, the connection that has waited longest for its client makes room for a new one.
   size_t connections = 512;
   // For a handshake, the first header, a body, the handler, and writing the response; each.

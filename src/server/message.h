@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/time.h"
+
 namespace berth {
 
 struct HttpField {
@@ -55,11 +57,17 @@ struct HttpResponse {
   std::string body;
   // Must outlive the server: use a constant.
   std::string_view content_type = "text/plain; charset=utf-8";
+  // Makes it a fallback, which is sent only if no other answer has been given within this time.
+  std::optional<Duration> fallback_after;
 };
 
-// Safe on any thread and at any time, also once the server is gone. Only the first call counts.
+// Safe on any thread and at any time, also once the server is gone. Only the first answer that is sent
+// counts.
 using Respond = std::function<void(HttpResponse)>;
 // Runs on the server's thread, so it must not block.
 using HttpHandler = std::function<void(HttpRequest, Respond)>;
+// Sees each request before its body is read, on the server's thread. If it answers, the body is never kept,
+// and the handler is not called.
+using HeaderHandler = std::function<std::optional<HttpResponse>(const HttpRequest&)>;
 
 }  // namespace berth

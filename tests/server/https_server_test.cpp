@@ -114,6 +114,57 @@ TEST_F(Server, AnAnswerMayComeLaterFromAnotherThreadAndOnlyTheFirstCounts) {
   EXPECT_EQ(patient.get("/next").body, "GET /next q= h= ");
 }
 
+TEST_F(Server, AFallbackIsSentOnlyIfNoAnswerComesInTime) {
+  const uint16_t port = start([](const HttpRequest& request, const Respond& respond) {
+    const bool answers = request.target.path == "/answered";
+    respond({.body = "fallback", .fallback_after = answers ? Duration(1h) : Duration(1ms)});
+    if (answers) respond({.body = "answer"});
+  });
+  TlsClient client(port);
+  EXPECT_EQ(client.get("/answered").body, "answer");
+  EXPECT_EQ(client.get("/unanswered").body, "fallback");
+  EXPECT_EQ(client.get("/answered").body, "answer");
+}
+
+TEST_F(Server, ARequestCanBeAnsweredBeforeItsBodyIsRead) {
+  server = HttpsServer::start(options, echo, [](const HttpRequest& request) {
+             return request.target.path == "/open" ? std::nullopt
+                                                   : std::optional(HttpResponse{HttpStatus::Unauthorized});
+           }).value();
+  TlsClient client(server->port());
+  EXPECT_EQ(client.get("/shut").status, 401);
+  EXPECT_EQ(client.get("/open").status, 200);
+  EXPECT_EQ(client.get("/shut", "Content-Length: 1000\r\n").status, 401);
+  EXPECT_TRUE(client.is_closed_by_server());
+}
+
+TEST_F(Server, WhenBodiesTakeTooMuchTheLargestThatIsArrivingMakesRoom) {
+  options.limits = {.all_bodies_bytes = 1000, .step = 1h};
+  const uint16_t port = start_deferring();
+  const auto post = [](const std::string& path, size_t size, size_t sent) {
+    return fmt::format("POST {} HTTP/1.1\r\nContent-Length: {}\r\n\r\n{}", path, size,
+                       std::string(sent, 'x'));
+  };
+  TlsClient being_answered(port);
+  being_answered.send(post("/later", 500, 500));
+  const Respond respond = deferred.get_future().get();
+  TlsClient small(port);
+  small.send(post("/", 201, 200));
+  TlsClient large(port);
+  large.send(post("/", 900, 400));
+  EXPECT_TRUE(large.is_closed_by_server());
+  EXPECT_EQ(small.send("x").receive().status, 200);
+  respond({});
+  EXPECT_EQ(being_answered.receive().status, 200);
+  EXPECT_EQ(TlsClient(port).send(post("/", 1000, 1000)).receive().status, 200);
+}
+
+TEST(Address, IsLoopbackOnlyIfNoOtherMachineCanReachIt) {
+  for (const char* address : {"127.0.0.1", "127.8.0.2", "::1"}) EXPECT_TRUE(is_loopback(address)) << address;
+  for (const char* address : {"0.0.0.0", "::", "192.0.2.1", "localhost", ""})
+    EXPECT_FALSE(is_loopback(address)) << address;
+}
+
 TEST_F(Server, AnAnswerThatOutlivesTheServerIsDropped) {
   TlsClient client(start_deferring());
   client.send(later);
