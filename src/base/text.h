@@ -26,7 +26,8 @@ std::string counted(int64_t count, std::string_view noun);
 // The bytes in the UTF-8 character that text starts with, or 0 if it is malformed.
 size_t utf8_size(std::string_view text);
 
-// Text that a terminal shows and does not obey: control characters and malformed bytes become \xNN.
+// Text that a terminal shows and does not obey: control characters and malformed bytes become \xNN, and
+// other invisible characters, such as direction overrides, \uNNNN or \UNNNNNNNN.
 std::string printable(std::string_view text);
 
 // `; did you mean "X"?` for the candidate nearest to word, or nothing if none is near.

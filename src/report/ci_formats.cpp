@@ -1,12 +1,12 @@
 #include "report/ci_formats.h"
 
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/crc.hpp>
 #include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <map>
 #include <set>
 
 #include "base/format.h"
-#include "base/hash.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 
@@ -72,6 +72,14 @@ std::string sarif_message(std::string text) {
   return text;
 }
 
+// The same in every release, and whatever the message says.
+std::string fingerprint_of(const Remark& remark) {
+  const std::string text = remark.rule + "/" + remark.subject;
+  boost::crc_32_type crc;
+  crc.process_bytes(text.data(), text.size());
+  return fmt::format("{:08x}", crc.checksum());
+}
+
 void write_rule(JsonWriter& json, std::string_view suite, std::string_view rule) {
   json.open_map().field("id", rule);
   const std::string title = fmt::format("{}: {}", suite, rule);
@@ -133,7 +141,7 @@ std::string sarif_of(std::string_view suite, std::span<const Remark> remarks) {
     json.key("message").open_map().field("text", sarif_message(whole_text(remark))).close_map();
     write_location(json, remark);
     // Left to itself, GitHub tells the alerts of a rule apart by their lines, and many results share one.
-    const std::string identity = fmt::format("{:016x}", hash_text(remark.rule + "/" + remark.subject));
+    const std::string identity = fingerprint_of(remark);
     json.key("partialFingerprints").open_map();
     json.field("primaryLocationLineHash", fmt::format("{}:{}", identity, ++occurrences[identity]))
         .close_map();
