@@ -34,6 +34,12 @@ void Watcher::catch_up() {
   resume();
 }
 
+bool Watcher::is_current() const {
+  if (optional_ || !caught_up_) return caught_up_;
+  if (version_.empty() || retry_.is_set()) return false;
+  return failures_ == 0 || loop_.now() - watch_started_ >= kHealthyWatch;
+}
+
 void Watcher::resume() {
   if (!version_.empty()) return watch();
   ++lists_;

@@ -42,6 +42,8 @@ class Watcher {
   void catch_up();
   // Whether the sink has all that the server had at the last catch_up().
   bool is_caught_up() const { return caught_up_; }
+  // Whether it has caught up, and has had no failure since from which it is yet to recover.
+  bool is_current() const;
   Kind kind() const { return kind_; }
 
  private:

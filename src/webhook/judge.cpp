@@ -51,8 +51,10 @@ class Judge {
       const std::optional<Refusal> refusal = admit_pod(scene_.cluster(), scene_.settings(), pod).refusal;
       if (refusal && !refusal->may_pass()) return object_to(subject, pod, *refusal, !same_pods && !shrinks);
     }
-    if (!subject.is_from_template() && revision.replicas() <= kMostReplicasToPlay)
-      warn_of_rollout(subject.manifest);
+    if (subject.is_from_template()) return;
+    if (revision.replicas() <= kMostReplicasToPlay) return warn_of_rollout(subject.manifest);
+    answer_.warnings.push_back(fmt::format("{}: room and quota were not checked for more than {} pods",
+                                           title(workload), kMostReplicasToPlay));
   }
 
   ReviewAnswer take() { return std::move(answer_); }
@@ -72,6 +74,8 @@ class Judge {
     if (refusal.cause == Refusal::Cause::NodeSelector &&
         !namespace_node_selector(cluster, scene_.settings(), ns).of_project)
       return "the API server runs without PodNodeSelector";
+    if (refusal.cause == Refusal::Cause::PodSecurity && !rules_.no_pod_security_exemptions)
+      return "the API server exempts them from Pod Security";
     for (const NotJudged& each : caveats_of(cluster, scene_.settings(), pod).not_judged) {
       const std::string name = each.subject.substr(each.subject.find('/') + 1);
       const bool ignored = each.subject.starts_with("Mutating") &&
@@ -129,7 +133,10 @@ ReviewAnswer judge_review(Scene& scene, const WebhookRules& rules, const ReviewR
   Judge judge(scene, rules);
   for (const ReviewedWorkload& each : std::span(workloads).first(std::min(workloads.size(), kMostWorkloads)))
     judge.judge(each, namesake(before, each.workload()));
-  return judge.take();
+  ReviewAnswer answer = judge.take();
+  if (workloads.size() > kMostWorkloads)
+    answer.warnings.push_back(fmt::format("only the first {} workloads were checked", kMostWorkloads));
+  return answer;
 }
 
 }  // namespace berth

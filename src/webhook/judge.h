@@ -15,6 +15,9 @@ struct WebhookRules {
   std::vector<Profile> profiles;
   // The mutating webhook configurations and policies that cannot save a pod from a refusal, by name.
   std::vector<std::string> ignored_mutators;
+  // The API server's configuration can exempt namespaces, users and runtime classes from Pod Security, and no
+  // object shows that. This is the operator's word that none applies to what is sent here.
+  bool no_pod_security_exemptions = false;
 };
 
 // The scene ends as it began.

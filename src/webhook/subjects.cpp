@@ -81,7 +81,8 @@ std::vector<ReviewedWorkload> template_workloads(const InputObject& input, std::
     const Value source = written[index++];
     const std::optional<Manifest> manifest = workload_manifest(object);
     const Value spec = manifest ? pod_spec_of(source, manifest->object->kind) : Value();
-    if (manifest && spec.is_map())
+    // A parameter can name another namespace, whose rules are not for this one's users to see.
+    if (manifest && spec.is_map() && manifest->object->meta.ns == ns)
       workloads.push_back({*manifest, spec, brings_rules || has_parameter(source["metadata"]["namespace"])});
     return {};
   };

@@ -1,116 +1,99 @@
 #include "webhook/webhook_service.h"
 
+#include <atomic>
 #include <csignal>
-#include <deque>
 
 #include "base/log.h"
 #include "client/signals.h"
-#include "input/json.h"
 #include "server/https_server.h"
-#include "webhook/watched_scene.h"
+#include "webhook/admission_reviewer.h"
 
 namespace berth {
 namespace {
 
 using namespace std::chrono_literals;
 
-// An apply may loosen a LimitRange just before it sends a workload, and the cache hears of that a little
-// later. So a refusal is held back for this long, and then judged again.
-constexpr Duration kSecondLookAfter = 250ms;
-// The API server gives up after 10 s by default.
-constexpr Duration kLongestWait = 5s;
 // A review holds the old object and the new, of up to 3 MiB each.
 constexpr size_t kLargestReview = size_t{7} << 20;
 // Longer than the API server's 90 s, so that it never sends a review down a connection that is closing.
 constexpr Duration kLongestIdle = 120s;
+// A loop turns at least once a second. One that has not for this long is stuck.
+constexpr Duration kLongestTurn = 35s;
+constexpr Duration kBetweenRejections = 60s;
 
-struct Call {
-  HttpRequest request;
-  Respond respond;
-  Instant arrived;
-};
-
-// For the loop's thread.
-class Desk {
+// Answers, from the headers alone, all but a proven caller's review. So nobody else can make the webhook keep
+// a body, and a probe waits for no review. For the server's thread, but for note_turn().
+class Router {
  public:
-  Desk(Loop& loop, WebhookOptions options)
-      : loop_(loop),
-        rules_(std::move(options.rules)),
-        cache_(loop, options.api_server, std::move(options.settings)) {}
+  Router(const Loop& loop, Callers callers)
+      : loop_(loop), callers_(std::move(callers)), last_turn_(loop.now()) {}
 
-  void take(Call call) {
-    const std::string& path = call.request.target.path;
-    if (path == "/healthz") return call.respond({HttpStatus::Ok, "ok"});
-    if (path == "/readyz") {
-      return call.respond(
-          cache_.is_ready() ? HttpResponse{HttpStatus::Ok, "ok"}
-                            : HttpResponse{HttpStatus::InternalError, "the cluster has not been read yet\n"});
-    }
-    if (path != "/validate") return call.respond({HttpStatus::NotFound, "reviews go to /validate\n"});
-    if (call.request.method != "POST") return call.respond({HttpStatus::MethodNotAllowed, "use POST\n"});
-    if (answer(call, Look::First)) return;
-    held_.emplace_back(loop_.now() + kSecondLookAfter, std::move(call));
-    second_look_.set_by(held_.front().first);
+  void note_turn(bool cache_is_current) {
+    last_turn_ = loop_.now();
+    cache_is_current_ = cache_is_current;
+  }
+
+  std::optional<HttpResponse> route(const HttpRequest& request) {
+    constexpr std::string_view kWithToken = "/validate/";
+    const std::string_view path = request.target.path;
+    if (path == "/healthz" || path == "/readyz") return probe(path == "/readyz");
+    if (path != "/validate" && !path.starts_with(kWithToken))
+      return HttpResponse{HttpStatus::NotFound, "reviews go to /validate\n"};
+    if (!callers_.admit(path.substr(std::min(path.size(), kWithToken.size())), request.certificates))
+      return reject();
+    if (request.method != "POST") return HttpResponse{HttpStatus::MethodNotAllowed, "use POST\n"};
+    return std::nullopt;
   }
 
  private:
-  enum class Look : uint8_t { First, Second };
-
-  ReviewAnswer judge(const ReviewRequest& request, Instant arrived) {
-    if (!cache_.is_ready())
-      return {.warnings = {"berth has not read the cluster yet, and did not check this"}};
-    if (loop_.now() - arrived > kLongestWait) return {.warnings = {"berth is busy, and did not check this"}};
-    return judge_review(cache_.scene(), rules_, request);
+  HttpResponse probe(bool needs_cache) const {
+    if (loop_.now() - last_turn_.load() > kLongestTurn)
+      return {HttpStatus::InternalError, "the judging is stuck\n"};
+    if (needs_cache && !cache_is_current_)
+      return {HttpStatus::InternalError, "the copy of the cluster is incomplete or out of date\n"};
+    return {HttpStatus::Ok, "ok"};
   }
 
-  // Returns whether it responded.
-  bool answer(const Call& call, Look look) {
-    const Result<ReviewRequest> request = json_.parse(call.request.body).and_then(read_review);
-    if (!request) {
-      call.respond({HttpStatus::BadRequest, request.error().cause + "\n"});
-      return true;
+  // The API server ignores a webhook that rejects it, so the log must tell. It never holds the path.
+  HttpResponse reject() {
+    if (const Instant now = loop_.now(); now >= next_warning_) {
+      next_warning_ = now + kBetweenRejections;
+      log_warning("Rejecting a caller that has no valid token or certificate");
     }
-    const ReviewAnswer verdict = judge(*request, call.arrived);
-    if (!verdict.refusals.empty()) {
-      if (look == Look::First) return false;
-      log_info("Refused", {{"namespace", request->ns}, {"reason", verdict.refusals.front()}});
-    }
-    call.respond({HttpStatus::Ok, review_json(request->uid, verdict), "application/json"});
-    return true;
+    return {HttpStatus::Unauthorized, "a review needs a valid token or client certificate\n"};
   }
 
-  void look_again() {
-    answer(held_.front().second, Look::Second);
-    held_.pop_front();
-    if (!held_.empty()) second_look_.set(held_.front().first);
-  }
-
-  Loop& loop_;
-  WebhookRules rules_;
-  WatchedScene cache_;
-  JsonParser json_;
-  std::deque<std::pair<Instant, Call>> held_;
-  Timer second_look_{loop_, [this] { look_again(); }};
+  const Loop& loop_;
+  Callers callers_;
+  Instant next_warning_;
+  std::atomic<Instant> last_turn_;
+  std::atomic<bool> cache_is_current_ = false;
 };
 
 }  // namespace
 
 Result<> serve_webhook(WebhookOptions options) {
+  Result<Callers> callers = Callers::open(options.callers);
+  if (!callers) return fail(callers.error());
+  ListenOptions& listen = options.listen;
+  listen.tls.ask_for_client_certificate = !options.callers.client_ca.empty();
+  listen.limits.body_bytes = kLargestReview;
+  listen.limits.idle = kLongestIdle;
+
   SystemLoop loop;
   bool stopping = false;
   const Signals signals(loop, {SIGTERM, SIGINT}, [&stopping](int /*number*/) { stopping = true; });
-  ListenOptions listen = options.listen;
-  listen.limits.body_bytes = kLargestReview;
-  listen.limits.idle = kLongestIdle;
-  Desk desk(loop, std::move(options));
-  const auto server = HttpsServer::start(listen, [&](HttpRequest request, Respond respond) {
-    loop.post([&desk, call = Call{std::move(request), std::move(respond), loop.now()}]() mutable {
-      desk.take(std::move(call));
-    });
-  });
+  WatchedScene cache(loop, options.api_server, std::move(options.settings));
+  AdmissionReviewer reviewer(loop, cache, std::move(options.rules));
+  Router router(loop, std::move(*callers));
+  const auto server = HttpsServer::start(listen, std::bind_front(&AdmissionReviewer::submit, &reviewer),
+                                         std::bind_front(&Router::route, &router));
   if (!server) return fail(server.error());
   log_info("Serving the webhook", {{"address", listen.address}, {"port", (*server)->port()}});
-  loop.run_until([&stopping] { return stopping; });
+  loop.run_until([&] {
+    router.note_turn(cache.is_current());
+    return stopping;
+  });
   return {};
 }
 

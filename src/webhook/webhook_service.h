@@ -3,6 +3,7 @@
 
 #include "client/endpoint.h"
 #include "server/listen_options.h"
+#include "webhook/callers.h"
 #include "webhook/judge.h"
 
 namespace berth {
@@ -12,6 +13,7 @@ struct WebhookOptions {
   ListenOptions listen;
   AdmissionSettings settings;
   WebhookRules rules;
+  CallerFiles callers;
 };
 
 // Serves /validate, /healthz and /readyz until SIGTERM or SIGINT.

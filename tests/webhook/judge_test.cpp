@@ -136,6 +136,39 @@ TEST(Webhook, RefusesATemplateOnlyIfNoParameterCouldMendIt) {
       StartsWith("warned"));
 }
 
+TEST(Webhook, TellsATemplateNothingOfAnotherNamespace) {
+  Asking asking;
+  asking.cluster += yaml("v1", "LimitRange", "name: theirs, namespace: other",
+                         "spec: {limits: [{type: Container, min: {memory: 777Mi}}]}");
+  const auto in = [](const std::string& ns) {
+    return "{apiVersion: template.openshift.io/v1, kind: Template, metadata: {name: t}, parameters: [{name: "
+           "NS, value: " +
+           ns + "}], objects: [" + too_small(1, "namespace: '${NS}'") + "]}";
+  };
+  EXPECT_THAT(asking.create(in("dev")), AllOf(StartsWith("warned"), HasSubstr("150Mi")));
+  EXPECT_EQ(asking.create(in("other")), "allowed");
+}
+
+TEST(Webhook, RefusesForPodSecurityOnlyWhenToldThatNothingIsExempt) {
+  Asking asking{node_yaml("a") +
+                yaml("v1", "Namespace", "name: dev, labels: {pod-security.kubernetes.io/enforce: baseline}")};
+  const std::string on_host = deployment(container("app", "1Gi"), 1, "", "hostNetwork: true");
+  EXPECT_THAT(asking.create(on_host),
+              AllOf(StartsWith("warned"), HasSubstr("unless the API server exempts them from Pod Security")));
+  asking.rules.no_pod_security_exemptions = true;
+  EXPECT_THAT(asking.create(on_host), AllOf(StartsWith("refused"), HasSubstr("violates PodSecurity")));
+}
+
+TEST(Webhook, SaysWhatItLeftUnchecked) {
+  EXPECT_EQ(Asking().create(deployment(container("app", "1Gi"), 1001)),
+            "warned: Deployment web: room and quota were not checked for more than 1000 pods");
+  const std::vector<std::string> many(33, deployment(container("app", "1Gi")));
+  EXPECT_EQ(Asking().create(
+                "{apiVersion: template.openshift.io/v1, kind: Template, metadata: {name: t}, objects: [" +
+                join(many, ", ") + "]}"),
+            "warned: only the first 32 workloads were checked");
+}
+
 TEST(Review, IsAnsweredWithItsUidAndWithTextThatCannotCommandATerminal) {
   EXPECT_EQ(
       review_json("u\"", {{"no", "fix\x1b"}, {"a\nb"}}),
