@@ -38,6 +38,18 @@ webhook:
   ignoredMutators: []
   # NetworkPolicy peers, such as the API servers' ipBlock. If there are any, nobody else can reach the webhook.
   allowFrom: []
+  # Set this if the API server's configuration exempts nothing from Pod Security but excludedNamespaces.
+  # Workloads that break it are then refused, and not only warned of.
+  noPodSecurityExemptions: false
+
+  # How the API server proves itself. By default the chart makes a token, and keeps it over upgrades.
+  callers:
+    # Any change of this text replaces that token.
+    rotation: ""
+    # Instead, tokens of your own, of lower-case letters and digits. The API server gets the first; all are accepted.
+    tokens: []
+    # Instead of a token, the PEM certificate of an authority that signs the API servers' client certificates only.
+    clientCA: ""
 
   certificate:
     # generated: made at the first install, valid for ten years, and kept over upgrades.

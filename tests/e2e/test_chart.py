@@ -1,5 +1,6 @@
 """What deploy/ holds, on a real API server. berth runs with its pods' own command lines, files and tokens."""
 
+import base64
 import json
 import re
 import subprocess
@@ -226,6 +227,35 @@ class Webhook(ChartTest):
         output_of("helm", self.admin, "uninstall", "berth", f"-n{NAMESPACE}")
         self.assertEqual(self.api.items("ValidatingWebhookConfiguration"), [])
 
+    def test_only_the_api_server_may_ask_and_a_new_token_is_known_before_it_is_used(self):
+        def tokens():
+            return base64.b64decode(self.get("Secret", "berth-webhook-callers")["data"]["tokens"]).decode().split()
+
+        def path():
+            return self.get("ValidatingWebhookConfiguration", "berth-webhook")["webhooks"][0]["clientConfig"]["service"]["path"]
+
+        # As with the values of a release that had none for callers.
+        self.must("install", "--set=scheduler.enabled=false,webhook.callers=null")
+        self.limit_memory("default")
+        webhook = self.start_webhook()
+        first, second = tokens()
+        self.assertEqual(path(), f"/validate/{first}")
+        self.assertEqual([webhook.get(each)[0] for each in ("/validate", "/validate/guess", path())], [401, 401, 405])
+
+        for _ in range(2):
+            self.must("upgrade", "--set=scheduler.enabled=false,webhook.callers.rotation=1")
+            self.assertEqual((path(), tokens()[0]), (f"/validate/{second}", second))
+            self.assertNotIn(first, tokens())
+        # The pod still has the old Secret.
+        self.assertIn("100Mi", wait_until("the API server is told to refuse", lambda: self.refusal(deployment("small", "64Mi"))))
+
+        own = ["a" * 32, "b" * 32]
+        self.must("upgrade", f"--set=scheduler.enabled=false,webhook.callers.tokens={{{','.join(own)}}}")
+        self.assertEqual((path(), tokens()), (f"/validate/{own[0]}", own))
+        self.must("upgrade", "--set=scheduler.enabled=false", f"--set-file=webhook.callers.clientCA={self.plane.ca_file}")
+        self.assertEqual(path(), "/validate")
+        self.assertEqual(self.start_pod("webhook", f"{self.pods}.1").get("/validate")[0], 401)
+
     def test_a_certificate_of_ones_own_is_served_and_trusted(self):
         certificate, key = self.folder / "own.crt", self.folder / "own.key"
         subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-noenc", "-subj", "/CN=own", "-out", certificate, "-keyout", key,
@@ -247,6 +277,7 @@ class Values(ChartTest):
             ("webhook.mode=deny", "enforce"),
             ("scheduler.name=default-scheduler", "would race kube-scheduler"),
             ("scheduler.config.profiles[0].schedulerName=x", "scheduler.profile"),
+            ("webhook.callers.tokens={short}", "32 to 253 lower-case letters and digits"),
             ("webhook.certificate.source=secret,webhook.certificate.secretName=own", "set webhook.certificate.caBundle"),
         ]:
             with self.subTest(setting):

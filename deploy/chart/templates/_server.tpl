@@ -1,6 +1,6 @@
 {{/*
 What both components have: a configuration, a Deployment, its disruption budget and a Service.
-Takes the root, the component, and a dict of: command, args, port, config, and perhaps a tlsSecret.
+Takes the root, the component, and a dict of: command, args, port, config, and perhaps a tlsSecret and a callersSecret.
 */}}
 {{- define "berth.server" -}}
 {{- $root := first . }}
@@ -88,10 +88,16 @@ spec:
             {{- if $server.tlsSecret }}
             - {name: tls, mountPath: /etc/berth/tls, readOnly: true}
             {{- end }}
+            {{- if $server.callersSecret }}
+            - {name: callers, mountPath: /etc/berth/callers, readOnly: true}
+            {{- end }}
       volumes:
         - {name: config, configMap: {name: {{ include "berth.name" . }}}}
         {{- with $server.tlsSecret }}
         - {name: tls, secret: {secretName: {{ quote . }}}}
+        {{- end }}
+        {{- with $server.callersSecret }}
+        - {name: callers, secret: {secretName: {{ quote . }}}}
         {{- end }}
 ---
 apiVersion: policy/v1

@@ -21,6 +21,36 @@ type: kubernetes.io/tls
 data: {{- toYaml $data | nindent 2 }}
 ---
 {{- end }}
+{{- /* This Secret is here for the same reason. An upgrade with --reuse-values may have no callers at all. */}}
+{{- $callers := .Values.webhook.callers | default dict }}
+{{- $tokens := $callers.tokens | default list }}
+{{- $proof := dict }}
+{{- if and $tokens $callers.clientCA }}
+{{- fail "set only one of webhook.callers.tokens and webhook.callers.clientCA" }}
+{{- else if $callers.clientCA }}
+{{- $proof = dict "ca.crt" (b64enc $callers.clientCA) }}
+{{- else if $tokens }}
+{{- /* Checked here, since the schema's complaint would quote the token. */}}
+{{- range $tokens }}
+{{- if not (regexMatch "^[a-z0-9]{32,253}$" .) }}
+{{- fail "each of webhook.callers.tokens must be 32 to 253 lower-case letters and digits" }}
+{{- end }}
+{{- end }}
+{{- $proof = dict "tokens" (join "\n" $tokens | b64enc) }}
+{{- else }}
+{{- /* The pods know the next token before the API server uses it, so a rotation need not wait for the kubelets. */}}
+{{- $kept := (lookup "v1" "Secret" .Release.Namespace (print $name "-callers")).data | default dict }}
+{{- $tokens = get $kept "tokens" | b64dec | splitList "\n" | compact }}
+{{- $rotation := $callers.rotation | default "" | toString | sha256sum | b64enc }}
+{{- if and (hasKey $kept "rotation") (ne (get $kept "rotation") $rotation) }}{{ $tokens = rest $tokens | default list }}{{ end }}
+{{- range until 2 }}{{ $tokens = append $tokens (randAlphaNum 48 | lower) }}{{ end }}
+{{- $proof = dict "tokens" (slice $tokens 0 2 | join "\n" | b64enc) "rotation" $rotation }}
+{{- end }}
+apiVersion: v1
+kind: Secret
+{{ include "berth.metadata" (list . "webhook-callers") }}
+data: {{- toYaml $proof | nindent 2 }}
+---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
@@ -38,7 +68,11 @@ webhooks:
     failurePolicy: Ignore
     timeoutSeconds: 5
     clientConfig:
-      service: {namespace: {{ quote .Release.Namespace }}, name: {{ $name }}, port: {{ .Values.webhook.port }}, path: /validate}
+      service:
+        namespace: {{ quote .Release.Namespace }}
+        name: {{ $name }}
+        port: {{ .Values.webhook.port }}
+        path: /validate{{ with $tokens }}/{{ first . }}{{ end }}
       {{- with $authority }}
       caBundle: {{ . }}
       {{- end }}

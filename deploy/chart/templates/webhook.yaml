@@ -4,7 +4,10 @@
 {{- /* For the warnings about room, it knows the default scheduler and this chart's. */}}
 {{- $profiles := list (dict "schedulerName" "default-scheduler") }}
 {{- if .Values.scheduler.enabled }}{{ $profiles = append $profiles (include "berth.profile" . | fromYaml) }}{{ end }}
-{{- $args := list (print "--mode=" $values.mode) }}
+{{- $proof := "--token-file=/etc/berth/callers/tokens" }}
+{{- if ($values.callers).clientCA }}{{ $proof = "--client-ca-file=/etc/berth/callers/ca.crt" }}{{ end }}
+{{- $args := list $proof (print "--mode=" $values.mode) }}
+{{- if $values.noPodSecurityExemptions }}{{ $args = append $args "--no-pod-security-exemptions" }}{{ end }}
 {{- range $values.ignoredMutators }}{{ $args = append $args (print "--ignore-mutator=" .) }}{{ end }}
 {{- $secret := include "berth.name" $webhook }}
 {{- if eq $values.certificate.source "secret" }}
@@ -13,6 +16,7 @@
 {{- $secret = print $secret "-issued" }}
 {{- end }}
 {{- $server := dict "command" "webhook" "args" $args "port" $values.port "config" (dict "profiles" $profiles) "tlsSecret" $secret }}
+{{- $_ := set $server "callersSecret" (include "berth.name" (list . "webhook-callers")) }}
 {{- include "berth.server" (append $webhook $server) }}
 {{- with $values.allowFrom }}
 ---
