@@ -23,5 +23,5 @@ install(FILES src/cli/shells/fish.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish
 install(FILES src/cli/shells/zsh.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _berth)
 
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/berth)
-install(FILES README.md CONTRIBUTING.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md TYPE DOC)
 install(DIRECTORY deploy docs examples TYPE DOC)
