@@ -102,6 +102,7 @@ WorkloadPtr Revision::make_controller(Kind kind, const std::string& name,
   made->replicas = replicas();
   made->strategy = {};
   made->paused = false;
+  made->status = {};
   Selector selector = workload_->selector.value_or(Selector());
   for (const std::string_view key : selected)
     selector.require({Symbol(key), Requirement::Operator::In, {labels_->get(key)}});

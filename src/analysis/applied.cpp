@@ -1,5 +1,6 @@
 #include "analysis/applied.h"
 
+#include "analysis/apply_requests.h"
 #include "analysis/mistakes.h"
 #include "analysis/unjudged.h"
 #include "base/format.h"
@@ -38,6 +39,7 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
   rendered_from_.note(input);
   if (!input.object) {
     if (!is_first_of_its_name(input, default_namespace)) return;
+    undecoded_.push_back(request_for(input, default_namespace));
     std::optional<NotJudged> unknown = unknown_kind(input, default_namespace);
     if (unknown) return not_judged_.push_back(std::move(*unknown));
     ++other_objects_;

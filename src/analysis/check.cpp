@@ -1,7 +1,9 @@
 #include "analysis/check.h"
 
+#include "analysis/apply_requests.h"
 #include "analysis/claims.h"
 #include "analysis/fix_search.h"
+#include "analysis/missing_pods.h"
 #include "analysis/mistakes.h"
 #include "analysis/node_ranking.h"
 #include "analysis/unjudged.h"
@@ -44,10 +46,60 @@ std::string_view untried_part(const CheckedWorkload& workload, const Progress& p
              : "";
 }
 
+// By the subject of the applied workload. A CronJob has that of one of its Jobs.
+using Stalls = Map<std::string, MissingPods>;
+
+Stalls stalls_of(const Setup& setup, std::span<const Manifest> manifests) {
+  std::set<std::string> applied;
+  for (const Manifest& manifest : manifests) {
+    if (is_workload(manifest.object->kind)) applied.insert(subject_of(*manifest.object));
+  }
+  const auto applied_as = [&](const Workload& workload) {
+    const WorkloadPtr above = controller_of(setup.scene.cluster(), workload);
+    return subject_of(above ? *above : workload);
+  };
+  Stalls stalls;
+  if (applied.empty()) return stalls;
+  for (MissingPods& each : find_missing_pods(
+           setup, [&](const Workload& workload) { return applied.contains(applied_as(workload)); })) {
+    if (each.stalled) stalls.try_emplace(applied_as(*each.workload), each);
+  }
+  return stalls;
+}
+
+// Whether the play, which passed, has dealt with the cause: one that berth found too, or the need for the
+// pods.
+bool is_cured(const MissingPods& stall, Kind applied, const Progress& progress) {
+  if (stall.refusal) return true;
+  if (applied == Kind::CronJob) return false;  // the Job that it has made goes on as it is
+  if (progress.replicas == 0) return true;
+  if (progress.change == Effect::Scaled && stall.cannot_create &&
+      progress.replicas <= stall.wanted - stall.missing)
+    return true;
+  const auto stays_awaited = [&](const ReplicaPtr& each) {
+    return each->pod->meta.name == stall.awaited->meta.name && !each->is_available();
+  };
+  return stall.awaited && !stall.cannot_create && !stall.awaited->meta.terminating &&
+         stall.awaited->node_name.empty() && std::ranges::none_of(progress.current, stays_awaited);
+}
+
+// Nothing can be made in a namespace before it exists, so a new one counts from the start.
+std::vector<NotJudged> hooks_before(Scene& scene, std::span<const Manifest> manifests,
+                                    std::span<const ObjectRequest> requests) {
+  const Cluster::Transaction transaction(scene.cluster());
+  for (const Manifest& manifest : manifests) {
+    if (is_new_namespace(scene.cluster(), *manifest.object)) scene.cluster().put(manifest.object);
+  }
+  std::vector<NotJudged> hooks;
+  note_hooks(hooks, scene.cluster(), requests);
+  return hooks;
+}
+
 // Reads the verdicts off a play, while the cluster is as the apply leaves it.
 class Reader {
  public:
-  Reader(const Scene& scene, Play& play, Checked& checked) : scene_(scene), play_(play), checked_(checked) {}
+  Reader(const Scene& scene, Play& play, const Stalls& stalls, Checked& checked)
+      : scene_(scene), play_(play), stalls_(stalls), checked_(checked) {}
 
   void read(const Manifest& manifest, size_t index) {
     if (!manifest.makes_pods()) {
@@ -61,6 +113,8 @@ class Reader {
     if (workload.pending_pod) explain_pending(workload);
     if (progress.sample) read_admission(workload, *progress.sample);
     note_unjudged(workload, progress);
+    if (const MissingPods* stall = lookup(stalls_, subject_of(*manifest.object)))
+      note_stall(workload, *stall, progress);
     checked_.workloads.push_back(std::move(workload));
   }
 
@@ -68,6 +122,29 @@ class Reader {
   void warn(const CheckedWorkload& workload, std::string code, std::string message) {
     checked_.warnings.push_back(
         {std::move(code), subject_of(*workload.object), std::move(message), workload.source});
+  }
+
+  // The play takes every pod that berth admits to be created and to become ready. The cluster knows better.
+  void note_stall(CheckedWorkload& workload, const MissingPods& stall, const Progress& progress) {
+    workload.reported = stall.reported;
+    if (workload.fails() || is_cured(stall, workload.object->kind, progress)) return;
+    if (workload.change == Effect::Updated || escapes_a_hook(stall, *progress.sample)) {
+      add_new(checked_.not_judged,
+              {{subject_of(*workload.object),
+                "it is stalled in the cluster, and berth cannot tell whether the apply cures that"}});
+      return;
+    }
+    workload.verdict = Standing::Verdict::Stuck;
+    workload.stays_stalled = true;
+    workload.obstacle = "it is stalled in the cluster, and the apply leaves its template as it is";
+    if (const std::string cause = stall.predicted(); !cause.empty()) workload.obstacle += "; " + cause;
+  }
+
+  // Whether a webhook or policy that may have refused its pods no longer sees them.
+  bool escapes_a_hook(const MissingPods& stall, const NewPod& sample) const {
+    const std::vector<NotJudged> now = hooks_that_see(scene_.cluster(), creation_of(*sample.pod));
+    const auto is_gone = [&](const NotJudged& each) { return std::ranges::count(now, each) == 0; };
+    return stall.cannot_create && std::ranges::any_of(stall.hooks, is_gone);
   }
 
   void explain_pending(CheckedWorkload& workload) {
@@ -133,6 +210,7 @@ class Reader {
 
   const Scene& scene_;
   Play& play_;
+  const Stalls& stalls_;
   Checked& checked_;
 };
 
@@ -143,7 +221,8 @@ void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, Ch
     if (!manifests[index].makes_pods()) continue;
     setup.meter("Searching for fixes", next - checked.workloads.begin(), std::ssize(checked.workloads));
     CheckedWorkload& workload = *next++;
-    std::optional<std::vector<Fix>> fixes = workload.fails() ? search.fixes(manifests, index) : std::nullopt;
+    std::optional<std::vector<Fix>> fixes =
+        workload.fails() && !workload.stays_stalled ? search.fixes(manifests, index) : std::nullopt;
     workload.fixes_searched = fixes.has_value();
     if (fixes) workload.fixes = std::move(*fixes);
   }
@@ -162,11 +241,18 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
       std::ranges::move(mistakes_in(setup.scene.cluster(), manifest), std::back_inserter(checked.warnings));
   }
   add_new(checked.not_judged, out_of_order(setup.scene.cluster(), manifests));
+  const Stalls stalls = stalls_of(setup, manifests);
+  const std::vector<ObjectRequest> requests = requests_of(setup.scene, applied);
+  // They are asked for twice, since the apply may bring or change them, or the labels that they go by.
+  std::vector<NotJudged> hooks = hooks_before(setup.scene, manifests, requests);
   {
     Play play(setup, manifests);
-    Reader reader(setup.scene, play, checked);
+    Reader reader(setup.scene, play, stalls, checked);
     for (size_t index = 0; index < manifests.size(); ++index) reader.read(manifests[index], index);
+    note_hooks(hooks, setup.scene.cluster(), requests);
+    add_new(checked.not_judged, play.not_judged());
   }
+  add_new(checked.not_judged, hooks);
   if (!checked.workloads.empty()) add_new(checked.not_judged, missing_kinds(setup.scene));
   if (fixes == Fixes::Search) search_fixes(setup, manifests, checked);
   return checked;

@@ -15,6 +15,9 @@ struct CheckedWorkload : Standing {
   std::vector<std::string> details;
   std::vector<Fix> fixes;
   bool fixes_searched = false;
+  // What the cluster says of it, if it is stalled there before the apply.
+  std::string reported;
+  bool stays_stalled = false;
 };
 
 // One that makes no pods.

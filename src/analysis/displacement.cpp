@@ -1,7 +1,6 @@
 #include "analysis/displacement.h"
 
-#include "analysis/claims.h"
-#include "base/format.h"
+#include "admission/revision.h"
 
 namespace berth {
 
@@ -9,12 +8,18 @@ bool is_mirror(const Pod& pod) {
   return pod.meta.controller->kind == "Node" || pod.meta.annotations->contains("kubernetes.io/config.mirror");
 }
 
-Sequel sequel_of(const Pod& pod) {
+ReplacementPolicy replacement_policy(const Pod& pod) {
   const Symbol& owner = pod.meta.controller->kind;
-  if (owner == "DaemonSet" || is_mirror(pod)) return Sequel::NodeBound;
+  if (is_mirror(pod)) return ReplacementPolicy::Kubelet;
+  if (owner == "DaemonSet") return ReplacementPolicy::SameNode;
   // A StatefulSet waits for the name to be free.
-  if (pod.meta.terminating && owner != "StatefulSet") return Sequel::Leaving;
-  return owner.empty() ? Sequel::Bare : Sequel::Replaced;
+  if (pod.meta.terminating && owner != "StatefulSet") return ReplacementPolicy::AlreadyReplaced;
+  return owner.empty() ? ReplacementPolicy::Never : ReplacementPolicy::AnyNode;
+}
+
+bool is_node_bound(const Pod& pod) {
+  const ReplacementPolicy policy = replacement_policy(pod);
+  return policy == ReplacementPolicy::SameNode || policy == ReplacementPolicy::Kubelet;
 }
 
 std::vector<PodPtr> pods_on(const Cluster& cluster, std::span<const NodeId> nodes) {
@@ -40,22 +45,9 @@ std::shared_ptr<Pod> successor_copy(const Cluster& cluster, const Pod& pod) {
   if (!maker) maker = workload_of(cluster, owner_of(cluster, pod));
   std::shared_ptr<Pod> copy = unplaced(pod);
   if (maker) copy->node_name = maker->pod.node_name;
+  if (replacement_policy(pod) == ReplacementPolicy::SameNode && !pod.node_name.empty())
+    copy->spec = tied_to(pod.spec, pod.node_name);
   return copy;
-}
-
-void renew_ephemeral_claims(Cluster& cluster, const Pod& pod) {
-  for (const Volume& volume : pod.spec->volumes) {
-    if (volume.source.type != VolumeSource::Type::Ephemeral) continue;
-    const ObjectKey key{pod.meta.ns, Symbol(fmt::format("{}-{}", pod.meta.name, volume.name))};
-    const auto* old = cluster.objects().find<PersistentVolumeClaim>(key);
-    if (old == nullptr) continue;
-    const auto claim = std::make_shared<PersistentVolumeClaim>(*old);
-    if (!claim->volume_name.empty()) cluster.erase(Kind::PersistentVolume, {{}, claim->volume_name});
-    claim->meta.annotations = {};
-    claim->volume_name = claim->phase = {};
-    cluster.put(claim);
-    bind_if_immediate(cluster, *claim);
-  }
 }
 
 }  // namespace berth

@@ -27,7 +27,7 @@ struct ExpectedPods {
   void add(const Cluster& cluster, const Pod& pod) {
     const Symbol& kind = pod.meta.controller->kind;
     if (kind.empty()) return;
-    unknowable |= kind == "Job" || sequel_of(pod) == Sequel::NodeBound;
+    unknowable |= kind == "Job" || is_node_bound(pod);
     if (const WorkloadPtr scaled = outer_controller_of(cluster, pod); !scaled) {
       count += pod.meta.terminating ? 0 : 1;
     } else if (workloads.insert(scaled.get()).second) {

@@ -1,5 +1,7 @@
 #include "analysis/explain.h"
 
+#include <set>
+
 #include "analysis/displacement.h"
 #include "analysis/fix_search.h"
 #include "analysis/kubelet.h"
@@ -155,6 +157,31 @@ Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, D
     explainer.add(subject);
   }
   return explainer.take();
+}
+
+std::vector<MissingPods> explain_workloads(const Setup& setup, const PodChoice& choice) {
+  if (choice.has_applied) return {};
+  if (choice.names.empty()) {
+    return find_missing_pods(
+        setup, [&](const Workload& each) { return !choice.only_in_namespace || each.meta.ns == choice.ns; });
+  }
+  const Cluster& cluster = setup.scene.cluster();
+  std::set<const Workload*> named;
+  for (const std::string& name : choice.names) {
+    const auto [kind, key, only_in_namespace] = parse_subject_name(setup.scene, name, choice);
+    if (!kind) continue;
+    const Result<WorkloadPtr> workload = find_workload(cluster, *kind, key, only_in_namespace);
+    if (!workload) continue;
+    named.insert(workload->get());
+    if (const WorkloadPtr above = controller_of(cluster, **workload); above && kind != Kind::Job)
+      named.insert(above.get());
+  }
+  std::vector<MissingPods> stalled = find_missing_pods(setup, [&](const Workload& each) {
+    return named.contains(&each) ||
+           (each.kind == Kind::Job && named.contains(controller_of(cluster, each).get()));
+  });
+  std::erase_if(stalled, [](const MissingPods& each) { return !each.stalled; });
+  return stalled;
 }
 
 }  // namespace berth

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/history.h"
+#include "analysis/missing_pods.h"
 #include "analysis/node_ranking.h"
 #include "analysis/play.h"
 #include "analysis/pod_choice.h"
@@ -22,6 +23,7 @@ struct ExplainedPod {
 
 struct Explanations {
   std::vector<ExplainedPod> pods;
+  std::vector<MissingPods> workloads;
   std::vector<NotJudged> not_judged;
   // If a decision log was given.
   std::optional<std::vector<PodHistory>> histories;
@@ -33,5 +35,9 @@ using DocumentSource = FunctionRef<DocumentPtr(Kind, const ObjectKey&)>;
 // A pod that is bound is judged as if it were not there yet. Of a workload's interchangeable pods, one is
 // judged. The cluster ends as it began.
 Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents);
+
+// With no names and nothing applied, every workload that lacks pods or is stalled. Else the named ones that
+// are stalled, since a verdict on their next pod would not show that.
+std::vector<MissingPods> explain_workloads(const Setup& setup, const PodChoice& choice);
 
 }  // namespace berth

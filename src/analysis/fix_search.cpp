@@ -44,11 +44,14 @@ std::string harm_text(std::span<const Manifest> manifests, std::span<const Stand
                       std::span<const Standing> after) {
   std::string text;
   int64_t more_victims = 0;
+  int64_t more_lost = 0;
   for (size_t i = 0; i < manifests.size(); ++i) {
     more_victims += std::ssize(after[i].victims) - std::ssize(before[i].victims);
+    more_lost += std::ssize(after[i].lost_victims) - std::ssize(before[i].lost_victims);
     if (after[i].fails() && !before[i].fails())
       text += fmt::format("; {} then fails", subject_of(*manifests[i].object));
   }
+  if (more_lost > 0) text = fmt::format("; it deletes {} for good{}", counted(more_lost, "pod"), text);
   return more_victims > 0 ? fmt::format("; that evicts {}{}", counted(more_victims, "more pod"), text) : text;
 }
 
@@ -93,6 +96,10 @@ std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& ma
     return std::ranges::all_of(fixes, [&](Fix& fix) {
       const std::vector<Standing> after = standings_with(manifests, fix.patched);
       fix.summary += harm_text(manifests, before, after);
+      if (const int64_t pods = claims_lost_by_scaling(cluster, *fix.patched.object) -
+                               claims_lost_by_scaling(cluster, *manifests[index].object);
+          pods > 0)
+        fix.summary += fmt::format("; that deletes the claims of {}, with their data", counted(pods, "pod"));
       return is_fixed(after[index]);
     });
   };

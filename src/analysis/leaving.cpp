@@ -37,7 +37,7 @@ std::vector<std::string> drain_flags_for(std::span<const PodPtr> pods) {
   bool bare = false;
   for (const PodPtr& pod : pods) {
     daemons |= pod->meta.controller->kind == "DaemonSet";
-    if (sequel_of(*pod) == Sequel::NodeBound) continue;
+    if (is_node_bound(*pod)) continue;
     empty_dirs |= pod->has_empty_dir;
     bare |= pod->meta.controller.is_default();
   }

@@ -15,14 +15,17 @@ bool spreads_over_tolerated_nodes(const PodPtr& pod) {
 
 }  // namespace
 
-std::vector<PodPtr> LossTrials::replace(std::span<const PodPtr> gone, Loss& loss) {
+std::vector<PodPtr> LossTrials::replace(std::span<const PodPtr> gone, RemovalCause cause, Loss& loss) {
+  std::vector<RemovedPod> removed;
+  removed.reserve(gone.size());
+  for (const PodPtr& pod : gone) removed.push_back(remove_pod(cluster_, pod, cause));
   std::vector<PodPtr> replacements;
-  for (const PodPtr& pod : gone) {
-    const Sequel sequel = sequel_of(*pod);
-    if (sequel == Sequel::Bare) loss.bare.push_back(pod);
-    if (sequel != Sequel::Replaced) continue;
-    renew_ephemeral_claims(cluster_, *pod);
-    PodPtr successor = successor_copy(cluster_, *pod);
+  for (const RemovedPod& each : removed) {
+    if (!is_replaced(cluster_, each)) {
+      if (const std::optional<LostPod> lost = as_lost(cluster_, each)) loss.lost.push_back(*lost);
+      continue;
+    }
+    PodPtr successor = successor_copy(cluster_, *each.pod);
     if (std::optional<std::string> objection = outage_.objection_to(*successor)) {
       loss.pending.push_back({.pod = std::move(successor), .message = std::move(*objection)});
       loss.least_choice = 0;
@@ -37,9 +40,8 @@ Loss LossTrials::lose(std::span<const NodeId> nodes) {
   const Cluster::Transaction transaction(cluster_);
   outage_.fail(nodes);
   std::vector<PodPtr> gone = pods_on(cluster_, nodes);
-  for (const PodPtr& pod : gone) cluster_.erase(Kind::Pod, pod->meta.key());
   Loss loss;
-  std::vector<PodPtr> waiting = replace(gone, loss);
+  std::vector<PodPtr> waiting = replace(gone, RemovalCause::NodeLoss, loss);
   for (bool tainted = false; !waiting.empty();) {
     Simulation round = simulate(cluster_, outage_.schedulers(), std::exchange(waiting, {}));
     gone.clear();
@@ -55,7 +57,7 @@ Loss LossTrials::lose(std::span<const NodeId> nodes) {
       }
     }
     if (!waiting.empty() && !std::exchange(tainted, true)) outage_.taint();
-    std::ranges::move(replace(gone, loss), std::back_inserter(waiting));
+    std::ranges::move(replace(gone, RemovalCause::Preemption, loss), std::back_inserter(waiting));
   }
   return loss;
 }

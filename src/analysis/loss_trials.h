@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/outage.h"
+#include "analysis/pod_removal.h"
 #include "analysis/simulate.h"
 
 namespace berth {
@@ -11,7 +12,7 @@ struct Loss {
   int64_t replaced = 0;  // controlled pods that find another node
   // Those that find none, under their own names. Pods that the others preempt count too.
   std::vector<Outcome> pending;
-  std::vector<PodPtr> bare;      // with no controller to replace them
+  std::vector<LostPod> lost;
   int least_choice = INT32_MAX;  // the fewest nodes that any replacement fitted
 };
 
@@ -26,8 +27,8 @@ class LossTrials {
   Loss lose(std::span<const NodeId> nodes);
 
  private:
-  // The replacements of pods that have left the cluster, but for those that name a failed node.
-  std::vector<PodPtr> replace(std::span<const PodPtr> gone, Loss& loss);
+  // The replacements of the pods, which it removes, but for those that name a failed node.
+  std::vector<PodPtr> replace(std::span<const PodPtr> gone, RemovalCause cause, Loss& loss);
 
   Cluster& cluster_;
   Outage outage_;

@@ -63,8 +63,7 @@ void copy_node_bound_pods(Stage& stage, const NewNode& node, DaemonPods& pods) {
   const NodeId model = stage.cluster().nodes().find(node.model);
   if (model == kNoNode) return;
   for (const PodPtr& pod : pods_on(stage.cluster(), {&model, 1})) {
-    if (sequel_of(*pod) != Sequel::NodeBound || pod->meta.terminating || controller_of(stage.cluster(), *pod))
-      continue;
+    if (!is_node_bound(*pod) || pod->meta.terminating || controller_of(stage.cluster(), *pod)) continue;
     const PodPtr copy = tied_copy(*pod, node.name);
     note_daemon_pod(pods, copy, stage.create_copy(copy));
   }

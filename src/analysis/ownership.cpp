@@ -30,6 +30,12 @@ WorkloadPtr outer_controller_of(const Cluster& cluster, const Object& object) {
   return outer ? outer : controller;
 }
 
+bool makes_pods_still(const Workload& workload) {
+  const JobTerms& job = workload.job;
+  const bool is_done = job.finished || workload.paused || (!job.completions && job.succeeded > 0);
+  return !workload.meta.terminating && (workload.kind != Kind::Job || !is_done);
+}
+
 std::string Owner::subject() const { return fmt::format("{}/{}", kind, key.text()); }
 
 Owner owner_of(const Cluster& cluster, const Object& object) {

@@ -11,6 +11,10 @@ WorkloadPtr controller_of(const Cluster& cluster, const Object& object);
 // That one's own controller if the cluster has it too, such as a Deployment or a CronJob.
 WorkloadPtr outer_controller_of(const Cluster& cluster, const Object& object);
 
+// Not if it is being deleted; nor a Job that is over or suspended, or that has no completions to reach and
+// one success.
+bool makes_pods_still(const Workload& workload);
+
 // The workload that people know a pod by: the Deployment, not its ReplicaSet. The cluster may lack it.
 struct Owner {
   Symbol kind;  // "Pod" for a pod that has no controller

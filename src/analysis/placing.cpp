@@ -1,5 +1,6 @@
 #include "analysis/placing.h"
 
+#include "admission/quota_usage.h"
 #include "analysis/simulate.h"
 
 namespace berth {
@@ -8,16 +9,22 @@ namespace {
 using State = Replica::State;
 
 void record(Stage& stage, const Simulation& simulation) {
+  std::vector<std::pair<RemovedPod, ReplicaPtr>> preemptions;
   for (const Outcome& outcome : simulation.pods) {
-    Replica& replica = *stage.find(outcome.pod->meta.key());
-    replica.state = outcome.node.empty() ? State::Waiting : State::Placed;
-    replica.node = outcome.node;
-    replica.message = outcome.message;
-    std::ranges::copy(outcome.victims, std::back_inserter(replica.victims));
+    const ReplicaPtr replica = stage.find(outcome.pod->meta.key());
+    replica->state = outcome.node.empty() ? State::Waiting : State::Placed;
+    replica->node = outcome.node;
+    replica->message = outcome.message;
+    if (outcome.refused_by_kubelet) {
+      replica->state = State::Ended;
+      refund(stage.cluster(), *replica->pod);
+    }
+    for (const Victim& victim : outcome.victims) {
+      replica->victims.push_back(victim);
+      preemptions.emplace_back(remove_pod(stage.cluster(), victim.pod, RemovalCause::Preemption), replica);
+    }
   }
-  for (const Outcome& outcome : simulation.pods) {
-    for (const Victim& victim : outcome.victims) stage.evicted(victim.pod, *outcome.pod);
-  }
+  for (const auto& [victim, preemptor] : preemptions) stage.preempted(victim, *preemptor);
 }
 
 }  // namespace

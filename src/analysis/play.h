@@ -30,6 +30,9 @@ class Play {
   const Progress& progress(size_t index) const { return steps_[index].rollout->progress(); }
   const std::optional<Refusal>& refusal(size_t index) const { return steps_[index].refusal; }
 
+  // Of the controllers whose pods were preempted.
+  const std::vector<NotJudged>& not_judged() const { return stage_.not_judged(); }
+
   Schedulers& schedulers() { return schedulers_; }
   // About how many pods it handled: a measure of time that is the same in every run.
   int64_t work() const { return work_; }

@@ -29,25 +29,13 @@ bool rests_on_a_gap(const Refusal& refusal, const Scene& scene) {
          (refusal.cause == Refusal::Cause::RuntimeClass && !scene.accounts_for(Kind::RuntimeClass));
 }
 
-bool is_built_in(const OwnerReference& owner) {
-  return find_kind(owner.api_version.view(), owner.kind.view()).has_value();
-}
-
 }  // namespace
 
-void Replacer::take_off(const PodPtr& pod) {
-  stage_.remove(*stage_.find(pod->meta.key()));
-  const Sequel sequel = sequel_of(*pod);
-  if (sequel == Sequel::Bare) casualties_.push_back({pod, Casualty::Cause::NoController});
-  if (sequel != Sequel::Replaced) return;
-  const OwnerReference& owner = *pod->meta.controller;
-  if (!is_built_in(owner)) {
-    add_new(not_judged_, {{fmt::format("{}/{}/{}", owner.kind, pod->meta.ns, owner.name),
-                           "a custom resource, which was taken to replace each pod with a copy"}});
-  }
-  if (owner.kind == "Job") ++job_failures_[{pod->meta.ns, owner.name}];
-  renew_ephemeral_claims(stage_.cluster(), *pod);
-  vacancies_.push_back({controller_of(stage_.cluster(), *pod), {pod}});
+void Replacer::take_off(const PodPtr& pod, RemovalCause cause) {
+  RemovedPod removed = stage_.disrupt(*stage_.find(pod->meta.key()), cause);
+  if (const std::optional<LostPod> lost = as_lost(stage_.cluster(), removed)) lost_pods_.push_back(*lost);
+  if (!is_replaced(stage_.cluster(), removed)) return;
+  vacancies_.push_back({std::move(removed), controller_of(stage_.cluster(), *pod), {pod}});
   vacant_.insert(pod->meta.key());
 }
 
@@ -56,8 +44,8 @@ Replicas Replacer::create() {
   first_unavailable_.clear();
   for (Vacancy& vacancy : std::exchange(vacancies_, {})) {
     Outcome& outcome = vacancy.outcome;
-    if (job_has_failed(vacancy)) {
-      casualties_.push_back({outcome.pod, Casualty::Cause::JobFails});
+    if (const std::optional<LostPod> lost = as_lost(stage_.cluster(), vacancy.removed)) {
+      lost_pods_.push_back(*lost);
       continue;
     }
     if (const Symbol other = awaited(vacancy); !other.empty()) {
@@ -80,12 +68,6 @@ std::vector<Outcome> Replacer::missing() const {
   outcomes.reserve(vacancies_.size());
   for (const Vacancy& vacancy : vacancies_) outcomes.push_back(vacancy.outcome);
   return outcomes;
-}
-
-bool Replacer::job_has_failed(const Vacancy& vacancy) const {
-  const WorkloadPtr& job = vacancy.controller;
-  return job && job->kind == Kind::Job && job->job.backoff_limit &&
-         int64_t{job->job.failed} + job_failures_.at(job->meta.key()) > *job->job.backoff_limit;
 }
 
 Symbol Replacer::awaited(const Vacancy& vacancy) {

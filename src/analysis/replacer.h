@@ -14,22 +14,22 @@ class Replacer {
   explicit Replacer(Stage& stage) : stage_(stage) {}
 
   // Deletes the pod, which must be on its node.
-  void take_off(const PodPtr& pod);
+  void take_off(const PodPtr& pod, RemovalCause cause);
   // Creates the replacements that can be created now, and returns them.
   Replicas create();
 
   // Those that were refused or held back at the last try.
   std::vector<Outcome> missing() const;
-  const std::vector<Casualty>& casualties() const { return casualties_; }
+  const std::vector<LostPod>& lost_pods() const { return lost_pods_; }
   const std::vector<NotJudged>& not_judged() const { return not_judged_; }
 
  private:
   struct Vacancy {
+    RemovedPod removed;
     WorkloadPtr controller;  // null if the cluster lacks it
     Outcome outcome;         // with the pod that has gone
   };
 
-  bool job_has_failed(const Vacancy& vacancy) const;
   // The pod for which a StatefulSet waits before it makes this one, or nothing.
   Symbol awaited(const Vacancy& vacancy);
   Symbol first_unavailable(const Workload& set);
@@ -39,9 +39,8 @@ class Replacer {
   Stage& stage_;
   std::vector<Vacancy> vacancies_;
   std::set<ObjectKey> vacant_;
-  Map<ObjectKey, int32_t> job_failures_;
   Map<ObjectKey, Symbol> first_unavailable_;  // by StatefulSet, during one create()
-  std::vector<Casualty> casualties_;
+  std::vector<LostPod> lost_pods_;
   std::vector<NotJudged> not_judged_;
 };
 

@@ -1,5 +1,6 @@
 #include "analysis/simulate.h"
 
+#include "analysis/displacement.h"
 #include "analysis/kubelet.h"
 #include "analysis/prefetch_pod.h"
 #include "cluster/cluster.h"
@@ -81,11 +82,20 @@ class Simulator {
     if (!outcome.pod->node_name.empty()) return hand_to_kubelet(*engine, std::move(outcome));
     if (fails_as_last(*outcome.pod)) return repeat_failure(std::move(outcome));
     ++result_.decisions;
+    std::vector<Placement> mirrors;
     Decision decision = engine->decide(outcome.pod);
     while (decision.failure && decision.failure->preemption.outcome == Preemption::Outcome::Planned) {
-      decision = engine->decide(preempt(decision.failure->preemption, outcome));
+      const Preemption& plan = decision.failure->preemption;
+      for (const Victim& victim : plan.victims) {
+        if (is_mirror(*victim.pod)) mirrors.push_back({victim.pod, plan.node});
+      }
+      decision = engine->decide(preempt(plan, outcome));
     }
     if (!decision.failure || decision.nomination() == Symbol()) drop_nomination(outcome.pod);
+    for (const Placement& mirror : mirrors) restore(mirror);
+    if (!mirrors.empty() && !decision.failure &&
+        is_refused_by_kubelet(*engine, decision.placement.node, outcome))
+      return result_.pods.push_back(std::move(outcome));
     if (!decision.failure) {
       cluster_.assume(decision.placement);
       ++placed_;
@@ -96,6 +106,26 @@ class Simulator {
     outcome.choice = decision.feasible;
     outcome.message = decision.message();
     result_.pods.push_back(std::move(outcome));
+  }
+
+  // To delete a mirror pod does not stop its static pod. That of a node which a what-if adds names no node.
+  void restore(const Placement& mirror) {
+    if (mirror.pod->node_name.empty()) return cluster_.assume(mirror);
+    cluster_.put(mirror.pod);
+  }
+
+  // For a critical pod the kubelet makes room by itself.
+  bool is_refused_by_kubelet(Engine& engine, const Symbol& node, Outcome& outcome) {
+    constexpr int32_t kLeastCriticalPriority = 2'000'000'000;
+    if (outcome.pod->priority() >= kLeastCriticalPriority) return false;
+    const auto bound = std::make_shared<Pod>(*outcome.pod);
+    bound->node_name = node;
+    const std::string objection = kubelet_objection(cluster_, engine, bound);
+    if (objection.empty()) return false;
+    // Tenants read this through the webhook, so it does not name the other pod.
+    outcome.message = "it preempts a mirror pod, whose static pod goes on running, so " + objection;
+    outcome.refused_by_kubelet = true;
+    return true;
   }
 
   bool fails_as_last(const Pod& pod) const {
@@ -124,7 +154,8 @@ class Simulator {
   // Returns the pod with its nomination.
   PodPtr preempt(const Preemption& plan, Outcome& outcome) {
     for (const Victim& victim : plan.victims) {
-      if (cluster_.pods().find(victim.pod->meta.key())->assumed) take_back(*victim.pod, *outcome.pod);
+      if (cluster_.pods().find(victim.pod->meta.key())->assumed && !is_mirror(*victim.pod))
+        take_back(*victim.pod, *outcome.pod);
       cluster_.erase(Kind::Pod, victim.pod->meta.key());
       spend_budgets(cluster_, *victim.pod);
       outcome.victims.push_back(victim);

@@ -13,6 +13,8 @@ struct Outcome {
   std::vector<Victim> victims;
   bool rejected = false;  // by admission, so that it never waited
   int choice = 0;         // the nodes that it fitted
+  // It preempted a mirror pod, which freed nothing. Another try would end the same way.
+  bool refused_by_kubelet = false;
 };
 
 struct Simulation {
@@ -26,7 +28,7 @@ struct Simulation {
 
 // Takes first the pods that name their node, then the others by priority, and in the given order within one.
 // A pod that fails is tried again if what happens later could help it. The cluster ends with the pods assumed
-// and the victims gone.
+// and the victims gone, but for mirror pods. The caller may pass the victims to remove_pod().
 Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods,
                     const Meter& meter = ignore_progress);
 

@@ -1,8 +1,11 @@
 #include "analysis/stage.h"
 
+#include <cassert>
+
 #include "admission/quota_check.h"
 #include "admission/quota_usage.h"
 #include "analysis/claims.h"
+#include "analysis/unjudged.h"
 #include "base/format.h"
 
 namespace berth {
@@ -56,6 +59,11 @@ ObjectPtr merged(const ObjectPtr& applied, const ObjectPtr& stored) {
     case Kind::PodDisruptionBudget:
       return changed<PodDisruptionBudget>(
           stored, [&](auto& budget) { take_terms(budget, *as<PodDisruptionBudget>(applied)); });
+    case Kind::Job: {
+      const int32_t failed = as<Workload>(stored)->job.failed;
+      return failed == 0 ? applied
+                         : changed<Workload>(applied, [&](Workload& job) { job.job.failed = failed; });
+    }
     default:
       return applied;
   }
@@ -133,29 +141,35 @@ ReplicaPtr Stage::store(const PodPtr& pod) {
 }
 
 void Stage::remove(Replica& replica) {
-  if (replica.state == State::Deleted) return;
-  if (replica.state == State::Placed) retry_all();
-  if (replica.state != State::Evicted) refund(cluster(), *replica.pod);
-  replica.state = State::Deleted;
-  const ObjectKey key = replica.pod->meta.key();
-  cluster().erase(Kind::Pod, key);
-  replicas_.erase(key);
+  if (replica.state != State::Deleted) disrupt(replica, RemovalCause::Deletion);
 }
 
-void Stage::evicted(const PodPtr& victim, const Pod& preemptor) {
-  const ReplicaPtr replica = track(victim);
-  replica->message = fmt::format("preempted from {} by {}", replica->node, preemptor.meta.key().text());
+RemovedPod Stage::disrupt(Replica& replica, RemovalCause cause) {
+  assert(replica.state != State::Deleted);
+  if (replica.state == State::Placed) retry_all();
+  if (replica.state != State::Ended) refund(cluster(), *replica.pod);
+  replica.state = State::Deleted;
+  RemovedPod removed = remove_pod(cluster(), replica.pod, cause);
+  if (removed.not_judged) add_new(not_judged_, {*removed.not_judged});
+  replicas_.erase(removed.pod->meta.key());
+  return removed;
+}
+
+void Stage::preempted(const RemovedPod& victim, Replica& preemptor) {
+  if (is_mirror(*victim.pod)) return;
+  if (victim.not_judged) add_new(not_judged_, {*victim.not_judged});
+  const ReplicaPtr replica = track(victim.pod);
+  replica->message = fmt::format("preempted from {} by {}", replica->node, preemptor.pod->meta.key().text());
   replica->node = {};
   replica->waited_before = false;
-  if (victim->meta.controller.is_default() || victim->meta.terminating) {
-    replica->state = State::Evicted;
-    return refund(cluster(), *victim);
+  if (!is_replaced(cluster(), victim)) {
+    if (const std::optional<LostPod> lost = as_lost(cluster(), victim))
+      preemptor.lost_victims.push_back(*lost);
+    replica->state = State::Ended;
+    return refund(cluster(), *victim.pod);
   }
   replica->state = State::Waiting;
-  replica->pod = changed<Pod>(victim, [](Pod& pod) {
-    pod.node_name = {};
-    pod.status = {};
-  });
+  replica->pod = successor_copy(cluster(), *victim.pod);
   std::erase(queue_, replica);
   queue_.push_back(replica);
   retry_all();

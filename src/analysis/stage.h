@@ -4,6 +4,7 @@
 
 #include "admission/admitter.h"
 #include "admission/revision.h"
+#include "analysis/pod_removal.h"
 #include "analysis/scene.h"
 #include "engine/decision.h"
 
@@ -15,16 +16,17 @@ struct Replica {
     Waiting,
     Placed,
     Unjudged,  // berth cannot say where it goes
-    Evicted,   // with no controller to replace it
+    Ended,     // preempted and not replaced, or refused by its kubelet
     Deleted,
   };
 
   PodPtr pod;
   State state = State::Waiting;
   Symbol node;
-  std::string message;  // why it waits, or was evicted
+  std::string message;  // why it waits, or has ended
   std::vector<Victim> victims;
   bool waited_before = false;  // the apply found it Pending
+  std::vector<LostPod> lost_victims;
 
   // A pod that is placed is taken to become ready, unless its status says that it is not.
   bool is_available() const {
@@ -67,8 +69,13 @@ class Stage {
   // A waiting pod that has been charged to its quotas, too.
   ReplicaPtr enqueue(const PodPtr& pod);
   void remove(Replica& replica);
-  // For a pod that preemption has taken off its node. If it has a controller, it waits for another.
-  void evicted(const PodPtr& victim, const Pod& preemptor);
+  // The replica must not have been deleted. Its replacement is for the caller to create.
+  RemovedPod disrupt(Replica& replica, RemovalCause cause);
+  // Once the victims of one round of preemption have all been through remove_pod(). If the pod is replaced,
+  // its copy waits for a node.
+  void preempted(const RemovedPod& victim, Replica& preemptor);
+  // Of the controllers whose pods were disrupted or preempted.
+  const std::vector<NotJudged>& not_judged() const { return not_judged_; }
 
   // Null if there is none.
   ReplicaPtr find(const ObjectKey& key);
@@ -91,6 +98,7 @@ class Stage {
   Map<ObjectKey, ReplicaPtr> replicas_;
   Replicas queue_;
   size_t tried_ = 0;
+  std::vector<NotJudged> not_judged_;
 };
 
 }  // namespace berth

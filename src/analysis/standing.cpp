@@ -39,8 +39,10 @@ Standing standing_of(const Progress& progress) {
                     .obstacle = progress.obstacle};
   for (const ReplicaPtr& replica : progress.current) count(standing, *replica);
   for (const Replicas* pods : {&progress.current, &progress.old, &progress.helpers}) {
-    for (const ReplicaPtr& replica : *pods)
+    for (const ReplicaPtr& replica : *pods) {
       std::ranges::copy(replica->victims, std::back_inserter(standing.victims));
+      std::ranges::copy(replica->lost_victims, std::back_inserter(standing.lost_victims));
+    }
   }
   // A pod that was Pending already is no excuse if it keeps the apply from having its effect.
   const bool holds_back =

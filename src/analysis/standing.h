@@ -27,6 +27,7 @@ struct Standing {
   std::optional<Refusal> refusal;
   std::string obstacle;
   std::vector<Victim> victims;
+  std::vector<LostPod> lost_victims;
 
   bool fails() const { return verdict > Verdict::NotJudged; }
 };

@@ -23,17 +23,17 @@ bool Upheaval::is_in_place(const PodPtr& pod) const {
   return placed != nullptr && placed->pod == pod;
 }
 
-void Upheaval::take_off(const PodPtr& pod) {
-  const Sequel sequel = sequel_of(*pod);
-  if (sequel == Sequel::Replaced) result_.moved_from[pod->meta.key()] = pod->node_name;
-  if (sequel == Sequel::Replaced || sequel == Sequel::Bare)
+void Upheaval::take_off(const PodPtr& pod, RemovalCause cause) {
+  const ReplacementPolicy policy = replacement_policy(*pod);
+  if (policy == ReplacementPolicy::AnyNode) result_.moved_from[pod->meta.key()] = pod->node_name;
+  if (policy == ReplacementPolicy::AnyNode || policy == ReplacementPolicy::Never)
     std::ranges::move(data_left_by(stage_.cluster(), pod, leaving_), std::back_inserter(result_.left_data));
-  replacer_.take_off(pod);
+  replacer_.take_off(pod, cause);
 }
 
 void Upheaval::lose(std::span<const PodPtr> pods) {
   for (const PodPtr& pod : pods) {
-    if (is_in_place(pod)) take_off(pod);
+    if (is_in_place(pod)) take_off(pod, RemovalCause::NodeLoss);
   }
 }
 
@@ -46,7 +46,7 @@ void Upheaval::settle() {
 }
 
 void Upheaval::drain(std::vector<PodPtr> pods, EvictionApi& evictions) {
-  std::erase_if(pods, [](const PodPtr& pod) { return sequel_of(*pod) == Sequel::NodeBound; });
+  std::erase_if(pods, [](const PodPtr& pod) { return is_node_bound(*pod); });
   std::map<std::vector<ObjectKey>, Blockage> blockages;
   for (size_t before = SIZE_MAX; before != pods.size();) {
     before = pods.size();
@@ -55,7 +55,7 @@ void Upheaval::drain(std::vector<PodPtr> pods, EvictionApi& evictions) {
       if (!is_in_place(pod)) continue;
       const std::optional<Blockage> refusal = evictions.evict(*pod);
       if (!refusal) {
-        take_off(pod);
+        take_off(pod, RemovalCause::Eviction);
         continue;
       }
       blockages.try_emplace(refusal->budgets, *refusal).first->second.pods.push_back(pod);
@@ -72,15 +72,16 @@ void Upheaval::follow_victims() {
   std::set<const Replica*> known;
   for (const ReplicaPtr& replica : followed_) known.insert(replica.get());
   for (size_t next = 0; next < followed_.size(); ++next) {
-    for (const Victim& victim : followed_[next]->victims) {
+    const ReplicaPtr preemptor = followed_[next];
+    std::ranges::copy(preemptor->lost_victims, std::back_inserter(result_.lost_pods));
+    for (const Victim& victim : preemptor->victims) {
+      if (is_mirror(*victim.pod)) continue;
       const ReplicaPtr replica = stage_.find(victim.pod->meta.key());
-      if (!replica || !known.insert(replica.get()).second) continue;
-      if (replica->state != Replica::State::Evicted) {
-        result_.moved_from[victim.pod->meta.key()] = victim.pod->node_name;
-        followed_.push_back(replica);
-      } else if (!victim.pod->meta.terminating) {
-        result_.casualties.push_back({victim.pod, Casualty::Cause::NoController});
-      }
+      const bool is_gone =
+          !replica || (replica->state == Replica::State::Ended && replica->pod == victim.pod);
+      if (is_gone || !known.insert(replica.get()).second) continue;
+      result_.moved_from[victim.pod->meta.key()] = victim.pod->node_name;
+      followed_.push_back(replica);
     }
   }
 }
@@ -101,8 +102,9 @@ void Upheaval::finish() {
   follow_victims();
   for (const ReplicaPtr& replica : followed_) note_outcome(*replica);
   std::ranges::move(replacer_.missing(), std::back_inserter(result_.simulation.pods));
-  std::ranges::copy(replacer_.casualties(), std::back_inserter(result_.casualties));
-  std::ranges::copy(replacer_.not_judged(), std::back_inserter(result_.simulation.not_judged));
+  std::ranges::copy(replacer_.lost_pods(), std::back_inserter(result_.lost_pods));
+  for (const std::vector<NotJudged>* more : {&stage_.not_judged(), &replacer_.not_judged()})
+    std::ranges::copy(*more, std::back_inserter(result_.simulation.not_judged));
 }
 
 }  // namespace berth

@@ -25,7 +25,7 @@ class Upheaval {
 
  private:
   bool is_in_place(const PodPtr& pod) const;
-  void take_off(const PodPtr& pod);
+  void take_off(const PodPtr& pod, RemovalCause cause);
   void follow_victims();
   void note_outcome(const Replica& replica);
 

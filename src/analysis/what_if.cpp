@@ -103,7 +103,7 @@ class Director {
     result_.drain_flags = drain_flags_for(on_drained);
     for (const std::vector<PodPtr>* pods : {&on_lost, &on_drained})
       result_.node_bound_pods +=
-          std::ranges::count(*pods, Sequel::NodeBound, [](const PodPtr& pod) { return sequel_of(*pod); });
+          std::ranges::count_if(*pods, [](const PodPtr& pod) { return is_node_bound(*pod); });
 
     if (evictions) evictions->start(intake.waiting);
     Stage stage(scene_, std::span<const PodPtr>());
@@ -153,14 +153,14 @@ class Director {
     std::ranges::sort(running, {}, [](const PodPtr& pod) { return pod->meta.key(); });
     for (const PodPtr& pod : running) {
       if (cluster_.pods().find(pod->meta.key()) == nullptr)
-        result_.casualties.push_back({pod, Casualty::Cause::ScaledDown});
+        result_.lost_pods.push_back({pod, LostPod::Cause::ScaledDown});
     }
     return intake;
   }
 
   // A DaemonSet's Pending pod ends with its node.
   bool is_tied_to_lost_node(const Pod& pod) const {
-    if (sequel_of(pod) != Sequel::NodeBound) return false;
+    if (!is_node_bound(pod)) return false;
     NodeSet nodes = *cluster_.node_index().selected_by(*pod.spec);
     return nodes.count() == 1 && outage_.has_failed(cluster_.nodes().name(nodes.nth(0)));
   }
@@ -192,8 +192,8 @@ class Director {
 }  // namespace
 
 bool WhatIf::is_bad_news() const {
-  const auto is_wanted = [](const Casualty& each) { return each.cause == Casualty::Cause::ScaledDown; };
-  return simulation.pending() > 0 || !blockages.empty() || !std::ranges::all_of(casualties, is_wanted);
+  const auto is_wanted = [](const LostPod& each) { return each.cause == LostPod::Cause::ScaledDown; };
+  return simulation.pending() > 0 || !blockages.empty() || !std::ranges::all_of(lost_pods, is_wanted);
 }
 
 Result<WhatIf> what_if(const Setup& setup, std::span<const Manifest> manifests, const Scenario& scenario) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/play.h"
+#include "analysis/pod_removal.h"
 #include "analysis/simulate.h"
 
 namespace berth {
@@ -40,14 +41,6 @@ struct NodeChange {
   NodeAmounts after;
 };
 
-// A pod that leaves its node, with nothing to take its place.
-struct Casualty {
-  enum class Cause : uint8_t { NoController, JobFails, ScaledDown };
-
-  PodPtr pod;
-  Cause cause = Cause::NoController;
-};
-
 // Pods that the eviction API goes on refusing, so that the drain never ends.
 struct Blockage {
   // More than one, if the pods are under several, which the API refuses whatever they allow.
@@ -71,7 +64,7 @@ struct WhatIf {
   // The node that each replaced pod was on.
   Map<ObjectKey, Symbol> moved_from;
   std::vector<NodeChange> nodes;  // all, by name
-  std::vector<Casualty> casualties;
+  std::vector<LostPod> lost_pods;
   std::vector<Blockage> blockages;
   std::vector<LeftData> left_data;
   // DaemonSet and mirror pods, which stay on a drained node and end with a lost one.

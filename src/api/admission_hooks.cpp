@@ -5,35 +5,26 @@
 namespace berth {
 namespace {
 
-bool lists_any(Fields& f, std::string_view name, std::initializer_list<std::string_view> wanted) {
-  std::vector<std::string> values;
-  f(name, values);
-  return std::ranges::find_first_of(values, wanted) != values.end();
-}
-
-bool covers_new_pods(Fields& rule) {
-  const bool group = lists_any(rule, "apiGroups", {"", "*"});
-  const bool operation = lists_any(rule, "operations", {"CREATE", "*"});
-  const bool resource = lists_any(rule, "resources", {"pods", "pods/*", "*", "*/*"});
-  std::string scope;
-  rule("scope", scope);
-  return group && operation && resource && scope != "Cluster";
-}
-
 void read_match(Fields& f, std::string_view rules, AdmissionHook& hook) {
-  std::optional<bool> covered;
-  f.each(rules, 0, [&](Fields& rule) { covered = covers_new_pods(rule) || covered.value_or(false); });
-  hook.sees_pods = covered.value_or(hook.sees_pods);
+  f.each(rules, 0, [&](Fields& item) {
+    AdmissionRule& rule = hook.rules.emplace_back();
+    item("apiGroups", rule.groups);
+    item("operations", rule.operations);
+    item("resources", rule.resources);
+    item("scope", rule.scope);
+  });
   f("namespaceSelector", hook.namespace_selector);
   f("objectSelector", hook.object_selector);
 }
 
 AdmissionHook read_binding(Fields& spec, Kind kind) {
-  AdmissionHook hook{.sees_pods = true};
+  AdmissionHook hook;
   spec("policyName", hook.name);
   spec.in("matchResources", 0, [&](Fields& match) { read_match(match, "resourceRules", hook); });
-  if (kind == Kind::ValidatingAdmissionPolicyBinding && !lists_any(spec, "validationActions", {"Deny"}))
-    hook.sees_pods = false;
+  if (kind != Kind::ValidatingAdmissionPolicyBinding) return hook;
+  std::vector<std::string> actions;
+  spec("validationActions", actions);
+  hook.only_reports = std::ranges::count(actions, "Deny") == 0;
   return hook;
 }
 

@@ -1,4 +1,4 @@
-// Webhooks and admission policies. berth cannot run them, so it reads only which pods they would see.
+// Webhooks and admission policies. berth cannot run them, so it reads only which requests they would see.
 #pragma once
 
 #include "api/object.h"
@@ -6,11 +6,19 @@
 
 namespace berth {
 
+// Each list may hold "*".
+struct AdmissionRule {
+  std::vector<Symbol> groups;
+  std::vector<Symbol> operations;
+  std::vector<Symbol> resources;  // each may have a subresource, as "pods/*" has
+  Symbol scope;
+};
+
 struct AdmissionHook {
   Symbol name;  // a webhook's own; for a policy or a binding, the policy's
-  // Whether its rules take in the creation of a pod. A binding without rules takes in all that its policy
-  // does.
-  bool sees_pods = false;
+  // A binding without rules takes in all that its policy does.
+  std::vector<AdmissionRule> rules;
+  bool only_reports = false;  // a binding whose actions are Warn or Audit
   Selector namespace_selector;
   Selector object_selector;
 };

@@ -9,7 +9,8 @@ namespace {
 
 // Others can be large, and can hold secrets.
 bool is_read(std::string_view annotation) {
-  constexpr std::array<std::string_view, 12> kPrefixes = {"deployment.kubernetes.io/revision",
+  constexpr std::array<std::string_view, 13> kPrefixes = {"batch.kubernetes.io/job-index-failure-count",
+                                                          "deployment.kubernetes.io/revision",
                                                           "deprecated.daemonset.template.generation",
                                                           "helm.sh/hook",
                                                           "kubernetes.io/config.mirror",

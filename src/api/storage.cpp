@@ -40,6 +40,8 @@ void describe(Fields& f, PersistentVolume& volume) {
       reference("uid", volume.claim_uid);
     });
     describe_disks(spec, volume.source);
+    for (const std::string_view on_node : {"hostPath", "local"})
+      spec.in(on_node, 0, [&](Fields& /*unused*/) { volume.source.type = VolumeSource::Type::HostPath; });
     spec.in("csi", 0, [&](Fields& csi) {
       volume.source.type = VolumeSource::Type::Csi;
       csi("driver", volume.source.driver);

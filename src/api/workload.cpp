@@ -64,6 +64,12 @@ void read_stateful_set(Fields& spec, Workload& workload) {
   spec.visit("podManagementPolicy", 0, Fields::Shape::One,
              [&](const Field& field) { workload.ordered = field.choice(kPolicies).value_or(0) == 0; });
   spec("serviceName", workload.service_name);
+  spec.in("persistentVolumeClaimRetentionPolicy", 0, [&](Fields& retention) {
+    std::string when_scaled;
+    retention("whenScaled", when_scaled);
+    workload.scaling_deletes_claims = when_scaled == "Delete";
+  });
+  spec("minReadySeconds", workload.min_ready_seconds);
   spec.in("ordinals", 0, [&](Fields& ordinals) { ordinals("start", workload.first_ordinal); });
   spec.each("volumeClaimTemplates", 0,
             [&](Fields& claim) { workload.claim_templates.push_back(read_claim_template(claim)); });
@@ -84,13 +90,41 @@ void read_deployment_config(Fields& spec, Workload& workload) {
   spec("paused", workload.paused);
 }
 
-std::optional<int32_t> read_backoff_limit(Fields& spec) {
+// The API asks that a rule with an action of a later release be skipped.
+void read_failure_rule(Fields& f, std::vector<PodFailureRule>& rules) {
+  static constexpr std::array<std::string_view, 4> kActions = {"Ignore", "Count", "FailIndex", "FailJob"};
+  PodFailureRule rule;
+  std::string action;
+  f("action", action);
+  f.each("onPodConditions", 0, [&](Fields& pattern) {
+    std::string type;
+    std::string holds = "True";
+    pattern("type", type);
+    pattern("status", holds);
+    rule.on_disruption |= type == "DisruptionTarget" && holds == "True";
+    rule.on_other_conditions |= type != "DisruptionTarget";
+  });
+  f.in("onExitCodes", 0, [&](Fields& codes) {
+    std::string op;
+    codes("operator", op);
+    codes("values", rule.exit_codes);
+    rule.excludes_exit_codes = op == "NotIn";
+  });
+  const auto* known = std::ranges::find(kActions, action);
+  if (known == kActions.end()) return;
+  rule.action = static_cast<PodFailureRule::Action>(known - kActions.begin());
+  rules.push_back(std::move(rule));
+}
+
+void read_failure_terms(Fields& spec, JobTerms& job) {
   constexpr int32_t kDefaultLimit = 6;
-  std::optional<int32_t> limit = kDefaultLimit;
-  spec("backoffLimit", limit);
-  for (const std::string_view other : {"podFailurePolicy", "backoffLimitPerIndex"})
-    spec.visit(other, 0, Fields::Shape::One, [&limit](const Field& /*unused*/) { limit.reset(); });
-  return limit;
+  spec("backoffLimitPerIndex", job.backoff_limit_per_index);
+  job.backoff_limit = job.backoff_limit_per_index ? INT32_MAX : kDefaultLimit;
+  spec("backoffLimit", job.backoff_limit);
+  spec.in("podFailurePolicy", 0, [&](Fields& policy) {
+    job.failure_rules.emplace();
+    policy.each("rules", 0, [&](Fields& rule) { read_failure_rule(rule, *job.failure_rules); });
+  });
 }
 
 void read_job(Fields& spec, Workload& workload) {
@@ -105,7 +139,7 @@ void read_job(Fields& spec, Workload& workload) {
   spec("suspend", suspended);
   spec("template", workload.pod);
   workload.paused = workload.paused || suspended;
-  workload.job.backoff_limit = read_backoff_limit(spec);
+  read_failure_terms(spec, workload.job);
   workload.job.indexed = mode == "Indexed";
   workload.job.has_deadline = deadline.has_value();
 }
@@ -143,19 +177,43 @@ void apply_old_defaults(Value tree, Workload& workload) {
   if (rolling["maxUnavailable"].is_null()) workload.strategy.max_unavailable = {1};
 }
 
-void read_status(Fields& status, Workload& workload) {
-  if (workload.kind == Kind::StatefulSet) status("updateRevision", workload.update_revision);
-  if (workload.kind == Kind::DeploymentConfig) status("latestVersion", workload.latest_version);
-  if (workload.kind != Kind::Job) return;
-  status("succeeded", workload.job.succeeded);
-  status("failed", workload.job.failed);
-  status.each("conditions", 0, [&](Fields& condition) {
-    std::string type;
-    std::string holds;
-    condition("type", type);
-    condition("status", holds);
-    if ((type == "Complete" || type == "Failed") && holds == "True") workload.job.finished = true;
-  });
+// Only a condition that tells of a failure has its words read, and so kept in a snapshot.
+void read_condition(Fields& f, Workload& workload) {
+  constexpr std::array<std::string_view, 4> kJobEnds = {"Complete", "Failed", "SuccessCriteriaMet",
+                                                        "FailureTarget"};
+  std::string type;
+  std::string holds;
+  f("type", type);
+  f("status", holds);
+  const auto read_words = [&f](WorkloadCondition& condition) {
+    f("reason", condition.reason);
+    f("message", condition.message);
+  };
+  if (type == "ReplicaFailure" && holds == "True") read_words(workload.status.replica_failure.emplace());
+  if (type == "Progressing" && holds == "False") read_words(workload.status.progress_failure.emplace());
+  if (workload.kind == Kind::Job && holds == "True" && std::ranges::count(kJobEnds, type) > 0)
+    workload.job.finished = true;
+}
+
+// A count of 0 is left out of a status, so another field shows that the controller has written one.
+void read_status(Fields& f, Workload& workload) {
+  if (workload.kind == Kind::CronJob) return;
+  WorkloadStatus& status = workload.status;
+  f.each("conditions", 0, [&](Fields& condition) { read_condition(condition, workload); });
+  if (workload.kind == Kind::Job) {
+    f.visit("startTime", 0, Fields::Shape::One, [&](const Field& /*unused*/) { status.pods = 0; });
+    f("active", status.pods);
+    f("succeeded", workload.job.succeeded);
+    return f("failed", workload.job.failed);
+  }
+  const bool is_daemon_set = workload.kind == Kind::DaemonSet;
+  f("observedGeneration", status.observed_generation);
+  if (is_daemon_set) f("desiredNumberScheduled", status.desired_pods);
+  if (status.observed_generation > 0 || status.desired_pods) status.pods = 0;
+  f(is_daemon_set ? "currentNumberScheduled" : "replicas", status.pods);
+  f(is_daemon_set ? "updatedNumberScheduled" : "updatedReplicas", status.updated_pods);
+  if (workload.kind == Kind::StatefulSet) f("updateRevision", workload.update_revision);
+  if (workload.kind == Kind::DeploymentConfig) f("latestVersion", workload.latest_version);
 }
 
 }  // namespace

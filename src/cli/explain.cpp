@@ -1,3 +1,4 @@
+#include "analysis/apply_requests.h"
 #include "analysis/intake.h"
 #include "analysis/unjudged.h"
 #include "cli/commands.h"
@@ -44,7 +45,7 @@ Exit verdict_of(const Explanations& explanations) {
   const auto waits = [](const PodHistory& history) { return history.pod && is_waiting(*history.pod); };
   const bool one_waits = explanations.pods.empty() && explanations.histories &&
                          std::ranges::any_of(*explanations.histories, waits);
-  return all_fit && !one_waits ? Exit::AllWell : Exit::BadNews;
+  return all_fit && !one_waits && explanations.workloads.empty() ? Exit::AllWell : Exit::BadNews;
 }
 
 std::string explain_report(const Explanations& explanations, const Cluster& cluster,
@@ -70,6 +71,7 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   print_warnings(loaded.applied);
   if (flags.no_fixes) loaded.document_of = [](Kind, const ObjectKey&) { return DocumentPtr(); };
   const std::vector<Manifest>& applied = loaded.applied.manifests();
+  const std::vector<ObjectRequest> requests = requests_of(loaded.scene, loaded.applied);
   const std::vector<NotJudged> refused = take_in_objects(loaded.scene, applied);
   const PodChoice choice{flags.pods, loaded.ns, flags.offline.in_one_namespace(),
                          !flags.offline.files.empty(), applied};
@@ -79,6 +81,9 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
       std::ranges::any_of(chosen->histories, [](const PodHistory& each) { return !each.decisions.empty(); });
 
   Explanations explanations = explain(loaded.setup(flags.offline), chosen->subjects, loaded.document_of);
+  explanations.workloads = explain_workloads(loaded.setup(flags.offline), choice);
+  for (const MissingPods& each : explanations.workloads) add_new(explanations.not_judged, each.not_judged);
+  note_hooks(explanations.not_judged, loaded.scene.cluster(), requests);
   if (!flags.decision_logs.empty()) explanations.histories = std::move(chosen->histories);
   for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), refused, loaded.not_judged})
     std::ranges::copy(more, std::back_inserter(explanations.not_judged));
@@ -86,7 +91,8 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
     explanations.not_judged.push_back(missing_kind(Kind::Pod, "it is not known whether any is Pending"));
   for (const ExplainedPod& each : explanations.pods)
     note_extenders(explanations.not_judged, loaded.extenders, *each.pod);
-  if (!flags.pods.empty() && !has_records && explanations.pods.empty() && !explanations.not_judged.empty())
+  if (!flags.pods.empty() && !has_records && explanations.pods.empty() && explanations.workloads.empty() &&
+      !explanations.not_judged.empty())
     return fail(explanations.not_judged.front().subject +
                 " cannot be judged: " + explanations.not_judged.front().reason);
   return print(explain_report(explanations, loaded.scene.cluster(), flags), verdict_of(explanations));
@@ -101,8 +107,8 @@ Command explain_command() {
       .summary = "Say why a pod is Pending, or why it goes to its node",
       .details =
           "Each pod is judged alone, against every node. One that has a node is judged as if it were not "
-          "there yet. The exit code is 1 if a pod is refused or fits nowhere.",
-      .examples = {{"Explain every Pending pod", "berth explain"},
+          "there yet. The exit code is 1 if a pod is refused or fits nowhere, or if a workload lacks pods.",
+      .examples = {{"Explain every Pending or missing pod", "berth explain"},
                    {"Explain one pod", "berth explain -n shop web-1"},
                    {"Explain a workload's pods, even if there are none", "berth explain deploy/web"},
                    {"Where would this pod go, in a dump?", "berth explain -c cluster.yaml -f pod.yaml"}},

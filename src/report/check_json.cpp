@@ -42,7 +42,14 @@ void write_workload(JsonWriter& json, const CheckedWorkload& workload, const Che
   if (workload.pending > 0) write_list(json, "pendingDetails", workload.details);
   write_refusal(json, workload.refusal);
   write_optional(json, "stuckMessage", workload.obstacle);
+  write_optional(json, "reported", workload.reported);
   write_victims(json, workload.victims);
+  json.key("lostPods").open_list();
+  for (const auto& [pod, cause] : workload.lost_victims) {
+    write_identity(json.open_map(), pod->meta);
+    json.field("cause", name_of(cause)).close_map();
+  }
+  json.close_list();
   write_fixes(json, workload.fixes);
   json.field("fixesSearched", workload.fixes_searched);
   json.close_map();

@@ -11,6 +11,7 @@ using Level = Remark::Level;
 constexpr auto kRules = std::to_array({"Passes", "Admitted", "Stuck", "Pending", "Rejected"});
 
 std::string change_text(const CheckedWorkload& workload) {
+  if (workload.stays_stalled) return " by berth's rules, but stalled in the cluster";
   if (workload.change == Effect::Unchanged) return "; unchanged";
   if (workload.change != Effect::Updated || workload.object->kind == Kind::Pod) return "";
   const std::string left = counted(workload.old_pods, "old pod");
@@ -49,9 +50,13 @@ std::vector<std::string> details_of(const CheckedWorkload& workload) {
   if (workload.pending > 0) lines.push_back("pending: " + workload.pending_message);
   for (const std::string& line : workload.details) lines.push_back("- " + line);
   if (!workload.obstacle.empty()) lines.push_back("stuck: " + workload.obstacle);
+  if (!workload.reported.empty())
+    lines.push_back("before the apply, the cluster reports: " + workload.reported);
   for (const Victim& victim : workload.victims) lines.push_back("evicts: " + victim_text(victim));
+  for (const auto& [pod, cause] : workload.lost_victims)
+    lines.push_back(fmt::format("lost: {}, since {}", pod->meta.key().text(), text_of(cause)));
   std::ranges::move(fix_lines(workload.fixes), std::back_inserter(lines));
-  if (workload.fails() && workload.fixes.empty())
+  if (workload.fails() && !workload.stays_stalled && workload.fixes.empty())
     lines.emplace_back(workload.fixes_searched ? "fix: none was found"
                                                : "fix: the search was skipped, or given up as too long");
   return lines;

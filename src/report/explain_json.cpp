@@ -48,12 +48,22 @@ void write_pod(JsonWriter& json, const ExplainedPod& pod) {
   json.close_map();
 }
 
+void write_missing_pods(JsonWriter& json, const MissingPods& each) {
+  write_identity(json.open_map().field("kind", info(each.workload->kind).name), each.workload->meta);
+  json.field("missing", each.missing).field("stalled", each.stalled);
+  write_optional(json, "reported", each.reported);
+  write_optional(json, "predicted", each.predicted());
+  json.close_map();
+}
+
 }  // namespace
 
 std::string explain_json(const Explanations& explanations) {
   JsonWriter json;
   json.open_map().key("pods").open_list();
   for (const ExplainedPod& pod : explanations.pods) write_pod(json, pod);
+  json.close_list().key("workloads").open_list();
+  for (const MissingPods& each : explanations.workloads) write_missing_pods(json, each);
   write_not_judged(json.close_list(), explanations.not_judged);
   if (explanations.histories) write_histories(json, *explanations.histories);
   return json.close_map().take() + '\n';

@@ -100,13 +100,13 @@ void print_failure(Page& page, const Decision& decision) {
   if (const std::string_view verdict = preemption_verdict(preemption.outcome); !verdict.empty())
     page.line(verdict, kIndent);
   for (const Victim& victim : preemption.victims) page.line(victim_text(victim), 2 * kIndent);
-  page.paragraph("The scheduler reports: " + decision.message(), kIndent, kIndent);
+  page.paragraph("The scheduler would say: " + decision.message(), kIndent, kIndent);
 }
 
 void print_refusal(Page& page, const ExplainedPod& pod) {
-  page.line(pod.pod->meta.key().text() + " is rejected, and never reaches the scheduler.", 0, Tone::Bad);
+  page.line(pod.pod->meta.key().text() + " would be rejected, and never reach the scheduler.", 0, Tone::Bad);
   for (const std::string& line : pod.refusal->explanation) page.paragraph("- " + line, kIndent, 2);
-  page.paragraph("The API server reports: " + pod.refusal->message, kIndent, kIndent);
+  page.paragraph("The API server would say: " + pod.refusal->message, kIndent, kIndent);
 }
 
 void print_fixes(Page& page, const std::vector<Fix>& fixes) {
@@ -129,13 +129,32 @@ void print_pod(Page& page, const ExplainedPod& pod, Breadth breadth) {
   if (decision.failure && !decision.failure->gated) print_failure(page, decision);
 }
 
+void print_missing_pods(Page& page, const MissingPods& each) {
+  const std::string lack = fmt::format("lacks {} of {}", each.missing, counted(each.wanted, "pod"));
+  page.paragraph(fmt::format("{} {}.", subject_of(*each.workload),
+                             !each.stalled      ? lack
+                             : each.missing > 0 ? "is stalled, and " + lack
+                                                : "is stalled"),
+                 0, 0, Tone::Bad);
+  const std::string predicted = each.predicted();
+  page.paragraph(
+      each.reported.empty() ? "The cluster reports no cause." : "The cluster reports: " + each.reported,
+      kIndent, kIndent);
+  page.paragraph(
+      predicted.empty() ? "berth finds no cause in what it can judge." : "berth predicts: " + predicted,
+      kIndent, kIndent);
+  if (!each.refusal) return;
+  for (const std::string& line : each.refusal->explanation) page.paragraph("- " + line, 2 * kIndent, 2);
+}
+
 }  // namespace
 
 std::string explain_text(const Explanations& explanations, Breadth breadth, Palette palette) {
   Page page(palette);
   HistoryPrinter histories(page, explanations);
   const bool has_begun = histories.print_unjudged();
-  if (!has_begun && explanations.pods.empty() && explanations.not_judged.empty())
+  if (!has_begun && explanations.pods.empty() && explanations.workloads.empty() &&
+      explanations.not_judged.empty())
     page.line("No pod is waiting for a node.");
   for (const ExplainedPod& pod : explanations.pods) {
     if (has_begun || &pod != explanations.pods.data()) page.line();
@@ -146,6 +165,10 @@ std::string explain_text(const Explanations& explanations, Breadth breadth, Pale
       print_pod(page, pod, breadth);
     }
     print_fixes(page, pod.fixes);
+  }
+  for (const MissingPods& each : explanations.workloads) {
+    if (has_begun || !explanations.pods.empty() || &each != explanations.workloads.data()) page.line();
+    print_missing_pods(page, each);
   }
   print_not_judged(page, explanations.not_judged);
   return page.take();

@@ -32,17 +32,15 @@ JsonWriter& open_bound_pod(JsonWriter& json, const Pod& pod) {
   return json.field("node", pod.node_name);
 }
 
-void write_casualties(JsonWriter& json, const std::vector<Casualty>& casualties) {
+void write_lost_pods(JsonWriter& json, const std::vector<LostPod>& lost_pods) {
   json.key("lostPods").open_list();
-  for (const auto& [pod, cause] : casualties) {
-    if (cause == Casualty::Cause::ScaledDown) continue;
-    open_bound_pod(json, *pod)
-        .field("cause", cause == Casualty::Cause::JobFails ? "JobFails" : "NoController")
-        .close_map();
+  for (const auto& [pod, cause] : lost_pods) {
+    if (cause == LostPod::Cause::ScaledDown) continue;
+    open_bound_pod(json, *pod).field("cause", name_of(cause)).close_map();
   }
   json.close_list().key("scaledDown").open_list();
-  for (const auto& [pod, cause] : casualties) {
-    if (cause == Casualty::Cause::ScaledDown) open_bound_pod(json, *pod).close_map();
+  for (const auto& [pod, cause] : lost_pods) {
+    if (cause == LostPod::Cause::ScaledDown) open_bound_pod(json, *pod).close_map();
   }
   json.close_list();
 }
@@ -80,7 +78,7 @@ std::string what_if_json(const WhatIf& result, const Timing& timing) {
   JsonWriter json;
   write_simulation(json.open_map(), result.simulation, timing, result.moved_from);
   write_blockages(json, result.blockages);
-  write_casualties(json, result.casualties);
+  write_lost_pods(json, result.lost_pods);
   write_left_data(json, result.left_data);
   write_list(json.field("nodeBoundPods", result.node_bound_pods), "drainFlags", result.drain_flags);
   write_node_changes(json, result.nodes);

@@ -28,9 +28,9 @@ void print_blockage(Page& page, const Blockage& blockage) {
               fmt::format("PodDisruptionBudget {}: {}", listed(budgets, budgets.size()), blockage.message));
 }
 
-std::vector<std::string> casualties_of(const WhatIf& result, Casualty::Cause cause) {
+std::vector<std::string> names_of_lost(const WhatIf& result, LostPod::Cause cause) {
   std::vector<std::string> names;
-  for (const Casualty& each : result.casualties) {
+  for (const LostPod& each : result.lost_pods) {
     if (each.cause == cause) names.push_back(each.pod->meta.key().text());
   }
   return names;
@@ -69,8 +69,7 @@ std::string what_if_summary(const WhatIf& result) {
     if (std::string change = nodes_in_role(result, role, verb); !change.empty())
       changes.push_back(std::move(change));
   }
-  const int64_t deleted =
-      std::ranges::count(result.casualties, Casualty::Cause::ScaledDown, &Casualty::cause);
+  const int64_t deleted = std::ranges::count(result.lost_pods, LostPod::Cause::ScaledDown, &LostPod::cause);
   int64_t blocked = 0;
   for (const Blockage& blockage : result.blockages) blocked += std::ssize(blockage.pods);
   const int64_t returned = std::ranges::count_if(result.simulation.pods, [&result](const Outcome& each) {
@@ -79,7 +78,7 @@ std::string what_if_summary(const WhatIf& result) {
   });
   return fmt::format("{}{}{}{}{}{}.{}", changes.empty() ? "" : "With " + join(changes, "; ") + ": ",
                      outcome_counts(result.simulation), count_if_any(returned, "back on the same node"),
-                     count_if_any(std::ssize(result.casualties) - deleted, "lost"),
+                     count_if_any(std::ssize(result.lost_pods) - deleted, "lost"),
                      count_if_any(deleted, "scaled down"), count_if_any(blocked, "not evicted"),
                      blocked > 0 ? " The drain would not finish." : "");
 }
@@ -88,17 +87,20 @@ std::string what_if_text(const WhatIf& result, Palette palette) {
   Page page(palette);
   print_outcomes(page, result.simulation, result.moved_from);
   for (const Blockage& blockage : result.blockages) print_blockage(page, blockage);
-  print_group(page, "Lost", casualties_of(result, Casualty::Cause::NoController),
-              "no controller makes another");
-  print_group(page, "Lost", casualties_of(result, Casualty::Cause::JobFails),
-              "the Job fails, since it passes its backoffLimit");
-  print_group(page, "Scaled down", casualties_of(result, Casualty::Cause::ScaledDown), {});
+  for (const LostPod::Cause cause : {LostPod::Cause::NoController, LostPod::Cause::JobFails})
+    print_group(page, "Lost", names_of_lost(result, cause), text_of(cause));
+  print_group(page, "Scaled down", names_of_lost(result, LostPod::Cause::ScaledDown), {});
   print_left_data(page, result, LeftData::Type::EmptyDir, "emptyDir data lost");
   print_left_data(page, result, LeftData::Type::Ephemeral, "Ephemeral volumes lost");
   print_left_data(page, result, LeftData::Type::HostPath, "hostPath data left behind");
   print_left_data(page, result, LeftData::Type::Volume, "Volumes that no other node reaches");
   page.paragraph(what_if_summary(result), 0, 0, result.is_bad_news() ? Tone::Bad : Tone::Good);
   if (!result.drain_flags.empty()) page.line("kubectl drain needs " + join(result.drain_flags, " "));
+  for (const auto& [flag, cost] : {std::pair{"--delete-emptydir-data", "the data in emptyDir volumes"},
+                                   {"--force", "the pods that have no controller"}}) {
+    if (std::ranges::count(result.drain_flags, flag) > 0)
+      page.line(fmt::format("{} deletes {} for good.", flag, cost), kIndent, Tone::Doubtful);
+  }
   print_not_judged(page, result.simulation.not_judged);
   return page.take();
 }

@@ -105,3 +105,9 @@ def zoned_nodes(count: int, zones: int, **fields: Any) -> list[Object]:
 def crowd(home: str, count: int, cpu: str | None = None, **spec: Any) -> list[Object]:
     """Pods with no controller, on one node."""
     return [pod(f"{home}-{i}", cpu, nodeName=home, **spec) for i in range(count)]
+
+
+def controlled(pods: Sequence[Object], kind: str = "ReplicaSet", name: str = "crowd", version: str | None = None) -> list[Object]:
+    """The same pods, with a controller."""
+    reference = {"apiVersion": version or VERSIONS.get(kind, "v1"), "kind": kind, "name": name, "controller": True}
+    return [{**each, "metadata": {**each["metadata"], "ownerReferences": [reference]}} for each in pods]

@@ -6,7 +6,7 @@ import random
 import unittest
 import xml.etree.ElementTree as xml
 
-from offline import (ROOT, answer, crowd, deployment, limit_range, make, node, pod, pod_spec, quota, run, with_pods,
+from offline import (ROOT, answer, controlled, crowd, deployment, limit_range, make, node, pod, pod_spec, quota, run, with_pods,
                      workload, zoned_nodes)
 
 TAINT = {"taints": [{"key": "dedicated", "value": "ml", "effect": "NoSchedule"}]}
@@ -32,7 +32,7 @@ def with_status(pods, **status):
 
 
 def piled(counts, **spec):
-    return [*zoned_nodes(len(counts), 1), *(each for i, count in enumerate(counts) for each in crowd(f"n{i}", count, **spec))]
+    return [*zoned_nodes(len(counts), 1), *(each for i, count in enumerate(counts) for each in controlled(crowd(f"n{i}", count, **spec)))]
 
 
 def audit(cluster, *flags):
@@ -86,7 +86,7 @@ class PileUps(unittest.TestCase):
             pile = result["findings"][0]
             self.assertEqual((pile["code"], pile["severity"], pile["subject"], result["exit"]), ("PodPileUp", "error", "Node/n0", 1))
             self.assertEqual(len(pile["moves"]), 100 - 140 // 5)
-            self.assertEqual(pile["moves"][0]["caveat"], "no controller would make it again")
+            self.assertEqual({move["caveat"] for move in pile["moves"]}, {None})
 
     def test_of_260_uneven_nodes_only_the_one_with_198_pods_is_a_pile(self):
         cluster = piled([198, 87, 86, 75, 75, 73, 67, 65, *range(39, 57), *(31 + i % 8 for i in range(233)), 14])
@@ -119,7 +119,7 @@ class PileUps(unittest.TestCase):
                 self.assertEqual(found(cluster, "PodPileUp"), [])
 
     def test_moves_obey_the_rules_and_spare_pods_that_would_be_lost(self):
-        cluster = [*piled([15, 0, 0]), node("ml", **TAINT), node("off", unschedulable=True), *web(["n0"] * 30, "10m", **pod_spec())]
+        cluster = [*zoned_nodes(3, 1), *crowd("n0", 15), node("ml", **TAINT), node("off", unschedulable=True), *web(["n0"] * 30, "10m", **pod_spec())]
         [pile] = found(cluster, "PodPileUp")
         self.assertEqual({(move["name"][:3], move["to"], move["caveat"]) for move in pile["moves"]},
                          {("web", "n1", None), ("web", "n2", None)})

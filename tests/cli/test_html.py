@@ -3,11 +3,11 @@
 import unittest
 
 from browser import Browser
-from offline import answer, crowd, deployment, node, pod, run, with_pods, zoned_nodes
+from offline import answer, controlled, crowd, deployment, node, pod, run, with_pods, zoned_nodes
 from test_decision_log import V1
 
 MARKUP = "</script></pre><!--<img src=x onerror=document.title=1>&amp;\"'"
-CLUSTER = [*zoned_nodes(30, 3), *crowd("n4", 60), *crowd("n5", 2, "1")]
+CLUSTER = [*zoned_nodes(30, 3), *controlled([*crowd("n4", 60), *crowd("n5", 2, "1")])]
 APPLY = [deployment("web", "3", replicas=2)]
 COMMANDS = [["audit"], ["explain"], ["check"], ["simulate"], ["simulate", "--lose", "n1"], ["capacity"]]
 OPEN_ALL = """(async () => {

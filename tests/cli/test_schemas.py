@@ -15,6 +15,7 @@ CLUSTER = ["-c", str(ROOT / "examples/cluster.yaml")]
 SNAPSHOT = ["-c", str(ROOT / "examples/snapshot.json")]
 PODS = ["-f", str(ROOT / "examples/pods.yaml")]
 LOG = Path(__file__).with_name("decisions-v1.jsonl")
+STALLED = {**deployment("web", "1"), "status": {"conditions": [{"type": "ReplicaFailure", "status": "True", "message": "denied"}]}}
 
 
 def parsed(done):
@@ -61,7 +62,8 @@ class Schemas(unittest.TestCase):
         refused = [claim("data", "2Gi"), deployment("web", replicsa=2), make("Rollout", "api", apiVersion="example.com/v1")]
         before, after = (workload("StatefulSet", "db", pod_spec(cpu)) for cpu in ("9", "1"))
         self.fits("check", *map(of_case, cases), of_objects("check", [node("a"), quota({"requests.storage": "1Gi"})], refused),
-                  of_objects("check", [node("a"), *with_pods(before, [None])], [after]))
+                  of_objects("check", [node("a"), *with_pods(before, [None])], [after]),
+                  of_objects("check", [node("a"), STALLED, pod("low", "4", nodeName="a", priority=-1)], [deployment("web", "1")]))
 
     def test_explain_and_the_parts_that_others_share(self):
         outputs = [
@@ -69,6 +71,7 @@ class Schemas(unittest.TestCase):
             of_files("explain", *CLUSTER, *PODS),
             of_objects("explain", [node("a"), pod("web", nodeName="a")], None, "web"),
             of_objects("explain", [node("a"), limit_range(max={"cpu": "1"})], [pod("big", "2"), pod("small"), pod("theirs", schedulerName="x")]),
+            of_objects("explain", [node("a"), STALLED, quota({"pods": "0"})], None),
             of_files("explain", *CLUSTER, f"--decision-log={LOG}", "shop/db-0", "shop/web-1"),
         ]
         self.fits("explain", *outputs)
@@ -103,7 +106,7 @@ class Schemas(unittest.TestCase):
         )
 
     def test_audit(self):
-        pile = of_objects("audit", [*(node(f"n{i}") for i in range(3)), *crowd("n0", 60)], None)
+        pile = of_objects("audit", [*(node(f"n{i}") for i in range(3)), *crowd("n0", 60), *with_pods(deployment("web"), ["n0"])], None)
         self.fits("audit", of_files("audit", *CLUSTER), pile, unfilled=["name"])  # the total has none
 
     def test_config_show(self):

@@ -9,13 +9,14 @@ import os
 import random
 import subprocess
 
+from harness.api import ApiError, path
 from harness.case import BERTH, ClusterTest
 from harness.kubelets import Kubelets
-from harness.objects import HOSTNAME, ZONE, anti_affinity, make, node, pod
+from harness.objects import HOSTNAME, ZONE, anti_affinity, condition, make, node, pod
 from harness.waiting import stays_true, wait_until
 from kubernetes_programs import find_program
 
-CONTROLLERS = ("deployment", "replicaset", "statefulset", "daemonset", "disruption", "resourcequota", "persistentvolume-binder")
+CONTROLLERS = ("deployment", "replicaset", "statefulset", "daemonset", "job", "disruption", "resourcequota", "persistentvolume-binder")
 RBAC = "rbac.authorization.k8s.io"
 SET_POD_NAME = "statefulset.kubernetes.io/pod-name"
 # kubectl drain asks again every five seconds.
@@ -291,4 +292,50 @@ class Audit(WhatIfTest):
         self.add_rules(budget("web", minAvailable=3), make("ResourceQuota", "few", spec={"hard": {"pods": "6"}}))
         self.api.create(workload("late", 2))
         wait_until("the API server refuses its pods", lambda: any(each["status"].get("conditions") for each in self.api.items("ReplicaSet")))
-        self.assertEqual(troubles(), {("PodsPending", "big"), ("AdmissionRefusesPods", "late"), ("BudgetBlocksDrain", "web")})
+        self.assertEqual(troubles(), {("PodsPending", "big"), ("AdmissionRefusesPods", "late"), ("RolloutStalled", "late"),
+                                      ("BudgetBlocksDrain", "web")})
+
+    def test_each_real_controller_shows_that_a_policy_refuses_its_pods(self):
+        def is_refused():
+            try:
+                self.api.request("POST", path("Pod") + "?dryRun=All", pod("probe"))
+            except ApiError as error:
+                return "no pods today" in str(error)
+            return False
+
+        rules = [{"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}]
+        terms = {"matchConstraints": {"resourceRules": rules}, "validations": [{"expression": "false", "message": "no pods today"}]}
+        self.api.create(make("ValidatingAdmissionPolicy", "closed", spec=terms))
+        self.api.create(make("ValidatingAdmissionPolicyBinding", "closed", spec={"policyName": "closed", "validationActions": ["Deny"]}))
+        wait_until("the policy acts", is_refused)
+        once = make("Job", "once", spec={"template": {"spec": pod("once", restartPolicy="Never")["spec"]}})
+        applied = [workload("web", 2), workload("db", 2, kind="StatefulSet"), workload("agent", None, kind="DaemonSet"), once]
+        for each in [node("a", "8"), *applied]:
+            self.api.create(each)
+
+        def stalled():
+            return {each["name"]: each["missing"] for each in self.berth("explain")["workloads"] if each["stalled"]}
+
+        wait_until("each controller has reported", lambda: stalled() == {"web": 2, "db": 2, "agent": 1, "once": 1})
+        explained = self.ask("explain")
+        [web] = [each for each in explained["workloads"] if each["name"] == "web"]
+        self.assertEqual((explained["exit"], "no pods today" in web["reported"], web["predicted"]), (1, True, None))
+        self.assertEqual([each["code"] for each in self.ask("audit")["findings"]], ["RolloutStalled"] * 4)
+        self.assertEqual([each["verdict"] for each in self.ask("check", applied=applied)["workloads"]], ["stuck"] * 4)
+
+    def test_a_real_job_fails_or_goes_on_after_an_eviction_as_predicted(self):
+        ignore = {"podFailurePolicy": {"rules": [{"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget"}]}]}}
+        jobs = {"brittle": {"backoffLimit": 0}, "patient": {"backoffLimit": 0, **ignore}}
+        template = {"spec": pod("job", restartPolicy="Never")["spec"]}
+        self.run_pods(2, node("a"), *(make("Job", name, spec={"template": template, **terms}) for name, terms in jobs.items()))
+        self.api.create(node("b"))
+        result = self.ask("simulate", "--drain", "a")
+        self.assertEqual([by_app(each["name"] for each in result[part]) for part in ("lostPods", "pods")], [{"brittle": 1}, {"patient": 1}])
+
+        evicted = set(self.homes())
+        for name in evicted:
+            self.api.request("POST", path("Pod", name) + "/eviction", {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name}})
+        # A Job with a policy waits for the kubelet's last word on its pod.
+        self.api.patch("Pod", f"{max(evicted)}/status", {"status": {"phase": "Failed"}})
+        wait_until("one Job fails", lambda: condition(self.api.get("Job", "brittle"), "FailureTarget"))
+        wait_until("the other has a new pod", lambda: by_app(set(self.homes()) - evicted) == {"patient": 1})

@@ -16,6 +16,7 @@ struct AuditRule {
 constexpr auto kAuditRules = std::to_array<AuditRule>({
     {"PodPileUp", find_pile_ups},
     {"PodsPending", find_pending_pods},
+    {"RolloutStalled", find_stalled_rollouts},
     {"AdmissionRefusesPods", find_refused_pods},
     {"StartingBurst", find_starting_bursts},
     {"ZoneLossLeavesPending", find_zone_losses},
@@ -65,8 +66,10 @@ Audit audit(const Setup& setup) {
   const Peers peers(cluster.nodes());
   Schedulers schedulers(cluster, setup.profiles, setup.seed);
   const Map<ObjectKey, BlockingBudget> budgets = blocking_budgets(cluster, waiting);
-  const Survey survey{setup,  cluster, schedulers, waiting,          result.census,
-                      owners, peers,   budgets,    result.not_judged};
+  const std::vector<MissingPods> missing =
+      find_missing_pods(setup, [](const Workload& /*workload*/) { return true; });
+  const Survey survey{setup,  cluster, schedulers, waiting, result.census,
+                      owners, peers,   budgets,    missing, result.not_judged};
   note_other_schedulers(survey);
   for (const AuditRule& rule : kAuditRules) {
     std::vector<Finding> found = rule.find(survey);

@@ -13,11 +13,12 @@ enum class Severity : uint8_t { Error, Warning, Info };
 // "error", "warning" or "info".
 std::string_view name_of(Severity severity);
 
-// Where the scheduler would put a pod if it were evicted, after the moves before it.
+// Where the scheduler would put a pod if it were evicted, after the moves before it. The pod is known to come
+// back, with its data.
 struct Move {
   PodPtr pod;
   Symbol to;
-  std::string caveat;  // what stands in the way of the eviction, or is lost by it
+  std::string caveat;  // what to weigh before the eviction
 };
 
 struct Finding {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/audit/safe_eviction.h"
 #include "analysis/audit/survey.h"
 #include "analysis/displacement.h"
 #include "analysis/eviction_api.h"
@@ -20,13 +21,36 @@ std::string first_refusal(EvictionApi& api, std::span<const PodPtr> pods) {
   return blockage ? "no pod can be evicted: " + blockage->message : "";
 }
 
+// A budget may be all that keeps a drain from deleting a pod for good.
+std::string budget_remedy(const Cluster& cluster, const BlockingBudget& budget) {
+  const auto any_pod = [&](auto holds) {
+    return std::ranges::any_of(budget.pods, [&](const PodPtr& pod) { return holds(*pod); });
+  };
+  if (budget.overlaps) return "Give each pod one budget. The eviction API refuses a pod that has several.";
+  if (any_pod([](const Pod& pod) { return replacement_policy(pod) == ReplacementPolicy::Never; }))
+    return "Give its pods a controller before you loosen it: a drain would delete them for good.";
+  if (any_pod([](const Pod& pod) { return pod.meta.controller->kind == "Job"; })) {
+    return "Let the Job end before a drain, since an evicted pod loses its work and counts as a failure. If "
+           "that "
+           "is acceptable, give the budget a whole number as minAvailable, below the number of pods: a Job "
+           "has no "
+           "replicas for maxUnavailable or a percentage to go by.";
+  }
+  const bool loses_data = any_pod([&](const Pod& pod) { return has_local_data(cluster, pod); });
+  return std::string(
+             "Get all its pods ready. If they are, set maxUnavailable to 1, or run more replicas than "
+             "minAvailable.") +
+         (loses_data ? " A drain then loses the data that these pods have on their nodes: save it first."
+                     : "");
+}
+
 }  // namespace
 
 Map<ObjectKey, BlockingBudget> blocking_budgets(const Cluster& cluster, std::span<const PodPtr> waiting) {
   Map<ObjectKey, BlockingBudget> budgets;
   if (cluster.objects().all(Kind::PodDisruptionBudget).empty()) return budgets;
   cluster.pods().for_each([&](const PodInfo& placed) {
-    if (placed.meta().terminating || sequel_of(*placed.pod) == Sequel::NodeBound) return;
+    if (placed.meta().terminating || is_node_bound(*placed.pod)) return;
     const std::vector<const PodGroup*> over =
         cluster.objects().selecting(Kind::PodDisruptionBudget, placed.meta());
     for (const PodGroup* each : over) {
@@ -57,10 +81,7 @@ std::vector<Finding> find_blocking_budgets(const Survey& survey) {
          .message = budget.why,
          .evidence = {fmt::format("it covers {}, on {}", owners_text(survey.cluster, budget.pods),
                                   counted(std::ssize(nodes), "node"))},
-         .remedy = budget.overlaps
-                       ? "Give each pod one budget. The eviction API refuses a pod that has several."
-                       : "Get all its pods ready. If they are, set maxUnavailable to 1, or run more "
-                         "replicas than minAvailable.",
+         .remedy = budget_remedy(survey.cluster, budget),
          .ns = key.ns,
          .weight = static_cast<double>(nodes.size())});
   }

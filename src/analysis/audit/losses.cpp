@@ -26,9 +26,13 @@ Finding loss_finding(const Cluster& cluster, const FailureDomain& domain, const 
   const Outcome& first = loss.pending.front();
   finding.evidence = {owners_text(cluster, finding.pods),
                       fmt::format("{}: {}", first.pod->meta.key().text(), first.message)};
-  if (!loss.bare.empty())
-    finding.evidence.push_back(counted(std::ssize(loss.bare), "pod") +
-                               " with no controller would be gone too");
+  for (const LostPod::Cause cause : {LostPod::Cause::NoController, LostPod::Cause::JobFails}) {
+    const int64_t pods = std::ranges::count(loss.lost, cause, &LostPod::cause);
+    if (pods == 0) continue;
+    finding.evidence.push_back(
+        fmt::format("{} {} would be gone too", counted(pods, "pod"),
+                    cause == LostPod::Cause::JobFails ? "whose Job then fails" : "with no controller"));
+  }
   return finding;
 }
 
@@ -39,7 +43,7 @@ bool is_surely_survived(Cluster& cluster, std::span<const NodeId> nodes, EasyPod
   std::vector<PodPtr> replaced;
   for (const NodeId node : nodes) {
     for (const PodInfo* each : cluster.nodes().pods(node)) {
-      if (sequel_of(*each->pod) == Sequel::Replaced) replaced.push_back(each->pod);
+      if (replacement_policy(*each->pod) == ReplacementPolicy::AnyNode) replaced.push_back(each->pod);
     }
   }
   const int64_t spoilt = std::ssize(replaced) + std::ssize(nodes);

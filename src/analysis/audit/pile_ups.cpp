@@ -1,8 +1,10 @@
 // Nodes with far more pods than their peers, and the evictions that would level them.
+#include <map>
 #include <queue>
 
+#include "analysis/audit/safe_eviction.h"
 #include "analysis/audit/survey.h"
-#include "analysis/displacement.h"
+#include "analysis/pod_removal.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "plugins/missing_requests.h"
@@ -14,18 +16,7 @@ namespace {
 constexpr int64_t kHarmfulExcess = 20;
 
 // The others are on every node, or are on their way out.
-bool could_be_elsewhere(const Pod& pod) {
-  return !pod.meta.terminating && sequel_of(pod) != Sequel::NodeBound;
-}
-
-std::string eviction_caveat(const Survey& survey, const Pod& pod) {
-  if (pod.meta.controller.is_default()) return "no controller would make it again";
-  for (const PodGroup* budget : survey.cluster.objects().selecting(Kind::PodDisruptionBudget, pod.meta)) {
-    if (survey.blocking_budgets.contains(budget->meta.key()))
-      return fmt::format("the budget {} allows no eviction now", budget->meta.name);
-  }
-  return pod.has_empty_dir || pod.has_host_path ? "its data on the node stays behind" : "";
-}
+bool could_be_elsewhere(const Pod& pod) { return !pod.meta.terminating && !is_node_bound(pod); }
 
 // The moves are made in the cluster, so that each later one, for any node, is decided in their light.
 class Leveller {
@@ -33,6 +24,7 @@ class Leveller {
   explicit Leveller(const Survey& survey)
       : survey_(survey),
         nodes_(survey.cluster.nodes()),
+        judge_(survey),
         transaction_(survey.cluster),
         counts_(nodes_.capacity()) {
     for (const NodeId node : nodes_.present()) {
@@ -68,10 +60,12 @@ class Leveller {
   struct Pile {
     NodeId node;
     Finding finding;
-    std::vector<Move> untried;  // the next is last
-    int64_t excess;             // before any move
+    std::vector<PodPtr> untried;  // the next is last
+    int64_t excess;               // before any move
     bool is_large;
     int64_t unjudged = 0;
+    std::map<EvictionRisk, int64_t> unsafe;
+    int64_t unsafe_but_placeable = 0;  // the scheduler would put their copies somewhere better
   };
 
   int64_t excess_on(NodeId node) const { return counts_[node] - norms_[node].level; }
@@ -88,23 +82,40 @@ class Leveller {
   }
 
   void try_next(Pile& pile) {
-    Move move = std::move(pile.untried.back());
+    const PodPtr pod = std::move(pile.untried.back());
     pile.untried.pop_back();
-    if (Engine* engine = survey_.schedulers.find(*move.pod)) {
-      move.to = try_move(*engine, move.pod, pile.node);
-      if (!move.to.empty()) pile.finding.moves.push_back(std::move(move));
-    } else {
+    Engine* engine = survey_.schedulers.find(*pod);
+    if (engine == nullptr) {
       ++pile.unjudged;
+      return;
+    }
+    tl::expected<SafeEviction, EvictionRisk> eviction = judge_.judge(pod);
+    const PodPtr successor = eviction ? eviction->replacement : successor_copy(survey_.cluster, *pod);
+    const std::optional<Placement> placement = better_place(*engine, pod, successor, pile.node);
+    if (!eviction) {
+      ++pile.unsafe[eviction.error()];
+      if (placement) ++pile.unsafe_but_placeable;
+    } else if (placement) {
+      remove_pod(survey_.cluster, pod, RemovalCause::Eviction);
+      survey_.cluster.assume(*placement);
+      --counts_[pile.node];
+      ++counts_[nodes_.find(placement->node)];
+      pile.finding.moves.push_back({pod, placement->node, std::move(eviction->caveat)});
     }
   }
 
   // Where the scheduler would put most of the pods back, their affinity or their requests ask for the pile.
   Finding conclude(Pile pile) const {
     const auto moves = std::ssize(pile.finding.moves);
-    if (pile.is_large && 2 * (moves + pile.unjudged) >= pile.excess) pile.finding.severity = Severity::Error;
+    if (pile.is_large && 2 * (moves + pile.unjudged + pile.unsafe_but_placeable) >= pile.excess)
+      pile.finding.severity = Severity::Error;
     if (pile.unjudged > 0)
       pile.finding.evidence.push_back(counted(pile.unjudged, "pod") + " of another scheduler, not tried");
-    pile.finding.remedy = remedy(pile.node, moves);
+    // Once the pile is level, the pods that are left have not all been looked at.
+    if (excess_on(pile.node) <= 0) pile.unsafe.clear();
+    for (const auto& [risk, pods] : pile.unsafe)
+      pile.finding.evidence.push_back(fmt::format("{} must stay: {}", counted(pods, "pod"), text_of(risk)));
+    pile.finding.remedy = remedy(pile);
     return std::move(pile.finding);
   }
 
@@ -128,39 +139,33 @@ class Leveller {
         .weight = static_cast<double>(counts_[node])};
   }
 
-  // The least harmful last: those that nothing stands in the way of, that the scheduler cannot see, of low
-  // priority, and new.
-  std::vector<Move> candidates(NodeId node) const {
-    std::vector<std::pair<Move, bool>> ranked;
+  // The least harmful last: those that the scheduler cannot see, of low priority, and new.
+  std::vector<PodPtr> candidates(NodeId node) const {
+    std::vector<std::pair<PodPtr, bool>> ranked;
     for (const PodInfo* pod : nodes_.pods(node)) {
-      if (could_be_elsewhere(*pod->pod))
-        ranked.emplace_back(Move{pod->pod, {}, eviction_caveat(survey_, *pod->pod)}, lacks_requests(*pod));
+      if (could_be_elsewhere(*pod->pod)) ranked.emplace_back(pod->pod, lacks_requests(*pod));
     }
-    std::ranges::sort(ranked, std::greater(), [](const std::pair<Move, bool>& each) {
-      const Pod& pod = *each.first.pod;
-      return std::tuple(!each.first.caveat.empty(), !each.second, pod.priority(),
-                        -pod.meta.created.time_since_epoch(), pod.meta.ns.view(), pod.meta.name.view());
+    std::ranges::sort(ranked, std::greater(), [](const std::pair<PodPtr, bool>& each) {
+      const Pod& pod = *each.first;
+      return std::tuple(!each.second, pod.priority(), -pod.meta.created.time_since_epoch(),
+                        pod.meta.ns.view(), pod.meta.name.view());
     });
-    std::vector<Move> moves;
-    for (auto& [move, lacks] : ranked) moves.push_back(std::move(move));
-    return moves;
+    std::vector<PodPtr> pods;
+    pods.reserve(ranked.size());
+    for (auto& [pod, lacks] : ranked) pods.push_back(std::move(pod));
+    return pods;
   }
 
-  // Returns the pod's new node. If that would be no better than the old, the pod stays, and it returns none.
-  Symbol try_move(Engine& engine, const PodPtr& pod, NodeId from) {
-    const PodPtr successor = successor_copy(survey_.cluster, *pod);
-    if (!successor->node_name.empty()) return {};
+  // Where the scheduler would put the pod's successor. Nothing if that is no better than where the pod is.
+  std::optional<Placement> better_place(Engine& engine, const PodPtr& pod, const PodPtr& successor,
+                                        NodeId from) {
+    if (!successor->node_name.empty()) return std::nullopt;
+    const Cluster::Transaction transaction(survey_.cluster);
     survey_.cluster.erase(Kind::Pod, pod->meta.key());
-    const Decision decision = engine.decide(successor);
+    Decision decision = engine.decide(successor);
     const NodeId to = decision.failure ? from : nodes_.find(decision.placement.node);
-    if (to == from || !is_better(to, from)) {
-      survey_.cluster.put(pod);
-      return {};
-    }
-    survey_.cluster.assume(decision.placement);
-    --counts_[from];
-    ++counts_[to];
-    return decision.placement.node;
+    if (to == from || !is_better(to, from)) return std::nullopt;
+    return std::move(decision.placement);
   }
 
   bool is_better(NodeId to, NodeId from) const {
@@ -170,17 +175,27 @@ class Leveller {
     return density(to, 1) <= density(from, -1);
   }
 
-  std::string remedy(NodeId node, int64_t moves) const {
-    constexpr std::string_view kCheck =
-        "Check the pods' affinity, selectors and volumes, and the room elsewhere.";
-    if (moves == 0) return fmt::format("No eviction is known to send a pod anywhere better. {}", kCheck);
-    const std::string evict = fmt::format("Evict {}, which leaves {}.", counted(moves, "pod"), counts_[node]);
-    if (excess_on(node) > 0) return fmt::format("{} No other would help. {}", evict, kCheck);
-    return evict + " Requests, or berth's PodDensity, keep the pile from forming again.";
+  std::string remedy(const Pile& pile) const {
+    constexpr std::string_view kPrevention =
+        "Requests, or berth's PodDensity, keep the pile from forming again.";
+    const std::string next =
+        pile.unsafe_but_placeable > 0 && !pile.unsafe.empty()
+            ? fmt::format("Leave the pods that must stay to their owners, to make again elsewhere. {}",
+                          kPrevention)
+            : "Check the pods' affinity, selectors and volumes, and the room elsewhere.";
+    const auto moves = std::ssize(pile.finding.moves);
+    if (moves == 0) return "No eviction is known to be safe and to send a pod anywhere better. " + next;
+    const std::string evict = fmt::format(
+        "Evict {}, which leaves {}. Take one of a workload at a time, and wait until its replacement is "
+        "ready.",
+        counted(moves, "pod"), counts_[pile.node]);
+    if (excess_on(pile.node) > 0) return fmt::format("{} No other is safe and would help. {}", evict, next);
+    return fmt::format("{} {}", evict, kPrevention);
   }
 
   const Survey& survey_;
   const NodeTable& nodes_;
+  EvictionJudge judge_;
   Cluster::Transaction transaction_;
   std::vector<int64_t> counts_;
   std::vector<Norm> norms_;

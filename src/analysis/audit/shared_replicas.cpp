@@ -1,4 +1,5 @@
 // Workloads that one failure would take down whole.
+#include "analysis/audit/safe_eviction.h"
 #include "analysis/audit/survey.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -29,8 +30,21 @@ std::vector<PodPtr> bound_replicas(const Owner& owner, const std::vector<PodPtr>
   return bound;
 }
 
-Finding sharing(const Owner& owner, std::span<const PodPtr> bound, std::string_view place,
-                std::string_view key) {
+// A change to the template restarts the pods by itself, so a warning about their data comes first.
+std::string spread_remedy(const Cluster& cluster, std::span<const PodPtr> bound, std::string_view key) {
+  const bool loses_data =
+      std::ranges::any_of(bound, [&](const PodPtr& pod) { return has_local_data(cluster, *pod); });
+  return fmt::format(
+      "{}Add a topology spread constraint over {} to the pods' template, and check that their selector and "
+      "volumes allow another place.",
+      loses_data
+          ? "These pods have data on their node, which a new pod elsewhere would not get: save it first. "
+          : "",
+      key);
+}
+
+Finding sharing(const Cluster& cluster, const Owner& owner, std::span<const PodPtr> bound,
+                std::string_view place, std::string_view key) {
   constexpr size_t kMostNames = 4;
   std::vector<std::string> names;
   for (const PodPtr& pod : bound.first(std::min(kMostNames, bound.size())))
@@ -39,9 +53,7 @@ Finding sharing(const Owner& owner, std::span<const PodPtr> bound, std::string_v
   return {.subject = owner.subject(),
           .message = fmt::format("all {} replicas that have a node are {}", bound.size(), place),
           .evidence = {join(names, ", ")},
-          .remedy = fmt::format("Add a topology spread constraint over {}, check that the pods' selector and "
-                                "volumes allow another place, and restart them.",
-                                key),
+          .remedy = spread_remedy(cluster, bound, key),
           .ns = owner.key.ns,
           .weight = static_cast<double>(bound.size())};
 }
@@ -54,7 +66,7 @@ std::vector<Finding> find_replicas_on_one_node(const Survey& survey) {
   for (const auto& [owner, pods] : survey.owners.all()) {
     const std::vector<PodPtr> bound = bound_replicas(owner, pods);
     if (const Symbol node = only_node(bound); !node.empty())
-      findings.push_back(sharing(owner, bound, fmt::format("on {}", node), kHostnameLabel));
+      findings.push_back(sharing(survey.cluster, owner, bound, fmt::format("on {}", node), kHostnameLabel));
   }
   return findings;
 }
@@ -68,7 +80,7 @@ std::vector<Finding> find_replicas_in_one_zone(const Survey& survey) {
     const std::vector<PodPtr> bound = bound_replicas(owner, pods);
     const Symbol zone = only_place(bound, [&](const PodPtr& pod) { return zones[pod->node_name]; });
     if (!zone.empty() && only_node(bound).empty())
-      findings.push_back(sharing(owner, bound, fmt::format("in zone {}", zone), kZoneLabel));
+      findings.push_back(sharing(survey.cluster, owner, bound, fmt::format("in zone {}", zone), kZoneLabel));
   }
   return findings;
 }

@@ -6,6 +6,7 @@
 #include "analysis/audit/blocking_budgets.h"
 #include "analysis/audit/owners.h"
 #include "analysis/audit/peers.h"
+#include "analysis/missing_pods.h"
 
 namespace berth {
 
@@ -18,6 +19,7 @@ struct Survey {
   const Owners& owners;
   const Peers& peers;
   const Map<ObjectKey, BlockingBudget>& blocking_budgets;
+  const std::vector<MissingPods>& missing_pods;
   std::vector<NotJudged>& not_judged;
 };
 
@@ -25,6 +27,7 @@ struct Survey {
 // cluster's pods.
 std::vector<Finding> find_pile_ups(const Survey& survey);
 std::vector<Finding> find_pending_pods(const Survey& survey);
+std::vector<Finding> find_stalled_rollouts(const Survey& survey);
 std::vector<Finding> find_refused_pods(const Survey& survey);
 std::vector<Finding> find_starting_bursts(const Survey& survey);
 std::vector<Finding> find_zone_losses(const Survey& survey);

@@ -22,6 +22,8 @@ KINDS = {
     "Service": ("v1", "services", True),
     "ServiceAccount": ("v1", "serviceaccounts", True),
     "ValidatingWebhookConfiguration": ("admissionregistration.k8s.io/v1", "validatingwebhookconfigurations", False),
+    "ValidatingAdmissionPolicy": ("admissionregistration.k8s.io/v1", "validatingadmissionpolicies", False),
+    "ValidatingAdmissionPolicyBinding": ("admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings", False),
     "MutatingAdmissionPolicy": ("admissionregistration.k8s.io/v1beta1", "mutatingadmissionpolicies", False),
     "MutatingAdmissionPolicyBinding": ("admissionregistration.k8s.io/v1beta1", "mutatingadmissionpolicybindings", False),
     "DaemonSet": ("apps/v1", "daemonsets", True),

@@ -89,19 +89,29 @@ function historySection({ history }) {
                                                           : h("p", null, "The log has no such decision."));
 }
 
+function workloadSection({ workloads }) {
+  return workloads.length > 0 && section("Workloads that lack pods or are stalled", table([
+    { title: "Workload", value: (each) => `${each.kind} ${nameOf(each)}` },
+    { title: "Missing", value: (each) => each.missing },
+    { title: "The cluster reports", value: (each) => each.reported ?? "" },
+    { title: "berth predicts", value: (each) => each.predicted ?? "" }], workloads));
+}
+
 function explainView({ report, before }) {
-  const { pods } = report;
+  const { pods, workloads } = report;
   const fitting = sum(pods, (pod) => pod.verdict === "schedulable");
   const item = (pod, index) => {
     const { tone, word, text } = podVerdict(pod);
     return fold([badge(tone, word), h("b", null, nameOf(pod)), text], () => podBody(pod, before), index === 0);
   };
-  if (pods.length === 1) {
+  if (pods.length === 1 && workloads.length === 0) {
     const { tone, text } = podVerdict(pods[0]);
     return [headline(tone, `${nameOf(pods[0])} ${text}`), historySection(report),
             h("section", null, report.history && h("h2", null, "Now"), podBody(pods[0], before)), notJudged(report)];
   }
-  const title = pods.length ? `${number(fitting)} of ${counted(pods.length, "pod")} can be placed` : "No pod was judged";
-  return [headline(fitting === pods.length ? "good" : "error", title), historySection(report),
-          pods.length > 0 && section("Pods", list(pods, item)), notJudged(report)];
+  const title = [pods.length && `${number(fitting)} of ${counted(pods.length, "pod")} can be placed`,
+                 workloads.length && `${counted(workloads.length, "workload")} stalled or short of pods`]
+    .filter(Boolean).join("; ") || "No pod was judged";
+  return [headline(fitting === pods.length && workloads.length === 0 ? "good" : "error", title), historySection(report),
+          pods.length > 0 && section("Pods", list(pods, item)), workloadSection(report), notJudged(report)];
 }

@@ -1,0 +1,51 @@
+#include "analysis/missing_pods.h"
+
+#include "analysis/intake.h"
+#include "base/format.h"
+
+namespace berth {
+namespace {
+
+void predict(Stage& stage, MissingPods& found) {
+  const std::unique_ptr<Rollout> rollout = admit_rollout(stage, {found.workload});
+  const Progress& progress = rollout->progress();
+  found.refusal = progress.refusal;
+  found.rejected = progress.rejected;
+  found.not_judged = stage.caveats(*progress.sample).not_judged;
+  found.hooks = hooks_that_see(stage.cluster(), creation_of(*progress.sample->pod));
+  if (found.workload->kind == Kind::DaemonSet && !found.workload->status.desired_pods) {
+    found.wanted = progress.replicas;
+    const auto is_new = [](const ReplicaPtr& each) { return each->node.empty() && !each->waited_before; };
+    if (stage.scene().shows_room() && stage.scene().accounts_for(Kind::Pod))
+      found.missing = static_cast<int32_t>(std::ranges::count_if(progress.current, is_new)) + found.rejected;
+  }
+  found.missing = std::max(found.missing, found.rejected);
+}
+
+}  // namespace
+
+std::string MissingPods::predicted() const {
+  if (refusal) return refusal->message;
+  if (!awaited) return {};
+  return fmt::format("its controller waits for the pod {}, which {}", awaited->meta.name,
+                     awaited->meta.terminating    ? "is being deleted on a node that is not ready"
+                     : awaited->node_name.empty() ? "has no node"
+                                                  : "is not ready");
+}
+
+std::vector<MissingPods> find_missing_pods(const Setup& setup, FunctionRef<bool(const Workload&)> is_chosen) {
+  std::vector<RolloutStatus> troubled = troubled_rollouts(setup.scene, is_chosen);
+  std::vector<MissingPods> all;
+  if (troubled.empty()) return all;
+  const Cluster::Transaction transaction(setup.scene.cluster());
+  Stage stage(setup.scene);
+  for (RolloutStatus& status : troubled) {
+    setup.meter("Admitting missing pods", &status - troubled.data(), std::ssize(troubled));
+    MissingPods found{std::move(status)};
+    if (!found.workload->pod.spec->containers.empty()) predict(stage, found);
+    if (found.stalled || found.missing > 0) all.push_back(std::move(found));
+  }
+  return all;
+}
+
+}  // namespace berth

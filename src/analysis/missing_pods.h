@@ -1,0 +1,23 @@
+// Workloads that lack pods. Such a pod does not exist, so nothing else shows it. For the cluster's thread.
+#pragma once
+
+#include "analysis/play.h"
+#include "analysis/rollout_status.h"
+
+namespace berth {
+
+// What the cluster shows, and beside it what berth works out.
+struct MissingPods : RolloutStatus {
+  std::optional<Refusal> refusal;  // by admission, of the pods that its controller would create now
+  int32_t rejected = 0;
+  std::vector<NotJudged> not_judged;  // what else may refuse them, or change them first
+  std::vector<NotJudged> hooks;       // the webhooks and policies among those
+
+  // The refusal, or the pod that it waits for. Empty if berth finds no cause.
+  std::string predicted() const;
+};
+
+// Those of the chosen workloads that lack pods or are stalled. The cluster ends as it began.
+std::vector<MissingPods> find_missing_pods(const Setup& setup, FunctionRef<bool(const Workload&)> is_chosen);
+
+}  // namespace berth
