@@ -73,7 +73,7 @@ std::vector<PodPtr> node_bound_pods(const Cluster& cluster, const Symbol& model)
   if (node == kNoNode) return {};
   std::vector<PodPtr> pods = pods_on(cluster, {&node, 1});
   std::erase_if(pods, [&](const PodPtr& pod) {
-    return sequel_of(*pod) != Sequel::NodeBound || pod->meta.terminating || controller_of(cluster, *pod);
+    return !is_node_bound(*pod) || pod->meta.terminating || controller_of(cluster, *pod);
   });
   return pods;
 }
