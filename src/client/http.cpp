@@ -1,8 +1,10 @@
 #include "client/http.h"
 
+#include <curl/curl.h>
 #include <fmt/core.h>
 
 #include <array>
+#include <memory>
 
 #include "client/wire.h"
 
@@ -25,16 +27,12 @@ std::string Reply::message() const {
 }
 
 std::string url_escape(std::string_view text) {
-  std::string escaped;
-  for (const char each : text) {
-    const bool letter = (each >= 'a' && each <= 'z') || (each >= 'A' && each <= 'Z');
-    if (letter || (each >= '0' && each <= '9') || each == '-' || each == '.' || each == '_' || each == '~') {
-      escaped += each;
-    } else {
-      escaped += fmt::format("%{:02X}", static_cast<unsigned char>(each));
-    }
-  }
-  return escaped;
+  // libcurl takes a size of 0 to mean a C string.
+  if (text.empty()) return {};
+  const std::unique_ptr<char, void (*)(void*)> escaped(
+      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
+  if (!escaped) throw std::bad_alloc();
+  return escaped.get();
 }
 
 }  // namespace berth

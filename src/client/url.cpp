@@ -1,11 +1,12 @@
 #include "client/url.h"
 
 #include <arpa/inet.h>
+#include <curl/curl.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <memory>
 
 #include "base/text.h"
 
@@ -37,17 +38,12 @@ bool in_network(const std::string& address, std::string_view cidr) {
   return true;
 }
 
-// The position of the colon before a port, if there is one.
-size_t port_colon(std::string_view authority) {
-  const size_t colon = authority.rfind(':');
-  return authority.ends_with(']') ? std::string_view::npos : colon;
-}
-
 bool covers(std::string_view entry, const Url& url) {
   const std::string address = address_bytes(url.host);
   if (entry == "*") return true;
   if (entry.find('/') != std::string_view::npos) return in_network(address, entry);
-  if (const size_t colon = port_colon(entry);
+  // An entry is a pattern, not a URL.
+  if (const size_t colon = entry.rfind(':');
       colon != std::string_view::npos && address_bytes(entry).empty()) {
     if (entry.substr(colon + 1) != url.port) return false;
     entry = entry.substr(0, colon);
@@ -66,29 +62,33 @@ std::string process_environment(const char* name) {
 }
 
 Result<Url> parse_url(std::string_view text) {
-  constexpr std::string_view kSeparator = "://";
-  constexpr int64_t kHighestPort = 65535;
-  Url url{.scheme = "https"};
-  if (const size_t end = text.find(kSeparator); end != std::string_view::npos) {
-    url.scheme = lower_case(text.substr(0, end));
-    text.remove_prefix(end + kSeparator.size());
-  }
+  if (text.empty()) return fail("the address has no valid host");
+  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(curl_url(), curl_url_cleanup);
+  const CURLUcode code =
+      text.find('\0') != std::string_view::npos
+          ? CURLUE_MALFORMED_INPUT
+          : curl_url_set(parsed.get(), CURLUPART_URL, std::string(text).c_str(),
+                         CURLU_DEFAULT_SCHEME | CURLU_NON_SUPPORT_SCHEME | CURLU_PATH_AS_IS);
+  if (code == CURLUE_BAD_PORT_NUMBER) return fail("the address has no valid port");
+  if (code != CURLUE_OK) return fail("the address is not a valid URL");
+  // Empty if the URL lacks it.
+  const auto part = [&parsed](CURLUPart which) {
+    char* found = nullptr;
+    curl_url_get(parsed.get(), which, &found, CURLU_DEFAULT_PORT);
+    const std::unique_ptr<char, void (*)(void*)> owned(found, curl_free);
+    return std::string(owned ? owned.get() : "");
+  };
+  Url url{part(CURLUPART_SCHEME), lower_case(part(CURLUPART_HOST)), part(CURLUPART_PORT),
+          part(CURLUPART_PATH)};
   if (url.scheme != "https" && url.scheme != "http")
     return fail("the address must start with https:// or http://");
-  if (std::ranges::any_of(text, [](char each) { return each <= ' ' || each == '?' || each == '#'; })) {
-    return fail("the address may hold only a host, a port and a path");
+  if (url.port.empty() || url.port == "0") return fail("the address has no valid port");
+  for (const CURLUPart other : {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY, CURLUPART_FRAGMENT}) {
+    if (!part(other).empty()) return fail("the address may hold only a host, a port and a path");
   }
-  while (text.ends_with('/')) text.remove_suffix(1);
-  const std::string_view authority = text.substr(0, text.find('/'));
-  const size_t colon = port_colon(authority);
-  url.path = text.substr(authority.size());
-  url.host = lower_case(authority.substr(0, colon));
-  url.port = url.is_tls() ? "443" : "80";
-  if (colon != std::string_view::npos) url.port = authority.substr(colon + 1);
-  const int64_t port = parse_integer(url.port).value_or(0);
-  if (url.host.empty() || url.host.find('@') != std::string::npos)
-    return fail("the address has no valid host");
-  if (port < 1 || port > kHighestPort) return fail("the address has no valid port");
+  if (const std::string zone = part(CURLUPART_ZONEID); !zone.empty())
+    url.host.insert(url.host.size() - 1, "%25" + zone);
+  while (url.path.ends_with('/')) url.path.pop_back();
   return url;
 }
 
