@@ -67,16 +67,19 @@ bool collect(Values& bad, const Symbol& value, bool is_bad) {
 }
 
 std::string app_armor(const Subject& pod) {
-  // The API server copies an annotation into its container's field.
+  const auto is_forbidden = [](const Symbol& value) {
+    return !value.empty() && value != "runtime/default" && !value.view().starts_with("localhost/");
+  };
   PodSecurity security = pod.security;
   Names annotations;
   for (const auto& [key, value] : security.app_armor_annotations) {
-    if (value.empty() || value == "runtime/default" || value.view().starts_with("localhost/")) continue;
-    annotations.push_back(fmt::format(R"("{}="{}"")", key, value));
-    for (ContainerSecurity& container : security.containers) {
-      if (key.view().ends_with("/" + container.name.str()))
-        container.context.app_armor_type = Symbol("Unconfined");
-    }
+    if (is_forbidden(value)) annotations.push_back(fmt::format(R"("{}="{}"")", key, value));
+  }
+  // The API server copies an annotation into its container's field.
+  for (ContainerSecurity& container : security.containers) {
+    const Symbol key(fmt::format("{}{}", kAppArmorAnnotationPrefix, container.name));
+    if (is_forbidden(security.app_armor_annotations.get(key)))
+      container.context.app_armor_type = Symbol("Unconfined");
   }
   Values bad;
   const std::string setters =
@@ -182,7 +185,25 @@ std::string selinux(const Subject& pod) {
                                    "; "));
 }
 
+std::string seccomp_annotations(const Subject& pod) {
+  Values bad;
+  const auto judge = [&](const Symbol& key) {
+    const Symbol* value = pod.security.seccomp_annotations.find(key);
+    if (value != nullptr && !is_among(*value, {"runtime/default", "docker/default"}) &&
+        !value->view().starts_with("localhost/"))
+      bad.insert(fmt::format("{}={}", key, in_quotes(value->str())));
+  };
+  judge(Symbol(kPodSeccompAnnotation));
+  for (const ContainerSecurity& container : pod.security.containers)
+    judge(Symbol(fmt::format("{}{}", kSeccompAnnotationPrefix, container.name)));
+  return bad.empty()
+             ? ""
+             : fmt::format("forbidden annotation{} {}", bad.size() == 1 ? "" : "s", fmt::join(bad, ", "));
+}
+
 std::string baseline_seccomp(const Subject& pod) {
+  constexpr int64_t kFieldSince = 19;
+  if (pod.version < kFieldSince) return seccomp_annotations(pod);
   Values bad;
   const std::string who = setters_where(pod, [&bad](const SecurityContext& context) {
     return collect(bad, context.seccomp_type,
@@ -298,7 +319,7 @@ constexpr auto kChecks = std::to_array<SecurityCheck>({
     {"privileged", privileged},
     {"procMount", proc_mount},
     {"seLinuxOptions", selinux},
-    {"seccompProfile", baseline_seccomp, Baseline, 19, 19},
+    {"seccompProfile", baseline_seccomp, Baseline, 0, 19},
     {"forbidden sysctls", sysctls},
     {"hostProcess", host_process},
     {"allowPrivilegeEscalation != false", privilege_escalation, RestrictedLinux, 8},

@@ -64,8 +64,10 @@ void describe(Fields& f, PodSecurity& security) {
   f.in("metadata", 0, [&](Fields& meta) {
     meta.visit("annotations", 0, Fields::Shape::Map, [&](const Field& entry) {
       const std::string_view key = entry.key.value_or("");
-      if (key.starts_with("container.apparmor.security.beta.kubernetes.io/"))
+      if (key.starts_with(kAppArmorAnnotationPrefix))
         read(entry, security.app_armor_annotations[Symbol(key)]);
+      if (key == kPodSeccompAnnotation || key.starts_with(kSeccompAnnotationPrefix))
+        read(entry, security.seccomp_annotations[Symbol(key)]);
     });
   });
   f.in("spec", 0, [&](Fields& spec) {

@@ -10,6 +10,11 @@ namespace berth {
 
 class Fields;
 
+// A container's name follows each prefix.
+constexpr std::string_view kAppArmorAnnotationPrefix = "container.apparmor.security.beta.kubernetes.io/";
+constexpr std::string_view kSeccompAnnotationPrefix = "container.seccomp.security.alpha.kubernetes.io/";
+constexpr std::string_view kPodSeccompAnnotation = "seccomp.security.alpha.kubernetes.io/pod";
+
 // A pod's or a container's. An empty Symbol is a field that is not set.
 struct SecurityContext {
   std::optional<bool> allow_privilege_escalation;
@@ -50,6 +55,7 @@ struct PodSecurity {
   std::vector<ContainerSecurity> containers;  // init containers first
   std::vector<VolumeType> volumes;
   Labels app_armor_annotations;
+  Labels seccomp_annotations;
   bool host_pid = false;
   bool host_ipc = false;
   bool windows = false;

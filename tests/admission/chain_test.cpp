@@ -116,6 +116,28 @@ TEST(Refusals, AreWordedAsTheApiServerWordsThem) {
     EXPECT_THAT(Admitting(each.cluster).message(each.spec), EndsWith(std::string(each.ending)));
 }
 
+TEST(PodSecurity, SeccompIsReadFromAnnotationsUpTo118AndFromFieldsAfter) {
+  const auto message = [](const std::string& version, const std::string& annotations,
+                          const std::string& more = "") {
+    const Admitting world(
+        namespace_with("labels: {pod-security.kubernetes.io/enforce: baseline, "
+                       "pod-security.kubernetes.io/enforce-version: " +
+                       version + "}"));
+    const NewPod pod = pod_with(app("", more), "name: web, annotations: {" + annotations + "}");
+    return admit_pod(world.cluster, world.settings, pod).refusal.value_or(Refusal()).message;
+  };
+  const std::string of_pod = "seccomp.security.alpha.kubernetes.io/pod";
+  const std::string of = "container.seccomp.security.alpha.kubernetes.io/";
+  const std::string both = of_pod + ": unconfined, " + of + "app: unconfined";
+  EXPECT_THAT(message("v1.18", both), EndsWith("seccompProfile (forbidden annotations " + of +
+                                               R"(app="unconfined", )" + of_pod + R"(="unconfined"))"));
+  EXPECT_EQ(message("v1.19", both), "");
+  EXPECT_EQ(
+      message("v1.0", of_pod + ": docker/default, " + of + "app: localhost/a, " + of + "absent: unconfined"),
+      "");
+  EXPECT_EQ(message("v1.18", "", "securityContext: {seccompProfile: {type: Unconfined}}"), "");
+}
+
 TEST(Classes, GiveThePriorityAndTheRuntimesOverheadAndNodes) {
   const Admitting world(
       yaml("scheduling.k8s.io/v1", "PriorityClass", "name: usual", "value: 5, globalDefault: true") +
