@@ -68,14 +68,12 @@ class NodeVolumeLimits : public Filter {
 
  private:
   // The nodes on which some of the volumes may take no new slot.
-  std::vector<NodeId> needing_fewer(const DriverNeed& need) const {
-    std::vector<NodeId> nodes;
+  NodeSet needing_fewer(const DriverNeed& need) const {
+    NodeSet nodes(cluster_.nodes().capacity());
     for (const CsiVolume& volume : need.volumes) {
-      if (!volume.driver.optional_for.empty()) {
-        for (const NodeId node : short_) nodes.push_back(node);
-      }
+      if (!volume.driver.optional_for.empty()) return short_;
       for (const auto& [node, pods] : attached_.mounts().at(volume)) {
-        if (short_.contains(node)) nodes.push_back(node);
+        if (short_.contains(node)) nodes.insert(node);
       }
     }
     return nodes;
