@@ -85,7 +85,7 @@ double Footprint::limit_share(const Symbol& resource) const {
 
 Symbol zone_name(const Node& node) {
   const Labels& labels = *node.meta.labels;
-  return labels.get(labels.contains(kZoneLabel) ? kZoneLabel : "failure-domain.beta.kubernetes.io/zone");
+  return labels.get(labels.contains(kZoneLabel) ? kZoneLabel : kBetaZoneLabel);
 }
 
 Census take_census(const Cluster& cluster, std::span<const PodPtr> waiting) {

@@ -1,5 +1,6 @@
 #include "analysis/claims.h"
 
+#include "api/csi_migration.h"
 #include "api/volume_match.h"
 #include "base/format.h"
 
@@ -27,7 +28,8 @@ PersistentVolume new_volume(const StorageClass& storage, const PersistentVolumeC
   volume.kind = Kind::PersistentVolume;
   volume.meta.name = Symbol(fmt::format("{}{})", kImagined, claim.meta.key().text()));
   volume.terms = claim.terms;
-  volume.source = {.type = VolumeSource::Type::Csi, .id = volume.meta.name, .driver = storage.provisioner};
+  volume.source = {
+      .type = VolumeSource::Type::Csi, .id = volume.meta.name, .driver = csi_driver_of(storage).name};
   if (!storage.allowed_topologies.terms.empty()) volume.node_affinity = storage.allowed_topologies;
   return volume;
 }

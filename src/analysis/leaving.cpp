@@ -2,6 +2,7 @@
 
 #include "analysis/census.h"
 #include "analysis/displacement.h"
+#include "cluster/bound_volume.h"
 
 namespace berth {
 namespace {
@@ -10,8 +11,10 @@ bool is_confined(const Cluster& cluster, const ObjectKey& key, const NodeSet& le
   const auto* claim = cluster.objects().find<PersistentVolumeClaim>(key);
   const auto* volume =
       claim != nullptr ? cluster.objects().find<PersistentVolume>({{}, claim->volume_name}) : nullptr;
-  if (volume == nullptr || !volume->node_affinity) return false;
-  NodeSet others = cluster.node_index().matching(*volume->node_affinity);
+  if (volume == nullptr) return false;
+  const BoundVolume bound(cluster, *volume);
+  if (!bound.has_affinity()) return false;
+  NodeSet others = bound.nodes();
   others -= leaving;
   return others.empty();
 }

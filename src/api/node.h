@@ -8,6 +8,9 @@ namespace berth {
 
 constexpr std::string_view kHostnameLabel = "kubernetes.io/hostname";
 constexpr std::string_view kZoneLabel = "topology.kubernetes.io/zone";
+constexpr std::string_view kRegionLabel = "topology.kubernetes.io/region";
+constexpr std::string_view kBetaZoneLabel = "failure-domain.beta.kubernetes.io/zone";
+constexpr std::string_view kBetaRegionLabel = "failure-domain.beta.kubernetes.io/region";
 
 struct Node : Object {
   static constexpr Kind kKind = Kind::Node;

@@ -11,12 +11,19 @@ bool is_claim(const VolumeSource& source) {
 
 std::vector<PodClaim> claims_of(const Pod& pod) {
   std::vector<PodClaim> claims;
+  Map<Symbol, size_t> positions;
   for (const Volume& volume : pod.spec->volumes) {
     if (!is_claim(volume.source)) continue;
     const bool ephemeral = volume.source.type == VolumeSource::Type::Ephemeral;
     ObjectKey key{pod.meta.ns,
                   ephemeral ? Symbol(pod.meta.name.str() + "-" + volume.name.str()) : volume.source.id};
-    if (std::ranges::count(claims, key, &PodClaim::key) == 0) claims.push_back({std::move(key), ephemeral});
+    if (const auto [entry, is_new] = positions.try_emplace(key.name, claims.size()); is_new) {
+      claims.push_back({std::move(key), ephemeral});
+    } else {
+      PodClaim& claim = claims[entry->second];
+      ++claim.mentions;
+      claim.ephemeral = claim.ephemeral || ephemeral;
+    }
   }
   return claims;
 }

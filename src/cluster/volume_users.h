@@ -9,6 +9,7 @@ namespace berth {
 struct PodClaim {
   ObjectKey key;
   bool ephemeral = false;  // made for this pod from a template
+  int mentions = 1;        // the pod's volumes that name it
 };
 
 // In the order of the pod's volumes, each once.

@@ -1,8 +1,8 @@
 #include "live/volume_binder.h"
 
 #include "base/format.h"
+#include "cluster/bound_volume.h"
 #include "live/writes.h"
-#include "plugins/delayed_claims.h"
 
 namespace berth {
 namespace {
@@ -97,7 +97,7 @@ Result<bool> VolumeBinder::progress(const Step& step, const Node& node) const {
     // It need not be the volume that we chose.
     const auto* volume = objects.find<PersistentVolume>({{}, claim->volume_name});
     if (volume == nullptr) return false;
-    if (reaches(node, *volume)) return true;
+    if (BoundVolume(cluster_, *volume).is_reached_by(cluster_.nodes().find(node.meta.name))) return true;
     return fail(
         fmt::format("pv \"{}\" node affinity doesn't match node \"{}\"", volume->meta.name, node.meta.name));
   }

@@ -23,13 +23,13 @@ bool take_smallest(const VolumeSite& site, const PersistentVolumeClaim& claim, V
   return smallest != nullptr;
 }
 
-}  // namespace
-
 bool reaches(const Node& node, const PersistentVolume& volume) {
   return !volume.node_affinity || volume.node_affinity->matches(node.meta.name, *node.meta.labels);
 }
 
-void DelayedClaims::add(const PersistentVolumeClaim& claim, const StorageClass& storage) {
+}  // namespace
+
+void DelayedClaims::add(const PersistentVolumeClaim& claim, const StorageClass& storage, int mentions) {
   const VolumeIndex& volumes = cluster_.volumes();
   Claim added{&claim, &storage, claim.meta.annotations->get(kSelectedNodeAnnotation)};
   const VolumeUsers::Choice* choice = volumes.users().choice_for(claim.meta.key());
@@ -50,7 +50,11 @@ void DelayedClaims::add(const PersistentVolumeClaim& claim, const StorageClass& 
   const auto rank = [](const Claim& each) {
     return each.selected_node.empty() ? each.object->terms.size.units() : -1;
   };
-  claims_.insert(std::ranges::upper_bound(claims_, rank(added), {}, rank), added);
+  const auto first = claims_.insert(std::ranges::upper_bound(claims_, rank(added), {}, rank), added);
+  // The volume controller binds a volume that is set aside by itself, and a provisioner needs telling once.
+  if (added.sites == nullptr) return;
+  added.is_repeat = true;
+  claims_.insert(first + 1, static_cast<size_t>(mentions - 1), added);
 }
 
 const DelayedClaims::Claim* DelayedClaims::selected_elsewhere(NodeId node) const {
@@ -85,7 +89,8 @@ DelayedClaims::Plan DelayedClaims::plan(NodeId node) const {
       plan.obstacle = provisioning_obstacle(claim, node);
     }
     if (plan.obstacle != Obstacle::None) break;
-    plan.choices.push_back(std::move(choice));
+    if (!claim.is_repeat) plan.choices.push_back(std::move(choice));
+    ++plan.stuck;
   }
   return plan;
 }
@@ -151,12 +156,13 @@ Detail DelayedClaims::detail(NodeId node) const {
     return {fmt::format("is not {}, for which claim {} is being provisioned", claim->selected_node,
                         claim->object->meta.name)};
   }
-  const Plan stuck = plan(node);
-  const Claim& claim = claims_[stuck.choices.size()];
+  const Plan failed = plan(node);
+  const Claim& claim = claims_[failed.stuck];
   const Quantity& size = claim.object->terms.size;
-  const std::string wanted = fmt::format("claim {} ({} of class {})", claim.object->meta.name, size.text(),
-                                         claim.storage->meta.name);
-  if (stuck.obstacle == Obstacle::NoCapacity) {
+  const std::string wanted = fmt::format(
+      "claim {} ({} of class {}){}", claim.object->meta.name, size.text(), claim.storage->meta.name,
+      claim.is_repeat ? " once more, as the pod names it in more than one volume" : "");
+  if (failed.obstacle == Obstacle::NoCapacity) {
     const int64_t bytes = claim.capacity_on(node);
     if (bytes <= 0) return {"reports no storage capacity for " + wanted};
     return {fmt::format("can provision at most {} for {}",
@@ -167,7 +173,7 @@ Detail DelayedClaims::detail(NodeId node) const {
       claim.set_aside != nullptr
           ? fmt::format("cannot reach volume {}, which is set aside for", claim.set_aside->meta.name)
           : "has no free volume that suits";
-  if (stuck.obstacle == Obstacle::NoProvisioner)
+  if (failed.obstacle == Obstacle::NoProvisioner)
     return {fmt::format("{} {}, and the class provisions none", lack, wanted)};
   return {fmt::format("{} {}, and the class provisions only for {}", lack, wanted,
                       either_term(claim.storage->allowed_topologies))};

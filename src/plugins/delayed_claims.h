@@ -1,6 +1,7 @@
 // For VolumeBinding: a pod's claims that wait for their first consumer, and how each would get a volume.
 // The smallest claim chooses first, and takes the smallest free volume that suits it; one that finds none is
-// provisioned. Valid until the cluster changes.
+// provisioned. As in kube-scheduler, a claim seeks a volume anew for each time that the pod names it; it is
+// given the first. Valid until the cluster changes.
 #pragma once
 
 #include "cluster/cluster.h"
@@ -8,16 +9,16 @@
 
 namespace berth {
 
-bool reaches(const Node& node, const PersistentVolume& volume);
-
 class DelayedClaims {
  public:
   enum class Obstacle : uint8_t { None, SelectedOtherNode, NoProvisioner, OutsideTopologies, NoCapacity };
 
   struct Plan {
     Obstacle obstacle = Obstacle::None;
-    // One for each claim before the one that met the obstacle.
+    // One for each claim, if there is no obstacle.
     std::vector<VolumeChoice> choices;
+    // The entry of claims_ that met the obstacle.
+    size_t stuck = 0;
   };
 
   struct Unserved {
@@ -28,7 +29,7 @@ class DelayedClaims {
   explicit DelayedClaims(const Cluster& cluster) : cluster_(cluster) {}
 
   void clear() { claims_.clear(); }
-  void add(const PersistentVolumeClaim& claim, const StorageClass& storage);
+  void add(const PersistentVolumeClaim& claim, const StorageClass& storage, int mentions);
   bool empty() const { return claims_.empty(); }
 
   // The same rule in two forms.
@@ -46,6 +47,7 @@ class DelayedClaims {
     const PersistentVolume* set_aside = nullptr;
     const VolumeSites* sites = nullptr;
     bool needs_capacity = false;
+    bool is_repeat = false;  // the entry before it is of the same claim
     std::span<const int64_t> capacity;
 
     int64_t capacity_on(NodeId node) const { return capacity.empty() ? 0 : capacity[node]; }

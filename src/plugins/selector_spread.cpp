@@ -16,8 +16,7 @@ std::pair<Symbol, Symbol> zone_of(const Labels& labels) {
   const auto either = [&](std::string_view old_key, std::string_view key) {
     return labels.contains(old_key) ? labels.get(old_key) : labels.get(key);
   };
-  return {either("failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region"),
-          either("failure-domain.beta.kubernetes.io/zone", kZoneLabel)};
+  return {either(kBetaRegionLabel, kRegionLabel), either(kBetaZoneLabel, kZoneLabel)};
 }
 
 class SelectorSpread : public NormalizedScorer {

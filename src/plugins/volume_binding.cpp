@@ -1,5 +1,6 @@
 // Keeps a pod on nodes that reach its bound volumes, and on which its other claims can get one.
 #include "base/format.h"
+#include "cluster/bound_volume.h"
 #include "plugins/delayed_claims.h"
 #include "plugins/factories.h"
 #include "plugins/storage_words.h"
@@ -55,7 +56,7 @@ class VolumeBinding : public Filter {
         immediate_ = nullptr;
         return {.rejection = std::move(rejection)};
       }
-      classify(*claim);
+      classify(*claim, used.mentions);
     }
     if (immediate_ != nullptr) return {.rejection = Reason{&kUnbound}};
     return {.applies = !bound_.empty() || !delayed_.empty()};
@@ -63,10 +64,10 @@ class VolumeBinding : public Filter {
 
   void filter(Verdicts& verdicts) override {
     for (const auto& [claim, volume] : bound_) {
-      if (volume == nullptr) {
+      if (!volume) {
         verdicts.reject(cluster_.nodes().present(), {&kVolumeGone});
-      } else if (volume->node_affinity) {
-        verdicts.reject_all_but(cluster_.node_index().matching(*volume->node_affinity), {&kOutOfReach});
+      } else if (volume->has_affinity()) {
+        verdicts.reject_all_but(volume->nodes(), {&kOutOfReach});
       }
     }
     if (delayed_.empty()) return;
@@ -78,20 +79,19 @@ class VolumeBinding : public Filter {
   Reasons fits(NodeId node, const Overlay& /*overlay*/) override {
     Reasons reasons;
     const Bound* stuck = first_out_of_reach(node);
-    if (stuck != nullptr && stuck->volume != nullptr) reasons.push_back({&kOutOfReach});
+    if (stuck != nullptr && stuck->volume) reasons.push_back({&kOutOfReach});
     if (const Obstacle obstacle = delayed_.plan(node).obstacle; obstacle != Obstacle::None) {
       reasons.push_back({obstacle == Obstacle::NoCapacity ? &kNoCapacity : &kNoVolume});
     }
-    if (stuck != nullptr && stuck->volume == nullptr) reasons.push_back({&kVolumeGone});
+    if (stuck != nullptr && !stuck->volume) reasons.push_back({&kVolumeGone});
     return reasons;
   }
 
   Detail detail(NodeId node, const Overlay& /*overlay*/, const Reason& reason) override {
     if (reason.code == &kNoVolume || reason.code == &kNoCapacity) return delayed_.detail(node);
     const auto& [claim, volume] = *first_out_of_reach(node);
-    return {
-        fmt::format("cannot reach volume {} of claim {}, which {}", claim->volume_name, claim->meta.name,
-                    volume != nullptr ? "needs " + either_term(*volume->node_affinity) : "does not exist")};
+    return {fmt::format("cannot reach volume {} of claim {}, which {}", claim->volume_name, claim->meta.name,
+                        volume ? "needs " + either_term(*volume->affinity_on(node)) : "does not exist")};
   }
 
   Detail rejection_detail() override {
@@ -107,20 +107,23 @@ class VolumeBinding : public Filter {
  private:
   struct Bound {
     const PersistentVolumeClaim* claim;
-    const PersistentVolume* volume;  // null if it does not exist
+    std::optional<BoundVolume> volume;  // empty if it does not exist
   };
 
   const StorageClass* class_of(const PersistentVolumeClaim& claim) const {
     return cluster_.objects().find<StorageClass>({{}, claim.terms.storage_class});
   }
 
-  void classify(const PersistentVolumeClaim& claim) {
+  void classify(const PersistentVolumeClaim& claim, int mentions) {
     if (claim.is_bound()) {
-      return bound_.push_back({&claim, cluster_.objects().find<PersistentVolume>({{}, claim.volume_name})});
+      const auto* volume = cluster_.objects().find<PersistentVolume>({{}, claim.volume_name});
+      bound_.push_back({&claim});
+      if (volume != nullptr) bound_.back().volume = BoundVolume(cluster_, *volume);
+      return;
     }
     const StorageClass* storage = class_of(claim);
     if (claim.volume_name.empty() && storage != nullptr && storage->waits_for_first_consumer) {
-      delayed_.add(claim, *storage);
+      delayed_.add(claim, *storage, mentions);
     } else if (immediate_ == nullptr) {
       immediate_ = &claim;
     }
@@ -139,7 +142,7 @@ class VolumeBinding : public Filter {
 
   const Bound* first_out_of_reach(NodeId node) const {
     for (const Bound& bound : bound_) {
-      if (bound.volume == nullptr || !reaches(cluster_.nodes()[node], *bound.volume)) return &bound;
+      if (!bound.volume || !bound.volume->is_reached_by(node)) return &bound;
     }
     return nullptr;
   }

@@ -1,8 +1,8 @@
 // Keeps a pod in the zones and regions that its bound volumes are labelled with.
 #include <array>
 
+#include "api/csi_migration.h"
 #include "base/format.h"
-#include "base/text.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
 #include "plugins/factories.h"
@@ -23,22 +23,15 @@ struct ZoneKey {
 
 std::array<ZoneKey, 4> zone_keys() {
   const Symbol zone(kZoneLabel);
-  const Symbol region("topology.kubernetes.io/region");
-  return {{{Symbol("failure-domain.beta.kubernetes.io/zone"), zone},
-           {Symbol("failure-domain.beta.kubernetes.io/region"), region},
-           {zone, zone},
-           {region, region}}};
+  const Symbol region(kRegionLabel);
+  return {
+      {{Symbol(kBetaZoneLabel), zone}, {Symbol(kBetaRegionLabel), region}, {zone, zone}, {region, region}}};
 }
 
-// "a__b" is a and b. A label with an empty part is ignored, which gives nothing.
+// A label with an empty part is ignored, which gives nothing.
 std::vector<Symbol> zones_in(std::string_view label) {
-  constexpr std::string_view kSeparator = "__";
-  std::vector<Symbol> zones;
-  for (size_t start = 0; start <= label.size();) {
-    const size_t end = std::min(label.find(kSeparator, start), label.size());
-    if (zones.emplace_back(trim(label.substr(start, end - start))).empty()) return {};
-    start = end + kSeparator.size();
-  }
+  std::vector<Symbol> zones = split_zones(label);
+  if (std::ranges::any_of(zones, &Symbol::empty)) zones.clear();
   return zones;
 }
 

@@ -71,6 +71,76 @@ void check(const std::vector<Case>& cases, Text more_spec = "") {
   }
 }
 
+TEST(VolumeBinding, AMigratedDiskIsJudgedByItsDriversZoneKey) {
+  const std::string beta_zone = "failure-domain.beta.kubernetes.io/zone";
+  const std::string zone = "topology.kubernetes.io/zone";
+  const auto disk = [](Text source, Text affinity, Text labels = "") {
+    return bound_claim("data", "pv") + object("v1", "PersistentVolume",
+                                              fmt::format("pv, labels: {{{}}}", labels),
+                                              fmt::format("spec: {{{}, {}}}", source, affinity));
+  };
+  // d and e have migrated, and only the driver labels their zones. f has not, and has the driver's label too.
+  const auto nodes = [](Text plugin, const std::string& key) {
+    const std::string migrated = fmt::format(
+        ", annotations: {{storage.alpha.kubernetes.io/migrated-plugins: 'x,kubernetes.io/{}'}}", plugin);
+    return node("d", key + ": east") + limit("d" + migrated, 9) + node("e", key + ": west") +
+           limit("e" + migrated, 9) + node("f", key + ": east") + limit("f", 9);
+  };
+  const std::string ebs = "awsElasticBlockStore: {volumeID: vol-1}";
+  const std::string aws = nodes("aws-ebs", "topology.ebs.csi.aws.com/zone");
+  const std::string in_region = fmt::format(
+      "nodeAffinity: {{required: {{nodeSelectorTerms: [{{matchExpressions: [{{key: {}, operator: In, values: "
+      "[east]}}, "
+      "{{key: failure-domain.beta.kubernetes.io/region, operator: In, values: [eu]}}]}}]}}}}",
+      beta_zone);
+  const std::vector<std::string> data{uses("data")};
+  check({
+      {"the old key", aws + disk(ebs, only_on("east", beta_zone)), data, "d"},
+      {"today's key", aws + disk(ebs, only_on("east", zone)), data, "a b d"},
+      {"a label in place of an affinity", aws + disk(ebs, "", beta_zone + ": north__east"), data, "a b d f",
+       "node(s) didn't match PersistentVolume's node affinity",
+       "cannot reach volume pv of claim data, which needs topology.ebs.csi.aws.com/zone in (north,east)"},
+      {"a label beside an affinity", aws + disk(ebs, only_on("d, e, f"), zone + ": west"), data, "e f"},
+      {"the old region becomes today's",
+       aws + node("e", "topology.ebs.csi.aws.com/zone: east, topology.kubernetes.io/region: eu") +
+           disk(ebs, in_region),
+       data, "e"},
+      {"no zone at all", aws + disk(ebs, ""), data, "a b c d e f"},
+      {"GCE",
+       nodes("gce-pd", "topology.gke.io/zone") +
+           disk("gcePersistentDisk: {pdName: d}", only_on("west", beta_zone)),
+       data, "e"},
+      {"Cinder",
+       nodes("cinder", "topology.cinder.csi.openstack.org/zone") +
+           disk("cinder: {volumeID: d}", only_on("west", beta_zone)),
+       data, "e"},
+      {"Azure's keys stay",
+       nodes("azure-disk", "topology.disk.csi.azure.com/zone") +
+           disk("azureDisk: {diskName: d}", only_on("west", zone)),
+       data, "c"},
+      {"another plugin's migration",
+       nodes("gce-pd", "topology.ebs.csi.aws.com/zone") + disk(ebs, only_on("west", zone)), data, "c"},
+  });
+}
+
+TEST(VolumeBinding, AnUnboundClaimSeeksAVolumeEachTimeThatItIsNamed) {
+  const std::vector<std::string> twice{uses("data"), uses("data")};
+  const std::string one =
+      kLocal + claim("data", "local", "1Gi") + volume("small", "local", "1Gi", only_on("a, b"));
+  const std::string two = one + volume("large", "local", "2Gi", only_on("b"));
+  check({
+      {"one volume is too few", one + volume("far", "local", "1Gi", only_on("c")), twice, "",
+       "node(s) didn't find available persistent volumes to bind",
+       "has no free volume that suits claim data (1Gi of class local) once more, as the pod names it in more "
+       "than one volume, and the class provisions none"},
+      {"two will do", two, twice, "b"},
+      {"so will a provisioner", kCloud + claim("data", "cloud", "1Gi"), twice, "a b c"},
+      {"a bound claim seeks none", kData, twice, "a b c"},
+  });
+  World world(kNodes + two);
+  EXPECT_EQ(place(world, pod_using("web", twice)), "b data=small");
+}
+
 TEST(VolumeRestrictions, SomeVolumesCannotBeShared) {
   const auto on_a = [](const std::string& source) { return pod_using("held", {source}, "nodeName: a"); };
   const std::string gce = "gcePersistentDisk: {pdName: d}";
