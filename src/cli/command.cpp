@@ -19,6 +19,8 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
               .add_flag_function(
                   flag.names, [target](int64_t count) { *target = count > 0; }, flag.help)
               ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+        } else if constexpr (std::is_same_v<T, WordedSwitch>) {
+          return app.add_flag(flag.names, target->word, flag.help);
         } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
           CLI::Option* option = app.add_option(flag.names, *target, flag.help);
           return option->allow_extra_args(option->get_positional());
@@ -52,6 +54,17 @@ bool takes_value(const CLI::App& app, const std::string& name) {
                              [&](const CLI::App* child) { return takes_value(*child, name); });
 }
 
+// Kubernetes' programs read --kube_api_qps as --kube-api-qps. A flag's value stays as it is.
+std::vector<std::string> with_dashes(const CLI::App& app, std::vector<std::string> arguments) {
+  for (size_t i = 0; i < arguments.size() && arguments[i] != "--"; ++i) {
+    std::string& argument = arguments[i];
+    if (argument.starts_with("--"))
+      std::replace(argument.begin(), std::ranges::find(argument, '='), '_', '-');
+    if (argument.starts_with('-') && takes_value(app, argument)) ++i;
+  }
+  return arguments;
+}
+
 // Go's flags take -v=2, and --name= for an empty value. CLI11 does not, and wants the arguments backwards.
 std::vector<std::string> for_parser(const CLI::App& app, const std::vector<std::string>& arguments) {
   std::vector<std::string> result;
@@ -71,13 +84,11 @@ std::vector<std::string> for_parser(const CLI::App& app, const std::vector<std::
 
 // CLI11 lets an exception of its own parsing escape for these.
 Result<> check_switches(const Command& command, const std::vector<std::string>& arguments) {
-  constexpr std::array<std::string_view, 6> kBooleans = {"true", "false", "t", "f", "1", "0"};
   for (const Flag& flag : command.flags) {
-    if (!flag.is_switch()) continue;
+    if (!flag.is_switch() || std::holds_alternative<WordedSwitch*>(flag.target)) continue;
     const std::string name(split(flag.names, ',').back());
     for (const std::string& argument : arguments) {
-      if (argument.starts_with(name + "=") &&
-          std::ranges::count(kBooleans, lower_case(argument.substr(name.size() + 1))) == 0)
+      if (argument.starts_with(name + "=") && !parse_switch(argument.substr(name.size() + 1)))
         return fail(name + " takes true or false");
     }
   }
@@ -119,11 +130,12 @@ std::string usage_error(const CLI::App& root, const CommandPath& path, const CLI
 Result<Exit> parse_and_run(const Command& root, const std::vector<std::string>& arguments) {
   if (!arguments.empty() && arguments.front() == "__complete")
     return print(complete(root, std::span(arguments).subspan(1)), Exit::AllWell);
-  if (const Result<> checked = check_switches(root, arguments); !checked) return fail(checked.error());
   CLI::App app(root.summary, root.name);
   describe(app, root);
+  const std::vector<std::string> words = with_dashes(app, arguments);
+  if (const Result<> checked = check_switches(root, words); !checked) return fail(checked.error());
   try {
-    app.parse(for_parser(app, arguments));
+    app.parse(for_parser(app, words));
   } catch (const CLI::CallForHelp&) {
     return print(help_text(chosen(app, root)), Exit::AllWell);
   } catch (const CLI::ParseError& error) {
@@ -140,6 +152,13 @@ Result<Exit> parse_and_run(const Command& root, const std::vector<std::string>& 
 const Command* Command::subcommand(std::string_view wanted) const {
   const auto found = std::ranges::find(subcommands, wanted, &Command::name);
   return found == subcommands.end() ? nullptr : &*found;
+}
+
+std::optional<bool> parse_switch(std::string_view word) {
+  const std::string lower = lower_case(word);
+  if (lower == "true" || lower == "t" || lower == "1") return true;
+  if (lower == "false" || lower == "f" || lower == "0") return false;
+  return std::nullopt;
 }
 
 Exit run_command(const Command& root, const std::vector<std::string>& arguments) {

@@ -15,15 +15,21 @@ namespace berth {
 
 enum class Exit : uint8_t { AllWell = 0, BadNews = 1, NoAnswer = 2 };
 
+// A switch that also takes --name=WORD. Alone, it gives "true".
+struct WordedSwitch {
+  std::string word = "false";
+};
+
 struct Flag {
   // A bool takes --name or --name=false. A vector takes one value each time the flag is given. An optional
   // stays empty unless the flag is given.
   using Target = std::variant<bool*, int64_t*, double*, std::string*, std::vector<std::string>*,
-                              std::optional<bool>*, std::optional<std::string>*>;
+                              std::optional<bool>*, std::optional<std::string>*, WordedSwitch*>;
 
   bool is_argument() const { return !names.starts_with('-'); }
   bool is_switch() const {
-    return std::holds_alternative<bool*>(target) || std::holds_alternative<std::optional<bool>*>(target);
+    return std::holds_alternative<bool*>(target) || std::holds_alternative<std::optional<bool>*>(target) ||
+           std::holds_alternative<WordedSwitch*>(target);
   }
   bool is_repeatable() const { return std::holds_alternative<std::vector<std::string>*>(target); }
 
@@ -56,6 +62,9 @@ struct Command {
   std::function<Result<Exit>()> run;
   std::vector<Command> subcommands;
 };
+
+// Of the words that Go's flags take for true and false.
+std::optional<bool> parse_switch(std::string_view word);
 
 // Parses the arguments, which lack the program's name, and runs the command that they choose.
 Exit run_command(const Command& root, const std::vector<std::string>& arguments);

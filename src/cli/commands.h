@@ -19,4 +19,8 @@ Command verify_command();
 Command version_command();
 Command webhook_command();
 
+// What kube-scheduler's --version=raw prints: the Kubernetes release that berth follows, with berth's as its
+// build.
+std::string raw_version();
+
 }  // namespace berth

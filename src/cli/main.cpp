@@ -28,6 +28,7 @@ int main(int argc, char** argv) {
   if (program == "kube-scheduler") arguments.insert(arguments.begin(), "run");
   if (program == "kubectl_complete-berth") arguments.insert(arguments.begin(), "__complete");
   if (arguments == std::vector<std::string>{"--version"}) arguments = {"version"};
+  if (arguments == std::vector<std::string>{"--version=raw"}) arguments.insert(arguments.begin(), "run");
   if (program == "kubectl-berth") root.name = "kubectl berth";
   return static_cast<int>(run_command(root, arguments));
 }

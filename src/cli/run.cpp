@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/log_file.h"
+#include "cli/output.h"
 #include "cli/run_legacy.h"
 #include "cli/run_reload.h"
 #include "cli/run_serving.h"
@@ -187,10 +188,17 @@ Result<> add_policy_of_config_map(RunFlags& flags) {
 }
 
 Result<Exit> run(RunFlags& flags) {
-  if (flags.version) return version_command().run();
+  const std::string& version = flags.version.word;
+  if (version == "raw") return print(raw_version(), Exit::AllWell);
+  if (parse_switch(version).value_or(false)) return version_command().run();
+  // With such a value kube-scheduler goes on, and reports that version as its own.
+  const bool overrides_version = version.starts_with('v') && std::ranges::count(version, '.') >= 2;
+  if (!overrides_version && !parse_switch(version)) return fail("--version takes true, false, raw or vX.Y.Z");
   configure_logs(flags.logging_format == "json" ? LogFormat::Json : LogFormat::Text,
                  static_cast<int>(std::clamp<int64_t>(flags.verbosity, 0, INT_MAX)));
-  for (const std::string& name : flags.ignored())
+  std::vector<std::string> ignored = flags.ignored();
+  if (overrides_version) ignored.push_back("--version=" + version);
+  for (const std::string& name : ignored)
     log_warning("Ignoring a flag that means nothing to berth", {{"flag", name}});
   FileChanges files({flags.profile.config.config_file, flags.profile.config.policy_file});
   if (auto translated = translate_legacy_flags(flags); !translated) return fail(translated.error());

@@ -43,7 +43,8 @@ std::vector<Flag> scheduling_flags(RunFlags& f) {
       {"-v,--v", &f.verbosity, "How much to log: 1 adds preemptions, and 2 every decision", "LEVEL"},
       {"--decision-log", &f.decision_log, "Append each decision and its reasons, as JSON lines", "FILE"},
       {"--write-config-to", &f.write_config_to, "Write the configuration in effect, and exit", "FILE"},
-      {"--version", &f.version, "Print berth's version, and exit"},
+      {"--version", &f.version,
+       "Print berth's version, and exit; --version=raw prints it in kube-scheduler's form"},
   };
 }
 

@@ -16,7 +16,7 @@ struct RunFlags {
   std::string policy_configmap;
   std::string policy_namespace = "kube-system";
   std::string write_config_to;
-  bool version = false;
+  WordedSwitch version;
 
   Text kubeconfig;
   std::string context;

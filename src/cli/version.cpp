@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include "base/json_writer.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/output.h"
@@ -25,6 +28,12 @@ std::string version_text(std::string_view format) {
 }
 
 }  // namespace
+
+std::string raw_version() {
+  const std::vector<std::string_view> numbers = split(kKubernetesVersion, '.');
+  return fmt::format("version.Info{{Major:\"{}\", Minor:\"{}\", GitVersion:\"v{}+berth-{}\"}}\n", numbers[0],
+                     numbers[1], kKubernetesVersion, BERTH_VERSION);
+}
 
 Command version_command() {
   const auto flags = std::make_shared<VersionFlags>();

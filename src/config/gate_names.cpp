@@ -85,7 +85,7 @@ constexpr std::string_view kUnrelated =
     "UserNamespacesPodSecurityStandards UserNamespacesSupport VolumeSubpath "
     "WatchCacheInitializationPostStartHook WatchFromStorageWithoutResourceVersion WatchList "
     "WatchListClient WinDSR WinOverlay WindowsCPUAndMemoryAffinity WindowsGracefulNodeShutdown "
-    "WindowsHostNetwork featureC";
+    "WindowsHostNetwork";
 
 }  // namespace
 

@@ -234,6 +234,7 @@ TEST(FeatureGates, UpstreamsNamesAreTakenAndMistakesAreNot) {
   };
   EXPECT_THAT(warnings("NodeSwap=false, kube:SidecarContainers=true,DRADeviceTaints=false,"), IsEmpty());
   EXPECT_THAT(warnings("StorageCapacityScoring=true"), ElementsAre(HasSubstr("behaviour that berth lacks")));
+  EXPECT_THAT(errors_of(kHead, {.feature_gates = {"featureC=true"}}), ElementsAre(HasSubstr("unrecognized")));
   EXPECT_THAT(warnings("PodLevelResources=false"), ElementsAre(HasSubstr("has no effect")));
   EXPECT_THAT(
       valid(kHead, {.feature_gates = {kLimitsGate, "ResourceLimitsPriorityFunction=0"}}).feature_gates,
