@@ -122,6 +122,8 @@ std::vector<LiveProfile> live_profiles(const Configuration& config) {
 Result<SchedulerOptions> scheduler_options(const RunFlags& flags, const Configuration& config) {
   auto server = api_server_for(flags, config.client_connection);
   if (!server) return fail(server.error());
+  // As kube-scheduler: it runs beside the API server, where gzip only costs time.
+  server->compress = false;
   SchedulerOptions options{.api_server = std::move(*server),
                            .rate = {config.client_connection.qps, config.client_connection.burst},
                            .delay_cache_until_active = config.delay_cache_until_active,

@@ -20,19 +20,28 @@ constexpr Duration kRereadEvery = 10s;
 // However often the server refuses or the plugin fails.
 constexpr Duration kLeastBetweenRefreshes = 1s;
 
-Result<Credential> read_files(const Login& login) {
+Result<std::string> read_secret(const std::string& path) {
+  auto text = read_small_file(path);
+  if (text && trim(*text).empty()) return fail("the file is empty", {path});
+  return text;
+}
+
+// A user with a token besides can do without the token's file, and then keeps the last authorization.
+Result<Credential> read_files(const Login& login, const Credential& last) {
+  constexpr std::string_view kBearer = "Bearer ";
   Credential credential = login.fixed;
-  for (const auto& [path, field] : {std::pair(&login.token_file, &credential.authorization),
-                                    std::pair(&login.certificate_file, &credential.certificate),
+  if (!login.token_file.empty()) {
+    const auto token = read_secret(login.token_file);
+    if (!token && !login.fixed.authorization.starts_with(kBearer)) return fail(token.error());
+    credential.authorization = token ? fmt::format("{}{}", kBearer, trim(*token)) : last.authorization;
+  }
+  for (const auto& [path, field] : {std::pair(&login.certificate_file, &credential.certificate),
                                     std::pair(&login.key_file, &credential.key)}) {
     if (path->empty()) continue;
-    auto text = read_small_file(*path);
+    auto text = read_secret(*path);
     if (!text) return fail(text.error());
-    if (trim(*text).empty()) return fail("the file is empty", {*path});
     *field = std::move(*text);
   }
-  if (!login.token_file.empty())
-    credential.authorization = fmt::format("Bearer {}", trim(credential.authorization));
   return credential.check().map([&] { return credential; });
 }
 
@@ -57,7 +66,7 @@ Result<std::string> read_small_file(const std::string& path) {
 }
 
 Result<std::shared_ptr<Credentials>> Credentials::open(Login login) {
-  auto first = read_files(login);
+  auto first = read_files(login, login.fixed);
   if (!first) return fail(first.error());
   return std::make_shared<Credentials>(std::move(login), std::move(*first));
 }
@@ -82,7 +91,7 @@ void Credentials::refused(const std::shared_ptr<const Credential>& credential) {
 void Credentials::reread_files(Instant now) {
   refreshed_ = now;
   fresh_until_ = now + kRereadEvery;
-  auto found = read_files(login_);
+  auto found = read_files(login_, **current_);
   if (!found) return log_warning("Keeping the earlier credentials", {{"err", found.error().text()}});
   if (*found != **current_) current_ = std::make_shared<const Credential>(std::move(*found));
 }

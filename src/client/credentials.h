@@ -24,7 +24,7 @@ struct Login {
 
 class Credentials {
  public:
-  // Fails if a file cannot be read, or holds no usable secret.
+  // Fails if a file cannot be read, or holds no usable secret. A token stands in for its file.
   static Result<std::shared_ptr<Credentials>> open(Login login);
   Credentials(Login login, Credential first);
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/log.h"
+#include "client/authorities.h"
 #include "client/curl_transfer.h"
 
 namespace berth {
@@ -20,6 +21,8 @@ constexpr Duration kProbeTimeout = 10s;
 constexpr Duration kCredentialPoll = 10ms;
 // For each wake-up libcurl visits every call on the connection. With this many, it pays to wake less often.
 constexpr size_t kBusyCalls = 24;
+// The times that one call is sent again after a GOAWAY.
+constexpr int kMostResends = 6;
 
 class CurlConnection final : public Connection {
  public:
@@ -27,6 +30,11 @@ class CurlConnection final : public Connection {
       : loop_(loop), endpoint_(std::move(endpoint)), url_(parse_url(endpoint_.server)) {
     [[maybe_unused]] static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
     if (url_) host_ = url_->authority();
+    if (url_ && url_->is_tls() && endpoint_.authority.empty() && !endpoint_.insecure) {
+      trust_ = authorities_from_environment(process_environment).map([this](std::string authorities) {
+        endpoint_.authority = std::move(authorities);
+      });
+    }
     open();
   }
   CurlConnection(const CurlConnection&) = delete;
@@ -52,6 +60,7 @@ class CurlConnection final : public Connection {
     // Null until it starts.
     std::unique_ptr<CurlTransfer> transfer;
     Instant started;
+    int resends = 0;
 
     Instant deadline() const { return std::max(started, transfer->last_heard()) + request.timeout; }
   };
@@ -101,6 +110,7 @@ class CurlConnection final : public Connection {
   Result<std::shared_ptr<const Credential>> credential() {
     static const auto anonymous = std::make_shared<const Credential>();
     if (!url_) return fail(url_.error());
+    if (!trust_) return fail(trust_.error());
     return endpoint_.credentials && url_->is_tls() ? endpoint_.credentials->current(loop_.now()) : anonymous;
   }
 
@@ -139,11 +149,17 @@ class CurlConnection final : public Connection {
       curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
       ended.emplace_back(transfer->call(), message->data.result);
     }
+    // After an overflow libcurl needs to hear from the server, which may have nothing more to say.
+    if (!select([](const Call& call) { return call.transfer->take_overflow(); }).empty()) ask_for_any_reply();
     for (const CallId id :
          select([](const Call& call) { return call.on_data && call.transfer->has_body(); })) {
       deliver(id);
     }
     for (const auto& [id, code] : ended) complete(id, code);
+  }
+
+  CallId ask_for_any_reply() {
+    return send({.path = "/livez", .accept = "*/*", .timeout = kProbeTimeout}, [](const Reply&) {}, {});
   }
 
   template <class Predicate>
@@ -167,6 +183,11 @@ class CurlConnection final : public Connection {
     const auto found = calls_.find(id);
     if (found == calls_.end()) return;
     CurlTransfer& transfer = *found->second.transfer;
+    if (transfer.was_turned_away(code) && found->second.resends++ < kMostResends) {
+      curl_multi_remove_handle(multi_, transfer.handle());
+      curl_multi_add_handle(multi_, transfer.handle());
+      return;
+    }
     if (code != CURLE_OK) return abandon(id, transfer.describe_failure(code));
     Reply reply = transfer.head();
     reply.body = transfer.take_body();
@@ -225,15 +246,14 @@ class CurlConnection final : public Connection {
     }
     for (const CallId id : select(is_late)) abandon(id, "timed out waiting for the reply");
     const Instant probe_at = std::max(last_heard_, oldest) + kQuietBeforeProbe;
-    if (probe_at <= now && !calls_.contains(probe_)) {
-      probe_ = send({.path = "/livez", .accept = "*/*", .timeout = kProbeTimeout}, [](const Reply&) {}, {});
-    }
+    if (probe_at <= now && !calls_.contains(probe_)) probe_ = ask_for_any_reply();
     watchdog_.set_by(probe_at > now ? probe_at : now + kQuietBeforeProbe);
   }
 
   SystemLoop& loop_;
-  const Endpoint endpoint_;
+  Endpoint endpoint_;
   const Result<Url> url_;
+  Result<> trust_;
   std::string host_;
   std::string certificate_;
   CURLM* multi_ = nullptr;

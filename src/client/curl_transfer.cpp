@@ -8,6 +8,11 @@ namespace {
 constexpr long kConnectSeconds = 10;
 // The least that libcurl takes. It allocates one for each call.
 constexpr long kUploadBufferBytes = 16384;
+// Whichever call reads the socket fills the other calls' buffers too, with all that has arrived for them.
+// These leave room for that. libcurl's 16 KiB overflow with every list; see take_overflow().
+constexpr long kReadBufferBytes = 1L << 20;
+constexpr long kWriteReplyBufferBytes = 1L << 16;
+constexpr long kHttpPort = 80;
 
 // The text must outlive its use.
 void set_blob(CURL* easy, CURLoption option, const std::string& text) {
@@ -57,9 +62,15 @@ CurlTransfer::CurlTransfer(const Loop& loop, const Endpoint& endpoint, const Url
   curl_easy_setopt(easy_, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
   curl_easy_setopt(easy_, CURLOPT_TCP_KEEPALIVE, 1L);
   curl_easy_setopt(easy_, CURLOPT_UPLOAD_BUFFERSIZE, kUploadBufferBytes);
+  if (endpoint.compress) curl_easy_setopt(easy_, CURLOPT_ACCEPT_ENCODING, "gzip");
   // Setting both keeps libcurl from reading the environment by rules of its own.
   curl_easy_setopt(easy_, CURLOPT_PROXY, proxy_for_curl(endpoint.proxy).c_str());
   curl_easy_setopt(easy_, CURLOPT_NOPROXY, "");
+  // For an HTTP proxy whose address has no port, libcurl's own choice is 1080.
+  if (!endpoint.proxy.starts_with("https:") && !endpoint.proxy.starts_with("socks"))
+    curl_easy_setopt(easy_, CURLOPT_PROXYPORT, kHttpPort);
+  // kubectl trusts the server's authorities for the proxy too.
+  set_blob(easy_, CURLOPT_PROXY_CAINFO_BLOB, endpoint.authority);
   curl_easy_setopt(easy_, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
   if (url.is_tls()) set_up_tls();
 }
@@ -114,6 +125,7 @@ void CurlTransfer::prepare(CallId call, const Request& request,
   send_by_ = request.send_by;
   last_heard_ = Instant::min();
   copies_sent_ = 0;
+  bytes_noted_ = 0;
   error_.front() = '\0';
   body_.clear();
   if (credential != credential_) {
@@ -121,6 +133,8 @@ void CurlTransfer::prepare(CallId call, const Request& request,
     set_blob(easy_, CURLOPT_SSLCERT_BLOB, credential_->certificate);
     set_blob(easy_, CURLOPT_SSLKEY_BLOB, credential_->key);
   }
+  buffer_bytes_ = request.method == Method::Get ? kReadBufferBytes : kWriteReplyBufferBytes;
+  curl_easy_setopt(easy_, CURLOPT_BUFFERSIZE, buffer_bytes_);
   curl_easy_setopt(easy_, CURLOPT_URL, (base_ + request.path).c_str());
   if (request.method == Method::Get) {
     curl_easy_setopt(easy_, CURLOPT_HTTPGET, 1L);
@@ -144,6 +158,26 @@ Reply CurlTransfer::head() const {
   constexpr curl_off_t kLongestRetrySeconds = 60;
   if (retry_after > 0) reply.retry_after = std::chrono::seconds(std::min(retry_after, kLongestRetrySeconds));
   return reply;
+}
+
+// libcurl 7.88 suspends a connection's HTTP/2 parser when a buffer overflows, and resumes it only for new
+// bytes from the server. Until then it withholds what it has read already, such as the end of the reply.
+bool CurlTransfer::take_overflow() {
+  long head = 0;
+  long version = 0;
+  curl_off_t body = 0;
+  curl_easy_getinfo(easy_, CURLINFO_HEADER_SIZE, &head);
+  curl_easy_getinfo(easy_, CURLINFO_SIZE_DOWNLOAD_T, &body);
+  curl_easy_getinfo(easy_, CURLINFO_HTTP_VERSION, &version);
+  // Until this call hears anything, the counts may be the last call's.
+  const curl_off_t bytes = last_heard_ == Instant::min() ? 0 : head + body;
+  return bytes - std::exchange(bytes_noted_, bytes) >= buffer_bytes_ && version == CURL_HTTP_VERSION_2_0;
+}
+
+// libcurl sends such a request again by itself, unless it was the last on its connection. That one it fails
+// with this code. A stream that the server resets has another.
+bool CurlTransfer::was_turned_away(CURLcode code) const {
+  return code == CURLE_HTTP2 && last_heard_ == Instant::min();
 }
 
 std::string CurlTransfer::describe_failure(CURLcode code) const {

@@ -33,6 +33,10 @@ class CurlTransfer {
   std::string take_body() { return std::exchange(body_, {}); }
   // The reply so far, without its body.
   Reply head() const;
+  // Whether an HTTP/2 reply has filled its buffer since the last time. Ask each time that libcurl has run.
+  bool take_overflow();
+  // Whether the transfer, having ended so, is one that a GOAWAY left out.
+  bool was_turned_away(CURLcode code) const;
   std::string describe_failure(CURLcode code) const;
 
  private:
@@ -58,6 +62,8 @@ class CurlTransfer {
   Instant send_by_;
   Instant last_heard_;
   int copies_sent_ = 0;
+  long buffer_bytes_ = 0;
+  curl_off_t bytes_noted_ = 0;
   std::string body_;
 };
 

@@ -14,7 +14,7 @@
 #include <thread>
 
 #include "base/json_writer.h"
-#include "input/json.h"
+#include "input/documents.h"
 
 namespace berth {
 namespace {
@@ -108,10 +108,11 @@ Result<std::string> collect(pid_t child, int input, bool patient, const std::sto
 }
 
 Result<ExecCredential> interpret(const ExecPlugin& plugin, const std::string& output) {
-  JsonParser parser;
-  const auto document = parser.parse(output);
-  if (!document) return fail("did not print JSON");
-  const Value root = *document;
+  // The parser's own message could quote a secret.
+  const auto documents = parse_documents(output, plugin.command);
+  if (!documents || documents->empty() || !documents->front().root().is_map())
+    return fail("did not print an object in JSON or YAML");
+  const Value root = documents->front().root();
   if (root["kind"].text() != "ExecCredential" || root["apiVersion"].text() != plugin.api_version) {
     return fail("did not print an ExecCredential of " + plugin.api_version);
   }

@@ -113,7 +113,8 @@ Result<ClusterAccess> load_in_cluster(const Environment& environment, const std:
   if (!authority) return fail(authority.error());
   endpoint->credentials = std::move(*credentials);
   endpoint->authority = std::move(*authority);
-  const std::string space(trim(read_small_file(folder + "/namespace").value_or("")));
+  std::string space = environment("POD_NAMESPACE");
+  if (space.empty()) space = trim(read_small_file(folder + "/namespace").value_or(""));
   return ClusterAccess{std::move(*endpoint), space.empty() ? "default" : space};
 }
 

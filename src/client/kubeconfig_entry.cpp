@@ -28,9 +28,10 @@ Result<std::string> inline_data(const KubeconfigEntry& entry, const std::string&
 std::string cluster_info(const KubeconfigEntry& cluster, const Endpoint& endpoint) {
   JsonWriter json;
   json.open_map().field("server", endpoint.server);
-  for (const char* key : {"tls-server-name", "insecure-skip-tls-verify", "proxy-url"}) {
+  for (const char* key : {"tls-server-name", "insecure-skip-tls-verify", "disable-compression"}) {
     if (!cluster.fields[key].is_null()) json.field(key, cluster.fields[key]);
   }
+  if (!endpoint.proxy.empty()) json.field("proxy-url", endpoint.proxy);
   if (!endpoint.authority.empty())
     json.field("certificate-authority-data", encode_base64(endpoint.authority));
   for (const Value each : cluster.fields["extensions"]) {
@@ -123,7 +124,9 @@ Result<Endpoint> read_cluster_entry(const KubeconfigEntry& cluster, std::string_
     return cluster.reject("insecure-skip-tls-verify",
                           "insecure-skip-tls-verify rules out a certificate authority");
   }
-  endpoint->tls_server_name = cluster.text("tls-server-name");
+  // The name belongs to the entry's own server.
+  if (server.empty()) endpoint->tls_server_name = cluster.text("tls-server-name");
+  endpoint->compress = !cluster.fields["disable-compression"].is_true();
   if (const std::string proxy = cluster.text("proxy-url"); !proxy.empty()) {
     if (!proxy.starts_with("http://") && !proxy.starts_with("https://") && !proxy.starts_with("socks5://")) {
       return cluster.reject("proxy-url", "proxy-url must start with http://, https:// or socks5://");

@@ -5,6 +5,7 @@
 #include <openssl/pem.h>
 
 #include <memory>
+#include <set>
 
 namespace berth {
 namespace {
@@ -23,6 +24,23 @@ std::unique_ptr<T, void (*)(T*)> read_pem(const std::string& pem, Reader reader,
 
 bool has_certificate(const std::string& pem) {
   return read_pem(pem, PEM_read_bio_X509, X509_free) != nullptr;
+}
+
+// libcurl refuses a whole bundle for one bad block, so each is judged alone.
+std::string certificates_in(std::span<const std::string> texts) {
+  constexpr std::string_view kBegin = "-----BEGIN CERTIFICATE-----";
+  constexpr std::string_view kEnd = "-----END CERTIFICATE-----";
+  std::set<std::string_view> seen;
+  std::string bundle;
+  for (std::string_view rest : texts) {
+    for (size_t end = rest.find(kEnd); end != std::string_view::npos; end = rest.find(kEnd)) {
+      const std::string_view piece = rest.substr(0, end + kEnd.size());
+      rest.remove_prefix(piece.size());
+      const std::string_view block = piece.substr(std::min(piece.rfind(kBegin), piece.size()));
+      if (seen.insert(block).second && has_certificate(std::string(block))) (bundle += block) += '\n';
+    }
+  }
+  return bundle;
 }
 
 bool is_key_pair(const std::string& certificate, const std::string& key) {

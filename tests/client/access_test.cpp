@@ -1,4 +1,4 @@
-// Kubeconfigs, credentials and real sockets. TLS is tested end to end, against a real API server.
+// Kubeconfigs, credentials and real sockets. TLS is tested in http2_test.cpp, and end to end.
 #include <gmock/gmock.h>
 
 #include <atomic>
@@ -9,6 +9,7 @@
 #include "client/credentials.h"
 #include "client/kubeconfig.h"
 #include "client/loopback_server.h"
+#include "input/base64.h"
 
 namespace berth {
 namespace {
@@ -121,6 +122,8 @@ TEST_F(Access, APodUsesItsServiceAccount) {
   EXPECT_EQ(access.endpoint.authority, "authority");
   EXPECT_EQ(access.default_namespace, "kube-system");
   EXPECT_EQ(header(*access.endpoint.credentials), "Bearer mine");
+  variables["POD_NAMESPACE"] = "shop";
+  EXPECT_EQ(load_in_cluster(environment, folder)->default_namespace, "shop");
 }
 
 TEST_F(Access, NoProxyCoversDomainsNetworksAndPorts) {
@@ -144,6 +147,47 @@ TEST_F(Access, ARotatedTokenIsPickedUpAndAHalfWrittenOneIsNot) {
   write("token", "two");
   source->refused(*source->current(Instant(2h)));
   EXPECT_EQ(header(*source, 2h + 1s), "Bearer two");
+}
+
+TEST_F(Access, ATokenStandsInUntilItsFileCanBeRead) {
+  const auto source = credentials("token: inline, tokenFile: token");
+  EXPECT_EQ(header(*source, 1h), "Bearer inline");
+  const std::string file = write("token", "filed");
+  EXPECT_EQ(header(*source, 2h), "Bearer filed");
+  std::filesystem::remove(file);
+  EXPECT_EQ(header(*source, 3h), "Bearer filed");
+  EXPECT_THAT(load({kubeconfig("tokenFile: token")}).error().text(), HasSubstr("cannot read it"));
+}
+
+TEST_F(Access, AnotherServerIsNotAskedForTheEntrysName) {
+  const std::string file = kubeconfig("", "server: https://127.0.0.1:1, tls-server-name: api");
+  EXPECT_EQ(load({file})->endpoint.tls_server_name, "api");
+  EXPECT_EQ(load({.file = file, .server = "127.0.0.1:2"})->endpoint.tls_server_name, "");
+}
+
+TEST_F(Access, APluginMayPrintYaml) {
+  const auto source = plugin(R"sh(echo run >>runs; echo "apiVersion: client.authentication.k8s.io/v1
+kind: ExecCredential
+status:
+  token: $WORD-$(wc -l <runs)
+  expirationTimestamp: $(date -u -d '+1 hour' +%FT%TZ)")sh");
+  EXPECT_EQ(header(*source, 1h), "Bearer hello-1");
+  EXPECT_EQ(header(*source, 3h), "Bearer hello-2");
+}
+
+TEST_F(Access, RepliesComeInGzipUnlessTheKubeconfigDeclines) {
+  const LoopbackServer server([](const std::string& head, size_t) {
+    if (head.find("Accept-Encoding: gzip\r\n") == std::string::npos) return http_reply(200, "plain");
+    return http_reply(200, decode_base64("H4sIAAAAAAACAytITM5OTQEAELT2IQYAAAA=").value(),
+                      "Content-Encoding: gzip\r\n");
+  });
+  const auto body = [&](const std::string& more) {
+    return BlockingClient(load({kubeconfig("", "server: " + server.url() + more)})->endpoint)
+        .call({.path = "/"})
+        .body;
+  };
+  EXPECT_EQ(body(""), "packed");
+  EXPECT_EQ(body(", disable-compression: true"), "plain");
 }
 
 constexpr const char* kCountingPlugin = R"(
@@ -170,7 +214,10 @@ TEST_F(Access, ThreadsShareOneRunOfThePlugin) {
 
 TEST_F(Access, AFailingPluginIsExplainedWithoutItsOutput) {
   EXPECT_EQ(header(*plugin("echo SECRET; exit 7")), "the credential plugin sh failed with exit code 7");
-  EXPECT_EQ(header(*plugin("echo SECRET")), "the credential plugin sh did not print JSON");
+  EXPECT_EQ(header(*plugin("echo SECRET")),
+            "the credential plugin sh did not print an object in JSON or YAML");
+  EXPECT_EQ(header(*plugin("echo 'a: [SECRET'")),
+            "the credential plugin sh did not print an object in JSON or YAML");
   EXPECT_THAT(header(*plugin("echo {}")), HasSubstr("did not print an ExecCredential"));
 }
 
