@@ -79,9 +79,10 @@ TEST_F(Http2, ARequestThatAGoAwayLeftOutIsSentAgain) {
 }
 
 TEST_F(Http2, EveryRequestThatAGoAwayLeftOutIsSentAgainAndNoOther) {
+  int arrived = 0;
   std::atomic<int> repeated = 0;
   const Server server(identity, [&](size_t stream, size_t connection) -> std::string {
-    if (connection == 0) return stream == 7 ? go_away(1) + reply(1, "first") : "";
+    if (connection == 0) return ++arrived == 4 ? go_away(1) + reply(1, "first") : "";
     ++repeated;
     return reply(stream, "again");
   });
