@@ -21,9 +21,11 @@ CsiVolume AttachedVolumes::volume_of(const ObjectKey& claim_key) const {
 
 std::vector<CsiVolume> AttachedVolumes::volumes_of(const Pod& pod) const {
   std::vector<CsiVolume> volumes;
-  Map<CsiVolume, bool> seen;
+  Set<CsiVolume> seen;
   const auto add = [&](CsiVolume volume) {
-    if (!volume.driver.name.empty() && seen.try_emplace(volume).second) volumes.push_back(std::move(volume));
+    const bool alone = pod.spec->volumes.size() == 1;
+    if (!volume.driver.name.empty() && (alone || seen.insert(volume).second))
+      volumes.push_back(std::move(volume));
   };
   for (const PodClaim& claim : claims_of(pod)) add(volume_of(claim.key));
   for (const Volume& volume : pod.spec->volumes) add(volume_from(volume.source));

@@ -50,7 +50,9 @@ void DelayedClaims::add(const PersistentVolumeClaim& claim, const StorageClass& 
   const auto rank = [](const Claim& each) {
     return each.selected_node.empty() ? each.object->terms.size.units() : -1;
   };
-  const auto first = claims_.insert(std::ranges::upper_bound(claims_, rank(added), {}, rank), added);
+  const auto after = std::ranges::upper_bound(claims_, rank(added), {}, rank);
+  cluster_.work().spend(claims_.end() - after + mentions * cluster_.nodes().capacity() / 4);
+  const auto first = claims_.insert(after, added);
   // The volume controller binds a volume that is set aside by itself, and a provisioner needs telling once.
   if (added.sites == nullptr) return;
   added.is_repeat = true;
@@ -76,6 +78,7 @@ DelayedClaims::Obstacle DelayedClaims::provisioning_obstacle(const Claim& claim,
 
 DelayedClaims::Plan DelayedClaims::plan(NodeId node) const {
   if (selected_elsewhere(node) != nullptr) return {Obstacle::SelectedOtherNode};
+  cluster_.work().spend(claims_.size() * claims_.size() / 8);
   Plan plan;
   Volumes taken;
   for (const Claim& claim : claims_) {
@@ -99,6 +102,7 @@ void DelayedClaims::serve_from(const VolumeSites& sites, std::vector<NodeSet>& s
   Volumes taken;
   for (const auto& site : sites.all) {
     taken.clear();
+    cluster_.work().spend(claims_.size() * claims_.size() / 8);
     for (size_t i = 0; i < claims_.size(); ++i) {
       if (claims_[i].sites != &sites || !take_smallest(*site, *claims_[i].object, taken)) continue;
       for (const NodeId node : site->nodes) served[i].insert(node);

@@ -95,6 +95,7 @@ class InTreeVolumeLimits : public Filter {
     for (const auto& [pod, sign] : overlay.changes()) {
       if (sign > 0) add_disks(*pod, need.limit.type, disks);
     }
+    cluster_.work().spend(16 * disks.size());
     return std::ssize(disks);
   }
 

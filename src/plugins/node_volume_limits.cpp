@@ -25,6 +25,12 @@ struct Load {
   int limit = 0;
 };
 
+// What an overlay's pods change on its node.
+struct ImaginedMounts {
+  Map<CsiVolume, int> pods;
+  Map<Symbol, int> slots;  // by driver
+};
+
 class NodeVolumeLimits : public Filter {
  public:
   explicit NodeVolumeLimits(const Cluster& cluster)
@@ -33,6 +39,7 @@ class NodeVolumeLimits : public Filter {
   Prefilter prefilter(const PodInfo& pod) override {
     needs_.clear();
     if (pod.spec().volumes.empty()) return {.applies = false};
+    imagined_.restart({});
     for (const CsiVolume& volume : attached_.volumes_of(*pod.pod)) {
       const Symbol& driver = volume.driver.name;
       auto need = std::ranges::find(needs_, driver, &DriverNeed::driver);
@@ -45,6 +52,7 @@ class NodeVolumeLimits : public Filter {
 
   void filter(Verdicts& verdicts) override {
     for (const DriverNeed& need : needs_) {
+      cluster_.work().spend(need.volumes.size() * need.slots.size() / 16);
       short_.clear(cluster_.nodes().capacity());
       const auto wanted = static_cast<int>(need.volumes.size());
       for (NodeId node = 0; node < need.slots.size(); ++node) {
@@ -69,17 +77,15 @@ class NodeVolumeLimits : public Filter {
  private:
   // The nodes on which some of the volumes may take no new slot.
   NodeSet needing_fewer(const DriverNeed& need) const {
-    NodeSet nodes(cluster_.nodes().capacity());
+    NodeSet nodes(short_.size());
     for (const CsiVolume& volume : need.volumes) {
       if (!volume.driver.optional_for.empty()) return short_;
-      for (const auto& [node, pods] : attached_.mounts().at(volume)) {
-        if (short_.contains(node)) nodes.insert(node);
-      }
+      for (const auto& [node, pods] : attached_.mounts().at(volume)) nodes.insert(node);
     }
-    return nodes;
+    return nodes &= short_;
   }
 
-  std::optional<Load> first_excess(NodeId node, const Overlay& overlay) const {
+  std::optional<Load> first_excess(NodeId node, const Overlay& overlay) {
     for (const DriverNeed& need : needs_) {
       if (std::optional<Load> load = excess(need, node, overlay)) return load;
     }
@@ -87,18 +93,16 @@ class NodeVolumeLimits : public Filter {
   }
 
   // As in kube-scheduler, a volume that is attached but that no pod there uses counts twice.
-  std::optional<Load> excess(const DriverNeed& need, NodeId node, const Overlay& overlay) const {
+  std::optional<Load> excess(const DriverNeed& need, NodeId node, const Overlay& overlay) {
     if (node >= need.slots.size()) return std::nullopt;
     Load load{need.driver, need.slots[node].used, 0, need.slots[node].limit};
     if (load.used + std::ssize(need.volumes) + most_added_by(overlay) <= load.limit) return std::nullopt;
 
-    const Map<CsiVolume, int> imagined = imagined_mounts(need.driver, node, overlay);
-    for (const auto& [volume, change] : imagined) {
-      const int holders = attached_.mounts().on(volume, node) + attached_.attachments().on(volume, node);
-      load.used += static_cast<int>(holders + change > 0) - static_cast<int>(holders > 0);
-    }
+    cluster_.work().spend(8 * need.volumes.size());
+    const ImaginedMounts& imagined = imagined_mounts(node, overlay);
+    if (const int* change = lookup(imagined.slots, need.driver)) load.used += *change;
     for (const CsiVolume& volume : need.volumes) {
-      const int* change = lookup(imagined, volume);
+      const int* change = lookup(imagined.pods, volume);
       const int pods = attached_.mounts().on(volume, node) + (change != nullptr ? *change : 0);
       if (pods == 0 && attached_.counts_on(volume, node)) ++load.added;
     }
@@ -112,20 +116,22 @@ class NodeVolumeLimits : public Filter {
     return volumes;
   }
 
-  Map<CsiVolume, int> imagined_mounts(const Symbol& driver, NodeId node, const Overlay& overlay) const {
-    Map<CsiVolume, int> changes;
-    for (const auto& [pod, sign] : overlay.changes()) {
-      for (const CsiVolume& volume : attached_.volumes_of(*pod->pod)) {
-        if (volume.driver.name == driver && attached_.counts_on(volume, node)) changes[volume] += sign;
+  const ImaginedMounts& imagined_mounts(NodeId node, const Overlay& overlay) {
+    return imagined_.of(overlay, [&](ImaginedMounts& sum, const PodInfo& pod, int sign) {
+      for (const CsiVolume& volume : attached_.volumes_of(*pod.pod)) {
+        if (!attached_.counts_on(volume, node)) continue;
+        const int holders = attached_.mounts().on(volume, node) + attached_.attachments().on(volume, node) +
+                            (sum.pods[volume] += sign);
+        sum.slots[volume.driver.name] += static_cast<int>(holders > 0) - static_cast<int>(holders - sign > 0);
       }
-    }
-    return changes;
+    });
   }
 
   const Cluster& cluster_;
   const AttachedVolumes& attached_;
   std::vector<DriverNeed> needs_;
   NodeSet short_;
+  OverlaySum<ImaginedMounts> imagined_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Keeps a pod from sharing an inline disk with a pod on its node, or a ReadWriteOncePod claim with any pod.
+#include <set>
+
 #include "base/format.h"
-#include "base/function_ref.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
 #include "plugins/factories.h"
@@ -24,30 +25,23 @@ bool is_exclusive_disk(const VolumeSource& disk) {
          disk.type == Type::Rbd;
 }
 
-// A way to a disk. Two volumes are one disk if they have one in common: an RBD image has one for each
-// monitor.
-struct DiskAddress {
+// Two volumes are one disk if they share a key. An RBD image has one for each of its monitors.
+struct DiskKey {
   Type type;
   Symbol id;
   Symbol pool;
   Symbol monitor;
 
-  bool operator==(const DiskAddress&) const = default;
+  bool operator==(const DiskKey&) const = default;
 };
 
-std::vector<DiskAddress> addresses_of(const VolumeSource& disk) {
-  if (!is_exclusive_disk(disk)) return {};
-  if (disk.type != Type::Rbd) return {{disk.type, disk.id}};
-  std::vector<DiskAddress> addresses;
-  for (const Symbol& monitor : disk.monitors) addresses.push_back({disk.type, disk.id, disk.pool, monitor});
-  return addresses;
+void for_each_key(const VolumeSource& disk, FunctionRef<void(const DiskKey&)> visit) {
+  if (!is_exclusive_disk(disk)) return;
+  if (disk.type != Type::Rbd) return visit({disk.type, disk.id});
+  for (const Symbol& monitor : disk.monitors) visit({disk.type, disk.id, disk.pool, monitor});
 }
 
-bool excludes_readers(const VolumeSource& disk) { return disk.type == Type::AwsEbs || !disk.read_only; }
-
-bool holds(const PodInfo& other, const ObjectKey& claim) {
-  return other.meta().ns == claim.ns && std::ranges::count(claims_of(*other.pod), claim, &PodClaim::key) != 0;
-}
+bool can_be_shared(const VolumeSource& disk) { return disk.read_only && disk.type != Type::AwsEbs; }
 
 class VolumeRestrictions : public Filter {
  public:
@@ -55,51 +49,60 @@ class VolumeRestrictions : public Filter {
       : cluster_(cluster), users_(cluster.volumes().users()) {}
 
   Prefilter prefilter(const PodInfo& pod) override {
-    disks_.clear();
-    sole_claims_.clear();
     if (pod.spec().volumes.empty()) return {.applies = false};
+    disks_ = {};
+    holders_ = {};
+    sole_claims_ = {};
+    first_taken_.reset();
+    claim_users_ = 0;
+    imagined_.restart({});
     for (const PodClaim& used : claims_of(*pod.pod)) {
       if (used.ephemeral) continue;
       const auto* claim = cluster_.objects().find<PersistentVolumeClaim>(used.key);
       if (claim == nullptr) return {.rejection = Reason{&kClaimNotFound, used.key.name}};
       if (std::ranges::count(claim->terms.access_modes, "ReadWriteOncePod", &Symbol::view) == 0) continue;
-      sole_claims_.push_back({used.key, users_of(used.key)});
+      sole_claims_.insert(used.key);
+      claim_users_ += users_of(used.key);
+      if (claim_users_ > 0 && !first_taken_) first_taken_ = used.key;
     }
-    note_disks(pod.spec());
-    return {.applies = !disks_.empty() || taken_claim({}) != nullptr};
+    for (const Volume& volume : pod.spec().volumes) {
+      for_each_key(volume.source, [&](const DiskKey& key) {
+        const VolumeSource*& wanted = disks_[key];
+        if (wanted == nullptr || (can_be_shared(*wanted) && !can_be_shared(volume.source)))
+          wanted = &volume.source;
+      });
+    }
+    count_holders();
+    return {.applies = !disks_.empty() || claim_users_ > 0};
   }
 
   void filter(Verdicts& verdicts) override {
-    for (const NodeId node : sharing_) {
-      if (verdicts.feasible().contains(node) && has_rival(node, {})) verdicts.reject(node, {{&kDiskInUse}});
+    for (const auto& [node, pods] : holders_) {
+      if (pods > 0 && verdicts.feasible().contains(node)) verdicts.reject(node, {{&kDiskInUse}});
     }
-    if (taken_claim({}) != nullptr) verdicts.reject(cluster_.nodes().present(), {&kClaimInUse});
+    if (claim_users_ > 0) verdicts.reject(cluster_.nodes().present(), {&kClaimInUse});
   }
 
   Reasons fits(NodeId node, const Overlay& overlay) override {
-    if (has_rival(node, overlay)) return {{&kDiskInUse}};
-    return taken_claim(overlay) != nullptr ? Reasons{{&kClaimInUse}} : Reasons{};
+    const Users& more = imagined_.of(overlay, [this](Users& sum, const PodInfo& other, int sign) {
+      sum.of_disks += taken_disk(other) != nullptr ? sign : 0;
+      if (sole_claims_.empty()) return;
+      for (const PodClaim& claim : claims_of(*other.pod))
+        sum.of_claims += sole_claims_.contains(claim.key) ? sign : 0;
+    });
+    const int* holders = lookup(holders_, node);
+    if ((holders != nullptr ? *holders : 0) + more.of_disks > 0) return {{&kDiskInUse}};
+    return claim_users_ + more.of_claims > 0 ? Reasons{{&kClaimInUse}} : Reasons{};
   }
 
   Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) override {
-    if (reason.code == &kDiskInUse) return disk_detail(node, overlay);
-    const ObjectKey& claim = taken_claim(overlay)->key;
-    std::optional<std::string> user;
-    for (const auto& [other, pods] : users_.of_claim(claim)) {
-      const std::string text = fmt::format(
-          "{} on {}",
-          first_on(other, [&](const PodInfo& pod) { return holds(pod, claim); })->meta().key().text(),
-          cluster_.nodes().name(other));
-      user = std::min(user.value_or(text), text);
-    }
-    return {fmt::format("cannot mount claim {}, which is ReadWriteOncePod and in use by {}", claim.name,
-                        user.value_or("another pod"))};
+    return reason.code == &kDiskInUse ? disk_detail(node, overlay) : claim_detail();
   }
 
  private:
-  struct SoleClaim {
-    ObjectKey key;
-    int users = 0;
+  struct Users {
+    int of_disks = 0;
+    int of_claims = 0;
   };
 
   int users_of(const ObjectKey& claim) const {
@@ -109,77 +112,68 @@ class VolumeRestrictions : public Filter {
     return users;
   }
 
-  void note_disks(const PodSpec& spec) {
-    sharing_.clear(cluster_.nodes().capacity());
-    for (const Volume& volume : spec.volumes) {
-      const size_t known = disks_.size();
-      for (const DiskAddress& address : addresses_of(volume.source))
-        disks_[address] |= excludes_readers(volume.source);
-      if (disks_.size() == known) continue;
-      for (const auto& [node, pods] : users_.of_disk(volume.source.id)) sharing_.insert(node);
-    }
-  }
-
-  // The other pod's first disk that it cannot share with ours, or null.
-  const VolumeSource* contested_disk(const PodInfo& other) const {
+  // The first of the pod's disks that the other keeps from it, or null.
+  const VolumeSource* taken_disk(const PodInfo& other) const {
+    const VolumeSource* first = nullptr;
     for (const Volume& held : other.spec().volumes) {
-      for (const DiskAddress& address : addresses_of(held.source)) {
-        const bool* exclusive = lookup(disks_, address);
-        if (exclusive != nullptr && (*exclusive || excludes_readers(held.source))) return &held.source;
-      }
-    }
-    return nullptr;
-  }
-
-  bool has_rival(NodeId node, const Overlay& overlay) const {
-    if (disks_.empty()) return false;
-    const auto is_rival = [this](const PodInfo& other) { return contested_disk(other) != nullptr; };
-    int rivals = overlay.count(is_rival);
-    if (sharing_.contains(node)) {
-      for (const PodInfo* other : cluster_.nodes().pods(node)) rivals += is_rival(*other) ? 1 : 0;
-    }
-    return rivals > 0;
-  }
-
-  // The first by name of the node's pods that pass the test, or null.
-  const PodInfo* first_on(NodeId node, FunctionRef<bool(const PodInfo&)> test) const {
-    const PodInfo* first = nullptr;
-    for (const PodInfo* other : cluster_.nodes().pods(node)) {
-      if ((first == nullptr || other->meta().key() < first->meta().key()) && test(*other)) first = other;
+      for_each_key(held.source, [&](const DiskKey& key) {
+        const auto* wanted = lookup(disks_, key);
+        if (wanted == nullptr || (can_be_shared(**wanted) && can_be_shared(held.source))) return;
+        if (first == nullptr || *wanted < first) first = *wanted;
+      });
     }
     return first;
   }
 
-  Detail disk_detail(NodeId node, const Overlay& overlay) const {
-    const auto is_rival = [this](const PodInfo& other) { return contested_disk(other) != nullptr; };
-    if (const PodInfo* rival = first_on(node, is_rival))
-      return {
-          fmt::format("has disk {} in use by {}", contested_disk(*rival)->id, rival->meta().key().text())};
-    const auto imagined = std::ranges::find_if(
-        overlay.changes(), [&](const Overlay::Change& each) { return is_rival(*each.pod); });
-    return {fmt::format("has disk {} in use by another pod", contested_disk(*imagined->pod)->id)};
+  void count_holders() {
+    Set<Symbol> seen;
+    for (const auto& [key, disk] : disks_) {
+      if (!seen.insert(key.id).second) continue;
+      for (const auto& [node, pods] : users_.of_disk(key.id)) {
+        if (holders_.contains(node)) continue;
+        holders_[node] =
+            static_cast<int>(std::ranges::count_if(cluster_.nodes().pods(node), [this](const PodInfo* other) {
+              return taken_disk(*other) != nullptr;
+            }));
+      }
+    }
   }
 
-  const SoleClaim* taken_claim(const Overlay& overlay) const {
-    if (sole_claims_.empty()) return nullptr;
-    Map<ObjectKey, int> imagined;
-    for (const auto& [pod, sign] : overlay.changes()) {
-      for (const PodClaim& used : claims_of(*pod->pod)) imagined[used.key] += sign;
+  // Of the first disk that is taken, and its first holder by name.
+  Detail disk_detail(NodeId node, const Overlay& overlay) const {
+    std::set<std::pair<const VolumeSource*, std::string>> taken;
+    for (const PodInfo* other : cluster_.nodes().pods(node)) {
+      if (const VolumeSource* disk = taken_disk(*other)) taken.emplace(disk, other->meta().key().text());
     }
-    for (const SoleClaim& claim : sole_claims_) {
-      const int* change = lookup(imagined, claim.key);
-      if (claim.users + (change != nullptr ? *change : 0) > 0) return &claim;
+    for (const Overlay::Change& change : overlay.changes()) {
+      const VolumeSource* disk = taken_disk(*change.pod);
+      if (disk != nullptr && taken.empty()) taken.emplace(disk, "another pod");
     }
-    return nullptr;
+    return {fmt::format("has disk {} in use by {}", taken.begin()->first->id, taken.begin()->second)};
+  }
+
+  Detail claim_detail() const {
+    if (!first_taken_) return {"cannot mount a claim that is ReadWriteOncePod and in use by another pod"};
+    std::set<std::string> users;
+    for (const auto& [node, pods] : users_.of_claim(*first_taken_)) {
+      for (const PodInfo* other : cluster_.nodes().pods(node)) {
+        if (std::ranges::count(claims_of(*other->pod), *first_taken_, &PodClaim::key) != 0)
+          users.insert(fmt::format("{} on {}", other->meta().key().text(), cluster_.nodes().name(node)));
+      }
+    }
+    return {fmt::format("cannot mount claim {}, which is ReadWriteOncePod and in use by {}",
+                        first_taken_->name, *users.begin())};
   }
 
   const Cluster& cluster_;
   const VolumeUsers& users_;
-  // The pod's inline disks, each with whether the pod excludes even readers.
-  Map<DiskAddress, bool> disks_;
-  // The nodes whose pods have a disk of the same name as one of those.
-  NodeSet sharing_;
-  std::vector<SoleClaim> sole_claims_;
+  Map<DiskKey, const VolumeSource*>
+      disks_;                 // with the pod's first volume, or the first that cannot be shared
+  Map<NodeId, int> holders_;  // the pods that keep one of them from it
+  Set<ObjectKey> sole_claims_;
+  std::optional<ObjectKey> first_taken_;
+  int claim_users_ = 0;
+  OverlaySum<Users> imagined_;
 };
 
 }  // namespace
