@@ -46,6 +46,11 @@ Admitter::Memory& Admitter::memory_of(const NewPod& pod) {
 // A refusal names its pod, so it is never used again.
 Admission Admitter::admit(const NewPod& pod) {
   std::optional<SpecAdmission>& accepted = memory_of(pod).accepted;
+  // The pods of a StatefulSet or a DaemonSet all differ, so each is a copy that is checked anew.
+  constexpr uint64_t kOrdinarySteps = 20'000;
+  const uint64_t steps = (accepted ? 1 : 32) * (pod.pod->spec.weight() + pod.pod->meta.labels.weight());
+  cluster_.work().spend(steps);
+  cluster_.work().spend_excess(steps, kOrdinarySteps);
   if (!accepted || !has_valid_name(pod)) {
     SpecAdmission spec = admit_spec(cluster_, settings_, pod);
     if (spec.refusal) return finish_admission(cluster_, pod, spec);

@@ -55,41 +55,10 @@ std::string harm_text(std::span<const Manifest> manifests, std::span<const Stand
   return more_victims > 0 ? fmt::format("; that evicts {}{}", counted(more_victims, "more pod"), text) : text;
 }
 
-int64_t size_of(const std::vector<Requirement>& requirements) {
-  int64_t size = 0;
-  for (const Requirement& each : requirements) size += 1 + std::ssize(each.values);
-  return size;
-}
-
-int64_t size_of(const std::optional<Selector>& selector) {
-  return selector ? size_of(selector->requirements) : 0;
-}
-
-int64_t size_of(const NodeSelectorTerm& term) { return 1 + size_of(term.expressions) + size_of(term.fields); }
-
-int64_t size_of(const PodAffinityTerm& term) {
-  return 1 + size_of(term.selector) + size_of(term.namespace_selector) + std::ssize(term.namespaces);
-}
-
-// How many ordinary pods more than one it takes to do the work of this one, by the entries of its lists.
-int64_t excess_of(const PodSpec& spec) {
-  constexpr int64_t kOrdinarySize = 32;
-  int64_t size =
-      std::ranges::distance(*spec.node_selector) + std::ssize(*spec.tolerations) + std::ssize(spec.volumes);
-  for (const auto* containers : {&spec.containers, &spec.init_containers}) {
-    for (const Container& each : *containers)
-      size += 1 + std::ranges::distance(each.resources.requests) + std::ssize(each.ports);
-  }
-  if (const std::optional<NodeSelector>& required = spec.node_affinity->required) {
-    for (const NodeSelectorTerm& term : required->terms) size += size_of(term);
-  }
-  for (const PreferredSchedulingTerm& each : spec.node_affinity->preferred) size += size_of(each.preference);
-  for (const PodAffinity* affinity : {&*spec.pod_affinity, &*spec.pod_anti_affinity}) {
-    for (const PodAffinityTerm& term : affinity->required) size += size_of(term);
-    for (const WeightedPodAffinityTerm& each : affinity->preferred) size += size_of(each.term);
-  }
-  for (const TopologySpreadConstraint& each : *spec.topology_spread) size += 1 + size_of(each.selector);
-  return size / kOrdinarySize;
+// How many ordinary pods more than one it takes to do the work of this one.
+int64_t excess_of(const Interned<PodSpec>& spec) {
+  constexpr int64_t kOrdinaryWeight = 64;
+  return std::max<int64_t>(static_cast<int64_t>(spec.weight()) / kOrdinaryWeight - 2, 0);
 }
 
 }  // namespace
@@ -102,14 +71,14 @@ void FixSearch::pay_for(const Play& play, std::span<const Manifest> manifests) {
     backlog_excess_ = 0;
     for (const PodPtr& pod :
          setup_.backlog == Backlog::Competes ? setup_.scene.waiting() : std::vector<PodPtr>())
-      *backlog_excess_ += excess_of(*pod->spec);
+      *backlog_excess_ += excess_of(pod->spec);
   }
   budget_.spend(play.work() + *backlog_excess_ * cold_start);
   for (size_t index = 0; index < manifests.size(); ++index) {
     if (!manifests[index].makes_pods()) continue;
     const ObjectPtr& object = manifests[index].object;
-    const PodSpec& spec =
-        object->kind == Kind::Pod ? *as<Pod>(object)->spec : *as<Workload>(object)->pod.spec;
+    const Interned<PodSpec> spec =
+        object->kind == Kind::Pod ? as<Pod>(object)->spec : as<Workload>(object)->pod.spec;
     budget_.spend(excess_of(spec) * (cold_start + std::ssize(play.progress(index).current)));
   }
 }
@@ -136,6 +105,15 @@ std::vector<Fix> FixSearch::likely_fixes(const std::vector<Manifest>& manifests,
 }
 
 std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& manifests, size_t index) {
+  try {
+    return search(manifests, index);
+  } catch (const OutOfSteps&) {
+    budget_.exhaust();
+    return std::nullopt;
+  }
+}
+
+std::optional<std::vector<Fix>> FixSearch::search(const std::vector<Manifest>& manifests, size_t index) {
   const Cluster& cluster = setup_.scene.cluster();
   std::vector<Standing> before;
   std::optional<Trouble> trouble;

@@ -18,6 +18,7 @@ class FixSearch {
   bool is_spent() const { return budget_.is_half_spent(); }
 
  private:
+  std::optional<std::vector<Fix>> search(const std::vector<Manifest>& manifests, size_t index);
   static constexpr int64_t kMostWork = 600'000;
 
   // From this much work for one play, a quicker search comes first.

@@ -1,4 +1,5 @@
-// Failures as values. Nothing in berth throws across a room's boundary.
+// Failures as values. Only running out of memory, or out of steps (cluster/work_meter.h), throws across a
+// room's boundary.
 #pragma once
 
 #include <string>

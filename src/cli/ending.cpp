@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "cli/output.h"
+#include "cluster/work_meter.h"
 
 namespace berth {
 namespace {
@@ -39,6 +40,8 @@ void end_by_exception() {
     if (const std::exception_ptr thrown = std::current_exception()) std::rethrow_exception(thrown);
   } catch (const std::bad_alloc&) {
     end_for_lack_of_memory();
+  } catch (const OutOfSteps& error) {
+    end_with_no_answer("berth: " + std::string(error.what()) + "\n");
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::resource_unavailable_try_again)
       end_with_no_answer("berth: cannot start a thread: out of memory, or past the limit on processes\n");

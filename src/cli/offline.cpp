@@ -128,6 +128,9 @@ Result<std::unique_ptr<Loaded>> load(const OfflineFlags& flags, const Needs& nee
                                                     : read_files(flags, needs, *loaded);
   if (!read) return fail(read.error());
   loaded->scene.finish_loading();
+  constexpr uint64_t kCostlyDecisions = 8;
+  const Cluster& cluster = loaded->scene.cluster();
+  cluster.work().limit_excess(kCostlyDecisions * steps_for(Effort::Full, cluster));
   if (const Result<> within = check_apply_limits(loaded->scene, loaded->applied.manifests()); !within)
     return fail(within.error());
   return loaded;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 namespace berth {
@@ -59,7 +60,19 @@ class WorkMeter {
   void count(uint64_t steps) { steps_ += steps; }
   uint64_t steps() const { return steps_; }
 
+  // One command may ask for any number of heavy pods. The steps that they take beyond what an ordinary pod
+  // might are added up, and past this limit spend_excess() throws.
+  void limit_excess(uint64_t steps) { most_excess_ = steps; }
+  void spend_excess(uint64_t taken, uint64_t ordinary) {
+    if ((excess_ += std::max(taken, ordinary) - ordinary) <= most_excess_) return;
+    throw OutOfSteps(
+        "the pods are too large, for so many of them: judging them takes more than the limit of " +
+        std::to_string(most_excess_) + " steps");
+  }
+
  private:
+  uint64_t excess_ = 0;
+  uint64_t most_excess_ = UINT64_MAX;
   uint64_t steps_ = 0;
   uint64_t limit_ = UINT64_MAX;
 };

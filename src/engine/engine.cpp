@@ -35,14 +35,18 @@ bool Engine::within_budget(const Pod& pod, Effort effort, FunctionRef<void()> wo
   const Attempt attempt(pod.spec, pod.meta.ns, pod.meta.labels, minute.count());
   if (attempt == last_over_budget_) return false;
   const WorkMeter::Budget budget(cluster_.work(), steps_for(effort, cluster_));
+  bool finished = true;
   try {
     work();
-    return true;
   } catch (const OutOfSteps&) {
     if (!budget.is_spent()) throw;
     if (effort == Effort::Full) last_over_budget_ = attempt;
-    return false;
+    finished = false;
   }
+  // With cold caches, any pod takes a few passes over the cluster.
+  cluster_.work().spend_excess(budget.used(),
+                               20'000 + 64 * cluster_.nodes().capacity() + 8 * cluster_.pods().size());
+  return finished;
 }
 
 Reason Engine::over_budget() const {

@@ -15,6 +15,7 @@ namespace {
 constexpr size_t kMostWorkloads = 32;
 constexpr size_t kMostContainersToFix = 12;
 constexpr int32_t kMostReplicasToPlay = 1000;
+constexpr uint64_t kStepsToPlay = 20'000'000;  // for all the workloads of a review
 
 // What a controller makes of a workload is on the way to its pods, and was judged with the workload.
 bool is_made_by_controller(const Workload& workload) {
@@ -52,7 +53,7 @@ class Judge {
       if (refusal && !refusal->may_pass()) return object_to(subject, pod, *refusal, !same_pods && !shrinks);
     }
     if (subject.is_from_template()) return;
-    if (revision.replicas() <= kMostReplicasToPlay) return warn_of_rollout(subject.manifest);
+    if (revision.replicas() <= kMostReplicasToPlay) return try_rollout(subject.manifest);
     answer_.warnings.push_back(fmt::format("{}: room and quota were not checked for more than {} pods",
                                            title(workload), kMostReplicasToPlay));
   }
@@ -98,6 +99,18 @@ class Judge {
       lines.push_back("fix: " + fix.summary);
   }
 
+  void try_rollout(const Manifest& manifest) {
+    const WorkMeter::Budget budget(scene_.cluster().work(), steps_left_);
+    try {
+      warn_of_rollout(manifest);
+    } catch (const OutOfSteps&) {
+      answer_.warnings.push_back(
+          fmt::format("{}: room and quota were not checked, since that takes more than {} steps",
+                      title(*manifest.object), kStepsToPlay));
+    }
+    steps_left_ -= std::min(steps_left_, budget.used());
+  }
+
   // Tenants read this, so it holds only what the scheduler would write to their own pods.
   void warn_of_rollout(const Manifest& manifest) {
     const Play play({scene_, rules_.profiles}, std::span(&manifest, 1));
@@ -118,6 +131,7 @@ class Judge {
   Scene& scene_;
   const WebhookRules& rules_;
   ReviewAnswer answer_;
+  uint64_t steps_left_ = kStepsToPlay;
 };
 
 }  // namespace

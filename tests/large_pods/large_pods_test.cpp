@@ -108,7 +108,8 @@ struct LargePods : testing::TestWithParam<size_t> {
     // Tables grow by doubling, and a product would give kGrowth times as much again.
     EXPECT_LE(large.memory.calls, 2 * kGrowth * small.memory.calls);
     EXPECT_LE(large.memory.bytes, 2 * kGrowth * small.memory.bytes);
-    EXPECT_LE(large.steps, 2 * kGrowth * (small.steps + 100 * size));
+    // The large one may have been cut short once, and decided again.
+    EXPECT_LE(large.steps, 2 * kGrowth * (small.steps + 100 * size) + steps_for(Effort::Brief, Cluster()));
     EXPECT_LE(large.memory.peak, (1 << 20) + kMostBytes * std::ssize(pod.labels + pod.spec));
   }
 };

@@ -93,6 +93,14 @@ TEST(Webhook, NeverBlocksADeletionAScaleDownOrAnUpdateThatLeavesThePodsAlone) {
   EXPECT_THAT(asking.update(too_small(2), smaller), StartsWith("refused"));
 }
 
+TEST(Webhook, GivesUpOnManyReplicasOfAHugePod) {
+  std::vector<std::string> tolerations;
+  for (int i = 0; i < 6000; ++i) tolerations.push_back("{key: k" + std::to_string(i) + "}");
+  EXPECT_THAT(Asking().create(deployment(container("app", "1Gi"), 1000, "",
+                                         "tolerations: [" + join(tolerations, ",") + "]")),
+              HasSubstr("room and quota were not checked, since that takes more than 20000000 steps"));
+}
+
 TEST(Webhook, StaysOffThePathOnWhichPodsAreCreated) {
   const Asking asking;
   EXPECT_EQ(asking.create("{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [" +
