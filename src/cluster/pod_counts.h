@@ -27,7 +27,14 @@ class PodCounts {
     std::shared_ptr<NodeCounts> counts;
   };
 
+  // Pods that no query can tell apart.
+  struct AlikePods {
+    ObjectMeta meta;
+    std::vector<NodeId> nodes;
+  };
+
   void start(const Counter& counter) const;
+  void count_alike(const Counter& counter) const;
   void drop_unused() const;
 
   const PodTable& pods_;
@@ -35,7 +42,10 @@ class PodCounts {
   WorkMeter& work_;
   mutable Map<PodQuery, std::unique_ptr<Counter>> counters_;
   mutable SelectorIndex<Counter> index_;
-  mutable size_t kept_ = 0;      // by the last drop_unused()
+  mutable size_t kept_ = 0;  // by the last drop_unused()
+  // For a pod with many terms that each select most pods. Both last until a pod comes or goes.
+  mutable int wide_queries_ = 0;
+  mutable std::vector<AlikePods> alike_;
   mutable uint64_t wasted_ = 0;  // steps since then, on counters that nobody holds
 };
 
