@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "api/names.h"
 #include "base/text.h"
 
 namespace berth {
 namespace {
 
-constexpr size_t kLongestLabel = 63;
 constexpr size_t kLongestSubdomain = 253;
 
 constexpr std::string_view kLabelRule =
@@ -29,52 +29,33 @@ constexpr std::string_view kValueRule =
     "for "
     "validation is '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')";
 
-bool is_lower_or_digit(char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); }
-
-bool is_alphanumeric(char c) { return is_lower_or_digit(c) || (c >= 'A' && c <= 'Z'); }
-
-// Letters, with some punctuation allowed between them.
-template <bool (*kIsLetter)(char), char... kInner>
-bool is_word(std::string_view text) {
-  return !text.empty() && kIsLetter(text.front()) && kIsLetter(text.back()) &&
-         std::ranges::all_of(text, [](char c) { return kIsLetter(c) || ((c == kInner) || ...); });
-}
-
-bool is_label(std::string_view text) { return is_word<is_lower_or_digit, '-'>(text); }
-
-bool is_subdomain(std::string_view text) {
-  if (text.find('.') == std::string_view::npos) return is_label(text);
-  return std::ranges::all_of(split(text, '.'), is_label);
-}
-
-bool is_name(std::string_view text) { return is_word<is_alphanumeric, '-', '_', '.'>(text); }
-
 std::string too_long(size_t most) { return fmt::format("must be no more than {} characters", most); }
 
 }  // namespace
 
 void check_dns_label(Faults& faults, const FieldPath& path, std::string_view text) {
   if (text.size() > kLongestLabel) faults.invalid(path, in_quotes(text), too_long(kLongestLabel));
-  if (!is_label(text))
-    faults.invalid(path, in_quotes(text), is_subdomain(text) ? "must not contain dots" : kLabelRule);
+  if (!is_dns_label(text))
+    faults.invalid(path, in_quotes(text), is_dns_subdomain(text) ? "must not contain dots" : kLabelRule);
 }
 
 void check_dns_subdomain(Faults& faults, const FieldPath& path, std::string_view text) {
   if (text.size() > kLongestSubdomain) faults.invalid(path, in_quotes(text), too_long(kLongestSubdomain));
-  if (!is_subdomain(text)) faults.invalid(path, in_quotes(text), kSubdomainRule);
+  if (!is_dns_subdomain(text)) faults.invalid(path, in_quotes(text), kSubdomainRule);
 }
 
 void check_qualified_name(Faults& faults, const FieldPath& path, std::string_view text) {
+  if (is_qualified_name(text)) return;
   const auto refuse = [&](std::string_view part, std::string_view rule) {
     faults.invalid(path, in_quotes(text), fmt::format("{} part {}", part, rule));
   };
   const size_t slash = text.find('/');
   const std::string_view name = text.substr(slash + 1);
-  if (slash != std::string_view::npos && !is_subdomain(text.substr(0, slash)))
+  if (slash != std::string_view::npos && !is_dns_subdomain(text.substr(0, slash)))
     refuse("prefix", slash == 0 ? "must be non-empty" : kSubdomainRule);
   if (name.empty()) refuse("name", "must be non-empty");
   if (name.size() > kLongestLabel) refuse("name", too_long(kLongestLabel));
-  if (!is_name(name)) refuse("name", kNameRule);
+  if (!is_name_part(name)) refuse("name", kNameRule);
 }
 
 void check_labels(Faults& faults, const FieldPath& path, const Labels& labels) {
@@ -82,7 +63,7 @@ void check_labels(Faults& faults, const FieldPath& path, const Labels& labels) {
     const std::string_view value = symbol.view();
     check_qualified_name(faults, path, key.view());
     if (value.size() > kLongestLabel) faults.invalid(path, in_quotes(value), too_long(kLongestLabel));
-    if (!value.empty() && !is_name(value)) faults.invalid(path, in_quotes(value), kValueRule);
+    if (!value.empty() && !is_name_part(value)) faults.invalid(path, in_quotes(value), kValueRule);
   }
 }
 

@@ -5,20 +5,6 @@
 #include "cluster/cluster.h"
 
 namespace berth {
-namespace {
-
-// It checks room, ports, labels and NoExecute taints, but neither cordons, other taints nor other pods'
-// rules.
-bool kubelet_checks(const ExplainedReason& reason, const Node& node, const Pod& pod) {
-  if (reason.plugin != "TaintToleration")
-    return reason.plugin == "NodeResourcesFit" || reason.plugin == "NodePorts" ||
-           reason.plugin == "NodeAffinity";
-  return std::ranges::any_of(node.taints, [&pod](const Taint& taint) {
-    return taint.effect == TaintEffect::NoExecute && !tolerates(*pod.spec->tolerations, taint);
-  });
-}
-
-}  // namespace
 
 Explanation explain_to_kubelet(const Cluster& cluster, Engine& engine, const PodPtr& pod) {
   Explanation explanation = engine.explain(pod);
@@ -27,8 +13,9 @@ Explanation explain_to_kubelet(const Cluster& cluster, Engine& engine, const Pod
   if (decision.failure) decision.failure->preemption = {};
   if (verdict == explanation.nodes.end()) return explanation;
   const Node& node = cluster.nodes()[cluster.nodes().find(pod->node_name)];
-  std::erase_if(verdict->reasons,
-                [&](const ExplainedReason& each) { return !kubelet_checks(each, node, *pod); });
+  std::erase_if(verdict->reasons, [&](const ExplainedReason& each) {
+    return each.reason.code->kubelet_refuses == nullptr || !each.reason.code->kubelet_refuses(*pod, node);
+  });
   if (verdict->feasible()) decision = {.placement = {pod, pod->node_name}, .feasible = 1, .tied = 1};
   return explanation;
 }

@@ -7,10 +7,6 @@
 namespace berth {
 namespace {
 
-constexpr auto kNodeByNodeFilters =
-    std::to_array<std::string_view>({"NodeUnschedulable", "NodeName", "TaintToleration", "NodeAffinity",
-                                     "NodePorts", "NodeResourcesFit", "NodeConditions", "NodeLabel"});
-
 // One pod that asks as much as all the copies, and that they cannot preempt.
 PodPtr ballast(const PodInfo& model, const Symbol& node, int64_t copies) {
   Container container;
@@ -30,7 +26,8 @@ PodPtr ballast(const PodInfo& model, const Symbol& node, int64_t copies) {
 
 NodeByNodeTest::NodeByNodeTest(const Cluster& cluster, const Profile& profile) : cluster_(&cluster) {
   for (const Profile::FilterEntry& entry : profile.filters) {
-    if (std::ranges::count(kNodeByNodeFilters, entry.name) == 0) others_.push_back(entry.make(cluster));
+    std::unique_ptr<Filter> filter = entry.make(cluster);
+    if (filter->reach() == Filter::Reach::Cluster) others_.push_back(std::move(filter));
   }
 }
 

@@ -8,12 +8,9 @@
 namespace berth {
 namespace {
 
-// More pods only make things worse, but for the two rules that count a pod's company.
 bool newcomers_could_help(const Failure& failure) {
   return std::ranges::any_of(failure.rejections.entries(), [](const Tally::Entry& entry) {
-    return entry.plugin == "InterPodAffinity"
-               ? !entry.reason.preemption_may_help()
-               : entry.plugin == "PodTopologySpread" && entry.reason.preemption_may_help();
+    return entry.reason.code->wake.has(ClusterEvent::PodArrived);
   });
 }
 

@@ -58,8 +58,8 @@ Result<Exit> show_config(const ConfigCommandFlags& flags) {
 Result<Exit> convert_config(ConfigCommandFlags flags) {
   flags.profiles.config.stock = true;
   for (const PluginInfo& plugin : all_plugins()) {
-    if (!plugin.gate.empty())
-      flags.profiles.config.feature_gates.push_back(fmt::format("{}=true", plugin.gate));
+    if (plugin.needs)
+      flags.profiles.config.feature_gates.push_back(fmt::format("{}=true", gate_of(*plugin.needs)));
   }
   const Result<Conversion> conversion = load_named_config(flags).and_then(convert_policy);
   if (!conversion) return fail(conversion.error());

@@ -110,11 +110,7 @@ Result<Endpoint> api_server_for(const RunFlags& flags, const ClientConnection& c
 std::vector<LiveProfile> live_profiles(const Configuration& config) {
   std::vector<LiveProfile> profiles;
   for (size_t index = 0; index < config.profiles.size(); ++index) {
-    LiveProfile& live = profiles.emplace_back(LiveProfile{config.profiles[index]});
-    live.percentage_of_nodes = config.plans[index].percentage_of_nodes_to_score;
-    if (const PluginUse* use = find_use(config.plans[index].filters, "VolumeBinding")) {
-      live.volume_timeout = std::chrono::seconds(use->args.volume_binding.bind_timeout_seconds);
-    }
+    profiles.push_back({config.profiles[index], config.plans[index].percentage_of_nodes_to_score});
   }
   return profiles;
 }

@@ -39,7 +39,7 @@ void apply_extenders(Configuration& config) {
   if (ignored.empty()) return;
   for (ProfilePlan& plan : config.plans) {
     for (PluginUse& use : plan.filters) {
-      use.args.fit.ignored_resources = ignored;
+      use.args.of<NodeResourcesFitArgs>().ignored_resources = ignored;
       use.argument_origins["ignoredResources"] = "extenders";
     }
   }
@@ -54,8 +54,8 @@ void sort_by_place(std::vector<Error>& errors) {
 
 tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& flags) {
   ConfigFindings findings;
-  const FeatureGates gates = FeatureGates::parse(flags.feature_gates, findings);
-  const ConfigContext context{gates, flags.stock, findings, file_name(flags.config_file)};
+  const Features features = parse_feature_gates(flags.feature_gates, findings);
+  const ConfigContext context{features, flags.stock, findings, file_name(flags.config_file)};
   ConfigFile file = read_config_file(flags.config_file, context);
   Configuration& config = file.config;
   const std::optional<Policy> flagged = read_flagged_policy(flags, context);
@@ -68,7 +68,7 @@ tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& 
 
   apply_extenders(config);
   for (const ProfilePlan& plan : config.plans) config.profiles.push_back(make_profile(plan));
-  config.feature_gates = gates.switched_on();
+  config.feature_gates = gates_switched_on(features);
   config.warnings = std::move(findings.warnings);
   return std::move(config);
 }

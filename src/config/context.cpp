@@ -21,9 +21,9 @@ void ConfigContext::read_strictly(Value root, FunctionRef<void(Fields&)> read) c
 }
 
 void ConfigContext::check_gate(const PluginInfo& plugin, std::string_view name, const Source& source) const {
-  if (plugin.gate.empty() || gates.is_on(plugin.gate)) return;
-  findings.refuse(fmt::format("{} needs the feature gate {}; add --feature-gates={}=true", name, plugin.gate,
-                              plugin.gate),
+  if (!plugin.needs || features.has(*plugin.needs)) return;
+  findings.refuse(fmt::format("{0} needs the feature gate {1}; add --feature-gates={1}=true", name,
+                              gate_of(*plugin.needs)),
                   source);
 }
 

@@ -9,12 +9,12 @@
 namespace berth {
 
 struct ConfigContext {
-  const FeatureGates& gates;
+  const Features& features;
   bool stock;
   ConfigFindings& findings;
   std::string file;
 
-  ConfigContext of_file(std::string other) const { return {gates, stock, findings, std::move(other)}; }
+  ConfigContext of_file(std::string other) const { return {features, stock, findings, std::move(other)}; }
   // Of a field of f, or of f itself if that is absent.
   Source source(const Fields& f, std::string_view name = {}) const;
   void warn(const Fields& f, std::string_view name, std::string cause) const {

@@ -61,11 +61,11 @@ void write_plugins(JsonWriter& json, const ModernPlan& plan) {
 }
 
 std::string arguments_of(const PluginInfo& plugin, const PluginArgs& args, const ModernPlan& plan) {
+  if (plugin.write_args == nullptr) return {};
   JsonWriter json;
   json.open_map();
-  if (!plugin.by_default && filters_with(plan, plugin))
-    write_arguments(json, plugin.name, args, Point::Filter);
-  if (scores_with(plan, plugin)) write_arguments(json, plugin.name, args, Point::Score);
+  if (!plugin.by_default && filters_with(plan, plugin)) plugin.write_args(json, args, Point::Filter);
+  if (scores_with(plan, plugin)) plugin.write_args(json, args, Point::Score);
   return json.close_map().take();
 }
 

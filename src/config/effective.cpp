@@ -8,7 +8,8 @@ namespace {
 
 Document argument_tree(const PluginUse& use, const PluginArgs& args, Point point) {
   JsonWriter json;
-  write_arguments(json.open_map(), use.plugin->name, args, point);
+  json.open_map();
+  if (use.plugin->write_args != nullptr) use.plugin->write_args(json, args, point);
   Document tree;
   tree.copy(JsonParser().parse(json.close_map().take()).value_or(Value()), {});
   return tree;

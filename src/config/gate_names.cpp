@@ -1,11 +1,10 @@
 #include "config/gate_names.h"
 
+#include "api/features.h"
 #include "base/text.h"
 
 namespace berth {
 namespace {
-
-constexpr std::string_view kSwitches = "ResourceLimitsPriorityFunction TaintNodesByCondition";
 
 constexpr std::string_view kAlwaysOn =
     "AttachVolumeLimit CSIMigrationPortworx CSIStorageCapacity DefaultPodTopologySpread EvenPodsSpread "
@@ -90,17 +89,14 @@ constexpr std::string_view kUnrelated =
 }  // namespace
 
 std::vector<std::string_view> gate_names(GateEffect effect) {
-  switch (effect) {
-    case GateEffect::Switch:
-      return split(kSwitches, ' ');
-    case GateEffect::AlwaysOn:
-      return split(kAlwaysOn, ' ');
-    case GateEffect::Lacking:
-      return split(kLacking, ' ');
-    case GateEffect::Unrelated:
-      return split(kUnrelated, ' ');
-  }
-  return {};
+  if (effect != GateEffect::Switch)
+    return split(effect == GateEffect::AlwaysOn  ? kAlwaysOn
+                 : effect == GateEffect::Lacking ? kLacking
+                                                 : kUnrelated,
+                 ' ');
+  std::vector<std::string_view> gates;
+  for (const FeatureInfo& each : kFeatures) gates.push_back(each.gate);
+  return gates;
 }
 
 }  // namespace berth

@@ -56,20 +56,20 @@ void read_setting(std::string_view setting, std::map<std::string_view, bool>& va
 
 }  // namespace
 
-FeatureGates FeatureGates::parse(std::span<const std::string> flags, ConfigFindings& findings) {
+Features parse_feature_gates(std::span<const std::string> flags, ConfigFindings& findings) {
   std::map<std::string_view, bool> values;
   for (const std::string& flag : flags) {
     for (const std::string_view setting : split(flag, ',')) {
       if (!trim(setting).empty()) read_setting(trim(setting), values, findings);
     }
   }
-  FeatureGates gates;
+  Features features;
   for (const auto& [gate, on] : values) {
     const Result<GateEffect> effect = effect_of(gate);
     if (!effect) {
       findings.refuse(effect.error().cause, {kFlag});
     } else if (*effect == GateEffect::Switch && on) {
-      gates.on_.emplace_back(gate);
+      features.turn_on(std::ranges::find(kFeatures, gate, &FeatureInfo::gate)->feature);
     } else if (*effect == GateEffect::Lacking && on) {
       findings.warn(fmt::format("{}=true asks for behaviour that berth lacks, and has no effect", gate),
                     {kFlag});
@@ -78,9 +78,15 @@ FeatureGates FeatureGates::parse(std::span<const std::string> flags, ConfigFindi
                     {kFlag});
     }
   }
-  return gates;
+  return features;
 }
 
-bool FeatureGates::is_on(std::string_view gate) const { return std::ranges::find(on_, gate) != on_.end(); }
+std::vector<std::string> gates_switched_on(const Features& features) {
+  std::vector<std::string> gates;
+  for (const auto& [feature, gate] : kFeatures) {
+    if (features.has(feature)) gates.emplace_back(gate);
+  }
+  return gates;
+}
 
 }  // namespace berth

@@ -6,21 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "api/features.h"
 #include "config/findings.h"
 
 namespace berth {
 
-class FeatureGates {
- public:
-  // Each flag is "A=true,B=false". The last setting of a gate counts.
-  static FeatureGates parse(std::span<const std::string> flags, ConfigFindings& findings);
+// Each flag is "A=true,B=false". The last setting of a gate counts.
+Features parse_feature_gates(std::span<const std::string> flags, ConfigFindings& findings);
 
-  bool is_on(std::string_view gate) const;
-  // Those that were turned on and change what berth does.
-  const std::vector<std::string>& switched_on() const { return on_; }
-
- private:
-  std::vector<std::string> on_;
-};
+// The gates of the features that are on.
+std::vector<std::string> gates_switched_on(const Features& features);
 
 }  // namespace berth

@@ -45,13 +45,10 @@ class Merger {
     ProfilePlan plan{.filters = at(Point::Filter), .scorers = at(Point::Score)};
     // kube-scheduler's VolumeBinding is a scorer that skips every pod.
     std::erase_if(plan.scorers, [](const PluginUse& use) { return !use.plugin->scores(); });
-    const auto keep = [&](Point point, std::string_view name) {
-      if (const PluginUse* use = find_use(at(point), name)) plan.others.push_back(*use);
-    };
-    keep(Point::PreEnqueue, "SchedulingGates");
-    keep(Point::QueueSort, "PrioritySort");
-    keep(Point::PostFilter, "DefaultPreemption");
-    keep(Point::Bind, "DefaultBinder");
+    for (const PluginInfo& plugin : all_plugins()) {
+      const PluginUse* use = plugin.acts_at ? find_use(at(*plugin.acts_at), plugin.name) : nullptr;
+      if (use != nullptr) plan.others.push_back(*use);
+    }
     return plan;
   }
 

@@ -9,12 +9,11 @@ const PluginUse* find_use(const std::vector<PluginUse>& uses, std::string_view p
 
 void drop_density_if_packing(ProfilePlan& plan) {
   const auto packs = [](const PluginUse& use) {
-    return use.plugin->name == "NodeResourcesFit" && use.args.fit.packs();
+    return use.plugin->packs != nullptr && use.plugin->packs(use.args);
   };
   if (std::ranges::none_of(plan.scorers, packs)) return;
-  std::erase_if(plan.scorers, [](const PluginUse& use) {
-    return use.name == "PodDensity" && use.origin == kDefaultOrigin;
-  });
+  std::erase_if(plan.scorers,
+                [](const PluginUse& use) { return use.plugin->spreads && use.origin == kDefaultOrigin; });
 }
 
 Profile make_profile(const ProfilePlan& plan) {
@@ -28,8 +27,12 @@ Profile make_profile(const ProfilePlan& plan) {
     add_scorer(profile, *use.plugin, use.args, use.weight);
     profile.scorers.back().name = use.name;
   }
-  profile.honours_gates = find_use(plan.others, "SchedulingGates") != nullptr;
-  profile.preempts = find_use(plan.others, "DefaultPreemption") != nullptr;
+  profile.honours_gates = profile.preempts = false;
+  for (const auto* uses : {&plan.filters, &plan.others}) {
+    for (const PluginUse& use : *uses) {
+      if (use.plugin->configure != nullptr) use.plugin->configure(profile, use.args);
+    }
+  }
   return profile;
 }
 

@@ -38,7 +38,7 @@ struct ProfilePlan {
 // The first with that plugin's name, or null.
 const PluginUse* find_use(const std::vector<PluginUse>& uses, std::string_view plugin);
 
-// PodDensity spreads, so a profile that packs has it only by naming it.
+// A profile that packs has a plugin that spreads only by naming it.
 void drop_density_if_packing(ProfilePlan& plan);
 
 Profile make_profile(const ProfilePlan& plan);

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "config/read_args.h"
 #include "config/read_settings.h"
+#include "plugins/argument_fields.h"
 
 namespace berth {
 namespace {
@@ -53,26 +53,29 @@ void read_form(Fields& argument, std::string_view form, std::string_view plugin,
 }
 
 void read_predicate_argument(Fields& argument, PolicyRule& rule) {
-  read_form(argument, "serviceAffinity", "ServiceAffinity", rule,
-            [&](Fields& f) { rule.args.service_affinity.affinity_labels = read_names(f, "labels"); });
+  read_form(argument, "serviceAffinity", "ServiceAffinity", rule, [&](Fields& f) {
+    rule.args.of<ServiceAffinityArgs>().affinity_labels = read_names(f, "labels");
+  });
   read_form(argument, "labelsPresence", "NodeLabel", rule, [&](Fields& f) {
-    NodeLabelArgs& args = rule.args.node_label;
+    NodeLabelArgs& args = rule.args.of<NodeLabelArgs>();
     (read_presence(f) ? args.present : args.absent) = read_names(f, "labels");
   });
   argument.require(!rule.plugin.empty(), {}, "needs serviceAffinity or labelsPresence");
 }
 
 void read_priority_argument(Fields& argument, PolicyRule& rule) {
-  read_form(argument, "serviceAntiAffinity", "ServiceAffinity", rule,
-            [&](Fields& f) { rule.args.service_affinity.anti_affinity_labels_preference = read_label(f); });
+  read_form(argument, "serviceAntiAffinity", "ServiceAffinity", rule, [&](Fields& f) {
+    rule.args.of<ServiceAffinityArgs>().anti_affinity_labels_preference = read_label(f);
+  });
   read_form(argument, "labelPreference", "NodeLabel", rule, [&](Fields& f) {
-    NodeLabelArgs& args = rule.args.node_label;
+    NodeLabelArgs& args = rule.args.of<NodeLabelArgs>();
     (read_presence(f) ? args.present_preference : args.absent_preference) = read_label(f);
   });
   read_form(argument, "requestedToCapacityRatioArguments", "NodeResourcesFit", rule, [&](Fields& f) {
-    rule.args.fit = {.strategy = NodeResourcesFitArgs::Strategy::RequestedToCapacityRatio,
-                     .resources = read_weighted_resources(f),
-                     .shape = read_shape(f)};
+    rule.args.of<NodeResourcesFitArgs>() = {
+        .strategy = NodeResourcesFitArgs::Strategy::RequestedToCapacityRatio,
+        .resources = read_weighted_resources(f),
+        .shape = read_shape(f)};
   });
   argument.require(!rule.plugin.empty(), {},
                    "needs serviceAntiAffinity, labelPreference or requestedToCapacityRatioArguments");
@@ -128,7 +131,7 @@ Policy read_policy(Document document, const ConfigContext& context) {
   respell_keys(document);
   // What only a strict reading finds is what kube-scheduler let pass.
   ConfigFindings strict;
-  const ConfigContext trial{context.gates, context.stock, strict, context.file};
+  const ConfigContext trial{context.features, context.stock, strict, context.file};
   Policy policy;
   trial.read_strictly(document.root(), [&](Fields& f) { read_fields(f, policy, trial); });
 

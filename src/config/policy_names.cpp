@@ -10,23 +10,26 @@ using Conditions = NodeConditionsArgs;
 
 template <bool Conditions::* kCheck>
 void only(PluginArgs& args) {
-  args.node_conditions = {false, false, false, false};
-  args.node_conditions.*kCheck = true;
+  args.of<NodeConditionsArgs>() = {false, false, false, false};
+  args.of<NodeConditionsArgs>().*kCheck = true;
 }
 
 template <Type kType>
 void only(PluginArgs& args) {
-  std::erase_if(args.in_tree_volume_limits.limits, [](const auto& limit) { return limit.type != kType; });
+  std::erase_if(args.of<InTreeVolumeLimitsArgs>().limits,
+                [](const auto& limit) { return limit.type != kType; });
 }
 
-void most_requested(PluginArgs& args) { args.fit.strategy = NodeResourcesFitArgs::Strategy::MostAllocated; }
+void most_requested(PluginArgs& args) {
+  args.of<NodeResourcesFitArgs>().strategy = NodeResourcesFitArgs::Strategy::MostAllocated;
+}
 
 void falling_ratio(PluginArgs& args) {
-  args.fit.strategy = NodeResourcesFitArgs::Strategy::RequestedToCapacityRatio;
-  args.fit.shape = {{0, 10}, {100, 0}};
+  args.of<NodeResourcesFitArgs>().strategy = NodeResourcesFitArgs::Strategy::RequestedToCapacityRatio;
+  args.of<NodeResourcesFitArgs>().shape = {{0, 10}, {100, 0}};
 }
 
-void services_only(PluginArgs& args) { args.selector_spread.services_only = true; }
+void services_only(PluginArgs& args) { args.of<SelectorSpreadArgs>().services_only = true; }
 
 constexpr auto kPredicates = std::to_array<PolicyName>({
     {"PodFitsResources", "NodeResourcesFit"},

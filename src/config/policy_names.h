@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "plugins/args.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 

@@ -16,6 +16,8 @@ using Uses = std::vector<PluginUse>;
 
 constexpr const char* kAlways = "always on under a Policy";
 
+constexpr std::string_view kRunsFirst = "NodeConditions";
+
 // berth never overcommits a node, and each of the others holds a required rule that is newer than the Policy.
 constexpr std::array<std::string_view, 6> kEnforced = {"NodeResourcesFit",  "VolumeRestrictions",
                                                        "NodeVolumeLimits",  "VolumeBinding",
@@ -105,7 +107,7 @@ class Planner {
 
   // One predicate is mandatory. The gate has taints stand in for conditions.
   Rules with_mandatory(Rules rules) const {
-    const bool by_taints = context_.gates.is_on("TaintNodesByCondition");
+    const bool by_taints = context_.features.has(Feature::TaintNodesByCondition);
     if (by_taints)
       std::erase_if(rules, [](const PolicyRule& rule) { return rule.name == "CheckNodeCondition"; });
     for (const std::string_view name :
@@ -138,7 +140,7 @@ class Planner {
         uses.push_back({find_plugin(plugin), std::string(plugin), 1, kAlways});
     }
     std::ranges::stable_sort(uses, {}, [](const PluginUse& use) {
-      return std::pair(use.plugin->name != "NodeConditions", use.plugin);
+      return std::pair(use.plugin != find_plugin(kRunsFirst), use.plugin);
     });
     return uses;
   }
@@ -146,14 +148,14 @@ class Planner {
   void complete(PluginUse& use) const {
     PluginArgs& args = use.args;
     args.legacy = true;
-    args.topology_spread.defaulting = PodTopologySpreadArgs::Defaulting::List;
+    args.of<PodTopologySpreadArgs>().defaulting = PodTopologySpreadArgs::Defaulting::List;
     const bool has_own = policy_.hard_pod_affinity_symmetric_weight != 0;
-    args.inter_pod_affinity.hard_pod_affinity_weight =
+    args.of<InterPodAffinityArgs>().hard_pod_affinity_weight =
         has_own ? policy_.hard_pod_affinity_symmetric_weight
                 : static_cast<int32_t>(flags_.hard_pod_affinity_symmetric_weight);
     if (has_own) use.argument_origins["hardPodAffinityWeight"] = policy_.weight_source.text();
     if (const int64_t most = parse_integer(flags_.max_pd_volumes).value_or(0); most > 0) {
-      for (auto& limit : args.in_tree_volume_limits.limits) limit.volumes = most;
+      for (auto& limit : args.of<InTreeVolumeLimitsArgs>().limits) limit.volumes = most;
     }
   }
 

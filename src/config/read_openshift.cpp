@@ -24,7 +24,7 @@ ProfilePlan plan_of(std::string_view profile, const Source& source, const Config
   ProfilePlan plan = merge_plugins(sets, source, context);
   for (auto* uses : {&plan.filters, &plan.scorers}) {
     PluginUse& fit = *std::ranges::find(*uses, "NodeResourcesFit", &PluginUse::name);
-    fit.args.fit.strategy = NodeResourcesFitArgs::Strategy::MostAllocated;
+    fit.args.of<NodeResourcesFitArgs>().strategy = NodeResourcesFitArgs::Strategy::MostAllocated;
     fit.argument_origins["scoringStrategy"] = source.text();
   }
   return plan;

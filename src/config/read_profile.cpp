@@ -4,7 +4,7 @@
 
 #include "config/merge_plugins.h"
 #include "config/old_versions.h"
-#include "config/read_args.h"
+#include "plugins/argument_fields.h"
 
 namespace berth {
 namespace {
@@ -42,8 +42,12 @@ void read_entry(Fields& f, std::string_view old_scorer, PluginConfig& config, co
   }
   f.in("args", 0, [&](Fields& args) {
     read_type(args, name);
-    if (name == old_scorer) return read_old_scorer(args, config.args.fit);
-    read_args(args, name, config.args, context);
+    if (name == old_scorer) return read_old_scorer(args, config.args.of<NodeResourcesFitArgs>());
+    if (const auto read_args = find_plugin(name)->read_args) {
+      read_args(args, config.args, [&](std::string_view field, std::string cause) {
+        context.warn(args, field, std::move(cause));
+      });
+    }
     for (const Value argument : args.self().tree) {
       config.origins[name][std::string(argument.key())] = context.source(args, argument.key()).text();
     }
@@ -61,12 +65,13 @@ ProfilePlan read_profile(Fields& f, ConfigVersion version, int32_t percentage, c
   if (old_scorer) old_name = old_scorer->name;
 
   PluginConfig config;
-  config.args.fit.strategy = strategy_of(old_name).value_or(config.args.fit.strategy);
+  config.args.of<NodeResourcesFitArgs>().strategy =
+      strategy_of(old_name).value_or(config.args.of<NodeResourcesFitArgs>().strategy);
   f.each("pluginConfig", 0, [&](Fields& entry) { read_entry(entry, old_name, config, context); });
   if (old_scorer) {
     config.origins["NodeResourcesFit"]["scoringStrategy"] = old_scorer->source.text();
-    f.require(old_name != "RequestedToCapacityRatio" || !config.args.fit.shape.empty(), "pluginConfig",
-              "RequestedToCapacityRatio needs a shape");
+    f.require(old_name != "RequestedToCapacityRatio" || !config.args.of<NodeResourcesFitArgs>().shape.empty(),
+              "pluginConfig", "RequestedToCapacityRatio needs a shape");
   }
 
   ProfilePlan plan = merge_plugins(sets, context.source(f, "plugins"), context);

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "config/names.h"
+#include "api/names.h"
 
 namespace berth {
 namespace {

@@ -1,13 +1,10 @@
-// Arguments and settings as JSON, spelt as a KubeSchedulerConfiguration spells them.
+// Settings as JSON, spelt as a KubeSchedulerConfiguration spells them.
 #pragma once
 
 #include "base/json_writer.h"
 #include "config/configuration.h"
 
 namespace berth {
-
-// The members of an open map: those of the plugin's arguments that bear on the point.
-void write_arguments(JsonWriter& json, std::string_view plugin, const PluginArgs& args, Point point);
 
 // The members of an open map. An extender's keyData and password are left out.
 void write_extenders(JsonWriter& json, const std::vector<ExtenderSettings>& extenders);

@@ -7,7 +7,8 @@
 namespace berth {
 namespace {
 
-constexpr ReasonCode kLeftOut{"LeftOut", "node(s) didn't satisfy plugin(s) [{}]"};
+constexpr ReasonCode kLeftOut{"LeftOut", "node(s) didn't satisfy plugin(s) [{}]",
+                              ReasonCode::Preemption::Useless, kWakeOnNodes};
 // There is one for each node, so it must not grow with the pod.
 constexpr size_t kLongestDetail = 2000;
 
@@ -108,7 +109,7 @@ Rejection Filtering::fits(NodeId node, Overlay& overlay) {
 
 bool Filtering::node_allows(const PodInfo& pod, NodeId node) {
   return std::ranges::all_of(filters_, [&](const Entry& entry) {
-    if (!entry.filter->reads_only_the_node()) return true;
+    if (entry.filter->reach() != Filter::Reach::NodeObject) return true;
     const Prefilter result = entry.filter->prefilter(pod);
     return !result.rejection && (!result.applies || entry.filter->fits(node, {}).empty());
   });

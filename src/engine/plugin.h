@@ -32,6 +32,9 @@ struct Detail {
 
 class Filter {
  public:
+  // What a verdict on one node reads, besides the pod.
+  enum class Reach : uint8_t { NodeObject, NodeAndItsPods, Cluster };
+
   virtual ~Filter() = default;
 
   // The pod outlives the calls that follow.
@@ -43,8 +46,7 @@ class Filter {
   virtual Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) = 0;
   // For the rejection that prefilter() gave, if there is more to say than its message.
   virtual Detail rejection_detail() { return {}; }
-  // Whether it reads only the pod and the Node object, so that nothing else can change its mind.
-  virtual bool reads_only_the_node() const { return false; }
+  virtual Reach reach() const { return Reach::Cluster; }
   // Adds the amounts that a node must have free to pass, by which preemption skips nodes.
   virtual void add_needs(Amounts& /*needs*/) const {}
   // Adds what the filter chose for the pod on its winning node.

@@ -28,6 +28,7 @@ inline uint64_t steps_for(Effort effort, const Cluster& cluster) {
 inline constexpr ReasonCode kOverBudget{
     "TooCostly",
     "the pod has too many scheduling rules for a cluster of this size: judging them takes more than the "
-    "scheduler's limit of {} steps for one pod"};
+    "scheduler's limit of {} steps for one pod",
+    ReasonCode::Preemption::Useless, kWakeOnNodes};
 
 }  // namespace berth

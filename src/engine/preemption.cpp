@@ -8,7 +8,8 @@ namespace {
 
 using Outcome = Preemption::Outcome;
 
-constexpr ReasonCode kNotHelpful{"PreemptionNotHelpful", "Preemption is not helpful for scheduling"};
+constexpr ReasonCode kNotHelpful{"PreemptionNotHelpful", "Preemption is not helpful for scheduling",
+                                 ReasonCode::Preemption::Useless, kWakeOnNodes};
 
 // The extenders' version of each candidate that still is one.
 std::vector<Candidate> as_advised(const std::vector<Candidate>& candidates, std::vector<Candidate> advised) {

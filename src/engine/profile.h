@@ -2,6 +2,7 @@
 // made.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <string>
@@ -36,6 +37,8 @@ struct Profile {
   std::vector<ScoreEntry> scorers;
   bool honours_gates = true;  // SchedulingGates
   bool preempts = true;       // DefaultPreemption
+  // How long a pod may wait for its volumes to be bound.
+  std::chrono::seconds bind_timeout{600};
 };
 
 }  // namespace berth

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "api/resources.h"
 #include "base/text.h"
 
 namespace berth {
@@ -25,6 +26,15 @@ void Tally::add(std::string_view plugin, const Reason& reason, int nodes) {
     position = positions_.try_emplace({reason.code->message, reason.subject}, entries_.size()).first->second;
   if (position == entries_.size()) entries_.push_back({plugin, reason});
   entries_[position].nodes += nodes;
+}
+
+std::vector<Symbol> Tally::shortages() const {
+  std::vector<Symbol> resources;
+  for (const Entry& entry : entries_) {
+    if (entry.reason.code->is_shortage)
+      resources.push_back(entry.reason.subject.empty() ? resource::pods() : entry.reason.subject);
+  }
+  return resources;
 }
 
 std::string Tally::text() const {

@@ -6,10 +6,14 @@
 
 #include "base/map.h"
 #include "base/symbol.h"
+#include "engine/wake_events.h"
 
 namespace berth {
 
-// Each plugin defines its own, as constants.
+struct Node;
+struct Pod;
+
+// Each plugin defines its own, as constants. They hold all that other rooms know of a plugin's refusals.
 struct ReasonCode {
   // Whether taking pods off the node could help.
   enum class Preemption : uint8_t { MayHelp, Useless };
@@ -17,7 +21,14 @@ struct ReasonCode {
   std::string_view name;
   std::string_view message;  // kube-scheduler's, with {} where the subject goes
   Preemption preemption = Preemption::Useless;
+  WakeEvents wake = kWakeOnAnything;
+  // Whether the node's kubelet would refuse the pod for this too. Null if it never does.
+  bool (*kubelet_refuses)(const Pod&, const Node&) = nullptr;
+  // Whether the node is short of a resource: the subject, or with none, of places for pods.
+  bool is_shortage = false;
 };
+
+inline bool kubelet_refuses_too(const Pod& /*pod*/, const Node& /*node*/) { return true; }
 
 struct Reason {
   const ReasonCode* code = nullptr;
@@ -41,6 +52,8 @@ class Tally {
 
   void add(std::string_view plugin, const Reason& reason, int nodes);
   const std::vector<Entry>& entries() const { return entries_; }
+  // The resources that nodes were short of, in the entries' order.
+  std::vector<Symbol> shortages() const;
   // "1 Insufficient cpu, 2 node(s) had untolerated taint(s)", in kube-scheduler's order.
   std::string text() const;
 

@@ -40,7 +40,8 @@ bool more_important(const Pod& a, const Pod& b) {
 }
 
 Rejection no_victims() {
-  static constexpr ReasonCode kNoVictims{"NoVictims", "No preemption victims found for incoming pod"};
+  static constexpr ReasonCode kNoVictims{"NoVictims", "No preemption victims found for incoming pod",
+                                         ReasonCode::Preemption::Useless, kWakeOnNodes};
   return {"DefaultPreemption", {{&kNoVictims}}};
 }
 

@@ -3,7 +3,7 @@
 namespace berth {
 namespace {
 
-using enum Change::Type;
+using enum ClusterEvent;
 
 // Of one type. Nodes come in batches, and most suit few of the waiting pods.
 constexpr size_t kMostListed = 64;
@@ -78,7 +78,7 @@ Symbol LiveCluster::nomination(const ObjectKey& pod) const {
 }
 
 void LiveCluster::note(Change change) {
-  const Changes type = changes({change.type});
+  const ClusterEvents type = events_of({change.type});
   recent_.types |= type;
   if (++recent_.counts.at(static_cast<size_t>(change.type)) >
       (change.type == NodeChanged ? kMostNodesListed : kMostListed)) {

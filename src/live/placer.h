@@ -24,8 +24,6 @@ struct PlacerOptions {
 
 struct LiveProfile {
   Profile profile;
-  // VolumeBinding's bindTimeoutSeconds.
-  Duration volume_timeout = std::chrono::minutes(10);
   // How many nodes extenders are asked about at a time.
   int percentage_of_nodes = 0;
 };

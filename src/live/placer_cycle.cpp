@@ -126,7 +126,7 @@ void Placer::conclude(const PodPtr& pod, const Decision& decision) {
   status_.forget(key);
   queue_.placed(key);
   cache_.assume(placement);
-  binder_.start(std::move(placement), profiles_.at(profile_of(*pod)).volume_timeout);
+  binder_.start(std::move(placement), profiles_.at(profile_of(*pod)).profile.bind_timeout);
 }
 
 void Placer::refuse(const PodPtr& pod, const Decision& decision) {

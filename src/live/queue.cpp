@@ -94,10 +94,10 @@ void SchedulingQueue::park(const ObjectKey& key, Setback setback, Instant now) {
   Entry* entry = out(key);
   if (entry == nullptr) return;
   const Pod& pod = *entry->pod;
-  const Obstacles obstacles = setback.obstacles;
-  LineKey line{obstacles, {.spec = pod.spec, .ns = pod.meta.ns}};
-  if (obstacles.about_labels) line.likeness.labels = pod.meta.labels;
-  if (obstacles.about_labels) line.likeness.controller = pod.meta.controller;
+  const WakeEvents wake_events = setback.wake_events;
+  LineKey line{wake_events, {.spec = pod.spec, .ns = pod.meta.ns}};
+  if (wake_events.about_labels) line.likeness.labels = pod.meta.labels;
+  if (wake_events.about_labels) line.likeness.controller = pod.meta.controller;
   if (!setback.nominated.empty() || has_claims_of_its_own(*pod.spec)) line.likeness.name = pod.meta.name;
   if (entry->line && *entry->line != line) pass_turn(*entry);
 
@@ -107,7 +107,7 @@ void SchedulingQueue::park(const ObjectKey& key, Setback setback, Instant now) {
   entry->failed = now;
   entry->setback = std::move(setback);
   entry->order = ++arrivals_;
-  Line& waiting = lines_[obstacles][line.likeness];
+  Line& waiting = lines_[wake_events][line.likeness];
   if (waiting.empty()) ++line_count_;
   waiting.emplace(entry->order, entry);
   entry->line = std::make_unique<LineKey>(std::move(line));
@@ -115,8 +115,8 @@ void SchedulingQueue::park(const ObjectKey& key, Setback setback, Instant now) {
   metrics_.pod_queued(PodQueue::Unschedulable, "ScheduleAttemptFailure");
 
   bool missed_a_change = entry->edited;
-  for (size_t type = 0; type < Change::kTypeCount; ++type) {
-    missed_a_change |= ((obstacles.cleared_by >> type) & 1U) != 0 && last_wake_.at(type) > entry->left_at;
+  for (size_t type = 0; type < kClusterEventCount; ++type) {
+    missed_a_change |= ((wake_events.events >> type) & 1U) != 0 && last_wake_.at(type) > entry->left_at;
   }
   if (missed_a_change) wake_one(*entry, now);
 }
@@ -158,15 +158,15 @@ void SchedulingQueue::placed(const ObjectKey& key) {
   }
 }
 
-void SchedulingQueue::wake(Changes happened, FunctionRef<bool(const PodPtr&, const Setback&)> could_help,
-                           Instant now) {
+void SchedulingQueue::wake(ClusterEvents happened,
+                           FunctionRef<bool(const PodPtr&, const Setback&)> could_help, Instant now) {
   ++wakes_;
-  for (size_t type = 0; type < Change::kTypeCount; ++type) {
+  for (size_t type = 0; type < kClusterEventCount; ++type) {
     if (((happened >> type) & 1U) != 0) last_wake_.at(type) = wakes_;
   }
   std::vector<Entry*> woken;
-  for (const auto& [obstacles, lines] : lines_) {
-    if ((obstacles.cleared_by & happened) == 0) continue;
+  for (const auto& [wake_events, lines] : lines_) {
+    if ((wake_events.events & happened) == 0) continue;
     for (const auto& [likeness, line] : lines) {
       Entry* first = line.begin()->second;
       if (could_help(first->pod, first->setback)) woken.push_back(first);
@@ -225,7 +225,7 @@ void SchedulingQueue::wake_one(Entry& entry, Instant now) {
 }
 
 void SchedulingQueue::leave_line(Entry& entry) {
-  Map<Likeness, Line>& lines = lines_.at(entry.line->obstacles);
+  Map<Likeness, Line>& lines = lines_.at(entry.line->wake_events);
   const auto line = lines.find(entry.line->likeness);
   line->second.erase(entry.order);
   if (!line->second.empty()) return;
@@ -236,7 +236,7 @@ void SchedulingQueue::leave_line(Entry& entry) {
 void SchedulingQueue::pass_turn(Entry& entry) {
   const std::unique_ptr<LineKey> key = std::move(entry.line);
   if (!key) return;
-  if (const Line* line = lookup(lines_.at(key->obstacles), key->likeness))
+  if (const Line* line = lookup(lines_.at(key->wake_events), key->likeness))
     activate(*line->begin()->second, "ClusterEvent");
 }
 

@@ -63,7 +63,7 @@ class SchedulingQueue {
   void placed(const ObjectKey& key);
 
   // Wakes the pods that wait for one of these changes, and for which could_help agrees.
-  void wake(Changes happened, FunctionRef<bool(const PodPtr&, const Setback&)> could_help, Instant now);
+  void wake(ClusterEvents happened, FunctionRef<bool(const PodPtr&, const Setback&)> could_help, Instant now);
   // Every pod that is neither gated nor out.
   void wake_all();
 
@@ -88,7 +88,7 @@ class SchedulingQueue {
     bool operator==(const Likeness&) const = default;
   };
   struct LineKey {
-    Obstacles obstacles;
+    WakeEvents wake_events;
     Likeness likeness;
 
     bool operator==(const LineKey&) const = default;
@@ -132,11 +132,11 @@ class SchedulingQueue {
   Ranking backoff_;
   Ranking parked_;
   Ranking gated_;
-  std::map<Obstacles, Map<Likeness, Line>> lines_;
+  std::map<WakeEvents, Map<Likeness, Line>> lines_;
   size_t line_count_ = 0;
   uint64_t arrivals_ = 0;
   uint64_t wakes_ = 0;
-  std::array<uint64_t, Change::kTypeCount> last_wake_{};
+  std::array<uint64_t, kClusterEventCount> last_wake_{};
   int rejections_in_a_row_ = 0;
 };
 

@@ -1,43 +1,14 @@
 #include "live/setback.h"
 
-#include <array>
-
 #include "cluster/cluster.h"
 #include "engine/engine.h"
 
 namespace berth {
 namespace {
 
-using enum Change::Type;
+using enum ClusterEvent;
 
-constexpr Changes kTopologyChanges = changes({NodeChanged, NodeRemoved, PodLeft, Selection});
 constexpr size_t kMostShortages = 8;
-constexpr std::string_view kFit = "NodeResourcesFit";
-constexpr std::string_view kAffinity = "InterPodAffinity";
-
-constexpr std::array<std::pair<std::string_view, Obstacles>, 14> kByPlugin{{
-    {"NodeUnschedulable", {}},
-    {"NodeName", {}},
-    {"TaintToleration", {}},
-    {"NodeAffinity", {}},
-    {"NodePorts", {.cleared_by = changes({PodLeft}), .beyond_room = true}},
-    {kFit, {changes({PodLeft})}},
-    {"VolumeRestrictions", {.cleared_by = changes({PodLeft, Storage}), .beyond_room = true}},
-    {"NodeVolumeLimits", {.cleared_by = changes({PodLeft, Storage}), .beyond_room = true}},
-    {"VolumeBinding", {changes({Storage})}},
-    {"VolumeZone", {changes({Storage})}},
-    {"PodTopologySpread", {kTopologyChanges | changes({PodArrived}), true, true}},
-    {kAffinity, {kTopologyChanges, true, true}},
-    {"DynamicResources", {changes({DeviceClaim})}},
-    {"DefaultPreemption", {}},
-}};
-
-Obstacles obstacles_of(std::string_view plugin) {
-  for (const auto& [name, obstacles] : kByPlugin) {
-    if (name == plugin) return obstacles;
-  }
-  return {kAllChanges, true, true};
-}
 
 bool could_hold(const Cluster& cluster, NodeId node, const Pod& pod, const Amounts& wanted) {
   const bool could_preempt = pod.spec->preemption_policy != PreemptionPolicy::Never &&
@@ -77,16 +48,16 @@ bool could_recount(const Cluster& cluster, const Change& change, NodeId node, co
 
 bool could_help(const Cluster& cluster, Engine& engine, const Change& change, const PodPtr& pod,
                 const Setback& setback) {
-  const Obstacles& obstacles = setback.obstacles;
-  if ((obstacles.cleared_by & changes({change.type})) == 0) return false;
-  if (obstacles.cleared_by == kAllChanges) return true;
+  const WakeEvents& wake_events = setback.wake_events;
+  if ((wake_events.events & events_of({change.type})) == 0) return false;
+  if (wake_events.events == kAllEvents) return true;
   if (change.type == PodArrived) return could_count(*pod, *change.pod);
-  if (change.type != NodeChanged && (change.type != PodLeft || obstacles.beyond_room)) return true;
+  if (change.type != NodeChanged && (change.type != PodLeft || wake_events.beyond_room)) return true;
   const NodeId node = cluster.nodes().find(change.node);
   if (node == kNoNode) return false;
   if (change.type == NodeChanged) {
     if (setback.nominated == change.node) return true;
-    if (obstacles.about_labels && could_recount(cluster, change, node, *pod->spec)) return true;
+    if (wake_events.about_labels && could_recount(cluster, change, node, *pod->spec)) return true;
   }
   return could_hold(cluster, node, *pod, setback.short_of) && engine.node_allows(pod, node);
 }
@@ -96,26 +67,21 @@ bool could_help(const Cluster& cluster, Engine& engine, const Change& change, co
 Setback setback_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure) {
   // Each retry would spend the whole budget again, so only time wakes it.
   if (failure.over_budget) return {};
-  Setback setback{.obstacles = {changes({NodeChanged})}};
+  Setback setback{.wake_events = {events_of({NodeChanged})}};
   if (const Nomination* nomination = lookup(cluster.nominations(), pod->meta.key()))
     setback.nominated = nomination->node;
-  Obstacles& all = setback.obstacles;
+  WakeEvents& all = setback.wake_events;
   const auto demand = cluster.describe(pod).demand;
   for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
-    for (const Tally::Entry& entry : tally->entries()) {
-      const Obstacles one = obstacles_of(entry.plugin);
-      all = {all.cleared_by | one.cleared_by, all.about_labels || one.about_labels,
-             all.beyond_room || one.beyond_room};
-      if (entry.plugin == kAffinity && !pod->spec->pod_affinity->required.empty())
-        all.cleared_by |= changes({PodArrived});
-      if (entry.plugin != kFit || setback.short_of.size() == kMostShortages) continue;
-      const Symbol& name = entry.reason.subject.empty() ? resource::pods() : entry.reason.subject;
+    for (const Tally::Entry& entry : tally->entries()) all = all | entry.reason.code->wake;
+    for (const Symbol& name : tally->shortages()) {
+      if (setback.short_of.size() == kMostShortages) break;
       const int64_t asked = amount_of(demand->to_fit, name);
       if (asked > 0 && amount_of(setback.short_of, name) == 0) setback.short_of.push_back({name, asked});
     }
   }
   // Once its victims have left, it may have to choose more.
-  if (!setback.nominated.empty()) all = {all.cleared_by | changes({PodLeft}), all.about_labels, true};
+  if (!setback.nominated.empty()) all = all | kWakeOnRelease;
   return setback;
 }
 
@@ -123,7 +89,7 @@ bool could_help(const Cluster& cluster, Engine& engine, const RecentChanges& rec
                 const Setback& setback) {
   // Looking closely at a huge pod for each change would cost more than its retries, which are paced.
   constexpr size_t kHugeWeight = 2000;
-  if ((recent.unlisted & setback.obstacles.cleared_by) != 0 || pod->spec.weight() > kHugeWeight) return true;
+  if ((recent.unlisted & setback.wake_events.events) != 0 || pod->spec.weight() > kHugeWeight) return true;
   return std::ranges::any_of(
       recent.listed, [&](const Change& change) { return could_help(cluster, engine, change, pod, setback); });
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cluster/cluster.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 
@@ -34,5 +35,8 @@ class AffinityTerms {
   // Each term holds a count for each node.
   Cache<AffinityRules, OwnTerms> cache_{1024, 24};
 };
+
+// In inter_pod_affinity_score.cpp.
+PluginFactory<NormalizedScorer> inter_pod_affinity_scorer;
 
 }  // namespace berth

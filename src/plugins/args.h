@@ -1,10 +1,12 @@
-// The plugins' arguments, with kube-scheduler's defaults. config/ reads and validates them.
+// The arguments that more than one file reads, or that a Policy sets, with kube-scheduler's defaults. Other
+// arguments are in their plugin's file.
 #pragma once
+
+#include <span>
 
 #include "api/affinity.h"
 #include "api/resources.h"
 #include "api/volume.h"
-#include "base/time.h"
 
 namespace berth {
 
@@ -55,27 +57,6 @@ struct InterPodAffinityArgs {
   bool ignore_preferred_terms_of_existing_pods = false;
 };
 
-// berth takes the best of all nodes, so these two are only kept to be shown.
-struct DefaultPreemptionArgs {
-  int32_t min_candidate_nodes_percentage = 10;
-  int32_t min_candidate_nodes_absolute = 100;
-};
-
-struct VolumeBindingArgs {
-  int32_t bind_timeout_seconds = 600;
-};
-
-struct DynamicResourcesArgs {
-  Duration filter_timeout = std::chrono::seconds(10);
-};
-
-struct PodDensityArgs {
-  // Which pods it scores.
-  enum class Scope : uint8_t { MissingRequests, All };
-
-  Scope scope = Scope::MissingRequests;
-};
-
 struct NodeLabelArgs {
   std::vector<Symbol> present;
   std::vector<Symbol> absent;
@@ -112,25 +93,7 @@ struct InTreeVolumeLimitsArgs {
                                {VolumeSource::Type::Cinder, 256}};
 };
 
-struct PluginArgs {
-  // Whether scores follow Kubernetes 1.9, as they do under a Policy.
-  bool legacy = false;
-  NodeResourcesFitArgs fit;
-  BalancedAllocationArgs balanced_allocation;
-  NodeAffinityArgs node_affinity;
-  PodTopologySpreadArgs topology_spread;
-  InterPodAffinityArgs inter_pod_affinity;
-  DefaultPreemptionArgs preemption;
-  VolumeBindingArgs volume_binding;
-  DynamicResourcesArgs dynamic_resources;
-  PodDensityArgs pod_density;
-  NodeLabelArgs node_label;
-  ServiceAffinityArgs service_affinity;
-  SelectorSpreadArgs selector_spread;
-  NodeConditionsArgs node_conditions;
-  InTreeVolumeLimitsArgs in_tree_volume_limits;
-
-  int top_score() const { return legacy ? 10 : 100; }
-};
+std::span<const std::string_view> spellings(NodeResourcesFitArgs::Strategy strategy);
+std::span<const std::string_view> spellings(PodTopologySpreadArgs::Defaulting defaulting);
 
 }  // namespace berth

@@ -4,20 +4,26 @@
 #include "base/format.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/argument_fields.h"
+#include "plugins/plugin_info.h"
 #include "plugins/storage_words.h"
 
 namespace berth {
 namespace {
 
+using enum ReasonCode::Preemption;
+
 constexpr ReasonCode kNotAllocated{
     "DevicesNotAllocated",
     "berth does not allocate devices, and resourceclaim \"{}\" is not allocated and reserved for this pod; "
     "set "
-    "the pod's spec.schedulerName to a scheduler that allocates devices, such as kube-scheduler"};
+    "the pod's spec.schedulerName to a scheduler that allocates devices, such as kube-scheduler",
+    Useless, wake_on(ClusterEvent::DeviceClaim)};
 constexpr ReasonCode kDeviceClaimBeingDeleted{"ResourceClaimBeingDeleted",
-                                              "resourceclaim \"{}\" is being deleted"};
-constexpr ReasonCode kDevicesElsewhere{"DevicesElsewhere", "resourceclaim not available on the node"};
+                                              "resourceclaim \"{}\" is being deleted", Useless,
+                                              wake_on(ClusterEvent::DeviceClaim)};
+constexpr ReasonCode kDevicesElsewhere{"DevicesElsewhere", "resourceclaim not available on the node", Useless,
+                                       wake_on(ClusterEvent::DeviceClaim)};
 
 // Empty if the pod's status says that no claim is needed, and nothing if the claim is still to be made.
 std::optional<Symbol> claim_name(const Pod& pod, const PodResourceClaim& wanted) {
@@ -79,10 +85,33 @@ class DynamicResources : public Filter {
   std::vector<const ResourceClaim*> local_claims_;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> dynamic_resources_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
   return std::make_unique<DynamicResources>(cluster);
+}
+
+struct DynamicResourcesArgs {
+  Duration filter_timeout = std::chrono::seconds(10);
+};
+
+void read_dynamic_resources_args(Fields& f, PluginArgs& args, ArgumentWarner /*warn*/) {
+  Duration& timeout = args.of<DynamicResourcesArgs>().filter_timeout;
+  f("filterTimeout", timeout);
+  f.require(timeout >= Duration::zero(), "filterTimeout", "must not be negative");
+}
+
+void write_dynamic_resources_args(JsonWriter& json, const PluginArgs& args, Point /*point*/) {
+  json.field("filterTimeout", format_duration(args.of<DynamicResourcesArgs>().filter_timeout));
+}
+
+}  // namespace
+
+PluginInfo dynamic_resources_plugin() {
+  return {.name = "DynamicResources",
+          .filter = dynamic_resources_filter,
+          .also_at =
+              points(Point::PreEnqueue, Point::PreFilter, Point::PostFilter, Point::Reserve, Point::PreBind),
+          .read_args = read_dynamic_resources_args,
+          .write_args = write_dynamic_resources_args};
 }
 
 }  // namespace berth

@@ -1,6 +1,6 @@
 // Gives every node one point.
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
@@ -14,11 +14,15 @@ class EqualPriority : public NormalizedScorer {
   }
 };
 
-}  // namespace
-
 std::unique_ptr<NormalizedScorer> equal_priority_scorer(const Cluster& /*cluster*/,
                                                         const PluginArgs& /*args*/) {
   return std::make_unique<EqualPriority>();
+}
+
+}  // namespace
+
+PluginInfo equal_priority_plugin() {
+  return {.name = "EqualPriority", .normalized_scorer = equal_priority_scorer, .by_default = false};
 }
 
 }  // namespace berth

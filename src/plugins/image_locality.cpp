@@ -4,7 +4,7 @@
 
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
@@ -81,11 +81,15 @@ class LegacyImageLocality : public NormalizedScorer {
   int64_t top_;
 };
 
-}  // namespace
-
 std::unique_ptr<NormalizedScorer> image_locality_scorer(const Cluster& cluster, const PluginArgs& args) {
   if (args.legacy) return std::make_unique<LegacyImageLocality>(cluster, args.top_score());
   return std::make_unique<ImageLocality>(cluster);
+}
+
+}  // namespace
+
+PluginInfo image_locality_plugin() {
+  return {.name = "ImageLocality", .normalized_scorer = image_locality_scorer};
 }
 
 }  // namespace berth

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
@@ -111,10 +111,14 @@ class InTreeVolumeLimits : public Filter {
   NodeSet full_;
 };
 
+std::unique_ptr<Filter> in_tree_volume_limits_filter(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<InTreeVolumeLimits>(cluster, args.of<InTreeVolumeLimitsArgs>());
+}
+
 }  // namespace
 
-std::unique_ptr<Filter> in_tree_volume_limits_filter(const Cluster& cluster, const PluginArgs& args) {
-  return std::make_unique<InTreeVolumeLimits>(cluster, args.in_tree_volume_limits);
+PluginInfo in_tree_volume_limits_plugin() {
+  return {.name = "InTreeVolumeLimits", .filter = in_tree_volume_limits_filter, .by_default = false};
 }
 
 }  // namespace berth

@@ -3,18 +3,21 @@
 #include "base/format.h"
 #include "engine/plugin.h"
 #include "plugins/affinity_terms.h"
-#include "plugins/factories.h"
+#include "plugins/argument_fields.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
 
 using enum ReasonCode::Preemption;
 
-constexpr ReasonCode kAffinity{"PodAffinity", "node(s) didn't match pod affinity rules", Useless};
-constexpr ReasonCode kAntiAffinity{"PodAntiAffinity", "node(s) didn't match pod anti-affinity rules",
-                                   MayHelp};
+constexpr ReasonCode kAffinity{"PodAffinity", "node(s) didn't match pod affinity rules", Useless,
+                               kWakeOnRecount | wake_on(ClusterEvent::PodArrived)};
+constexpr ReasonCode kAntiAffinity{"PodAntiAffinity", "node(s) didn't match pod anti-affinity rules", MayHelp,
+                                   kWakeOnRecount};
 constexpr ReasonCode kRepelled{"ExistingPodAntiAffinity",
-                               "node(s) didn't satisfy existing pods anti-affinity rules", MayHelp};
+                               "node(s) didn't satisfy existing pods anti-affinity rules", MayHelp,
+                               kWakeOnRecount};
 
 // A term's pods, summed by its topology.
 struct Summed {
@@ -217,10 +220,33 @@ class InterPodAffinityFilter : public Filter {
   NodeSet near_;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> inter_pod_affinity_filter(const Cluster& cluster, const PluginArgs& args) {
   return std::make_unique<InterPodAffinityFilter>(cluster, args.legacy);
+}
+
+void read_inter_pod_affinity_args(Fields& f, PluginArgs& args, ArgumentWarner /*warn*/) {
+  read_range(f, "hardPodAffinityWeight", args.of<InterPodAffinityArgs>().hard_pod_affinity_weight, 100);
+  f("ignorePreferredTermsOfExistingPods",
+    args.of<InterPodAffinityArgs>().ignore_preferred_terms_of_existing_pods);
+}
+
+void write_inter_pod_affinity_args(JsonWriter& json, const PluginArgs& args, Point point) {
+  if (point != Point::Score) return;
+  json.field("hardPodAffinityWeight", args.of<InterPodAffinityArgs>().hard_pod_affinity_weight);
+  json.field("ignorePreferredTermsOfExistingPods",
+             args.of<InterPodAffinityArgs>().ignore_preferred_terms_of_existing_pods);
+}
+
+}  // namespace
+
+PluginInfo inter_pod_affinity_plugin() {
+  return {.name = "InterPodAffinity",
+          .filter = inter_pod_affinity_filter,
+          .normalized_scorer = inter_pod_affinity_scorer,
+          .weight = 2,
+          .also_at = points(Point::PreFilter, Point::PreScore),
+          .read_args = read_inter_pod_affinity_args,
+          .write_args = write_inter_pod_affinity_args};
 }
 
 }  // namespace berth

@@ -3,7 +3,7 @@
 
 #include "engine/plugin.h"
 #include "plugins/affinity_terms.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
@@ -12,7 +12,7 @@ class InterPodAffinityScorer : public NormalizedScorer {
  public:
   InterPodAffinityScorer(const Cluster& cluster, const PluginArgs& args)
       : cluster_(cluster),
-        args_(args.inter_pod_affinity),
+        args_(args.of<InterPodAffinityArgs>()),
         legacy_(args.legacy),
         top_(args.top_score()),
         own_terms_(cluster, args.legacy) {}

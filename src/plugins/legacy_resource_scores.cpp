@@ -86,10 +86,10 @@ class LegacyScorer : public LocalScorer {
 class LegacyAllocation : public LegacyScorer {
  public:
   LegacyAllocation(const Cluster& cluster, const PluginArgs& args)
-      : LegacyScorer(cluster, args.fit.resources),
-        strategy_(args.fit.strategy),
+      : LegacyScorer(cluster, args.of<NodeResourcesFitArgs>().resources),
+        strategy_(args.of<NodeResourcesFitArgs>().strategy),
         top_(args.top_score()),
-        curve_(curve_through(args.fit.shape, top_)) {}
+        curve_(curve_through(args.of<NodeResourcesFitArgs>().shape, top_)) {}
 
   int score(NodeId node) override {
     if (strategy_ == Strategy::RequestedToCapacityRatio) return along_curve(node);

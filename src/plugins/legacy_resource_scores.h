@@ -3,11 +3,11 @@
 // request.
 #pragma once
 
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 
-LocalFactory legacy_allocation_scorer;
-LocalFactory legacy_balance_scorer;
+PluginFactory<LocalScorer> legacy_allocation_scorer;
+PluginFactory<LocalScorer> legacy_balance_scorer;
 
 }  // namespace berth

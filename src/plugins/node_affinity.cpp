@@ -4,16 +4,22 @@
 #include "base/text.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/node_affinity_args.h"
 #include "plugins/node_preferences.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
 
-constexpr ReasonCode kMismatch{"NodeAffinityMismatch", "node(s) didn't match Pod's node affinity/selector"};
+using enum ReasonCode::Preemption;
+
+constexpr ReasonCode kMismatch{"NodeAffinityMismatch", "node(s) didn't match Pod's node affinity/selector",
+                               Useless, kWakeOnNodes, kubelet_refuses_too};
 constexpr ReasonCode kEnforced{"EnforcedNodeAffinityMismatch",
-                               "node(s) didn't match scheduler-enforced node affinity"};
-constexpr ReasonCode kConflict{"NodeAffinityConflict", "pod affinity terms conflict"};
+                               "node(s) didn't match scheduler-enforced node affinity", Useless, kWakeOnNodes,
+                               kubelet_refuses_too};
+constexpr ReasonCode kConflict{"NodeAffinityConflict", "pod affinity terms conflict", Useless, kWakeOnNodes,
+                               kubelet_refuses_too};
 
 // The only names that the selector can match, if every term names its node.
 std::optional<std::vector<Symbol>> named_nodes(const NodeSelector& selector) {
@@ -58,6 +64,8 @@ class NodeAffinityFilter : public Filter {
     enforced_.node_affinity = Interned<NodeAffinityRules>({args.added_affinity.required, {}});
   }
 
+  Reach reach() const override { return Reach::NodeObject; }
+
   Prefilter prefilter(const PodInfo& pod) override {
     spec_ = &pod.spec();
     const std::optional<NodeSelector>& required = spec_->node_affinity->required;
@@ -83,8 +91,6 @@ class NodeAffinityFilter : public Filter {
     return selects(*spec_, cluster_.nodes()[node]) ? Reasons{} : Reasons{{&kMismatch}};
   }
 
-  bool reads_only_the_node() const override { return true; }
-
   Detail detail(NodeId id, const Overlay& /*overlay*/, const Reason& reason) override {
     const Node& node = cluster_.nodes()[id];
     const bool enforced = reason.code == &kEnforced;
@@ -105,7 +111,7 @@ class NodeAffinityFilter : public Filter {
 class NodeAffinityScorer : public NormalizedScorer {
  public:
   NodeAffinityScorer(const Cluster& cluster, const PluginArgs& args)
-      : preferences_(cluster, args.node_affinity), top_(args.top_score()) {}
+      : preferences_(cluster, args.of<NodeAffinityArgs>()), top_(args.top_score()) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     const std::shared_ptr<const Levels> sums = preferences_.of(pod);
@@ -120,14 +126,24 @@ class NodeAffinityScorer : public NormalizedScorer {
   int top_;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> node_affinity_filter(const Cluster& cluster, const PluginArgs& args) {
-  return std::make_unique<NodeAffinityFilter>(cluster, args.node_affinity);
+  return std::make_unique<NodeAffinityFilter>(cluster, args.of<NodeAffinityArgs>());
 }
 
 std::unique_ptr<NormalizedScorer> node_affinity_scorer(const Cluster& cluster, const PluginArgs& args) {
   return std::make_unique<NodeAffinityScorer>(cluster, args);
+}
+
+}  // namespace
+
+PluginInfo node_affinity_plugin() {
+  return {.name = "NodeAffinity",
+          .filter = node_affinity_filter,
+          .normalized_scorer = node_affinity_scorer,
+          .weight = 2,
+          .also_at = points(Point::PreFilter, Point::PreScore),
+          .read_args = read_node_affinity_args,
+          .write_args = write_node_affinity_args};
 }
 
 }  // namespace berth

@@ -5,7 +5,7 @@
 #include "base/format.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
@@ -55,6 +55,8 @@ class NodeConditions : public Filter {
  public:
   NodeConditions(const Cluster& cluster, const Args& args) : nodes_(cluster.nodes()), configured_(args) {}
 
+  Reach reach() const override { return Reach::NodeObject; }
+
   Prefilter prefilter(const PodInfo& pod) override {
     active_ = configured_;
     active_.memory_pressure = active_.memory_pressure && is_best_effort(pod.spec());
@@ -101,10 +103,14 @@ class NodeConditions : public Filter {
   std::array<NodeSet, kChecks.size()> failing_;
 };
 
+std::unique_ptr<Filter> node_conditions_filter(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<NodeConditions>(cluster, args.of<NodeConditionsArgs>());
+}
+
 }  // namespace
 
-std::unique_ptr<Filter> node_conditions_filter(const Cluster& cluster, const PluginArgs& args) {
-  return std::make_unique<NodeConditions>(cluster, args.node_conditions);
+PluginInfo node_conditions_plugin() {
+  return {.name = "NodeConditions", .filter = node_conditions_filter, .by_default = false};
 }
 
 }  // namespace berth

@@ -4,16 +4,20 @@
 #include "base/text.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/argument_fields.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
 
-constexpr ReasonCode kWrongLabels{"NodeLabelPresence", "node(s) didn't have the requested labels"};
+constexpr ReasonCode kWrongLabels{"NodeLabelPresence", "node(s) didn't have the requested labels",
+                                  ReasonCode::Preemption::Useless, kWakeOnNodes};
 
 class NodeLabelFilter : public Filter {
  public:
   NodeLabelFilter(const Cluster& cluster, NodeLabelArgs args) : cluster_(cluster), args_(std::move(args)) {}
+
+  Reach reach() const override { return Reach::NodeObject; }
 
   Prefilter prefilter(const PodInfo& /*pod*/) override { return {}; }
 
@@ -53,7 +57,7 @@ class NodeLabelFilter : public Filter {
 class NodeLabelScorer : public NormalizedScorer {
  public:
   NodeLabelScorer(const Cluster& cluster, const PluginArgs& args)
-      : index_(cluster.node_index()), args_(args.node_label), top_(args.top_score()) {}
+      : index_(cluster.node_index()), args_(args.of<NodeLabelArgs>()), top_(args.top_score()) {}
 
   bool score(const PodInfo& /*pod*/, const NodeSet& feasible, Levels& scores) override {
     const auto absent = static_cast<double>(args_.absent_preference.size());
@@ -72,14 +76,46 @@ class NodeLabelScorer : public NormalizedScorer {
   int top_;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> node_label_filter(const Cluster& cluster, const PluginArgs& args) {
-  return std::make_unique<NodeLabelFilter>(cluster, args.node_label);
+  return std::make_unique<NodeLabelFilter>(cluster, args.of<NodeLabelArgs>());
 }
 
 std::unique_ptr<NormalizedScorer> node_label_scorer(const Cluster& cluster, const PluginArgs& args) {
   return std::make_unique<NodeLabelScorer>(cluster, args);
+}
+
+void read_node_label_args(Fields& f, PluginArgs& all, ArgumentWarner /*warn*/) {
+  auto& args = all.of<NodeLabelArgs>();
+  args = {read_names(f, "presentLabels"), read_names(f, "absentLabels"),
+          read_names(f, "presentLabelsPreference"), read_names(f, "absentLabelsPreference")};
+  const auto are_apart = [](const std::vector<Symbol>& a, const std::vector<Symbol>& b) {
+    return std::ranges::find_first_of(a, b) == a.end();
+  };
+  f.require(are_apart(args.present, args.absent), "absentLabels", "shares a label with presentLabels");
+  f.require(are_apart(args.present_preference, args.absent_preference), "absentLabelsPreference",
+            "shares a label with presentLabelsPreference");
+}
+
+void write_node_label_args(JsonWriter& json, const PluginArgs& args, Point point) {
+  const NodeLabelArgs& labels = args.of<NodeLabelArgs>();
+  if (point == Point::Filter) {
+    write_names(json, "presentLabels", labels.present);
+    write_names(json, "absentLabels", labels.absent);
+  } else {
+    write_names(json, "presentLabelsPreference", labels.present_preference);
+    write_names(json, "absentLabelsPreference", labels.absent_preference);
+  }
+}
+
+}  // namespace
+
+PluginInfo node_label_plugin() {
+  return {.name = "NodeLabel",
+          .filter = node_label_filter,
+          .normalized_scorer = node_label_scorer,
+          .by_default = false,
+          .read_args = read_node_label_args,
+          .write_args = write_node_label_args};
 }
 
 }  // namespace berth

@@ -2,16 +2,19 @@
 #include "base/format.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
 
-constexpr ReasonCode kOtherNode{"NodeNameMismatch", "node(s) didn't match the requested node name"};
+constexpr ReasonCode kOtherNode{"NodeNameMismatch", "node(s) didn't match the requested node name",
+                                ReasonCode::Preemption::Useless, kWakeOnNodes};
 
 class NodeName : public Filter {
  public:
   explicit NodeName(const Cluster& cluster) : nodes_(cluster.nodes()) {}
+
+  Reach reach() const override { return Reach::NodeObject; }
 
   Prefilter prefilter(const PodInfo& pod) override {
     wanted_ = &pod.pod->node_name;
@@ -37,10 +40,12 @@ class NodeName : public Filter {
   const Symbol* wanted_ = nullptr;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> node_name_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
   return std::make_unique<NodeName>(cluster);
 }
+
+}  // namespace
+
+PluginInfo node_name_plugin() { return {.name = "NodeName", .filter = node_name_filter}; }
 
 }  // namespace berth

@@ -2,17 +2,19 @@
 #include "base/format.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
 
 constexpr ReasonCode kPortInUse{"PortInUse", "node(s) didn't have free ports for the requested pod ports",
-                                ReasonCode::Preemption::MayHelp};
+                                ReasonCode::Preemption::MayHelp, kWakeOnRelease, kubelet_refuses_too};
 
 class NodePorts : public Filter {
  public:
   explicit NodePorts(const Cluster& cluster) : cluster_(cluster) {}
+
+  Reach reach() const override { return Reach::NodeAndItsPods; }
 
   Prefilter prefilter(const PodInfo& pod) override {
     const std::vector<ContainerPort>& ports = pod.demand->host_ports;
@@ -89,10 +91,14 @@ class NodePorts : public Filter {
   OverlaySum<int> imagined_;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> node_ports_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
   return std::make_unique<NodePorts>(cluster);
+}
+
+}  // namespace
+
+PluginInfo node_ports_plugin() {
+  return {.name = "NodePorts", .filter = node_ports_filter, .also_at = points(Point::PreFilter)};
 }
 
 }  // namespace berth

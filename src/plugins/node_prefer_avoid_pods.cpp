@@ -2,7 +2,7 @@
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
 #include "input/json.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
@@ -48,11 +48,16 @@ class NodePreferAvoidPods : public NormalizedScorer {
   Map<Controller, NodeSet> avoided_;
 };
 
-}  // namespace
-
 std::unique_ptr<NormalizedScorer> node_prefer_avoid_pods_scorer(const Cluster& cluster,
                                                                 const PluginArgs& args) {
   return std::make_unique<NodePreferAvoidPods>(cluster, args.top_score());
+}
+
+}  // namespace
+
+PluginInfo node_prefer_avoid_pods_plugin() {
+  return {
+      .name = "NodePreferAvoidPods", .normalized_scorer = node_prefer_avoid_pods_scorer, .by_default = false};
 }
 
 }  // namespace berth

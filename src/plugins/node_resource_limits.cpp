@@ -4,7 +4,7 @@
 #include "api/pod_requests.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
@@ -42,10 +42,18 @@ class NodeResourceLimits : public LocalScorer {
   std::array<Limit, 2> limits_;
 };
 
-}  // namespace
-
 std::unique_ptr<LocalScorer> node_resource_limits_scorer(const Cluster& cluster, const PluginArgs& /*args*/) {
   return std::make_unique<NodeResourceLimits>(cluster);
+}
+
+}  // namespace
+
+PluginInfo node_resource_limits_plugin() {
+  return {.name = "NodeResourceLimits",
+          .local_scorer = node_resource_limits_scorer,
+          .by_default = false,
+          .needs = Feature::ResourceLimitsPriority,
+          .also_at = points(Point::PreScore)};
 }
 
 }  // namespace berth

@@ -2,9 +2,10 @@
 #include <cmath>
 
 #include "cluster/cluster.h"
-#include "plugins/factories.h"
+#include "plugins/argument_fields.h"
 #include "plugins/legacy_resource_scores.h"
 #include "plugins/pair_scores.h"
+#include "plugins/plugin_info.h"
 #include "plugins/scored_resources.h"
 
 namespace berth {
@@ -72,12 +73,34 @@ class BalancedAllocation final : public LocalScorer {
   std::vector<double> fractions_;
 };
 
-}  // namespace
-
 std::unique_ptr<LocalScorer> node_resources_balanced_allocation_scorer(const Cluster& cluster,
                                                                        const PluginArgs& args) {
   if (args.legacy) return legacy_balance_scorer(cluster, args);
-  return std::make_unique<BalancedAllocation>(cluster, args.balanced_allocation);
+  return std::make_unique<BalancedAllocation>(cluster, args.of<BalancedAllocationArgs>());
+}
+
+void read_node_resources_balanced_allocation_args(Fields& f, PluginArgs& all, ArgumentWarner /*warn*/) {
+  auto& args = all.of<BalancedAllocationArgs>();
+  args.resources = read_weighted_resources(f, 1);
+  for (const WeightedResource& each : args.resources) {
+    const auto first = std::ranges::find(args.resources, each.name, &WeightedResource::name);
+    f.require(&*first == &each, "resources", fmt::format("{} is listed twice", each.name));
+  }
+}
+
+void write_node_resources_balanced_allocation_args(JsonWriter& json, const PluginArgs& args,
+                                                   Point /*point*/) {
+  write_resources(json, args.of<BalancedAllocationArgs>().resources);
+}
+
+}  // namespace
+
+PluginInfo node_resources_balanced_allocation_plugin() {
+  return {.name = "NodeResourcesBalancedAllocation",
+          .local_scorer = node_resources_balanced_allocation_scorer,
+          .also_at = points(Point::PreScore),
+          .read_args = read_node_resources_balanced_allocation_args,
+          .write_args = write_node_resources_balanced_allocation_args};
 }
 
 }  // namespace berth

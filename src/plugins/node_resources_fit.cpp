@@ -3,16 +3,21 @@
 #include "base/vectorize.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/node_resources_fit_args.h"
+#include "plugins/plugin_info.h"
+#include "plugins/scored_resources.h"
 
 namespace berth {
 namespace {
 
 using enum ReasonCode::Preemption;
 
-constexpr ReasonCode kTooManyPods{"TooManyPods", "Too many pods", MayHelp};
-constexpr ReasonCode kInsufficient{"InsufficientResource", "Insufficient {}", MayHelp};
-constexpr ReasonCode kTooSmall{"InsufficientResource", "Insufficient {}", Useless};
+constexpr ReasonCode kTooManyPods{
+    "TooManyPods", "Too many pods", MayHelp, wake_on(ClusterEvent::PodLeft), kubelet_refuses_too, true};
+constexpr ReasonCode kInsufficient{"InsufficientResource",         "Insufficient {}",   MayHelp,
+                                   wake_on(ClusterEvent::PodLeft), kubelet_refuses_too, true};
+constexpr ReasonCode kTooSmall{"InsufficientResource",         "Insufficient {}",   Useless,
+                               wake_on(ClusterEvent::PodLeft), kubelet_refuses_too, true};
 
 // Each resource can be a reason on each node, which an explanation then holds.
 constexpr uint64_t kStepsPerReason = 64;
@@ -48,9 +53,12 @@ struct Need {
 
 class FitFilter : public Filter {
  public:
-  FitFilter(const Cluster& cluster, const PluginArgs& args) : cluster_(cluster), args_(args.fit) {
+  FitFilter(const Cluster& cluster, const PluginArgs& args)
+      : cluster_(cluster), args_(args.of<NodeResourcesFitArgs>()) {
     if (args.legacy) implied_ = {{resource::cpu()}, {resource::memory()}, {resource::ephemeral_storage()}};
   }
+
+  Reach reach() const override { return Reach::NodeAndItsPods; }
 
   Prefilter prefilter(const PodInfo& pod) override {
     demand_ = pod.demand.get();
@@ -173,10 +181,20 @@ class FitFilter : public Filter {
   NodeSet too_small_;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> node_resources_fit_filter(const Cluster& cluster, const PluginArgs& args) {
   return std::make_unique<FitFilter>(cluster, args);
+}
+
+}  // namespace
+
+PluginInfo node_resources_fit_plugin() {
+  return {.name = "NodeResourcesFit",
+          .filter = node_resources_fit_filter,
+          .local_scorer = node_resources_fit_scorer,
+          .also_at = points(Point::PreFilter, Point::PreScore),
+          .read_args = read_node_resources_fit_args,
+          .write_args = write_node_resources_fit_args,
+          .packs = [](const PluginArgs& args) { return args.of<NodeResourcesFitArgs>().packs(); }};
 }
 
 }  // namespace berth

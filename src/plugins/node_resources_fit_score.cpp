@@ -2,9 +2,9 @@
 // would be.
 #include "base/vectorize.h"
 #include "cluster/cluster.h"
-#include "plugins/factories.h"
 #include "plugins/legacy_resource_scores.h"
 #include "plugins/pair_scores.h"
+#include "plugins/plugin_info.h"
 #include "plugins/score_curve.h"
 #include "plugins/scored_resources.h"
 
@@ -157,7 +157,7 @@ class FitScorer final : public LocalScorer {
 
 std::unique_ptr<LocalScorer> node_resources_fit_scorer(const Cluster& cluster, const PluginArgs& args) {
   if (args.legacy) return legacy_allocation_scorer(cluster, args);
-  return std::make_unique<FitScorer>(cluster, args.fit);
+  return std::make_unique<FitScorer>(cluster, args.of<NodeResourcesFitArgs>());
 }
 
 }  // namespace berth

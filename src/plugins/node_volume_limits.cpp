@@ -3,13 +3,14 @@
 #include "base/text.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
 
 constexpr ReasonCode kTooManyVolumes{"TooManyVolumes", "node(s) exceed max volume count",
-                                     ReasonCode::Preemption::MayHelp};
+                                     ReasonCode::Preemption::MayHelp,
+                                     kWakeOnRelease | wake_on(ClusterEvent::Storage)};
 
 // The pod's volumes of one driver.
 struct DriverNeed {
@@ -134,10 +135,15 @@ class NodeVolumeLimits : public Filter {
   OverlaySum<ImaginedMounts> imagined_;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> node_volume_limits_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
   return std::make_unique<NodeVolumeLimits>(cluster);
+}
+
+}  // namespace
+
+PluginInfo node_volume_limits_plugin() {
+  return {
+      .name = "NodeVolumeLimits", .filter = node_volume_limits_filter, .also_at = points(Point::PreFilter)};
 }
 
 }  // namespace berth

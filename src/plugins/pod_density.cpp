@@ -2,12 +2,25 @@
 // for the pods that it holds, and for taking new ones faster than the other feasible nodes.
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/argument_fields.h"
 #include "plugins/missing_requests.h"
 #include "plugins/node_preferences.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
+
+struct PodDensityArgs {
+  // Which pods it scores.
+  enum class Scope : uint8_t { MissingRequests, All };
+
+  Scope scope = Scope::MissingRequests;
+};
+
+std::span<const std::string_view> spellings(PodDensityArgs::Scope /*scope*/) {
+  static constexpr std::array<std::string_view, 2> kNames = {"MissingRequests", "All"};
+  return kNames;
+}
 
 // Lost by a node that holds all the pods that it may.
 constexpr int64_t kPointsWhenFull = 40;
@@ -19,8 +32,8 @@ class PodDensity final : public LocalScorer {
   PodDensity(const Cluster& cluster, const PluginArgs& args)
       : cluster_(cluster),
         arrivals_(cluster.arrivals()),
-        preferences_(cluster, args.node_affinity),
-        scope_(args.pod_density.scope),
+        preferences_(cluster, args.of<NodeAffinityArgs>()),
+        scope_(args.of<PodDensityArgs>().scope),
         top_(args.top_score()) {}
 
   // Against the median, the score still tells nodes apart when all of them have many new pods.
@@ -86,10 +99,29 @@ class PodDensity final : public LocalScorer {
   int32_t usual_starting_ = 0;
 };
 
-}  // namespace
-
 std::unique_ptr<LocalScorer> pod_density_scorer(const Cluster& cluster, const PluginArgs& args) {
   return std::make_unique<PodDensity>(cluster, args);
+}
+
+void read_pod_density_args(Fields& f, PluginArgs& args, ArgumentWarner /*warn*/) {
+  f("scope", args.of<PodDensityArgs>().scope);
+}
+
+void write_pod_density_args(JsonWriter& json, const PluginArgs& args, Point /*point*/) {
+  const PodDensityArgs::Scope scope = args.of<PodDensityArgs>().scope;
+  json.field("scope", spellings(scope)[static_cast<size_t>(scope)]);
+}
+
+}  // namespace
+
+PluginInfo pod_density_plugin() {
+  return {.name = "PodDensity",
+          .local_scorer = pod_density_scorer,
+          .also_at = points(Point::PreScore),
+          .stock = false,
+          .read_args = read_pod_density_args,
+          .write_args = write_pod_density_args,
+          .spreads = true};
 }
 
 }  // namespace berth

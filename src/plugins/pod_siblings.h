@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cluster/object_store.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 
@@ -12,5 +13,8 @@ Selector default_selector(const ObjectStore& objects, const ObjectMeta& pod);
 
 // Rises when a Service or a controller changes.
 uint64_t groups_version(const ObjectStore& objects);
+
+// In service_affinity_score.cpp.
+PluginFactory<NormalizedScorer> service_affinity_scorer;
 
 }  // namespace berth

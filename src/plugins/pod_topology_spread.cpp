@@ -2,16 +2,19 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
+#include "plugins/pod_topology_spread_args.h"
 #include "plugins/spread_rules.h"
 
 namespace berth {
 namespace {
 
 constexpr ReasonCode kMissingLabel{
-    "SpreadLabelMissing", "node(s) didn't match pod topology spread constraints (missing required label)"};
+    "SpreadLabelMissing", "node(s) didn't match pod topology spread constraints (missing required label)",
+    ReasonCode::Preemption::Useless, kWakeOnRecount};
 constexpr ReasonCode kSkewed{"SpreadSkew", "node(s) didn't match pod topology spread constraints",
-                             ReasonCode::Preemption::MayHelp};
+                             ReasonCode::Preemption::MayHelp,
+                             kWakeOnRecount | wake_on(ClusterEvent::PodArrived)};
 
 bool has_too_few_domains(const SpreadRule& rule) { return rule.domains < rule.constraint.min_domains; }
 
@@ -126,10 +129,20 @@ class SpreadFilter : public Filter {
   bool imagined_ready_ = false;
 };
 
+std::unique_ptr<Filter> pod_topology_spread_filter(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<SpreadFilter>(cluster, args.of<PodTopologySpreadArgs>());
+}
+
 }  // namespace
 
-std::unique_ptr<Filter> pod_topology_spread_filter(const Cluster& cluster, const PluginArgs& args) {
-  return std::make_unique<SpreadFilter>(cluster, args.topology_spread);
+PluginInfo pod_topology_spread_plugin() {
+  return {.name = "PodTopologySpread",
+          .filter = pod_topology_spread_filter,
+          .normalized_scorer = pod_topology_spread_scorer,
+          .weight = 2,
+          .also_at = points(Point::PreFilter, Point::PreScore),
+          .read_args = read_pod_topology_spread_args,
+          .write_args = write_pod_topology_spread_args};
 }
 
 }  // namespace berth

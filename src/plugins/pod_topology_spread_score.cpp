@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 #include "plugins/spread_rules.h"
 
 namespace berth {
@@ -12,7 +12,7 @@ class SpreadScorer : public NormalizedScorer {
  public:
   SpreadScorer(const Cluster& cluster, const PluginArgs& args)
       : work_(cluster.work()),
-        rules_(cluster, args.topology_spread, SpreadRules::Action::ScheduleAnyway),
+        rules_(cluster, args.of<PodTopologySpreadArgs>(), SpreadRules::Action::ScheduleAnyway),
         top_(args.top_score()) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {

@@ -5,98 +5,85 @@
 #include "engine/plugin.h"
 
 namespace berth {
+
+// Each is in the file of its name, or in framework_plugins.cpp.
+PluginInfo default_binder_plugin();
+PluginInfo default_preemption_plugin();
+PluginInfo dynamic_resources_plugin();
+PluginInfo equal_priority_plugin();
+PluginInfo image_locality_plugin();
+PluginInfo in_tree_volume_limits_plugin();
+PluginInfo inter_pod_affinity_plugin();
+PluginInfo node_affinity_plugin();
+PluginInfo node_conditions_plugin();
+PluginInfo node_label_plugin();
+PluginInfo node_name_plugin();
+PluginInfo node_ports_plugin();
+PluginInfo node_prefer_avoid_pods_plugin();
+PluginInfo node_resource_limits_plugin();
+PluginInfo node_resources_balanced_allocation_plugin();
+PluginInfo node_resources_fit_plugin();
+PluginInfo node_unschedulable_plugin();
+PluginInfo node_volume_limits_plugin();
+PluginInfo pod_density_plugin();
+PluginInfo pod_topology_spread_plugin();
+PluginInfo priority_sort_plugin();
+PluginInfo scheduling_gates_plugin();
+PluginInfo selector_spread_plugin();
+PluginInfo service_affinity_plugin();
+PluginInfo taint_toleration_plugin();
+PluginInfo volume_binding_plugin();
+PluginInfo volume_restrictions_plugin();
+PluginInfo volume_zone_plugin();
+
 namespace {
 
-constexpr auto kPlugins = std::to_array<PluginInfo>({
-    {.name = "SchedulingGates", .also_at = points(Point::PreEnqueue)},
-    {.name = "PrioritySort", .also_at = points(Point::QueueSort)},
-    {.name = "NodeUnschedulable", .filter = node_unschedulable_filter},
-    {.name = "NodeName", .filter = node_name_filter},
-    {.name = "TaintToleration",
-     .filter = taint_toleration_filter,
-     .normalized_scorer = taint_toleration_scorer,
-     .weight = 3,
-     .also_at = points(Point::PreScore)},
-    {.name = "NodeAffinity",
-     .filter = node_affinity_filter,
-     .normalized_scorer = node_affinity_scorer,
-     .weight = 2,
-     .also_at = points(Point::PreFilter, Point::PreScore)},
-    {.name = "NodePorts", .filter = node_ports_filter, .also_at = points(Point::PreFilter)},
-    {.name = "NodeResourcesFit",
-     .filter = node_resources_fit_filter,
-     .local_scorer = node_resources_fit_scorer,
-     .also_at = points(Point::PreFilter, Point::PreScore)},
-    {.name = "VolumeRestrictions", .filter = volume_restrictions_filter, .also_at = points(Point::PreFilter)},
-    {.name = "NodeVolumeLimits", .filter = node_volume_limits_filter, .also_at = points(Point::PreFilter)},
-    {.name = "VolumeBinding",
-     .filter = volume_binding_filter,
-     .also_at = points(Point::PreFilter, Point::PreScore, Point::Score, Point::Reserve, Point::PreBind)},
-    {.name = "VolumeZone", .filter = volume_zone_filter, .also_at = points(Point::PreFilter)},
-    {.name = "PodTopologySpread",
-     .filter = pod_topology_spread_filter,
-     .normalized_scorer = pod_topology_spread_scorer,
-     .weight = 2,
-     .also_at = points(Point::PreFilter, Point::PreScore)},
-    {.name = "InterPodAffinity",
-     .filter = inter_pod_affinity_filter,
-     .normalized_scorer = inter_pod_affinity_scorer,
-     .weight = 2,
-     .also_at = points(Point::PreFilter, Point::PreScore)},
-    {.name = "DynamicResources",
-     .filter = dynamic_resources_filter,
-     .also_at =
-         points(Point::PreEnqueue, Point::PreFilter, Point::PostFilter, Point::Reserve, Point::PreBind)},
-    {.name = "DefaultPreemption", .also_at = points(Point::PreEnqueue, Point::PostFilter)},
-    {.name = "NodeResourcesBalancedAllocation",
-     .local_scorer = node_resources_balanced_allocation_scorer,
-     .also_at = points(Point::PreScore)},
-    {.name = "ImageLocality", .normalized_scorer = image_locality_scorer},
-    {.name = "PodDensity",
-     .local_scorer = pod_density_scorer,
-     .also_at = points(Point::PreScore),
-     .stock = false},
-    {.name = "DefaultBinder", .also_at = points(Point::Bind)},
-
-    // Those that kube-scheduler has dropped.
-    {.name = "NodeConditions", .filter = node_conditions_filter, .by_default = false},
-    {.name = "InTreeVolumeLimits", .filter = in_tree_volume_limits_filter, .by_default = false},
-    {.name = "NodeLabel",
-     .filter = node_label_filter,
-     .normalized_scorer = node_label_scorer,
-     .by_default = false},
-    {.name = "ServiceAffinity",
-     .filter = service_affinity_filter,
-     .normalized_scorer = service_affinity_scorer,
-     .by_default = false,
-     .also_at = points(Point::PreFilter)},
-    {.name = "SelectorSpread",
-     .normalized_scorer = selector_spread_scorer,
-     .by_default = false,
-     .also_at = points(Point::PreScore)},
-    {.name = "NodePreferAvoidPods", .normalized_scorer = node_prefer_avoid_pods_scorer, .by_default = false},
-    {.name = "NodeResourceLimits",
-     .local_scorer = node_resource_limits_scorer,
-     .by_default = false,
-     .gate = "ResourceLimitsPriorityFunction",
-     .also_at = points(Point::PreScore)},
-    {.name = "EqualPriority", .normalized_scorer = equal_priority_scorer, .by_default = false},
-});
-
 template <class Plugin>
-Profile::Factory<Plugin> bound(std::unique_ptr<Plugin> (*make)(const Cluster&, const PluginArgs&),
-                               const PluginArgs& args) {
+Profile::Factory<Plugin> bound(PluginFactory<Plugin>* make, const PluginArgs& args) {
   if (make == nullptr) return nullptr;
   return [make, args](const Cluster& cluster) { return make(cluster, args); };
 }
 
 }  // namespace
 
-std::span<const PluginInfo> all_plugins() { return kPlugins; }
+std::span<const PluginInfo> all_plugins() {
+  static const std::array plugins = {
+      scheduling_gates_plugin(),
+      priority_sort_plugin(),
+      node_unschedulable_plugin(),
+      node_name_plugin(),
+      taint_toleration_plugin(),
+      node_affinity_plugin(),
+      node_ports_plugin(),
+      node_resources_fit_plugin(),
+      volume_restrictions_plugin(),
+      node_volume_limits_plugin(),
+      volume_binding_plugin(),
+      volume_zone_plugin(),
+      pod_topology_spread_plugin(),
+      inter_pod_affinity_plugin(),
+      dynamic_resources_plugin(),
+      default_preemption_plugin(),
+      node_resources_balanced_allocation_plugin(),
+      image_locality_plugin(),
+      pod_density_plugin(),
+      default_binder_plugin(),
+      // Those that kube-scheduler has dropped.
+      node_conditions_plugin(),
+      in_tree_volume_limits_plugin(),
+      node_label_plugin(),
+      service_affinity_plugin(),
+      selector_spread_plugin(),
+      node_prefer_avoid_pods_plugin(),
+      node_resource_limits_plugin(),
+      equal_priority_plugin(),
+  };
+  return plugins;
+}
 
 const PluginInfo* find_plugin(std::string_view name) {
-  const auto* plugin = std::ranges::find(kPlugins, name, &PluginInfo::name);
-  return plugin == kPlugins.end() ? nullptr : plugin;
+  const auto plugin = std::ranges::find(all_plugins(), name, &PluginInfo::name);
+  return plugin == all_plugins().end() ? nullptr : &*plugin;
 }
 
 void add_filter(Profile& profile, const PluginInfo& plugin, const PluginArgs& args) {
@@ -110,7 +97,7 @@ void add_scorer(Profile& profile, const PluginInfo& plugin, const PluginArgs& ar
 
 Profile default_profile(const PluginArgs& args) {
   Profile profile;
-  for (const PluginInfo& plugin : kPlugins) {
+  for (const PluginInfo& plugin : all_plugins()) {
     if (plugin.by_default && plugin.filter != nullptr) add_filter(profile, plugin, args);
     if (plugin.by_default && plugin.scores()) add_scorer(profile, plugin, args, plugin.weight);
   }

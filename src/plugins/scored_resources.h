@@ -3,7 +3,7 @@
 
 #include "cluster/usage.h"
 #include "engine/plugin.h"
-#include "plugins/args.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 
@@ -35,5 +35,8 @@ class ScoredResources {
   std::vector<Entry> entries_;
   std::vector<ShareLeft> left_;
 };
+
+// In node_resources_fit_score.cpp.
+PluginFactory<LocalScorer> node_resources_fit_scorer;
 
 }  // namespace berth

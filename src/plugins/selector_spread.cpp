@@ -3,7 +3,7 @@
 
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 #include "plugins/pod_siblings.h"
 
 namespace berth {
@@ -24,7 +24,7 @@ class SelectorSpread : public NormalizedScorer {
   SelectorSpread(const Cluster& cluster, const PluginArgs& args)
       : cluster_(cluster),
         legacy_(args.legacy),
-        services_only_(args.selector_spread.services_only),
+        services_only_(args.of<SelectorSpreadArgs>().services_only),
         top_(args.top_score()) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
@@ -126,10 +126,17 @@ class SelectorSpread : public NormalizedScorer {
   NodeSet part_;
 };
 
-}  // namespace
-
 std::unique_ptr<NormalizedScorer> selector_spread_scorer(const Cluster& cluster, const PluginArgs& args) {
   return std::make_unique<SelectorSpread>(cluster, args);
+}
+
+}  // namespace
+
+PluginInfo selector_spread_plugin() {
+  return {.name = "SelectorSpread",
+          .normalized_scorer = selector_spread_scorer,
+          .by_default = false,
+          .also_at = points(Point::PreScore)};
 }
 
 }  // namespace berth

@@ -4,7 +4,9 @@
 #include "base/format.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/argument_fields.h"
+#include "plugins/plugin_info.h"
+#include "plugins/pod_siblings.h"
 
 namespace berth {
 namespace {
@@ -99,10 +101,32 @@ class ServiceAffinityFilter : public Filter {
   NodeId second_ = kNoNode;
 };
 
+std::unique_ptr<Filter> service_affinity_filter(const Cluster& cluster, const PluginArgs& args) {
+  return std::make_unique<ServiceAffinityFilter>(cluster, args.of<ServiceAffinityArgs>());
+}
+
+void read_service_affinity_args(Fields& f, PluginArgs& args, ArgumentWarner /*warn*/) {
+  args.of<ServiceAffinityArgs>() = {read_names(f, "affinityLabels"),
+                                    read_names(f, "antiAffinityLabelsPreference")};
+}
+
+void write_service_affinity_args(JsonWriter& json, const PluginArgs& args, Point point) {
+  if (point == Point::Filter)
+    return write_names(json, "affinityLabels", args.of<ServiceAffinityArgs>().affinity_labels);
+  write_names(json, "antiAffinityLabelsPreference",
+              args.of<ServiceAffinityArgs>().anti_affinity_labels_preference);
+}
+
 }  // namespace
 
-std::unique_ptr<Filter> service_affinity_filter(const Cluster& cluster, const PluginArgs& args) {
-  return std::make_unique<ServiceAffinityFilter>(cluster, args.service_affinity);
+PluginInfo service_affinity_plugin() {
+  return {.name = "ServiceAffinity",
+          .filter = service_affinity_filter,
+          .normalized_scorer = service_affinity_scorer,
+          .by_default = false,
+          .also_at = points(Point::PreFilter),
+          .read_args = read_service_affinity_args,
+          .write_args = write_service_affinity_args};
 }
 
 }  // namespace berth

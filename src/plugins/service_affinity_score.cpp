@@ -3,7 +3,8 @@
 
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
+#include "plugins/pod_siblings.h"
 
 namespace berth {
 namespace {
@@ -12,7 +13,7 @@ class ServiceAntiAffinity : public NormalizedScorer {
  public:
   ServiceAntiAffinity(const Cluster& cluster, const PluginArgs& args)
       : cluster_(cluster),
-        keys_(args.service_affinity.anti_affinity_labels_preference),
+        keys_(args.of<ServiceAffinityArgs>().anti_affinity_labels_preference),
         top_(args.top_score()) {}
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cluster/cluster.h"
-#include "plugins/args.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 
@@ -66,5 +66,8 @@ class SpreadRules {
   // Each constraint holds a count for each node.
   Cache<Shape, SpreadPlan> plans_{1024, 48};
 };
+
+// In pod_topology_spread_score.cpp.
+PluginFactory<NormalizedScorer> pod_topology_spread_scorer;
 
 }  // namespace berth

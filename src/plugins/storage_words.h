@@ -8,7 +8,8 @@
 
 namespace berth {
 
-inline constexpr ReasonCode kClaimNotFound{"ClaimNotFound", "persistentvolumeclaim \"{}\" not found"};
+inline constexpr ReasonCode kClaimNotFound{"ClaimNotFound", "persistentvolumeclaim \"{}\" not found",
+                                           ReasonCode::Preemption::Useless, wake_on(ClusterEvent::Storage)};
 
 // "zone=a or zone=b,disk=ssd", for a detail.
 std::string either_term(const NodeSelector& selector);

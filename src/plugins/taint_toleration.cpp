@@ -3,16 +3,25 @@
 #include "base/text.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 
 namespace berth {
 namespace {
 
-constexpr ReasonCode kUntolerated{"UntoleratedTaint", "node(s) had untolerated taint(s)"};
+bool has_untolerated_no_execute(const Pod& pod, const Node& node) {
+  return std::ranges::any_of(node.taints, [&pod](const Taint& taint) {
+    return taint.effect == TaintEffect::NoExecute && !tolerates(*pod.spec->tolerations, taint);
+  });
+}
+
+constexpr ReasonCode kUntolerated{"UntoleratedTaint", "node(s) had untolerated taint(s)",
+                                  ReasonCode::Preemption::Useless, kWakeOnNodes, has_untolerated_no_execute};
 
 class TaintFilter : public Filter {
  public:
   explicit TaintFilter(const Cluster& cluster) : cluster_(cluster) {}
+
+  Reach reach() const override { return Reach::NodeObject; }
 
   Prefilter prefilter(const PodInfo& pod) override {
     spec_ = &pod.spec();
@@ -28,8 +37,6 @@ class TaintFilter : public Filter {
                ? Reasons{}
                : Reasons{{&kUntolerated}};
   }
-
-  bool reads_only_the_node() const override { return true; }
 
   Detail detail(NodeId node, const Overlay& /*overlay*/, const Reason& /*reason*/) override {
     std::vector<std::string> taints;
@@ -67,14 +74,22 @@ class TaintScorer : public NormalizedScorer {
   int top_;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> taint_toleration_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
   return std::make_unique<TaintFilter>(cluster);
 }
 
 std::unique_ptr<NormalizedScorer> taint_toleration_scorer(const Cluster& cluster, const PluginArgs& args) {
   return std::make_unique<TaintScorer>(cluster, args.top_score());
+}
+
+}  // namespace
+
+PluginInfo taint_toleration_plugin() {
+  return {.name = "TaintToleration",
+          .filter = taint_toleration_filter,
+          .normalized_scorer = taint_toleration_scorer,
+          .weight = 3,
+          .also_at = points(Point::PreScore)};
 }
 
 }  // namespace berth

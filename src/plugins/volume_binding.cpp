@@ -1,8 +1,9 @@
 // Keeps a pod on nodes that reach its bound volumes, and on which its other claims can get one.
 #include "base/format.h"
 #include "cluster/bound_volume.h"
+#include "plugins/argument_fields.h"
 #include "plugins/delayed_claims.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 #include "plugins/storage_words.h"
 
 namespace berth {
@@ -10,20 +11,30 @@ namespace {
 
 using Obstacle = DelayedClaims::Obstacle;
 
+using enum ReasonCode::Preemption;
+
 constexpr ReasonCode kNotCreatedYet{
     "EphemeralClaimNotCreated",
-    "waiting for ephemeral volume controller to create the persistentvolumeclaim \"{}\""};
-constexpr ReasonCode kLost{"ClaimLost", "persistentvolumeclaim {}"};
-constexpr ReasonCode kBeingDeleted{"ClaimBeingDeleted", "persistentvolumeclaim \"{}\" is being deleted"};
-constexpr ReasonCode kNotOwner{"ClaimNotOwned", "PVC {} (pod is not owner)"};
-constexpr ReasonCode kUnbound{"UnboundImmediateClaim", "pod has unbound immediate PersistentVolumeClaims"};
+    "waiting for ephemeral volume controller to create the persistentvolumeclaim \"{}\"", Useless,
+    wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kLost{"ClaimLost", "persistentvolumeclaim {}", Useless, wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kBeingDeleted{"ClaimBeingDeleted", "persistentvolumeclaim \"{}\" is being deleted",
+                                   Useless, wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kNotOwner{"ClaimNotOwned", "PVC {} (pod is not owner)", Useless,
+                               wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kUnbound{"UnboundImmediateClaim", "pod has unbound immediate PersistentVolumeClaims",
+                              Useless, wake_on(ClusterEvent::Storage)};
 
 constexpr ReasonCode kOutOfReach{"VolumeNodeAffinity",
-                                 "node(s) didn't match PersistentVolume's node affinity"};
-constexpr ReasonCode kNoVolume{"NoVolumeToBind", "node(s) didn't find available persistent volumes to bind"};
-constexpr ReasonCode kNoCapacity{"InsufficientStorage", "node(s) did not have enough free storage"};
+                                 "node(s) didn't match PersistentVolume's node affinity", Useless,
+                                 wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kNoVolume{"NoVolumeToBind", "node(s) didn't find available persistent volumes to bind",
+                               Useless, wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kNoCapacity{"InsufficientStorage", "node(s) did not have enough free storage", Useless,
+                                 wake_on(ClusterEvent::Storage)};
 constexpr ReasonCode kVolumeGone{"VolumeNotFound",
-                                 "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)"};
+                                 "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)",
+                                 Useless, wake_on(ClusterEvent::Storage)};
 
 std::optional<Reason> why_unusable(const PodClaim& used, const PersistentVolumeClaim* claim,
                                    const ObjectMeta& pod) {
@@ -153,10 +164,38 @@ class VolumeBinding : public Filter {
   const PersistentVolumeClaim* immediate_ = nullptr;  // the first that is neither bound nor delayed
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> volume_binding_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
   return std::make_unique<VolumeBinding>(cluster);
+}
+
+struct VolumeBindingArgs {
+  int32_t bind_timeout_seconds = 600;
+};
+
+void read_volume_binding_args(Fields& f, PluginArgs& args, ArgumentWarner warn) {
+  read_range(f, "bindTimeoutSeconds", args.of<VolumeBindingArgs>().bind_timeout_seconds, INT32_MAX);
+  if (f.self().tree["shape"].is_null()) return f.visit("shape", 0, Fields::Shape::One, [](const Field&) {});
+  read_shape(f);
+  warn("shape", "VolumeBinding's shape has no effect: berth does not score by storage capacity");
+}
+
+void write_volume_binding_args(JsonWriter& json, const PluginArgs& args, Point /*point*/) {
+  json.field("bindTimeoutSeconds", args.of<VolumeBindingArgs>().bind_timeout_seconds);
+}
+
+void set_bind_timeout(Profile& profile, const PluginArgs& args) {
+  profile.bind_timeout = std::chrono::seconds(args.of<VolumeBindingArgs>().bind_timeout_seconds);
+}
+
+}  // namespace
+
+PluginInfo volume_binding_plugin() {
+  return {.name = "VolumeBinding",
+          .filter = volume_binding_filter,
+          .also_at = points(Point::PreFilter, Point::PreScore, Point::Score, Point::Reserve, Point::PreBind),
+          .read_args = read_volume_binding_args,
+          .write_args = write_volume_binding_args,
+          .configure = set_bind_timeout};
 }
 
 }  // namespace berth

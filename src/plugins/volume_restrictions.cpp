@@ -4,7 +4,7 @@
 #include "base/format.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 #include "plugins/storage_words.h"
 
 namespace berth {
@@ -12,13 +12,13 @@ namespace {
 
 using Type = VolumeSource::Type;
 
-constexpr ReasonCode kDiskInUse{"DiskInUse", "node(s) had no available disk",
-                                ReasonCode::Preemption::MayHelp};
+constexpr ReasonCode kDiskInUse{"DiskInUse", "node(s) had no available disk", ReasonCode::Preemption::MayHelp,
+                                kWakeOnRelease | wake_on(ClusterEvent::Storage)};
 constexpr ReasonCode kClaimInUse{
     "ClaimInUse",
     "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access "
     "mode already in-use by another pod",
-    ReasonCode::Preemption::MayHelp};
+    ReasonCode::Preemption::MayHelp, kWakeOnRelease | wake_on(ClusterEvent::Storage)};
 
 bool is_exclusive_disk(const VolumeSource& disk) {
   return disk.type == Type::AwsEbs || disk.type == Type::GcePd || disk.type == Type::Iscsi ||
@@ -176,10 +176,16 @@ class VolumeRestrictions : public Filter {
   OverlaySum<Users> imagined_;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> volume_restrictions_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
   return std::make_unique<VolumeRestrictions>(cluster);
+}
+
+}  // namespace
+
+PluginInfo volume_restrictions_plugin() {
+  return {.name = "VolumeRestrictions",
+          .filter = volume_restrictions_filter,
+          .also_at = points(Point::PreFilter)};
 }
 
 }  // namespace berth

@@ -5,15 +5,20 @@
 #include "base/format.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
-#include "plugins/factories.h"
+#include "plugins/plugin_info.h"
 #include "plugins/storage_words.h"
 
 namespace berth {
 namespace {
 
-constexpr ReasonCode kWrongZone{"VolumeZoneConflict", "node(s) had no available volume zone"};
-constexpr ReasonCode kVolumeNotFound{"VolumeNotFound", "persistentvolume \"{}\" not found"};
-constexpr ReasonCode kNoVolumeName{"UnboundClaim", "PersistentVolume had no name"};
+using enum ReasonCode::Preemption;
+
+constexpr ReasonCode kWrongZone{"VolumeZoneConflict", "node(s) had no available volume zone", Useless,
+                                wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kVolumeNotFound{"VolumeNotFound", "persistentvolume \"{}\" not found", Useless,
+                                     wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kNoVolumeName{"UnboundClaim", "PersistentVolume had no name", Useless,
+                                   wake_on(ClusterEvent::Storage)};
 
 // A node that lacks a volume's key is judged by its successor.
 struct ZoneKey {
@@ -117,10 +122,14 @@ class VolumeZone : public Filter {
   std::vector<Rule> rules_;
 };
 
-}  // namespace
-
 std::unique_ptr<Filter> volume_zone_filter(const Cluster& cluster, const PluginArgs& /*args*/) {
   return std::make_unique<VolumeZone>(cluster);
+}
+
+}  // namespace
+
+PluginInfo volume_zone_plugin() {
+  return {.name = "VolumeZone", .filter = volume_zone_filter, .also_at = points(Point::PreFilter)};
 }
 
 }  // namespace berth

@@ -73,7 +73,7 @@ Landing Harness::follow(const Probe& probe, const PodPtr& pod, ClusterMirror::Ma
   // No other node ever had those labels, so nothing can excuse this. It also leaves no way to test another
   // plugin.
   if (!landing.node.empty() && std::ranges::count(selected, landing.node) == 0) {
-    throw Halt{scenario_.plugin == "NodeAffinity" ? Halt::Kind::Wrong : Halt::Kind::Impossible,
+    throw Halt{scenario_.tests_confinement ? Halt::Kind::Wrong : Halt::Kind::Impossible,
                fmt::format("{} {}, against its node selector", pod->meta.name, landing.text())};
   }
   return landing;

@@ -67,9 +67,9 @@ std::vector<Symbol> best_nodes(const Cluster& cluster, std::vector<Symbol> names
 
 }  // namespace
 
-bool VerifyPlan::tests(std::string_view plugin) const {
-  return std::ranges::any_of(scenarios, [plugin](const PlannedScenario& each) {
-    return each.skipped.empty() && each.scenario->plugin == plugin;
+bool VerifyPlan::needs(VerifyScenario::Needs what) const {
+  return std::ranges::any_of(scenarios, [what](const PlannedScenario& each) {
+    return each.skipped.empty() && each.scenario->needs == what;
   });
 }
 

@@ -34,7 +34,7 @@ struct VerifyPlan {
   // Of the run's pods. Its victims have one less.
   int32_t priority = 0;
 
-  bool tests(std::string_view plugin) const;
+  bool needs(VerifyScenario::Needs what) const;
 };
 
 // An error for a name in `only` that no scenario has.

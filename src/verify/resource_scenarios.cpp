@@ -81,7 +81,8 @@ std::span<const VerifyScenario> resource_scenarios() {
        .summary = "A pod evicts the one pod of lower priority that is in its way",
        .plugin = "DefaultPreemption",
        .play = preemption_by_priority,
-       .change = "create two more PriorityClasses, and have one of its own pods preempt another"},
+       .change = "create two more PriorityClasses, and have one of its own pods preempt another",
+       .needs = VerifyScenario::Needs::PriorityClasses},
   });
   return kScenarios;
 }

@@ -20,6 +20,10 @@ struct VerifyScenario {
   void (*play)(Harness&) = nullptr;
   // What it does to the cluster beyond labels and small pods, for whoever is asked to allow that.
   std::string_view change;
+  // What else it needs of the run.
+  enum class Needs : uint8_t { Nothing, HostPorts, PriorityClasses } needs = Needs::Nothing;
+  // Whether it tests the nodeSelector by which every scenario's pods are kept to the selected nodes.
+  bool tests_confinement = false;
 
   // Whether stock kube-scheduler has the plugin.
   bool is_default() const;

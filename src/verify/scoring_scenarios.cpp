@@ -85,8 +85,12 @@ void burst_without_requests(Harness& h) {
 std::span<const VerifyScenario> scoring_scenarios() {
   constexpr auto kScore = VerifyScenario::Tests::Score;
   static constexpr auto kScenarios = std::to_array<VerifyScenario>({
-      {"preferred-node-affinity", "A pod goes to the node that it prefers", "NodeAffinity", kScore,
-       preferred_node_affinity},
+      {.name = "preferred-node-affinity",
+       .summary = "A pod goes to the node that it prefers",
+       .plugin = "NodeAffinity",
+       .tests = kScore,
+       .play = preferred_node_affinity,
+       .tests_confinement = true},
       {"tolerated-taints", "A pod goes to the node whose PreferNoSchedule taint it tolerates",
        "TaintToleration", kScore, tolerated_taints, "taint two nodes PreferNoSchedule"},
       {"preferred-spread", "A pod goes where its group is spread more evenly", "PodTopologySpread", kScore,

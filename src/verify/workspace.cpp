@@ -37,7 +37,7 @@ JsonWriter open_manifest(Kind kind, std::string_view name, const VerifyPlan& pla
 // Only the privileged level allows host ports. The annotation waives OpenShift's default node selector.
 std::string namespace_manifest(const VerifyPlan& plan, bool waives_defaults) {
   JsonWriter json = open_manifest(Kind::Namespace, plan.ns.view(), plan);
-  if (waives_defaults && plan.tests("NodePorts"))
+  if (waives_defaults && plan.needs(VerifyScenario::Needs::HostPorts))
     json.field("pod-security.kubernetes.io/enforce", "privileged");
   json.close_map();
   if (waives_defaults) json.key("annotations").raw(R"({"openshift.io/node-selector":""})");
@@ -67,7 +67,7 @@ std::string class_manifest(const VerifyPlan& plan, PodRank rank) {
 
 // A service account of its own spares it the wait for the default one.
 Workspace::Workspace(ApiSession& api, const VerifyPlan& plan) : api_(api), plan_(plan) {
-  if (plan.tests("DefaultPreemption")) {
+  if (plan.needs(VerifyScenario::Needs::PriorityClasses)) {
     create(Kind::PriorityClass, class_manifest(plan, PodRank::Victim));
     create(Kind::PriorityClass, class_manifest(plan, PodRank::Preemptor));
   }

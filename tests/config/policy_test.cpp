@@ -130,9 +130,9 @@ TEST(Convert, KeepsWeightsAndArgumentsAndSaysWhatChanges) {
   EXPECT_THAT(filters_of(config.profiles[0]),
               testing::AllOf(HasSubstr("NodeLabel"), Not(HasSubstr("InterPodAffinity"))));
   const PluginArgs& args = config.plans[0].filters[0].args;
-  EXPECT_EQ(args.fit.strategy, NodeResourcesFitArgs::Strategy::MostAllocated);
-  EXPECT_EQ(args.inter_pod_affinity.hard_pod_affinity_weight, 9);
-  EXPECT_THAT(args.node_label.absent, ElementsAre(Symbol("no")));
+  EXPECT_EQ(args.of<NodeResourcesFitArgs>().strategy, NodeResourcesFitArgs::Strategy::MostAllocated);
+  EXPECT_EQ(args.of<InterPodAffinityArgs>().hard_pod_affinity_weight, 9);
+  EXPECT_THAT(args.of<NodeLabelArgs>().absent, ElementsAre(Symbol("no")));
   EXPECT_THAT(conversion.yaml, Not(HasSubstr("c2VjcmV0")));
   EXPECT_THAT(conversion.changes,
               testing::IsSupersetOf(
