@@ -6,6 +6,7 @@ namespace berth {
 namespace {
 
 constexpr size_t kPairs = 128;
+constexpr PodSignature::Parts kAdmitted{.spec = true, .labels = true};
 
 // Each admitted pod may change these, and admit_spec() reads none of them.
 constexpr std::array kChargedKinds = {Kind::ResourceQuota, Kind::ClusterResourceQuota,
@@ -19,15 +20,14 @@ bool has_valid_name(const NewPod& pod) {
 
 }  // namespace
 
-Admitter::Likeness Admitter::Likeness::of(const NewPod& pod) {
-  return {pod.pod->meta.ns,     pod.pod->meta.labels,        pod.pod->spec,
-          pod.source->security, pod.source->service_account, !pod.pod->node_name.empty()};
+Admitter::Request Admitter::Request::of(const NewPod& pod) {
+  return {PodSignature::of(*pod.pod, kAdmitted), pod.source->security, pod.source->service_account,
+          !pod.pod->node_name.empty()};
 }
 
-bool Admitter::Likeness::matches(const NewPod& pod) const {
-  return spec == pod.pod->spec && labels == pod.pod->meta.labels && ns == pod.pod->meta.ns &&
-         security == pod.source->security && service_account == pod.source->service_account &&
-         names_node != pod.pod->node_name.empty();
+bool Admitter::Request::matches(const NewPod& pod) const {
+  return signature.is_of(*pod.pod, kAdmitted) && security == pod.source->security &&
+         service_account == pod.source->service_account && names_node != pod.pod->node_name.empty();
 }
 
 // Two places for each hash, since two apps that roll out together would else keep ousting each other.
@@ -37,9 +37,9 @@ Admitter::Memory& Admitter::memory_of(const NewPod& pod) {
   memories_.resize(2 * kPairs);
   Memory* pair = &memories_[2 * (mix(pod.pod->spec.hash(), mix(0, pod.pod->meta.labels.hash())) % kPairs)];
   for (Memory& memory : std::span(pair, 2)) {
-    if (memory.version == version && memory.likeness.matches(pod)) return memory;
+    if (memory.version == version && memory.request.matches(pod)) return memory;
   }
-  pair[1] = std::exchange(pair[0], {Likeness::of(pod), version});
+  pair[1] = std::exchange(pair[0], {Request::of(pod), version});
   return pair[0];
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "admission/caveats.h"
+#include "api/pod_signature.h"
 
 namespace berth {
 
@@ -19,20 +20,18 @@ class Admitter {
 
  private:
   // All that admission reads of a pod, but its name.
-  struct Likeness {
-    Symbol ns;
-    Interned<Labels> labels;
-    Interned<PodSpec> spec;
+  struct Request {
+    PodSignature signature;
     Interned<PodSecurity> security;
     Symbol service_account;
     bool names_node = false;
 
-    static Likeness of(const NewPod& pod);
+    static Request of(const NewPod& pod);
     bool matches(const NewPod& pod) const;
   };
 
   struct Memory {
-    Likeness likeness;
+    Request request;
     uint64_t version = 0;  // of the objects that it rests on, plus one
     std::optional<SpecAdmission> accepted;
     std::optional<Caveats> caveats;

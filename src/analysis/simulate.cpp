@@ -3,6 +3,7 @@
 #include "analysis/displacement.h"
 #include "analysis/kubelet.h"
 #include "analysis/prefetch_pod.h"
+#include "api/pod_signature.h"
 #include "cluster/cluster.h"
 
 namespace berth {
@@ -20,9 +21,7 @@ bool fail_alike(const Cluster& cluster, const Pod& a, const Pod& b) {
     return pod.status.nominated_node.empty() && pod.status.containers.is_default() &&
            !cluster.nominations().contains(pod.meta.key());
   };
-  return a.spec == b.spec && a.spec->volumes.empty() && a.spec->resource_claims.empty() &&
-         a.meta.ns == b.meta.ns && a.meta.labels == b.meta.labels && a.meta.controller == b.meta.controller &&
-         is_plain(a) && is_plain(b);
+  return PodSignature::of(a).is_of(b) && is_plain(a) && is_plain(b);
 }
 
 void spend_budgets(Cluster& cluster, const Pod& victim) {

@@ -2,13 +2,14 @@
 
 namespace berth {
 
-void AffinityIndex::for_each_matching(const ObjectMeta& pod, FunctionRef<void(const HeldTerm&)> visit) const {
-  light_.for_each_candidate(pod, [&](const Term& term) {
-    if (term.pods.matches(pod, objects_)) visit(term.effect);
+void AffinityIndex::for_each_matching(const Pod& pod, FunctionRef<void(const HeldTerm&)> visit) const {
+  light_.for_each_candidate(pod.meta, [&](const Term& term) {
+    if (term.pods.matches(pod.meta, objects_)) visit(term.effect);
   });
   if (heavy_count_ == 0) return;
   heavy_sums_.expire(heavy_version_ + nodes_.version() + objects_.version(Kind::Namespace));
-  const auto sums = heavy_sums_.get({pod.ns, pod.labels}, [&] { return sum_heavy(pod); });
+  const auto sums =
+      heavy_sums_.get(PodSignature::of(pod, {.labels = true}), [&] { return sum_heavy(pod.meta); });
   std::ranges::for_each(*sums, visit);
 }
 

@@ -1,6 +1,7 @@
 // The affinity terms of the pods that are placed already, since those bear on the pods that come later.
 #pragma once
 
+#include "api/pod_signature.h"
 #include "cluster/node_counts.h"
 #include "cluster/node_index.h"
 #include "cluster/pod_info.h"
@@ -39,7 +40,7 @@ class AffinityIndex {
       : objects_(objects), nodes_(nodes), node_index_(node_index), work_(work) {}
 
   // It may leave out those with a key that no node has.
-  void for_each_matching(const ObjectMeta& pod, FunctionRef<void(const HeldTerm&)> visit) const;
+  void for_each_matching(const Pod& pod, FunctionRef<void(const HeldTerm&)> visit) const;
 
   // sign is 1 for a pod that has come, and -1 for one that goes.
   void count(const PodInfo& pod, int sign);
@@ -53,7 +54,6 @@ class AffinityIndex {
     std::shared_ptr<NodeCounts> holders;
     std::vector<Term> terms;
   };
-  using Identity = std::pair<Symbol, Interned<Labels>>;
 
   static Held hold(const AffinityRules& rules);
   std::vector<HeldTerm> sum_heavy(const ObjectMeta& pod) const;
@@ -67,7 +67,7 @@ class AffinityIndex {
   SelectorIndex<Term> heavy_;
   int heavy_count_ = 0;
   uint64_t heavy_version_ = 0;
-  mutable Cache<Identity, std::vector<HeldTerm>> heavy_sums_{256};
+  mutable Cache<PodSignature, std::vector<HeldTerm>> heavy_sums_{256};
 };
 
 }  // namespace berth

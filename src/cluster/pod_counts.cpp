@@ -1,5 +1,7 @@
 #include "cluster/pod_counts.h"
 
+#include "api/pod_signature.h"
+
 namespace berth {
 namespace {
 
@@ -48,11 +50,11 @@ void PodCounts::start(const Counter& counter) const {
 void PodCounts::count_alike(const Counter& counter) const {
   if (alike_.empty()) {
     work_.spend(2 * kStepsToReachPod * pods_.size());
-    Map<std::pair<std::pair<Symbol, Interned<Labels>>, bool>, size_t> positions;
+    Map<std::pair<PodSignature, bool>, size_t> positions;
     pods_.for_each([&](const PodInfo& pod) {
       const ObjectMeta& meta = pod.meta();
-      const auto [entry, added] =
-          positions.try_emplace({{meta.ns, meta.labels}, meta.terminating}, alike_.size());
+      const auto [entry, added] = positions.try_emplace(
+          {PodSignature::of(*pod.pod, {.labels = true}), meta.terminating}, alike_.size());
       if (added) alike_.push_back({meta});
       alike_[entry->second].nodes.push_back(pod.node);
     });

@@ -32,7 +32,7 @@ bool Engine::within_budget(const Pod& pod, Effort effort, FunctionRef<void()> wo
     return true;
   }
   const auto minute = std::chrono::floor<std::chrono::minutes>(cluster_.now().time_since_epoch());
-  const Attempt attempt(pod.spec, pod.meta.ns, pod.meta.labels, minute.count());
+  const Attempt attempt(PodSignature::of(pod), minute.count());
   if (attempt == last_over_budget_) return false;
   const WorkMeter::Budget budget(cluster_.work(), steps_for(effort, cluster_));
   bool finished = true;

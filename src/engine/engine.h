@@ -2,6 +2,7 @@
 // clock. For the cluster's thread. The cluster must outlive it.
 #pragma once
 
+#include "api/pod_signature.h"
 #include "base/random.h"
 #include "engine/advice.h"
 #include "engine/explanation.h"
@@ -41,8 +42,8 @@ class Engine {
   Decision decide(const PodPtr& pod, const Advice& advice) { return decide(pod, &advice, Effort::Full); }
 
  private:
-  // All of a pod that its cost depends on, and the minute, since the cluster changes.
-  using Attempt = std::tuple<Interned<PodSpec>, Symbol, Interned<Labels>, int64_t>;
+  // With its minute, since the cluster changes.
+  using Attempt = std::pair<PodSignature, int64_t>;
 
   // Returns false if the work was cut short.
   bool within_budget(const Pod& pod, Effort effort, FunctionRef<void()> work);

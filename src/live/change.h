@@ -4,7 +4,7 @@
 #include <array>
 
 #include "api/node.h"
-#include "api/pod.h"
+#include "api/pod_signature.h"
 #include "engine/wake_events.h"
 
 namespace berth {
@@ -18,9 +18,7 @@ struct Change {
 
 // Whether two versions of a pending pod would get the same decision.
 inline bool is_alike_to_schedule(const Pod& one, const Pod& other) {
-  return one.spec == other.spec && one.meta.labels == other.meta.labels &&
-         one.meta.controller == other.meta.controller &&
-         one.status.resource_claims == other.status.resource_claims;
+  return PodSignature::of(one).is_of(other) && one.status.resource_claims == other.status.resource_claims;
 }
 
 struct RecentChanges {

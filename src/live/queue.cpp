@@ -15,13 +15,6 @@ constexpr int kFloodLength = 16;
 
 int64_t ticks(Instant instant) { return instant.time_since_epoch().count(); }
 
-bool has_claims_of_its_own(const PodSpec& spec) {
-  const auto is_ephemeral = [](const Volume& volume) {
-    return volume.source.type == VolumeSource::Type::Ephemeral;
-  };
-  return !spec.resource_claims.empty() || std::ranges::any_of(spec.volumes, is_ephemeral);
-}
-
 }  // namespace
 
 void SchedulingQueue::put(const PodPtr& pod, bool gated, Instant now) {
@@ -95,10 +88,10 @@ void SchedulingQueue::park(const ObjectKey& key, Setback setback, Instant now) {
   if (entry == nullptr) return;
   const Pod& pod = *entry->pod;
   const WakeEvents wake_events = setback.wake_events;
-  LineKey line{wake_events, {.spec = pod.spec, .ns = pod.meta.ns}};
-  if (wake_events.about_labels) line.likeness.labels = pod.meta.labels;
-  if (wake_events.about_labels) line.likeness.controller = pod.meta.controller;
-  if (!setback.nominated.empty() || has_claims_of_its_own(*pod.spec)) line.likeness.name = pod.meta.name;
+  const bool about_labels = wake_events.about_labels;
+  LineKey line{wake_events,
+               PodSignature::of(pod, {.spec = true, .labels = about_labels, .controller = about_labels})};
+  if (!setback.nominated.empty()) line.signature.name = pod.meta.name;
   if (entry->line && *entry->line != line) pass_turn(*entry);
 
   ++rejections_in_a_row_;
@@ -107,7 +100,7 @@ void SchedulingQueue::park(const ObjectKey& key, Setback setback, Instant now) {
   entry->failed = now;
   entry->setback = std::move(setback);
   entry->order = ++arrivals_;
-  Line& waiting = lines_[wake_events][line.likeness];
+  Line& waiting = lines_[wake_events][line.signature];
   if (waiting.empty()) ++line_count_;
   waiting.emplace(entry->order, entry);
   entry->line = std::make_unique<LineKey>(std::move(line));
@@ -167,7 +160,7 @@ void SchedulingQueue::wake(ClusterEvents happened,
   std::vector<Entry*> woken;
   for (const auto& [wake_events, lines] : lines_) {
     if ((wake_events.events & happened) == 0) continue;
-    for (const auto& [likeness, line] : lines) {
+    for (const auto& [signature, line] : lines) {
       Entry* first = line.begin()->second;
       if (could_help(first->pod, first->setback)) woken.push_back(first);
     }
@@ -225,8 +218,8 @@ void SchedulingQueue::wake_one(Entry& entry, Instant now) {
 }
 
 void SchedulingQueue::leave_line(Entry& entry) {
-  Map<Likeness, Line>& lines = lines_.at(entry.line->wake_events);
-  const auto line = lines.find(entry.line->likeness);
+  Map<PodSignature, Line>& lines = lines_.at(entry.line->wake_events);
+  const auto line = lines.find(entry.line->signature);
   line->second.erase(entry.order);
   if (!line->second.empty()) return;
   lines.erase(line);
@@ -236,7 +229,7 @@ void SchedulingQueue::leave_line(Entry& entry) {
 void SchedulingQueue::pass_turn(Entry& entry) {
   const std::unique_ptr<LineKey> key = std::move(entry.line);
   if (!key) return;
-  if (const Line* line = lookup(lines_.at(key->wake_events), key->likeness))
+  if (const Line* line = lookup(lines_.at(key->wake_events), key->signature))
     activate(*line->begin()->second, "ClusterEvent");
 }
 

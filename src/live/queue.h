@@ -9,6 +9,7 @@
 
 #include <map>
 
+#include "api/pod_signature.h"
 #include "base/function_ref.h"
 #include "base/map.h"
 #include "client/http.h"
@@ -77,19 +78,9 @@ class SchedulingQueue {
   using Rank = std::pair<int64_t, uint64_t>;
   using Ranking = std::map<Rank, Entry*>;
 
-  // All that the filters which refused a pod can see of it.
-  struct Likeness {
-    Interned<PodSpec> spec;
-    Symbol ns;
-    Interned<Labels> labels;
-    Interned<OwnerReference> controller;
-    Symbol name;
-
-    bool operator==(const Likeness&) const = default;
-  };
   struct LineKey {
     WakeEvents wake_events;
-    Likeness likeness;
+    PodSignature signature;  // of all that the filters which refused the pod can see
 
     bool operator==(const LineKey&) const = default;
   };
@@ -132,7 +123,7 @@ class SchedulingQueue {
   Ranking backoff_;
   Ranking parked_;
   Ranking gated_;
-  std::map<WakeEvents, Map<Likeness, Line>> lines_;
+  std::map<WakeEvents, Map<PodSignature, Line>> lines_;
   size_t line_count_ = 0;
   uint64_t arrivals_ = 0;
   uint64_t wakes_ = 0;

@@ -45,7 +45,7 @@ class InterPodAffinityFilter : public Filter {
   Prefilter prefilter(const PodInfo& pod) override {
     pod_ = &pod;
     repelling_.clear();
-    cluster_.held_terms().for_each_matching(pod.meta(), [this](const HeldTerm& term) {
+    cluster_.held_terms().for_each_matching(*pod.pod, [this](const HeldTerm& term) {
       if (term.role != HeldTerm::Role::RequiredAntiAffinity) return;
       Summed summed{nullptr, term.topology_key, term.holders,
                     cluster_.by_domain(term.holders, term.topology_key), term.weight};

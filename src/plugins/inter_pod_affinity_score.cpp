@@ -26,7 +26,7 @@ class InterPodAffinityScorer : public NormalizedScorer {
       const std::shared_ptr<const OwnTerms> own = own_terms_.of(*pod.pod);
       for (const CountedTerm& term : own->preferred) pull(term.pods, term.topology_key, term.weight);
     }
-    cluster_.held_terms().for_each_matching(pod.meta(), [this](const HeldTerm& term) {
+    cluster_.held_terms().for_each_matching(*pod.pod, [this](const HeldTerm& term) {
       if (term.role == HeldTerm::Role::RequiredAntiAffinity) return;
       const bool hard = term.role == HeldTerm::Role::RequiredAffinity;
       pull(term.holders, term.topology_key,

@@ -1,6 +1,7 @@
 // Favours nodes, and twice as much zones, that hold few pods of the pod's Services and controllers.
 #include <cmath>
 
+#include "api/pod_signature.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
@@ -31,8 +32,9 @@ class SelectorSpread : public NormalizedScorer {
     if (!legacy_ && !pod.spec().topology_spread.is_default()) return false;
     siblings_.expire(groups_version(cluster_.objects()));
     const ObjectMeta& meta = pod.meta();
-    const NodeCountsPtr pods = *siblings_.get({meta.ns, meta.labels, meta.controller},
-                                              [&] { return cluster_.pod_counts().of(query_for(meta)); });
+    const NodeCountsPtr pods =
+        *siblings_.get(PodSignature::of(*pod.pod, {.labels = true, .controller = true}),
+                       [&] { return cluster_.pod_counts().of(query_for(meta)); });
     if (std::exchange(version_, cluster_.nodes().version()) != cluster_.nodes().version()) find_zones();
 
     by_node_.reset(feasible);
@@ -52,14 +54,6 @@ class SelectorSpread : public NormalizedScorer {
   }
 
  private:
-  struct Origin {
-    Symbol ns;
-    Interned<Labels> labels;
-    Interned<OwnerReference> controller;
-
-    bool operator==(const Origin&) const = default;
-  };
-
   struct Zone {
     NodeSet nodes;
     bool is_named = false;  // the nodes that have no zone make up one that is not
@@ -119,7 +113,7 @@ class SelectorSpread : public NormalizedScorer {
   bool legacy_;
   bool services_only_;
   double top_;
-  Cache<Origin, NodeCountsPtr> siblings_;
+  Cache<PodSignature, NodeCountsPtr> siblings_;
   uint64_t version_ = 0;
   std::vector<Zone> zones_;
   Levels by_node_;

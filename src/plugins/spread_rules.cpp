@@ -42,7 +42,7 @@ SpreadRules::Constraints SpreadRules::constraints_of(const Pod& pod) {
   if (own.is_default() && (defaults_.empty() || ungrouped)) return {};
 
   constraints_.expire(groups_version(objects));
-  return *constraints_.get({own, pod.meta.ns, pod.meta.labels, pod.meta.controller}, [&] {
+  return *constraints_.get({own, PodSignature::of(pod, {.labels = true, .controller = true})}, [&] {
     std::vector<TopologySpreadConstraint> constraints;
     for (TopologySpreadConstraint constraint : *own) {
       merge_label_keys(constraint.selector, constraint.match_label_keys, Requirement::Operator::In,

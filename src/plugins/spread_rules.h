@@ -2,6 +2,7 @@
 // two parts.
 #pragma once
 
+#include "api/pod_signature.h"
 #include "cluster/cluster.h"
 #include "plugins/plugin_info.h"
 
@@ -34,14 +35,7 @@ class SpreadRules {
   using Constraints = Interned<std::vector<TopologySpreadConstraint>>;
 
   // What a pod's constraints are made from, and what a plan is.
-  struct Origin {
-    Constraints own;
-    Symbol ns;
-    Interned<Labels> labels;
-    Interned<OwnerReference> controller;
-
-    bool operator==(const Origin&) const = default;
-  };
+  using Origin = std::pair<Constraints, PodSignature>;
   struct Shape {
     Constraints constraints;
     bool needs_all_keys;

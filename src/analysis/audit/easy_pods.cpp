@@ -23,8 +23,7 @@ EasyPods::EasyPods(const Setup& setup)
 }
 
 bool EasyPods::fits_despite(const PodPtr& pod, int64_t nodes) {
-  const auto [entry, is_new] =
-      choices_.try_emplace({pod->spec, pod->meta.ns, pod->meta.labels, pod->meta.controller});
+  const auto [entry, is_new] = choices_.try_emplace(PodSignature::of(*pod));
   if (is_new) entry->second = choice_of(successor_copy(cluster_, *pod));
   return entry->second > nodes;
 }

@@ -5,6 +5,7 @@
 
 #include "analysis/node_filling.h"
 #include "analysis/play.h"
+#include "api/pod_signature.h"
 
 namespace berth {
 
@@ -17,21 +18,12 @@ class EasyPods {
   bool fits_despite(const PodPtr& pod, int64_t nodes);
 
  private:
-  struct Likeness {
-    Interned<PodSpec> spec;
-    Symbol ns;
-    Interned<Labels> labels;
-    Interned<OwnerReference> controller;
-
-    bool operator==(const Likeness&) const = default;
-  };
-
   int choice_of(const PodPtr& pod);
 
   const Cluster& cluster_;
   Schedulers filters_only_;
   Map<Symbol, NodeByNodeTest> tests_;  // by scheduler
-  Map<Likeness, int> choices_;
+  Map<PodSignature, int> choices_;
 };
 
 }  // namespace berth
