@@ -94,7 +94,7 @@ class HookMatcher {
         list_.push_back({subject_of(kind, object->meta.key()),
                          fmt::format("webhook {} may {} {}", hook.name,
                                      mutating ? "change or refuse" : "refuse", resource_),
-                         mutating});
+                         mutating, object->meta.name});
       }
     }
   }
@@ -113,7 +113,7 @@ class HookMatcher {
       list_.push_back(
           {subject_of(kind, policy->meta.key()),
            fmt::format("an admission policy that may {} {}", mutating ? "change" : "refuse", resource_),
-           mutating});
+           mutating, policy->meta.name});
     }
   }
 

@@ -10,6 +10,7 @@ struct NotJudged {
   std::string reason;
   // Whether it may change the pod before it is validated, so that even a refusal is unsure.
   bool may_mutate = false;
+  Symbol hook;  // the name of the webhook configuration or policy, if it is one
 
   bool operator==(const NotJudged&) const = default;
 };

@@ -175,7 +175,10 @@ Admission finish_admission(const Cluster& cluster, const NewPod& pod, const Spec
   admitted->spec = admission.judged;
   std::optional<Refusal> refusal = admission.refusal;
   if (!refusal) refusal = check_quotas(cluster, *admitted, nullptr, pod.shown_name, admission.origins);
-  if (refusal) return {std::move(admitted), std::move(refusal), admission.origins};
+  if (refusal) {
+    refusal->of_deployer = pod.is_deployer;
+    return {std::move(admitted), std::move(refusal), admission.origins};
+  }
   admitted->spec = admission.stored;
   return {std::move(admitted), std::nullopt, admission.stored_origins};
 }

@@ -17,6 +17,7 @@ struct NewPod {
   // A StatefulSet's claims, which are created before the pod, and those of ephemeral volumes. One that the
   // cluster has already is reused; the others go through admit_object().
   std::vector<ClaimPtr> claims;
+  bool is_deployer = false;  // it carries out a DeploymentConfig's rollout
 };
 
 // A Pod of -f, from its object and its tree.

@@ -65,14 +65,17 @@ std::string Origins::explain(const ResourceField& field, const Quantity& value) 
   return fmt::format("{} = {}{}", named, derivation(*step), overridden ? " (ClusterResourceOverride)" : "");
 }
 
-std::vector<std::string> Origins::explain_all(const Symbol& resource) const {
+std::vector<std::string> Origins::explain_all(const Symbol& resource,
+                                              std::optional<ResourceField::Side> side) const {
   std::vector<std::string> sentences;
   index();
   const std::vector<size_t>* steps = lookup(by_resource_, resource);
   if (steps == nullptr) return sentences;
   for (const size_t step : *steps) {
     const Origin& origin = steps_[step];
-    if (last_step(origin.field, steps_.size()) != step) continue;
+    if (origin.field.side != side.value_or(origin.field.side) ||
+        last_step(origin.field, steps_.size()) != step)
+      continue;
     sentences.push_back(
         fmt::format("container {}: {}", origin.field.container, explain(origin.field, origin.value)));
   }

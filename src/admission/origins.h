@@ -51,7 +51,8 @@ class Origins {
   std::string explain(const ResourceField& field, const Quantity& value) const;
   // A sentence, with the container's name, for each value of the resource that the user did not write. With
   // the empty Symbol, for all resources.
-  std::vector<std::string> explain_all(const Symbol& resource = {}) const;
+  std::vector<std::string> explain_all(const Symbol& resource = {},
+                                       std::optional<ResourceField::Side> side = {}) const;
 
  private:
   // The last of the first `before` steps that set the field.

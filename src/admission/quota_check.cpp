@@ -82,12 +82,10 @@ void explain(Faults& faults, const QuotaShortfall& shortfall, const Origins& ori
   faults.explain(fmt::format("it needs {} of {}; {} {} has {} of {} left", shortfall.requested.text(),
                              shortfall.resource, info(shortfall.kind).name, shortfall.quota.name, left.text(),
                              shortfall.hard.text()));
-  const std::string side =
-      fmt::format("{} {}", bare_resource(shortfall.resource),
-                  shortfall.resource.view().starts_with("limits.") ? "limit" : "request");
-  for (std::string& sentence : origins.explain_all(bare_resource(shortfall.resource))) {
-    if (sentence.find(": " + side) != std::string::npos) faults.explain(std::move(sentence));
-  }
+  const auto side = shortfall.resource.view().starts_with("limits.") ? ResourceField::Side::Limit
+                                                                     : ResourceField::Side::Request;
+  for (std::string& sentence : origins.explain_all(bare_resource(shortfall.resource), side))
+    faults.explain(std::move(sentence));
 }
 
 // The message quotes the first quota that is exceeded. The rest tells of all, since all must be met.

@@ -42,6 +42,7 @@ struct Refusal {
   std::vector<QuotaShortfall> shortfalls;
   // Those whose own resources are refused, whatever the rest of the pod is like.
   std::vector<Symbol> containers;
+  bool of_deployer = false;  // and not of one of the workload's own pods
 
   // Whether the same object may be taken later with no change to the namespace's rules: once quota is free,
   // or an object that it names has been created.

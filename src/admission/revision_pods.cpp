@@ -106,7 +106,7 @@ std::optional<NewPod> Revision::deployer() const {
   pod.node_name = {};
   set_label(pod, "openshift.io/deployer-pod-for.name", owner().meta.name.view());
   pod.spec = source->spec;
-  return NewPod{std::make_shared<Pod>(std::move(pod)), source, name, {}};
+  return NewPod{std::make_shared<Pod>(std::move(pod)), source, name, {}, true};
 }
 
 Interned<PodSpec> tied_to(const Interned<PodSpec>& spec, const Symbol& node) {

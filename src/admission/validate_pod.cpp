@@ -31,9 +31,8 @@ void check_host_ports(Faults& faults, const FieldPath& path, const PodSpec& spec
                        "must match `containerPort` when `hostNetwork` is true");
       port.container_port = 0;
       if (!held.insert(port).second) {
-        const std::string text = port.text();
-        faults.add(fmt::format(R"({}: Duplicate value: "{}/{}/{}")", at, text.substr(0, text.find(' ')),
-                               port.host_ip, port.host_port));
+        faults.add(fmt::format(R"({}: Duplicate value: "{}/{}/{}")", at, port.protocol_name(), port.host_ip,
+                               port.host_port));
       }
     }
   }

@@ -7,7 +7,6 @@
 #include "analysis/mistakes.h"
 #include "analysis/node_ranking.h"
 #include "analysis/unjudged.h"
-#include "api/pod_requests.h"
 #include "base/format.h"
 #include "base/text.h"
 
@@ -110,8 +109,9 @@ class Reader {
     const Progress& progress = play_.progress(index);
     CheckedWorkload workload{standing_of(progress), manifest.object, manifest.source};
     for (const std::string& warning : progress.warnings) warn(workload, "Rollout", warning);
-    if (workload.pending_pod) explain_pending(workload);
-    if (progress.sample) read_admission(workload, *progress.sample);
+    const std::vector<Symbol> shortages =
+        workload.pending_pod ? explain_pending(workload) : std::vector<Symbol>();
+    if (progress.sample) read_admission(workload, *progress.sample, shortages);
     note_unjudged(workload, progress);
     if (const MissingPods* stall = lookup(stalls_, subject_of(*manifest.object)))
       note_stall(workload, *stall, progress);
@@ -147,26 +147,29 @@ class Reader {
     return stall.cannot_create && std::ranges::any_of(stall.hooks, is_gone);
   }
 
-  void explain_pending(CheckedWorkload& workload) {
+  // Returns the resources that nodes are short of, by name.
+  std::vector<Symbol> explain_pending(CheckedWorkload& workload) {
     Engine* engine = play_.schedulers().find(*workload.pending_pod);
-    if (engine == nullptr) return;
+    if (engine == nullptr) return {};
     const Explanation explanation = engine->explain(workload.pending_pod);
     const std::optional<Failure>& failure = explanation.decision.failure;
-    if (failure && !failure->gated && !failure->before_filtering)
-      workload.details = nearest_misses(explanation);
+    if (!failure || failure->gated || failure->before_filtering) return {};
+    workload.details = nearest_misses(explanation);
+    std::set<Symbol> shortages;
+    for (const Tally* tally : {&failure->rejections, &failure->preemption.obstacles})
+      std::ranges::copy(tally->shortages(), std::inserter(shortages, shortages.end()));
+    return {shortages.begin(), shortages.end()};
   }
 
-  void read_admission(CheckedWorkload& workload, const NewPod& sample) {
+  void read_admission(CheckedWorkload& workload, const NewPod& sample, std::span<const Symbol> shortages) {
     const Caveats caveats = caveats_of(scene_.cluster(), scene_.settings(), sample);
     add_new(checked_.not_judged, caveats.not_judged);
     for (const std::string& warning : caveats.warnings) warn(workload, "PodSecurity", warning);
 
     const Admission admission = admit_pod(scene_.cluster(), scene_.settings(), sample);
     if (workload.pending_pod) {
-      for (const auto& [name, amount] : pod_requests(*admission.pod->spec)) {
-        if (workload.pending_message.find("Insufficient " + name.str()) != std::string::npos)
-          std::ranges::move(admission.origins.explain_all(name), std::back_inserter(workload.details));
-      }
+      for (const Symbol& name : shortages)
+        std::ranges::move(admission.origins.explain_all(name), std::back_inserter(workload.details));
       std::ranges::copy(admission.origins.notes(), std::back_inserter(workload.details));
     }
     // Its pods may all run, or it may want none now.

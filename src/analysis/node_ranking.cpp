@@ -14,12 +14,11 @@ double distance(const NodeVerdict* node) {
 }
 
 // Reasons without degrees are alike only if their facts are: two different taints make two groups.
-std::string likeness(const NodeVerdict& node) {
+std::string group_key(const NodeVerdict& node) {
   std::string key;
   for (const ExplainedReason& each : node.reasons) {
     const bool by_facts = each.detail.distance >= 1 && !each.reason.preemption_may_help() &&
-                          each.reason.subject.empty() &&
-                          each.detail.text.find(node.name.view()) == std::string::npos;
+                          each.reason.subject.empty() && !each.detail.quotes_own_name;
     key += each.reason.message() + (by_facts ? each.detail.text : "") + '\n';
   }
   return key;
@@ -36,7 +35,7 @@ std::vector<NodeGroup> group_misses(const Explanation& explanation) {
   std::vector<NodeGroup> groups;
   Map<std::string, size_t> positions;
   for (const NodeVerdict* node : misses) {
-    const auto [entry, added] = positions.try_emplace(likeness(*node), groups.size());
+    const auto [entry, added] = positions.try_emplace(group_key(*node), groups.size());
     if (added) groups.emplace_back();
     groups[entry->second].nodes.push_back(node);
   }

@@ -154,8 +154,7 @@ Knobs resource_knobs(const Manifest& manifest, const Path& spec, const Trouble& 
     }
   }
   if (!value_at(root, spec / "resources").is_null()) add(spec / "resources", "the pod", {});
-  if (manifest.object->kind == Kind::DeploymentConfig && trouble.refusal &&
-      trouble.refusal->message.find("-deploy\"") != std::string::npos) {
+  if (trouble.refusal && trouble.refusal->of_deployer) {
     add({"spec", "strategy", "resources"}, "the deployer pod", trouble.limits);
   }
   return knobs;

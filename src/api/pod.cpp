@@ -18,9 +18,12 @@ std::span<const std::string_view> spellings(PreemptionPolicy /*policy*/) {
   return kNames;
 }
 
+std::string_view ContainerPort::protocol_name() const {
+  return spellings(protocol)[static_cast<size_t>(protocol)];
+}
+
 std::string ContainerPort::text() const {
-  return fmt::format("{} {}{}{}", spellings(protocol)[static_cast<size_t>(protocol)], host_ip,
-                     host_ip.empty() ? "" : ":", host_port);
+  return fmt::format("{} {}{}{}", protocol_name(), host_ip, host_ip.empty() ? "" : ":", host_port);
 }
 
 std::vector<ContainerPort> host_ports(const PodSpec& spec) {

@@ -19,6 +19,7 @@ struct ContainerPort {
   Protocol protocol = Protocol::Tcp;
   Symbol host_ip;
 
+  std::string_view protocol_name() const;
   // "TCP 80", or "TCP 10.0.0.1:80", of the host's side.
   std::string text() const;
   bool operator==(const ContainerPort&) const = default;

@@ -12,6 +12,10 @@ std::string Error::text() const {
   return place.empty() ? cause : place + ": " + cause;
 }
 
+Error syntax_error(std::string_view format, std::string_view cause, int line) {
+  return {"invalid " + std::string(format) + ": " + std::string(cause), {{}, line}, true};
+}
+
 tl::unexpected<Error> fail(std::string cause, Source source) {
   return fail(Error{std::move(cause), std::move(source)});
 }

@@ -19,10 +19,14 @@ struct Source {
 struct Error {
   std::string cause;
   Source source;
+  bool of_syntax = false;  // the text is not in the format that was tried
 
   // "file:line: cause".
   std::string text() const;
 };
+
+// "invalid YAML: cause".
+Error syntax_error(std::string_view format, std::string_view cause, int line = 0);
 
 template <class T = void>
 using Result = tl::expected<T, Error>;

@@ -28,7 +28,13 @@ struct Detail {
   std::string text;
   // From just above 0 for a near miss, to 1 for a rule that has no degrees.
   double distance = 1;
+  // Whether the text quotes a label that holds the node's own name, and so differs for nodes that are alike.
+  bool quotes_own_name = false;
 };
+
+inline bool holds_name(const Symbol& label, const Symbol& node) {
+  return label.view().find(node.view()) != std::string_view::npos;
+}
 
 class Filter {
  public:

@@ -32,7 +32,7 @@ Result<> read_either(TextStream& text, const ReadOptions& options, DocumentSink&
   const std::optional<NotJson>& rest = *json;
   if (!rest) return {};
   Result<> yaml = read_yaml(text, rest->line, options, sink);
-  if (!yaml && rest->error && yaml.error().cause.starts_with("invalid YAML")) return fail(*rest->error);
+  if (!yaml && rest->error && yaml.error().of_syntax) return fail(*rest->error);
   return yaml;
 }
 

@@ -105,10 +105,9 @@ struct JsonParser::State {
     for (const auto& [scalar, line] : tokens.scalars) {
       if (parse_padded(scalar).error() == simdjson::SUCCESS) continue;
       if (tokens.fault && scalar.end() == text.end()) break;  // cut short in the middle of a word
-      return {"invalid JSON: " + std::string(fault_of_scalar(scalar)), {{}, line}};
+      return syntax_error("JSON", fault_of_scalar(scalar), line);
     }
-    return tokens.fault.value_or(
-        Error{"invalid JSON: " + std::string(simdjson::error_message(code)), {{}, first_line}});
+    return tokens.fault.value_or(syntax_error("JSON", simdjson::error_message(code), first_line));
   }
 
   DuplicateKeys duplicates = DuplicateKeys::KeepLast;

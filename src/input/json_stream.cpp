@@ -1,6 +1,7 @@
 #include "input/json_stream.h"
 
 #include <fmt/core.h>
+#include <utility>
 
 #include "base/text.h"
 #include "input/json.h"
@@ -13,8 +14,6 @@ namespace berth {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-constexpr const char* kNoCommaAfterItem = "invalid JSON: expected ',' or ']'";
-constexpr const char* kNoItem = "invalid JSON: expected an object in \"items\"";
 constexpr std::string_view kSpace = " \t\r\n";
 
 // Whether text that ends in a '[' opens the value of the key "items".
@@ -101,19 +100,24 @@ class Splitter {
     const Result<Value> root =
         parse_with_lines(opening + std::string(text_.window().substr(0, brackets.offset())), first_line);
     if (!root)
-      return leave_to_yaml(opening,
-                           {root.error().cause, {{}, root.error().source.line + line_ - items_line}});
+      return leave_to_yaml(
+          opening,
+          {root.error().cause, {{}, root.error().source.line + line_ - items_line}, root.error().of_syntax});
     consume(brackets.offset());
     if (auto taken = sink_.document(*root, first_line); !taken) return fail(taken.error());
     return std::nullopt;
   }
 
+  Result<> stop_between_items(std::string_view cause) {
+    stopped_between_items_ = true;
+    return fail(syntax_error("JSON", cause, line_));
+  }
+
   // The rest of a List may have a trailing comma or a comment. It gets the List's opening back.
   Result<std::optional<NotJson>> leave_to_yaml(std::string_view opening, Error error) {
-    const bool is_between_items = error.cause == kNoCommaAfterItem || error.cause == kNoItem;
-    const bool may_be_yaml = is_between_items
+    const bool may_be_yaml = std::exchange(stopped_between_items_, false)
                                  ? text_.window().starts_with('#') || text_.window().starts_with(']')
-                                 : error.cause.starts_with("invalid JSON");
+                                 : error.of_syntax;
     if (!may_be_yaml) return fail(std::move(error));
     text_.unread(opening);
     return NotJson{line_ - count_lines(opening), std::move(error)};
@@ -124,12 +128,12 @@ class Splitter {
     Result<char> next = peek();
     if (next && *next == ']') return {};
     while (next) {
-      if (*next != '{') return fail(kNoItem, {{}, line_});
+      if (*next != '{') return stop_between_items(R"(expected an object in "items")");
       if (auto read = ordinary_items().and_then([this] { return item(); }); !read) return read;
       next = peek();
       if (!next) break;
       if (*next == ']') return {};
-      if (*next != ',') return fail(kNoCommaAfterItem, {{}, line_});
+      if (*next != ',') return stop_between_items("expected ',' or ']'");
       consume(1);
       next = peek();
     }
@@ -212,7 +216,7 @@ class Splitter {
   Result<char> peek() {
     const Result<size_t> start = find_content(0);
     if (!start) return fail(start.error());
-    if (*start == kNone) return fail("invalid JSON: the text ends too soon; is it cut short?", {{}, line_});
+    if (*start == kNone) return fail(syntax_error("JSON", "the text ends too soon; is it cut short?", line_));
     consume(*start);
     return text_.window().front();
   }
@@ -224,6 +228,7 @@ class Splitter {
   }
 
   TextStream& text_;
+  bool stopped_between_items_ = false;
   const ReadOptions& options_;
   DocumentSink& sink_;
   JsonParser parser_;

@@ -87,7 +87,7 @@ class Scanner {
 
   bool stop(std::string_view cause) {
     const std::string_view remedy = rest_.starts_with("//") ? remedy_for_line("//") : "";
-    tokens_.fault = Error{fmt::format("invalid JSON: {}{}", cause, remedy), {{}, line_}};
+    tokens_.fault = syntax_error("JSON", fmt::format("{}{}", cause, remedy), line_);
     return false;
   }
 

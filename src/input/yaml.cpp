@@ -37,7 +37,7 @@ Result<std::optional<Scalar>> resolve(const YamlEvent& scalar) {
   if (type == "binary") return binary_text(scalar.text);
   if (type != "int" && type != "float" && type != "bool" && type != "null") return std::nullopt;
   if (std::optional<Scalar> typed = resolve_plain_scalar(scalar.text)) return typed;
-  return fail("invalid YAML: the value is not what its tag says; remove the tag");
+  return fail(syntax_error("YAML", "the value is not what its tag says; remove the tag"));
 }
 
 // For the refusal of the last object, which may lack what it is refused for.
@@ -84,6 +84,10 @@ class Reader {
 
  private:
   const YamlEvent& event() const { return events_.current(); }
+  tl::unexpected<Error> refuse(Error error) const {
+    error.source = {{}, event().line};
+    return fail(std::move(error));
+  }
   tl::unexpected<Error> refuse(std::string cause) const { return fail(std::move(cause), {{}, event().line}); }
 
   Result<> object(Document& document, int depth) {
@@ -107,12 +111,12 @@ class Reader {
     Result<> read = event().type == EventType::Scalar ? scalar(place) : collection(place);
     if (!read || anchor.empty()) return read;
     read = anchors_.define(anchor, Value(&place.document->slots()[start]), events_.bytes_read());
-    return read ? read : refuse(read.error().cause);
+    return read ? read : refuse(read.error());
   }
 
   Result<> alias(const Place& place) {
     const Result<Value> anchored = anchors_.expand(event().anchor, place.depth, events_.bytes_read());
-    if (!anchored) return refuse(anchored.error().cause);
+    if (!anchored) return refuse(anchored.error());
     const size_t start = place.document->slots().size();
     place.document->copy(*anchored, place.key);
     place.document->slots()[start].line = place.line;
@@ -124,7 +128,7 @@ class Reader {
       return refuse("Kubernetes has no .inf or .nan; quote it if it is text");
     }
     const Result<std::optional<Scalar>> resolved = resolve(event());
-    if (!resolved) return refuse(resolved.error().cause);
+    if (!resolved) return refuse(resolved.error());
     const std::optional<Scalar>& typed = *resolved;
     const std::string_view text = place.document->store(typed ? typed->text : event().text);
     place.document->add(typed ? typed->kind : Value::Kind::String, place.key, text, place.line);
@@ -133,7 +137,7 @@ class Reader {
 
   Result<> collection(const Place& place) {
     if (place.depth >= kMaxNesting) {
-      return refuse(fmt::format("invalid YAML: it is nested more than {} deep", kMaxNesting));
+      return refuse(syntax_error("YAML", fmt::format("it is nested more than {} deep", kMaxNesting)));
     }
     const bool is_map = event().type == EventType::Map;
     Document& document = *place.document;
@@ -165,7 +169,8 @@ class Reader {
   // Read as a value, so that it may be an alias or have an anchor, then taken out again.
   Result<std::string_view> key(const Place& place) {
     if (event().type == EventType::Map || event().type == EventType::List) {
-      return refuse("invalid YAML: a key is not text; is this a template that has not been rendered?");
+      return refuse(
+          syntax_error("YAML", "a key is not text; is this a template that has not been rendered?"));
     }
     if (event().plain && starts_invisibly(event().text))
       return refuse(fmt::format("a key starts with an invisible character{}", remedy_for_line(event().text)));
@@ -174,7 +179,7 @@ class Reader {
     if (auto read = value(place); !read) return fail(read.error());
     const Value::Slot slot = slots[start];
     if (slot.kind == Value::Kind::Null || slot.kind == Value::Kind::Map || slot.kind == Value::Kind::List) {
-      return refuse("invalid YAML: a key is not text; put it in quotes");
+      return refuse(syntax_error("YAML", "a key is not text; put it in quotes"));
     }
     slots.pop_back();
     return slot.text;
@@ -189,7 +194,7 @@ class Reader {
     // Each merge around this one copies it again.
     if (auto counted = is_nested ? anchors_.count_copy(merged.root(), events_.bytes_read()) : Result<>();
         !counted)
-      return refuse(counted.error().cause);
+      return refuse(counted.error());
     std::vector<Value> maps;
     if (merged.root().is_list()) {
       for (const Value item : merged.root()) maps.push_back(item);
@@ -198,7 +203,7 @@ class Reader {
     }
     for (; !maps.empty(); maps.pop_back()) {
       if (!maps.back().is_map())
-        return fail("invalid YAML: << takes a map or a list of maps", {{}, place.line});
+        return fail(syntax_error("YAML", "<< takes a map or a list of maps", place.line));
       for (const Value entry : maps.back()) place.document->copy(entry, entry.key());
     }
     return {};

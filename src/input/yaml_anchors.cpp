@@ -35,11 +35,11 @@ Result<> YamlAnchors::define(const std::string& name, Value value, size_t bytes_
 Result<Value> YamlAnchors::expand(std::string_view name, int depth, size_t bytes_read) {
   const auto found = values_.find(name);
   if (found == values_.end()) {
-    return fail("invalid YAML: an alias has no anchor before it; quote a value that starts with *");
+    return fail(syntax_error("YAML", "an alias has no anchor before it; quote a value that starts with *"));
   }
   const Anchored& anchored = found->second;
   if (depth + anchored.height > kMaxNesting) {
-    return fail(fmt::format("invalid YAML: it is nested more than {} deep", kMaxNesting));
+    return fail(syntax_error("YAML", fmt::format("it is nested more than {} deep", kMaxNesting)));
   }
   if (auto charged = charge(anchored.bytes, bytes_read); !charged) return fail(charged.error());
   return anchored.document.root();

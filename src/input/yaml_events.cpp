@@ -194,17 +194,18 @@ Error YamlEvents::State::error() const {
     const std::string_view seen = recent;
     const size_t offset =
         std::min(parser.problem_offset - (bytes_read - parser_start - seen.size()), seen.size());
-    return {fmt::format("invalid YAML: {}{}", problem, remedy_for_character(seen.substr(offset))),
-            {{}, recent_first_line + count_lines(seen.substr(0, offset))}};
+    return syntax_error("YAML", fmt::format("{}{}", problem, remedy_for_character(seen.substr(offset))),
+                        recent_first_line + count_lines(seen.substr(0, offset)));
   }
   // These two are noticed long after the line that is at fault.
   const bool late = problem == kNoQuote || problem == kNoColon;
   const yaml_mark_t& mark = late ? parser.context_mark : parser.problem_mark;
   // The end of the text counts as its last line.
   const int line = std::min(first_line + static_cast<int>(mark.line), can_start_anew ? last_line() : INT_MAX);
-  return {fmt::format("invalid YAML: {}{}", problem,
-                      remedy(problem, recent_line(1), recent_line(line), recent_line(line - 1))),
-          {{}, line}};
+  return syntax_error(
+      "YAML",
+      fmt::format("{}{}", problem, remedy(problem, recent_line(1), recent_line(line), recent_line(line - 1))),
+      line);
 }
 
 void YamlEvents::State::start(int line) {

@@ -89,8 +89,11 @@ class InterPodAffinityFilter : public Filter {
       const Summed& term = *unmet_affinity(node, imagined(node, overlay));
       if (!term.has_key(node))
         return {fmt::format("has no label {}, which the pod's affinity needs", term.key)};
-      return {
-          fmt::format("is in {}, which has no pod matching {}", domain_text(term, node), term.query->text())};
+      const Topology& topology = term.counts->topology();
+      return {.text = fmt::format("is in {}, which has no pod matching {}", domain_text(term, node),
+                                  term.query->text()),
+              .quotes_own_name =
+                  holds_name(topology.value(topology.domain_of(node)), cluster_.nodes().name(node))};
     }
     if (reason.code == &kAntiAffinity) {
       const Summed& term = *broken_anti_affinity(node, imagined(node, overlay));

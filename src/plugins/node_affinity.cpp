@@ -38,24 +38,27 @@ std::optional<std::vector<Symbol>> named_nodes(const NodeSelector& selector) {
   return names;
 }
 
-// "zone=a (it has b)" for the first requirement that the node fails, or nothing.
-std::string unmet(const std::vector<Requirement>& requirements, const Node& node) {
+// "zone=a (it has b)" for the first requirement that the node fails, or no text.
+Detail unmet(const std::vector<Requirement>& requirements, const Node& node) {
   for (const Requirement& requirement : requirements) {
     const Symbol* value = node.meta.labels->find(requirement.key);
     if (requirement.accepts(value)) continue;
-    return fmt::format("{} (it has {})", requirement.text(),
-                       value != nullptr ? "\"" + value->str() + "\"" : "no such label");
+    return {.text = fmt::format("{} (it has {})", requirement.text(),
+                                value != nullptr ? "\"" + value->str() + "\"" : "no such label"),
+            .quotes_own_name = value != nullptr && holds_name(*value, node.meta.name)};
   }
   return {};
 }
 
-std::string unmet(const NodeSelector& selector, const Node& node) {
+Detail unmet(const NodeSelector& selector, const Node& node) {
   std::vector<std::string> terms;
+  bool quotes_own_name = false;
   for (const NodeSelectorTerm& term : selector.terms) {
-    const std::string label = unmet(term.expressions, node);
-    terms.push_back(label.empty() ? term.text() : label);
+    const Detail label = unmet(term.expressions, node);
+    terms.push_back(label.text.empty() ? term.text() : label.text);
+    quotes_own_name |= label.quotes_own_name;
   }
-  return terms.empty() ? "with no terms" : join(terms, " or ");
+  return {.text = terms.empty() ? "with no terms" : join(terms, " or "), .quotes_own_name = quotes_own_name};
 }
 
 class NodeAffinityFilter : public Filter {
@@ -95,10 +98,13 @@ class NodeAffinityFilter : public Filter {
     const Node& node = cluster_.nodes()[id];
     const bool enforced = reason.code == &kEnforced;
     const PodSpec& spec = enforced ? enforced_ : *spec_;
-    const std::string label = unmet(Selector::of(*spec.node_selector).requirements, node);
-    if (!label.empty()) return {"fails nodeSelector " + label};
-    return {fmt::format("fails {} {}", enforced ? "the scheduler's addedAffinity" : "node affinity",
-                        unmet(spec.node_affinity->required.value_or(NodeSelector()), node))};
+    Detail detail = unmet(Selector::of(*spec.node_selector).requirements, node);
+    const std::string_view rule = !detail.text.empty() ? "nodeSelector"
+                                  : enforced           ? "the scheduler's addedAffinity"
+                                                       : "node affinity";
+    if (detail.text.empty()) detail = unmet(spec.node_affinity->required.value_or(NodeSelector()), node);
+    detail.text = fmt::format("fails {} {}", rule, detail.text);
+    return detail;
   }
 
  private:

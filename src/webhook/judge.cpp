@@ -78,9 +78,8 @@ class Judge {
     if (refusal.cause == Refusal::Cause::PodSecurity && !rules_.no_pod_security_exemptions)
       return "the API server exempts them from Pod Security";
     for (const NotJudged& each : caveats_of(cluster, scene_.settings(), pod).not_judged) {
-      const std::string name = each.subject.substr(each.subject.find('/') + 1);
-      const bool ignored = each.subject.starts_with("Mutating") &&
-                           std::ranges::find(rules_.ignored_mutators, name) != rules_.ignored_mutators.end();
+      const bool ignored =
+          !each.hook.empty() && std::ranges::count(rules_.ignored_mutators, each.hook.view()) > 0;
       if (each.may_mutate && !ignored) return fmt::format("{} changes that ({})", each.subject, each.reason);
     }
     return {};
