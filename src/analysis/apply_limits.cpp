@@ -68,7 +68,7 @@ class MadeObjects {
     }
     if (orders.empty()) return {};
     for (const NodeOrder& order : orders)
-      pods_ += order.count * std::ssize(node_bound_pods(cluster_, order.model->meta.name));
+      pods_ += order.count * std::ssize(NodeTemplate::like(cluster_, *order.model).pods);
     for (const WorkloadPtr& set : unapplied_daemon_sets(cluster_, manifests)) {
       if (!is_past()) add(*set, daemon_pods_(set, false));
     }

@@ -2,30 +2,10 @@
 
 #include "admission/new_pod.h"
 #include "analysis/displacement.h"
-#include "analysis/passing_taints.h"
 #include "base/format.h"
 
 namespace berth {
 namespace {
-
-NodePtr node_like(const Node& model, const Symbol& name) {
-  const auto node = std::make_shared<Node>();
-  const Symbol host = model.meta.labels->get(kHostnameLabel);
-  node->kind = Kind::Node;
-  node->meta.name = name;
-  // Storage drivers repeat the host's name under keys of their own.
-  node->meta.labels = model.meta.labels.edited([&](Labels& labels) {
-    for (const auto& [key, value] : *model.meta.labels) {
-      const bool names_host = key.view().ends_with("node") || key.view().ends_with("name");
-      if (names_host && !value.empty() && (value == host || value == model.meta.name)) labels[key] = name;
-    }
-  });
-  std::ranges::remove_copy_if(model.taints, std::back_inserter(node->taints), is_passing_taint);
-  node->allocatable = model.allocatable;
-  node->conditions =
-      node->conditions.edited([](Labels& conditions) { conditions[Symbol("Ready")] = Symbol("True"); });
-  return node;
-}
 
 void note_daemon_pod(DaemonPods& pods, const PodPtr& pod, const tl::expected<ReplicaPtr, Refusal>& created) {
   if (created) return pods.created.push_back(*created);
@@ -47,7 +27,8 @@ PodPtr tied_copy(const Pod& pod, const Symbol& node) {
 }
 
 void copy_node_bound_pods(Stage& stage, const NewNode& node, DaemonPods& pods) {
-  for (const PodPtr& pod : node_bound_pods(stage.cluster(), node.model)) {
+  for (const PodPtr& pod : node.from->pods) {
+    if (controller_of(stage.cluster(), *pod)) continue;
     const PodPtr copy = tied_copy(*pod, node.name);
     note_daemon_pod(pods, copy, stage.create_copy(copy));
   }
@@ -68,29 +49,14 @@ std::vector<WorkloadPtr> unapplied_daemon_sets(const Cluster& cluster, std::span
   return sets;
 }
 
-std::vector<PodPtr> node_bound_pods(const Cluster& cluster, const Symbol& model) {
-  const NodeId node = cluster.nodes().find(model);
-  if (node == kNoNode) return {};
-  std::vector<PodPtr> pods = pods_on(cluster, {&node, 1});
-  std::erase_if(pods, [&](const PodPtr& pod) {
-    return !is_node_bound(*pod) || pod->meta.terminating || controller_of(cluster, *pod);
-  });
-  return pods;
-}
-
 std::vector<NewNode> add_nodes(Cluster& cluster, const NodeOrder& order) {
-  const Symbol& model = order.model->meta.name;
-  const auto limits = as<CSINode>(cluster.objects().find(Kind::CSINode, {{}, model}));
+  const auto from = std::make_shared<const NodeTemplate>(NodeTemplate::like(cluster, *order.model));
   std::vector<NewNode> added;
   for (int number = 1; std::ssize(added) < order.count; ++number) {
-    const Symbol name(fmt::format("{}-new-{}", model, number));
+    const Symbol name(fmt::format("{}-new-{}", order.model->meta.name, number));
     if (cluster.nodes().find(name) != kNoNode) continue;
-    cluster.put(node_like(*order.model, name));
-    added.push_back({name, model});
-    if (!limits) continue;
-    const auto own_limits = std::make_shared<CSINode>(*limits);
-    own_limits->meta.name = name;
-    cluster.put(own_limits);
+    from->add_to(cluster, name);
+    added.push_back({name, from});
   }
   return added;
 }

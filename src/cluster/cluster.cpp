@@ -1,5 +1,7 @@
 #include "cluster/cluster.h"
 
+#include <cassert>
+
 namespace berth {
 namespace {
 
@@ -40,8 +42,10 @@ Cluster::Transaction::Transaction(Cluster& cluster) : cluster_(cluster), start_(
 
 // The inverses are applied as new changes, so versions only rise and caches stay right.
 Cluster::Transaction::~Transaction() {
+  assert(cluster_.transactions_ > 0 && cluster_.undo_.size() >= start_);
   const int outer = std::exchange(cluster_.transactions_, 0) - 1;
-  for (; cluster_.undo_.size() > start_; cluster_.undo_.pop_back()) cluster_.undo_.back()();
+  for (; !committed_ && cluster_.undo_.size() > start_; cluster_.undo_.pop_back()) cluster_.undo_.back()();
+  if (outer == 0) cluster_.undo_.clear();
   cluster_.transactions_ = outer;
 }
 

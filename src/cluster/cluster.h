@@ -24,7 +24,8 @@ struct Nomination {
 
 class Cluster {
  public:
-  // Undoes, when it ends, every change made since it began, but for the time. Transactions may nest.
+  // Undoes, when it ends, every change made since it began, but for the time; unless it was committed.
+  // Transactions may nest, and end in the reverse order.
   class Transaction {
    public:
     explicit Transaction(Cluster& cluster);
@@ -32,9 +33,13 @@ class Cluster {
     Transaction& operator=(const Transaction&) = delete;
     ~Transaction();
 
+    // Keeps the changes when it ends. A transaction further out can still undo them.
+    void commit() { committed_ = true; }
+
    private:
     Cluster& cluster_;
     size_t start_;
+    bool committed_ = false;
   };
 
   Cluster();

@@ -81,5 +81,23 @@ TEST(Cluster, HoldsBoundedMemoryUnderEverNewNames) {
   EXPECT_LT(churn(2500, 7500), warm + 4000);
 }
 
+TEST(Transaction, KeepsWhatItCommitsUnlessOneFurtherOutUndoesIt) {
+  World world(node_yaml("a"));
+  Cluster& cluster = world.cluster();
+  const auto place_and_commit = [&](const char* pod) {
+    Cluster::Transaction inner(cluster);
+    world.put(pod_yaml(pod, {.node = "a"}));
+    inner.commit();
+  };
+  place_and_commit("kept");
+  {
+    const Cluster::Transaction outer(cluster);
+    place_and_commit("undone");
+    EXPECT_EQ(cluster.pods().size(), 2);
+  }
+  EXPECT_EQ(cluster.pods().size(), 1);
+  EXPECT_NE(cluster.pods().find({Symbol("default"), Symbol("kept")}), nullptr);
+}
+
 }  // namespace
 }  // namespace berth

@@ -91,13 +91,16 @@ class Leveller {
     }
     tl::expected<SafeEviction, EvictionRisk> eviction = judge_.judge(pod);
     const PodPtr successor = eviction ? eviction->replacement : successor_copy(survey_.cluster, *pod);
-    const std::optional<Placement> placement = better_place(*engine, pod, successor, pile.node);
+    Cluster::Transaction trial(survey_.cluster);
+    survey_.cluster.erase(Kind::Pod, pod->meta.key());
+    const std::optional<Placement> placement = better_place(*engine, successor, pile.node);
     if (!eviction) {
       ++pile.unsafe[eviction.error()];
       if (placement) ++pile.unsafe_but_placeable;
     } else if (placement) {
       remove_pod(survey_.cluster, pod, RemovalCause::Eviction);
       survey_.cluster.assume(*placement);
+      trial.commit();
       --counts_[pile.node];
       ++counts_[nodes_.find(placement->node)];
       pile.finding.moves.push_back({pod, placement->node, std::move(eviction->caveat)});
@@ -156,12 +159,9 @@ class Leveller {
     return pods;
   }
 
-  // Where the scheduler would put the pod's successor. Nothing if that is no better than where the pod is.
-  std::optional<Placement> better_place(Engine& engine, const PodPtr& pod, const PodPtr& successor,
-                                        NodeId from) {
+  // Where the scheduler would put a pod's successor. Nothing if that is no better than where the pod was.
+  std::optional<Placement> better_place(Engine& engine, const PodPtr& successor, NodeId from) {
     if (!successor->node_name.empty()) return std::nullopt;
-    const Cluster::Transaction transaction(survey_.cluster);
-    survey_.cluster.erase(Kind::Pod, pod->meta.key());
     Decision decision = engine.decide(successor);
     const NodeId to = decision.failure ? from : nodes_.find(decision.placement.node);
     if (to == from || !is_better(to, from)) return std::nullopt;

@@ -1,0 +1,23 @@
+// What a new node would be: all of it but its name.
+#pragma once
+
+#include "cluster/cluster.h"
+
+namespace berth {
+
+struct NodeTemplate {
+  Interned<Labels> labels;
+  std::vector<Symbol> name_labels;  // the keys whose value is the node's own name
+  std::vector<Taint> taints;
+  ResourceList allocatable;
+  std::shared_ptr<const CSINode> volume_limits;  // may be null
+  // Those that it gets a copy of: mirror pods, and the pods of DaemonSets that the input lacks.
+  std::vector<PodPtr> pods;
+
+  // A healthy node like the model, which need not be in the cluster, with no images.
+  static NodeTemplate like(const Cluster& cluster, const Node& model);
+  // Puts in the node, without its pods. The name must be free.
+  void add_to(Cluster& cluster, const Symbol& name) const;
+};
+
+}  // namespace berth
