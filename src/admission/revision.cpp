@@ -51,10 +51,12 @@ bool is_numbered(std::string_view name, const Workload& after) {
 bool adopts(const Workload& workload, const Pod& pod) {
   if (!workload.selector || workload.selector->empty() || !workload.selector->matches(*pod.meta.labels))
     return false;
-  if (workload.kind == Kind::StatefulSet) return is_numbered(pod.meta.name.view(), workload);
-  if (workload.kind == Kind::DeploymentConfig)
+  if (controller_type(workload.kind) == ControllerType::StatefulSet)
+    return is_numbered(pod.meta.name.view(), workload);
+  if (controller_type(workload.kind) == ControllerType::DeploymentConfig)
     return pod.meta.labels->get("deploymentconfig") == workload.meta.name;
-  return workload.kind != Kind::Deployment || pod.meta.labels->contains(kTemplateHash);
+  return controller_type(workload.kind) != ControllerType::Deployment ||
+         pod.meta.labels->contains(kTemplateHash);
 }
 
 }  // namespace
@@ -65,12 +67,12 @@ Revision::Revision(const Cluster& cluster, WorkloadPtr workload)
       changes_template_(stored_ && !same_template(workload_->pod, stored_->pod)),
       labels_(workload_->pod.labels),
       spec_(workload_->pod.spec) {
-  const Kind kind = workload_->kind;
-  if (kind == Kind::Deployment) plan_replica_set(cluster);
-  if (kind == Kind::DeploymentConfig) plan_replication_controller(cluster);
-  if (kind == Kind::StatefulSet) plan_stateful_set();
-  if (kind == Kind::DaemonSet) plan_daemon_set();
-  if (kind == Kind::Job || kind == Kind::CronJob) plan_job();
+  const ControllerType type = controller_type(workload_->kind);
+  if (type == ControllerType::Deployment) plan_replica_set(cluster);
+  if (type == ControllerType::DeploymentConfig) plan_replication_controller(cluster);
+  if (type == ControllerType::StatefulSet) plan_stateful_set();
+  if (type == ControllerType::DaemonSet) plan_daemon_set();
+  if (type == ControllerType::Job || type == ControllerType::CronJob) plan_job();
 }
 
 std::string Revision::hash() const {
@@ -177,7 +179,7 @@ void Revision::plan_daemon_set() {
 
 void Revision::plan_job() {
   // A CronJob names its Job after the minute in which it starts, which has eight digits.
-  const bool scheduled = workload_->kind == Kind::CronJob;
+  const bool scheduled = controller_type(workload_->kind) == ControllerType::CronJob;
   const std::string name = workload_->meta.name.str() + (scheduled ? "-00000000" : "");
   if (!workload_->job.manual_selector) {
     const std::string uid = !scheduled && stored_ && !stored_->meta.uid.empty() ? stored_->meta.uid : hash();
@@ -193,12 +195,15 @@ void Revision::plan_job() {
 
 int32_t Revision::replicas() const {
   const Workload& workload = *workload_;
-  const int32_t kind_default = workload.kind == Kind::DeploymentConfig ? 0 : 1;
+  const int32_t kind_default = workload_info(workload.kind).pods.default_count;
   const int32_t count = std::max(
       workload.replicas.value_or(stored_ ? stored_->replicas.value_or(kind_default) : kind_default), 0);
-  if (workload.kind != Kind::Job && workload.kind != Kind::CronJob) return count;
+  if (controller_type(workload.kind) != ControllerType::Job &&
+      controller_type(workload.kind) != ControllerType::CronJob)
+    return count;
   const JobTerms progress = stored_ ? stored_->job : JobTerms();
-  if (progress.finished || (workload.paused && workload.kind == Kind::Job)) return 0;
+  if (progress.finished || (workload.paused && controller_type(workload.kind) == ControllerType::Job))
+    return 0;
   if (!workload.job.completions) return count;
   return static_cast<int32_t>(
       std::clamp<int64_t>(int64_t{*workload.job.completions} - progress.succeeded, 0, count));
@@ -213,10 +218,7 @@ bool belongs_to(const Cluster& cluster, const Pod& pod, const Workload& workload
   if (pod.meta.controller.is_default()) return adopts(workload, pod);
   const OwnerReference& owner = *pod.meta.controller;
   if (is_owner(owner, workload)) return true;
-  const Kind between = workload.kind == Kind::Deployment         ? Kind::ReplicaSet
-                       : workload.kind == Kind::DeploymentConfig ? Kind::ReplicationController
-                       : workload.kind == Kind::CronJob          ? Kind::Job
-                                                                 : Kind::Pod;
+  const Kind between = workload_info(workload.kind).makes.value_or(Kind::Pod);
   if (owner.kind != info(between).name) return false;
   const ObjectPtr controller = cluster.objects().find(between, {pod.meta.ns, owner.name});
   if (controller && !controller->meta.controller.is_default())

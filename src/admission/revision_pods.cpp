@@ -74,7 +74,8 @@ NewPod Revision::stateful_pod(int64_t ordinal) const {
 }
 
 NewPod Revision::pod(int32_t index) const {
-  if (workload_->kind == Kind::StatefulSet) return stateful_pod(int64_t{workload_->first_ordinal} + index);
+  if (controller_type(workload_->kind) == ControllerType::StatefulSet)
+    return stateful_pod(int64_t{workload_->first_ordinal} + index);
   Pod pod = blank_pod(generated_name(index));
   if (workload_->job.indexed)
     set_label(pod, "batch.kubernetes.io/job-completion-index", std::to_string(index));

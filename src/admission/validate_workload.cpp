@@ -8,7 +8,9 @@ namespace {
 
 constexpr size_t kLongestCronJobName = 52;
 
-bool is_batch(Kind kind) { return kind == Kind::Job || kind == Kind::CronJob; }
+bool is_batch(Kind kind) {
+  return controller_type(kind) == ControllerType::Job || controller_type(kind) == ControllerType::CronJob;
+}
 
 std::string json_of(const Labels& labels) {
   if (labels.empty()) return "null";
@@ -35,8 +37,9 @@ std::string json_of(const Selector& selector) {
 void check_name(Faults& faults, const Workload& workload) {
   std::string_view name = workload.meta.name.view();
   if (name.ends_with('-')) name.remove_suffix(1);  // a generateName
-  (workload.kind == Kind::StatefulSet ? check_dns_label : check_dns_subdomain)(faults, "metadata.name", name);
-  if (workload.kind == Kind::CronJob && name.size() > kLongestCronJobName)
+  (controller_type(workload.kind) == ControllerType::StatefulSet ? check_dns_label : check_dns_subdomain)(
+      faults, "metadata.name", name);
+  if (controller_type(workload.kind) == ControllerType::CronJob && name.size() > kLongestCronJobName)
     faults.invalid("metadata.name", in_quotes(name), "must be no more than 52 characters");
   check_labels(faults, "metadata.labels", *workload.meta.labels);
 }
@@ -67,7 +70,7 @@ void check_template(Faults& faults, const Workload& workload) {
   if (pod.spec->has_deadline) {
     faults.add(
         fmt::format("{}.spec.activeDeadlineSeconds: Forbidden: activeDeadlineSeconds in {} is not Supported",
-                    path, info(workload.kind == Kind::Deployment ? Kind::ReplicaSet : workload.kind).name));
+                    path, info(workload_info(workload.kind).makes.value_or(workload.kind)).name));
   }
 }
 
@@ -76,17 +79,17 @@ void check_strategy(Faults& faults, const Workload& workload) {
   const IntOrPercent& surge = workload.strategy.max_surge;
   const IntOrPercent& unavailable = workload.strategy.max_unavailable;
   const bool stuck = surge.value == 0 && unavailable.value == 0;
-  const std::string path =
-      workload.kind == Kind::Deployment ? "spec.strategy.rollingUpdate" : "spec.updateStrategy.rollingUpdate";
+  const StrategyFields& fields = workload_info(workload.kind).strategy;
+  const std::string path = fmt::format("spec.{}.{}", fields.field, fields.parameters);
   if (surge.value < 0)
     faults.invalid(path + ".maxSurge", json_of(surge), "must be greater than or equal to 0");
   if (unavailable.value < 0)
     faults.invalid(path + ".maxUnavailable", json_of(unavailable), "must be greater than or equal to 0");
   if (unavailable.percent && unavailable.value > 100)
     faults.invalid(path + ".maxUnavailable", json_of(unavailable), "must not be greater than 100%");
-  if (workload.kind == Kind::Deployment && stuck)
+  if (controller_type(workload.kind) == ControllerType::Deployment && stuck)
     faults.invalid(path + ".maxUnavailable", json_of(unavailable), "may not be 0 when `maxSurge` is 0");
-  if (workload.kind != Kind::DaemonSet) return;
+  if (controller_type(workload.kind) != ControllerType::DaemonSet) return;
   if (stuck) faults.required(path + ".maxUnavailable", "cannot be 0 when maxSurge is 0");
   if (surge.value != 0 && unavailable.value != 0)
     faults.invalid(path + ".maxSurge", json_of(surge), "may not be set when maxUnavailable is non-zero");
@@ -101,7 +104,7 @@ bool same_claim(const PersistentVolumeClaim& a, const PersistentVolumeClaim& b) 
 void check_update(Faults& faults, const Workload& workload, const Workload& stored) {
   if (stored.pod.spec->containers.empty() || workload.meta.annotations->contains("helm.sh/hook")) return;
   const bool reselects = stored.selector && workload.selector && stored.selector != workload.selector;
-  if (workload.kind == Kind::StatefulSet) {
+  if (controller_type(workload.kind) == ControllerType::StatefulSet) {
     if (!reselects && workload.ordered == stored.ordered && workload.service_name == stored.service_name &&
         std::ranges::equal(workload.claim_templates, stored.claim_templates, same_claim))
       return;
@@ -113,12 +116,13 @@ void check_update(Faults& faults, const Workload& workload, const Workload& stor
     faults.explain(
         "the selector, serviceName, podManagementPolicy and volumeClaimTemplates of a StatefulSet cannot "
         "change");
-  } else if (workload.kind == Kind::Job) {
+  } else if (controller_type(workload.kind) == ControllerType::Job) {
     if (stored.paused || same_template(workload.pod, stored.pod)) return;
     // The API server quotes the whole template, which may hold secrets.
     faults.invalid("spec.template", "{...}", "field is immutable");
     faults.explain("a Job's pod template cannot change; delete the Job first, or give this one a new name");
-  } else if (reselects && workload.kind != Kind::ReplicationController && workload.kind != Kind::CronJob) {
+  } else if (reselects && workload.kind != Kind::ReplicationController &&
+             controller_type(workload.kind) != ControllerType::CronJob) {
     faults.invalid("spec.selector", json_of(workload.selector.value_or(Selector())), "field is immutable");
   }
 }
@@ -129,12 +133,12 @@ std::optional<Refusal> validate_workload(const Workload& workload, const Workloa
   Faults faults;
   check_name(faults, workload);
   if (workload.replicas.value_or(0) < 0) {
-    faults.invalid(is_batch(workload.kind) ? "spec.parallelism" : "spec.replicas",
+    faults.invalid(fmt::format("spec.{}", workload_info(workload.kind).pods.count),
                    std::to_string(workload.replicas.value_or(0)), "must be greater than or equal to 0");
   }
   check_selector(faults, workload);
   // A DeploymentConfig's template may wait for a trigger to complete it. Its pods are validated all the same.
-  if (workload.kind != Kind::DeploymentConfig) {
+  if (controller_type(workload.kind) != ControllerType::DeploymentConfig) {
     check_template(faults, workload);
     check_strategy(faults, workload);
     if (stored != nullptr) check_update(faults, workload, *stored);

@@ -60,8 +60,9 @@ class MadeObjects {
     for (const Manifest& manifest : manifests) {
       if (!is_workload(manifest.object->kind)) continue;
       const WorkloadPtr workload = as<Workload>(manifest.object);
-      add(*workload,
-          workload->kind == Kind::DaemonSet ? daemon_pods_(workload, true) : replicas_of(*workload));
+      add(*workload, controller_type(workload->kind) == ControllerType::DaemonSet
+                         ? daemon_pods_(workload, true)
+                         : replicas_of(*workload));
       if (is_past())
         return past_limit(manifest,
                           fmt::format("with it, the workloads ask for {}; apply fewer at a time", excess()));

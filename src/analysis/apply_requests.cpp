@@ -43,11 +43,12 @@ void add_dependents(std::vector<ObjectRequest>& requests, const Scene& scene, co
   const Revision revision(scene.cluster(), as<Workload>(manifest.object));
   const NewPod sample = revision.pod(0);
   add_claims(sample);
-  const Kind kind = manifest.object->kind;
+  const ControllerType type = controller_type(manifest.object->kind);
   if (const WorkloadPtr& controller = revision.controller()) {
     requests.push_back(creation_of(*controller));
-    if (kind != Kind::CronJob) requests.back().operation = ObjectRequest::Operation::Either;  // it is scaled
-  } else if (kind == Kind::StatefulSet || kind == Kind::DaemonSet) {
+    if (type != ControllerType::CronJob)
+      requests.back().operation = ObjectRequest::Operation::Either;  // it is scaled
+  } else if (type == ControllerType::StatefulSet || type == ControllerType::DaemonSet) {
     requests.push_back({"apps", "ControllerRevision", manifest.object->meta.ns,
                         revision.workload()->pod.labels, ObjectRequest::Operation::Create});
   }

@@ -18,7 +18,7 @@ constexpr int kMostSeeds = 5;
 constexpr int64_t kMostPodsOverSeeds = 200'000;
 
 bool is_copied(const Manifest& manifest) {
-  return manifest.makes_pods() && manifest.object->kind != Kind::DaemonSet;
+  return manifest.makes_pods() && controller_type(manifest.object->kind) != ControllerType::DaemonSet;
 }
 
 std::vector<Profile> without_preemption(std::span<const Profile> profiles) {
@@ -48,7 +48,8 @@ class CopyCount {
     result_.pending_first = std::ranges::count_if(
         waiting, [&](const PodPtr& pod) { return cluster_.pods().find(pod->meta.key()) != nullptr; });
     for (const PodPtr& pod : waiting) {
-      if (pod->meta.controller->kind == "DaemonSet" && cluster_.pods().find(pod->meta.key()) == nullptr)
+      if (controller_type(pod->meta.controller->kind.view()) == ControllerType::DaemonSet &&
+          cluster_.pods().find(pod->meta.key()) == nullptr)
         add_new(result_.not_judged, {takes_no_room(*pod, "it finds none")});
     }
   }

@@ -70,7 +70,8 @@ Stalls stalls_of(const Setup& setup, std::span<const Manifest> manifests) {
 // pods.
 bool is_cured(const MissingPods& stall, Kind applied, const Progress& progress) {
   if (stall.refusal) return true;
-  if (applied == Kind::CronJob) return false;  // the Job that it has made goes on as it is
+  if (controller_type(applied) == ControllerType::CronJob)
+    return false;  // the Job that it has made goes on as it is
   if (progress.replicas == 0) return true;
   if (progress.change == Effect::Scaled && stall.cannot_create &&
       progress.replicas <= stall.wanted - stall.missing)

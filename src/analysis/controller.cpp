@@ -6,8 +6,8 @@ namespace {
 Effect change_of(const Revision& revision, const std::optional<Revision>& before, const Progress& progress) {
   if (!before) return progress.old.empty() ? Effect::Created : Effect::Updated;
   if (revision.changes_template()) return Effect::Updated;
-  const bool resumes =
-      before->workload()->kind == Kind::CronJob && before->workload()->paused && !revision.workload()->paused;
+  const bool resumes = controller_type(before->workload()->kind) == ControllerType::CronJob &&
+                       before->workload()->paused && !revision.workload()->paused;
   return before->replicas() == revision.replicas() && !resumes ? Effect::Unchanged : Effect::Scaled;
 }
 

@@ -11,9 +11,10 @@ bool is_mirror(const Pod& pod) {
 ReplacementPolicy replacement_policy(const Pod& pod) {
   const Symbol& owner = pod.meta.controller->kind;
   if (is_mirror(pod)) return ReplacementPolicy::Kubelet;
-  if (owner == "DaemonSet") return ReplacementPolicy::SameNode;
+  if (controller_type(owner.view()) == ControllerType::DaemonSet) return ReplacementPolicy::SameNode;
   // A StatefulSet waits for the name to be free.
-  if (pod.meta.terminating && owner != "StatefulSet") return ReplacementPolicy::AlreadyReplaced;
+  if (pod.meta.terminating && controller_type(owner.view()) != ControllerType::StatefulSet)
+    return ReplacementPolicy::AlreadyReplaced;
   return owner.empty() ? ReplacementPolicy::Never : ReplacementPolicy::AnyNode;
 }
 

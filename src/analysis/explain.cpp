@@ -81,7 +81,7 @@ class Explainer {
   std::vector<NewPod> distinct_pods(Stage& stage, const Revision& revision, const Replicas& present) {
     const Workload& workload = *revision.workload();
     std::vector<NewPod> pods;
-    if (workload.kind == Kind::DaemonSet) {
+    if (controller_type(workload.kind) == ControllerType::DaemonSet) {
       for (const Symbol& node : daemon_nodes(scene_.cluster(), scene_.settings(), revision)) {
         const auto runs_there = [&](const ReplicaPtr& each) {
           return each->node == node && each->is_available();
@@ -173,12 +173,13 @@ std::vector<MissingPods> explain_workloads(const Setup& setup, const PodChoice& 
     const Result<WorkloadPtr> workload = find_workload(cluster, *kind, key, only_in_namespace);
     if (!workload) continue;
     named.insert(workload->get());
-    if (const WorkloadPtr above = controller_of(cluster, **workload); above && kind != Kind::Job)
+    if (const WorkloadPtr above = controller_of(cluster, **workload);
+        above && controller_type(kind) != ControllerType::Job)
       named.insert(above.get());
   }
   std::vector<MissingPods> stalled = find_missing_pods(setup, [&](const Workload& each) {
-    return named.contains(&each) ||
-           (each.kind == Kind::Job && named.contains(controller_of(cluster, each).get()));
+    return named.contains(&each) || (controller_type(each.kind) == ControllerType::Job &&
+                                     named.contains(controller_of(cluster, each).get()));
   });
   std::erase_if(stalled, [](const MissingPods& each) { return !each.stalled; });
   return stalled;

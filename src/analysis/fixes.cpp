@@ -176,7 +176,8 @@ std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest
   // Making the knobs looks each up in the manifest.
   if (!budget.spend(lookup_work(values_in(manifest), values_in(manifest)))) return {};
   const Kind kind = manifest.object->kind;
-  const Path spec = Path(template_path(kind).begin(), template_path(kind).end()) / "spec";
+  const std::vector<std::string_view> to_template = template_path(kind);
+  const Path spec = Path(to_template.begin(), to_template.end()) / "spec";
   Knobs knobs = resource_knobs(manifest, spec, trouble);
   std::ranges::move(placement_knobs(cluster, manifest, spec, trouble), std::back_inserter(knobs));
   const Knobs of_rollout =

@@ -39,7 +39,7 @@ std::vector<std::string> drain_flags_for(std::span<const PodPtr> pods) {
   bool empty_dirs = false;
   bool bare = false;
   for (const PodPtr& pod : pods) {
-    daemons |= pod->meta.controller->kind == "DaemonSet";
+    daemons |= controller_type(pod->meta.controller->kind.view()) == ControllerType::DaemonSet;
     if (is_node_bound(*pod)) continue;
     empty_dirs |= pod->has_empty_dir;
     bare |= pod->meta.controller.is_default();

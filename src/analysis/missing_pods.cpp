@@ -13,7 +13,8 @@ void predict(Stage& stage, MissingPods& found) {
   found.rejected = progress.rejected;
   found.not_judged = stage.caveats(*progress.sample).not_judged;
   found.hooks = hooks_that_see(stage.cluster(), creation_of(*progress.sample->pod));
-  if (found.workload->kind == Kind::DaemonSet && !found.workload->status.desired_pods) {
+  if (controller_type(found.workload->kind) == ControllerType::DaemonSet &&
+      !found.workload->status.desired_pods) {
     found.wanted = progress.replicas;
     const auto is_new = [](const ReplicaPtr& each) { return each->node.empty() && !each->waited_before; };
     if (stage.scene().shows_room() && stage.scene().accounts_for(Kind::Pod))

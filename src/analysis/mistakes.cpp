@@ -13,7 +13,7 @@ class Mistakes {
   Mistakes(const Cluster& cluster, const Manifest& manifest) : cluster_(cluster), manifest_(manifest) {}
 
   std::vector<Warning> take() {
-    const std::span<const std::string_view> path = template_path(manifest_.object->kind);
+    const std::vector<std::string_view> path = template_path(manifest_.object->kind);
     const Value spec = value_at(manifest_.document->root(), Path(path.begin(), path.end()))["spec"];
     for (const Value containers : {spec["initContainers"], spec["containers"]}) {
       for (const Value container : containers) check_amounts(container["resources"]);
@@ -23,7 +23,8 @@ class Mistakes {
     if (manifest_.object->kind != Kind::Pod) {
       const WorkloadPtr workload = as<Workload>(manifest_.object);
       check_deadline(*workload);
-      if (workload->kind == Kind::DeploymentConfig) check_next_name(Revision(cluster_, workload));
+      if (controller_type(workload->kind) == ControllerType::DeploymentConfig)
+        check_next_name(Revision(cluster_, workload));
     }
     return std::move(found_);
   }

@@ -38,12 +38,15 @@ void copy_node_bound_pods(Stage& stage, const NewNode& node, DaemonPods& pods) {
 
 std::vector<WorkloadPtr> unapplied_daemon_sets(const Cluster& cluster, std::span<const Manifest> manifests) {
   std::vector<WorkloadPtr> sets;
-  for (const auto& [key, object] : cluster.objects().all(Kind::DaemonSet)) {
-    const auto applies_it = [&, &name = key](const Manifest& each) {
-      return each.object->kind == Kind::DaemonSet && each.object->meta.key() == name;
-    };
-    if (!object->meta.terminating && std::ranges::none_of(manifests, applies_it))
-      sets.push_back(as<Workload>(object));
+  for (const WorkloadKind& kind : workload_kinds()) {
+    if (kind.controller != ControllerType::DaemonSet) continue;
+    for (const auto& [key, object] : cluster.objects().all(kind.kind)) {
+      const auto applies_it = [&, &name = key](const Manifest& each) {
+        return each.object->kind == kind.kind && each.object->meta.key() == name;
+      };
+      if (!object->meta.terminating && std::ranges::none_of(manifests, applies_it))
+        sets.push_back(as<Workload>(object));
+    }
   }
   std::ranges::sort(sets, {}, [](const WorkloadPtr& set) { return set->meta.key(); });
   return sets;

@@ -33,14 +33,15 @@ WorkloadPtr outer_controller_of(const Cluster& cluster, const Object& object) {
 bool makes_pods_still(const Workload& workload) {
   const JobTerms& job = workload.job;
   const bool is_done = job.finished || workload.paused || (!job.completions && job.succeeded > 0);
-  return !workload.meta.terminating && (workload.kind != Kind::Job || !is_done);
+  return !workload.meta.terminating && (controller_type(workload.kind) != ControllerType::Job || !is_done);
 }
 
 std::string Owner::subject() const { return fmt::format("{}/{}", kind, key.text()); }
 
 Owner owner_of(const Cluster& cluster, const Object& object) {
   const OwnerReference& controller = *object.meta.controller;
-  if (controller.kind.empty() || controller.kind == "Node" || object.kind == Kind::Job)
+  if (controller.kind.empty() || controller.kind == "Node" ||
+      controller_type(object.kind) == ControllerType::Job)
     return {Symbol(info(object.kind).name), object.meta.key()};
   Owner direct{controller.kind, {object.meta.ns, controller.name}};
   const bool is_set = controller.kind == "ReplicaSet";

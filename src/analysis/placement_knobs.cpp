@@ -27,7 +27,8 @@ class PlacementKnobs {
     relax_spread(trouble.replicas);
     prefer("nodeAffinity", "nodeSelectorTerms", "preference", "node affinity");
     prefer("podAffinity", {}, "podAffinityTerm", "pod affinity");
-    if (trouble.has_old_pods && manifest_.object->kind == Kind::Deployment) tell_revisions_apart();
+    if (trouble.has_old_pods && controller_type(manifest_.object->kind) == ControllerType::Deployment)
+      tell_revisions_apart();
     prefer("podAntiAffinity", {}, "podAffinityTerm", "pod anti-affinity");
     tolerate();
     // These cannot cure a refusal, but may be needed once that is cured.

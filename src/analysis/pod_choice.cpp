@@ -47,7 +47,7 @@ std::vector<PodSubject> subjects_of(Scene& scene, const WorkloadPtr& workload) {
     }
   }
   if (!pending.empty()) return pending;
-  const int64_t wanted = workload->kind == Kind::DaemonSet
+  const int64_t wanted = controller_type(workload->kind) == ControllerType::DaemonSet
                              ? std::ssize(daemon_nodes(scene.cluster(), scene.settings(), revision))
                              : revision.replicas();
   if (running.empty() || std::ssize(running) < wanted) return {{.manifest = {workload}}};
@@ -76,20 +76,11 @@ Result<std::vector<PodSubject>> find_named(Scene& scene, std::string_view text, 
 }  // namespace
 
 std::optional<Kind> workload_kind(std::string_view word) {
-  constexpr std::array<std::pair<std::string_view, Kind>, 7> kShortNames = {
-      {{"deploy", Kind::Deployment},
-       {"rs", Kind::ReplicaSet},
-       {"rc", Kind::ReplicationController},
-       {"sts", Kind::StatefulSet},
-       {"ds", Kind::DaemonSet},
-       {"cj", Kind::CronJob},
-       {"dc", Kind::DeploymentConfig}}};
   const std::string name = lower_case(word.substr(0, word.find('.')));
-  for (const auto& [short_name, kind] : kShortNames) {
-    if (name == short_name) return kind;
-  }
-  for (const KindInfo& each : all_kinds()) {
-    if (is_workload(each.kind) && (name == each.plural || name == lower_case(each.name))) return each.kind;
+  for (const WorkloadKind& each : workload_kinds()) {
+    const KindInfo& kind = info(each.kind);
+    if ((!name.empty() && name == each.short_name) || name == kind.plural || name == lower_case(kind.name))
+      return each.kind;
   }
   return std::nullopt;
 }

@@ -80,11 +80,12 @@ void count_failure(Cluster& cluster, const Workload& job, RemovedPod& removed) {
 std::optional<NotJudged> unknown_controller(const Pod& pod) {
   const OwnerReference& owner = *pod.meta.controller;
   const std::optional<Kind> kind = find_kind(owner.api_version.view(), owner.kind.view());
-  if (kind && is_workload(*kind) && kind != Kind::Job) return std::nullopt;
+  if (kind && is_workload(*kind) && controller_type(kind) != ControllerType::Job) return std::nullopt;
   return NotJudged{fmt::format("{}/{}/{}", owner.kind, pod.meta.ns, owner.name),
-                   kind == Kind::Job ? "it is not in the input, and was taken to have retries left"
-                   : kind            ? "it is no workload, but was taken to replace each pod with a copy"
-                                     : "a custom resource, which was taken to replace each pod with a copy"};
+                   controller_type(kind) == ControllerType::Job
+                       ? "it is not in the input, and was taken to have retries left"
+                   : kind ? "it is no workload, but was taken to replace each pod with a copy"
+                          : "a custom resource, which was taken to replace each pod with a copy"};
 }
 
 // Whether anyone would want another pod, which is not to say that one is made.
@@ -106,14 +107,15 @@ RemovedPod remove_pod(Cluster& cluster, PodPtr pod, RemovalCause cause) {
     return removed;
   cluster.erase(Kind::Pod, gone.meta.key());
   if (cause == RemovalCause::Deletion) {
-    if (gone.meta.controller->kind == "StatefulSet") renew_ephemeral_claims(cluster, gone);
+    if (controller_type(gone.meta.controller->kind.view()) == ControllerType::StatefulSet)
+      renew_ephemeral_claims(cluster, gone);
     return removed;
   }
   if (policy != ReplacementPolicy::AnyNode) return removed;
   renew_ephemeral_claims(cluster, gone);
   if (const WorkloadPtr controller = controller_of(cluster, gone); !controller) {
     removed.not_judged = unknown_controller(gone);
-  } else if (controller->kind == Kind::Job) {
+  } else if (controller_type(controller->kind) == ControllerType::Job) {
     count_failure(cluster, *controller, removed);
   }
   return removed;
@@ -134,7 +136,7 @@ std::optional<LostPod> as_lost(const Cluster& cluster, const RemovedPod& removed
 }
 
 int64_t claims_lost_by_scaling(const Cluster& cluster, const Object& applied) {
-  if (applied.kind != Kind::StatefulSet) return 0;
+  if (controller_type(applied.kind) != ControllerType::StatefulSet) return 0;
   const auto& set = static_cast<const Workload&>(applied);
   const auto stored = as<Workload>(cluster.objects().find(set.kind, set.meta.key()));
   if (!stored || !set.replicas || !set.scaling_deletes_claims || set.claim_templates.empty()) return 0;

@@ -95,8 +95,9 @@ std::optional<NewPod> Replacer::from_template(const Vacancy& vacancy) {
       tells_more(*old.spec, *controller->pod.spec, stage_.scene().accounts_for(Kind::LimitRange)))
     return std::nullopt;
   const Revision revision(stage_.cluster(), controller);
-  const int64_t index =
-      controller->kind == Kind::StatefulSet ? ordinal_in(old.meta.name) - controller->first_ordinal : 0;
+  const int64_t index = controller_type(controller->kind) == ControllerType::StatefulSet
+                            ? ordinal_in(old.meta.name) - controller->first_ordinal
+                            : 0;
   const bool keeps_old_template = index < controller->strategy.partition && !revision.includes(old);
   if (index < 0 || index > kMostReplicas || keeps_old_template) return std::nullopt;
 
@@ -104,7 +105,7 @@ std::optional<NewPod> Replacer::from_template(const Vacancy& vacancy) {
   const auto pod = std::make_shared<Pod>(*made.pod);
   pod->meta.name = old.meta.name;
   pod->meta.uid = old.meta.uid;
-  if (controller->kind != Kind::StatefulSet) {
+  if (controller_type(controller->kind) != ControllerType::StatefulSet) {
     pod->meta.labels = old.meta.labels;
     made.claims = ephemeral_claims(*pod, controller->pod);
   }

@@ -16,7 +16,7 @@ class ReplicaSetRollout : public Controller {
  public:
   ReplicaSetRollout(Stage& stage, const WorkloadPtr& applied)
       : Controller(stage, applied), replicas_(std::min(progress_.replicas, kMostReplicas)) {
-    if (applied->kind == Kind::ReplicaSet || applied->kind == Kind::ReplicationController)
+    if (controller_type(applied->kind) == ControllerType::ReplicaSet)
       std::ranges::move(std::exchange(progress_.old, {}), std::back_inserter(progress_.current));
     wanted_ = std::ssize(progress_.current);
     if (!applied->paused) deployer_ = revision_.deployer();
@@ -34,8 +34,10 @@ class ReplicaSetRollout : public Controller {
       if (progress_.old.empty() && !progress_.current.empty()) scale_to(replicas_);
       return;
     }
-    if (workload().kind == Kind::CronJob) return run_next_job();
-    if (workload().strategy.type == Strategy::Recreate || workload().kind == Kind::Job) return recreate();
+    if (controller_type(workload().kind) == ControllerType::CronJob) return run_next_job();
+    if (workload().strategy.type == Strategy::Recreate ||
+        controller_type(workload().kind) == ControllerType::Job)
+      return recreate();
     if (progress_.old.empty()) return scale_to(replicas_);
     roll();
   }
@@ -44,8 +46,8 @@ class ReplicaSetRollout : public Controller {
 
   // A Deployment takes a new count first, with the template that it had.
   bool scales_before_rolling() const {
-    return workload().kind == Kind::Deployment && has_old_revision() && progress_.current.empty() &&
-           old_revision_->replicas() != progress_.replicas;
+    return controller_type(workload().kind) == ControllerType::Deployment && has_old_revision() &&
+           progress_.current.empty() && old_revision_->replicas() != progress_.replicas;
   }
 
   void scale_old() {

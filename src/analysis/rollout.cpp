@@ -85,12 +85,12 @@ class PodRollout : public Rollout {
 }  // namespace
 
 std::unique_ptr<Rollout> start_rollout(Stage& stage, const Manifest& manifest) {
-  switch (manifest.object->kind) {
-    case Kind::Pod:
+  switch (controller_type(manifest.object->kind)) {
+    case ControllerType::None:
       return std::make_unique<PodRollout>(stage, manifest);
-    case Kind::StatefulSet:
+    case ControllerType::StatefulSet:
       return stateful_set_rollout(stage, as<Workload>(manifest.object));
-    case Kind::DaemonSet:
+    case ControllerType::DaemonSet:
       return daemon_set_rollout(stage, as<Workload>(manifest.object));
     default:
       return replica_set_rollout(stage, as<Workload>(manifest.object));

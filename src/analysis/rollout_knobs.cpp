@@ -1,17 +1,18 @@
 #include "analysis/knob.h"
 #include "base/format.h"
+#include "base/text.h"
 
 namespace berth {
 namespace {
 
 Path rolling_path(Kind kind) {
-  if (kind == Kind::DaemonSet) return {"spec", "updateStrategy", "rollingUpdate"};
-  return {"spec", "strategy", kind == Kind::DeploymentConfig ? "rollingParams" : "rollingUpdate"};
+  const StrategyFields& fields = workload_info(kind).strategy;
+  return Path{"spec"} / fields.field / fields.parameters;
 }
 
 void add_surge_knobs(Knobs& knobs, const Workload& workload, int32_t replicas) {
   const Path path = rolling_path(workload.kind);
-  if (workload.kind == Kind::DaemonSet) {
+  if (controller_type(workload.kind) == ControllerType::DaemonSet) {
     if (workload.strategy.max_surge.value == 0) return;
     return knobs.push_back(switch_knob("set maxSurge to 0 and maxUnavailable to 1",
                                        {{path / "maxSurge", "0"}, {path / "maxUnavailable", "1"}}));
@@ -24,9 +25,11 @@ void add_surge_knobs(Knobs& knobs, const Workload& workload, int32_t replicas) {
 }
 
 Knob replicas_knob(Kind kind, int32_t replicas) {
-  const bool is_job = kind == Kind::Job || kind == Kind::CronJob;
-  const std::string_view field = is_job ? "parallelism" : "replicas";
-  const Path path = (kind == Kind::CronJob ? Path{"spec", "jobTemplate", "spec"} : Path{"spec"}) / field;
+  const PodSet& pods = workload_info(kind).pods;
+  const std::string_view field = pods.count;
+  Path path;
+  for (const std::string_view key : split(pods.spec, '.')) path = path / key;
+  path = path / field;
   return {.origin = static_cast<double>(replicas),
           .probes = {replicas - 1, (replicas + 1) / 2, 1},
           .starts = {1, 1, 1, 1},
@@ -38,10 +41,10 @@ Knob replicas_knob(Kind kind, int32_t replicas) {
 
 Knobs rollout_knobs(const Workload& workload, const Trouble& trouble) {
   Knobs knobs;
-  const bool surges =
-      workload.strategy.type == UpdateStrategy::Type::RollingUpdate && workload.kind != Kind::StatefulSet;
+  const bool surges = workload.strategy.type == UpdateStrategy::Type::RollingUpdate &&
+                      controller_type(workload.kind) != ControllerType::StatefulSet;
   if (surges && trouble.has_old_pods) add_surge_knobs(knobs, workload, trouble.replicas);
-  if (workload.kind != Kind::DaemonSet && trouble.replicas > 1)
+  if (controller_type(workload.kind) != ControllerType::DaemonSet && trouble.replicas > 1)
     knobs.push_back(replicas_knob(workload.kind, trouble.replicas));
   return knobs;
 }

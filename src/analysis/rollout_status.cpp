@@ -22,16 +22,16 @@ struct WorkloadTree {
 
 std::map<Owner, WorkloadTree> workload_trees(const Scene& scene,
                                              FunctionRef<bool(const Workload&)> is_chosen) {
-  constexpr std::array kKinds = {Kind::Deployment, Kind::DeploymentConfig,      Kind::StatefulSet,
-                                 Kind::DaemonSet,  Kind::ReplicationController, Kind::ReplicaSet,
-                                 Kind::Job};
   const Cluster& cluster = scene.cluster();
   std::map<Owner, WorkloadTree> trees;
   std::set<Symbol> namespaces;
-  for (const Kind kind : kKinds) {
+  for (const WorkloadKind& each : workload_kinds()) {
+    if (each.controller == ControllerType::CronJob) continue;
+    const Kind kind = each.kind;
     for (const auto& [key, object] : cluster.objects().all(kind)) {
       const WorkloadPtr workload = as<Workload>(object);
-      const WorkloadPtr above = kind == Kind::Job ? nullptr : controller_of(cluster, *workload);
+      const WorkloadPtr above =
+          controller_type(kind) == ControllerType::Job ? nullptr : controller_of(cluster, *workload);
       const WorkloadPtr& top = above ? above : workload;
       if (!makes_pods_still(*top) || !is_chosen(*top)) continue;
       WorkloadTree& tree = trees[{Symbol(info(top->kind).name), top->meta.key()}];
@@ -62,14 +62,15 @@ class StatusReader {
   // Nothing if all is well.
   std::optional<RolloutStatus> read() {
     count_pods();
-    const Kind kind = workload_.kind;
-    if (kind == Kind::StatefulSet || kind == Kind::DaemonSet || kind == Kind::Job) {
+    const ControllerType type = controller_type(workload_.kind);
+    if (type == ControllerType::StatefulSet || type == ControllerType::DaemonSet ||
+        type == ControllerType::Job) {
       read_counts();
     } else {
       read_conditions();
     }
     // How many pods a DaemonSet wants takes a look at the nodes.
-    const bool is_untold = kind == Kind::DaemonSet && !workload_.status.desired_pods;
+    const bool is_untold = type == ControllerType::DaemonSet && !workload_.status.desired_pods;
     if (!status_.stalled && status_.missing == 0 && !is_untold && !has_short_set()) return std::nullopt;
     if (status_.stalled) find_awaited();
     return std::move(status_);
@@ -98,8 +99,9 @@ class StatusReader {
   }
 
   int32_t wanted_pods() const {
-    if (workload_.kind == Kind::DaemonSet) return workload_.status.desired_pods.value_or(0);
-    const int32_t count = workload_.replicas.value_or(workload_.kind == Kind::DeploymentConfig ? 0 : 1);
+    if (controller_type(workload_.kind) == ControllerType::DaemonSet)
+      return workload_.status.desired_pods.value_or(0);
+    const int32_t count = workload_.replicas.value_or(workload_info(workload_.kind).pods.default_count);
     const JobTerms& job = workload_.job;
     const int64_t left = job.completions ? int64_t{*job.completions} - job.succeeded : count;
     return static_cast<int32_t>(std::max<int64_t>(std::min<int64_t>(count, left), 0));
@@ -113,9 +115,9 @@ class StatusReader {
     const int64_t stuck =
         std::ranges::count_if(tree_.pods, [this](const PodPtr& pod) { return is_stuck_terminating(*pod); });
     // Only a StatefulSet's count takes in the pods that are being deleted.
-    const int64_t present =
-        std::max<int64_t>(std::ssize(tree_.pods) - stuck,
-                          reported.value_or(0) - (workload_.kind == Kind::StatefulSet ? stuck : 0));
+    const int64_t present = std::max<int64_t>(
+        std::ssize(tree_.pods) - stuck,
+        reported.value_or(0) - (controller_type(workload_.kind) == ControllerType::StatefulSet ? stuck : 0));
     status_.missing = static_cast<int32_t>(std::max<int64_t>(status_.wanted - present, 0));
   }
 
@@ -212,7 +214,8 @@ class StatusReader {
       if (holds_up && (!status_.awaited || pod->meta.name < status_.awaited->meta.name))
         status_.awaited = pod;
     }
-    if (status_.awaited && workload_.kind == Kind::StatefulSet) status_.cannot_create = false;
+    if (status_.awaited && controller_type(workload_.kind) == ControllerType::StatefulSet)
+      status_.cannot_create = false;
   }
 
   const Scene& scene_;

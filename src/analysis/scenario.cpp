@@ -30,7 +30,8 @@ Result<CountedName> parse_counted_name(std::string_view text, std::string_view f
 Result<Manifest> scaled_to(Manifest manifest, int32_t replicas) {
   const auto workload = std::make_shared<Workload>(*as<Workload>(manifest.object));
   const OwnerReference& owner = *workload->meta.controller;
-  if (owner.kind == "Deployment" || owner.kind == "DeploymentConfig")
+  const ControllerType above = controller_type(owner.kind.view());
+  if (above == ControllerType::Deployment || above == ControllerType::DeploymentConfig)
     return fail(fmt::format("its {} would undo that; scale {} instead", owner.kind, owner.name));
   workload->replicas = replicas;
   manifest.object = workload;
@@ -77,7 +78,8 @@ Result<std::vector<Manifest>> with_scale(const Cluster& cluster, std::vector<Man
   const std::vector<std::string_view> parts = split(order->name, '/');
   if (parts.size() != 2 && parts.size() != 3) return fail(fmt::format("expected {}", kForm));
   const std::optional<Kind> kind = workload_kind(parts.front());
-  if (!kind || kind == Kind::DaemonSet || kind == Kind::CronJob)
+  if (!kind || controller_type(kind) == ControllerType::DaemonSet ||
+      controller_type(kind) == ControllerType::CronJob)
     return fail(fmt::format("a {} has no replicas to scale", parts.front()));
 
   // Reports name a workload as KIND/NAMESPACE/NAME.

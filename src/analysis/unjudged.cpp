@@ -75,7 +75,7 @@ std::vector<NotJudged> unjudged_parts(const InputObject& input) {
          fmt::format(R"(its apiVersion is "{}", where Kubernetes 1.34 serves {}; it was judged as that)",
                      input.api_version, kind.api_version)});
   }
-  if (kind.kind != Kind::DeploymentConfig) return parts;
+  if (controller_type(kind.kind) != ControllerType::DeploymentConfig) return parts;
   for (const Value parameters : input.tree["spec"]["strategy"]) {
     for (const Value hook : parameters) {
       if (!hook["execNewPod"].is_null())

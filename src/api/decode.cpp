@@ -25,6 +25,7 @@ ObjectPtr make(Fields& f, Object&& head) {
 }
 
 ObjectPtr read_body(Fields& f, Object head) {
+  if (is_workload(head.kind)) return make<Workload>(f, std::move(head));
   switch (head.kind) {
     case Kind::Namespace:
       return make<Namespace>(f, std::move(head));
@@ -34,15 +35,6 @@ ObjectPtr read_body(Fields& f, Object head) {
       return make<Pod>(f, std::move(head));
     case Kind::Service:
       return make<PodGroup>(f, std::move(head));
-    case Kind::ReplicationController:
-    case Kind::ReplicaSet:
-    case Kind::StatefulSet:
-    case Kind::Deployment:
-    case Kind::DaemonSet:
-    case Kind::Job:
-    case Kind::CronJob:
-    case Kind::DeploymentConfig:
-      return make<Workload>(f, std::move(head));
     case Kind::PodDisruptionBudget:
       return make<PodDisruptionBudget>(f, std::move(head));
     case Kind::PersistentVolume:
@@ -81,11 +73,9 @@ ObjectPtr read_body(Fields& f, Object head) {
       return make<ClusterResourceOverride>(f, std::move(head));
     case Kind::OpenShiftScheduler:
       return make<OpenShiftScheduler>(f, std::move(head));
-    case Kind::ServiceAccount:
-    case Kind::SecurityContextConstraints:
+    default:  // only its metadata matters
       return std::make_shared<Object>(std::move(head));
   }
-  __builtin_unreachable();
 }
 
 // Validation has gaps, and spares what was stored before a rule came. A node or another object of the whole

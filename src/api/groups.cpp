@@ -1,6 +1,7 @@
 #include "api/groups.h"
 
 #include "api/fields.h"
+#include "api/workload_kinds.h"
 
 namespace berth {
 
@@ -23,8 +24,8 @@ void describe(Fields& f, Namespace& ns) {
 
 void describe(Fields& f, PodGroup& group) {
   f.in("spec", 0, [&](Fields& spec) {
-    const bool by_labels = group.kind == Kind::Service || group.kind == Kind::ReplicationController ||
-                           group.kind == Kind::DeploymentConfig;
+    const bool by_labels = group.kind == Kind::Service ||
+                           (is_workload(group.kind) && workload_info(group.kind).selects_by_labels);
     if (!by_labels) return spec("selector", group.selector);
     Labels labels;
     spec("selector", labels);

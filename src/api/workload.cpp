@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/fields.h"
+#include "base/text.h"
 
 namespace berth {
 
@@ -14,22 +15,14 @@ static std::span<const std::string_view> spellings(JobTerms::Concurrency /*unuse
 
 namespace {
 
-constexpr IntOrPercent kQuarter{25, true};
-
-// A kind's two or three names for its strategies. The first is the default, and is a rolling update.
-struct StrategyNames {
-  std::string_view field;
-  std::string_view parameters;
-  std::vector<std::string_view> names;
-  UpdateStrategy::Type second;
-};
-
-void read_strategy(Fields& spec, const StrategyNames& spelling, UpdateStrategy& strategy) {
+void read_strategy(Fields& spec, const StrategyFields& spelling, UpdateStrategy& strategy) {
+  if (spelling.field.empty()) return;
+  strategy = {UpdateStrategy::Type::RollingUpdate, spelling.max_surge, spelling.max_unavailable};
   spec.in(spelling.field, 0, [&](Fields& f) {
     f.visit("type", 0, Fields::Shape::One, [&](const Field& field) {
-      const std::array types = {UpdateStrategy::Type::RollingUpdate, spelling.second,
+      const std::array types = {UpdateStrategy::Type::RollingUpdate, spelling.second_type,
                                 UpdateStrategy::Type::Custom};
-      strategy.type = types[field.choice(spelling.names).value_or(0)];
+      strategy.type = types[field.choice(spelling.type_names).value_or(0)];
     });
     f.in(spelling.parameters, 0, [&](Fields& rolling) {
       for (const auto& [name, amount] : {std::pair{"maxSurge", &strategy.max_surge},
@@ -41,25 +34,8 @@ void read_strategy(Fields& spec, const StrategyNames& spelling, UpdateStrategy& 
   });
 }
 
-void read_deployment(Fields& spec, Workload& workload) {
-  workload.strategy = {UpdateStrategy::Type::RollingUpdate, kQuarter, kQuarter};
-  read_strategy(spec,
-                {"strategy", "rollingUpdate", {"RollingUpdate", "Recreate"}, UpdateStrategy::Type::Recreate},
-                workload.strategy);
-  spec("paused", workload.paused);
-}
-
-void read_update_strategy(Fields& spec, Workload& workload) {
-  workload.strategy = {UpdateStrategy::Type::RollingUpdate, {0}, {1}};
-  read_strategy(
-      spec,
-      {"updateStrategy", "rollingUpdate", {"RollingUpdate", "OnDelete"}, UpdateStrategy::Type::OnDelete},
-      workload.strategy);
-}
-
 void read_stateful_set(Fields& spec, Workload& workload) {
   static constexpr std::array<std::string_view, 2> kPolicies = {"OrderedReady", "Parallel"};
-  read_update_strategy(spec, workload);
   workload.ordered = true;
   spec.visit("podManagementPolicy", 0, Fields::Shape::One,
              [&](const Field& field) { workload.ordered = field.choice(kPolicies).value_or(0) == 0; });
@@ -78,14 +54,11 @@ void read_stateful_set(Fields& spec, Workload& workload) {
 // Where one of the two amounts is given and is not zero, the other is zero.
 void read_deployment_config(Fields& spec, Workload& workload) {
   const Value given = spec.self().tree["strategy"]["rollingParams"];
-  const auto default_beside = [](Value other) {
-    return other.is_null() || other.text() == "0" || other.text() == "0%" ? kQuarter : IntOrPercent();
+  const auto is_set = [](Value amount) {
+    return !amount.is_null() && amount.text() != "0" && amount.text() != "0%";
   };
-  workload.strategy = {UpdateStrategy::Type::RollingUpdate, default_beside(given["maxUnavailable"]),
-                       default_beside(given["maxSurge"])};
-  read_strategy(
-      spec, {"strategy", "rollingParams", {"Rolling", "Recreate", "Custom"}, UpdateStrategy::Type::Recreate},
-      workload.strategy);
+  if (given["maxSurge"].is_null() && is_set(given["maxUnavailable"])) workload.strategy.max_surge = {};
+  if (given["maxUnavailable"].is_null() && is_set(given["maxSurge"])) workload.strategy.max_unavailable = {};
   spec.in("strategy", 0, [&](Fields& strategy) { strategy("resources", workload.deployer_resources); });
   spec("paused", workload.paused);
 }
@@ -131,34 +104,42 @@ void read_job(Fields& spec, Workload& workload) {
   std::optional<int64_t> deadline;
   std::string mode;
   bool suspended = false;
-  spec("parallelism", workload.replicas);
   spec("completions", workload.job.completions);
   spec("completionMode", mode);
   spec("manualSelector", workload.job.manual_selector);
   spec("activeDeadlineSeconds", deadline);
   spec("suspend", suspended);
-  spec("template", workload.pod);
   workload.paused = workload.paused || suspended;
   read_failure_terms(spec, workload.job);
   workload.job.indexed = mode == "Indexed";
   workload.job.has_deadline = deadline.has_value();
 }
 
-void read_spec(Fields& spec, Workload& workload) {
-  if (workload.kind == Kind::Job) return read_job(spec, workload);
-  if (workload.kind == Kind::CronJob) {
-    spec("suspend", workload.paused);
-    spec("concurrencyPolicy", workload.job.concurrency);
-    spec.in("jobTemplate", 0,
-            [&](Fields& job) { job.in("spec", 0, [&](Fields& inner) { read_job(inner, workload); }); });
-    return;
+void read_pod_set(Fields& spec, const WorkloadKind& kind, Workload& workload) {
+  using enum ControllerType;
+  spec(kind.pods.pod_template, workload.pod);
+  if (!kind.pods.count.empty()) spec(kind.pods.count, workload.replicas);
+  read_strategy(spec, kind.strategy, workload.strategy);
+  if (kind.controller == Deployment) spec("paused", workload.paused);
+  if (kind.controller == DeploymentConfig) read_deployment_config(spec, workload);
+  if (kind.controller == StatefulSet) read_stateful_set(spec, workload);
+  if (kind.controller == Job || kind.controller == CronJob) read_job(spec, workload);
+}
+
+void read_under(Fields& f, std::span<const std::string_view> path, FunctionRef<void(Fields&)> read_there) {
+  if (path.empty()) return read_there(f);
+  f.in(path.front(), 0, [&](Fields& inner) { read_under(inner, path.subspan(1), read_there); });
+}
+
+void read_spec(Fields& f, Workload& workload) {
+  const WorkloadKind& kind = workload_info(workload.kind);
+  if (kind.controller == ControllerType::CronJob) {
+    f.in("spec", 0, [&](Fields& spec) {
+      spec("suspend", workload.paused);
+      spec("concurrencyPolicy", workload.job.concurrency);
+    });
   }
-  spec("template", workload.pod);
-  if (workload.kind == Kind::DaemonSet) return read_update_strategy(spec, workload);
-  spec("replicas", workload.replicas);
-  if (workload.kind == Kind::Deployment) read_deployment(spec, workload);
-  if (workload.kind == Kind::StatefulSet) read_stateful_set(spec, workload);
-  if (workload.kind == Kind::DeploymentConfig) read_deployment_config(spec, workload);
+  read_under(f, split(kind.pods.spec, '.'), [&](Fields& spec) { read_pod_set(spec, kind, workload); });
 }
 
 // extensions/v1beta1 and apps/v1beta1 had defaults of their own.
@@ -168,10 +149,11 @@ void apply_old_defaults(Value tree, Workload& workload) {
   if (!workload.selector && !workload.pod.labels->empty())
     workload.selector = Selector::of(*workload.pod.labels);
   const Value spec = tree["spec"];
-  const bool has_update_strategy = workload.kind == Kind::DaemonSet || workload.kind == Kind::StatefulSet;
+  const bool has_update_strategy = controller_type(workload.kind) == ControllerType::DaemonSet ||
+                                   controller_type(workload.kind) == ControllerType::StatefulSet;
   if (has_update_strategy && spec["updateStrategy"]["type"].text().empty())
     workload.strategy.type = UpdateStrategy::Type::OnDelete;
-  if (!is_extension || workload.kind != Kind::Deployment) return;
+  if (!is_extension || controller_type(workload.kind) != ControllerType::Deployment) return;
   const Value rolling = spec["strategy"]["rollingUpdate"];
   if (rolling["maxSurge"].is_null()) workload.strategy.max_surge = {1};
   if (rolling["maxUnavailable"].is_null()) workload.strategy.max_unavailable = {1};
@@ -191,53 +173,39 @@ void read_condition(Fields& f, Workload& workload) {
   };
   if (type == "ReplicaFailure" && holds == "True") read_words(workload.status.replica_failure.emplace());
   if (type == "Progressing" && holds == "False") read_words(workload.status.progress_failure.emplace());
-  if (workload.kind == Kind::Job && holds == "True" && std::ranges::count(kJobEnds, type) > 0)
+  if (controller_type(workload.kind) == ControllerType::Job && holds == "True" &&
+      std::ranges::count(kJobEnds, type) > 0)
     workload.job.finished = true;
 }
 
 // A count of 0 is left out of a status, so another field shows that the controller has written one.
 void read_status(Fields& f, Workload& workload) {
-  if (workload.kind == Kind::CronJob) return;
+  if (controller_type(workload.kind) == ControllerType::CronJob) return;
   WorkloadStatus& status = workload.status;
   f.each("conditions", 0, [&](Fields& condition) { read_condition(condition, workload); });
-  if (workload.kind == Kind::Job) {
+  if (controller_type(workload.kind) == ControllerType::Job) {
     f.visit("startTime", 0, Fields::Shape::One, [&](const Field& /*unused*/) { status.pods = 0; });
     f("active", status.pods);
     f("succeeded", workload.job.succeeded);
     return f("failed", workload.job.failed);
   }
-  const bool is_daemon_set = workload.kind == Kind::DaemonSet;
+  const bool is_daemon_set = controller_type(workload.kind) == ControllerType::DaemonSet;
   f("observedGeneration", status.observed_generation);
   if (is_daemon_set) f("desiredNumberScheduled", status.desired_pods);
   if (status.observed_generation > 0 || status.desired_pods) status.pods = 0;
   f(is_daemon_set ? "currentNumberScheduled" : "replicas", status.pods);
   f(is_daemon_set ? "updatedNumberScheduled" : "updatedReplicas", status.updated_pods);
-  if (workload.kind == Kind::StatefulSet) f("updateRevision", workload.update_revision);
-  if (workload.kind == Kind::DeploymentConfig) f("latestVersion", workload.latest_version);
+  if (controller_type(workload.kind) == ControllerType::StatefulSet)
+    f("updateRevision", workload.update_revision);
+  if (controller_type(workload.kind) == ControllerType::DeploymentConfig)
+    f("latestVersion", workload.latest_version);
 }
 
 }  // namespace
 
-bool is_workload(Kind kind) {
-  constexpr std::array kWorkloadKinds = {Kind::ReplicationController,
-                                         Kind::ReplicaSet,
-                                         Kind::StatefulSet,
-                                         Kind::Deployment,
-                                         Kind::DaemonSet,
-                                         Kind::Job,
-                                         Kind::CronJob,
-                                         Kind::DeploymentConfig};
-  return std::ranges::find(kWorkloadKinds, kind) != kWorkloadKinds.end();
-}
-
-std::span<const std::string_view> template_path(Kind kind) {
-  static constexpr std::array<std::string_view, 4> kPath = {"spec", "jobTemplate", "spec", "template"};
-  return std::span(kPath).last(kind == Kind::CronJob ? 4 : kind == Kind::Pod ? 0 : 2);
-}
-
 void describe(Fields& f, Workload& workload) {
   describe(f, static_cast<PodGroup&>(workload));
-  f.in("spec", 0, [&](Fields& spec) { read_spec(spec, workload); });
+  read_spec(f, workload);
   f.in("status", 0, [&](Fields& status) { read_status(status, workload); });
   apply_old_defaults(f.self().tree, workload);
 }

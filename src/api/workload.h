@@ -3,19 +3,9 @@
 
 #include "api/groups.h"
 #include "api/pod_template.h"
+#include "api/workload_kinds.h"
 
 namespace berth {
-
-// How old pods give way to new ones, with the kind's defaults.
-struct UpdateStrategy {
-  // OnDelete also stands for the kinds that never replace a running pod.
-  enum class Type : uint8_t { RollingUpdate, Recreate, OnDelete, Custom };
-
-  Type type = Type::OnDelete;
-  IntOrPercent max_surge;
-  IntOrPercent max_unavailable;
-  int32_t partition = 0;
-};
 
 // A rule of a Job's podFailurePolicy. It is on exit codes if it has any, and else on conditions.
 struct PodFailureRule {
@@ -60,7 +50,7 @@ struct WorkloadStatus {
   std::optional<WorkloadCondition> progress_failure;  // Progressing, if it is false
 };
 
-// A Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet, Job, CronJob or DeploymentConfig.
+// An object of one of the workload_kinds().
 struct Workload : PodGroup {
   std::optional<int32_t> replicas;  // as written; a Job's parallelism
   PodTemplate pod;
@@ -86,11 +76,6 @@ struct Workload : PodGroup {
 };
 
 using WorkloadPtr = std::shared_ptr<const Workload>;
-
-// Whether its objects are decoded to a Workload.
-bool is_workload(Kind kind);
-// The keys that lead from an object to its pod template. A Pod is its own.
-std::span<const std::string_view> template_path(Kind kind);
 
 void describe(Fields& f, Workload& workload);
 

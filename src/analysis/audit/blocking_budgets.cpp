@@ -29,7 +29,9 @@ std::string budget_remedy(const Cluster& cluster, const BlockingBudget& budget) 
   if (budget.overlaps) return "Give each pod one budget. The eviction API refuses a pod that has several.";
   if (any_pod([](const Pod& pod) { return replacement_policy(pod) == ReplacementPolicy::Never; }))
     return "Give its pods a controller before you loosen it: a drain would delete them for good.";
-  if (any_pod([](const Pod& pod) { return pod.meta.controller->kind == "Job"; })) {
+  if (any_pod([](const Pod& pod) {
+        return controller_type(pod.meta.controller->kind.view()) == ControllerType::Job;
+      })) {
     return "Let the Job end before a drain, since an evicted pod loses its work and counts as a failure. If "
            "that "
            "is acceptable, give the budget a whole number as minAvailable, below the number of pods: a Job "

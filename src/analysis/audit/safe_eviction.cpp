@@ -67,7 +67,7 @@ std::optional<EvictionRisk> EvictionJudge::controller_risk(const Pod& pod) const
   const OwnerReference& owner = *pod.meta.controller;
   const std::optional<Kind> kind = find_kind(owner.api_version.view(), owner.kind.view());
   if (!kind || !is_workload(*kind)) return EvictionRisk::UnknownController;
-  if (kind == Kind::Job) return EvictionRisk::JobRestarts;
+  if (controller_type(kind) == ControllerType::Job) return EvictionRisk::JobRestarts;
   const Scene& scene = survey_.setup.scene;
   const bool has_gone = scene.accounts_for(*kind) && !scene.settings().is_unread(*kind) &&
                         !controller_of(cluster_, pod) && !workload_of(cluster_, owner_of(cluster_, pod));
@@ -97,7 +97,8 @@ tl::expected<SafeEviction, EvictionRisk> EvictionJudge::try_replacing(const PodP
   const Cluster::Transaction transaction(survey_.cluster);
   const std::vector<PodPtr>* siblings = lookup(survey_.owners.all(), owner_of(cluster_, *pod));
   std::vector<PodPtr> waiting;  // an ordered StatefulSet waits for these
-  if (siblings != nullptr && pod->meta.controller->kind == "StatefulSet")
+  if (siblings != nullptr &&
+      controller_type(pod->meta.controller->kind.view()) == ControllerType::StatefulSet)
     std::ranges::copy_if(*siblings, std::back_inserter(waiting),
                          [](const PodPtr& each) { return is_waiting(*each); });
   Stage stage(survey_.setup.scene, waiting);
