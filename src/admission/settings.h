@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "admission/external_admission.h"
 #include "api/openshift.h"
 #include "base/document.h"
 #include "base/error.h"
@@ -30,6 +31,7 @@ struct AdmissionSettings {
   // Whether the cluster's input holds any ServiceAccount. If not, a missing one is a refusal only in a
   // namespace whose account "default" is known.
   bool lists_service_accounts = false;
+  std::shared_ptr<const ExternalAdmission> external = unjudged_hooks();
 
   bool is_unread(Kind kind) const { return std::ranges::find(unread, kind) != unread.end(); }
 };

@@ -1,6 +1,5 @@
 #include "analysis/applied.h"
 
-#include "analysis/apply_requests.h"
 #include "analysis/mistakes.h"
 #include "analysis/unjudged.h"
 #include "base/format.h"
@@ -37,9 +36,11 @@ InputObject with_own_name(InputObject input, size_t number) {
 void Applied::add(const InputObject& input, std::string_view default_namespace) {
   if (is_helm_test(input.tree)) return;
   rendered_from_.note(input);
+  const auto document = [&] { return documents_ == Documents::Keep ? copy_document(input.tree) : nullptr; };
   if (!input.object) {
     if (!is_first_of_its_name(input, default_namespace)) return;
-    undecoded_.push_back(request_for(input, default_namespace));
+    undecoded_.push_back(request_for(input.tree, input.api_version, input.kind, default_namespace));
+    undecoded_.back().document = document();
     std::optional<NotJudged> unknown = unknown_kind(input, default_namespace);
     if (unknown) return not_judged_.push_back(std::move(*unknown));
     ++other_objects_;
@@ -49,11 +50,11 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
   const bool shares_prefix =
       input.name.empty() && positions_.contains({input.object->kind, input.object->meta.key()});
   Manifest manifest = manifest_of(shares_prefix ? with_own_name(input, manifests_.size()) : input);
+  manifest.document = document();
   if (!manifest.makes_pods()) {
     if (is_first_of_its_name(input, default_namespace)) ++other_objects_;
     return manifests_.push_back(std::move(manifest));
   }
-  if (documents_ == Documents::Keep) manifest.document = copy_document(input.tree);
   std::ranges::move(unknown_fields(manifest, input.tree), std::back_inserter(warnings_));
   const auto [entry, is_new] =
       positions_.try_emplace({input.object->kind, manifest.object->meta.key()}, manifests_.size());

@@ -16,7 +16,7 @@ struct Warning {
   Source source;
 };
 
-// Only a search for fixes, and warnings, need the documents.
+// Only admission, a search for fixes, and warnings need the documents.
 enum class Documents : uint8_t { Keep, Drop };
 
 class Applied {
@@ -30,7 +30,7 @@ class Applied {
   std::vector<Manifest> take_manifests();
   const std::vector<NotJudged>& not_judged() const { return not_judged_; }
   // The objects of kinds that berth does not decode.
-  const std::vector<ObjectRequest>& undecoded() const { return undecoded_; }
+  const std::vector<AdmissionRequest>& undecoded() const { return undecoded_; }
   const std::vector<Warning>& warnings() const { return warnings_; }
   const RenderedFrom& rendered_from() const { return rendered_from_; }
   // Those that make no pods, whether berth reads them or not.
@@ -43,7 +43,7 @@ class Applied {
   std::vector<Manifest> manifests_;
   Map<std::pair<Kind, ObjectKey>, size_t> positions_;
   std::vector<NotJudged> not_judged_;
-  std::vector<ObjectRequest> undecoded_;
+  std::vector<AdmissionRequest> undecoded_;
   std::vector<Warning> warnings_;
   RenderedFrom rendered_from_;
   std::set<std::string> other_names_;

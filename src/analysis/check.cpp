@@ -85,13 +85,13 @@ bool is_cured(const MissingPods& stall, Kind applied, const Progress& progress) 
 
 // Nothing can be made in a namespace before it exists, so a new one counts from the start.
 std::vector<NotJudged> hooks_before(Scene& scene, std::span<const Manifest> manifests,
-                                    std::span<const ObjectRequest> requests) {
+                                    std::span<const AdmissionRequest> requests) {
   const Cluster::Transaction transaction(scene.cluster());
   for (const Manifest& manifest : manifests) {
     if (is_new_namespace(scene.cluster(), *manifest.object)) scene.cluster().put(manifest.object);
   }
   std::vector<NotJudged> hooks;
-  note_hooks(hooks, scene.cluster(), requests);
+  note_hooks(hooks, scene, requests);
   return hooks;
 }
 
@@ -143,7 +143,8 @@ class Reader {
 
   // Whether a webhook or policy that may have refused its pods no longer sees them.
   bool escapes_a_hook(const MissingPods& stall, const NewPod& sample) const {
-    const std::vector<NotJudged> now = hooks_that_see(scene_.cluster(), creation_of(*sample.pod));
+    const std::vector<NotJudged> now =
+        scene_.settings().external->review(scene_.cluster(), creation_of(*sample.pod));
     const auto is_gone = [&](const NotJudged& each) { return std::ranges::count(now, each) == 0; };
     return stall.cannot_create && std::ranges::any_of(stall.hooks, is_gone);
   }
@@ -246,14 +247,14 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
   }
   add_new(checked.not_judged, out_of_order(setup.scene.cluster(), manifests));
   const Stalls stalls = stalls_of(setup, manifests);
-  const std::vector<ObjectRequest> requests = requests_of(setup.scene, applied);
+  const std::vector<AdmissionRequest> requests = requests_of(setup.scene, applied);
   // They are asked for twice, since the apply may bring or change them, or the labels that they go by.
   std::vector<NotJudged> hooks = hooks_before(setup.scene, manifests, requests);
   {
     Play play(setup, manifests);
     Reader reader(setup.scene, play, stalls, checked);
     for (size_t index = 0; index < manifests.size(); ++index) reader.read(manifests[index], index);
-    note_hooks(hooks, setup.scene.cluster(), requests);
+    note_hooks(hooks, setup.scene, requests);
     add_new(checked.not_judged, play.not_judged());
   }
   add_new(checked.not_judged, hooks);

@@ -27,12 +27,6 @@ std::string_view RenderedFrom::operator()(const Source& source) const {
   return std::prev(after)->second;
 }
 
-DocumentPtr copy_document(Value tree) {
-  auto document = std::make_shared<Document>();
-  document->copy(tree, {});
-  return document;
-}
-
 Manifest manifest_of(const InputObject& input) {
   Manifest manifest{input.object, input.source};
   if (input.object->kind == Kind::Pod && input.object->meta.uid.empty())

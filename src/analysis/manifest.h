@@ -4,14 +4,13 @@
 #include <map>
 
 #include "admission/new_pod.h"
+#include "admission/request.h"
 #include "base/document.h"
 #include "base/error.h"
 
 namespace berth {
 
 struct InputObject;
-
-using DocumentPtr = std::shared_ptr<const Document>;
 
 struct Manifest {
   ObjectPtr object;
@@ -36,7 +35,6 @@ class RenderedFrom {
   std::map<std::pair<std::string, int>, std::string> from_line_;
 };
 
-DocumentPtr copy_document(Value tree);
 // The input's kind must be one that berth decodes. The document is not kept.
 Manifest manifest_of(const InputObject& input);
 // The object of a document, as if it were applied anew: a Pod goes through admission even if it has a uid.

@@ -12,7 +12,8 @@ void predict(Stage& stage, MissingPods& found) {
   found.refusal = progress.refusal;
   found.rejected = progress.rejected;
   found.not_judged = stage.caveats(*progress.sample).not_judged;
-  found.hooks = hooks_that_see(stage.cluster(), creation_of(*progress.sample->pod));
+  found.hooks =
+      stage.scene().settings().external->review(stage.cluster(), creation_of(*progress.sample->pod));
   if (controller_type(found.workload->kind) == ControllerType::DaemonSet &&
       !found.workload->status.desired_pods) {
     found.wanted = progress.replicas;

@@ -164,10 +164,4 @@ void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSetting
   }
 }
 
-void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more) {
-  for (const NotJudged& item : more) {
-    if (std::ranges::count(all, item) == 0) all.push_back(item);
-  }
-}
-
 }  // namespace berth

@@ -33,7 +33,4 @@ std::vector<NotJudged> gaps_in(const Dump& dump, const Scene& scene);
 void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSettings> extenders,
                     const Object& object);
 
-// Adds those that are not there yet.
-void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more);
-
 }  // namespace berth

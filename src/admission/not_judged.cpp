@@ -1,0 +1,19 @@
+#include "admission/not_judged.h"
+
+#include "base/format.h"
+
+#include <algorithm>
+
+namespace berth {
+
+std::string subject_of(Kind kind, const ObjectKey& key) {
+  return fmt::format("{}/{}", info(kind).name, key.text());
+}
+
+void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more) {
+  for (const NotJudged& item : more) {
+    if (std::ranges::count(all, item) == 0) all.push_back(item);
+  }
+}
+
+}  // namespace berth

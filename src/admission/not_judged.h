@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "api/object.h"
+
+namespace berth {
+
+// Something that keeps an answer from being the whole truth.
+struct NotJudged {
+  std::string subject;  // such as "MutatingWebhookConfiguration/istio"
+  std::string reason;
+  // Whether it may change the pod before it is validated, so that even a refusal is unsure.
+  bool may_mutate = false;
+  Symbol hook;  // the name of the webhook configuration or policy, if it is one
+
+  bool operator==(const NotJudged&) const = default;
+};
+
+// "MutatingWebhookConfiguration/istio", or "Deployment/shop/web".
+std::string subject_of(Kind kind, const ObjectKey& key);
+
+// Adds those that are not there yet.
+void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more);
+
+}  // namespace berth
