@@ -36,9 +36,8 @@ struct AdmissionSettings {
   bool is_unread(Kind kind) const { return std::ranges::find(unread, kind) != unread.end(); }
 };
 
-// The values of --admission-config and --openshift-version. Either may be empty.
-Result<AdmissionSettings> load_admission_settings(const std::string& path, std::string_view version);
-// The same from a tree, which is null if there is no file. Errors have a line but no file.
+// From the tree of --admission-config, null if there is none, and the value of --openshift-version.
+// Errors have a line but no file.
 Result<AdmissionSettings> read_admission_settings(Value config, std::string_view version);
 
 // "k=v,k2=v2". Nothing if it is malformed.

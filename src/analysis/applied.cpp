@@ -1,7 +1,7 @@
 #include "analysis/applied.h"
 
-#include "analysis/mistakes.h"
 #include "analysis/unjudged.h"
+#include "analysis/unknown_fields.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "input/objects.h"
@@ -31,6 +31,14 @@ InputObject with_own_name(InputObject input, size_t number) {
   return input;
 }
 
+// The kind must be one that berth decodes.
+Manifest manifest_from(const InputObject& input) {
+  Manifest manifest{input.object, input.source};
+  if (input.object->kind == Kind::Pod && input.object->meta.uid.empty())
+    manifest.new_pod = std::make_shared<NewPod>(new_pod(*as<Pod>(input.object), input.tree));
+  return manifest;
+}
+
 }  // namespace
 
 void Applied::add(const InputObject& input, std::string_view default_namespace) {
@@ -49,7 +57,7 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
   std::ranges::move(unjudged_parts(input), std::back_inserter(not_judged_));
   const bool shares_prefix =
       input.name.empty() && positions_.contains({input.object->kind, input.object->meta.key()});
-  Manifest manifest = manifest_of(shares_prefix ? with_own_name(input, manifests_.size()) : input);
+  Manifest manifest = manifest_from(shares_prefix ? with_own_name(input, manifests_.size()) : input);
   manifest.document = document();
   if (!manifest.makes_pods()) {
     if (is_first_of_its_name(input, default_namespace)) ++other_objects_;

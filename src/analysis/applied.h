@@ -5,6 +5,7 @@
 
 #include "admission/caveats.h"
 #include "analysis/manifest.h"
+#include "analysis/rendered_from.h"
 
 namespace berth {
 

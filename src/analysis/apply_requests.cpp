@@ -1,7 +1,7 @@
 #include "analysis/apply_requests.h"
 
 #include "admission/revision.h"
-#include "analysis/unjudged.h"
+#include "analysis/input_gaps.h"
 #include "input/objects.h"
 
 namespace berth {

@@ -2,10 +2,10 @@
 
 #include "analysis/apply_limits.h"
 #include "analysis/copier.h"
+#include "analysis/input_gaps.h"
 #include "analysis/intake.h"
 #include "analysis/node_filling.h"
 #include "analysis/placing.h"
-#include "analysis/unjudged.h"
 #include "base/format.h"
 
 namespace berth {
@@ -228,6 +228,12 @@ Result<Headroom> capacity(const Setup& setup, std::span<const Manifest> manifest
   for (const Outcome& each : intake.rejected)
     add_new(headroom.not_judged, {takes_no_room(*each.pod, each.message)});
   return headroom;
+}
+
+int64_t pods_in_a_copy(const Headroom& headroom) {
+  int64_t pods = 0;
+  for (const CopyPart& part : headroom.parts) pods += part.pods;
+  return pods;
 }
 
 }  // namespace berth

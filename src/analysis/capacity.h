@@ -51,4 +51,6 @@ struct Headroom {
 // What else the manifests hold, DaemonSets too, is applied once and for good. The copies are taken back.
 Result<Headroom> capacity(const Setup& setup, std::span<const Manifest> manifests);
 
+int64_t pods_in_a_copy(const Headroom& headroom);
+
 }  // namespace berth

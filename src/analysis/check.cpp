@@ -3,10 +3,10 @@
 #include "analysis/apply_requests.h"
 #include "analysis/claims.h"
 #include "analysis/fix_search.h"
+#include "analysis/input_gaps.h"
 #include "analysis/missing_pods.h"
 #include "analysis/mistakes.h"
 #include "analysis/node_ranking.h"
-#include "analysis/unjudged.h"
 #include "base/format.h"
 #include "base/text.h"
 

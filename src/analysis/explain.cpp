@@ -4,8 +4,8 @@
 
 #include "analysis/displacement.h"
 #include "analysis/fix_search.h"
+#include "analysis/input_gaps.h"
 #include "analysis/kubelet.h"
-#include "analysis/unjudged.h"
 
 namespace berth {
 namespace {

@@ -1,9 +1,9 @@
 // Matches recorded decisions to the pods that a user asks about, which may be gone by now.
 #pragma once
 
-#include "analysis/decision_record.h"
 #include "analysis/pod_choice.h"
 #include "base/function_ref.h"
+#include "report/decision_log.h"
 
 namespace berth {
 
@@ -15,8 +15,6 @@ struct PodHistory {
   std::vector<DecisionRecord> of_namesakes;  // pods of the same name and another uid
 };
 
-// Whether the records of pods with this name, in any namespace, are of interest.
-using NameFilter = FunctionRef<bool(std::string_view)>;
 using RecordSource = FunctionRef<Result<std::vector<DecisionRecord>>(NameFilter)>;
 
 struct RecalledSubjects {

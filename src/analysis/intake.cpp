@@ -1,8 +1,8 @@
 #include "analysis/intake.h"
 
+#include "analysis/input_gaps.h"
 #include "analysis/prefetch_pod.h"
 #include "analysis/rollout.h"
-#include "analysis/unjudged.h"
 
 namespace berth {
 namespace {

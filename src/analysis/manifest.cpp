@@ -2,7 +2,6 @@
 
 #include "api/decode.h"
 #include "base/format.h"
-#include "input/objects.h"
 
 namespace berth {
 namespace {
@@ -14,25 +13,6 @@ std::shared_ptr<const NewPod> unstored(Pod pod, Value tree) {
 }
 
 }  // namespace
-
-void RenderedFrom::note(const InputObject& input) {
-  if ((*this)(input.source) != input.rendered_from)
-    from_line_[{input.source.file, input.source.line}] = input.rendered_from;
-}
-
-std::string_view RenderedFrom::operator()(const Source& source) const {
-  if (from_line_.empty()) return {};
-  const auto after = from_line_.upper_bound({source.file, source.line});
-  if (after == from_line_.begin() || std::prev(after)->first.first != source.file) return {};
-  return std::prev(after)->second;
-}
-
-Manifest manifest_of(const InputObject& input) {
-  Manifest manifest{input.object, input.source};
-  if (input.object->kind == Kind::Pod && input.object->meta.uid.empty())
-    manifest.new_pod = std::make_shared<NewPod>(new_pod(*as<Pod>(input.object), input.tree));
-  return manifest;
-}
 
 Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& default_namespace) {
   const Decoded decoded = decode_object(kind, document->root(), default_namespace.view());

@@ -1,16 +1,12 @@
 // One object of -f. Immutable, and cheap to copy.
 #pragma once
 
-#include <map>
-
 #include "admission/new_pod.h"
 #include "admission/request.h"
 #include "base/document.h"
 #include "base/error.h"
 
 namespace berth {
-
-struct InputObject;
 
 struct Manifest {
   ObjectPtr object;
@@ -24,19 +20,6 @@ struct Manifest {
   bool is_stored_pod() const { return object->kind == Kind::Pod && !new_pod; }
 };
 
-// The Helm template that each object of -f came from.
-class RenderedFrom {
- public:
-  void note(const InputObject& input);
-  // For a line of an object that was noted. Empty if it has no template.
-  std::string_view operator()(const Source& source) const;
-
- private:
-  std::map<std::pair<std::string, int>, std::string> from_line_;
-};
-
-// The input's kind must be one that berth decodes. The document is not kept.
-Manifest manifest_of(const InputObject& input);
 // The object of a document, as if it were applied anew: a Pod goes through admission even if it has a uid.
 Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& default_namespace);
 

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "analysis/applied.h"
+#include "cluster/cluster.h"
 
 namespace berth {
 
 // The manifest must make pods, and have its document. The cluster is as it is before the apply.
 std::vector<Warning> mistakes_in(const Cluster& cluster, const Manifest& manifest);
-// Finds fields that Kubernetes does not have, in the manifest's tree.
-std::vector<Warning> unknown_fields(const Manifest& manifest, Value tree);
 
 }  // namespace berth

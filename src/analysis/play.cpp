@@ -1,7 +1,7 @@
 #include "analysis/play.h"
 
+#include "analysis/input_gaps.h"
 #include "analysis/placing.h"
-#include "analysis/unjudged.h"
 
 namespace berth {
 

@@ -1,7 +1,7 @@
 #include "analysis/replacer.h"
 
 #include "analysis/displacement.h"
-#include "analysis/unjudged.h"
+#include "analysis/input_gaps.h"
 #include "base/format.h"
 #include "base/text.h"
 

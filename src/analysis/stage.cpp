@@ -5,7 +5,7 @@
 #include "admission/quota_check.h"
 #include "admission/quota_usage.h"
 #include "analysis/claims.h"
-#include "analysis/unjudged.h"
+#include "analysis/input_gaps.h"
 #include "base/format.h"
 
 namespace berth {

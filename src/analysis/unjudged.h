@@ -1,7 +1,8 @@
-// What keeps an answer from being the whole truth.
+// The parts of the input that berth cannot judge.
 #pragma once
 
 #include "admission/caveats.h"
+#include "analysis/input_gaps.h"
 #include "analysis/manifest.h"
 #include "analysis/scene.h"
 #include "config/settings.h"
@@ -18,14 +19,6 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
 // the side.
 std::vector<NotJudged> unjudged_parts(const InputObject& input);
 
-bool is_new_namespace(const Cluster& cluster, const Object& object);
-// Objects that come before the Namespace which they need. The cluster is as it is before the apply.
-std::vector<NotJudged> out_of_order(const Cluster& cluster, std::span<const Manifest> manifests);
-
-// "the cluster's input has no KIND, so CONSEQUENCE".
-NotJudged missing_kind(Kind kind, std::string_view consequence);
-// The kinds that bear on every pod, and of which the input says nothing.
-std::vector<NotJudged> missing_kinds(const Scene& scene);
 // What the dump lacks, but for the kinds that other input has.
 std::vector<NotJudged> gaps_in(const Dump& dump, const Scene& scene);
 

@@ -1,5 +1,5 @@
+#include "analysis/unknown_fields.h"
 #include "admission/field_path.h"
-#include "analysis/mistakes.h"
 #include "base/format.h"
 #include "base/text.h"
 

@@ -2,10 +2,10 @@
 
 #include "analysis/apply_limits.h"
 #include "analysis/displacement.h"
+#include "analysis/input_gaps.h"
 #include "analysis/intake.h"
 #include "analysis/leaving.h"
 #include "analysis/new_nodes.h"
-#include "analysis/unjudged.h"
 #include "analysis/upheaval.h"
 #include "base/format.h"
 

@@ -20,7 +20,7 @@ std::string capacity_report(const Headroom& headroom, const Cluster& cluster, st
 
 Result<Exit> run_capacity(const OfflineFlags& flags) {
   if (flags.files.empty()) return fail("capacity needs -f, with the workloads to copy");
-  const Result<std::unique_ptr<Loaded>> result = load(flags);
+  const Result<std::unique_ptr<Loaded>> result = load_input(flags);
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
   print_warnings(loaded.applied);

@@ -31,7 +31,7 @@ std::string report(const Checked& checked, const Strictness& strictness, const C
 Result<Exit> run_check(const CheckFlags& flags) {
   if (flags.offline.files.empty()) return fail("check needs -f, with what is about to be applied");
   const Result<std::unique_ptr<Loaded>> result =
-      load(flags.offline, {.applied_documents = Documents::Keep, .whole_cluster = false});
+      load_input(flags.offline, {.applied_documents = Documents::Keep, .whole_cluster = false});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
 

@@ -19,7 +19,7 @@ Permitted permitted_by(const SnapshotMarker& marker, Kind kind, const Applied& a
                                                                                   : Permitted::Nowhere;
 }
 
-Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& needs, Loaded& loaded) {
+Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& needs, LoadedInput& loaded) {
   for (const SnapshotMarker& marker : markers) {
     if (marker.time) loaded.scene.note_time(*marker.time);
     for (const Kind kind : marker.read) loaded.scene.mark_listed(kind);
@@ -40,19 +40,20 @@ Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& need
 }  // namespace
 
 Result<Provenance> read_cluster_files(std::span<const std::string> paths, const Needs& needs,
-                                      Loaded& loaded) {
+                                      LoadedInput& loaded) {
   Map<std::pair<Kind, ObjectKey>, DocumentPtr> documents;
   std::vector<Decoded> partly_read;
   int64_t objects = 0;
-  Result<Provenance> provenance = visit_cluster_files(paths, [&](const InputObject& input) -> Result<> {
-    loaded.progress.show("Reading objects", ++objects, 0);
+  const auto take = [&](const InputObject& input) -> Result<> {
+    loaded.meter("Reading objects", ++objects, 0);
     loaded.scene.add(input.object);
     if (input.unread)
       partly_read.push_back({.object = input.object, .unread = Error{input.unread->cause, input.source}});
     if (needs.cluster_documents == Documents::Keep && can_be_patched(*input.object))
       documents[{input.object->kind, input.object->meta.key()}] = copy_document(input.tree);
     return {};
-  });
+  };
+  Result<Provenance> provenance = visit_cluster_files(paths, take, loaded.warn);
   if (!provenance) return provenance;
   add_new(loaded.not_judged, unread_parts(partly_read));
   for (const Kind kind : provenance->kinds) loaded.scene.mark_listed(kind);
@@ -63,7 +64,7 @@ Result<Provenance> read_cluster_files(std::span<const std::string> paths, const 
   return provenance;
 }
 
-Result<> heed(const Provenance& provenance, const Needs& needs, Loaded& loaded) {
+Result<> heed(const Provenance& provenance, const Needs& needs, LoadedInput& loaded) {
   if (Result<> heeded = heed_markers(provenance.markers, needs, loaded); !heeded) return heeded;
   for (const Dump& dump : provenance.dumps) add_new(loaded.not_judged, gaps_in(dump, loaded.scene));
   const bool lacks_kinds = std::ranges::any_of(

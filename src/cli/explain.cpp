@@ -65,7 +65,7 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   // A fix is a patch to a document, so without them none is searched for.
   const Documents documents = flags.no_fixes ? Documents::Drop : Documents::Keep;
   const Result<std::unique_ptr<Loaded>> result =
-      load(flags.offline, {.applied_documents = documents, .cluster_documents = documents});
+      load_input(flags.offline, {.applied_documents = documents, .cluster_documents = documents});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
   print_warnings(loaded.applied);

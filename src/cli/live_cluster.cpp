@@ -19,7 +19,7 @@ DocumentPtr fetch_document(const Endpoint& endpoint, Kind kind, const ObjectKey&
 }
 
 Result<std::vector<Kind>> read_kinds(const Endpoint& endpoint, std::span<const Kind> kinds, const Symbol& ns,
-                                     Loaded& loaded) {
+                                     LoadedInput& loaded) {
   const Result<ClusterContents> contents = read_cluster(endpoint, kinds, ns.view());
   if (!contents) return fail(contents.error());
   if (!contents->undecodable.empty()) return fail(contents->undecodable.front());
@@ -39,7 +39,7 @@ bool read_namespace(const Endpoint& endpoint, const Symbol& ns, Scene& scene) {
 
 // Of the kinds that are forbidden across the cluster, those that all the namespaces of -f allow.
 Result<std::vector<Kind>> read_own_namespaces(const Endpoint& endpoint, const std::vector<Kind>& forbidden,
-                                              Loaded& loaded) {
+                                              LoadedInput& loaded) {
   const std::set<Symbol> namespaces = namespaces_of(loaded.applied);
   if (namespaces.empty()) return {};
   std::vector<Kind> namespaced;
@@ -59,7 +59,7 @@ Result<std::vector<Kind>> read_own_namespaces(const Endpoint& endpoint, const st
 
 }  // namespace
 
-Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, Loaded& loaded) {
+Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, LoadedInput& loaded) {
   loaded.document_of = [endpoint](Kind kind, const ObjectKey& key) {
     return fetch_document(endpoint, kind, key);
   };
@@ -88,7 +88,7 @@ std::set<Symbol> namespaces_of(const Applied& applied) {
   return namespaces;
 }
 
-Result<> note_forbidden(Kind kind, Permitted permitted, const Needs& needs, Loaded& loaded) {
+Result<> note_forbidden(Kind kind, Permitted permitted, const Needs& needs, LoadedInput& loaded) {
   const bool is_own_read = permitted == Permitted::InOwnNamespaces;
   const std::string cause =
       fmt::format("you may not list {}{}", info(kind).plural, is_own_read ? " in all namespaces" : "");

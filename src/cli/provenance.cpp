@@ -4,22 +4,21 @@
 
 #include "base/format.h"
 #include "base/text.h"
-#include "cli/output.h"
 #include "input/text_stream.h"
 
 namespace berth {
 namespace {
 
-void warn_of_gaps(const Coverage& coverage, const std::string& path) {
+void warn_of_gaps(const Coverage& coverage, const std::string& path, FunctionRef<void(const Error&)> warn) {
   if (coverage.dump) {
-    print_warning({fmt::format("a {} lacks much of the cluster, so answers from it can be wrong; berth "
-                               "snapshot saves all that is needed from the cluster itself",
-                               coverage.dump->name()),
-                   {file_name(path)}});
+    warn({fmt::format("a {} lacks much of the cluster, so answers from it can be wrong; berth "
+                      "snapshot saves all that is needed from the cluster itself",
+                      coverage.dump->name()),
+          {file_name(path)}});
   }
   if (const std::vector<Error>& strays = coverage.passed_over; !strays.empty()) {
-    print_warning({fmt::format("passed over {} without objects, such as {}",
-                               counted(std::ssize(strays), "file"), strays.front().text())});
+    warn({fmt::format("passed over {} without objects, such as {}", counted(std::ssize(strays), "file"),
+                      strays.front().text())});
   }
 }
 
@@ -32,7 +31,8 @@ void add_marker(Provenance& provenance, const SnapshotMarker& marker) {
 
 }  // namespace
 
-Result<Provenance> visit_cluster_files(std::span<const std::string> paths, ObjectVisitor visitor) {
+Result<Provenance> visit_cluster_files(std::span<const std::string> paths, ObjectVisitor visitor,
+                                       FunctionRef<void(const Error&)> warn) {
   Provenance provenance;
   NamespaceReach reach;
   std::vector<std::string> empty_lists;
@@ -51,7 +51,7 @@ Result<Provenance> visit_cluster_files(std::span<const std::string> paths, Objec
     const size_t dumps_before = provenance.dumps.size();
     const Result<Coverage> coverage = read_cluster_objects(path, take);
     if (!coverage) return fail(coverage.error());
-    warn_of_gaps(*coverage, path);
+    warn_of_gaps(*coverage, path, warn);
     if (objects == objects_before && !coverage->has_list) return fail("holds no objects", {file_name(path)});
     if (objects == objects_before) empty_lists.push_back(path);
     if (coverage->dump) provenance.dumps.push_back(*coverage->dump);
@@ -61,7 +61,7 @@ Result<Provenance> visit_cluster_files(std::span<const std::string> paths, Objec
   }
   // kubectl get prints an empty List if there is nothing, and also if it fails.
   if (objects == 0) return fail("holds no objects", {file_name(paths.front())});
-  for (const std::string& path : empty_lists) print_warning({"its list is empty", {file_name(path)}});
+  for (const std::string& path : empty_lists) warn({"its list is empty", {file_name(path)}});
   if (const std::optional<Dump> dump = reach.dump(); dump && provenance.dumps.empty())
     provenance.dumps.push_back(*dump);
   return provenance;

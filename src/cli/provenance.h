@@ -17,7 +17,8 @@ struct Provenance {
 };
 
 // Visits the objects that berth decodes. It warns of dumps, of empty lists and of files that it passes over.
-Result<Provenance> visit_cluster_files(std::span<const std::string> paths, ObjectVisitor visitor);
+Result<Provenance> visit_cluster_files(std::span<const std::string> paths, ObjectVisitor visitor,
+                                       FunctionRef<void(const Error&)> warn);
 
 // For a snapshot that is cut down from those files.
 SnapshotMarker marker_for(const Provenance& provenance);

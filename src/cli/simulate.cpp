@@ -79,7 +79,7 @@ Result<Exit> play_scenario(const OfflineFlags& flags, Scenario scenario, Loaded&
 
 Result<Exit> run_simulate(const SimulateFlags& flags) {
   const Stopwatch watch;
-  const Result<std::unique_ptr<Loaded>> result = load(flags.offline);
+  const Result<std::unique_ptr<Loaded>> result = load_input(flags.offline);
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
   print_warnings(loaded.applied);

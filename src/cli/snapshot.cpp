@@ -28,7 +28,8 @@ struct SnapshotFlags {
 
 Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, TreeVisitor visit) {
   const auto take = [visit](const InputObject& input) { return visit(input.object->kind, input.tree); };
-  Result<SnapshotMarker> marker = visit_cluster_files(paths, take).map(marker_for);
+  Result<SnapshotMarker> marker =
+      visit_cluster_files(paths, take, [](const Error& warning) { print_warning(warning); }).map(marker_for);
   if (marker && marker->read.empty() && marker->forbidden.empty())
     return fail("holds no objects that berth reads", {paths.front()});
   return marker;

@@ -1,4 +1,5 @@
 #include "base/log.h"
+#include "cli/admission_config.h"
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/profiles.h"

@@ -1,9 +1,14 @@
 // Reads decision logs back.
 #pragma once
 
-#include "analysis/history.h"
+#include "analysis/decision_record.h"
+#include "base/error.h"
+#include "base/function_ref.h"
 
 namespace berth {
+
+// Whether the records of pods with this name, in any namespace, are of interest.
+using NameFilter = FunctionRef<bool(std::string_view)>;
 
 struct DecisionLogs {
   std::vector<DecisionRecord> records;

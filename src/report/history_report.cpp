@@ -5,19 +5,12 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "report/parts.h"
-#include "report/record_json.h"
 #include "report/score_table.h"
 
 namespace berth {
 namespace {
 
 using RecordOutcome = DecisionRecord::Outcome;
-
-void write_records(JsonWriter& json, std::string_view name, const std::vector<DecisionRecord>& records) {
-  json.key(name).open_list();
-  for (const DecisionRecord& record : records) write_record(json, record);
-  json.close_list();
-}
 
 // What follows the pod's name.
 std::string outcome_text(const DecisionRecord& record) {
@@ -124,18 +117,6 @@ void print_history(Page& page, const PodHistory& history) {
 }
 
 }  // namespace
-
-void write_histories(JsonWriter& json, const std::vector<PodHistory>& histories) {
-  json.key("history").open_list();
-  for (const auto& [key, pod, decisions, of_namesakes] : histories) {
-    write_identity(json.open_map(), key);
-    json.field("exists", pod != nullptr);
-    write_records(json, "decisions", decisions);
-    write_records(json, "namesakes", of_namesakes);
-    json.close_map();
-  }
-  json.close_list();
-}
 
 HistoryPrinter::HistoryPrinter(Page& page, const Explanations& explanations) : page_(page) {
   if (!explanations.histories) return;

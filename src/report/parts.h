@@ -3,17 +3,12 @@
 
 #include "analysis/fixes.h"
 #include "analysis/schedulers.h"
-#include "base/json_writer.h"
+#include "api/json_fields.h"
 #include "report/page.h"
 
 namespace berth {
 
-// The fields "namespace" and "name".
-void write_identity(JsonWriter& json, const ObjectKey& key);
-void write_identity(JsonWriter& json, const ObjectMeta& meta);
-// A field that is null if the text is empty.
-void write_optional(JsonWriter& json, std::string_view name, std::string_view text);
-void write_list(JsonWriter& json, std::string_view name, const std::vector<std::string>& texts);
+std::string patch_json(const Fix& fix);
 // One item of a list: why the node does not fit, or its scores.
 void write_node_verdict(JsonWriter& json, const NodeVerdict& node);
 // The fields "victims", "fixes", "preemption" and "notJudged".

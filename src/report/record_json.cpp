@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "report/parts.h"
+#include "api/json_fields.h"
 
 namespace berth {
 namespace {

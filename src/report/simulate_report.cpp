@@ -47,30 +47,6 @@ void print_unplaced(Page& page, const Simulation& simulation, bool rejected) {
 
 }  // namespace
 
-void write_simulation(JsonWriter& json, const Simulation& simulation, const Timing& timing,
-                      const FormerNodes& former) {
-  json.key("pods").open_list();
-  for (const Outcome& outcome : simulation.pods) {
-    write_identity(json.open_map(), outcome.pod->meta);
-    json.field("verdict", outcome.rejected       ? "rejected"
-                          : outcome.node.empty() ? "unschedulable"
-                                                 : "schedulable");
-    write_optional(json, "node", outcome.node.view());
-    write_optional(json, "message", outcome.message);
-    if (const Symbol* from = former.empty() ? nullptr : lookup(former, outcome.pod->meta.key()))
-      json.field("from", *from);
-    write_preemption(json, outcome.node, outcome.victims);
-    json.close_map();
-  }
-  write_not_judged(json.close_list(), simulation.not_judged);
-  json.key("timing")
-      .open_map()
-      .field("loadSeconds", timing.load_seconds)
-      .field("admitSeconds", timing.admit_seconds)
-      .field("scheduleSeconds", timing.schedule_seconds)
-      .close_map();
-}
-
 void print_outcomes(Page& page, const Simulation& simulation, const FormerNodes& former) {
   print_placed(page, simulation, former);
   for (const bool rejected : {false, true}) print_unplaced(page, simulation, rejected);
@@ -84,12 +60,6 @@ std::string outcome_counts(const Simulation& simulation) {
   return fmt::format("{} placed, {} Pending{}{}", counted(std::ssize(simulation.pods) - pending, "pod"),
                      pending - rejected, rejected > 0 ? fmt::format(", {} rejected", rejected) : "",
                      evicted > 0 ? fmt::format(", {} evicted", evicted) : "");
-}
-
-std::string simulate_json(const Simulation& simulation, const Timing& timing) {
-  JsonWriter json;
-  write_simulation(json.open_map(), simulation, timing, {});
-  return json.close_map().take() + '\n';
 }
 
 std::string simulate_text(const Simulation& simulation, Palette palette) {

@@ -2,8 +2,8 @@
 
 #include "admission/faults.h"
 #include "api/fields.h"
+#include "api/json_fields.h"
 #include "base/format.h"
-#include "report/parts.h"
 
 namespace berth {
 namespace {

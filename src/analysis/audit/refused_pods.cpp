@@ -1,6 +1,6 @@
 // Controllers whose pods berth finds that admission would refuse.
 #include "analysis/audit/survey.h"
-#include "analysis/unjudged.h"
+#include "analysis/input_gaps.h"
 #include "base/format.h"
 #include "base/text.h"
 

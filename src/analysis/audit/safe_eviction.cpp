@@ -2,8 +2,8 @@
 
 #include <cassert>
 
+#include "analysis/input_gaps.h"
 #include "analysis/replacer.h"
-#include "analysis/unjudged.h"
 
 namespace berth {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "api/json_fields.h"
 #include "base/json_writer.h"
 #include "base/text.h"
-#include "report/parts.h"
 
 namespace berth {
 namespace {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+
+#include "base/error.h"
+
+namespace berth {
+
+struct InputObject;
+
+// The Helm template that each object of -f came from.
+class RenderedFrom {
+ public:
+  void note(const InputObject& input);
+  // For a line of an object that was noted. Empty if it has no template.
+  std::string_view operator()(const Source& source) const;
+
+ private:
+  std::map<std::pair<std::string, int>, std::string> from_line_;
+};
+
+}  // namespace berth

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "admission/settings.h"
+
+namespace berth {
+
+// The values of --admission-config and --openshift-version. Either may be empty.
+Result<AdmissionSettings> load_admission_settings(const std::string& path, std::string_view version);
+
+}  // namespace berth

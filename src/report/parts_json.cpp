@@ -1,0 +1,72 @@
+#include "base/format.h"
+#include "report/parts.h"
+
+namespace berth {
+
+std::string patch_json(const Fix& fix) {
+  JsonWriter json;
+  json.open_list();
+  for (const PatchOperation& operation : fix.patch) {
+    json.open_map().field("op", operation.op).field("path", operation.path);
+    if (!operation.value.empty()) json.key("value").raw(operation.value);
+    json.close_map();
+  }
+  return json.close_list().take();
+}
+
+void write_node_verdict(JsonWriter& json, const NodeVerdict& node) {
+  json.open_map().field("name", node.name).field("feasible", node.feasible());
+  if (node.feasible()) {
+    json.field("total", node.total).key("scores").open_map();
+    for (const PluginScore& part : node.scores) json.field(part.plugin, part.score * part.weight);
+    json.close_map();
+  } else {
+    json.key("reasons").open_list();
+    for (const auto& [plugin, reason, detail] : node.reasons) {
+      json.open_map()
+          .field("plugin", plugin)
+          .field("code", reason.code->name)
+          .field("message", reason.message());
+      write_optional(json, "detail", detail.text);
+      json.close_map();
+    }
+    json.close_list();
+  }
+  json.close_map();
+}
+
+void write_victims(JsonWriter& json, const std::vector<Victim>& victims) {
+  json.key("victims").open_list();
+  for (const Victim& victim : victims) {
+    write_identity(json.open_map(), victim.pod->meta);
+    json.field("priority", victim.pod->priority()).key("brokenBudgets").open_list();
+    for (const Symbol& budget : victim.broken_budgets) json.value(budget);
+    json.close_list().close_map();
+  }
+  json.close_list();
+}
+
+void write_fixes(JsonWriter& json, const std::vector<Fix>& fixes) {
+  json.key("fixes").open_list();
+  for (const Fix& fix : fixes) {
+    json.open_map().field("summary", fix.summary).key("target").open_map().field("kind", info(fix.kind).name);
+    write_optional(json, "namespace", fix.target.ns.view());
+    json.field("name", fix.target.name).close_map().key("patch").raw(patch_json(fix)).close_map();
+  }
+  json.close_list();
+}
+
+void write_preemption(JsonWriter& json, const Symbol& node, const std::vector<Victim>& victims) {
+  if (victims.empty()) return;
+  write_victims(json.key("preemption").open_map().field("node", node), victims);
+  json.close_map();
+}
+
+void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items) {
+  json.key("notJudged").open_list();
+  for (const NotJudged& item : items)
+    json.open_map().field("subject", item.subject).field("reason", item.reason).close_map();
+  json.close_list();
+}
+
+}  // namespace berth

@@ -1,0 +1,36 @@
+#include "report/parts.h"
+#include "report/simulate_report.h"
+
+namespace berth {
+
+void write_simulation(JsonWriter& json, const Simulation& simulation, const Timing& timing,
+                      const FormerNodes& former) {
+  json.key("pods").open_list();
+  for (const Outcome& outcome : simulation.pods) {
+    write_identity(json.open_map(), outcome.pod->meta);
+    json.field("verdict", outcome.rejected       ? "rejected"
+                          : outcome.node.empty() ? "unschedulable"
+                                                 : "schedulable");
+    write_optional(json, "node", outcome.node.view());
+    write_optional(json, "message", outcome.message);
+    if (const Symbol* from = former.empty() ? nullptr : lookup(former, outcome.pod->meta.key()))
+      json.field("from", *from);
+    write_preemption(json, outcome.node, outcome.victims);
+    json.close_map();
+  }
+  write_not_judged(json.close_list(), simulation.not_judged);
+  json.key("timing")
+      .open_map()
+      .field("loadSeconds", timing.load_seconds)
+      .field("admitSeconds", timing.admit_seconds)
+      .field("scheduleSeconds", timing.schedule_seconds)
+      .close_map();
+}
+
+std::string simulate_json(const Simulation& simulation, const Timing& timing) {
+  JsonWriter json;
+  write_simulation(json.open_map(), simulation, timing, {});
+  return json.close_map().take() + '\n';
+}
+
+}  // namespace berth
