@@ -41,9 +41,9 @@ set(page_scripts parts heat_map audit capacity check explain simulate verify mai
 list(TRANSFORM page_scripts REPLACE ".+" "src/report/html/scripts/\\0.js")
 berth_embed(berth_report report/html/assets.h page_script ${page_scripts})
 berth_embed(berth_report report/html/assets.h page_style src/report/html/page.css)
-berth_embed(berth_cli cli/completion.h bash_completion src/cli/shells/bash.sh)
-berth_embed(berth_cli cli/completion.h fish_completion src/cli/shells/fish.fish)
-berth_embed(berth_cli cli/completion.h zsh_completion src/cli/shells/zsh.zsh)
+berth_embed(berth_cli cli/help/completion.h bash_completion src/cli/help/shells/bash.sh)
+berth_embed(berth_cli cli/help/completion.h fish_completion src/cli/help/shells/fish.fish)
+berth_embed(berth_cli cli/help/completion.h zsh_completion src/cli/help/shells/zsh.zsh)
 
 add_executable(berth src/cli/main.cpp)
 target_link_libraries(berth PRIVATE berth_cli)

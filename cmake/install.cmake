@@ -18,9 +18,9 @@ add_custom_command(TARGET berth POST_BUILD COMMAND berth help --man > berth.1 BY
 install(FILES ${PROJECT_BINARY_DIR}/berth.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 berth_links(${CMAKE_INSTALL_MANDIR}/man1 berth.1 kubectl-berth.1 kubectl_complete-berth.1)
 
-install(FILES src/cli/shells/bash.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME berth)
-install(FILES src/cli/shells/fish.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d RENAME berth.fish)
-install(FILES src/cli/shells/zsh.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _berth)
+install(FILES src/cli/help/shells/bash.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME berth)
+install(FILES src/cli/help/shells/fish.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d RENAME berth.fish)
+install(FILES src/cli/help/shells/zsh.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _berth)
 
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/berth)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md TYPE DOC)

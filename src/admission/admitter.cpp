@@ -1,6 +1,6 @@
 #include "admission/admitter.h"
 
-#include "admission/validation.h"
+#include "admission/validation/validation.h"
 
 namespace berth {
 namespace {

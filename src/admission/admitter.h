@@ -3,7 +3,7 @@
 #pragma once
 
 #include "admission/caveats.h"
-#include "api/pod_signature.h"
+#include "api/core/pod_signature.h"
 
 namespace berth {
 

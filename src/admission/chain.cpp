@@ -3,10 +3,10 @@
 #include "admission/draft.h"
 #include "admission/faults.h"
 #include "admission/limit_ranger.h"
-#include "admission/object_validation.h"
-#include "admission/quota_check.h"
-#include "admission/validation.h"
-#include "api/pod_defaults.h"
+#include "admission/quota/quota_check.h"
+#include "admission/validation/object_validation.h"
+#include "admission/validation/validation.h"
+#include "api/core/pod_defaults.h"
 #include "base/format.h"
 
 namespace berth {

@@ -1,5 +1,5 @@
 // The API server's admission of a new object, in its order and with its messages. Nothing here changes the
-// cluster: pass what is admitted to charge() in admission/quota_usage.h. For the cluster's thread.
+// cluster: pass what is admitted to charge() in admission/quota/quota_usage.h. For the cluster's thread.
 #pragma once
 
 #include "admission/new_pod.h"

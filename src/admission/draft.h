@@ -2,7 +2,7 @@
 #pragma once
 
 #include "admission/chain.h"
-#include "api/classes.h"
+#include "api/core/classes.h"
 
 namespace berth {
 

@@ -1,6 +1,6 @@
 #include "admission/external_admission.h"
 
-#include "api/admission_hooks.h"
+#include "api/policy/admission_hooks.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "cluster/cluster.h"

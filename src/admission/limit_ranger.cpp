@@ -2,7 +2,7 @@
 
 #include "admission/draft.h"
 #include "admission/faults.h"
-#include "api/pod_requests.h"
+#include "api/core/pod_requests.h"
 #include "base/format.h"
 #include "base/text.h"
 

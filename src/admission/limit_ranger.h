@@ -2,8 +2,8 @@
 #pragma once
 
 #include "admission/refusal.h"
-#include "api/limit_range.h"
-#include "api/storage.h"
+#include "api/policy/limit_range.h"
+#include "api/storage/storage.h"
 #include "cluster/cluster.h"
 
 namespace berth {

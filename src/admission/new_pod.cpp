@@ -1,6 +1,6 @@
 #include "admission/new_pod.h"
 
-#include "api/fields.h"
+#include "api/decode/fields.h"
 #include "base/format.h"
 
 namespace berth {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/workload.h"
+#include "api/workloads/workload.h"
 
 namespace berth {
 

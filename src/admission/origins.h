@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "api/pod.h"
+#include "api/core/pod.h"
 #include "base/map.h"
 
 namespace berth {

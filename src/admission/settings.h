@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "admission/external_admission.h"
-#include "api/openshift.h"
+#include "api/policy/openshift.h"
 #include "base/document.h"
 #include "base/error.h"
 

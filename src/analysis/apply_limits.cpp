@@ -1,8 +1,8 @@
 #include "analysis/apply_limits.h"
 
-#include "analysis/new_nodes.h"
-#include "analysis/rollout.h"
+#include "analysis/what_if/new_nodes.h"
 #include "base/format.h"
+#include "simulation/controllers/rollout.h"
 
 namespace berth {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "analysis/scenario.h"
+#include "analysis/what_if/scenario.h"
 
 namespace berth {
 

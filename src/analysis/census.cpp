@@ -1,7 +1,7 @@
 #include "analysis/census.h"
 
-#include "api/pod_requests.h"
-#include "plugins/missing_requests.h"
+#include "api/core/pod_requests.h"
+#include "plugins/resources/missing_requests.h"
 
 namespace berth {
 namespace {

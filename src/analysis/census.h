@@ -1,7 +1,7 @@
 // Pods, requests and limits, added up. A pod counts once, from when it holds a node until it has finished.
 #pragma once
 
-#include "analysis/scene.h"
+#include "simulation/cluster_snapshot.h"
 
 namespace berth {
 

@@ -1,7 +1,7 @@
 #include "analysis/missing_pods.h"
 
-#include "analysis/intake.h"
 #include "base/format.h"
+#include "simulation/admitted_pods.h"
 
 namespace berth {
 namespace {

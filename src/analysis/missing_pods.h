@@ -1,8 +1,8 @@
 // Workloads that lack pods. Such a pod does not exist, so nothing else shows it. For the cluster's thread.
 #pragma once
 
-#include "analysis/play.h"
 #include "analysis/rollout_status.h"
+#include "simulation/apply_simulation.h"
 
 namespace berth {
 

@@ -1,8 +1,8 @@
 #include "analysis/pod_choice.h"
 
-#include "analysis/stage.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "simulation/simulated_api_server.h"
 
 namespace berth {
 namespace {

@@ -1,8 +1,8 @@
 // Finds the pods that a user means.
 #pragma once
 
-#include "analysis/manifest.h"
-#include "analysis/scene.h"
+#include "simulation/cluster_snapshot.h"
+#include "simulation/manifest.h"
 
 namespace berth {
 

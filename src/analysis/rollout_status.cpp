@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
-#include "admission/revision.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "workloads/revision.h"
 
 namespace berth {
 namespace {

@@ -2,9 +2,9 @@
 // Nothing here is a prediction.
 #pragma once
 
-#include "analysis/ownership.h"
-#include "analysis/scene.h"
 #include "base/function_ref.h"
+#include "simulation/cluster_snapshot.h"
+#include "workloads/ownership.h"
 
 namespace berth {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "api/fields.h"
+#include "api/decode/fields.h"
 #include "base/text.h"
 
 namespace berth {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "api/fields.h"
+#include "api/decode/fields.h"
 
 namespace berth {
 namespace {

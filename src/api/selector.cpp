@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "api/fields.h"
+#include "api/decode/fields.h"
 #include "base/format.h"
 #include "base/map.h"
 #include "base/text.h"

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "cli/completion.h"
-#include "cli/help.h"
+#include "cli/help/completion.h"
+#include "cli/help/help.h"
 #include "cli/output.h"
 
 namespace berth {

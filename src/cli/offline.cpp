@@ -2,10 +2,10 @@
 
 #include "analysis/apply_limits.h"
 #include "base/format.h"
-#include "cli/admission_config.h"
 #include "cli/common_flags.h"
 #include "cli/output.h"
-#include "report/ci_formats.h"
+#include "load/admission_config.h"
+#include "report/ci/ci_formats.h"
 
 namespace berth {
 

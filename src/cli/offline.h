@@ -3,10 +3,10 @@
 
 #include <new>
 
-#include "analysis/play.h"
-#include "cli/loaded_input.h"
 #include "cli/profiles.h"
 #include "cli/progress_bar.h"
+#include "load/loaded_input.h"
+#include "simulation/apply_simulation.h"
 
 namespace berth {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "cli/command.h"
-#include "report/page.h"
+#include "report/text/page.h"
 
 namespace berth {
 

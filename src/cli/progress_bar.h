@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "analysis/meter.h"
+#include "simulation/meter.h"
 
 namespace berth {
 

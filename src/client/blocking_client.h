@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "api/decode.h"
+#include "api/decode/decode.h"
 #include "base/error.h"
 #include "client/system_loop.h"
 

@@ -9,7 +9,7 @@
 #include "base/json_writer.h"
 #include "client/kubeconfig.h"
 #include "client/pem.h"
-#include "input/base64.h"
+#include "input/bytes/base64.h"
 
 namespace berth {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "input/json.h"
-#include "input/json_tokens.h"
+#include "input/json/json.h"
+#include "input/json/json_tokens.h"
 
 namespace berth {
 namespace {

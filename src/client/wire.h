@@ -4,9 +4,9 @@
 
 #include <vector>
 
-#include "api/decode.h"
+#include "api/decode/decode.h"
 #include "client/http.h"
-#include "input/json_brackets.h"
+#include "input/json/json_brackets.h"
 
 namespace berth {
 

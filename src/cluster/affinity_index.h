@@ -1,7 +1,7 @@
 // The affinity terms of the pods that are placed already, since those bear on the pods that come later.
 #pragma once
 
-#include "api/pod_signature.h"
+#include "api/core/pod_signature.h"
 #include "cluster/node_counts.h"
 #include "cluster/node_index.h"
 #include "cluster/pod_info.h"

@@ -12,7 +12,7 @@
 #include "cluster/pod_counts.h"
 #include "cluster/port_index.h"
 #include "cluster/usage.h"
-#include "cluster/volume_index.h"
+#include "cluster/volumes/volume_index.h"
 
 namespace berth {
 

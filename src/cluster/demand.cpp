@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "api/pod_requests.h"
+#include "api/core/pod_requests.h"
 
 namespace berth {
 namespace {

@@ -1,7 +1,7 @@
 // What a pod takes from a node, as the integers that scheduling uses. Replicas share one.
 #pragma once
 
-#include "api/pod.h"
+#include "api/core/pod.h"
 
 namespace berth {
 

@@ -2,7 +2,7 @@
 // hold, since pods can be seen before their node and can outlast it; only nodes with an object are present.
 #pragma once
 
-#include "api/node.h"
+#include "api/core/node.h"
 #include "base/map.h"
 #include "cluster/pod_info.h"
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "api/groups.h"
+#include "api/core/groups.h"
 #include "cluster/selector_index.h"
 
 namespace berth {

@@ -1,6 +1,6 @@
 #include "cluster/pod_counts.h"
 
-#include "api/pod_signature.h"
+#include "api/core/pod_signature.h"
 
 namespace berth {
 namespace {

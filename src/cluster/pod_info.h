@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/pod.h"
+#include "api/core/pod.h"
 #include "cluster/demand.h"
 #include "cluster/node_set.h"
 

@@ -1,7 +1,7 @@
 // Descriptions of a set of pods, as spread constraints and affinity terms give them.
 #pragma once
 
-#include "api/affinity.h"
+#include "api/core/affinity.h"
 #include "cluster/object_store.h"
 
 namespace berth {

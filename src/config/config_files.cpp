@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "config/merge_plugins.h"
-#include "config/policy_plan.h"
+#include "config/policy/policy_plan.h"
 #include "config/read_config.h"
 #include "input/documents.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "config/configuration.h"
-#include "config/policy.h"
+#include "config/policy/policy.h"
 
 namespace berth {
 

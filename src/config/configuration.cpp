@@ -1,8 +1,8 @@
 #include "config/configuration.h"
 
 #include "config/config_files.h"
-#include "config/policy_plan.h"
-#include "input/text_stream.h"
+#include "config/policy/policy_plan.h"
+#include "input/bytes/text_stream.h"
 
 namespace berth {
 namespace {

@@ -1,7 +1,7 @@
 // What every reader of a configuration file needs.
 #pragma once
 
-#include "api/fields.h"
+#include "api/decode/fields.h"
 #include "config/findings.h"
 #include "config/gates.h"
 #include "plugins/registry.h"

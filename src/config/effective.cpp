@@ -1,7 +1,7 @@
 #include "config/effective.h"
 
 #include "config/write_settings.h"
-#include "input/json.h"
+#include "input/json/json.h"
 
 namespace berth {
 namespace {

@@ -1,7 +1,7 @@
 // Reads and checks the live scheduler's settings.
 #pragma once
 
-#include "api/fields.h"
+#include "api/decode/fields.h"
 #include "config/settings.h"
 
 namespace berth {

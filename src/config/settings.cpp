@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "api/pod.h"
+#include "api/core/pod.h"
 
 namespace berth {
 

@@ -4,7 +4,7 @@
 
 #include "base/json_writer.h"
 #include "base/text.h"
-#include "input/scalars.h"
+#include "input/yaml/scalars.h"
 
 namespace berth {
 namespace {

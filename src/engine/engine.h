@@ -2,7 +2,7 @@
 // clock. For the cluster's thread. The cluster must outlive it.
 #pragma once
 
-#include "api/pod_signature.h"
+#include "api/core/pod_signature.h"
 #include "base/random.h"
 #include "engine/advice.h"
 #include "engine/explanation.h"

@@ -1,7 +1,7 @@
 #include "input/documents.h"
 
-#include "input/json_stream.h"
-#include "input/yaml.h"
+#include "input/json/json_stream.h"
+#include "input/yaml/yaml.h"
 
 namespace berth {
 namespace {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "input/bytes/text_stream.h"
 #include "input/document_sink.h"
-#include "input/text_stream.h"
 
 namespace berth {
 

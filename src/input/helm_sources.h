@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "input/line_filter.h"
+#include "input/bytes/line_filter.h"
 
 namespace berth {
 

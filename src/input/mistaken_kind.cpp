@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "api/workload.h"
+#include "api/workloads/workload.h"
 #include "base/text.h"
 
 namespace berth {

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "api/decode.h"
+#include "api/decode/decode.h"
 #include "base/text.h"
+#include "input/bytes/files.h"
 #include "input/documents.h"
-#include "input/dump_logs.h"
-#include "input/files.h"
+#include "input/dumps/dump_logs.h"
 #include "input/helm_sources.h"
 #include "input/remedies.h"
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "api/value_remedies.h"
+#include "api/decode/value_remedies.h"
 #include "base/text.h"
 
 namespace berth {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "api/fields.h"
-#include "api/workload.h"
+#include "api/decode/fields.h"
+#include "api/workloads/workload.h"
 
 namespace berth {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "api/node.h"
-#include "api/pod_signature.h"
+#include "api/core/node.h"
+#include "api/core/pod_signature.h"
 #include "engine/wake_events.h"
 
 namespace berth {

@@ -2,7 +2,7 @@
 // wait, new ones are dropped. For the loop's thread.
 #pragma once
 
-#include "api/pod.h"
+#include "api/core/pod.h"
 #include "base/map.h"
 #include "client/dispatcher.h"
 

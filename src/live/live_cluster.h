@@ -2,7 +2,7 @@
 // free any room. For one thread.
 #pragma once
 
-#include "api/decode.h"
+#include "api/decode/decode.h"
 #include "cluster/cluster.h"
 #include "live/change.h"
 

@@ -9,13 +9,13 @@
 
 #include <map>
 
-#include "api/pod_signature.h"
+#include "api/core/pod_signature.h"
 #include "base/function_ref.h"
 #include "base/map.h"
 #include "client/http.h"
 #include "engine/pod_budget.h"
+#include "live/queueing_hint.h"
 #include "live/serving/metrics.h"
-#include "live/setback.h"
 
 namespace berth {
 

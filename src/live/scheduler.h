@@ -3,8 +3,8 @@
 #pragma once
 
 #include "client/watcher.h"
-#include "live/election.h"
-#include "live/placer.h"
+#include "live/election/election.h"
+#include "live/scheduling_cycle.h"
 
 namespace berth {
 

@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "client/signals.h"
-#include "live/election_thread.h"
+#include "live/election/election_thread.h"
 #include "live/records/log_writer.h"
 #include "live/records/recent_decisions.h"
 

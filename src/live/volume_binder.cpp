@@ -1,7 +1,7 @@
 #include "live/volume_binder.h"
 
 #include "base/format.h"
-#include "cluster/bound_volume.h"
+#include "cluster/volumes/bound_volume.h"
 #include "live/writes.h"
 
 namespace berth {

@@ -2,8 +2,8 @@
 // can hit a namesake.
 #pragma once
 
-#include "api/pod.h"
-#include "api/storage.h"
+#include "api/core/pod.h"
+#include "api/storage/storage.h"
 #include "client/http.h"
 
 namespace berth {

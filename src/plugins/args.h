@@ -4,9 +4,9 @@
 
 #include <span>
 
-#include "api/affinity.h"
+#include "api/core/affinity.h"
+#include "api/core/volume.h"
 #include "api/resources.h"
-#include "api/volume.h"
 
 namespace berth {
 

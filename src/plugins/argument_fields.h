@@ -1,7 +1,7 @@
 // Reading and writing the kinds of field that several plugins' arguments, and a Policy, have.
 #pragma once
 
-#include "api/fields.h"
+#include "api/decode/fields.h"
 #include "base/json_writer.h"
 #include "plugins/plugin_info.h"
 

@@ -2,7 +2,7 @@
 // two parts.
 #pragma once
 
-#include "api/pod_signature.h"
+#include "api/core/pod_signature.h"
 #include "cluster/cluster.h"
 #include "plugins/plugin_info.h"
 

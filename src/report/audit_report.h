@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/audit/audit.h"
-#include "report/ci_formats.h"
-#include "report/page.h"
+#include "report/ci/ci_formats.h"
+#include "report/text/page.h"
 
 namespace berth {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/capacity.h"
-#include "report/page.h"
+#include "analysis/capacity/capacity.h"
+#include "report/text/page.h"
 
 namespace berth {
 

@@ -2,7 +2,7 @@
 
 #include "analysis/census.h"
 #include "base/json_writer.h"
-#include "report/page.h"
+#include "report/text/page.h"
 
 namespace berth {
 

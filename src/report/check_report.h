@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/check.h"
-#include "report/ci_formats.h"
-#include "report/page.h"
+#include "analysis/check/check.h"
+#include "report/ci/ci_formats.h"
+#include "report/text/page.h"
 
 namespace berth {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/explain.h"
-#include "report/page.h"
+#include "analysis/explain/explain.h"
+#include "report/text/page.h"
 
 namespace berth {
 

@@ -1,9 +1,9 @@
 // What the scheduler decided about a pod at the time, for explain.
 #pragma once
 
-#include "analysis/explain.h"
+#include "analysis/explain/explain.h"
 #include "base/json_writer.h"
-#include "report/page.h"
+#include "report/text/page.h"
 
 namespace berth {
 

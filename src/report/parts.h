@@ -1,10 +1,10 @@
 // Parts that several commands' reports share.
 #pragma once
 
-#include "analysis/fixes.h"
-#include "analysis/schedulers.h"
+#include "analysis/fixes/fixes.h"
 #include "api/json_fields.h"
-#include "report/page.h"
+#include "report/text/page.h"
+#include "simulation/schedulers.h"
 
 namespace berth {
 

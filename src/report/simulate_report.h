@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/simulate.h"
 #include "base/json_writer.h"
-#include "report/page.h"
+#include "report/text/page.h"
+#include "simulation/simulate.h"
 
 namespace berth {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "report/ci_formats.h"
-#include "report/page.h"
+#include "report/ci/ci_formats.h"
+#include "report/text/page.h"
 #include "verify/cleanup.h"
 #include "verify/plan.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/what_if.h"
+#include "analysis/what_if/what_if.h"
 #include "report/simulate_report.h"
 
 namespace berth {

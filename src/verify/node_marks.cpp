@@ -4,7 +4,7 @@
 #include "base/json_writer.h"
 #include "client/wire.h"
 #include "cluster/cluster.h"
-#include "input/json.h"
+#include "input/json/json.h"
 #include "verify/names.h"
 
 namespace berth {

@@ -2,7 +2,7 @@
 // it was made from, and keeps all that is not verify's, so nobody's concurrent edit is lost.
 #pragma once
 
-#include "api/node.h"
+#include "api/core/node.h"
 #include "verify/api_session.h"
 
 namespace berth {

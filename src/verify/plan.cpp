@@ -3,7 +3,7 @@
 #include <limits>
 #include <random>
 
-#include "api/classes.h"
+#include "api/core/classes.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "client/blocking_client.h"

@@ -1,7 +1,7 @@
 #include "webhook/admission_reviewer.h"
 
 #include "base/log.h"
-#include "input/json.h"
+#include "input/json/json.h"
 
 namespace berth {
 namespace {

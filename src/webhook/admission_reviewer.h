@@ -5,7 +5,7 @@
 #include "client/system_loop.h"
 #include "webhook/judge.h"
 #include "webhook/review_queue.h"
-#include "webhook/watched_scene.h"
+#include "webhook/watched_snapshot.h"
 
 namespace berth {
 

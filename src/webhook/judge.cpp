@@ -2,10 +2,10 @@
 
 #include "admission/caveats.h"
 #include "admission/node_selector.h"
-#include "analysis/fixes.h"
-#include "analysis/play.h"
-#include "analysis/standing.h"
+#include "analysis/fixes/fixes.h"
 #include "base/format.h"
+#include "simulation/apply_simulation.h"
+#include "simulation/workload_outcome.h"
 #include "webhook/subjects.h"
 
 namespace berth {

@@ -2,8 +2,8 @@
 // For the cluster's thread.
 #pragma once
 
-#include "analysis/scene.h"
 #include "engine/profile.h"
+#include "simulation/cluster_snapshot.h"
 #include "webhook/review.h"
 
 namespace berth {

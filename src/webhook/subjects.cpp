@@ -1,7 +1,7 @@
 #include "webhook/subjects.h"
 
-#include "admission/openshift_template.h"
 #include "base/format.h"
+#include "load/openshift_template.h"
 
 namespace berth {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "admission/refusal.h"
-#include "analysis/manifest.h"
+#include "simulation/manifest.h"
 
 namespace berth {
 

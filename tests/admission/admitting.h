@@ -4,11 +4,11 @@
 #include <gmock/gmock.h>
 
 #include "admission/caveats.h"
-#include "admission/quota_usage.h"
-#include "admission/revision.h"
+#include "admission/quota/quota_usage.h"
 #include "input/documents.h"
 #include "input/objects.h"
 #include "input/parse_objects.h"
+#include "workloads/revision.h"
 
 namespace berth {
 

@@ -1,12 +1,12 @@
-#include "api/decode.h"
+#include "api/decode/decode.h"
 
 #include <gmock/gmock.h>
 
 #include <fstream>
 #include <sstream>
 
-#include "api/node.h"
-#include "api/pod.h"
+#include "api/core/node.h"
+#include "api/core/pod.h"
 #include "base/random.h"
 #include "input/documents.h"
 

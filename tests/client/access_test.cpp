@@ -9,7 +9,7 @@
 #include "client/credentials.h"
 #include "client/kubeconfig.h"
 #include "client/loopback_server.h"
-#include "input/base64.h"
+#include "input/bytes/base64.h"
 
 namespace berth {
 namespace {

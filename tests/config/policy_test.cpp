@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "cluster/cluster.h"
-#include "config/convert.h"
 #include "config/loading.h"
-#include "config/policy_names.h"
+#include "config/policy/convert.h"
+#include "config/policy/policy_names.h"
 #include "engine/engine.h"
 #include "input/documents.h"
 #include "input/objects.h"

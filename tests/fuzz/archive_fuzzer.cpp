@@ -5,8 +5,8 @@
 #include "base/hash.h"
 #include "base/json_writer.h"
 #include "fuzz/fuzz.h"
-#include "input/archive.h"
-#include "input/must_gather.h"
+#include "input/bytes/archive.h"
+#include "input/dumps/must_gather.h"
 #include "input/parse_objects.h"
 #include "input/tar.h"
 

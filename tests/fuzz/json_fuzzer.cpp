@@ -2,8 +2,8 @@
 // the trees that simdjson gives for all of it at once.
 #include "fuzz/fuzz.h"
 #include "fuzz/reading.h"
-#include "input/json.h"
-#include "input/json_stream.h"
+#include "input/json/json.h"
+#include "input/json/json_stream.h"
 
 namespace berth {
 namespace {

@@ -2,8 +2,8 @@
 // taken for a whole reply, which must read alike however the network cuts it.
 #include <protozero/pbf_writer.hpp>
 
-#include "api/node.h"
-#include "api/pod.h"
+#include "api/core/node.h"
+#include "api/core/pod.h"
 #include "client/wire.h"
 #include "cluster/cluster.h"
 #include "fuzz/fuzz.h"

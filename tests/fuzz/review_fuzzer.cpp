@@ -4,7 +4,7 @@
 #include "config/configuration.h"
 #include "fuzz/fuzz.h"
 #include "input/documents.h"
-#include "input/json.h"
+#include "input/json/json.h"
 #include "input/objects.h"
 #include "input/parse_objects.h"
 #include "webhook/judge.h"

@@ -1,8 +1,8 @@
 // The input is an OpenShift Template. It must expand alike each time, and only where it names a parameter.
-#include "admission/openshift_template.h"
 #include "base/json_writer.h"
 #include "fuzz/fuzz.h"
 #include "input/parse_objects.h"
+#include "load/openshift_template.h"
 
 namespace berth {
 namespace {

@@ -8,7 +8,7 @@ namespace berth {
 
 void fuzz(std::string_view input) {
   require_objects_or_an_error(input);
-  // The character that input/yaml_dialect.cpp keeps for itself.
+  // The character that input/yaml/yaml_dialect.cpp keeps for itself.
   if (lower_case(input).find("fdd0") != input.npos || input.find("\ufdd0") != input.npos) return;
   // A comment in front keeps the text from the JSON reader.
   const std::string text =

@@ -1,4 +1,4 @@
-#include "input/archive.h"
+#include "input/bytes/archive.h"
 
 #include <gmock/gmock.h>
 

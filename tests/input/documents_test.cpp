@@ -4,8 +4,8 @@
 
 #include "base/json_writer.h"
 #include "base/random.h"
-#include "input/json.h"
-#include "input/json_brackets.h"
+#include "input/json/json.h"
+#include "input/json/json_brackets.h"
 
 namespace berth {
 namespace {

@@ -1,4 +1,4 @@
-#include "input/dump_logs.h"
+#include "input/dumps/dump_logs.h"
 
 #include <gmock/gmock.h>
 

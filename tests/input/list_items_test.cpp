@@ -12,7 +12,7 @@
 #include "input/documents.h"
 #include "input/objects.h"
 #include "input/parse_objects.h"
-#include "input/yaml_block.h"
+#include "input/yaml/yaml_block.h"
 
 namespace berth {
 namespace {

@@ -1,7 +1,7 @@
 // Reads objects from text, as read_objects() does from a file.
 #pragma once
 
-#include "input/files.h"
+#include "input/bytes/files.h"
 #include "input/objects.h"
 
 namespace berth {

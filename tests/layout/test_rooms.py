@@ -38,5 +38,5 @@ class Rooms(unittest.TestCase):
                 self.assertEqual(list(forbidden_includes("engine", f"#include {line}")), [line[1:-1]])
 
     def test_higher_folders_and_libraries_are_allowed(self):
-        text = '#include <fmt/core.h>\n#include "api/pod.h"\n#include "engine/plugin.h"'
+        text = '#include <fmt/core.h>\n#include "api/core/pod.h"\n#include "engine/plugin.h"'
         self.assertEqual(list(forbidden_includes("engine", text)), [])

@@ -4,7 +4,7 @@
 #include <future>
 
 #include "base/text.h"
-#include "input/json.h"
+#include "input/json/json.h"
 #include "live/records/log_writer.h"
 #include "live/records/recent_decisions.h"
 

@@ -1,11 +1,11 @@
-#include "report/ci_formats.h"
+#include "report/ci/ci_formats.h"
 
 #include <gmock/gmock.h>
 
 #include <set>
 
 #include "base/text.h"
-#include "input/json.h"
+#include "input/json/json.h"
 
 namespace berth {
 namespace {

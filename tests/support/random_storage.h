@@ -1,7 +1,7 @@
 // Seeded random storage for the nodes of RandomObjects, from so few names that objects keep meeting.
 #pragma once
 
-#include "api/pod.h"
+#include "api/core/pod.h"
 #include "support/random_objects.h"
 
 namespace berth {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/census.h"
-#include "analysis/play.h"
+#include "simulation/apply_simulation.h"
 
 namespace berth {
 

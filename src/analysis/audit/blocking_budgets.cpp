@@ -4,10 +4,10 @@
 
 #include "analysis/audit/safe_eviction.h"
 #include "analysis/audit/survey.h"
-#include "analysis/displacement.h"
-#include "analysis/eviction_api.h"
+#include "analysis/what_if/eviction_api.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "simulation/displacement.h"
 
 namespace berth {
 namespace {

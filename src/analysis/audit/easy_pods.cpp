@@ -1,6 +1,6 @@
 #include "analysis/audit/easy_pods.h"
 
-#include "analysis/displacement.h"
+#include "simulation/displacement.h"
 
 namespace berth {
 namespace {

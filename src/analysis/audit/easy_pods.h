@@ -3,9 +3,9 @@
 // that.
 #pragma once
 
-#include "analysis/node_filling.h"
-#include "analysis/play.h"
-#include "api/pod_signature.h"
+#include "analysis/capacity/node_filling.h"
+#include "api/core/pod_signature.h"
+#include "simulation/apply_simulation.h"
 
 namespace berth {
 

@@ -1,10 +1,10 @@
 // Nodes and zones whose pods the rest of the cluster could not take.
 #include "analysis/audit/easy_pods.h"
+#include "analysis/audit/loss_trials.h"
 #include "analysis/audit/survey.h"
-#include "analysis/displacement.h"
-#include "analysis/loss_trials.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "simulation/displacement.h"
 
 namespace berth {
 namespace {

@@ -1,4 +1,4 @@
-#include "plugins/missing_requests.h"
+#include "plugins/resources/missing_requests.h"
 #include "analysis/audit/survey.h"
 #include "base/format.h"
 #include "base/text.h"

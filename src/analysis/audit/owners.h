@@ -1,7 +1,7 @@
 // The pods of a cluster by the workload that people know them by: the Deployment, not its ReplicaSet.
 #pragma once
 
-#include "analysis/ownership.h"
+#include "workloads/ownership.h"
 
 namespace berth {
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <map>
 
-#include "analysis/passing_taints.h"
+#include "simulation/passing_taints.h"
 
 namespace berth {
 namespace {

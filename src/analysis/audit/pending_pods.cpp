@@ -3,9 +3,9 @@
 #include <map>
 
 #include "analysis/audit/survey.h"
-#include "analysis/simulate.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "simulation/simulate.h"
 
 namespace berth {
 namespace {

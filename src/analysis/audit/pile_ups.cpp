@@ -4,10 +4,10 @@
 
 #include "analysis/audit/safe_eviction.h"
 #include "analysis/audit/survey.h"
-#include "analysis/pod_removal.h"
 #include "base/format.h"
 #include "base/text.h"
-#include "plugins/missing_requests.h"
+#include "plugins/resources/missing_requests.h"
+#include "simulation/pod_removal.h"
 
 namespace berth {
 namespace {

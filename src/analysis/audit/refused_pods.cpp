@@ -1,8 +1,8 @@
 // Controllers whose pods berth finds that admission would refuse.
 #include "analysis/audit/survey.h"
-#include "analysis/input_gaps.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "simulation/input_gaps.h"
 
 namespace berth {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cassert>
 
-#include "analysis/input_gaps.h"
-#include "analysis/replacer.h"
+#include "analysis/what_if/replacer.h"
+#include "simulation/input_gaps.h"
 
 namespace berth {
 namespace {

@@ -5,7 +5,7 @@
 #include "client/credentials.h"
 #include "client/server_json.h"
 #include "client/url.h"
-#include "input/base64.h"
+#include "input/bytes/base64.h"
 
 namespace berth {
 namespace {

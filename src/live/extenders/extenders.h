@@ -1,7 +1,7 @@
 // The configuration's extenders, which serve all profiles. For the loop's thread.
 #pragma once
 
-#include "api/pod.h"
+#include "api/core/pod.h"
 #include "live/extenders/extender.h"
 #include "live/extenders/whole_objects.h"
 

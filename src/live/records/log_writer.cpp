@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "base/log.h"
-#include "report/record_json.h"
+#include "records/record_json.h"
 
 namespace berth {
 namespace {

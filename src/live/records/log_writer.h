@@ -5,9 +5,9 @@
 #include <memory>
 #include <thread>
 
-#include "analysis/decision_record.h"
 #include "live/records/line_log.h"
 #include "live/serving/metrics.h"
+#include "records/decision_record.h"
 
 namespace berth {
 

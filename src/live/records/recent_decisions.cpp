@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/text.h"
-#include "report/record_json.h"
+#include "records/record_json.h"
 
 namespace berth {
 namespace {

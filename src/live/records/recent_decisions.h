@@ -5,8 +5,8 @@
 #include <memory>
 #include <mutex>
 
-#include "analysis/decision_record.h"
 #include "base/error.h"
+#include "records/decision_record.h"
 #include "server/message.h"
 
 namespace berth {

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "client/credentials.h"
 #include "client/pem.h"
-#include "input/json.h"
+#include "input/json/json.h"
 
 namespace berth {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "input/json.h"
+#include "input/json/json.h"
 
 namespace berth {
 namespace {

@@ -3,7 +3,7 @@
 #include <openssl/sha.h>
 
 #include "base/format.h"
-#include "input/base64.h"
+#include "input/bytes/base64.h"
 #include "report/census_report.h"
 #include "report/html/assets.h"
 #include "report/parts.h"

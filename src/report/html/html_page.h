@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/census.h"
-#include "report/ci_formats.h"
+#include "report/ci/ci_formats.h"
 
 namespace berth {
 

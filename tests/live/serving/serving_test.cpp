@@ -8,7 +8,7 @@
 #include "base/json_writer.h"
 #include "client/credentials.h"
 #include "client/system_loop.h"
-#include "input/json.h"
+#include "input/json/json.h"
 #include "server/https_server.h"
 #include "server/tls_peers.h"
 

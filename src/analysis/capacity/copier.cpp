@@ -1,0 +1,52 @@
+#include "analysis/capacity/copier.h"
+
+#include "admission/quota/quota_check.h"
+#include "admission/quota/quota_usage.h"
+#include "base/format.h"
+#include "simulation/displacement.h"
+
+namespace berth {
+
+Copier::Copier(Stage& stage, const Manifest& manifest) : stage_(stage), manifest_(manifest) {
+  if (manifest.object->kind != Kind::Pod) {
+    revision_.emplace(stage.cluster(), as<Workload>(manifest.object));
+    refusal_ = stage.put(*revision_);
+  }
+  claims_per_pod_ = std::ssize(make(0).claims);
+}
+
+NewPod Copier::make(int32_t index) const {
+  if (revision_) return revision_->pod(index);
+  NewPod made = manifest_.new_pod ? *manifest_.new_pod : NewPod{unplaced(*as<Pod>(manifest_.object))};
+  const auto pod = std::make_shared<Pod>(*made.pod);
+  pod->meta.name = Symbol(fmt::format("{}-{}", pod->meta.name, index));
+  pod->meta.uid = made_up_uid(pod->meta.key());
+  if (made.source) made.claims = ephemeral_claims(*pod, *made.source);
+  made.pod = pod;
+  return made;
+}
+
+NewPod Copier::next_free() {
+  while (true) {
+    if (NewPod pod = make(index_++); !stage_.find(pod.pod->meta.key())) return pod;
+  }
+}
+
+Admission Copier::next() {
+  const NewPod pod = next_free();
+  if (refusal_) return {pod.pod, refusal_};
+  // A stored pod has been through admission, so its copies meet only the quotas.
+  Admission admission =
+      pod.source
+          ? stage_.admit(pod)
+          : Admission{pod.pod, check_quotas(stage_.cluster(), *pod.pod, nullptr, pod.pod->meta.name.view())};
+  if (!admission.refusal) charge(stage_.cluster(), *admission.pod);
+  return admission;
+}
+
+std::vector<NotJudged> Copier::caveats() {
+  const NewPod pod = make(0);
+  return pod.source ? stage_.caveats(pod).not_judged : std::vector<NotJudged>();
+}
+
+}  // namespace berth

@@ -1,0 +1,272 @@
+#include "analysis/check/check.h"
+
+#include "analysis/check/apply_requests.h"
+#include "analysis/check/mistakes.h"
+#include "analysis/explain/node_ranking.h"
+#include "analysis/fixes/fix_search.h"
+#include "analysis/missing_pods.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "simulation/claims.h"
+#include "simulation/input_gaps.h"
+
+namespace berth {
+namespace {
+
+std::vector<std::string> nearest_misses(const Explanation& explanation) {
+  constexpr size_t kMostGroups = 3;
+  std::vector<std::string> lines;
+  for (const NodeGroup& group : group_misses(explanation)) {
+    std::vector<std::string> reasons;
+    for (const ExplainedReason& each : group.nodes.front()->reasons) reasons.push_back(each.text());
+    const auto others = std::ssize(group.nodes) - 1;
+    lines.push_back(fmt::format("{}{}: {}", group.nodes.front()->name,
+                                others > 0 ? fmt::format(" (and {} alike)", others) : "",
+                                join(reasons, "; ")));
+    if (lines.size() == kMostGroups) break;
+  }
+  return lines;
+}
+
+// Why a pass says less than it seems to; empty if it does not.
+std::string_view untried_part(const CheckedWorkload& workload, const Progress& progress) {
+  if (workload.object->kind == Kind::Pod && !progress.sample && workload.change != Effect::Unchanged) {
+    return "it has a uid, so it was taken as stored: not admitted again, and left on any node that it names; "
+           "remove metadata.uid and spec.nodeName to have it judged as new";
+  }
+  if (workload.object->kind == Kind::Pod)
+    return workload.change == Effect::Updated ? "apply refuses this change unless the Pod is deleted first"
+                                              : "";
+  const bool new_template = workload.change == Effect::Created || workload.change == Effect::Updated;
+  const Symbol& named_node = as<Workload>(workload.object)->pod.node_name;
+  const auto is_new = [&](const ReplicaPtr& each) { return each->pod->node_name == named_node; };
+  return new_template && std::ranges::none_of(progress.current, is_new)
+             ? "no pod is made from its template now, so none was placed"
+             : "";
+}
+
+// By the subject of the applied workload. A CronJob has that of one of its Jobs.
+using Stalls = Map<std::string, MissingPods>;
+
+Stalls stalls_of(const Setup& setup, std::span<const Manifest> manifests) {
+  std::set<std::string> applied;
+  for (const Manifest& manifest : manifests) {
+    if (is_workload(manifest.object->kind)) applied.insert(subject_of(*manifest.object));
+  }
+  const auto applied_as = [&](const Workload& workload) {
+    const WorkloadPtr above = controller_of(setup.scene.cluster(), workload);
+    return subject_of(above ? *above : workload);
+  };
+  Stalls stalls;
+  if (applied.empty()) return stalls;
+  for (MissingPods& each : find_missing_pods(
+           setup, [&](const Workload& workload) { return applied.contains(applied_as(workload)); })) {
+    if (each.stalled) stalls.try_emplace(applied_as(*each.workload), each);
+  }
+  return stalls;
+}
+
+// Whether the play, which passed, has dealt with the cause: one that berth found too, or the need for the
+// pods.
+bool is_cured(const MissingPods& stall, Kind applied, const Progress& progress) {
+  if (stall.refusal) return true;
+  if (controller_type(applied) == ControllerType::CronJob)
+    return false;  // the Job that it has made goes on as it is
+  if (progress.replicas == 0) return true;
+  if (progress.change == Effect::Scaled && stall.cannot_create &&
+      progress.replicas <= stall.wanted - stall.missing)
+    return true;
+  const auto stays_awaited = [&](const ReplicaPtr& each) {
+    return each->pod->meta.name == stall.awaited->meta.name && !each->is_available();
+  };
+  return stall.awaited && !stall.cannot_create && !stall.awaited->meta.terminating &&
+         stall.awaited->node_name.empty() && std::ranges::none_of(progress.current, stays_awaited);
+}
+
+// Nothing can be made in a namespace before it exists, so a new one counts from the start.
+std::vector<NotJudged> hooks_before(Scene& scene, std::span<const Manifest> manifests,
+                                    std::span<const AdmissionRequest> requests) {
+  const Cluster::Transaction transaction(scene.cluster());
+  for (const Manifest& manifest : manifests) {
+    if (is_new_namespace(scene.cluster(), *manifest.object)) scene.cluster().put(manifest.object);
+  }
+  std::vector<NotJudged> hooks;
+  note_hooks(hooks, scene, requests);
+  return hooks;
+}
+
+// Reads the verdicts off a play, while the cluster is as the apply leaves it.
+class Reader {
+ public:
+  Reader(const Scene& scene, Play& play, const Stalls& stalls, Checked& checked)
+      : scene_(scene), play_(play), stalls_(stalls), checked_(checked) {}
+
+  void read(const Manifest& manifest, size_t index) {
+    if (!manifest.makes_pods()) {
+      if (play_.refusal(index))
+        checked_.refused.push_back({manifest.object, manifest.source, *play_.refusal(index)});
+      return;
+    }
+    const Progress& progress = play_.progress(index);
+    CheckedWorkload workload{standing_of(progress), manifest.object, manifest.source};
+    for (const std::string& warning : progress.warnings) warn(workload, "Rollout", warning);
+    const std::vector<Symbol> shortages =
+        workload.pending_pod ? explain_pending(workload) : std::vector<Symbol>();
+    if (progress.sample) read_admission(workload, *progress.sample, shortages);
+    note_unjudged(workload, progress);
+    if (const MissingPods* stall = lookup(stalls_, subject_of(*manifest.object)))
+      note_stall(workload, *stall, progress);
+    checked_.workloads.push_back(std::move(workload));
+  }
+
+ private:
+  void warn(const CheckedWorkload& workload, std::string code, std::string message) {
+    checked_.warnings.push_back(
+        {std::move(code), subject_of(*workload.object), std::move(message), workload.source});
+  }
+
+  // The play takes every pod that berth admits to be created and to become ready. The cluster knows better.
+  void note_stall(CheckedWorkload& workload, const MissingPods& stall, const Progress& progress) {
+    workload.reported = stall.reported;
+    if (workload.fails() || is_cured(stall, workload.object->kind, progress)) return;
+    if (workload.change == Effect::Updated || escapes_a_hook(stall, *progress.sample)) {
+      add_new(checked_.not_judged,
+              {{subject_of(*workload.object),
+                "it is stalled in the cluster, and berth cannot tell whether the apply cures that"}});
+      return;
+    }
+    workload.verdict = Standing::Verdict::Stuck;
+    workload.stays_stalled = true;
+    workload.obstacle = "it is stalled in the cluster, and the apply leaves its template as it is";
+    if (const std::string cause = stall.predicted(); !cause.empty()) workload.obstacle += "; " + cause;
+  }
+
+  // Whether a webhook or policy that may have refused its pods no longer sees them.
+  bool escapes_a_hook(const MissingPods& stall, const NewPod& sample) const {
+    const std::vector<NotJudged> now =
+        scene_.settings().external->review(scene_.cluster(), creation_of(*sample.pod));
+    const auto is_gone = [&](const NotJudged& each) { return std::ranges::count(now, each) == 0; };
+    return stall.cannot_create && std::ranges::any_of(stall.hooks, is_gone);
+  }
+
+  // Returns the resources that nodes are short of, by name.
+  std::vector<Symbol> explain_pending(CheckedWorkload& workload) {
+    Engine* engine = play_.schedulers().find(*workload.pending_pod);
+    if (engine == nullptr) return {};
+    const Explanation explanation = engine->explain(workload.pending_pod);
+    const std::optional<Failure>& failure = explanation.decision.failure;
+    if (!failure || failure->gated || failure->before_filtering) return {};
+    workload.details = nearest_misses(explanation);
+    std::set<Symbol> shortages;
+    for (const Tally* tally : {&failure->rejections, &failure->preemption.obstacles})
+      std::ranges::copy(tally->shortages(), std::inserter(shortages, shortages.end()));
+    return {shortages.begin(), shortages.end()};
+  }
+
+  void read_admission(CheckedWorkload& workload, const NewPod& sample, std::span<const Symbol> shortages) {
+    const Caveats caveats = caveats_of(scene_.cluster(), scene_.settings(), sample);
+    add_new(checked_.not_judged, caveats.not_judged);
+    for (const std::string& warning : caveats.warnings) warn(workload, "PodSecurity", warning);
+
+    const Admission admission = admit_pod(scene_.cluster(), scene_.settings(), sample);
+    if (workload.pending_pod) {
+      for (const Symbol& name : shortages)
+        std::ranges::move(admission.origins.explain_all(name), std::back_inserter(workload.details));
+      std::ranges::copy(admission.origins.notes(), std::back_inserter(workload.details));
+    }
+    // Its pods may all run, or it may want none now.
+    if (workload.refusal || !admission.refusal || admission.refusal->cause == Refusal::Cause::QuotaInUse)
+      return;
+    warn(workload, "NextPodRefused", "its next pod would be refused: " + admission.refusal->message);
+    if (workload.change != Effect::Unchanged && workload.scheduled > 0) {
+      add_new(checked_.not_judged,
+              {{subject_of(*workload.object),
+                "its pods pass only if they are made before a later object of the apply takes effect"}});
+    }
+  }
+
+  void note_unjudged(const CheckedWorkload& workload, const Progress& progress) {
+    const std::string subject = subject_of(*workload.object);
+    if (workload.replicas > kMostReplicas)
+      add_new(checked_.not_judged,
+              {{subject, fmt::format("only its first {} pods were judged", kMostReplicas)}});
+    if (workload.unjudged > 0) {
+      add_new(checked_.not_judged,
+              {{subject, scene_.shows_room()
+                             ? other_scheduler(*progress.current.back()->pod).reason
+                             : "its pods are admitted, but the nodes and their pods are not known"}});
+    }
+    if (const std::string_view gap = untried_part(workload, progress); !gap.empty() && !workload.fails())
+      add_new(checked_.not_judged, {{subject, std::string(gap)}});
+    if (progress.current.empty()) return;
+    const Pod& pod = *progress.current.front()->pod;
+    for (const Volume& volume : pod.spec->volumes) {
+      const auto* claim =
+          scene_.cluster().objects().find<PersistentVolumeClaim>({pod.meta.ns, volume.source.id});
+      if (volume.source.type != VolumeSource::Type::Claim || claim == nullptr || !awaits_provisioner(*claim))
+        continue;
+      add_new(checked_.not_judged,
+              {{subject_of(*claim),
+                fmt::format("class {} provisions it before its pod has a node, and berth cannot "
+                            "tell which nodes will reach it",
+                            claim->terms.storage_class)}});
+    }
+  }
+
+  const Scene& scene_;
+  Play& play_;
+  const Stalls& stalls_;
+  Checked& checked_;
+};
+
+void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, Checked& checked) {
+  FixSearch search(setup);
+  auto next = checked.workloads.begin();
+  for (size_t index = 0; index < manifests.size() && !search.is_spent(); ++index) {
+    if (!manifests[index].makes_pods()) continue;
+    setup.meter("Searching for fixes", next - checked.workloads.begin(), std::ssize(checked.workloads));
+    CheckedWorkload& workload = *next++;
+    std::optional<std::vector<Fix>> fixes =
+        workload.fails() && !workload.stays_stalled ? search.fixes(manifests, index) : std::nullopt;
+    workload.fixes_searched = fixes.has_value();
+    if (fixes) workload.fixes = std::move(*fixes);
+  }
+}
+
+}  // namespace
+
+Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
+  const std::vector<Manifest>& manifests = applied.manifests();
+  Checked checked{.not_judged = applied.not_judged(),
+                  .warnings = applied.warnings(),
+                  .other_objects = applied.other_objects(),
+                  .rendered_from = applied.rendered_from()};
+  for (const Manifest& manifest : manifests) {
+    if (manifest.makes_pods())
+      std::ranges::move(mistakes_in(setup.scene.cluster(), manifest), std::back_inserter(checked.warnings));
+  }
+  add_new(checked.not_judged, out_of_order(setup.scene.cluster(), manifests));
+  const Stalls stalls = stalls_of(setup, manifests);
+  const std::vector<AdmissionRequest> requests = requests_of(setup.scene, applied);
+  // They are asked for twice, since the apply may bring or change them, or the labels that they go by.
+  std::vector<NotJudged> hooks = hooks_before(setup.scene, manifests, requests);
+  {
+    Play play(setup, manifests);
+    Reader reader(setup.scene, play, stalls, checked);
+    for (size_t index = 0; index < manifests.size(); ++index) reader.read(manifests[index], index);
+    note_hooks(hooks, setup.scene, requests);
+    add_new(checked.not_judged, play.not_judged());
+  }
+  add_new(checked.not_judged, hooks);
+  if (!checked.workloads.empty()) add_new(checked.not_judged, missing_kinds(setup.scene));
+  if (fixes == Fixes::Search) search_fixes(setup, manifests, checked);
+  return checked;
+}
+
+bool Strictness::fails(const Checked& checked) const {
+  return !checked.refused.empty() || (not_judged && !checked.not_judged.empty()) ||
+         (warnings && !checked.warnings.empty()) ||
+         std::ranges::any_of(checked.workloads, [&](const CheckedWorkload& each) { return fails(each); });
+}
+
+}  // namespace berth

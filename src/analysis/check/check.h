@@ -1,0 +1,56 @@
+// If this is applied, will every pod be admitted and placed? For the cluster's thread.
+#pragma once
+
+#include "analysis/fixes/fixes.h"
+#include "load/applied.h"
+#include "simulation/apply_simulation.h"
+#include "simulation/workload_outcome.h"
+
+namespace berth {
+
+struct CheckedWorkload : Standing {
+  ObjectPtr object;  // a workload or a Pod
+  Source source;
+  // For a Pending pod: the nearest misses, and where its amounts came from.
+  std::vector<std::string> details;
+  std::vector<Fix> fixes;
+  bool fixes_searched = false;
+  // What the cluster says of it, if it is stalled there before the apply.
+  std::string reported;
+  bool stays_stalled = false;
+};
+
+// One that makes no pods.
+struct RefusedObject {
+  ObjectPtr object;
+  Source source;
+  Refusal refusal;
+};
+
+struct Checked {
+  std::vector<CheckedWorkload> workloads;  // in the order of the apply
+  std::vector<RefusedObject> refused;
+  std::vector<NotJudged> not_judged;
+  std::vector<Warning> warnings;
+  int64_t other_objects = 0;
+  RenderedFrom rendered_from;
+};
+
+enum class Fixes : uint8_t { Search, Skip };
+
+// The manifests must have their documents. The cluster ends as it began.
+Checked check(const Setup& setup, const Applied& applied, Fixes fixes = Fixes::Search);
+
+// What fails a check besides a workload that does.
+struct Strictness {
+  bool not_judged = false;
+  bool preemption = false;
+  bool warnings = false;
+
+  bool fails(const CheckedWorkload& workload) const {
+    return workload.fails() || (preemption && !workload.victims.empty());
+  }
+  bool fails(const Checked& checked) const;
+};
+
+}  // namespace berth

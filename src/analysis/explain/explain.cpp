@@ -1,0 +1,188 @@
+#include "analysis/explain/explain.h"
+
+#include <set>
+
+#include "analysis/fixes/fix_search.h"
+#include "simulation/displacement.h"
+#include "simulation/input_gaps.h"
+#include "simulation/kubelet.h"
+
+namespace berth {
+namespace {
+
+ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
+  const Cluster::Transaction transaction(cluster);
+  const bool has_run = cluster.pods().find(pod->meta.key()) != nullptr || pod->is_finished();
+  if (has_run) cluster.erase(Kind::Pod, pod->meta.key());
+  const PodPtr waiting = has_run ? unplaced(*pod) : pod;
+  return {
+      pod, cluster.describe(waiting).demand->to_fit, has_run ? pod->node_name : Symbol(),
+      waiting->node_name.empty() ? engine.explain(waiting) : explain_to_kubelet(cluster, engine, waiting)};
+}
+
+class Explainer {
+ public:
+  Explainer(const Setup& setup, DocumentSource documents)
+      : scene_(setup.scene),
+        documents_(documents),
+        schedulers_(scene_.cluster(), setup.profiles, setup.seed),
+        search_({setup.scene, setup.profiles, setup.seed, Backlog::StandsAside}) {}
+
+  void add(const PodSubject& subject) {
+    const size_t first = result_.pods.size();
+    if (subject.pod) {
+      judge(subject.pod);
+    } else {
+      judge_new_pods(subject);
+    }
+    for (ExplainedPod& pod : std::span(result_.pods).subspan(first)) {
+      if (!pod.is_schedulable() && pod.bound_to.empty()) pod.fixes = fixes_for(subject);
+    }
+  }
+
+  Explanations take() { return std::move(result_); }
+
+ private:
+  bool judge(const PodPtr& pod) {
+    Engine* engine = schedulers_.find(*pod);
+    if (engine == nullptr) {
+      result_.not_judged.push_back(other_scheduler(*pod));
+    } else {
+      result_.pods.push_back(explain_one(scene_.cluster(), *engine, pod));
+    }
+    return engine != nullptr;
+  }
+
+  void judge_new_pods(const PodSubject& subject) {
+    const Cluster::Transaction transaction(scene_.cluster());
+    Stage stage(scene_);
+    if (subject.manifest.new_pod) {
+      if (const ReplicaPtr namesake = stage.find(subject.manifest.object->meta.key()))
+        stage.remove(*namesake);
+      return admit_and_judge(stage, *subject.manifest.new_pod);
+    }
+    const Revision revision(scene_.cluster(), as<Workload>(subject.manifest.object));
+    const Replicas present = stage.pods_of(*revision.workload());
+    if (subject.is_applied) {
+      for (const ReplicaPtr& replica : present) stage.remove(*replica);
+    }
+    if (std::optional<Refusal> refusal = subject.is_applied ? stage.put(revision) : std::nullopt)
+      return result_.pods.push_back({.pod = revision.pod(0).pod, .refusal = std::move(refusal)});
+    if (const std::optional<NewPod> deployer = revision.deployer();
+        deployer && stage.admit(*deployer).refusal)
+      admit_and_judge(stage, *deployer);
+    const std::vector<NewPod> pods = distinct_pods(stage, revision, present);
+    for (const NewPod& pod : pods) admit_and_judge(stage, pod);
+    if (pods.empty())
+      result_.not_judged.push_back({subject_of(*revision.workload()), "it would make no pod"});
+  }
+
+  // A DaemonSet's pods differ by node, and a StatefulSet's by their claims.
+  std::vector<NewPod> distinct_pods(Stage& stage, const Revision& revision, const Replicas& present) {
+    const Workload& workload = *revision.workload();
+    std::vector<NewPod> pods;
+    if (controller_type(workload.kind) == ControllerType::DaemonSet) {
+      for (const Symbol& node : daemon_nodes(scene_.cluster(), scene_.settings(), revision)) {
+        const auto runs_there = [&](const ReplicaPtr& each) {
+          return each->node == node && each->is_available();
+        };
+        if (std::ranges::none_of(present, runs_there)) pods.push_back(revision.pod_on(node));
+      }
+      return pods;
+    }
+    const int32_t ordinals =
+        workload.claim_templates.empty() ? 0 : std::min(revision.replicas(), kMostReplicas);
+    for (int32_t index = 0; index < ordinals || pods.empty(); ++index) {
+      if (NewPod pod = revision.pod(index); !stage.find(pod.pod->meta.key())) pods.push_back(std::move(pod));
+    }
+    return pods;
+  }
+
+  void admit_and_judge(Stage& stage, const NewPod& pod) {
+    Admission admission = stage.admit(pod);
+    add_new(result_.not_judged, caveats_of(scene_.cluster(), scene_.settings(), pod).not_judged);
+    if (admission.refusal) {
+      result_.pods.push_back({.pod = admission.pod, .refusal = std::move(admission.refusal)});
+    } else if (judge(admission.pod)) {
+      result_.pods.back().origins = admission.origins.explain_all();
+    }
+  }
+
+  // A change to a pod's workload lasts, so that comes first.
+  std::vector<Fix> fixes_for(const PodSubject& subject) {
+    if (!subject.pod) return fixes_to(*subject.manifest.object, subject);
+    const WorkloadPtr owner = outer_controller_of(scene_.cluster(), *subject.pod);
+    const std::vector<Fix> fixes = owner ? fixes_to(*owner, {subject.pod}) : std::vector<Fix>();
+    return fixes.empty() ? fixes_to(*subject.pod, subject) : fixes;
+  }
+
+  std::vector<Fix> fixes_to(const Object& target, const PodSubject& subject) {
+    const auto [entry, is_new] = fixes_.try_emplace(subject_of(target));
+    if (!is_new || search_.is_spent()) return entry->second;
+    const DocumentPtr document =
+        subject.manifest.document ? subject.manifest.document : documents_(target.kind, target.meta.key());
+    if (!document) return {};
+    Result<Manifest> manifest = manifest_of(target.kind, document, target.meta.ns);
+    if (!manifest) return {};
+    // A pod that exists was admitted. If it would not be now, the input probably lacks something that it
+    // names.
+    if (subject.pod && is_refused(*manifest)) {
+      if (target.kind != Kind::Pod) return {};
+      manifest->new_pod = nullptr;
+    }
+    return entry->second = search_.fixes({*manifest}, 0).value_or(std::vector<Fix>());
+  }
+
+  bool is_refused(const Manifest& manifest) const {
+    const NewPod pod = manifest.new_pod ? *manifest.new_pod
+                                        : Revision(scene_.cluster(), as<Workload>(manifest.object)).pod(0);
+    const std::optional<Refusal> refusal = admit_pod(scene_.cluster(), scene_.settings(), pod).refusal;
+    return refusal && refusal->cause != Refusal::Cause::QuotaInUse;
+  }
+
+  Scene& scene_;
+  DocumentSource documents_;
+  Schedulers schedulers_;
+  FixSearch search_;
+  Map<std::string, std::vector<Fix>> fixes_;  // by target
+  Explanations result_;
+};
+
+}  // namespace
+
+Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents) {
+  Explainer explainer(setup, documents);
+  for (const PodSubject& subject : subjects) {
+    setup.meter("Explaining pods", &subject - subjects.data(), std::ssize(subjects));
+    explainer.add(subject);
+  }
+  return explainer.take();
+}
+
+std::vector<MissingPods> explain_workloads(const Setup& setup, const PodChoice& choice) {
+  if (choice.has_applied) return {};
+  if (choice.names.empty()) {
+    return find_missing_pods(
+        setup, [&](const Workload& each) { return !choice.only_in_namespace || each.meta.ns == choice.ns; });
+  }
+  const Cluster& cluster = setup.scene.cluster();
+  std::set<const Workload*> named;
+  for (const std::string& name : choice.names) {
+    const auto [kind, key, only_in_namespace] = parse_subject_name(setup.scene, name, choice);
+    if (!kind) continue;
+    const Result<WorkloadPtr> workload = find_workload(cluster, *kind, key, only_in_namespace);
+    if (!workload) continue;
+    named.insert(workload->get());
+    if (const WorkloadPtr above = controller_of(cluster, **workload);
+        above && controller_type(kind) != ControllerType::Job)
+      named.insert(above.get());
+  }
+  std::vector<MissingPods> stalled = find_missing_pods(setup, [&](const Workload& each) {
+    return named.contains(&each) || (controller_type(each.kind) == ControllerType::Job &&
+                                     named.contains(controller_of(cluster, each).get()));
+  });
+  std::erase_if(stalled, [](const MissingPods& each) { return !each.stalled; });
+  return stalled;
+}
+
+}  // namespace berth

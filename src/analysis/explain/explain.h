@@ -1,0 +1,43 @@
+// Judges pods one by one, each alone against the same cluster.
+#pragma once
+
+#include "analysis/explain/history.h"
+#include "analysis/explain/node_ranking.h"
+#include "analysis/missing_pods.h"
+#include "analysis/pod_choice.h"
+#include "simulation/apply_simulation.h"
+
+namespace berth {
+
+struct ExplainedPod {
+  PodPtr pod;
+  Amounts requests;
+  Symbol bound_to;          // where it runs now, if it does
+  Explanation explanation;  // empty if it is refused
+  std::optional<Refusal> refusal;
+  std::vector<std::string> origins;  // of the amounts that admission gave it
+  std::vector<Fix> fixes;
+
+  bool is_schedulable() const { return !refusal && !explanation.decision.failure; }
+};
+
+struct Explanations {
+  std::vector<ExplainedPod> pods;
+  std::vector<MissingPods> workloads;
+  std::vector<NotJudged> not_judged;
+  // If a decision log was given.
+  std::optional<std::vector<PodHistory>> histories;
+};
+
+// An object of the cluster as it was given, or null.
+using DocumentSource = FunctionRef<DocumentPtr(Kind, const ObjectKey&)>;
+
+// A pod that is bound is judged as if it were not there yet. Of a workload's interchangeable pods, one is
+// judged. The cluster ends as it began.
+Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents);
+
+// With no names and nothing applied, every workload that lacks pods or is stalled. Else the named ones that
+// are stalled, since a verdict on their next pod would not show that.
+std::vector<MissingPods> explain_workloads(const Setup& setup, const PodChoice& choice);
+
+}  // namespace berth

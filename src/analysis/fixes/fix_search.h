@@ -1,0 +1,40 @@
+// Finds fixes, and proves each by playing the whole apply again. For the cluster's thread.
+#pragma once
+
+#include "analysis/fixes/fixes.h"
+#include "simulation/apply_simulation.h"
+#include "simulation/workload_outcome.h"
+
+namespace berth {
+
+class FixSearch {
+ public:
+  explicit FixSearch(const Setup& setup) : setup_(setup) {}
+
+  // For the manifest of that index, which must have its document. None if it passes as it is, and nothing if
+  // the search was given up as too long. A summary also tells of the harm that its fix does to others.
+  std::optional<std::vector<Fix>> fixes(const std::vector<Manifest>& manifests, size_t index);
+  // Whether it has done so much work that a command should ask no more of it.
+  bool is_spent() const { return budget_.is_half_spent(); }
+
+ private:
+  std::optional<std::vector<Fix>> search(const std::vector<Manifest>& manifests, size_t index);
+  static constexpr int64_t kMostWork = 600'000;
+
+  // From this much work for one play, a quicker search comes first.
+  static constexpr int64_t kLongPlay = 2000;
+
+  // Plays what comes before the manifest once, and tries each change on top of that.
+  std::vector<Fix> likely_fixes(const std::vector<Manifest>& manifests, size_t index, const Trouble& trouble);
+  bool has_given_up() const { return budget_.is_exhausted(); }
+  // For a play of those manifests.
+  void pay_for(const Play& play, std::span<const Manifest> manifests);
+  // The standing of each manifest, with one of them replaced. Those that make no pods pass.
+  std::vector<Standing> standings_with(std::vector<Manifest> manifests, const Manifest& changed);
+
+  Setup setup_;
+  FixBudget budget_{kMostWork};
+  std::optional<int64_t> backlog_excess_;  // of the cluster's waiting pods
+};
+
+}  // namespace berth

@@ -1,0 +1,68 @@
+// The least changes that get a workload's pods admitted and placed. Each is proved by trying it.
+// For the cluster's thread.
+#pragma once
+
+#include "admission/refusal.h"
+#include "admission/settings.h"
+#include "analysis/fixes/patch.h"
+#include "api/policy/limit_range.h"
+#include "api/policy/quota.h"
+#include "cluster/cluster.h"
+
+namespace berth {
+
+struct Fix {
+  std::string summary;  // "raise the memory limit of container cache to 250Mi"
+  // What to patch: the workload, or a quota.
+  Kind kind;
+  ObjectKey target;
+  std::vector<PatchOperation> patch;
+  Manifest patched;  // the target with the patch applied
+};
+
+// What went wrong, which says what is worth changing.
+struct Trouble {
+  std::optional<Refusal> refusal;
+  std::string pending_message;
+  int32_t replicas = 1;
+  bool has_old_pods = false;
+  // The rules that it met.
+  std::vector<LimitRangeItem> limits;
+  std::shared_ptr<const Quota> quota;  // the one that refused it
+};
+
+// With the rules of the namespace as the cluster now has them.
+Trouble trouble_in(const Cluster& cluster, const Symbol& ns, std::optional<Refusal> refusal);
+
+// Whether all is well if this is applied in place of the object of its kind and name.
+using Proof = FunctionRef<bool(const Manifest& changed)>;
+
+// A measure of a search's time that is the same in every run. The unit is placing one ordinary pod.
+class FixBudget {
+ public:
+  explicit FixBudget(int64_t most) : most_(most) {}
+
+  // Returns whether there was enough left. A step is paid for before it is taken, where its cost is known.
+  bool spend(int64_t work) { return (spent_ += work) <= most_; }
+  void exhaust() { spent_ = most_ + 1; }
+  bool is_exhausted() const { return spent_ > most_; }
+  bool is_half_spent() const { return spent_ > most_ / 2; }
+
+ private:
+  int64_t most_;
+  int64_t spent_ = 0;
+};
+
+// Alternatives, changes to the pod first. An amount is the nearest to the original that passes: one step (1m,
+// 1Mi or one replica) nearer fails. The manifest must have its document. If the budget
+// is exhausted afterwards, the result is not the smallest and must be dropped.
+std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest, const Trouble& trouble,
+                                FixBudget& budget, Proof passes);
+
+// For a workload or Pod that admission alone refuses: the changes to it after which nothing refuses it, or
+// only what may pass. The cluster is only read. The manifest is from manifest_of(kind, copy_document(tree),
+// ns). There are none if the search would take long.
+std::vector<Fix> admission_fixes(const Cluster& cluster, const AdmissionSettings& settings,
+                                 const Manifest& manifest, const Refusal& refusal);
+
+}  // namespace berth

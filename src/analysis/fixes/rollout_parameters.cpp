@@ -1,0 +1,52 @@
+#include "analysis/fixes/fix_parameter.h"
+#include "base/format.h"
+#include "base/text.h"
+
+namespace berth {
+namespace {
+
+Path rolling_path(Kind kind) {
+  const StrategyFields& fields = workload_info(kind).strategy;
+  return Path{"spec"} / fields.field / fields.parameters;
+}
+
+void add_surge_knobs(Knobs& knobs, const Workload& workload, int32_t replicas) {
+  const Path path = rolling_path(workload.kind);
+  if (controller_type(workload.kind) == ControllerType::DaemonSet) {
+    if (workload.strategy.max_surge.value == 0) return;
+    return knobs.push_back(switch_knob("set maxSurge to 0 and maxUnavailable to 1",
+                                       {{path / "maxSurge", "0"}, {path / "maxUnavailable", "1"}}));
+  }
+  knobs.push_back(
+      {.origin = static_cast<double>(workload.strategy.max_unavailable.rounded_down(replicas)),
+       .probes = {replicas},
+       .edits = [=](int64_t to) { return std::vector<Edit>{{path / "maxUnavailable", std::to_string(to)}}; },
+       .sentence = [](int64_t to) { return fmt::format("raise maxUnavailable to {}", to); }});
+}
+
+Knob replicas_knob(Kind kind, int32_t replicas) {
+  const PodSet& pods = workload_info(kind).pods;
+  const std::string_view field = pods.count;
+  Path path;
+  for (const std::string_view key : split(pods.spec, '.')) path = path / key;
+  path = path / field;
+  return {.origin = static_cast<double>(replicas),
+          .probes = {replicas - 1, (replicas + 1) / 2, 1},
+          .starts = {1, 1, 1, 1},
+          .edits = [=](int64_t to) { return std::vector<Edit>{{path, std::to_string(to)}}; },
+          .sentence = [=](int64_t to) { return fmt::format("lower {} to {}", field, to); }};
+}
+
+}  // namespace
+
+Knobs rollout_knobs(const Workload& workload, const Trouble& trouble) {
+  Knobs knobs;
+  const bool surges = workload.strategy.type == UpdateStrategy::Type::RollingUpdate &&
+                      controller_type(workload.kind) != ControllerType::StatefulSet;
+  if (surges && trouble.has_old_pods) add_surge_knobs(knobs, workload, trouble.replicas);
+  if (controller_type(workload.kind) != ControllerType::DaemonSet && trouble.replicas > 1)
+    knobs.push_back(replicas_knob(workload.kind, trouble.replicas));
+  return knobs;
+}
+
+}  // namespace berth

@@ -1,0 +1,40 @@
+// Plays out the pods' side of a what-if: they wait, leave their nodes, are replaced and are placed. It writes
+// what happens into the result that it is given. For the cluster's thread.
+#pragma once
+
+#include "analysis/what_if/eviction_api.h"
+#include "analysis/what_if/replacer.h"
+#include "simulation/outage.h"
+
+namespace berth {
+
+class Upheaval {
+ public:
+  // leaving is all the nodes that are drained or lost. The stage starts with no waiting pods.
+  Upheaval(Stage& stage, Outage& outage, NodeSet leaving, WhatIf& result);
+
+  // Pods that wait in the stage, and whose outcome is wanted.
+  void follow(const Replicas& replicas);
+  // Deletes at once the pods that are still on their nodes.
+  void lose(std::span<const PodPtr> pods);
+  // Creates and places pods until nothing more changes.
+  void settle();
+  // Evicts the pods, in waves, as their budgets allow.
+  void drain(std::vector<PodPtr> pods, EvictionApi& evictions);
+  void finish();
+
+ private:
+  bool is_in_place(const PodPtr& pod) const;
+  void take_off(const PodPtr& pod, RemovalCause cause);
+  void follow_victims();
+  void note_outcome(const Replica& replica);
+
+  Stage& stage_;
+  Outage& outage_;
+  NodeSet leaving_;
+  WhatIf& result_;
+  Replacer replacer_;
+  Replicas followed_;
+};
+
+}  // namespace berth

@@ -1,0 +1,131 @@
+#include "analysis/what_if/eviction_api.h"
+
+#include <set>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "simulation/displacement.h"
+
+namespace berth {
+namespace {
+
+bool has_not_started(const Pod& pod) {
+  return pod.status.has_phase && pod.status.phase == PodStatus::Phase::Pending;
+}
+
+bool counts_as_healthy(const PodInfo& placed) {
+  const Pod& pod = *placed.pod;
+  return placed.assumed || (!pod.meta.terminating && !pod.status.unready && !has_not_started(pod));
+}
+
+// The replicas of the workloads behind a budget's pods.
+struct ExpectedPods {
+  int64_t count = 0;
+  bool unknowable = false;
+  std::set<const Workload*> workloads;
+
+  void add(const Cluster& cluster, const Pod& pod) {
+    const Symbol& kind = pod.meta.controller->kind;
+    if (kind.empty()) return;
+    unknowable |= kind == "Job" || is_node_bound(pod);
+    if (const WorkloadPtr scaled = outer_controller_of(cluster, pod); !scaled) {
+      count += pod.meta.terminating ? 0 : 1;
+    } else if (workloads.insert(scaled.get()).second) {
+      count += scaled->replicas.value_or(1);
+    }
+  }
+
+  std::optional<int64_t> needed_by(const PodDisruptionBudget& budget) const {
+    if (!budget.max_unavailable && !(budget.min_available && budget.min_available->percent))
+      return budget.min_available.value_or(IntOrPercent()).value;
+    if (unknowable || count <= 0) return std::nullopt;
+    const auto total = static_cast<int32_t>(std::min<int64_t>(count, INT32_MAX));
+    if (!budget.max_unavailable) return budget.min_available->rounded_up(total);
+    return std::max<int64_t>(count - budget.max_unavailable->rounded_up(total), 0);
+  }
+};
+
+const PodDisruptionBudget& as_budget(const Object& object) {
+  return static_cast<const PodDisruptionBudget&>(object);
+}
+
+}  // namespace
+
+EvictionApi::EvictionApi(const Cluster& cluster, std::span<const PodPtr> waiting) : cluster_(cluster) {
+  for (const auto& [key, needed] : count_needs(waiting)) {
+    const PodDisruptionBudget& budget = *cluster.objects().find<PodDisruptionBudget>(key);
+    if (!budget.has_status) continue;
+    const int64_t shortfall = std::min<int64_t>(int64_t{budget.current_healthy} - budget.desired_healthy, 0);
+    const int64_t spare = budget.disruptions_allowed > 0 ? budget.disruptions_allowed : shortfall;
+    offsets_[key] = {budget.expected_pods > 0 ? budget.desired_healthy - needed.value_or(0) : 0,
+                     spare - (healthy(budget) - needed.value_or(0))};
+  }
+}
+
+void EvictionApi::start(std::span<const PodPtr> waiting) {
+  needs_ = count_needs(waiting);
+  recount();
+}
+
+EvictionApi::Needs EvictionApi::count_needs(std::span<const PodPtr> waiting) const {
+  const ObjectStore& objects = cluster_.objects();
+  if (objects.all(Kind::PodDisruptionBudget).empty()) return {};
+  Map<ObjectKey, ExpectedPods> expected;
+  const auto count = [&](const Pod& pod) {
+    for (const PodGroup* budget : objects.selecting(Kind::PodDisruptionBudget, pod.meta))
+      expected[budget->meta.key()].add(cluster_, pod);
+  };
+  cluster_.pods().for_each([&](const PodInfo& placed) { count(*placed.pod); });
+  for (const PodPtr& pod : waiting) count(*pod);
+  Needs needs;
+  for (const auto& [key, budget] : objects.all(Kind::PodDisruptionBudget))
+    needs[key] = expected[key].needed_by(as_budget(*budget));
+  return needs;
+}
+
+int64_t& EvictionApi::healthy(const PodDisruptionBudget& budget) {
+  const auto [entry, is_new] = healthy_.try_emplace(budget.meta.key());
+  int64_t& count = entry->second;
+  if (!is_new || !budget.selector) return count;
+  cluster_.pods().for_each_candidate({&budget.meta.ns, 1}, *budget.selector, [&](const PodInfo& pod) {
+    if (pod.meta().ns == budget.meta.ns && budget.selector->matches(*pod.meta().labels) &&
+        counts_as_healthy(pod))
+      ++count;
+  });
+  return count;
+}
+
+std::optional<Blockage> EvictionApi::evict(const Pod& pod) {
+  if (pod.meta.terminating || has_not_started(pod)) return std::nullopt;
+  const std::vector<const PodGroup*> budgets =
+      cluster_.objects().selecting(Kind::PodDisruptionBudget, pod.meta);
+  if (budgets.empty()) return std::nullopt;
+  if (budgets.size() == 1) return ask(as_budget(*budgets.front()), pod);
+  Blockage blockage{.message = "the eviction API refuses a pod that is under more than one budget"};
+  for (const PodGroup* budget : budgets) blockage.budgets.push_back(budget->meta.key());
+  return blockage;
+}
+
+std::optional<Blockage> EvictionApi::ask(const PodDisruptionBudget& budget, const Pod& pod) {
+  const ObjectKey key = budget.meta.key();
+  const std::optional<int64_t> counted_need = needs_[key];
+  const Offset offset = budget.has_status ? offsets_[key] : Offset();
+  if (pod.status.unready && budget.always_evicts_unhealthy) return std::nullopt;
+  if (!counted_need && !budget.has_status)
+    return Blockage{{key},
+                    "it is a share of the replicas, but its pods have no controller that has replicas"};
+
+  const int64_t needed = counted_need.value_or(0) + offset.needed;
+  const int64_t spare = healthy(budget) - counted_need.value_or(0) + offset.spare;
+  if (pod.status.unready && spare >= 0 && needed > 0) return std::nullopt;
+  if (spare > 0) {
+    if (!pod.status.unready) --healthy(budget);
+    return std::nullopt;
+  }
+  if (needed <= 0) return Blockage{{key}, "it allows no disruption"};
+  return Blockage{{key},
+                  fmt::format("it needs {} and has {}", counted(needed, "healthy pod"),
+                              std::max<int64_t>(needed + spare, 0))};
+}
+
+}  // namespace berth

@@ -1,0 +1,44 @@
+// The eviction API, and the controller that keeps the status of PodDisruptionBudgets. For the cluster's
+// thread.
+#pragma once
+
+#include "analysis/what_if/what_if.h"
+
+namespace berth {
+
+// A budget starts from its status, and follows the pods that come and go from then on. One with no status is
+// counted from its pods alone. A pod that has been placed counts as healthy.
+class EvictionApi {
+ public:
+  // Before the cluster's pods change.
+  EvictionApi(const Cluster& cluster, std::span<const PodPtr> waiting);
+
+  // Before the first eviction, once the workloads have the replicas that they will keep.
+  void start(std::span<const PodPtr> waiting);
+  // After pods have been placed.
+  void recount() { healthy_.clear(); }
+  // Grants the eviction, which the caller then carries out; or says why not, with no pods in the answer.
+  std::optional<Blockage> evict(const Pod& pod);
+
+ private:
+  // How many healthy pods the budgets need. Nothing where the controller cannot tell, and so allows no
+  // eviction.
+  using Needs = Map<ObjectKey, std::optional<int64_t>>;
+
+  // What the status says beyond berth's own count.
+  struct Offset {
+    int64_t needed = 0;
+    int64_t spare = 0;
+  };
+
+  Needs count_needs(std::span<const PodPtr> waiting) const;
+  int64_t& healthy(const PodDisruptionBudget& budget);
+  std::optional<Blockage> ask(const PodDisruptionBudget& budget, const Pod& pod);
+
+  const Cluster& cluster_;
+  Map<ObjectKey, Offset> offsets_;
+  Needs needs_;
+  Map<ObjectKey, int64_t> healthy_;
+};
+
+}  // namespace berth

@@ -1,0 +1,209 @@
+#include "analysis/what_if/what_if.h"
+
+#include "analysis/apply_limits.h"
+#include "analysis/what_if/disruption_simulation.h"
+#include "analysis/what_if/leaving.h"
+#include "analysis/what_if/new_nodes.h"
+#include "base/format.h"
+#include "simulation/admitted_pods.h"
+#include "simulation/displacement.h"
+#include "simulation/input_gaps.h"
+
+namespace berth {
+namespace {
+
+// A scenario, with its names looked up.
+struct Script {
+  NodeSet drained;
+  NodeSet lost;
+  std::vector<NodeOrder> orders;
+  std::vector<Manifest> manifests;
+};
+
+tl::unexpected<Error> flag_error(std::string_view flag, std::string_view value, const Error& error) {
+  return fail(fmt::format("{} {}: {}", flag, value, error.cause));
+}
+
+Result<NodeSet> choose_all(const Cluster& cluster, std::string_view flag,
+                           const std::vector<std::string>& values) {
+  NodeSet all(cluster.nodes().capacity());
+  for (const std::string& value : values) {
+    const Result<NodeSet> nodes = choose_nodes(cluster, value);
+    if (!nodes) return flag_error(flag, value, nodes.error());
+    all |= *nodes;
+  }
+  return all;
+}
+
+Result<Script> script_of(const Cluster& cluster, std::span<const Manifest> manifests,
+                         const Scenario& scenario) {
+  const Result<NodeSet> drained = choose_all(cluster, "--drain", scenario.drain);
+  const Result<NodeSet> lost = choose_all(cluster, "--lose", scenario.lose);
+  if (!drained || !lost) return fail(drained ? lost.error() : drained.error());
+  Script script{*drained, *lost, {}, {manifests.begin(), manifests.end()}};
+  script.drained -= script.lost;
+  for (const std::string& value : scenario.add_nodes) {
+    const Result<NodeOrder> order = parse_node_order(cluster, manifests, value);
+    if (!order) return flag_error("--add-nodes", value, order.error());
+    script.orders.push_back(*order);
+    // A model that the cluster lacks is only a model.
+    std::erase_if(script.manifests, [&](const Manifest& each) {
+      return each.object == order->model && cluster.nodes().find(each.object->meta.name) == kNoNode;
+    });
+  }
+  for (const std::string& value : scenario.scale) {
+    Result<std::vector<Manifest>> scaled = with_scale(cluster, std::move(script.manifests), scenario, value);
+    if (!scaled) return flag_error("--scale", value, scaled.error());
+    script.manifests = std::move(*scaled);
+  }
+  return script;
+}
+
+std::vector<NodeId> ids_in(const NodeSet& nodes) {
+  std::vector<NodeId> ids;
+  for (const NodeId node : nodes) ids.push_back(node);
+  return ids;
+}
+
+void cordon(Cluster& cluster, NodeId id) {
+  const auto node = std::make_shared<Node>(cluster.nodes()[id]);
+  node->unschedulable = true;
+  add_node_taint(*node, "unschedulable", TaintEffect::NoSchedule);
+  cluster.put(node);
+}
+
+// The kinds without which the answer could be too kind.
+std::vector<NotJudged> gaps_of(const Scene& scene, const Script& script) {
+  std::vector<NotJudged> gaps;
+  const auto need = [&](Kind kind, std::string_view consequence) {
+    if (!scene.accounts_for(kind)) gaps.push_back(missing_kind(kind, consequence));
+  };
+  need(Kind::Pod, "every node was taken to be empty");
+  if (!script.drained.empty()) need(Kind::PodDisruptionBudget, "no eviction was taken to be refused");
+  if (!script.orders.empty()) need(Kind::DaemonSet, "new nodes got copies of their model's DaemonSet pods");
+  return gaps;
+}
+
+class Director {
+ public:
+  Director(const Setup& setup, Script script)
+      : scene_(setup.scene),
+        cluster_(scene_.cluster()),
+        script_(std::move(script)),
+        outage_(cluster_, setup.profiles, setup.seed) {}
+
+  WhatIf run() {
+    result_.simulation.not_judged = gaps_of(scene_, script_);
+    const std::vector<NodeChange> before = measure_nodes(cluster_);
+    std::optional<EvictionApi> evictions;
+    if (!script_.drained.empty()) evictions.emplace(cluster_, scene_.waiting());
+    change_nodes();
+    const Intake intake = apply();
+    const std::vector<PodPtr> on_lost = pods_on(cluster_, ids_in(script_.lost));
+    const std::vector<PodPtr> on_drained = pods_on(cluster_, ids_in(script_.drained));
+    result_.drain_flags = drain_flags_for(on_drained);
+    for (const std::vector<PodPtr>* pods : {&on_lost, &on_drained})
+      result_.node_bound_pods +=
+          std::ranges::count_if(*pods, [](const PodPtr& pod) { return is_node_bound(*pod); });
+
+    if (evictions) evictions->start(intake.waiting);
+    Stage stage(scene_, std::span<const PodPtr>());
+    NodeSet leaving = script_.drained;
+    Upheaval upheaval(stage, outage_, leaving |= script_.lost, result_);
+    const DaemonPods daemons = start_daemons(stage, new_nodes_, script_.manifests);
+    upheaval.follow(daemons.created);
+    upheaval.settle();
+    for (const PodPtr& pod : intake.waiting) {
+      if (!is_tied_to_lost_node(*pod)) upheaval.follow({stage.enqueue(pod)});
+    }
+    upheaval.lose(on_lost);
+    upheaval.settle();
+    if (evictions) upheaval.drain(on_drained, *evictions);
+    upheaval.finish();
+
+    for (const std::vector<Outcome>* rejected : {&intake.rejected, &daemons.rejected})
+      std::ranges::copy(*rejected, std::back_inserter(result_.simulation.pods));
+    add_new(result_.simulation.not_judged, intake.not_judged);
+    compare_nodes(before);
+    return std::move(result_);
+  }
+
+ private:
+  void change_nodes() {
+    for (const NodeOrder& order : script_.orders)
+      std::ranges::move(add_nodes(cluster_, order), std::back_inserter(new_nodes_));
+    for (const NodeId node : script_.drained) cordon(cluster_, node);
+    outage_.fail(ids_in(script_.lost));
+    outage_.taint();
+  }
+
+  // Also notes the running pods that a smaller count deletes.
+  Intake apply() {
+    std::vector<PodPtr> running;
+    for (const Manifest& manifest : script_.manifests) {
+      if (!is_workload(manifest.object->kind)) continue;
+      const Workload& workload = *as<Workload>(manifest.object);
+      if (Revision(cluster_, as<Workload>(manifest.object)).changes_template()) continue;
+      cluster_.pods().for_each_candidate(
+          {&workload.meta.ns, 1}, workload.selector.value_or(Selector()), [&](const PodInfo& pod) {
+            if (!pod.meta().terminating && belongs_to(cluster_, *pod.pod, workload))
+              running.push_back(pod.pod);
+          });
+    }
+    Intake intake = take_in_pods(scene_, script_.manifests);
+    std::ranges::sort(running, {}, [](const PodPtr& pod) { return pod->meta.key(); });
+    for (const PodPtr& pod : running) {
+      if (cluster_.pods().find(pod->meta.key()) == nullptr)
+        result_.lost_pods.push_back({pod, LostPod::Cause::ScaledDown});
+    }
+    return intake;
+  }
+
+  // A DaemonSet's Pending pod ends with its node.
+  bool is_tied_to_lost_node(const Pod& pod) const {
+    if (!is_node_bound(pod)) return false;
+    NodeSet nodes = *cluster_.node_index().selected_by(*pod.spec);
+    return nodes.count() == 1 && outage_.has_failed(cluster_.nodes().name(nodes.nth(0)));
+  }
+
+  NodeChange::Role role_of(const Symbol& name) const {
+    const NodeId id = cluster_.nodes().find(name);
+    if (script_.lost.contains(id)) return NodeChange::Role::Lost;
+    return script_.drained.contains(id) ? NodeChange::Role::Drained : NodeChange::Role::Kept;
+  }
+
+  void compare_nodes(const std::vector<NodeChange>& before) {
+    result_.nodes = measure_nodes(cluster_);
+    for (NodeChange& node : result_.nodes) {
+      const auto old = std::ranges::lower_bound(before, node.name, {}, &NodeChange::name);
+      const bool is_new = old == before.end() || old->name != node.name;
+      node.after = std::exchange(node.before, is_new ? NodeAmounts() : old->before);
+      node.role = is_new ? NodeChange::Role::Added : role_of(node.name);
+    }
+  }
+
+  Scene& scene_;
+  Cluster& cluster_;
+  Script script_;
+  Outage outage_;
+  std::vector<NewNode> new_nodes_;
+  WhatIf result_;
+};
+
+}  // namespace
+
+bool WhatIf::is_bad_news() const {
+  const auto is_wanted = [](const LostPod& each) { return each.cause == LostPod::Cause::ScaledDown; };
+  return simulation.pending() > 0 || !blockages.empty() || !std::ranges::all_of(lost_pods, is_wanted);
+}
+
+Result<WhatIf> what_if(const Setup& setup, std::span<const Manifest> manifests, const Scenario& scenario) {
+  if (!setup.scene.shows_room()) return fail("the cluster's input has no nodes");
+  Result<Script> script = script_of(setup.scene.cluster(), manifests, scenario);
+  if (!script) return fail(script.error());
+  if (const Result<> within = check_apply_limits(setup.scene, script->manifests, script->orders); !within)
+    return fail(within.error());
+  return Director(setup, std::move(*script)).run();
+}
+
+}  // namespace berth

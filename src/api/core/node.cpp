@@ -1,0 +1,41 @@
+#include "api/core/node.h"
+
+#include "api/decode/fields.h"
+
+namespace berth {
+namespace {
+
+void describe_status(Fields& f, Node& node) {
+  f("allocatable", 2, node.allocatable);
+  if (node.allocatable.empty()) f("capacity", 1, node.allocatable);
+
+  Labels conditions;
+  f.each("conditions", 4, [&](Fields& item) {
+    Symbol type;
+    item("type", 1, type);
+    item("status", 2, conditions[type]);
+  });
+  node.conditions = Interned<Labels>(std::move(conditions));
+
+  Dictionary<int64_t> images;
+  f.each("images", 8, [&](Fields& item) {
+    std::vector<Symbol> names;
+    int64_t size = 0;
+    item("names", 1, names);
+    item("sizeBytes", 2, size);
+    for (const Symbol& name : names) images[name] = std::max(images[name], size);
+  });
+  node.images = Interned<Dictionary<int64_t>>(std::move(images));
+}
+
+}  // namespace
+
+void describe(Fields& f, Node& node) {
+  f.in("spec", 2, [&](Fields& spec) {
+    spec("unschedulable", 4, node.unschedulable);
+    spec("taints", 5, node.taints);
+  });
+  f.in("status", 3, [&](Fields& status) { describe_status(status, node); });
+}
+
+}  // namespace berth

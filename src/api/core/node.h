@@ -1,0 +1,30 @@
+#pragma once
+
+#include "api/core/taint.h"
+#include "api/object.h"
+#include "api/resources.h"
+
+namespace berth {
+
+constexpr std::string_view kHostnameLabel = "kubernetes.io/hostname";
+constexpr std::string_view kZoneLabel = "topology.kubernetes.io/zone";
+constexpr std::string_view kRegionLabel = "topology.kubernetes.io/region";
+constexpr std::string_view kBetaZoneLabel = "failure-domain.beta.kubernetes.io/zone";
+constexpr std::string_view kBetaRegionLabel = "failure-domain.beta.kubernetes.io/region";
+
+struct Node : Object {
+  static constexpr Kind kKind = Kind::Node;
+
+  bool unschedulable = false;
+  std::vector<Taint> taints;
+  ResourceList allocatable;
+  Interned<Labels> conditions;  // type to status
+  // Sizes in bytes, under each name of each image that the node holds.
+  Interned<Dictionary<int64_t>> images;
+};
+
+using NodePtr = std::shared_ptr<const Node>;
+
+void describe(Fields& f, Node& node);
+
+}  // namespace berth

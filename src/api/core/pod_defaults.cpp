@@ -1,0 +1,44 @@
+#include "api/core/pod_defaults.h"
+
+#include "api/core/pod_requests.h"
+
+namespace berth {
+namespace {
+
+void default_container(Container& container, bool host_network) {
+  fill_in(container.resources.requests, container.resources.limits);
+  for (ContainerPort& port : container.ports) {
+    if (host_network && port.host_port == 0) port.host_port = port.container_port;
+  }
+}
+
+void default_pod_level(PodSpec& spec) {
+  auto& [limits, requests] = spec.resources;
+  if (limits.empty() && requests.empty()) return;
+  ResourceList hugepages;
+  for (const auto& [name, quantity] :
+       aggregate(spec, [](const Container& each) { return each.resources.limits; })) {
+    if (resource::is_hugepages(name) && !requests.contains(name)) hugepages[name] = quantity;
+  }
+  limits.fill_in(hugepages);
+  if (limits.empty()) return;
+  for (const auto& [name, quantity] :
+       aggregate(spec, [](const Container& each) { return each.resources.requests; })) {
+    if (resource::is_cpu_or_memory(name) && !requests.contains(name)) requests[name] = quantity;
+  }
+  ResourceList copied;
+  for (const auto& [name, quantity] : limits) {
+    if (resource::is_pod_level(name)) copied[name] = quantity;
+  }
+  requests.fill_in(copied);
+}
+
+}  // namespace
+
+void apply_pod_defaults(PodSpec& spec) {
+  for (Container& container : spec.containers) default_container(container, spec.host_network);
+  for (Container& container : spec.init_containers) default_container(container, spec.host_network);
+  default_pod_level(spec);
+}
+
+}  // namespace berth

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "api/core/pod.h"
+
+namespace berth {
+
+// The defaults that the API server gives a pod, but not a pod template. A stored pod is left as it is.
+void apply_pod_defaults(PodSpec& spec);
+
+}  // namespace berth

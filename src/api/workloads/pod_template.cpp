@@ -1,0 +1,70 @@
+#include "api/workloads/pod_template.h"
+
+#include "api/decode/fields.h"
+
+namespace berth {
+namespace {
+
+void read_ephemeral_claims(Fields& spec, PodTemplate& pod) {
+  spec.each("volumes", 0, [&](Fields& volume) {
+    volume.in("ephemeral", 0, [&](Fields& ephemeral) {
+      ephemeral.in("volumeClaimTemplate", 0, [&](Fields& claim) {
+        volume("name", pod.ephemeral_claims.emplace_back(read_claim_template(claim)).meta.name);
+      });
+    });
+  });
+}
+
+// 1024 and 1Ki are one amount.
+PodSpec plainly_spelt(PodSpec spec) {
+  const auto respell = [](ResourceRequirements& resources) {
+    for (ResourceList* list : {&resources.requests, &resources.limits}) {
+      for (const auto& [name, quantity] : *list) (*list)[name] = Quantity::of_millis(quantity.millis());
+    }
+  };
+  respell(spec.resources);
+  for (Container& container : spec.containers) respell(container.resources);
+  for (Container& container : spec.init_containers) respell(container.resources);
+  return spec;
+}
+
+}  // namespace
+
+PersistentVolumeClaim read_claim_template(Fields& f) {
+  PersistentVolumeClaim claim;
+  claim.kind = Kind::PersistentVolumeClaim;
+  f("metadata", claim.meta);
+  describe(f, claim);
+  return claim;
+}
+
+// The specs are compared too, so that an edit to a manifest that was taken from a snapshot is seen.
+bool same_template(const PodTemplate& applied, const PodTemplate& stored) {
+  return applied.digest == stored.digest && plainly_spelt(*applied.spec) == plainly_spelt(*stored.spec) &&
+         (applied.restarted_at.empty() || applied.restarted_at == stored.restarted_at);
+}
+
+void describe(Fields& f, PodTemplate& pod) {
+  f.in("metadata", 0, [&](Fields& meta) {
+    meta("labels", pod.labels);
+    meta.in("annotations", 0, [&](Fields& annotations) {
+      annotations(kTemplateDigestAnnotation, pod.digest);
+      annotations("kubectl.kubernetes.io/restartedAt", pod.restarted_at);
+    });
+  });
+  f("spec", pod.spec);
+  f.in("spec", 0, [&](Fields& spec) {
+    spec("nodeName", pod.node_name);
+    spec("serviceAccountName", pod.service_account);
+    if (pod.service_account.empty()) spec("serviceAccount", pod.service_account);
+    spec("restartPolicy", pod.restart_policy);
+    read_ephemeral_claims(spec, pod);
+  });
+  if (pod.restart_policy.empty()) pod.restart_policy = Symbol("Always");
+  PodSecurity security;
+  describe(f, security);
+  pod.security = Interned<PodSecurity>(std::move(security));
+  if (pod.digest.empty()) pod.digest = template_digest(f.self().tree);
+}
+
+}  // namespace berth

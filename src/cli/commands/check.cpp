@@ -1,0 +1,77 @@
+#include "cli/commands.h"
+#include "cli/offline.h"
+#include "cli/output.h"
+#include "load/unjudged.h"
+#include "report/check_report.h"
+#include "report/html/html_page.h"
+
+namespace berth {
+namespace {
+
+struct CheckFlags {
+  OfflineFlags offline;
+  bool strict = false;
+  std::vector<std::string> fail_on;
+  bool no_fixes = false;
+};
+
+std::string report(const Checked& checked, const Strictness& strictness, const Cluster& cluster,
+                   std::string_view format) {
+  if (format == "text") return check_text(checked, strictness, output_palette());
+  if (format == "json") return check_json(checked, strictness);
+  const std::vector<Remark> remarks = check_remarks(checked, strictness);
+  if (format != "html") return ci_report(format, "berth check", remarks);
+  return html_page({.command = "check",
+                    .json = check_json(checked, strictness),
+                    .text = check_text(checked, strictness),
+                    .before = take_census(cluster),
+                    .remarks = remarks});
+}
+
+Result<Exit> run_check(const CheckFlags& flags) {
+  if (flags.offline.files.empty()) return fail("check needs -f, with what is about to be applied");
+  const Result<std::unique_ptr<Loaded>> result =
+      load_input(flags.offline, {.applied_documents = Documents::Keep, .whole_cluster = false});
+  if (!result) return fail(result.error());
+  Loaded& loaded = **result;
+
+  Checked checked =
+      check(loaded.setup(flags.offline), loaded.applied, flags.no_fixes ? Fixes::Skip : Fixes::Search);
+  std::ranges::copy(loaded.not_judged, std::back_inserter(checked.not_judged));
+  for (const CheckedWorkload& each : checked.workloads)
+    note_extenders(checked.not_judged, loaded.extenders, *each.object);
+  const auto fails_on = [&flags](const char* what) { return std::ranges::count(flags.fail_on, what) > 0; };
+  const Strictness strictness{flags.strict, fails_on("preemption"), fails_on("warning")};
+  return print(report(checked, strictness, loaded.scene.cluster(), flags.offline.output),
+               strictness.fails(checked) ? Exit::BadNews : Exit::AllWell);
+}
+
+}  // namespace
+
+Command check_command() {
+  const auto flags = std::make_shared<CheckFlags>();
+  Command command{
+      .name = "check",
+      .summary = "Say whether every pod of an apply would be admitted and placed",
+      .details =
+          "It plays admission, quotas, scheduling and rollouts for the objects of -f, and searches for the "
+          "smallest fix. Nothing is applied. The exit code is 1 if a pod would be refused or stay Pending, "
+          "or a rollout would stick.",
+      .examples = {{"Check a manifest against your kubeconfig's cluster", "berth check -f app.yaml"},
+                   {"Check a chart against a dump",
+                    "helm template shop . | berth check -n shop -c cluster.yaml -f -"},
+                   {"In CI, also fail on what cannot be judged",
+                    "berth check -f manifests/ --strict -o junit > berth.xml"}},
+      .flags = flags->offline.describe({"text", "json", "html", "sarif", "junit", "github"}),
+      .run = [flags] { return run_check(*flags); }};
+  command.flags.push_back({"--strict", &flags->strict, "Also fail if something could not be judged"});
+  command.flags.push_back({"--fail-on",
+                           &flags->fail_on,
+                           "Also fail if a pod would be preempted, or there is a warning",
+                           "WHAT",
+                           {"preemption", "warning"}});
+  command.flags.push_back({"--no-fixes", &flags->no_fixes, "Do not search for fixes"});
+  return command;
+}
+
+}  // namespace berth

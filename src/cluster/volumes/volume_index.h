@@ -1,0 +1,38 @@
+// All that the volume plugins look up, kept in step with the cluster's pods, nodes and storage objects.
+#pragma once
+
+#include "cluster/volumes/attached_volumes.h"
+#include "cluster/volumes/free_volumes.h"
+#include "cluster/volumes/storage_capacity.h"
+
+namespace berth {
+
+class VolumeIndex {
+ public:
+  VolumeIndex(const NodeTable& nodes, const NodeIndex& index, const ObjectStore& objects);
+
+  const VolumeUsers& users() const { return users_; }
+  const AttachedVolumes& attached() const { return attached_; }
+  const FreeVolumes& free() const { return free_; }
+  const StorageCapacity& capacity() const { return capacity_; }
+  // The volumes whose claimRef names the claim, and the one that an assumed pod chose for it.
+  std::vector<const PersistentVolume*> set_aside_for(const PersistentVolumeClaim& claim) const;
+
+  // sign is 1 for what has come, and -1 for what goes. An object must live until it has gone.
+  void count(const PodInfo& pod, int sign);
+  void count(const Object& object, int sign);
+  void node_came_or_went(NodeId node) { attached_.node_changed(node); }
+
+ private:
+  void restock(const PersistentVolume& volume);
+
+  const NodeTable& nodes_;
+  const ObjectStore& objects_;
+  VolumeUsers users_;
+  AttachedVolumes attached_;
+  FreeVolumes free_;
+  StorageCapacity capacity_;
+  MultiMap<ObjectKey, const PersistentVolume*> by_claim_;
+};
+
+}  // namespace berth

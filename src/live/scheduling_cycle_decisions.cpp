@@ -1,0 +1,222 @@
+// The placer's half that decides.
+#include "base/log.h"
+#include "live/scheduling_cycle.h"
+
+namespace berth {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The loop also has to read the network.
+constexpr Duration kLongestRun = 5ms;
+constexpr int kMostPerRun = 256;
+// Costly pods get at most a fifth of the time.
+constexpr int kPauseAfterCostly = 4;
+constexpr std::chrono::nanoseconds kPerStep{10};
+
+// Of all that a failure's message says but its numbers.
+uint64_t digest_of_reasons(const Failure& failure) {
+  uint64_t digest = hash_of(failure.preemption.outcome);
+  for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
+    for (const Tally::Entry& entry : tally->entries())
+      digest += mix(hash_of(entry.reason.code->message), entry.reason.subject.hash());
+  }
+  return digest;
+}
+
+// The engine reads the nomination from the pod, whose status may not show ours yet.
+PodPtr with_nomination(const PodPtr& pod, const Symbol& node) {
+  if (pod->status.nominated_node == node) return pod;
+  auto copy = std::make_shared<Pod>(*pod);
+  copy->status.nominated_node = node;
+  return copy;
+}
+
+}  // namespace
+
+void Placer::run() {
+  const Instant start = loop_.now();
+  cache_.advance(loop_.wall_time());
+  for (int count = 0; count < kMostPerRun; ++count) {
+    const Instant now = loop_.now();
+    if (const RecentChanges recent = cache_.take_changes(); recent.types != 0 && !paused_) {
+      const auto helps = [&](const PodPtr& pod, const Setback& setback) {
+        Engine* engine = engine_for(*pod);
+        return engine == nullptr || could_help(cluster(), *engine, recent, pod, setback);
+      };
+      queue_.wake(recent.types, helps, now);
+    }
+    const QueuedPod* next = may_decide() ? queue_.pop(now) : nullptr;
+    if (next == nullptr) break;
+    attempt(PodPtr(next->pod), next->effort);
+    run_.set_soon();
+    if (loop_.now() - start >= kLongestRun) break;
+  }
+  if (may_decide()) run_.set_by(queue_.next_due());
+  queue_.report_sizes();
+  metrics_.set_cache_size(static_cast<size_t>(cluster().nodes().count()), cluster().pods().size(),
+                          binder_.size());
+}
+
+void Placer::attempt(const PodPtr& pod, Effort effort) {
+  Engine* engine = engine_for(*pod);
+  if (engine == nullptr) return pod_changed(pod);
+  const PodPtr nominated = with_nomination(pod, cache_.nomination(pod->meta.key()));
+  std::vector<Extender*> deciding = extenders_.deciding(*pod);
+  // Extenders hear of a heavy pod only once it has proved to be within its budget.
+  if (deciding.empty() || is_heavy(*pod)) {
+    const Instant start = loop_.now();
+    const uint64_t steps = cluster().work().steps();
+    const Decision decision = engine->decide(nominated, effort);
+    const bool over_budget = decision.failure && decision.failure->over_budget;
+    if (effort == Effort::Full) {
+      const auto counted =
+          std::chrono::duration_cast<Duration>(kPerStep * (cluster().work().steps() - steps));
+      queue_.pause_costly(loop_.now() + kPauseAfterCostly * std::max(counted, loop_.now() - start));
+    } else if (over_budget) {
+      return queue_.defer(pod->meta.key());
+    }
+    if (deciding.empty() || over_budget) {
+      note_attempt(*pod, decision, start);
+      return conclude(pod, decision);
+    }
+  }
+  Consultation::Setting setting{loop_,
+                                cluster(),
+                                *engine,
+                                extenders_.objects(),
+                                std::move(deciding),
+                                profiles_[profile_of(*pod)].percentage_of_nodes};
+  consultation_ = std::make_unique<Consultation>(
+      std::move(setting), nominated, [this](const Result<Decision>& decision) { consulted(decision); });
+}
+
+void Placer::consulted(const Result<Decision>& decision) {
+  const std::unique_ptr<Consultation> ended = std::move(consultation_);
+  const QueuedPod& queued = *queue_.find(ended->pod().meta.key());
+  run_.set_soon();
+  if (!is_alike_to_schedule(ended->pod(), *queued.pod)) return queue_.retry(queued.pod->meta.key());
+  if (!decision) return fail_attempt(queued, decision.error().cause);
+  note_attempt(*queued.pod, *decision, queued.popped);
+  conclude(PodPtr(queued.pod), *decision);
+}
+
+void Placer::abandon_consultation() {
+  if (const std::unique_ptr<Consultation> ended = std::move(consultation_))
+    queue_.retry(ended->pod().meta.key());
+}
+
+void Placer::note_attempt(const Pod& pod, const Decision& decision, Instant start) {
+  const Duration took = loop_.now() - start;
+  const std::string_view profile = pod.spec->scheduler_name.view();
+  metrics_.algorithm_ran(took);
+  // The engine's steps are too short to be timed apart.
+  metrics_.extension_point_ran(profile, "Filter", decision.failure ? "Unschedulable" : "Success", took);
+  if (decision.failure) metrics_.attempt_ended(profile, AttemptResult::Unschedulable, took);
+  DecisionRecord record =
+      record_decision(loop_.wall_time(), *engine_for(pod), decision, cluster().nodes().count());
+  record.with_extenders = !extenders_.deciding(pod).empty();
+  on_record_(std::move(record));
+}
+
+void Placer::conclude(const PodPtr& pod, const Decision& decision) {
+  if (decision.failure) return refuse(pod, decision);
+  const ObjectKey key = pod->meta.key();
+  Placement placement{pod, decision.placement.node, decision.placement.volumes};
+  status_.forget(key);
+  queue_.placed(key);
+  cache_.assume(placement);
+  binder_.start(std::move(placement), profiles_.at(profile_of(*pod)).profile.bind_timeout);
+}
+
+void Placer::refuse(const PodPtr& pod, const Decision& decision) {
+  const Failure& failure = *decision.failure;
+  const std::optional<Symbol> nomination = decision.nomination();
+  const bool renominated = nomination && *nomination != cache_.nomination(pod->meta.key());
+  if (nomination) cache_.nominate(pod, *nomination);
+  // A new node would not help a pod that is over its budget, so autoscalers must not take it for
+  // unschedulable.
+  const Symbol& reason = failure.over_budget ? scheduler_error_reason() : unschedulable_reason();
+  if (queue_.is_news(pod->meta.key(), digest_of_reasons(failure), loop_.now()) || renominated)
+    report_failure(pod, {reason, decision.message(), nomination});
+  Setback setback = setback_of(cluster(), pod, failure);
+  if (failure.preemption.outcome != Preemption::Outcome::NotTried) metrics_.preemption_attempted();
+  if (failure.preemption.outcome == Preemption::Outcome::Planned)
+    return preempt(pod, failure.preemption, std::move(setback));
+  queue_.park(pod->meta.key(), std::move(setback), loop_.now());
+}
+
+void Placer::preempt(const PodPtr& pod, const Preemption& plan, Setback setback) {
+  const ObjectKey key = pod->meta.key();
+  for (const PodPtr& displaced : plan.displaced) {
+    cache_.nominate(displaced, {});
+    if (const QueuedPod* queued = queue_.find(displaced->meta.key()))
+      status_.write(queued->pod, {.nominated_node = Symbol()});
+  }
+  // A victim that is only assumed may never get there. It is recalled if it can be, and else awaited.
+  std::vector<PodPtr> victims;
+  bool awaits = false;
+  for (const Victim& victim : plan.victims) {
+    const ObjectKey victim_key = victim.pod->meta.key();
+    if (!binder_.holds(victim_key)) {
+      victims.push_back(victim.pod);
+    } else if (!binder_.recall(victim_key)) {
+      awaits = true;
+    }
+  }
+  if (awaits) return queue_.back_off(key, loop_.now());
+  metrics_.victims_chosen(victims.size());
+  if (log_enabled(1))
+    log_info("Preempting", {{"pod", key.text()}, {"node", plan.node}, {"victims", victims.size()}});
+  preemptor_.start(pod, std::move(victims), [this, key, kept = std::move(setback)](const Result<>& outcome) {
+    run_.set_soon();
+    if (outcome) return queue_.park(key, kept, loop_.now());
+    log_warning("Could not preempt", {{"pod", key.text()}, {"err", outcome.error().cause}});
+    queue_.back_off(key, loop_.now());
+  });
+}
+
+void Placer::report_failure(const PodPtr& pod, StatusChange change) {
+  if (log_enabled(2))
+    log_info("Unable to schedule pod", {{"pod", pod->meta.key().text()}, {"err", change.message}});
+  events_.failed(pod, change.message);
+  status_.write(pod, std::move(change));
+}
+
+void Placer::bound(const Placement& placement) {
+  const ObjectKey key = placement.pod->meta.key();
+  if (log_enabled(2))
+    log_info("Successfully bound pod to node", {{"pod", key.text()}, {"node", placement.node}});
+  events_.scheduled(placement.pod, placement.node);
+  const QueuedPod& queued = *queue_.find(key);
+  const Instant now = loop_.now();
+  const std::string_view profile = placement.pod->spec->scheduler_name.view();
+  metrics_.extension_point_ran(profile, "Bind", "Success", now - queued.popped);
+  metrics_.attempt_ended(profile, AttemptResult::Scheduled, now - queued.popped);
+  metrics_.pod_scheduled(queued.attempts, now - queued.first_queued);
+}
+
+void Placer::released(const ObjectKey& key, const std::string& error) {
+  const QueuedPod& queued = *queue_.find(key);
+  const PodPtr pod = queued.pod;
+  run_.set_soon();
+  cache_.forget(key);
+  if (error.empty() || paused_) {
+    cache_.nominate(pod, pod->status.nominated_node);
+    return queue_.retry(key);
+  }
+  fail_attempt(queued, error);
+}
+
+void Placer::fail_attempt(const QueuedPod& queued, const std::string& error) {
+  const PodPtr pod = queued.pod;
+  const ObjectKey key = pod->meta.key();
+  cache_.nominate(pod, {});
+  log_warning("Could not schedule a pod", {{"pod", key.text()}, {"err", error}});
+  metrics_.attempt_ended(pod->spec->scheduler_name.view(), AttemptResult::Error, loop_.now() - queued.popped);
+  on_record_(record_error(loop_.wall_time(), *pod, error));
+  report_failure(pod, {scheduler_error_reason(), error, Symbol()});
+  queue_.back_off(key, loop_.now());
+}
+
+}  // namespace berth

@@ -1,0 +1,48 @@
+// The cluster, from files or from its API server, and what is about to be applied.
+#pragma once
+
+#include "load/applied.h"
+#include "simulation/cluster_snapshot.h"
+#include "simulation/meter.h"
+
+namespace berth {
+
+// The values of the flags of the same names.
+struct InputSources {
+  std::vector<std::string> cluster_files;
+  std::vector<std::string> files;
+  std::string kubeconfig;
+  std::string context;
+  std::string ns;
+  std::vector<std::string> parameters;
+};
+
+// What a command needs of its input.
+struct Needs {
+  Documents applied_documents = Documents::Drop;
+  Documents cluster_documents = Documents::Drop;
+  // If not, a caller who may list a kind only in the namespaces of -f gets those.
+  bool whole_cluster = true;
+};
+
+using WarningSink = std::function<void(const Error&)>;
+
+struct LoadedInput {
+  LoadedInput(AdmissionSettings settings, WarningSink warnings)
+      : warn(std::move(warnings)), scene(std::move(settings)) {}
+
+  WarningSink warn;
+  Meter meter = ignore_progress;
+  Scene scene;  // without -f
+  Applied applied;
+  // A waiting pod or a workload of the cluster, as it was given; or null.
+  std::function<DocumentPtr(Kind, const ObjectKey&)> document_of;
+  Symbol ns;  // -n, or else the context's
+  // What the input lacks, and so what any answer leaves out.
+  std::vector<NotJudged> not_judged;
+};
+
+// Reads the cluster and -f into loaded, which must be new.
+Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput& loaded);
+
+}  // namespace berth

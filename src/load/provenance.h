@@ -1,0 +1,26 @@
+// How the files of -c were made, and so what they may lack.
+#pragma once
+
+#include <span>
+
+#include "load/snapshot_marker.h"
+
+namespace berth {
+
+struct Provenance {
+  std::vector<SnapshotMarker> markers;
+  std::vector<Dump> dumps;
+  // Those with an object or a typed list.
+  std::set<Kind> kinds;
+  // Those that come from elsewhere than a dump, which may have only some objects of a kind.
+  std::set<Kind> whole_kinds;
+};
+
+// Visits the objects that berth decodes. It warns of dumps, of empty lists and of files that it passes over.
+Result<Provenance> visit_cluster_files(std::span<const std::string> paths, ObjectVisitor visitor,
+                                       FunctionRef<void(const Error&)> warn);
+
+// For a snapshot that is cut down from those files.
+SnapshotMarker marker_for(const Provenance& provenance);
+
+}  // namespace berth

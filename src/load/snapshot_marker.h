@@ -1,0 +1,31 @@
+// A snapshot's first item. It tells a kind with no objects from one that was not read.
+#pragma once
+
+#include <vector>
+
+#include "base/time.h"
+#include "input/dumps/dump.h"
+
+namespace berth {
+
+// It rises only when an older berth would misread a newer snapshot.
+constexpr int64_t kSnapshotFormat = 1;
+
+struct SnapshotMarker {
+  std::optional<Time> time;
+  std::string server_version;
+  std::vector<Kind> read;       // also those that the server does not serve
+  std::vector<Kind> forbidden;  // across the cluster
+  // Those of the forbidden kinds that were read in one namespace.
+  Symbol ns;
+  std::vector<Kind> read_in_namespace;
+  std::vector<Dump> dumps;  // that it was cut down from
+  std::vector<Kind> whole;  // with dumps: the kinds that came from other files
+};
+
+bool is_snapshot_marker(const InputObject& input);
+// Kinds that this release does not know are passed over.
+Result<SnapshotMarker> read_snapshot_marker(Value tree);
+std::string snapshot_marker_json(const SnapshotMarker& marker);
+
+}  // namespace berth

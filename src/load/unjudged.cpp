@@ -1,0 +1,131 @@
+#include "load/unjudged.h"
+
+#include "api/workloads/workload.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "input/dumps/dump.h"
+
+namespace berth {
+namespace {
+
+// Groups in which no kind makes pods.
+constexpr auto kQuietGroups = std::to_array<std::string_view>({"acme.cert-manager.io",
+                                                               "admissionregistration.k8s.io",
+                                                               "apiextensions.k8s.io",
+                                                               "apiregistration.k8s.io",
+                                                               "authorization.openshift.io",
+                                                               "autoscaling",
+                                                               "cert-manager.io",
+                                                               "certificates.k8s.io",
+                                                               "coordination.k8s.io",
+                                                               "discovery.k8s.io",
+                                                               "events.k8s.io",
+                                                               "external-secrets.io",
+                                                               "flowcontrol.apiserver.k8s.io",
+                                                               "image.openshift.io",
+                                                               "networking.istio.io",
+                                                               "networking.k8s.io",
+                                                               "rbac.authorization.k8s.io",
+                                                               "resource.k8s.io",
+                                                               "route.openshift.io",
+                                                               "security.istio.io",
+                                                               "snapshot.storage.k8s.io",
+                                                               "storage.k8s.io"});
+
+// Kinds that make none, whatever their group.
+constexpr auto kQuietKinds = std::to_array<std::string_view>({"ClusterRole",       "ClusterRoleBinding",
+                                                              "ConfigMap",         "ControllerRevision",
+                                                              "Endpoints",         "Event",
+                                                              "GRPCRoute",         "HTTPRoute",
+                                                              "ImageStream",       "Ingress",
+                                                              "NetworkPolicy",     "PodMonitor",
+                                                              "PodSecurityPolicy", "PodTemplate",
+                                                              "PrometheusRule",    "Role",
+                                                              "RoleBinding",       "Route",
+                                                              "SealedSecret",      "Secret",
+                                                              "ServiceMonitor"});
+
+}  // namespace
+
+std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view default_namespace) {
+  const size_t slash = input.api_version.find('/');
+  const std::string_view group = slash == std::string_view::npos ? "" : input.api_version.substr(0, slash);
+  const std::string subject =
+      fmt::format("{}/{}/{}", input.kind, input.ns.empty() ? default_namespace : input.ns, input.name);
+  if (const int64_t least = input.tree["spec"]["minReplicas"].integer().value_or(1);
+      group == "autoscaling" && least > 1)
+    return NotJudged{
+        subject,
+        fmt::format("it scales its target to at least {} pods, and berth judged the target's own count",
+                    least)};
+  if (std::ranges::count(kQuietGroups, group) + std::ranges::count(kQuietKinds, input.kind) > 0)
+    return std::nullopt;
+  const bool is_custom = group.find('.') != std::string_view::npos;
+  return NotJudged{subject, is_custom
+                                ? "a custom resource that may make pods"
+                                : fmt::format("berth knows no kind {} in {}", input.kind, input.api_version)};
+}
+
+std::vector<NotJudged> unjudged_parts(const InputObject& input) {
+  std::vector<NotJudged> parts;
+  const KindInfo& kind = info(input.object->kind);
+  if (input.api_version != kind.api_version && !kind.group().ends_with(".openshift.io")) {
+    parts.push_back(
+        {subject_of(*input.object),
+         fmt::format(R"(its apiVersion is "{}", where Kubernetes 1.34 serves {}; it was judged as that)",
+                     input.api_version, kind.api_version)});
+  }
+  if (controller_type(kind.kind) != ControllerType::DeploymentConfig) return parts;
+  for (const Value parameters : input.tree["spec"]["strategy"]) {
+    for (const Value hook : parameters) {
+      if (!hook["execNewPod"].is_null())
+        parts.push_back(
+            {subject_of(*input.object), fmt::format("its {} hook runs a pod of its own", hook.key())});
+    }
+  }
+  return parts;
+}
+
+std::vector<NotJudged> gaps_in(const Dump& dump, const Scene& scene) {
+  const std::string subject(dump.name());
+  const std::string count = counted(dump.namespaces, "namespace");
+  // Every cluster has more namespaces than kube-system and the current one.
+  const std::string reach =
+      dump.form == Dump::Form::MustGather
+          ? fmt::format(
+                "it has the pods of only {}, and by default none of users' own, so nodes may look "
+                "emptier than they are",
+                count)
+      : dump.namespaces <= 2
+          ? fmt::format(
+                "it was taken without -A, and has the pods of only {}, so nodes may look emptier than "
+                "they are",
+                count)
+          : fmt::format(
+                "it has the pods of {}; if the cluster has more, nodes may look emptier than they are",
+                count);
+  std::vector<NotJudged> gaps = {{subject, reach}};
+  if (dump.form == Dump::Form::OneNamespace) return gaps;
+  std::vector<std::string> plurals;
+  for (const KindInfo& each : all_kinds()) {
+    if (each.served == KindInfo::Served::Always && !scene.accounts_for(each.kind))
+      plurals.emplace_back(each.plural);
+  }
+  if (!plurals.empty())
+    gaps.push_back(
+        {subject, fmt::format("it lacks these, and berth judged without them: {}", join(plurals, ", "))});
+  return gaps;
+}
+
+void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSettings> extenders,
+                    const Object& object) {
+  for (const ExtenderSettings& extender : extenders) {
+    const PodSpec& spec = object.kind == Kind::Pod ? *static_cast<const Pod&>(object).spec
+                                                   : *static_cast<const Workload&>(object).pod.spec;
+    if (!extender.decides() || !extender.manages(spec)) continue;
+    all.push_back({subject_of(object), "the extender " + extender.name() +
+                                           " may overrule this answer, and only berth run calls it"});
+  }
+}
+
+}  // namespace berth

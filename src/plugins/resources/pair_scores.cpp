@@ -1,0 +1,126 @@
+#include "plugins/resources/pair_scores.h"
+
+#include "base/vectorize.h"
+#include "engine/plugin.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace berth {
+namespace {
+
+// A point of balance is lost for each two percent of the gap, or part of that.
+constexpr int kGapBits = kFractionBits + 1;
+constexpr uint16_t kGapMask = (1 << kGapBits) - 1;
+
+// Added to a gap, raise rounds up the least that it could be. From unsure on, the most would round otherwise.
+struct GapRounding {
+  GapRounding(const ShareLeft& a, const ShareLeft& b)
+      : raise(kGapMask - std::max(a.slack, b.slack)), unsure(kGapMask + 1 - 2 * std::max(a.slack, b.slack)) {}
+
+  uint16_t raise;
+  uint16_t unsure;
+};
+
+// A node that seems empty may lack the resource, and then counts as balanced.
+void balance_portably(const ShareLeft a, const ShareLeft b, std::span<uint8_t> scores) {
+  const GapRounding rounding(a, b);
+  for (size_t i = 0; i < scores.size(); ++i) {
+    const uint16_t more = std::max(a[i], b[i]);
+    const uint16_t gap = (more == kWholeNode ? 0 : more - std::min(a[i], b[i])) + rounding.raise;
+    scores[i] = static_cast<uint8_t>((kMaxNodeScore - (gap >> kGapBits)) |
+                                     ((gap & kGapMask) >= rounding.unsure ? LocalScorer::kAtMost : 0));
+  }
+}
+
+#ifdef __x86_64__
+// NOLINTBEGIN(portability-simd-intrinsics)
+
+BERTH_AVX2 inline __m256i all(int value) { return _mm256_set1_epi16(static_cast<int16_t>(value)); }
+
+// ShareLeft::operator[] for sixteen nodes. Only a request past the smallest node's size is scaled.
+template <bool kScaled>
+BERTH_AVX2 inline __m256i sixteen(const ShareLeft& left, size_t first) {
+  const __m256i inverse = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(left.inverse_size + first));
+  __m256i taken = _mm256_mulhi_epu16(inverse, all(left.request));
+  if (kScaled) taken = _mm256_mullo_epi16(_mm256_min_epu16(taken, all(left.most)), all(left.factor));
+  return _mm256_subs_epu16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(left.before + first)), taken);
+}
+
+// Sixteen nodes' scores, which are only bounds where doubt is negative.
+struct Doubted {
+  __m256i score;
+  __m256i doubt;
+};
+
+BERTH_AVX2 inline void store_bytes(const Doubted& low, const Doubted& high, uint8_t* to) {
+  const __m256i marks = _mm256_packs_epi16(low.doubt, high.doubt) & all(LocalScorer::kAtMost * 0x101);
+  _mm256_storeu_si256(
+      reinterpret_cast<__m256i*>(to),
+      _mm256_permute4x64_epi64(_mm256_packus_epi16(low.score, high.score) | marks, 0b11011000));
+}
+
+struct MeanLeft {
+  BERTH_AVX2 Doubted operator()(__m256i a, __m256i b) const {
+    const __m256i fraction_a = a & all(kFractionMask);
+    const __m256i fraction_b = b & all(kFractionMask);
+    return {_mm256_srli_epi16(_mm256_avg_epu16(a ^ fraction_a, b ^ fraction_b), kFractionBits),
+            _mm256_sub_epi16(_mm256_min_epu16(fraction_a, fraction_b), all(slack))};
+  }
+
+  uint16_t slack;
+};
+
+struct Balance {
+  BERTH_AVX2 Doubted operator()(__m256i a, __m256i b) const {
+    const __m256i more = _mm256_max_epu16(a, b);
+    const __m256i plain = _mm256_andnot_si256(_mm256_cmpeq_epi16(more, all(kWholeNode)),
+                                              _mm256_sub_epi16(more, _mm256_min_epu16(a, b)));
+    const __m256i gap = _mm256_add_epi16(plain, all(rounding.raise));
+    return {_mm256_sub_epi16(all(kMaxNodeScore), _mm256_srli_epi16(gap, kGapBits)),
+            _mm256_sub_epi16(all(rounding.unsure - 1), gap & all(kGapMask))};
+  }
+
+  GapRounding rounding;
+};
+
+template <bool kScaled, class Score>
+BERTH_AVX2 void score_each(const ShareLeft a, const ShareLeft b, const Score score,
+                           std::span<uint8_t> scores) {
+  for (size_t i = 0; i < scores.size(); i += 32) {
+    store_bytes(score(sixteen<kScaled>(a, i), sixteen<kScaled>(b, i)),
+                score(sixteen<kScaled>(a, i + 16), sixteen<kScaled>(b, i + 16)), &scores[i]);
+  }
+}
+
+template <class Score>
+void score_pair(const ShareLeft& a, const ShareLeft& b, const Score& score, std::span<uint8_t> scores) {
+  a.factor > 1 || b.factor > 1 ? score_each<true>(a, b, score, scores)
+                               : score_each<false>(a, b, score, scores);
+}
+
+// NOLINTEND(portability-simd-intrinsics)
+#endif
+
+}  // namespace
+
+bool try_least_allocated_pair([[maybe_unused]] const ShareLeft& a, [[maybe_unused]] const ShareLeft& b,
+                              [[maybe_unused]] std::span<uint8_t> scores) {
+#ifdef __x86_64__
+  if (has_avx2()) {
+    score_pair(a, b, MeanLeft{std::max(a.slack, b.slack)}, scores);
+    return true;
+  }
+#endif
+  return false;
+}
+
+void balanced_pair(const ShareLeft& a, const ShareLeft& b, std::span<uint8_t> scores) {
+#ifdef __x86_64__
+  if (has_avx2()) return score_pair(a, b, Balance{{a, b}}, scores);
+#endif
+  balance_portably(a, b, scores);
+}
+
+}  // namespace berth

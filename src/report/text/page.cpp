@@ -1,0 +1,93 @@
+#include "report/text/page.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "base/text.h"
+
+namespace berth {
+namespace {
+
+size_t width_of(std::string_view text) {
+  return std::ranges::count_if(text,
+                               [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80; });
+}
+
+}  // namespace
+
+Page::Row Page::headings(std::initializer_list<std::string_view> names) {
+  Row row;
+  for (const std::string_view name : names) row.emplace_back(std::string(name), Tone::Strong);
+  return row;
+}
+
+std::string Page::bar(double share, size_t columns) const {
+  constexpr auto kEighths = std::to_array<std::string_view>({"·", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"});
+  constexpr int64_t kFull = kEighths.size() - 1;
+  if (palette_ == Palette::Plain || columns == 0) return {};
+  int64_t left = std::lround(std::min(share, 1.0) * static_cast<double>(columns * kFull));
+  std::string text = " ";
+  for (size_t i = 0; i < columns; ++i, left -= kFull)
+    text += kEighths.at(std::clamp<int64_t>(left, 0, kFull));
+  return text;
+}
+
+void Page::write(std::string_view text, Tone tone) {
+  constexpr auto kCodes = std::to_array<std::string_view>({"0", "1", "2", "32", "36", "33", "1;31"});
+  if (palette_ == Palette::Plain || tone == Tone::Plain) {
+    text_ += printable(text);
+  } else {
+    text_ += fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<size_t>(tone)), printable(text));
+  }
+}
+
+void Page::line(std::string_view text, size_t indent, Tone tone) {
+  text_.append(indent, ' ');
+  write(text, tone);
+  text_ += '\n';
+}
+
+void Page::paragraph(std::string_view text, size_t indent, size_t hang, Tone tone) {
+  while (indent + text.size() > width_) {
+    const size_t space = text.rfind(' ', width_ - indent);
+    if (space == std::string_view::npos || space == 0) break;
+    line(text.substr(0, space), indent, tone);
+    text.remove_prefix(space + 1);
+    indent += std::exchange(hang, 0);
+  }
+  line(text, indent, tone);
+}
+
+void Page::table(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent) {
+  constexpr size_t kGap = 2;
+  std::vector<size_t> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(printable(row[i].text)));
+  }
+  for (const Row& row : rows) {
+    text_.append(indent, ' ');
+    for (size_t i = 0; i < row.size(); ++i) {
+      const size_t padding = widths[i] - width_of(printable(row[i].text));
+      const size_t before = aligns[std::min(i, aligns.size() - 1)] == Align::Left ? 0 : padding;
+      text_.append(before, ' ');
+      write(row[i].text, row[i].tone);
+      text_.append(padding - before + kGap, ' ');
+    }
+    text_.erase(text_.find_last_not_of(' ') + 1);
+    text_ += '\n';
+  }
+}
+
+std::string listed(const std::vector<std::string>& names, size_t most) {
+  if (names.size() < 2) return join(names, "");
+  const bool cut = names.size() > most + 1;
+  const std::string last = cut ? fmt::format("{} more", names.size() - most) : names.back();
+  return fmt::format("{} and {}", join(std::span(names).first(cut ? most : names.size() - 1), ", "), last);
+}
+
+}  // namespace berth

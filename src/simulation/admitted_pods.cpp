@@ -1,0 +1,112 @@
+#include "simulation/admitted_pods.h"
+
+#include "simulation/controllers/rollout.h"
+#include "simulation/input_gaps.h"
+#include "simulation/prefetch_pod.h"
+
+namespace berth {
+namespace {
+
+std::vector<NotJudged> put_objects(Stage& stage, std::span<const Manifest> manifests) {
+  std::vector<NotJudged> refused;
+  for (const Manifest& manifest : manifests) {
+    if (manifest.makes_pods()) continue;
+    if (const std::optional<Refusal> refusal = stage.put(manifest.object))
+      refused.push_back({subject_of(*manifest.object), "it is left out, since " + refusal->message});
+  }
+  return refused;
+}
+
+Outcome rejection(const PodPtr& pod, const Refusal& refusal) {
+  return {.pod = pod, .message = refusal.message, .rejected = true};
+}
+
+void prefetch_after(std::span<const Manifest> manifests, size_t index) {
+  if (index + 5 >= manifests.size()) return;
+  const auto ahead = [&](size_t distance) { return manifests[index + distance].new_pod.get(); };
+  prefetch(ahead(5));
+  if (const NewPod* later = ahead(4)) {
+    prefetch(static_cast<const Pod*>(manifests[index + 4].object.get()));
+    prefetch(later->pod.get());
+    prefetch(later->source.get());
+  }
+  if (const NewPod* later = ahead(3)) {
+    prefetch_parts(*later->pod);
+    prefetch(&*static_cast<const Pod&>(*manifests[index + 3].object).spec);
+  }
+  if (const NewPod* later = ahead(2)) {
+    prefetch_container(*later->pod);
+    prefetch_container(static_cast<const Pod&>(*manifests[index + 2].object));
+    prefetch(std::to_address(later->pod->meta.labels->begin()));
+  }
+  if (const NewPod* next = ahead(1)) prefetch_requests(*next->pod);
+}
+
+// Tells the controller that every pod is fine. Returns whether old and new pods ever stood side by side.
+bool hurry(Stage& stage, Rollout& rollout) {
+  bool overlapped = false;
+  do {
+    overlapped = overlapped || (!rollout.progress().old.empty() && !rollout.progress().current.empty());
+    for (const ReplicaPtr& replica : stage.take_untried()) replica->state = Replica::State::Unjudged;
+  } while (rollout.sync());
+  return overlapped;
+}
+
+void take_in_pod(Intake& intake, Stage& stage, const NewPod& pod) {
+  if (const ReplicaPtr namesake = stage.find(pod.pod->meta.key())) stage.remove(*namesake);
+  const tl::expected<ReplicaPtr, Refusal> created = stage.create(pod);
+  if (!created) intake.rejected.push_back(rejection(pod.pod, created.error()));
+  add_new(intake.not_judged, stage.caveats(pod).not_judged);
+}
+
+void take_in_workload(Intake& intake, Stage& stage, const Manifest& manifest) {
+  const Revision revision(stage.cluster(), as<Workload>(manifest.object));
+  const std::unique_ptr<Rollout> rollout = start_rollout(stage, manifest);
+  if (hurry(stage, *rollout)) {
+    intake.not_judged.push_back({subject_of(*manifest.object),
+                                 "its rollout is taken as finished; berth check tells whether the old and "
+                                 "the new pods leave each other room"});
+  }
+  const Progress& progress = rollout->progress();
+  const auto made = static_cast<int32_t>(progress.current.size());
+  for (int32_t index = 0; index < std::min(progress.rejected, kMostReplicas); ++index)
+    intake.rejected.push_back(rejection(revision.pod(made + index).pod, *progress.refusal));
+  add_new(intake.not_judged, stage.caveats(*progress.sample).not_judged);
+}
+
+}  // namespace
+
+std::unique_ptr<Rollout> admit_rollout(Stage& stage, const Manifest& manifest) {
+  std::unique_ptr<Rollout> rollout = start_rollout(stage, manifest);
+  hurry(stage, *rollout);
+  return rollout;
+}
+
+std::vector<NotJudged> take_in_objects(Scene& scene, std::span<const Manifest> manifests) {
+  for (const Manifest& manifest : manifests) {
+    if (manifest.is_stored_pod()) scene.add(manifest.object);
+  }
+  Stage stage(scene);
+  return put_objects(stage, manifests);
+}
+
+Intake take_in_pods(Scene& scene, std::vector<Manifest> manifests) {
+  Stage stage(scene);
+  Intake intake{.not_judged = put_objects(stage, manifests)};
+  stage.expect_pods(manifests.size());
+  for (size_t index = 0; index < manifests.size(); ++index) {
+    const Manifest manifest = std::move(manifests[index]);
+    prefetch_after(manifests, index);
+    if (manifest.new_pod) {
+      take_in_pod(intake, stage, *manifest.new_pod);
+    } else if (manifest.is_stored_pod()) {
+      stage.store(as<Pod>(manifest.object));
+    } else if (manifest.makes_pods()) {
+      take_in_workload(intake, stage, manifest);
+    }
+  }
+  intake.waiting = stage.waiting();
+  return intake;
+}
+
+}  // namespace berth

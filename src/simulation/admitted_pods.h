@@ -1,0 +1,25 @@
+// -f for the commands that play no rollout: its objects take effect at once, and for good.
+#pragma once
+
+#include "simulation/controllers/rollout.h"
+#include "simulation/simulate.h"
+
+namespace berth {
+
+// The controller is told that every pod is fine, so it goes straight to the pods that it wants in the end.
+std::unique_ptr<Rollout> admit_rollout(Stage& stage, const Manifest& manifest);
+
+// Puts in the scene what makes no pods, and the Pods that are stored already. Returns what was refused.
+std::vector<NotJudged> take_in_objects(Scene& scene, std::span<const Manifest> manifests);
+
+struct Intake {
+  std::vector<PodPtr> waiting;  // the cluster's by age, then the applied ones in order
+  std::vector<Outcome> rejected;
+  std::vector<NotJudged> not_judged;
+};
+
+// Admits all the pods that the manifests would make, and deletes those that they replace. It lets go of
+// each manifest in turn, so a large input is not held twice.
+Intake take_in_pods(Scene& scene, std::vector<Manifest> manifests);
+
+}  // namespace berth

@@ -1,0 +1,84 @@
+#include "simulation/controllers/controller.h"
+
+namespace berth {
+namespace {
+
+Effect change_of(const Revision& revision, const std::optional<Revision>& before, const Progress& progress) {
+  if (!before) return progress.old.empty() ? Effect::Created : Effect::Updated;
+  if (revision.changes_template()) return Effect::Updated;
+  const bool resumes = controller_type(before->workload()->kind) == ControllerType::CronJob &&
+                       before->workload()->paused && !revision.workload()->paused;
+  return before->replicas() == revision.replicas() && !resumes ? Effect::Unchanged : Effect::Scaled;
+}
+
+}  // namespace
+
+Controller::Controller(Stage& stage, const WorkloadPtr& workload)
+    : stage_(stage), revision_(stage.cluster(), workload) {
+  std::optional<Revision> before;
+  if (revision_.stored()) before.emplace(stage.cluster(), revision_.stored());
+  for (const ReplicaPtr& replica : stage.pods_of(*workload))
+    (revision_.includes(*replica->pod) ? progress_.current : progress_.old).push_back(replica);
+  progress_.change = change_of(revision_, before, progress_);
+  progress_.replicas = revision_.replicas();
+  progress_.sample = revision_.pod(0);
+  if (revision_.changes_template()) old_revision_ = std::move(before);
+  final_refusal_ = stage.put(workload);
+}
+
+bool Controller::sync() {
+  changed_ = false;
+  progress_.rejected = 0;
+  progress_.obstacle.clear();
+  if (store_workload()) reconcile();
+  sweep();
+  if (progress_.rejected == 0) progress_.refusal.reset();
+  return changed_;
+}
+
+bool Controller::store_workload() {
+  if (stored_) return true;
+  std::optional<Refusal> refusal = final_refusal_ ? final_refusal_ : stage_.put(revision_);
+  stored_ = !refusal;
+  if (refusal) note_refusal(std::move(*refusal), std::max(progress_.replicas, 1));
+  return stored_;
+}
+
+ReplicaPtr Controller::create(const NewPod& pod, int64_t missing) {
+  tl::expected<ReplicaPtr, Refusal> created = stage_.create(pod);
+  if (!created) {
+    note_refusal(std::move(created.error()), missing);
+    return nullptr;
+  }
+  changed_ = refusal_is_stale_ = true;
+  return *created;
+}
+
+ReplicaPtr Controller::create_current(const NewPod& pod, int64_t missing) {
+  const ReplicaPtr replica = create(pod, missing);
+  return replica ? progress_.current.emplace_back(replica) : nullptr;
+}
+
+ReplicaPtr Controller::create_old(const NewPod& pod) {
+  const ReplicaPtr replica = create(pod, 0);
+  return replica ? progress_.old.emplace_back(replica) : nullptr;
+}
+
+void Controller::note_refusal(Refusal refusal, int64_t missing) {
+  if (std::exchange(refusal_is_stale_, false) || !progress_.refusal ||
+      progress_.refusal->cause != refusal.cause)
+    progress_.refusal = std::move(refusal);
+  progress_.rejected = static_cast<int32_t>(missing);
+}
+
+void Controller::remove(Replica& replica) {
+  stage_.remove(replica);
+  changed_ = refusal_is_stale_ = true;
+}
+
+void Controller::sweep() {
+  for (Replicas* pods : {&progress_.current, &progress_.old})
+    std::erase_if(*pods, [](const ReplicaPtr& each) { return each->state == Replica::State::Deleted; });
+}
+
+}  // namespace berth

@@ -1,0 +1,52 @@
+// What the rollouts of all kinds of workload share.
+#pragma once
+
+#include "simulation/controllers/rollout.h"
+
+namespace berth {
+
+class Controller : public Rollout {
+ public:
+  Controller(Stage& stage, const WorkloadPtr& workload);
+
+  bool sync() final;
+
+ protected:
+  // One pass, once the workload itself has been admitted.
+  virtual void reconcile() = 0;
+
+  const Workload& workload() const { return *revision_.workload(); }
+  // Whether the stored template is another, and has pods of its own.
+  bool has_old_revision() const { return old_revision_ && !progress_.old.empty(); }
+  // Each returns null if the pod is refused. `missing` is how many pods of the applied revision are wanted.
+  ReplicaPtr create_current(const NewPod& pod, int64_t missing);
+  ReplicaPtr create_old(const NewPod& pod);
+  ReplicaPtr create(const NewPod& pod, int64_t missing);
+  // The pod stays in its list until the pass ends, or until sweep().
+  void remove(Replica& replica);
+  void sweep();
+  // For a step that neither creates nor deletes a pod.
+  void note_progress() { changed_ = true; }
+
+  Stage& stage_;
+  std::optional<Revision> old_revision_;
+  Revision revision_;
+
+ private:
+  bool store_workload();
+  void note_refusal(Refusal refusal, int64_t missing);
+
+  // Of the workload itself, which nothing tries again, as a controller does its ReplicaSet and its pods.
+  std::optional<Refusal> final_refusal_;
+  bool stored_ = false;
+  bool changed_ = false;
+  // Whether pods came or went since the refusal, whose figures are then out of date.
+  bool refusal_is_stale_ = false;
+};
+
+// For a Deployment, DeploymentConfig, ReplicaSet, ReplicationController, Job or CronJob.
+std::unique_ptr<Rollout> replica_set_rollout(Stage& stage, const WorkloadPtr& workload);
+std::unique_ptr<Rollout> stateful_set_rollout(Stage& stage, const WorkloadPtr& workload);
+std::unique_ptr<Rollout> daemon_set_rollout(Stage& stage, const WorkloadPtr& workload);
+
+}  // namespace berth

@@ -1,0 +1,160 @@
+#include "base/format.h"
+#include "simulation/controllers/controller.h"
+
+namespace berth {
+namespace {
+
+using State = Replica::State;
+using Strategy = UpdateStrategy::Type;
+
+int64_t count_available(const Replicas& pods) {
+  return std::ranges::count_if(pods, [](const ReplicaPtr& each) { return each->is_available(); });
+}
+
+// Interchangeable pods, of which a controller keeps a number.
+class ReplicaSetRollout : public Controller {
+ public:
+  ReplicaSetRollout(Stage& stage, const WorkloadPtr& applied)
+      : Controller(stage, applied), replicas_(std::min(progress_.replicas, kMostReplicas)) {
+    if (controller_type(applied->kind) == ControllerType::ReplicaSet)
+      std::ranges::move(std::exchange(progress_.old, {}), std::back_inserter(progress_.current));
+    wanted_ = std::ssize(progress_.current);
+    if (!applied->paused) deployer_ = revision_.deployer();
+  }
+
+ private:
+  void reconcile() override {
+    const bool is_first = std::exchange(is_first_pass_, false);
+    if (is_first && scales_before_rolling()) {
+      scale_old();
+      return note_progress();
+    }
+    if (!run_deployer()) return;
+    if (is_paused()) {
+      if (progress_.old.empty() && !progress_.current.empty()) scale_to(replicas_);
+      return;
+    }
+    if (controller_type(workload().kind) == ControllerType::CronJob) return run_next_job();
+    if (workload().strategy.type == Strategy::Recreate ||
+        controller_type(workload().kind) == ControllerType::Job)
+      return recreate();
+    if (progress_.old.empty()) return scale_to(replicas_);
+    roll();
+  }
+
+  bool is_paused() const { return workload().paused && workload().strategy.type != Strategy::OnDelete; }
+
+  // A Deployment takes a new count first, with the template that it had.
+  bool scales_before_rolling() const {
+    return controller_type(workload().kind) == ControllerType::Deployment && has_old_revision() &&
+           progress_.current.empty() && old_revision_->replicas() != progress_.replicas;
+  }
+
+  void scale_old() {
+    remove_some(progress_.old, std::ssize(progress_.old) - replicas_);
+    while (std::ssize(progress_.old) < replicas_ && create_old(next_pod(*old_revision_))) {
+    }
+  }
+
+  // Returns whether the rollout may go on. The deployer holds its room until the rollout is over.
+  bool run_deployer() {
+    if (!deployer_) return true;
+    if (progress_.helpers.empty()) {
+      if (const ReplicaPtr leftover = stage_.find(deployer_->pod->meta.key())) remove(*leftover);
+      if (const ReplicaPtr pod = create(*deployer_, std::max<int64_t>(replicas_, 1)))
+        progress_.helpers.push_back(pod);
+      return false;
+    }
+    Replica& pod = *progress_.helpers.front();
+    if (!pod.is_available()) {
+      progress_.obstacle =
+          fmt::format("the deployer pod {} stays Pending: {}", pod.pod->meta.name, pod.message);
+      return false;
+    }
+    if (progress_.old.empty() && count_available(progress_.current) == replicas_) {
+      remove(pod);
+      deployer_.reset();
+    }
+    return true;
+  }
+
+  // An unchanged CronJob goes on as it did. Another is judged by one run, beside or after the present one.
+  void run_next_job() {
+    if (progress_.change == Effect::Unchanged) {
+      progress_.replicas = static_cast<int32_t>(progress_.current.size());
+    } else if (workload().job.concurrency == JobTerms::Concurrency::Allow) {
+      progress_.old.clear();
+      scale_to(replicas_);
+    } else {
+      recreate();
+    }
+  }
+
+  void recreate() {
+    if (progress_.old.empty()) return scale_to(replicas_);
+    remove_some(progress_.old, std::ssize(progress_.old));
+  }
+
+  void roll() {
+    const UpdateStrategy& strategy = workload().strategy;
+    const int64_t surge = strategy.max_surge.rounded_up(progress_.replicas);
+    const int64_t allowed = strategy.max_unavailable.rounded_down(progress_.replicas);
+    const int64_t least_available = replicas_ - std::min(surge == 0 && allowed == 0 ? 1 : allowed, replicas_);
+    const int64_t old_pods = std::ssize(progress_.old);
+    const int64_t new_available = count_available(progress_.current);
+    const size_t before = progress_.current.size();
+    scale_to(std::min(std::max(wanted_, replicas_ + surge - old_pods), replicas_));
+    if (progress_.current.size() != before) return;
+
+    // Old pods that are not available go first, and cost nothing.
+    const int64_t old_available = count_available(progress_.old);
+    const int64_t broken = std::min(old_pods - old_available, old_pods + new_available - least_available);
+    const int64_t spare = old_available + new_available - least_available;
+    remove_some(progress_.old, std::max<int64_t>(broken, 0) + std::max<int64_t>(spare, 0));
+  }
+
+  void scale_to(int64_t count) {
+    wanted_ = count;
+    remove_some(progress_.current, std::ssize(progress_.current) - count);
+    for (int64_t missing = count - std::ssize(progress_.current); missing > 0; --missing) {
+      if (!create_current(next_pod(revision_), missing)) return;
+    }
+  }
+
+  // In the controller's order: Pending, not ready, on the most crowded node, newest.
+  void remove_some(Replicas& pods, int64_t count) {
+    if (count <= 0) return;
+    Map<Symbol, int> crowd;
+    for (const Replicas* group : {&progress_.old, &progress_.current}) {
+      for (const ReplicaPtr& each : *group) ++crowd[each->node];
+    }
+    const auto doomed = pods.begin() + std::min(count, std::ssize(pods));
+    std::ranges::partial_sort(pods, doomed, std::greater(), [&](const ReplicaPtr& each) {
+      return std::tuple(each->state == State::Waiting, !each->is_available(), crowd[each->node],
+                        each->pod->meta.created, each->pod->meta.name.view());
+    });
+    std::for_each(pods.begin(), doomed, [&](const ReplicaPtr& each) { remove(*each); });
+    sweep();
+  }
+
+  NewPod next_pod(const Revision& revision) {
+    while (true) {
+      NewPod pod = revision.pod(next_index_++);
+      if (!stage_.find(pod.pod->meta.key())) return pod;
+    }
+  }
+
+  int64_t replicas_;
+  int64_t wanted_ = 0;  // the new ReplicaSet's count
+  int32_t next_index_ = 0;
+  bool is_first_pass_ = true;
+  std::optional<NewPod> deployer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Rollout> replica_set_rollout(Stage& stage, const WorkloadPtr& workload) {
+  return std::make_unique<ReplicaSetRollout>(stage, workload);
+}
+
+}  // namespace berth

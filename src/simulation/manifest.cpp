@@ -1,0 +1,29 @@
+#include "simulation/manifest.h"
+
+#include "api/decode/decode.h"
+#include "base/format.h"
+
+namespace berth {
+namespace {
+
+std::shared_ptr<const NewPod> unstored(Pod pod, Value tree) {
+  pod.meta.uid.clear();
+  pod.status = {};
+  return std::make_shared<NewPod>(new_pod(pod, tree));
+}
+
+}  // namespace
+
+Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& default_namespace) {
+  const Decoded decoded = decode_object(kind, document->root(), default_namespace.view());
+  if (decoded.problem) return fail(*decoded.problem);
+  Manifest manifest{.object = decoded.object, .document = std::move(document)};
+  if (kind == Kind::Pod) manifest.new_pod = unstored(*as<Pod>(decoded.object), manifest.document->root());
+  return manifest;
+}
+
+std::string subject_of(const Object& object) {
+  return fmt::format("{}/{}", info(object.kind).name, object.meta.key().text());
+}
+
+}  // namespace berth

@@ -1,0 +1,50 @@
+#include "simulation/node_template.h"
+
+#include <cassert>
+
+#include "simulation/displacement.h"
+#include "simulation/passing_taints.h"
+
+namespace berth {
+
+NodeTemplate NodeTemplate::like(const Cluster& cluster, const Node& model) {
+  NodeTemplate made{
+      .labels = model.meta.labels,
+      .allocatable = model.allocatable,
+      .volume_limits = as<CSINode>(cluster.objects().find(Kind::CSINode, {{}, model.meta.name}))};
+  // Storage drivers repeat the host's name under keys of their own.
+  const Symbol host = model.meta.labels->get(kHostnameLabel);
+  for (const auto& [key, value] : *model.meta.labels) {
+    const bool names_host = key.view().ends_with("node") || key.view().ends_with("name");
+    if (names_host && !value.empty() && (value == host || value == model.meta.name))
+      made.name_labels.push_back(key);
+  }
+  std::ranges::remove_copy_if(model.taints, std::back_inserter(made.taints), is_passing_taint);
+  if (const NodeId node = cluster.nodes().find(model.meta.name); node != kNoNode)
+    made.pods = pods_on(cluster, {&node, 1});
+  std::erase_if(made.pods, [&](const PodPtr& pod) {
+    return !is_node_bound(*pod) || pod->meta.terminating || controller_of(cluster, *pod);
+  });
+  return made;
+}
+
+void NodeTemplate::add_to(Cluster& cluster, const Symbol& name) const {
+  assert(cluster.nodes().find(name) == kNoNode);
+  const auto node = std::make_shared<Node>();
+  node->kind = Kind::Node;
+  node->meta.name = name;
+  node->meta.labels = labels.edited([&](Labels& own) {
+    for (const Symbol& key : name_labels) own[key] = name;
+  });
+  node->taints = taints;
+  node->allocatable = allocatable;
+  node->conditions =
+      node->conditions.edited([](Labels& conditions) { conditions[Symbol("Ready")] = Symbol("True"); });
+  cluster.put(node);
+  if (!volume_limits) return;
+  const auto own_limits = std::make_shared<CSINode>(*volume_limits);
+  own_limits->meta.name = name;
+  cluster.put(own_limits);
+}
+
+}  // namespace berth

@@ -1,0 +1,15 @@
+// Tells the taints that say how a node is from those that say what it is for.
+#pragma once
+
+#include "api/core/taint.h"
+
+namespace berth {
+
+// Kubernetes and the autoscalers give these to a node that is starting, unwell, cordoned or on its way out.
+inline bool is_passing_taint(const Taint& taint) {
+  const std::string_view key = taint.key.view();
+  return key.starts_with("node.kubernetes.io/") || key.starts_with("node.cloudprovider.kubernetes.io/") ||
+         key.ends_with("ClusterAutoscaler") || key == "karpenter.sh/disrupted";
+}
+
+}  // namespace berth

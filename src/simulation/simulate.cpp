@@ -1,0 +1,216 @@
+#include "simulation/simulate.h"
+
+#include "api/core/pod_signature.h"
+#include "cluster/cluster.h"
+#include "simulation/displacement.h"
+#include "simulation/kubelet.h"
+#include "simulation/prefetch_pod.h"
+
+namespace berth {
+namespace {
+
+bool newcomers_could_help(const Failure& failure) {
+  return std::ranges::any_of(failure.rejections.entries(), [](const Tally::Entry& entry) {
+    return entry.reason.code->wake.has(ClusterEvent::PodArrived);
+  });
+}
+
+// Whether the engine reads the same of both, so that on the same cluster they fail alike.
+bool fail_alike(const Cluster& cluster, const Pod& a, const Pod& b) {
+  const auto is_plain = [&cluster](const Pod& pod) {
+    return pod.status.nominated_node.empty() && pod.status.containers.is_default() &&
+           !cluster.nominations().contains(pod.meta.key());
+  };
+  return PodSignature::of(a).is_of(b) && is_plain(a) && is_plain(b);
+}
+
+void spend_budgets(Cluster& cluster, const Pod& victim) {
+  for (const PodGroup* group : cluster.objects().selecting(Kind::PodDisruptionBudget, victim.meta)) {
+    auto budget = std::make_shared<PodDisruptionBudget>(static_cast<const PodDisruptionBudget&>(*group));
+    budget->disruptions_allowed = std::max(budget->disruptions_allowed - 1, 0);
+    cluster.put(budget);
+  }
+}
+
+void prefetch_after(std::span<const PodPtr> pods, size_t index) {
+  if (index + 4 >= pods.size()) return;
+  prefetch(pods[index + 4].get());
+  prefetch_parts(*pods[index + 3]);
+  prefetch_container(*pods[index + 2]);
+  prefetch_requests(*pods[index + 1]);
+}
+
+class Simulator {
+ public:
+  Simulator(Cluster& cluster, Schedulers& schedulers) : cluster_(cluster), schedulers_(schedulers) {}
+
+  Simulation run(std::vector<PodPtr> pods, const Meter& meter) {
+    const auto higher = [](const PodPtr& a, const PodPtr& b) {
+      return std::pair(!a->node_name.empty(), a->priority()) >
+             std::pair(!b->node_name.empty(), b->priority());
+    };
+    if (!std::ranges::is_sorted(pods, higher)) std::ranges::stable_sort(pods, higher);
+    result_.pods.reserve(pods.size());
+    cluster_.expect_pods(pods.size());
+    for (size_t index = 0; index < pods.size(); ++index) {
+      meter("Placing pods", static_cast<int64_t>(index), std::ssize(pods));
+      prefetch_after(pods, index);
+      attempt({std::move(pods[index])});
+    }
+    while (retry_helped()) {
+    }
+    std::erase_if(result_.pods, [](const Outcome& outcome) { return !outcome.pod; });
+    return std::move(result_);
+  }
+
+ private:
+  struct Failed {
+    size_t position;  // of its outcome
+    bool newcomers_could_help;
+    // The two counts when it failed.
+    uint64_t placed;
+    uint64_t freed;
+  };
+
+  void attempt(Outcome outcome) {
+    Engine* engine = schedulers_.find(*outcome.pod);
+    if (engine == nullptr) return result_.not_judged.push_back(other_scheduler(*outcome.pod));
+    if (!outcome.pod->node_name.empty()) return hand_to_kubelet(*engine, std::move(outcome));
+    if (fails_as_last(*outcome.pod)) return repeat_failure(std::move(outcome));
+    ++result_.decisions;
+    std::vector<Placement> mirrors;
+    Decision decision = engine->decide(outcome.pod);
+    while (decision.failure && decision.failure->preemption.outcome == Preemption::Outcome::Planned) {
+      const Preemption& plan = decision.failure->preemption;
+      for (const Victim& victim : plan.victims) {
+        if (is_mirror(*victim.pod)) mirrors.push_back({victim.pod, plan.node});
+      }
+      decision = engine->decide(preempt(plan, outcome));
+    }
+    if (!decision.failure || decision.nomination() == Symbol()) drop_nomination(outcome.pod);
+    for (const Placement& mirror : mirrors) restore(mirror);
+    if (!mirrors.empty() && !decision.failure &&
+        is_refused_by_kubelet(*engine, decision.placement.node, outcome))
+      return result_.pods.push_back(std::move(outcome));
+    if (!decision.failure) {
+      cluster_.assume(decision.placement);
+      ++placed_;
+    } else if (!decision.failure->gated) {
+      failed_.push_back({result_.pods.size(), newcomers_could_help(*decision.failure), placed_, freed_});
+    }
+    outcome.node = decision.placement.node;
+    outcome.choice = decision.feasible;
+    outcome.message = decision.message();
+    result_.pods.push_back(std::move(outcome));
+  }
+
+  // To delete a mirror pod does not stop its static pod. That of a node which a what-if adds names no node.
+  void restore(const Placement& mirror) {
+    if (mirror.pod->node_name.empty()) return cluster_.assume(mirror);
+    cluster_.put(mirror.pod);
+  }
+
+  // For a critical pod the kubelet makes room by itself.
+  bool is_refused_by_kubelet(Engine& engine, const Symbol& node, Outcome& outcome) {
+    constexpr int32_t kLeastCriticalPriority = 2'000'000'000;
+    if (outcome.pod->priority() >= kLeastCriticalPriority) return false;
+    const auto bound = std::make_shared<Pod>(*outcome.pod);
+    bound->node_name = node;
+    const std::string objection = kubelet_objection(cluster_, engine, bound);
+    if (objection.empty()) return false;
+    // Tenants read this through the webhook, so it does not name the other pod.
+    outcome.message = "it preempts a mirror pod, whose static pod goes on running, so " + objection;
+    outcome.refused_by_kubelet = true;
+    return true;
+  }
+
+  bool fails_as_last(const Pod& pod) const {
+    if (failed_.empty() || failed_.back().position + 1 != result_.pods.size()) return false;
+    const Outcome& last = result_.pods.back();
+    return last.pod && last.victims.empty() && failed_.back().freed == freed_ &&
+           fail_alike(cluster_, *last.pod, pod);
+  }
+
+  void repeat_failure(Outcome outcome) {
+    failed_.push_back(failed_.back());
+    failed_.back().position = result_.pods.size();
+    outcome.message = result_.pods.back().message;
+    result_.pods.push_back(std::move(outcome));
+  }
+
+  void hand_to_kubelet(Engine& engine, Outcome outcome) {
+    outcome.message = kubelet_objection(cluster_, engine, outcome.pod);
+    if (outcome.message.empty()) {
+      outcome.node = outcome.pod->node_name;
+      cluster_.assume({outcome.pod, outcome.node});
+    }
+    result_.pods.push_back(std::move(outcome));
+  }
+
+  // Returns the pod with its nomination.
+  PodPtr preempt(const Preemption& plan, Outcome& outcome) {
+    for (const Victim& victim : plan.victims) {
+      if (cluster_.pods().find(victim.pod->meta.key())->assumed && !is_mirror(*victim.pod))
+        take_back(*victim.pod, *outcome.pod);
+      cluster_.erase(Kind::Pod, victim.pod->meta.key());
+      spend_budgets(cluster_, *victim.pod);
+      outcome.victims.push_back(victim);
+    }
+    for (const PodPtr& other : plan.displaced) cluster_.nominate(other, {});
+    ++freed_;
+    auto nominated = std::make_shared<Pod>(*outcome.pod);
+    nominated->status.nominated_node = plan.node;
+    return nominated;
+  }
+
+  // A pod that was tried again can preempt one that this run placed.
+  void take_back(const Pod& victim, const Pod& preemptor) {
+    for (Outcome& outcome : result_.pods) {
+      if (!outcome.pod || outcome.pod->meta.name != victim.meta.name ||
+          outcome.pod->meta.ns != victim.meta.ns)
+        continue;
+      outcome.message = "placed on " + std::exchange(outcome.node, {}).str() + ", then preempted by " +
+                        preemptor.meta.key().text();
+    }
+  }
+
+  void drop_nomination(const PodPtr& pod) {
+    if (cluster_.nominations().empty() || !cluster_.nominations().contains(pod->meta.key())) return;
+    cluster_.nominate(pod, {});
+    ++freed_;
+  }
+
+  // Returns whether any pod was tried.
+  bool retry_helped() {
+    bool tried = false;
+    for (const Failed& failed : std::exchange(failed_, {})) {
+      if (failed.freed != freed_ || (failed.newcomers_could_help && failed.placed != placed_)) {
+        attempt(std::exchange(result_.pods[failed.position], {}));
+        tried = true;
+      } else {
+        failed_.push_back(failed);
+      }
+    }
+    return tried;
+  }
+
+  Cluster& cluster_;
+  Schedulers& schedulers_;
+  Simulation result_;
+  std::vector<Failed> failed_;
+  uint64_t placed_ = 0;
+  uint64_t freed_ = 0;  // times that room was given up
+};
+
+}  // namespace
+
+int Simulation::pending() const {
+  return static_cast<int>(
+      std::ranges::count_if(pods, [](const Outcome& outcome) { return outcome.node.empty(); }));
+}
+
+Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods, const Meter& meter) {
+  return Simulator(cluster, schedulers).run(std::move(pods), meter);
+}
+
+}  // namespace berth

@@ -1,0 +1,35 @@
+// Places waiting pods one after another, as the live scheduler would if evicted pods left at once.
+#pragma once
+
+#include "simulation/meter.h"
+#include "simulation/schedulers.h"
+
+namespace berth {
+
+struct Outcome {
+  PodPtr pod;
+  Symbol node;          // empty if it stays Pending
+  std::string message;  // why it does
+  std::vector<Victim> victims;
+  bool rejected = false;  // by admission, so that it never waited
+  int choice = 0;         // the nodes that it fitted
+  // It preempted a mirror pod, which freed nothing. Another try would end the same way.
+  bool refused_by_kubelet = false;
+};
+
+struct Simulation {
+  std::vector<Outcome> pods;  // in the order of their last decision
+  std::vector<NotJudged> not_judged;
+  int64_t decisions = 0;  // that the engine made
+
+  // Those without a node, rejected ones too.
+  int pending() const;
+};
+
+// Takes first the pods that name their node, then the others by priority, and in the given order within one.
+// A pod that fails is tried again if what happens later could help it. The cluster ends with the pods assumed
+// and the victims gone, but for mirror pods. The caller may pass the victims to remove_pod().
+Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods,
+                    const Meter& meter = ignore_progress);
+
+}  // namespace berth

@@ -1,0 +1,231 @@
+#include "simulation/simulated_api_server.h"
+
+#include <cassert>
+
+#include "admission/quota/quota_check.h"
+#include "admission/quota/quota_usage.h"
+#include "base/format.h"
+#include "simulation/claims.h"
+#include "simulation/input_gaps.h"
+
+namespace berth {
+namespace {
+
+using State = Replica::State;
+
+bool needs_node(const ReplicaPtr& replica) {
+  return replica->state == State::Waiting || replica->state == State::Unjudged;
+}
+
+template <class T, class Change>
+std::shared_ptr<const T> changed(const ObjectPtr& object, Change change) {
+  auto copy = std::make_shared<T>(*as<T>(object));
+  change(*copy);
+  return copy;
+}
+
+Interned<Labels> overlaid(const Interned<Labels>& stored, const Labels& applied) {
+  return stored.edited([&](Labels& labels) {
+    for (const auto& [key, value] : applied) labels[key] = value;
+  });
+}
+
+// The status speaks of the old terms.
+void take_terms(PodDisruptionBudget& budget, const PodDisruptionBudget& applied) {
+  const auto terms = [](auto& of) { return std::tie(of.selector, of.min_available, of.max_unavailable); };
+  if (terms(budget) != terms(applied)) budget.has_status = false;
+  terms(budget) = terms(applied);
+  budget.always_evicts_unhealthy = applied.always_evicts_unhealthy;
+}
+
+// A manifest lacks what others have written, and applying it leaves that in place.
+ObjectPtr merged(const ObjectPtr& applied, const ObjectPtr& stored) {
+  if (!stored || !applied->meta.uid.empty()) return applied;
+  switch (applied->kind) {
+    case Kind::Namespace:
+      return changed<Namespace>(stored, [&](Namespace& ns) {
+        ns.meta.labels = overlaid(ns.meta.labels, *applied->meta.labels);
+        ns.meta.annotations = overlaid(ns.meta.annotations, *applied->meta.annotations);
+      });
+    case Kind::ResourceQuota:
+    case Kind::ClusterResourceQuota:
+      return changed<Quota>(applied, [&](Quota& quota) { fill_in(quota.hard, as<Quota>(stored)->hard); });
+    case Kind::PersistentVolumeClaim:
+      return changed<PersistentVolumeClaim>(
+          stored, [&](auto& claim) { claim.terms.size = as<PersistentVolumeClaim>(applied)->terms.size; });
+    case Kind::PersistentVolume:
+      return changed<PersistentVolume>(
+          stored, [&](auto& volume) { volume.terms = as<PersistentVolume>(applied)->terms; });
+    case Kind::PodDisruptionBudget:
+      return changed<PodDisruptionBudget>(
+          stored, [&](auto& budget) { take_terms(budget, *as<PodDisruptionBudget>(applied)); });
+    case Kind::Job: {
+      const int32_t failed = as<Workload>(stored)->job.failed;
+      return failed == 0 ? applied
+                         : changed<Workload>(applied, [&](Workload& job) { job.job.failed = failed; });
+    }
+    default:
+      return applied;
+  }
+}
+
+}  // namespace
+
+Stage::Stage(Scene& scene, Backlog backlog) : Stage(scene, scene.waiting(), backlog) {}
+
+Stage::Stage(Scene& scene, std::span<const PodPtr> waiting, Backlog backlog)
+    : scene_(scene), backlog_(backlog) {
+  for (const PodPtr& pod : waiting) enqueue(pod)->waited_before = true;
+}
+
+std::optional<Refusal> Stage::put(const ObjectPtr& object) {
+  const ObjectPtr stored = cluster().objects().find(object->kind, object->meta.key());
+  if (object->kind == Kind::ResourceQuota || object->kind == Kind::ClusterResourceQuota) {
+    std::vector<PodPtr> others = waiting();
+    std::ranges::move(scene_.finished(), std::back_inserter(others));
+    put_quota(cluster(), *as<Quota>(merged(object, stored)), others);
+    return std::nullopt;
+  }
+  const ObjectAdmission admission = admit_object(cluster(), merged(object, stored));
+  if (admission.refusal) return admission.refusal;
+  if (stored) refund(cluster(), *stored);
+  cluster().put(admission.object);
+  charge(cluster(), *admission.object);
+  if (object->kind == Kind::PersistentVolumeClaim) {
+    bind_if_immediate(cluster(), *as<PersistentVolumeClaim>(admission.object));
+  } else if (object->kind == Kind::PersistentVolume || object->kind == Kind::StorageClass) {
+    bind_immediate_claims(cluster());
+  }
+  return std::nullopt;
+}
+
+std::optional<Refusal> Stage::put(const Revision& revision) {
+  std::optional<Refusal> refusal = put(revision.workload());
+  const WorkloadPtr& controller = revision.controller();
+  if (refusal || !controller || cluster().objects().find(controller->kind, controller->meta.key()))
+    return refusal;
+  return put(controller);
+}
+
+Admission Stage::admit(const NewPod& pod) {
+  for (const ClaimPtr& claim : pod.claims) {
+    if (cluster().objects().find(claim->kind, claim->meta.key())) continue;
+    if (std::optional<Refusal> refusal = put(claim)) return {pod.pod, std::move(refusal)};
+  }
+  return admitter_.admit(pod);
+}
+
+tl::expected<ReplicaPtr, Refusal> Stage::create(const NewPod& pod) {
+  Admission admission = admit(pod);
+  if (admission.refusal) return tl::unexpected(std::move(*admission.refusal));
+  charge(cluster(), *admission.pod);
+  return enqueue(admission.pod);
+}
+
+tl::expected<ReplicaPtr, Refusal> Stage::create_copy(const PodPtr& pod) {
+  if (std::optional<Refusal> refusal = check_quotas(cluster(), *pod, nullptr, pod->meta.name.view()))
+    return tl::unexpected(std::move(*refusal));
+  charge(cluster(), *pod);
+  return enqueue(pod);
+}
+
+ReplicaPtr Stage::store(const PodPtr& pod) {
+  if (const ReplicaPtr namesake = find(pod->meta.key())) remove(*namesake);
+  charge(cluster(), *pod);
+  if (is_waiting(*pod)) {
+    cluster().nominate(pod, pod->status.nominated_node);
+    return enqueue(pod);
+  }
+  cluster().put(pod);
+  return track(pod);
+}
+
+void Stage::remove(Replica& replica) {
+  if (replica.state != State::Deleted) disrupt(replica, RemovalCause::Deletion);
+}
+
+RemovedPod Stage::disrupt(Replica& replica, RemovalCause cause) {
+  assert(replica.state != State::Deleted);
+  if (replica.state == State::Placed) retry_all();
+  if (replica.state != State::Ended) refund(cluster(), *replica.pod);
+  replica.state = State::Deleted;
+  RemovedPod removed = remove_pod(cluster(), replica.pod, cause);
+  if (removed.not_judged) add_new(not_judged_, {*removed.not_judged});
+  replicas_.erase(removed.pod->meta.key());
+  return removed;
+}
+
+void Stage::preempted(const RemovedPod& victim, Replica& preemptor) {
+  if (is_mirror(*victim.pod)) return;
+  if (victim.not_judged) add_new(not_judged_, {*victim.not_judged});
+  const ReplicaPtr replica = track(victim.pod);
+  replica->message = fmt::format("preempted from {} by {}", replica->node, preemptor.pod->meta.key().text());
+  replica->node = {};
+  replica->waited_before = false;
+  if (!is_replaced(cluster(), victim)) {
+    if (const std::optional<LostPod> lost = as_lost(cluster(), victim))
+      preemptor.lost_victims.push_back(*lost);
+    replica->state = State::Ended;
+    return refund(cluster(), *victim.pod);
+  }
+  replica->state = State::Waiting;
+  replica->pod = successor_copy(cluster(), *victim.pod);
+  std::erase(queue_, replica);
+  queue_.push_back(replica);
+  retry_all();
+}
+
+ReplicaPtr Stage::find(const ObjectKey& key) {
+  if (const ReplicaPtr* known = lookup(replicas_, key)) return *known;
+  const PodInfo* placed = cluster().pods().find(key);
+  return placed != nullptr ? track(placed->pod) : nullptr;
+}
+
+Replicas Stage::pods_of(const Workload& workload) {
+  Replicas pods;
+  const auto consider = [&](const PodPtr& pod) {
+    if (pod->meta.ns == workload.meta.ns && belongs_to(cluster(), *pod, workload)) pods.push_back(track(pod));
+  };
+  cluster().pods().for_each_candidate({&workload.meta.ns, 1}, workload.selector.value_or(Selector()),
+                                      [&](const PodInfo& placed) { consider(placed.pod); });
+  for (const PodPtr& pod : waiting()) consider(pod);
+  for (const ReplicaPtr& replica : pods) {
+    if (replica->pod->meta.terminating) remove(*replica);
+  }
+  std::erase_if(pods, [](const ReplicaPtr& replica) { return replica->state == State::Deleted; });
+  std::ranges::sort(pods, {}, [](const ReplicaPtr& replica) { return replica->pod->meta.name.view(); });
+  return pods;
+}
+
+Replicas Stage::take_untried() {
+  const auto first = queue_.begin() + static_cast<ptrdiff_t>(tried_);
+  queue_.erase(std::remove_if(first, queue_.end(), std::not_fn(needs_node)), queue_.end());
+  Replicas untried;
+  std::ranges::copy_if(
+      std::span(queue_).subspan(tried_), std::back_inserter(untried), [&](const ReplicaPtr& each) {
+        return each->state == State::Waiting && (!each->waited_before || backlog_ == Backlog::Competes);
+      });
+  tried_ = queue_.size();
+  return untried;
+}
+
+ReplicaPtr Stage::track(const PodPtr& pod) {
+  ReplicaPtr& replica = replicas_[pod->meta.key()];
+  if (!replica) replica = std::make_shared<Replica>(Replica{pod, State::Placed, pod->node_name});
+  return replica;
+}
+
+ReplicaPtr Stage::enqueue(const PodPtr& pod) {
+  queue_.push_back(std::make_shared<Replica>(Replica{pod}));
+  return replicas_[pod->meta.key()] = queue_.back();
+}
+
+std::vector<PodPtr> Stage::waiting() const {
+  std::vector<PodPtr> pods;
+  for (const ReplicaPtr& replica : queue_) {
+    if (needs_node(replica)) pods.push_back(replica->pod);
+  }
+  return pods;
+}
+
+}  // namespace berth

@@ -1,0 +1,104 @@
+// The API server's side of an apply: objects and pods are admitted, charged to quotas, and deleted.
+// It changes the scene's cluster, so a caller that wants that back holds a Cluster::Transaction.
+#pragma once
+
+#include "admission/admitter.h"
+#include "engine/decision.h"
+#include "simulation/cluster_snapshot.h"
+#include "simulation/pod_removal.h"
+#include "workloads/revision.h"
+
+namespace berth {
+
+// A pod, and what has become of it.
+struct Replica {
+  enum class State : uint8_t {
+    Waiting,
+    Placed,
+    Unjudged,  // berth cannot say where it goes
+    Ended,     // preempted and not replaced, or refused by its kubelet
+    Deleted,
+  };
+
+  PodPtr pod;
+  State state = State::Waiting;
+  Symbol node;
+  std::string message;  // why it waits, or has ended
+  std::vector<Victim> victims;
+  bool waited_before = false;  // the apply found it Pending
+  std::vector<LostPod> lost_victims;
+
+  // A pod that is placed is taken to become ready, unless its status says that it is not.
+  bool is_available() const {
+    return state == State::Unjudged || (state == State::Placed && !pod->status.unready);
+  }
+};
+
+using ReplicaPtr = std::shared_ptr<Replica>;
+using Replicas = std::vector<ReplicaPtr>;
+
+// Whether the pods that were Pending already are tried again, and so take room that is freed. If they stand
+// aside, a Play also makes the applied workloads' own anew.
+enum class Backlog : uint8_t { Competes, StandsAside };
+
+class Stage {
+ public:
+  explicit Stage(Scene& scene, Backlog backlog = Backlog::Competes);
+  // With other waiting pods than the scene's.
+  Stage(Scene& scene, std::span<const PodPtr> waiting, Backlog backlog = Backlog::Competes);
+
+  Cluster& cluster() { return scene_.cluster(); }
+  const Scene& scene() const { return scene_; }
+
+  // Any object but a pod. It replaces its old self, whose status it keeps.
+  std::optional<Refusal> put(const ObjectPtr& object);
+  // A workload, with the controller that owns the revision's pods.
+  std::optional<Refusal> put(const Revision& revision);
+
+  // Creates the pod's missing claims, and admits it. The pod itself is not created.
+  Admission admit(const NewPod& pod);
+  const Caveats& caveats(const NewPod& pod) { return admitter_.caveats(pod); }
+  // Spares the tables from growing step by step.
+  void expect_pods(size_t more) { replicas_.reserve(replicas_.size() + more); }
+  // Admits the pod, which then waits for a node. Its name must be free.
+  tl::expected<ReplicaPtr, Refusal> create(const NewPod& pod);
+  // The same for a copy of a pod that was admitted once, which meets only the quotas.
+  tl::expected<ReplicaPtr, Refusal> create_copy(const PodPtr& pod);
+  // A pod that has been admitted already. It replaces its namesake.
+  ReplicaPtr store(const PodPtr& pod);
+  // A waiting pod that has been charged to its quotas, too.
+  ReplicaPtr enqueue(const PodPtr& pod);
+  void remove(Replica& replica);
+  // The replica must not have been deleted. Its replacement is for the caller to create.
+  RemovedPod disrupt(Replica& replica, RemovalCause cause);
+  // Once the victims of one round of preemption have all been through remove_pod(). If the pod is replaced,
+  // its copy waits for a node.
+  void preempted(const RemovedPod& victim, Replica& preemptor);
+  // Of the controllers whose pods were disrupted or preempted.
+  const std::vector<NotJudged>& not_judged() const { return not_judged_; }
+
+  // Null if there is none.
+  ReplicaPtr find(const ObjectKey& key);
+  // By name. Those that are being deleted go at once.
+  Replicas pods_of(const Workload& workload);
+
+  // In the order of their creation.
+  std::vector<PodPtr> waiting() const;
+  // The waiting pods that have not been taken since room was freed, or since retry_all().
+  Replicas take_untried();
+  void retry_all() { tried_ = 0; }
+
+ private:
+  ReplicaPtr track(const PodPtr& pod);
+
+  Scene& scene_;
+  Backlog backlog_;
+  Admitter admitter_{scene_.cluster(), scene_.settings()};
+  // Every waiting pod, and the placed ones that anyone has asked for.
+  Map<ObjectKey, ReplicaPtr> replicas_;
+  Replicas queue_;
+  size_t tried_ = 0;
+  std::vector<NotJudged> not_judged_;
+};
+
+}  // namespace berth

@@ -1,0 +1,37 @@
+// Where a workload stands once things have settled.
+#pragma once
+
+#include <map>
+
+#include "simulation/controllers/rollout.h"
+
+namespace berth {
+
+// The counts are of the applied revision's pods. They fall short of `replicas` where a controller holds pods
+// back.
+struct Standing {
+  enum class Verdict : uint8_t { Passes, NotJudged, Stuck, Pending, Rejected };
+
+  Verdict verdict = Verdict::Passes;
+  Effect change = Effect::Created;
+  int32_t replicas = 0;
+  int32_t scheduled = 0;
+  int32_t pending = 0;
+  int32_t already_pending = 0;  // among the pending: the apply leaves them as they were
+  int32_t rejected = 0;
+  int32_t unjudged = 0;  // admitted, but berth cannot say where they go
+  int32_t old_pods = 0;
+  std::map<Symbol, int32_t> nodes;
+  PodPtr pending_pod;
+  std::string pending_message;
+  std::optional<Refusal> refusal;
+  std::string obstacle;
+  std::vector<Victim> victims;
+  std::vector<LostPod> lost_victims;
+
+  bool fails() const { return verdict > Verdict::NotJudged; }
+};
+
+Standing standing_of(const Progress& progress);
+
+}  // namespace berth

@@ -1,0 +1,41 @@
+// A Scene that watches keep in step with the API server. Pods that wait for a node are left out: quotas count
+// them already, and they hold no room. For the loop's thread.
+#pragma once
+
+#include "client/watcher.h"
+#include "simulation/cluster_snapshot.h"
+
+namespace berth {
+
+class WatchedScene final : private WatchSink {
+ public:
+  WatchedScene(Loop& loop, const Endpoint& api_server, AdmissionSettings settings);
+
+  Scene& scene() { return scene_; }
+  // Whether every kind has been listed once.
+  bool was_read() const { return was_read_; }
+  // Whether every watch is open, and the API server has been heard from lately.
+  bool is_current() const;
+  // Asks the API server for a sign of life, on the watches' own connection. It also does so by itself.
+  void probe();
+  // When the last probe that succeeded was sent.
+  Instant last_contact() const { return last_contact_; }
+
+ private:
+  void changed(const Decoded& decoded) override;
+  void deleted(Kind kind, const ObjectKey& key) override;
+  void listed(Kind kind) override;
+
+  Loop& loop_;
+  Scene scene_;
+  std::unique_ptr<Connection> connection_;
+  std::vector<std::unique_ptr<Watcher>> watchers_;
+  bool was_read_ = false;
+  Instant last_contact_ = Instant::min();
+  bool probing_ = false;
+  // Whether another probe was asked for while one was under way.
+  bool probe_again_ = false;
+  Timer next_probe_{loop_, [this] { probe(); }};
+};
+
+}  // namespace berth

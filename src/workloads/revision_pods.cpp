@@ -1,0 +1,144 @@
+// The pods that each kind of controller makes of a revision.
+#include "admission/node_selector.h"
+#include "base/format.h"
+#include "workloads/revision.h"
+
+namespace berth {
+namespace {
+
+// The API server cuts a generateName so that the name can be a host name.
+constexpr size_t kLongestPrefix = 58;
+
+void set_label(Pod& pod, std::string_view key, std::string_view value) {
+  pod.meta.labels = pod.meta.labels.edited([&](Labels& labels) { labels[Symbol(key)] = Symbol(value); });
+}
+
+// OpenShift gives its deployer what the restricted level asks for.
+Interned<PodSecurity> deployer_security(const Symbol& container) {
+  const SecurityContext context{.allow_privilege_escalation = false,
+                                .run_as_non_root = true,
+                                .seccomp_type = Symbol("RuntimeDefault"),
+                                .dropped_capabilities = {Symbol("ALL")}};
+  return Interned<PodSecurity>({.containers = {{container, context}}});
+}
+
+}  // namespace
+
+Pod Revision::blank_pod(const std::string& name) const {
+  const KindInfo& kind = info(owner().kind);
+  Pod pod;
+  pod.kind = Kind::Pod;
+  pod.meta = {.ns = workload_->meta.ns, .name = Symbol(name), .labels = labels_};
+  pod.meta.uid = made_up_uid(pod.meta.key());
+  pod.meta.controller = Interned<OwnerReference>(
+      {Symbol(kind.api_version), Symbol(kind.name), owner().meta.name, Symbol(owner().meta.uid)});
+  pod.spec = spec_;
+  pod.node_name = workload_->pod.node_name;
+  return pod;
+}
+
+std::string Revision::generated_name(uint64_t index) const {
+  // It shares no factor with the number of suffixes, so that no two indexes give the same one.
+  constexpr uint64_t kStride = 7654321;
+  const uint64_t start = mix(hash_of(workload_->kind), hash_of(owner().meta.name) + hash_of(labels_)) >> 32;
+  return (owner().meta.name.str() + "-").substr(0, kLongestPrefix) + name_suffix(start + index * kStride);
+}
+
+NewPod Revision::finish(Pod pod, std::string shown_name) const {
+  std::vector<ClaimPtr> claims = ephemeral_claims(pod, workload_->pod);
+  return {std::make_shared<Pod>(std::move(pod)),
+          {workload_, &workload_->pod},
+          std::move(shown_name),
+          std::move(claims)};
+}
+
+NewPod Revision::stateful_pod(int64_t ordinal) const {
+  const std::string name = fmt::format("{}-{}", workload_->meta.name, ordinal);
+  Pod pod = blank_pod(name);
+  set_label(pod, "statefulset.kubernetes.io/pod-name", name);
+  set_label(pod, "apps.kubernetes.io/pod-index", std::to_string(ordinal));
+  PodSpec spec = *spec_;
+  std::vector<ClaimPtr> claims;
+  for (PersistentVolumeClaim claim : workload_->claim_templates) {
+    const Symbol volume = std::exchange(claim.meta.name, Symbol(fmt::format("{}-{}", claim.meta.name, name)));
+    claim.meta.ns = pod.meta.ns;
+    std::erase_if(spec.volumes, [&volume](const Volume& each) { return each.name == volume; });
+    spec.volumes.insert(spec.volumes.begin() + std::min(std::ssize(claims), std::ssize(spec.volumes)),
+                        {volume, {VolumeSource::Type::Claim, claim.meta.name}});
+    claims.push_back(std::make_shared<PersistentVolumeClaim>(std::move(claim)));
+  }
+  pod.spec = Interned<PodSpec>(std::move(spec));
+  NewPod made = finish(std::move(pod), name);
+  made.claims.insert(made.claims.begin(), claims.begin(), claims.end());
+  return made;
+}
+
+NewPod Revision::pod(int32_t index) const {
+  if (controller_type(workload_->kind) == ControllerType::StatefulSet)
+    return stateful_pod(int64_t{workload_->first_ordinal} + index);
+  Pod pod = blank_pod(generated_name(index));
+  if (workload_->job.indexed)
+    set_label(pod, "batch.kubernetes.io/job-completion-index", std::to_string(index));
+  return finish(std::move(pod), owner().meta.name.str() + "-");
+}
+
+NewPod Revision::pod_on(const Symbol& node) const {
+  // With the node's name in it, since suffixes made from thousands of names would collide.
+  Pod pod = blank_pod(generated_name(0) + "." + node.str());
+  pod.spec = tied_to(spec_, node);
+  return finish(std::move(pod), owner().meta.name.str() + "-");
+}
+
+std::optional<NewPod> Revision::deployer() const {
+  if (!runs_deployer_) return std::nullopt;
+  const Symbol container("deployment");
+  const auto source = std::make_shared<PodTemplate>();
+  source->spec = Interned<PodSpec>(
+      {.containers = {{container, Symbol("openshift/origin-deployer"), workload_->deployer_resources}},
+       .node_selector = spec_->node_selector,
+       .scheduler_name = Symbol(kDefaultScheduler),
+       .has_deadline = true});
+  source->security = deployer_security(container);
+  source->service_account = Symbol("deployer");
+  const std::string name = owner().meta.name.str() + "-deploy";
+  Pod pod = blank_pod(name);
+  pod.meta.labels = {};
+  pod.meta.controller = {};
+  pod.node_name = {};
+  set_label(pod, "openshift.io/deployer-pod-for.name", owner().meta.name.view());
+  pod.spec = source->spec;
+  return NewPod{std::make_shared<Pod>(std::move(pod)), source, name, {}, true};
+}
+
+Interned<PodSpec> tied_to(const Interned<PodSpec>& spec, const Symbol& node) {
+  NodeAffinityRules affinity = *spec->node_affinity;
+  const NodeSelectorTerm only_there{.fields = {{Symbol("metadata.name"), Requirement::Operator::In, {node}}}};
+  affinity.required = NodeSelector{{only_there}};
+  return spec.edited(
+      [&affinity](PodSpec& tied) { tied.node_affinity = Interned<NodeAffinityRules>(affinity); });
+}
+
+std::vector<Symbol> daemon_nodes(const Cluster& cluster, const AdmissionSettings& settings,
+                                 const Revision& revision) {
+  const PodPtr pod = revision.pod(0).pod;
+  const PodSpec& spec = *pod->spec;
+  const Selector own = Selector::of(*spec.node_selector);
+  // Only OpenShift's controller heeds the namespace's selector.
+  const NamespaceNodeSelector inherited = namespace_node_selector(cluster, settings, pod->meta.ns);
+  const Selector project =
+      Selector::of(inherited.of_project ? inherited.labels.value_or(Labels()) : Labels());
+  const std::optional<NodeSelector>& required = spec.node_affinity->required;
+  std::vector<Symbol> names;
+  for (const NodeId id : cluster.nodes().present()) {
+    const Node& node = cluster.nodes()[id];
+    const Labels& labels = *node.meta.labels;
+    if ((pod->node_name.empty() || pod->node_name == node.meta.name) && own.matches(labels) &&
+        project.matches(labels) && (!required || required->matches(node.meta.name, labels)) &&
+        blocking_taint(*spec.tolerations, node.taints) == nullptr)
+      names.push_back(node.meta.name);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+}  // namespace berth
