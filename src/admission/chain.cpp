@@ -120,7 +120,8 @@ std::optional<Refusal> check_object(const Cluster& cluster, const Object& object
   const std::string_view name = object.meta.name.view();
   if (auto refusal = stored ? std::nullopt : check_namespace(cluster, object, name)) return refusal;
   if (is_workload(object.kind)) {
-    if (auto refusal = validate_workload(static_cast<const Workload&>(object), as<Workload>(stored).get()))
+    if (auto refusal = validate_workload(static_cast<const WorkloadResource&>(object),
+                                         as<WorkloadResource>(stored).get()))
       return refusal;
   }
   if (object.kind == Kind::PersistentVolumeClaim) {

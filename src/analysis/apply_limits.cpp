@@ -15,13 +15,13 @@ tl::unexpected<Error> past_limit(const Manifest& manifest, const std::string& ca
   return fail(fmt::format("{}: {}", subject_of(*manifest.object), cause), manifest.source);
 }
 
-int64_t pods_at_once(const Workload& workload, int32_t replicas) {
+int64_t pods_at_once(const WorkloadResource& workload, int32_t replicas) {
   return std::max(std::min(replicas, workload.job.completions.value_or(INT32_MAX)), 0);
 }
 
 Result<> check_manifest_limits(const Manifest& manifest) {
   const Object& object = *manifest.object;
-  const auto* workload = object.kind == Kind::Pod ? nullptr : static_cast<const Workload*>(&object);
+  const auto* workload = object.kind == Kind::Pod ? nullptr : static_cast<const WorkloadResource*>(&object);
   const PodSpec& spec = workload != nullptr ? *workload->pod.spec : *static_cast<const Pod&>(object).spec;
   if (spec.containers.size() + spec.init_containers.size() > kMostContainers)
     return past_limit(manifest, fmt::format("it has more than {} containers", kMostContainers));
@@ -59,7 +59,7 @@ class MadeObjects {
   Result<> check(std::span<const Manifest> manifests, std::span<const NodeOrder> orders) {
     for (const Manifest& manifest : manifests) {
       if (!is_workload(manifest.object->kind)) continue;
-      const WorkloadPtr workload = as<Workload>(manifest.object);
+      const WorkloadPtr workload = as<WorkloadResource>(manifest.object);
       add(*workload, controller_type(workload->kind) == ControllerType::DaemonSet
                          ? daemon_pods_(workload, true)
                          : replicas_of(*workload));
@@ -79,13 +79,14 @@ class MadeObjects {
 
  private:
   // A manifest that gives no count keeps the cluster's.
-  int64_t replicas_of(const Workload& workload) const {
-    const WorkloadPtr stored = as<Workload>(cluster_.objects().find(workload.kind, workload.meta.key()));
+  int64_t replicas_of(const WorkloadResource& workload) const {
+    const WorkloadPtr stored =
+        as<WorkloadResource>(cluster_.objects().find(workload.kind, workload.meta.key()));
     const int32_t replicas = workload.replicas.value_or(stored ? stored->replicas.value_or(1) : 1);
     return pods_at_once(workload, std::min(replicas, kMostReplicas));
   }
 
-  void add(const Workload& workload, int64_t pods) {
+  void add(const WorkloadResource& workload, int64_t pods) {
     pods_ += pods;
     claims_ += pods * (std::ssize(workload.claim_templates) + std::ssize(workload.pod.ephemeral_claims));
   }
@@ -115,9 +116,9 @@ Result<> check_with_every_node(const Cluster& cluster, std::span<const Manifest>
 }
 
 // One copy of a model stands for all.
-Result<> check_with_selected_nodes(Scene& scene, std::span<const Manifest> manifests,
+Result<> check_with_selected_nodes(ClusterSnapshot& snapshot, std::span<const Manifest> manifests,
                                    std::span<const NodeOrder> orders) {
-  Cluster& cluster = scene.cluster();
+  Cluster& cluster = snapshot.cluster();
   const Cluster::Transaction transaction(cluster);
   for (const Manifest& manifest : manifests) {
     if (manifest.object->kind == Kind::Node) cluster.put(manifest.object);
@@ -127,7 +128,7 @@ Result<> check_with_selected_nodes(Scene& scene, std::span<const Manifest> manif
     copies[add_nodes(cluster, {order.model, 1}).front().name] = order.count;
   const auto count = [&](const WorkloadPtr& set, bool is_applied) {
     int64_t pods = 0;
-    for (const Symbol& node : daemon_nodes(cluster, scene.settings(), Revision(cluster, set))) {
+    for (const Symbol& node : daemon_nodes(cluster, snapshot.settings(), Revision(cluster, set))) {
       const int64_t* alike = lookup(copies, node);
       pods += alike != nullptr ? *alike : static_cast<int64_t>(is_applied);
     }
@@ -138,7 +139,7 @@ Result<> check_with_selected_nodes(Scene& scene, std::span<const Manifest> manif
 
 }  // namespace
 
-Result<> check_apply_limits(Scene& scene, std::span<const Manifest> manifests,
+Result<> check_apply_limits(ClusterSnapshot& snapshot, std::span<const Manifest> manifests,
                             std::span<const NodeOrder> orders) {
   for (const Manifest& manifest : manifests) {
     if (!manifest.makes_pods()) continue;
@@ -146,8 +147,8 @@ Result<> check_apply_limits(Scene& scene, std::span<const Manifest> manifests,
   }
   if (auto checked = check_order_limits(orders); !checked) return checked;
   // Nearly all input passes even if each DaemonSet wants every node, which is far quicker to count.
-  if (check_with_every_node(scene.cluster(), manifests, orders)) return {};
-  return check_with_selected_nodes(scene, manifests, orders);
+  if (check_with_every_node(snapshot.cluster(), manifests, orders)) return {};
+  return check_with_selected_nodes(snapshot, manifests, orders);
 }
 
 }  // namespace berth

@@ -13,7 +13,7 @@ constexpr int64_t kMostMadeObjects = 500'000;
 
 // The limits on each manifest, and on all the pods and claims that they and the new nodes bring. An error
 // names the first that goes past one. The cluster is left as it was.
-Result<> check_apply_limits(Scene& scene, std::span<const Manifest> manifests,
+Result<> check_apply_limits(ClusterSnapshot& snapshot, std::span<const Manifest> manifests,
                             std::span<const NodeOrder> orders = {});
 
 }  // namespace berth

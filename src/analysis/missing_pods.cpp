@@ -6,19 +6,19 @@
 namespace berth {
 namespace {
 
-void predict(Stage& stage, MissingPods& found) {
-  const std::unique_ptr<Rollout> rollout = admit_rollout(stage, {found.workload});
+void predict(SimulatedApiServer& api_server, MissingPods& found) {
+  const std::unique_ptr<Rollout> rollout = admit_rollout(api_server, {found.workload});
   const Progress& progress = rollout->progress();
   found.refusal = progress.refusal;
   found.rejected = progress.rejected;
-  found.not_judged = stage.caveats(*progress.sample).not_judged;
-  found.hooks =
-      stage.scene().settings().external->review(stage.cluster(), creation_of(*progress.sample->pod));
+  found.not_judged = api_server.caveats(*progress.sample).not_judged;
+  found.hooks = api_server.snapshot().settings().external->review(api_server.cluster(),
+                                                                  creation_of(*progress.sample->pod));
   if (controller_type(found.workload->kind) == ControllerType::DaemonSet &&
       !found.workload->status.desired_pods) {
     found.wanted = progress.replicas;
     const auto is_new = [](const ReplicaPtr& each) { return each->node.empty() && !each->waited_before; };
-    if (stage.scene().shows_room() && stage.scene().accounts_for(Kind::Pod))
+    if (api_server.snapshot().shows_room() && api_server.snapshot().accounts_for(Kind::Pod))
       found.missing = static_cast<int32_t>(std::ranges::count_if(progress.current, is_new)) + found.rejected;
   }
   found.missing = std::max(found.missing, found.rejected);
@@ -35,16 +35,17 @@ std::string MissingPods::predicted() const {
                                                   : "is not ready");
 }
 
-std::vector<MissingPods> find_missing_pods(const Setup& setup, FunctionRef<bool(const Workload&)> is_chosen) {
-  std::vector<RolloutStatus> troubled = troubled_rollouts(setup.scene, is_chosen);
+std::vector<MissingPods> find_missing_pods(const Setup& setup,
+                                           FunctionRef<bool(const WorkloadResource&)> is_chosen) {
+  std::vector<RolloutStatus> troubled = troubled_rollouts(setup.snapshot, is_chosen);
   std::vector<MissingPods> all;
   if (troubled.empty()) return all;
-  const Cluster::Transaction transaction(setup.scene.cluster());
-  Stage stage(setup.scene);
+  const Cluster::Transaction transaction(setup.snapshot.cluster());
+  SimulatedApiServer api_server(setup.snapshot);
   for (RolloutStatus& status : troubled) {
     setup.meter("Admitting missing pods", &status - troubled.data(), std::ssize(troubled));
     MissingPods found{std::move(status)};
-    if (!found.workload->pod.spec->containers.empty()) predict(stage, found);
+    if (!found.workload->pod.spec->containers.empty()) predict(api_server, found);
     if (found.stalled || found.missing > 0) all.push_back(std::move(found));
   }
   return all;

@@ -18,6 +18,7 @@ struct MissingPods : RolloutStatus {
 };
 
 // Those of the chosen workloads that lack pods or are stalled. The cluster ends as it began.
-std::vector<MissingPods> find_missing_pods(const Setup& setup, FunctionRef<bool(const Workload&)> is_chosen);
+std::vector<MissingPods> find_missing_pods(const Setup& setup,
+                                           FunctionRef<bool(const WorkloadResource&)> is_chosen);
 
 }  // namespace berth

@@ -7,9 +7,9 @@
 namespace berth {
 namespace {
 
-Result<PodPtr> find_anywhere(const Scene& scene, const ObjectKey& key, bool only_in_namespace) {
-  std::vector<PodPtr> all = scene.waiting();
-  scene.cluster().pods().for_each([&all](const PodInfo& pod) { all.push_back(pod.pod); });
+Result<PodPtr> find_anywhere(const ClusterSnapshot& snapshot, const ObjectKey& key, bool only_in_namespace) {
+  std::vector<PodPtr> all = snapshot.waiting();
+  snapshot.cluster().pods().for_each([&all](const PodInfo& pod) { all.push_back(pod.pod); });
   std::vector<std::string> namesakes;
   std::vector<std::string_view> names;
   PodPtr found;
@@ -34,12 +34,12 @@ PodSubject applied_subject(const Manifest& manifest) {
 }
 
 // Its Pending pods; or else the pod that it lacks; or else one that runs.
-std::vector<PodSubject> subjects_of(Scene& scene, const WorkloadPtr& workload) {
-  const Cluster::Transaction transaction(scene.cluster());
-  const Revision revision(scene.cluster(), workload);
+std::vector<PodSubject> subjects_of(ClusterSnapshot& snapshot, const WorkloadPtr& workload) {
+  const Cluster::Transaction transaction(snapshot.cluster());
+  const Revision revision(snapshot.cluster(), workload);
   std::vector<PodSubject> pending;
   std::vector<PodPtr> running;
-  for (const ReplicaPtr& replica : Stage(scene).pods_of(*workload)) {
+  for (const ReplicaPtr& replica : SimulatedApiServer(snapshot).pods_of(*workload)) {
     if (replica->node.empty()) {
       pending.push_back({replica->pod});
     } else if (revision.includes(*replica->pod)) {
@@ -48,14 +48,15 @@ std::vector<PodSubject> subjects_of(Scene& scene, const WorkloadPtr& workload) {
   }
   if (!pending.empty()) return pending;
   const int64_t wanted = controller_type(workload->kind) == ControllerType::DaemonSet
-                             ? std::ssize(daemon_nodes(scene.cluster(), scene.settings(), revision))
+                             ? std::ssize(daemon_nodes(snapshot.cluster(), snapshot.settings(), revision))
                              : revision.replicas();
   if (running.empty() || std::ssize(running) < wanted) return {{.manifest = {workload}}};
   return {{running.front()}};
 }
 
-Result<std::vector<PodSubject>> find_named(Scene& scene, std::string_view text, const PodChoice& choice) {
-  const auto [kind, key, only_in_namespace] = parse_subject_name(scene, text, choice);
+Result<std::vector<PodSubject>> find_named(ClusterSnapshot& snapshot, std::string_view text,
+                                           const PodChoice& choice) {
+  const auto [kind, key, only_in_namespace] = parse_subject_name(snapshot, text, choice);
   std::vector<PodSubject> subjects;
   for (const Manifest& each : choice.applied) {
     if (each.object->kind != kind.value_or(Kind::Pod) || each.object->meta.name != key.name) continue;
@@ -64,11 +65,11 @@ Result<std::vector<PodSubject>> find_named(Scene& scene, std::string_view text, 
   }
   if (!subjects.empty()) return subjects;
   if (kind) {
-    return find_workload(scene.cluster(), *kind, key, only_in_namespace)
-        .map([&](const WorkloadPtr& workload) { return subjects_of(scene, workload); });
+    return find_workload(snapshot.cluster(), *kind, key, only_in_namespace)
+        .map([&](const WorkloadPtr& workload) { return subjects_of(snapshot, workload); });
   }
-  if (PodPtr pod = scene.find_pod(key)) return std::vector<PodSubject>{{pod}};
-  return find_anywhere(scene, key, only_in_namespace).map([](const PodPtr& pod) {
+  if (PodPtr pod = snapshot.find_pod(key)) return std::vector<PodSubject>{{pod}};
+  return find_anywhere(snapshot, key, only_in_namespace).map([](const PodPtr& pod) {
     return std::vector<PodSubject>{{pod}};
   });
 }
@@ -88,36 +89,37 @@ std::optional<Kind> workload_kind(std::string_view word) {
 Result<WorkloadPtr> find_workload(const Cluster& cluster, Kind kind, const ObjectKey& key,
                                   bool only_in_namespace) {
   const ObjectStore& objects = cluster.objects();
-  if (const ObjectPtr found = objects.find(kind, key)) return as<Workload>(found);
+  if (const ObjectPtr found = objects.find(kind, key)) return as<WorkloadResource>(found);
   std::vector<ObjectPtr> namesakes;
   std::vector<std::string_view> names;
   for (const auto& [other, object] : objects.all(kind)) {
     if (other.name == key.name) namesakes.push_back(object);
     if (other.ns == key.ns) names.push_back(other.name.view());
   }
-  if (namesakes.size() == 1 && !only_in_namespace) return as<Workload>(namesakes.front());
+  if (namesakes.size() == 1 && !only_in_namespace) return as<WorkloadResource>(namesakes.front());
   return fail(
       fmt::format("there is no {} {}{}", info(kind).name, key.text(),
                   namesakes.empty() ? did_you_mean(key.name.view(), names) : "; name its namespace with -n"));
 }
 
-SubjectName parse_subject_name(const Scene& scene, std::string_view text, const PodChoice& choice) {
+SubjectName parse_subject_name(const ClusterSnapshot& snapshot, std::string_view text,
+                               const PodChoice& choice) {
   const size_t slash = text.find('/');
   const std::string_view prefix = slash == std::string_view::npos ? "pod" : text.substr(0, slash);
   const Symbol name(text.substr(slash + 1));
   // A namespace may be called "jobs".
   const std::optional<Kind> kind =
-      scene.find_pod({Symbol(prefix), name}) ? std::nullopt : workload_kind(prefix);
+      snapshot.find_pod({Symbol(prefix), name}) ? std::nullopt : workload_kind(prefix);
   const bool names_namespace = !kind && !is_pod_word(prefix);
   return {kind,
           {names_namespace ? Symbol(prefix) : choice.ns, name},
           names_namespace || choice.only_in_namespace};
 }
 
-Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& choice) {
+Result<std::vector<PodSubject>> choose_subjects(ClusterSnapshot& snapshot, const PodChoice& choice) {
   std::vector<PodSubject> subjects;
   for (const std::string& name : choice.names) {
-    Result<std::vector<PodSubject>> found = find_named(scene, name, choice);
+    Result<std::vector<PodSubject>> found = find_named(snapshot, name, choice);
     if (!found && choice.names.size() > 1 && (is_pod_word(name) || workload_kind(name)))
       return fail(
           fmt::format("write the kind and the name as one word, such as {}/{}", name, choice.names.back()));
@@ -129,9 +131,9 @@ Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& c
     if (manifest.makes_pods()) subjects.push_back(applied_subject(manifest));
   }
   if (choice.has_applied) return subjects;
-  if (choice.only_in_namespace && !scene.knows_namespace(choice.ns))
+  if (choice.only_in_namespace && !snapshot.knows_namespace(choice.ns))
     return fail("there is no namespace " + choice.ns.str());
-  for (const PodPtr& pod : scene.waiting()) {
+  for (const PodPtr& pod : snapshot.waiting()) {
     if (!choice.only_in_namespace || pod->meta.ns == choice.ns) subjects.push_back({pod});
   }
   return subjects;

@@ -36,9 +36,10 @@ struct SubjectName {
   bool only_in_namespace = false;
 };
 
-SubjectName parse_subject_name(const Scene& scene, std::string_view text, const PodChoice& choice);
+SubjectName parse_subject_name(const ClusterSnapshot& snapshot, std::string_view text,
+                               const PodChoice& choice);
 
 // The named pods; with no names, the applied ones; and with nothing applied, every Pending pod.
-Result<std::vector<PodSubject>> choose_subjects(Scene& scene, const PodChoice& choice);
+Result<std::vector<PodSubject>> choose_subjects(ClusterSnapshot& snapshot, const PodChoice& choice);
 
 }  // namespace berth

@@ -20,16 +20,16 @@ struct WorkloadTree {
   std::vector<PodPtr> pods;
 };
 
-std::map<Owner, WorkloadTree> workload_trees(const Scene& scene,
-                                             FunctionRef<bool(const Workload&)> is_chosen) {
-  const Cluster& cluster = scene.cluster();
+std::map<Owner, WorkloadTree> workload_trees(const ClusterSnapshot& snapshot,
+                                             FunctionRef<bool(const WorkloadResource&)> is_chosen) {
+  const Cluster& cluster = snapshot.cluster();
   std::map<Owner, WorkloadTree> trees;
   std::set<Symbol> namespaces;
   for (const WorkloadKind& each : workload_kinds()) {
     if (each.controller == ControllerType::CronJob) continue;
     const Kind kind = each.kind;
     for (const auto& [key, object] : cluster.objects().all(kind)) {
-      const WorkloadPtr workload = as<Workload>(object);
+      const WorkloadPtr workload = as<WorkloadResource>(object);
       const WorkloadPtr above =
           controller_type(kind) == ControllerType::Job ? nullptr : controller_of(cluster, *workload);
       const WorkloadPtr& top = above ? above : workload;
@@ -50,14 +50,14 @@ std::map<Owner, WorkloadTree> workload_trees(const Scene& scene,
     if (tree != trees.end()) tree->second.pods.push_back(pod);
   };
   cluster.pods().for_each([&](const PodInfo& placed) { add(placed.pod); });
-  std::ranges::for_each(scene.waiting(), add);
+  std::ranges::for_each(snapshot.waiting(), add);
   return trees;
 }
 
 class StatusReader {
  public:
-  StatusReader(const Scene& scene, const WorkloadTree& tree)
-      : scene_(scene), tree_(tree), workload_(*tree.top), status_{tree.top} {}
+  StatusReader(const ClusterSnapshot& snapshot, const WorkloadTree& tree)
+      : snapshot_(snapshot), tree_(tree), workload_(*tree.top), status_{tree.top} {}
 
   // Nothing if all is well.
   std::optional<RolloutStatus> read() {
@@ -80,7 +80,7 @@ class StatusReader {
   // On a node that is not ready, no kubelet confirms that a pod has gone.
   bool is_stuck_terminating(const Pod& pod) const {
     if (!pod.meta.terminating) return false;
-    const NodeTable& nodes = scene_.cluster().nodes();
+    const NodeTable& nodes = snapshot_.cluster().nodes();
     const NodeId node = nodes.find(pod.node_name);
     const Symbol ready = node == kNoNode ? Symbol() : nodes[node].conditions->get("Ready");
     return !ready.empty() && ready != "True";
@@ -95,7 +95,7 @@ class StatusReader {
   bool is_recent(const Pod& pod) const {
     if (pod.meta.terminating) return !is_stuck_terminating(pod);
     const auto patience = kProgressDeadline + std::chrono::seconds(workload_.min_ready_seconds);
-    return pod.meta.created != Time() && pod.meta.created > scene_.cluster().now() - patience;
+    return pod.meta.created != Time() && pod.meta.created > snapshot_.cluster().now() - patience;
   }
 
   int32_t wanted_pods() const {
@@ -111,7 +111,7 @@ class StatusReader {
   void count_pods() {
     status_.wanted = wanted_pods();
     const std::optional<int32_t>& reported = workload_.status.pods;
-    if (!reported && (!scene_.accounts_for(Kind::Pod) || workload_.pod.spec->containers.empty())) return;
+    if (!reported && (!snapshot_.accounts_for(Kind::Pod) || workload_.pod.spec->containers.empty())) return;
     const int64_t stuck =
         std::ranges::count_if(tree_.pods, [this](const PodPtr& pod) { return is_stuck_terminating(*pod); });
     // Only a StatefulSet's count takes in the pods that are being deleted.
@@ -141,7 +141,7 @@ class StatusReader {
   // A Deployment copies its ReplicaSet's ReplicaFailure, but a moment later.
   const WorkloadCondition* replica_failure() const {
     if (workload_.status.replica_failure) return &*workload_.status.replica_failure;
-    const Workload* last = nullptr;
+    const WorkloadResource* last = nullptr;
     for (const WorkloadPtr& set : tree_.sets) {
       if (set->status.replica_failure && (last == nullptr || set->meta.name > last->meta.name))
         last = set.get();
@@ -166,7 +166,7 @@ class StatusReader {
       status_.cannot_create |= failure->reason.view().ends_with("CreateError");
     }
     if (!status_.stalled) return;
-    const Revision revision(scene_.cluster(), tree_.top);
+    const Revision revision(snapshot_.cluster(), tree_.top);
     const int64_t current = std::ranges::count_if(
         tree_.pods, [&](const PodPtr& pod) { return !pod->meta.terminating && revision.includes(*pod); });
     const int64_t updated = std::max<int64_t>(current, workload_.status.updated_pods);
@@ -199,7 +199,7 @@ class StatusReader {
         is_out_of_date() || reported.updated_pods >= due ||
         any_pod([this](const Pod& pod) { return is_recent(pod); }))
       return;
-    const Revision revision(scene_.cluster(), tree_.top);
+    const Revision revision(snapshot_.cluster(), tree_.top);
     if (!any_pod([&](const Pod& pod) { return !revision.includes(pod); })) return;
     status_.stalled = true;
     status_.missing = static_cast<int32_t>(due - std::max(reported.updated_pods, 0));
@@ -218,19 +218,19 @@ class StatusReader {
       status_.cannot_create = false;
   }
 
-  const Scene& scene_;
+  const ClusterSnapshot& snapshot_;
   const WorkloadTree& tree_;
-  const Workload& workload_;
+  const WorkloadResource& workload_;
   RolloutStatus status_;
 };
 
 }  // namespace
 
-std::vector<RolloutStatus> troubled_rollouts(const Scene& scene,
-                                             FunctionRef<bool(const Workload&)> is_chosen) {
+std::vector<RolloutStatus> troubled_rollouts(const ClusterSnapshot& snapshot,
+                                             FunctionRef<bool(const WorkloadResource&)> is_chosen) {
   std::vector<RolloutStatus> troubled;
-  for (const auto& [owner, tree] : workload_trees(scene, is_chosen)) {
-    if (std::optional<RolloutStatus> status = StatusReader(scene, tree).read())
+  for (const auto& [owner, tree] : workload_trees(snapshot, is_chosen)) {
+    if (std::optional<RolloutStatus> status = StatusReader(snapshot, tree).read())
       troubled.push_back(std::move(*status));
   }
   return troubled;

@@ -24,7 +24,7 @@ struct RolloutStatus {
 };
 
 // Those of the chosen workloads that are stalled or may lack pods, by kind and name. One pass over the pods.
-std::vector<RolloutStatus> troubled_rollouts(const Scene& scene,
-                                             FunctionRef<bool(const Workload&)> is_chosen);
+std::vector<RolloutStatus> troubled_rollouts(const ClusterSnapshot& snapshot,
+                                             FunctionRef<bool(const WorkloadResource&)> is_chosen);
 
 }  // namespace berth

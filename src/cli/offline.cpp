@@ -62,9 +62,9 @@ Result<std::unique_ptr<Loaded>> load_input(const OfflineFlags& flags, const Need
   loaded->extenders = std::move(config->extenders);
   if (const Result<> read = read_input(flags, needs, *loaded); !read) return fail(read.error());
   constexpr uint64_t kCostlyDecisions = 8;
-  const Cluster& cluster = loaded->scene.cluster();
+  const Cluster& cluster = loaded->snapshot.cluster();
   cluster.work().limit_excess(kCostlyDecisions * steps_for(Effort::Full, cluster));
-  if (const Result<> within = check_apply_limits(loaded->scene, loaded->applied.manifests()); !within)
+  if (const Result<> within = check_apply_limits(loaded->snapshot, loaded->applied.manifests()); !within)
     return fail(within.error());
   return loaded;
 }

@@ -30,7 +30,7 @@ struct Loaded : LoadedInput {
   static void operator delete(Loaded* loaded, std::destroying_delete_t /*unused*/);
 
   Setup setup(const OfflineFlags& flags) {
-    return {.scene = scene,
+    return {.snapshot = snapshot,
             .profiles = profiles,
             .seed = static_cast<uint64_t>(flags.seed),
             .meter = progress.meter()};

@@ -3,7 +3,7 @@
 namespace berth {
 namespace {
 
-bool is_pod_group(Kind kind) {
+bool is_selecting_kind(Kind kind) {
   return kind == Kind::Service || kind == Kind::ReplicationController || kind == Kind::ReplicaSet ||
          kind == Kind::StatefulSet || kind == Kind::PodDisruptionBudget;
 }
@@ -28,12 +28,12 @@ ObjectPtr ObjectStore::find(Kind kind, const ObjectKey& key) const {
   return object != nullptr ? *object : nullptr;
 }
 
-std::vector<const PodGroup*> ObjectStore::selecting(Kind kind, const ObjectMeta& pod) const {
-  std::vector<const PodGroup*> groups;
-  shelf(kind).groups.for_each_candidate(pod, [&](const PodGroup& group) {
+std::vector<const SelectingObject*> ObjectStore::selecting(Kind kind, const ObjectMeta& pod) const {
+  std::vector<const SelectingObject*> groups;
+  shelf(kind).groups.for_each_candidate(pod, [&](const SelectingObject& group) {
     if (group.selector && group.selector->matches(*pod.labels)) groups.push_back(&group);
   });
-  std::ranges::sort(groups, {}, [](const PodGroup* group) { return group->meta.name.view(); });
+  std::ranges::sort(groups, {}, [](const SelectingObject* group) { return group->meta.name.view(); });
   return groups;
 }
 
@@ -46,9 +46,9 @@ bool ObjectStore::namespace_matches(const Symbol& ns, const Selector& selector) 
 
 void ObjectStore::replace(Kind kind, const ObjectKey& key, ObjectPtr object) {
   Shelf& target = shelves_[static_cast<size_t>(kind)];
-  if (is_pod_group(kind)) {
-    if (const auto before = as<PodGroup>(find(kind, key))) target.groups.erase(*before);
-    if (const auto group = as<PodGroup>(object); group && group->selector) {
+  if (is_selecting_kind(kind)) {
+    if (const auto before = as<SelectingObject>(find(kind, key))) target.groups.erase(*before);
+    if (const auto group = as<SelectingObject>(object); group && group->selector) {
       target.groups.insert(*group, std::span(&group->meta.ns, 1), *group->selector);
     }
   }

@@ -25,8 +25,8 @@ class ObjectStore {
   uint64_t version() const { return version_; }
   uint64_t version(Kind kind) const { return shelf(kind).version; }
 
-  // The objects of a PodGroup kind whose selector matches the pod, by name.
-  std::vector<const PodGroup*> selecting(Kind kind, const ObjectMeta& pod) const;
+  // The objects of a SelectingObject kind whose selector matches the pod, by name.
+  std::vector<const SelectingObject*> selecting(Kind kind, const ObjectMeta& pod) const;
   // A namespace with no object has only the label that gives its name.
   bool namespace_matches(const Symbol& ns, const Selector& selector) const;
 
@@ -37,7 +37,7 @@ class ObjectStore {
   struct Shelf {
     Map<ObjectKey, ObjectPtr> objects;
     Map<Symbol, std::vector<ObjectPtr>> by_namespace;
-    SelectorIndex<PodGroup> groups;
+    SelectorIndex<SelectingObject> groups;
     uint64_t version = 0;
   };
 

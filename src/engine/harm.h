@@ -34,26 +34,26 @@ class HarmBounds {
 
  private:
   // One pod of a node, for one resource.
-  struct Rung {
+  struct RankedPod {
     int64_t freed;    // by it and all that are less important
     int64_t largest;  // by any one pod of no higher priority
     Time start;
     int32_t priority;
   };
   // The least important first. Empty until it is needed.
-  using Ladder = std::vector<Rung>;
+  using PodsByImportance = std::vector<RankedPod>;
 
   struct Need {
     Symbol resource;
     int64_t amount;
     const std::vector<int64_t>* free;
-    std::vector<Ladder>* ladders;
+    std::vector<PodsByImportance>* rankings;
   };
 
-  const Ladder& ladder(const Need& need, NodeId node);
+  const PodsByImportance& ranking(const Need& need, NodeId node);
 
   const Cluster& cluster_;
-  Map<Symbol, std::unique_ptr<std::vector<Ladder>>> ladders_;
+  Map<Symbol, std::unique_ptr<std::vector<PodsByImportance>>> rankings_;
   uint64_t version_ = 0;
   int32_t priority_ = 0;
   std::vector<Need> needs_;

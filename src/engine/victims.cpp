@@ -5,26 +5,26 @@
 namespace berth {
 namespace {
 
-struct Suspect {
+struct PotentialVictim {
   const PodInfo* pod;
   std::vector<Symbol> broken_budgets;
   bool evicted = false;
 };
 
-// Spends each budget on the suspects in order, as if all were evicted.
-void find_broken_budgets(const ObjectStore& objects, std::vector<Suspect>& suspects) {
+// Spends each budget on the potential victims in order, as if all were evicted.
+void find_broken_budgets(const ObjectStore& objects, std::vector<PotentialVictim>& potentials) {
   if (objects.all(Kind::PodDisruptionBudget).empty()) return;
   Map<ObjectKey, int> spent;
-  for (Suspect& suspect : suspects) {
-    const ObjectMeta& pod = suspect.pod->meta();
+  for (PotentialVictim& potential : potentials) {
+    const ObjectMeta& pod = potential.pod->meta();
     if (pod.labels->empty()) continue;
-    for (const PodGroup* group : objects.selecting(Kind::PodDisruptionBudget, pod)) {
+    for (const SelectingObject* group : objects.selecting(Kind::PodDisruptionBudget, pod)) {
       const auto& budget = static_cast<const PodDisruptionBudget&>(*group);
       const bool counted_already =
           std::ranges::find(budget.disrupted_pods, pod.name) != budget.disrupted_pods.end();
       if (counted_already || budget.selector == Selector()) continue;
       if (++spent[budget.meta.key()] > budget.disruptions_allowed)
-        suspect.broken_budgets.push_back(budget.meta.name);
+        potential.broken_budgets.push_back(budget.meta.name);
     }
   }
 }
@@ -46,33 +46,33 @@ Rejection no_victims() {
 }
 
 Eviction choose_victims(const Cluster& cluster, Filtering& filtering, const PodInfo& pod, NodeId node) {
-  std::vector<Suspect> suspects;
+  std::vector<PotentialVictim> potentials;
   Overlay overlay;
   for (const PodInfo* other : cluster.nodes().pods(node)) {
     if (other->pod->priority() >= pod.pod->priority()) continue;
-    suspects.push_back({other});
+    potentials.push_back({other});
     overlay.remove(*other);
   }
-  if (suspects.empty()) return {{}, no_victims()};
+  if (potentials.empty()) return {{}, no_victims()};
   if (Rejection rejection = filtering.fits(node, overlay); !rejection.fits())
     return {{}, std::move(rejection)};
 
-  std::ranges::sort(suspects, more_important,
-                    [](const Suspect& each) -> const Pod& { return *each.pod->pod; });
-  find_broken_budgets(cluster.objects(), suspects);
+  std::ranges::sort(potentials, more_important,
+                    [](const PotentialVictim& each) -> const Pod& { return *each.pod->pod; });
+  find_broken_budgets(cluster.objects(), potentials);
   for (const bool breaks_budget : {true, false}) {
-    for (Suspect& suspect : suspects) {
-      if (suspect.broken_budgets.empty() == breaks_budget) continue;
-      overlay.add(*suspect.pod);
-      suspect.evicted = !filtering.fits(node, overlay).fits();
-      if (suspect.evicted) overlay.remove(*suspect.pod);
+    for (PotentialVictim& potential : potentials) {
+      if (potential.broken_budgets.empty() == breaks_budget) continue;
+      overlay.add(*potential.pod);
+      potential.evicted = !filtering.fits(node, overlay).fits();
+      if (potential.evicted) overlay.remove(*potential.pod);
     }
   }
   Candidate candidate{cluster.nodes().name(node)};
-  for (Suspect& suspect : suspects) {
-    if (!suspect.evicted) continue;
-    candidate.budget_violations += suspect.broken_budgets.empty() ? 0 : 1;
-    candidate.victims.push_back({suspect.pod->pod, std::move(suspect.broken_budgets)});
+  for (PotentialVictim& potential : potentials) {
+    if (!potential.evicted) continue;
+    candidate.budget_violations += potential.broken_budgets.empty() ? 0 : 1;
+    candidate.victims.push_back({potential.pod->pod, std::move(potential.broken_budgets)});
   }
   if (candidate.victims.empty()) return {{}, no_victims()};
   return {std::move(candidate), {}};

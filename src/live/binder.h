@@ -43,12 +43,12 @@ class Binder {
   bool is_settled() const;
 
  private:
-  enum class Stage : uint8_t { Unsent, Sent, InDoubt, Settled };
+  enum class SimulatedApiServer : uint8_t { Unsent, Sent, InDoubt, Settled };
   struct Attempt {
     Placement placement;
     uint64_t id = 0;
     Extender* extender = nullptr;
-    Stage stage = Stage::Unsent;
+    SimulatedApiServer stage = SimulatedApiServer::Unsent;
     bool reported_bound = false;
     std::string error;
     int fences = 0;

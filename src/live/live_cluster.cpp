@@ -150,7 +150,9 @@ void LiveCluster::unblock(const ObjectKey& pod) {
 // Controllers and namespaces are updated often, and mostly in ways that no filter sees.
 void LiveCluster::note_object(Kind kind, const Object* before, const Object* after) {
   const bool updated = before != nullptr && after != nullptr;
-  const auto selector = [](const Object* group) { return &static_cast<const PodGroup*>(group)->selector; };
+  const auto selector = [](const Object* group) {
+    return &static_cast<const SelectingObject*>(group)->selector;
+  };
   switch (kind) {
     case Kind::Namespace:
       if (!updated || before->meta.labels != after->meta.labels) note({Selection});

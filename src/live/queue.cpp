@@ -83,22 +83,22 @@ const QueuedPod* SchedulingQueue::pop(Instant now) {
   return &entry;
 }
 
-void SchedulingQueue::park(const ObjectKey& key, Setback setback, Instant now) {
+void SchedulingQueue::park(const ObjectKey& key, QueueingHint hint, Instant now) {
   Entry* entry = out(key);
   if (entry == nullptr) return;
   const Pod& pod = *entry->pod;
-  const WakeEvents wake_events = setback.wake_events;
+  const WakeEvents wake_events = hint.wake_events;
   const bool about_labels = wake_events.about_labels;
   LineKey line{wake_events,
                PodSignature::of(pod, {.spec = true, .labels = about_labels, .controller = about_labels})};
-  if (!setback.nominated.empty()) line.signature.name = pod.meta.name;
+  if (!hint.nominated.empty()) line.signature.name = pod.meta.name;
   if (entry->line && *entry->line != line) pass_turn(*entry);
 
   ++rejections_in_a_row_;
   ++entry->rejections;
   entry->errors = 0;
   entry->failed = now;
-  entry->setback = std::move(setback);
+  entry->hint = std::move(hint);
   entry->order = ++arrivals_;
   Line& waiting = lines_[wake_events][line.signature];
   if (waiting.empty()) ++line_count_;
@@ -152,7 +152,7 @@ void SchedulingQueue::placed(const ObjectKey& key) {
 }
 
 void SchedulingQueue::wake(ClusterEvents happened,
-                           FunctionRef<bool(const PodPtr&, const Setback&)> could_help, Instant now) {
+                           FunctionRef<bool(const PodPtr&, const QueueingHint&)> could_help, Instant now) {
   ++wakes_;
   for (size_t type = 0; type < kClusterEventCount; ++type) {
     if (((happened >> type) & 1U) != 0) last_wake_.at(type) = wakes_;
@@ -162,7 +162,7 @@ void SchedulingQueue::wake(ClusterEvents happened,
     if ((wake_events.events & happened) == 0) continue;
     for (const auto& [signature, line] : lines) {
       Entry* first = line.begin()->second;
-      if (could_help(first->pod, first->setback)) woken.push_back(first);
+      if (could_help(first->pod, first->hint)) woken.push_back(first);
     }
   }
   for (Entry* entry : woken) wake_one(*entry, now);

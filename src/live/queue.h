@@ -48,7 +48,7 @@ class SchedulingQueue {
   // The pod is then out, until it is removed or one of the next four takes it back. Null if none is due.
   const QueuedPod* pop(Instant now);
   // It fits nowhere.
-  void park(const ObjectKey& key, Setback setback, Instant now);
+  void park(const ObjectKey& key, QueueingHint hint, Instant now);
   // After an error.
   void back_off(const ObjectKey& key, Instant now);
   // Its decision is out of date.
@@ -64,7 +64,8 @@ class SchedulingQueue {
   void placed(const ObjectKey& key);
 
   // Wakes the pods that wait for one of these changes, and for which could_help agrees.
-  void wake(ClusterEvents happened, FunctionRef<bool(const PodPtr&, const Setback&)> could_help, Instant now);
+  void wake(ClusterEvents happened, FunctionRef<bool(const PodPtr&, const QueueingHint&)> could_help,
+            Instant now);
   // Every pod that is neither gated nor out.
   void wake_all();
 
@@ -94,7 +95,7 @@ class SchedulingQueue {
     int rejections = 0;
     int errors = 0;
     Instant failed;
-    Setback setback;
+    QueueingHint hint;
     // The reasons that were last told, and when.
     std::optional<std::pair<uint64_t, Instant>> told;
     // The line that it waits in, or that it was woken from and still answers for.

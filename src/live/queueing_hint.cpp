@@ -47,8 +47,8 @@ bool could_recount(const Cluster& cluster, const Change& change, NodeId node, co
 }
 
 bool could_help(const Cluster& cluster, Engine& engine, const Change& change, const PodPtr& pod,
-                const Setback& setback) {
-  const WakeEvents& wake_events = setback.wake_events;
+                const QueueingHint& hint) {
+  const WakeEvents& wake_events = hint.wake_events;
   if ((wake_events.events & events_of({change.type})) == 0) return false;
   if (wake_events.events == kAllEvents) return true;
   if (change.type == PodArrived) return could_count(*pod, *change.pod);
@@ -56,42 +56,42 @@ bool could_help(const Cluster& cluster, Engine& engine, const Change& change, co
   const NodeId node = cluster.nodes().find(change.node);
   if (node == kNoNode) return false;
   if (change.type == NodeChanged) {
-    if (setback.nominated == change.node) return true;
+    if (hint.nominated == change.node) return true;
     if (wake_events.about_labels && could_recount(cluster, change, node, *pod->spec)) return true;
   }
-  return could_hold(cluster, node, *pod, setback.short_of) && engine.node_allows(pod, node);
+  return could_hold(cluster, node, *pod, hint.short_of) && engine.node_allows(pod, node);
 }
 
 }  // namespace
 
-Setback setback_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure) {
+QueueingHint hint_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure) {
   // Each retry would spend the whole budget again, so only time wakes it.
   if (failure.over_budget) return {};
-  Setback setback{.wake_events = {events_of({NodeChanged})}};
+  QueueingHint hint{.wake_events = {events_of({NodeChanged})}};
   if (const Nomination* nomination = lookup(cluster.nominations(), pod->meta.key()))
-    setback.nominated = nomination->node;
-  WakeEvents& all = setback.wake_events;
+    hint.nominated = nomination->node;
+  WakeEvents& all = hint.wake_events;
   const auto demand = cluster.describe(pod).demand;
   for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
     for (const Tally::Entry& entry : tally->entries()) all = all | entry.reason.code->wake;
     for (const Symbol& name : tally->shortages()) {
-      if (setback.short_of.size() == kMostShortages) break;
+      if (hint.short_of.size() == kMostShortages) break;
       const int64_t asked = amount_of(demand->to_fit, name);
-      if (asked > 0 && amount_of(setback.short_of, name) == 0) setback.short_of.push_back({name, asked});
+      if (asked > 0 && amount_of(hint.short_of, name) == 0) hint.short_of.push_back({name, asked});
     }
   }
   // Once its victims have left, it may have to choose more.
-  if (!setback.nominated.empty()) all = all | kWakeOnRelease;
-  return setback;
+  if (!hint.nominated.empty()) all = all | kWakeOnRelease;
+  return hint;
 }
 
 bool could_help(const Cluster& cluster, Engine& engine, const RecentChanges& recent, const PodPtr& pod,
-                const Setback& setback) {
+                const QueueingHint& hint) {
   // Looking closely at a huge pod for each change would cost more than its retries, which are paced.
   constexpr size_t kHugeWeight = 2000;
-  if ((recent.unlisted & setback.wake_events.events) != 0 || pod->spec.weight() > kHugeWeight) return true;
+  if ((recent.unlisted & hint.wake_events.events) != 0 || pod->spec.weight() > kHugeWeight) return true;
   return std::ranges::any_of(
-      recent.listed, [&](const Change& change) { return could_help(cluster, engine, change, pod, setback); });
+      recent.listed, [&](const Change& change) { return could_help(cluster, engine, change, pod, hint); });
 }
 
 }  // namespace berth

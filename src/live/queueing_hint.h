@@ -9,17 +9,17 @@ namespace berth {
 class Cluster;
 class Engine;
 
-struct Setback {
+struct QueueingHint {
   WakeEvents wake_events;
   // What it asks of some of the resources that ran short.
   Amounts short_of;
   Symbol nominated;  // its node, if it has one
 };
 
-Setback setback_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure);
+QueueingHint hint_of(const Cluster& cluster, const PodPtr& pod, const Failure& failure);
 
 // The engine is that of the pod's profile.
 bool could_help(const Cluster& cluster, Engine& engine, const RecentChanges& recent, const PodPtr& pod,
-                const Setback& setback);
+                const QueueingHint& hint);
 
 }  // namespace berth

@@ -18,17 +18,17 @@ constexpr Duration kWindDownPoll = 10ms;
 Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
     : loop_(loop),
       metrics_(metrics),
-      seeds_(options.placer.seed),
+      seeds_(options.cycle.seed),
       lease_name_(options.election ? options.election->name : ""),
       watch_connection_(loop.connect(options.api_server)),
       dispatcher_(loop, loop.connect(options.api_server), options.rate),
       extenders_(loop, options.api_server, options.extenders),
-      placer_(loop, dispatcher_, extenders_, metrics, options.placer) {
+      cycle_(loop, dispatcher_, extenders_, metrics, options.cycle) {
   const std::string host = parse_url(options.api_server.server).value_or(Url()).authority();
   dispatcher_.on_throttled([this, host](Method method, Duration waited) {
     metrics_.request_throttled(method_name(method), host, waited);
   });
-  placer_.set_profiles(std::move(options.profiles));
+  cycle_.set_profiles(std::move(options.profiles));
   if (!options.election) {
     lead(Instant::max());
     return;
@@ -73,13 +73,13 @@ void Scheduler::listed(Kind /*kind*/) {
   phase_ = Phase::Leading;
   log_info("Caught up, and scheduling",
            {{"nodes", cluster().nodes().count()}, {"placedPods", cluster().pods().size()}});
-  placer_.resume();
+  cycle_.resume();
 }
 
 void Scheduler::stand_by() {
   dispatcher_.permit_until(Instant::min());
   metrics_.set_leading(lease_name_, false);
-  placer_.pause();
+  cycle_.pause();
   if (phase_ < Phase::Settling) phase_ = Phase::Standby;
 }
 
@@ -87,17 +87,17 @@ void Scheduler::stop() {
   if (phase_ >= Phase::Settling) return;
   phase_ = Phase::Settling;
   phase_deadline_ = loop_.now() + kTimeToSettle;
-  placer_.pause();
+  cycle_.pause();
   wind_down_.set_soon();
 }
 
 void Scheduler::wind_down() {
   const bool out_of_time = loop_.now() >= phase_deadline_;
-  if (phase_ == Phase::Settling && (placer_.is_settled() || out_of_time)) {
+  if (phase_ == Phase::Settling && (cycle_.is_settled() || out_of_time)) {
     phase_ = Phase::Resigning;
     phase_deadline_ = loop_.now() + kTimeToResign;
     dispatcher_.permit_until(Instant::min());
-    if (!placer_.is_settled()) {
+    if (!cycle_.is_settled()) {
       log_warning("Stopping with bindings in doubt, so the Lease is left to run out");
       election_.reset();
     }

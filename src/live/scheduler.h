@@ -1,5 +1,5 @@
-// The live scheduler: watches, the election, and a placer that works only while it is safe to. It meets the
-// outside through the Loop alone, and belongs to that loop's thread.
+// The live scheduler: watches, the election, and a scheduling cycle that works only while it is safe to. It
+// meets the outside through the Loop alone, and belongs to that loop's thread.
 #pragma once
 
 #include "client/watcher.h"
@@ -19,7 +19,7 @@ struct SchedulerOptions {
   // Whether a standby reads nothing until it first leads.
   bool delay_cache_until_active = false;
   std::vector<ExtenderAccess> extenders;
-  PlacerOptions placer;
+  SchedulingCycleOptions cycle;
   std::vector<LiveProfile> profiles;
 };
 
@@ -27,7 +27,7 @@ class Scheduler : private WatchSink {
  public:
   Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options);
 
-  void set_profiles(std::vector<LiveProfile> profiles) { placer_.set_profiles(std::move(profiles)); }
+  void set_profiles(std::vector<LiveProfile> profiles) { cycle_.set_profiles(std::move(profiles)); }
 
   // Drops the bindings that have not been sent, sees the others through, and then frees the Lease. If one
   // stays in doubt, the Lease is left to run out.
@@ -35,13 +35,13 @@ class Scheduler : private WatchSink {
   bool has_stopped() const { return phase_ == Phase::Stopped; }
   // Whether it has read the cluster once, or is not meant to yet.
   bool is_synced() const { return synced_ || watchers_.empty(); }
-  const Cluster& cluster() const { return placer_.cluster(); }
+  const Cluster& cluster() const { return cycle_.cluster(); }
 
  private:
   enum class Phase : uint8_t { Standby, CatchingUp, Leading, Settling, Resigning, Stopped };
 
-  void changed(const Decoded& decoded) override { placer_.changed(decoded); }
-  void deleted(Kind kind, const ObjectKey& key) override { placer_.deleted(kind, key); }
+  void changed(const Decoded& decoded) override { cycle_.changed(decoded); }
+  void deleted(Kind kind, const ObjectKey& key) override { cycle_.deleted(kind, key); }
   void listed(Kind kind) override;
 
   void start_watching();
@@ -61,7 +61,7 @@ class Scheduler : private WatchSink {
   std::unique_ptr<Connection> watch_connection_;
   Dispatcher dispatcher_;
   Extenders extenders_;
-  Placer placer_;
+  SchedulingCycle cycle_;
   std::vector<std::unique_ptr<Watcher>> watchers_;
   std::unique_ptr<Candidacy> election_;
   Timer wind_down_{loop_, [this] { wind_down(); }};

@@ -1,12 +1,12 @@
-// The placer's half that follows the cluster. Its decisions are in placer_cycle.cpp.
+// The scheduling cycle's half that follows the cluster. Its decisions are in placer_cycle.cpp.
 #include "live/scheduling_cycle.h"
 
 #include "base/log.h"
 
 namespace berth {
 
-Placer::Placer(Loop& loop, Dispatcher& dispatcher, Extenders& extenders, Metrics& metrics,
-               const PlacerOptions& options)
+SchedulingCycle::SchedulingCycle(Loop& loop, Dispatcher& dispatcher, Extenders& extenders, Metrics& metrics,
+                                 const SchedulingCycleOptions& options)
     : loop_(loop),
       dispatcher_(dispatcher),
       extenders_(extenders),
@@ -26,7 +26,7 @@ Placer::Placer(Loop& loop, Dispatcher& dispatcher, Extenders& extenders, Metrics
   });
 }
 
-void Placer::set_profiles(std::vector<LiveProfile> profiles) {
+void SchedulingCycle::set_profiles(std::vector<LiveProfile> profiles) {
   abandon_consultation();
   engines_.clear();
   profiles_ = std::move(profiles);
@@ -39,19 +39,19 @@ void Placer::set_profiles(std::vector<LiveProfile> profiles) {
   run_.set_soon();
 }
 
-size_t Placer::profile_of(const Pod& pod) const {
+size_t SchedulingCycle::profile_of(const Pod& pod) const {
   const auto serves = [&pod](const LiveProfile& each) {
     return pod.spec->scheduler_name == each.profile.scheduler_name;
   };
   return static_cast<size_t>(std::ranges::find_if(profiles_, serves) - profiles_.begin());
 }
 
-Engine* Placer::engine_for(const Pod& pod) {
+Engine* SchedulingCycle::engine_for(const Pod& pod) {
   const size_t index = profile_of(pod);
   return index < engines_.size() ? engines_[index].get() : nullptr;
 }
 
-void Placer::resume() {
+void SchedulingCycle::resume() {
   if (!std::exchange(paused_, false)) return;
   // Another leader may have been at work, so our own nominations and verdicts no longer count.
   for (const PodPtr& pod : queue_.pods()) {
@@ -61,7 +61,7 @@ void Placer::resume() {
   run_.set_soon();
 }
 
-void Placer::pause() {
+void SchedulingCycle::pause() {
   paused_ = true;
   abandon_consultation();
   dispatcher_.withdraw();
@@ -70,7 +70,7 @@ void Placer::pause() {
   status_.forget_all();
 }
 
-void Placer::changed(const Decoded& decoded) {
+void SchedulingCycle::changed(const Decoded& decoded) {
   run_.set_soon();
   cache_.advance(loop_.wall_time());
   if (decoded.problem) return unreadable(decoded);
@@ -83,7 +83,7 @@ void Placer::changed(const Decoded& decoded) {
   binder_.storage_changed();
 }
 
-void Placer::deleted(Kind kind, const ObjectKey& key) {
+void SchedulingCycle::deleted(Kind kind, const ObjectKey& key) {
   run_.set_soon();
   cache_.erase(kind, key);
   if (kind != Kind::Pod) return binder_.storage_changed();
@@ -91,7 +91,7 @@ void Placer::deleted(Kind kind, const ObjectKey& key) {
   preemptor_.check_soon();
 }
 
-void Placer::pod_changed(const PodPtr& pod) {
+void SchedulingCycle::pod_changed(const PodPtr& pod) {
   const ObjectKey key = pod->meta.key();
   if (const QueuedPod* queued = queue_.find(key);
       queued != nullptr && queued->pod->meta.uid != pod->meta.uid) {
@@ -119,7 +119,7 @@ void Placer::pod_changed(const PodPtr& pod) {
   foreign_[key] = pod;
 }
 
-void Placer::pending_pod_changed(const PodPtr& pod, Engine& engine) {
+void SchedulingCycle::pending_pod_changed(const PodPtr& pod, Engine& engine) {
   const ObjectKey key = pod->meta.key();
   const QueuedPod* queued = queue_.find(key);
   // Until our own patch shows, the status is behind us.
@@ -134,7 +134,7 @@ void Placer::pending_pod_changed(const PodPtr& pod, Engine& engine) {
   cache_.nominate(pod, renominated ? pod->status.nominated_node : cache_.nomination(key));
 }
 
-void Placer::unreadable(const Decoded& decoded) {
+void SchedulingCycle::unreadable(const Decoded& decoded) {
   const ObjectKey key = decoded.object->meta.key();
   log_error(
       "Could not decode an object",
@@ -149,7 +149,7 @@ void Placer::unreadable(const Decoded& decoded) {
   }
 }
 
-void Placer::drop(const ObjectKey& key) {
+void SchedulingCycle::drop(const ObjectKey& key) {
   if (consultation_ && consultation_->pod().meta.key() == key) consultation_.reset();
   binder_.drop(key);
   preemptor_.cancel(key);

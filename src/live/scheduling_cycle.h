@@ -13,7 +13,7 @@
 
 namespace berth {
 
-struct PlacerOptions {
+struct SchedulingCycleOptions {
   QueueOptions queue;
   // For events.
   std::string hostname;
@@ -28,11 +28,11 @@ struct LiveProfile {
   int percentage_of_nodes = 0;
 };
 
-class Placer {
+class SchedulingCycle {
  public:
   // It starts paused, and with no profiles.
-  Placer(Loop& loop, Dispatcher& dispatcher, Extenders& extenders, Metrics& metrics,
-         const PlacerOptions& options);
+  SchedulingCycle(Loop& loop, Dispatcher& dispatcher, Extenders& extenders, Metrics& metrics,
+                  const SchedulingCycleOptions& options);
 
   // May be called at any time. Placements under way stand, and every waiting pod is tried again.
   void set_profiles(std::vector<LiveProfile> profiles);
@@ -65,7 +65,7 @@ class Placer {
   // For a pod that is out of the queue. The decision must hold for the cluster as it is now.
   void conclude(const PodPtr& pod, const Decision& decision);
   void refuse(const PodPtr& pod, const Decision& decision);
-  void preempt(const PodPtr& pod, const Preemption& plan, Setback setback);
+  void preempt(const PodPtr& pod, const Preemption& plan, QueueingHint hint);
   void report_failure(const PodPtr& pod, StatusChange change);
   void bound(const Placement& placement);
   void released(const ObjectKey& key, const std::string& error);

@@ -1,4 +1,4 @@
-// The placer's half that decides.
+// The scheduling cycle's half that decides.
 #include "base/log.h"
 #include "live/scheduling_cycle.h"
 
@@ -34,15 +34,15 @@ PodPtr with_nomination(const PodPtr& pod, const Symbol& node) {
 
 }  // namespace
 
-void Placer::run() {
+void SchedulingCycle::run() {
   const Instant start = loop_.now();
   cache_.advance(loop_.wall_time());
   for (int count = 0; count < kMostPerRun; ++count) {
     const Instant now = loop_.now();
     if (const RecentChanges recent = cache_.take_changes(); recent.types != 0 && !paused_) {
-      const auto helps = [&](const PodPtr& pod, const Setback& setback) {
+      const auto helps = [&](const PodPtr& pod, const QueueingHint& hint) {
         Engine* engine = engine_for(*pod);
-        return engine == nullptr || could_help(cluster(), *engine, recent, pod, setback);
+        return engine == nullptr || could_help(cluster(), *engine, recent, pod, hint);
       };
       queue_.wake(recent.types, helps, now);
     }
@@ -58,7 +58,7 @@ void Placer::run() {
                           binder_.size());
 }
 
-void Placer::attempt(const PodPtr& pod, Effort effort) {
+void SchedulingCycle::attempt(const PodPtr& pod, Effort effort) {
   Engine* engine = engine_for(*pod);
   if (engine == nullptr) return pod_changed(pod);
   const PodPtr nominated = with_nomination(pod, cache_.nomination(pod->meta.key()));
@@ -91,7 +91,7 @@ void Placer::attempt(const PodPtr& pod, Effort effort) {
       std::move(setting), nominated, [this](const Result<Decision>& decision) { consulted(decision); });
 }
 
-void Placer::consulted(const Result<Decision>& decision) {
+void SchedulingCycle::consulted(const Result<Decision>& decision) {
   const std::unique_ptr<Consultation> ended = std::move(consultation_);
   const QueuedPod& queued = *queue_.find(ended->pod().meta.key());
   run_.set_soon();
@@ -101,12 +101,12 @@ void Placer::consulted(const Result<Decision>& decision) {
   conclude(PodPtr(queued.pod), *decision);
 }
 
-void Placer::abandon_consultation() {
+void SchedulingCycle::abandon_consultation() {
   if (const std::unique_ptr<Consultation> ended = std::move(consultation_))
     queue_.retry(ended->pod().meta.key());
 }
 
-void Placer::note_attempt(const Pod& pod, const Decision& decision, Instant start) {
+void SchedulingCycle::note_attempt(const Pod& pod, const Decision& decision, Instant start) {
   const Duration took = loop_.now() - start;
   const std::string_view profile = pod.spec->scheduler_name.view();
   metrics_.algorithm_ran(took);
@@ -119,7 +119,7 @@ void Placer::note_attempt(const Pod& pod, const Decision& decision, Instant star
   on_record_(std::move(record));
 }
 
-void Placer::conclude(const PodPtr& pod, const Decision& decision) {
+void SchedulingCycle::conclude(const PodPtr& pod, const Decision& decision) {
   if (decision.failure) return refuse(pod, decision);
   const ObjectKey key = pod->meta.key();
   Placement placement{pod, decision.placement.node, decision.placement.volumes};
@@ -129,7 +129,7 @@ void Placer::conclude(const PodPtr& pod, const Decision& decision) {
   binder_.start(std::move(placement), profiles_.at(profile_of(*pod)).profile.bind_timeout);
 }
 
-void Placer::refuse(const PodPtr& pod, const Decision& decision) {
+void SchedulingCycle::refuse(const PodPtr& pod, const Decision& decision) {
   const Failure& failure = *decision.failure;
   const std::optional<Symbol> nomination = decision.nomination();
   const bool renominated = nomination && *nomination != cache_.nomination(pod->meta.key());
@@ -139,14 +139,14 @@ void Placer::refuse(const PodPtr& pod, const Decision& decision) {
   const Symbol& reason = failure.over_budget ? scheduler_error_reason() : unschedulable_reason();
   if (queue_.is_news(pod->meta.key(), digest_of_reasons(failure), loop_.now()) || renominated)
     report_failure(pod, {reason, decision.message(), nomination});
-  Setback setback = setback_of(cluster(), pod, failure);
+  QueueingHint hint = hint_of(cluster(), pod, failure);
   if (failure.preemption.outcome != Preemption::Outcome::NotTried) metrics_.preemption_attempted();
   if (failure.preemption.outcome == Preemption::Outcome::Planned)
-    return preempt(pod, failure.preemption, std::move(setback));
-  queue_.park(pod->meta.key(), std::move(setback), loop_.now());
+    return preempt(pod, failure.preemption, std::move(hint));
+  queue_.park(pod->meta.key(), std::move(hint), loop_.now());
 }
 
-void Placer::preempt(const PodPtr& pod, const Preemption& plan, Setback setback) {
+void SchedulingCycle::preempt(const PodPtr& pod, const Preemption& plan, QueueingHint hint) {
   const ObjectKey key = pod->meta.key();
   for (const PodPtr& displaced : plan.displaced) {
     cache_.nominate(displaced, {});
@@ -168,7 +168,7 @@ void Placer::preempt(const PodPtr& pod, const Preemption& plan, Setback setback)
   metrics_.victims_chosen(victims.size());
   if (log_enabled(1))
     log_info("Preempting", {{"pod", key.text()}, {"node", plan.node}, {"victims", victims.size()}});
-  preemptor_.start(pod, std::move(victims), [this, key, kept = std::move(setback)](const Result<>& outcome) {
+  preemptor_.start(pod, std::move(victims), [this, key, kept = std::move(hint)](const Result<>& outcome) {
     run_.set_soon();
     if (outcome) return queue_.park(key, kept, loop_.now());
     log_warning("Could not preempt", {{"pod", key.text()}, {"err", outcome.error().cause}});
@@ -176,14 +176,14 @@ void Placer::preempt(const PodPtr& pod, const Preemption& plan, Setback setback)
   });
 }
 
-void Placer::report_failure(const PodPtr& pod, StatusChange change) {
+void SchedulingCycle::report_failure(const PodPtr& pod, StatusChange change) {
   if (log_enabled(2))
     log_info("Unable to schedule pod", {{"pod", pod->meta.key().text()}, {"err", change.message}});
   events_.failed(pod, change.message);
   status_.write(pod, std::move(change));
 }
 
-void Placer::bound(const Placement& placement) {
+void SchedulingCycle::bound(const Placement& placement) {
   const ObjectKey key = placement.pod->meta.key();
   if (log_enabled(2))
     log_info("Successfully bound pod to node", {{"pod", key.text()}, {"node", placement.node}});
@@ -196,7 +196,7 @@ void Placer::bound(const Placement& placement) {
   metrics_.pod_scheduled(queued.attempts, now - queued.first_queued);
 }
 
-void Placer::released(const ObjectKey& key, const std::string& error) {
+void SchedulingCycle::released(const ObjectKey& key, const std::string& error) {
   const QueuedPod& queued = *queue_.find(key);
   const PodPtr pod = queued.pod;
   run_.set_soon();
@@ -208,7 +208,7 @@ void Placer::released(const ObjectKey& key, const std::string& error) {
   fail_attempt(queued, error);
 }
 
-void Placer::fail_attempt(const QueuedPod& queued, const std::string& error) {
+void SchedulingCycle::fail_attempt(const QueuedPod& queued, const std::string& error) {
   const PodPtr pod = queued.pod;
   const ObjectKey key = pod->meta.key();
   cache_.nominate(pod, {});

@@ -93,7 +93,7 @@ Result<> run_service(ServiceOptions options) {
 
   std::unique_ptr<Serving> serving;
   if (options.decision_log) log.emplace(std::move(options.decision_log), metrics);
-  options.scheduler.placer.on_record = [&](DecisionRecord record) {
+  options.scheduler.cycle.on_record = [&](DecisionRecord record) {
     const auto shared = std::make_shared<const DecisionRecord>(std::move(record));
     recent.add(shared);
     if (log) log->add(shared);

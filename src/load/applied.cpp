@@ -27,7 +27,7 @@ ObjectPtr renamed(const ObjectPtr& object, size_t number) {
 // Objects that share a generateName are different objects.
 InputObject with_own_name(InputObject input, size_t number) {
   if (input.object->kind == Kind::Pod) input.object = renamed<Pod>(input.object, number);
-  if (is_workload(input.object->kind)) input.object = renamed<Workload>(input.object, number);
+  if (is_workload(input.object->kind)) input.object = renamed<WorkloadResource>(input.object, number);
   return input;
 }
 

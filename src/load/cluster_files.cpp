@@ -21,13 +21,13 @@ Permitted permitted_by(const SnapshotMarker& marker, Kind kind, const Applied& a
 
 Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& needs, LoadedInput& loaded) {
   for (const SnapshotMarker& marker : markers) {
-    if (marker.time) loaded.scene.note_time(*marker.time);
-    for (const Kind kind : marker.read) loaded.scene.mark_listed(kind);
+    if (marker.time) loaded.snapshot.note_time(*marker.time);
+    for (const Kind kind : marker.read) loaded.snapshot.mark_listed(kind);
   }
   for (const SnapshotMarker& marker : markers) {
     for (const Kind kind : marker.forbidden) {
       // Another file may hold what the snapshot lacks.
-      if (loaded.scene.accounts_for(kind) && std::ranges::count(marker.read_in_namespace, kind) == 0)
+      if (loaded.snapshot.accounts_for(kind) && std::ranges::count(marker.read_in_namespace, kind) == 0)
         continue;
       if (Result<> noted = note_forbidden(kind, permitted_by(marker, kind, loaded.applied), needs, loaded);
           !noted)
@@ -46,7 +46,7 @@ Result<Provenance> read_cluster_files(std::span<const std::string> paths, const 
   int64_t objects = 0;
   const auto take = [&](const InputObject& input) -> Result<> {
     loaded.meter("Reading objects", ++objects, 0);
-    loaded.scene.add(input.object);
+    loaded.snapshot.add(input.object);
     if (input.unread)
       partly_read.push_back({.object = input.object, .unread = Error{input.unread->cause, input.source}});
     if (needs.cluster_documents == Documents::Keep && can_be_patched(*input.object))
@@ -56,7 +56,7 @@ Result<Provenance> read_cluster_files(std::span<const std::string> paths, const 
   Result<Provenance> provenance = visit_cluster_files(paths, take, loaded.warn);
   if (!provenance) return provenance;
   add_new(loaded.not_judged, unread_parts(partly_read));
-  for (const Kind kind : provenance->kinds) loaded.scene.mark_listed(kind);
+  for (const Kind kind : provenance->kinds) loaded.snapshot.mark_listed(kind);
   loaded.document_of = [documents = std::move(documents)](Kind kind, const ObjectKey& key) {
     const DocumentPtr* found = lookup(documents, std::pair(kind, key));
     return found != nullptr ? *found : nullptr;
@@ -66,11 +66,11 @@ Result<Provenance> read_cluster_files(std::span<const std::string> paths, const 
 
 Result<> heed(const Provenance& provenance, const Needs& needs, LoadedInput& loaded) {
   if (Result<> heeded = heed_markers(provenance.markers, needs, loaded); !heeded) return heeded;
-  for (const Dump& dump : provenance.dumps) add_new(loaded.not_judged, gaps_in(dump, loaded.scene));
+  for (const Dump& dump : provenance.dumps) add_new(loaded.not_judged, gaps_in(dump, loaded.snapshot));
   const bool lacks_kinds = std::ranges::any_of(
       provenance.dumps, [](const Dump& dump) { return dump.form != Dump::Form::OneNamespace; });
   for (const KindInfo& each : all_kinds()) {
-    if (lacks_kinds && !provenance.whole_kinds.contains(each.kind)) loaded.scene.mark_unread(each.kind);
+    if (lacks_kinds && !provenance.whole_kinds.contains(each.kind)) loaded.snapshot.mark_unread(each.kind);
   }
   return {};
 }

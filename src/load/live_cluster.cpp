@@ -23,17 +23,17 @@ Result<std::vector<Kind>> read_kinds(const Endpoint& endpoint, std::span<const K
   const Result<ClusterContents> contents = read_cluster(endpoint, kinds, ns.view());
   if (!contents) return fail(contents.error());
   if (!contents->undecodable.empty()) return fail(contents->undecodable.front());
-  for (const ObjectPtr& object : contents->objects) loaded.scene.add(object);
+  for (const ObjectPtr& object : contents->objects) loaded.snapshot.add(object);
   add_new(loaded.not_judged, unread_parts(contents->partly_read));
   return contents->forbidden;
 }
 
 // Whether the namespace's own object could be read.
-bool read_namespace(const Endpoint& endpoint, const Symbol& ns, Scene& scene) {
+bool read_namespace(const Endpoint& endpoint, const Symbol& ns, ClusterSnapshot& snapshot) {
   const DocumentPtr document = fetch_document(endpoint, Kind::Namespace, {{}, ns});
   if (!document) return false;
   const Decoded decoded = decode_object(Kind::Namespace, document->root());
-  if (!decoded.problem) scene.add(decoded.object);
+  if (!decoded.problem) snapshot.add(decoded.object);
   return !decoded.problem;
 }
 
@@ -51,7 +51,7 @@ Result<std::vector<Kind>> read_own_namespaces(const Endpoint& endpoint, const st
     const Result<std::vector<Kind>> denied = read_kinds(endpoint, namespaced, ns, loaded);
     if (!denied) return denied;
     for (const Kind kind : *denied) std::erase(allowed, kind);
-    if (std::ranges::count(forbidden, Kind::Namespace) > 0 && !read_namespace(endpoint, ns, loaded.scene))
+    if (std::ranges::count(forbidden, Kind::Namespace) > 0 && !read_namespace(endpoint, ns, loaded.snapshot))
       std::erase(allowed, Kind::Namespace);
   }
   return allowed;
@@ -63,11 +63,11 @@ Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, LoadedI
   loaded.document_of = [endpoint](Kind kind, const ObjectKey& key) {
     return fetch_document(endpoint, kind, key);
   };
-  loaded.scene.note_time(present_time());
+  loaded.snapshot.note_time(present_time());
   std::vector<Kind> kinds;
   for (const KindInfo& each : all_kinds()) {
     kinds.push_back(each.kind);
-    loaded.scene.mark_listed(each.kind);
+    loaded.snapshot.mark_listed(each.kind);
   }
   const Result<std::vector<Kind>> forbidden = read_kinds(endpoint, kinds, {}, loaded);
   if (!forbidden) return fail(forbidden.error());
@@ -93,7 +93,7 @@ Result<> note_forbidden(Kind kind, Permitted permitted, const Needs& needs, Load
   const std::string cause =
       fmt::format("you may not list {}{}", info(kind).plural, is_own_read ? " in all namespaces" : "");
   if (needs.whole_cluster && (kind == Kind::Node || kind == Kind::Pod)) return fail(cause);
-  loaded.scene.mark_forbidden(kind, is_own_read);
+  loaded.snapshot.mark_forbidden(kind, is_own_read);
   if (!is_own_read || kind == Kind::Pod || needs.whole_cluster)
     loaded.not_judged.push_back({std::string(info(kind).name), cause});
   return {};

@@ -74,7 +74,7 @@ Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput
   loaded.ns = Symbol(sources.ns.empty() ? "default" : sources.ns);
   const Result<> read = sources.cluster_files.empty() ? read_with_kubeconfig(sources, needs, loaded)
                                                       : read_files(sources, needs, loaded);
-  return read.map([&] { loaded.scene.finish_loading(); });
+  return read.map([&] { loaded.snapshot.finish_loading(); });
 }
 
 }  // namespace berth

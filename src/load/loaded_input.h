@@ -29,11 +29,11 @@ using WarningSink = std::function<void(const Error&)>;
 
 struct LoadedInput {
   LoadedInput(AdmissionSettings settings, WarningSink warnings)
-      : warn(std::move(warnings)), scene(std::move(settings)) {}
+      : warn(std::move(warnings)), snapshot(std::move(settings)) {}
 
   WarningSink warn;
   Meter meter = ignore_progress;
-  Scene scene;  // without -f
+  ClusterSnapshot snapshot;  // without -f
   Applied applied;
   // A waiting pod or a workload of the cluster, as it was given; or null.
   std::function<DocumentPtr(Kind, const ObjectKey&)> document_of;

@@ -116,7 +116,7 @@ Result<std::string> SnapshotItems::cut(Kind kind, Value tree) {
   if (is_workload(kind)) {
     Value pod_template = tree;
     for (const std::string_view key : template_path(kind)) pod_template = pod_template[key];
-    writer.add_digest(pod_template, as<Workload>(object)->pod.digest);
+    writer.add_digest(pod_template, as<WorkloadResource>(object)->pod.digest);
   }
   json.open_map().field("apiVersion", info(kind).api_version).field("kind", info(kind).name);
   writer.write_members(tree);

@@ -86,7 +86,7 @@ std::vector<NotJudged> unjudged_parts(const InputObject& input) {
   return parts;
 }
 
-std::vector<NotJudged> gaps_in(const Dump& dump, const Scene& scene) {
+std::vector<NotJudged> gaps_in(const Dump& dump, const ClusterSnapshot& snapshot) {
   const std::string subject(dump.name());
   const std::string count = counted(dump.namespaces, "namespace");
   // Every cluster has more namespaces than kube-system and the current one.
@@ -108,7 +108,7 @@ std::vector<NotJudged> gaps_in(const Dump& dump, const Scene& scene) {
   if (dump.form == Dump::Form::OneNamespace) return gaps;
   std::vector<std::string> plurals;
   for (const KindInfo& each : all_kinds()) {
-    if (each.served == KindInfo::Served::Always && !scene.accounts_for(each.kind))
+    if (each.served == KindInfo::Served::Always && !snapshot.accounts_for(each.kind))
       plurals.emplace_back(each.plural);
   }
   if (!plurals.empty())
@@ -121,7 +121,7 @@ void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSetting
                     const Object& object) {
   for (const ExtenderSettings& extender : extenders) {
     const PodSpec& spec = object.kind == Kind::Pod ? *static_cast<const Pod&>(object).spec
-                                                   : *static_cast<const Workload&>(object).pod.spec;
+                                                   : *static_cast<const WorkloadResource&>(object).pod.spec;
     if (!extender.decides() || !extender.manages(spec)) continue;
     all.push_back({subject_of(object), "the extender " + extender.name() +
                                            " may overrule this answer, and only berth run calls it"});

@@ -20,7 +20,7 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
 std::vector<NotJudged> unjudged_parts(const InputObject& input);
 
 // What the dump lacks, but for the kinds that other input has.
-std::vector<NotJudged> gaps_in(const Dump& dump, const Scene& scene);
+std::vector<NotJudged> gaps_in(const Dump& dump, const ClusterSnapshot& snapshot);
 
 // Adds an entry for each extender that would have a say in where a pod, or a workload's pods, go.
 void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSettings> extenders,

@@ -3,15 +3,15 @@
 namespace berth {
 
 Selector default_selector(const ObjectStore& objects, const ObjectMeta& pod) {
-  std::vector<const PodGroup*> groups = objects.selecting(Kind::Service, pod);
+  std::vector<const SelectingObject*> groups = objects.selecting(Kind::Service, pod);
   for (const Kind kind : kOwnerKinds) {
     if (pod.controller->kind != info(kind).name || pod.controller->api_version != info(kind).api_version)
       continue;
-    const auto owner = as<PodGroup>(objects.find(kind, {pod.ns, pod.controller->name}));
+    const auto owner = as<SelectingObject>(objects.find(kind, {pod.ns, pod.controller->name}));
     if (owner) groups.push_back(owner.get());
   }
   std::vector<Requirement> all;
-  for (const PodGroup* group : groups) {
+  for (const SelectingObject* group : groups) {
     if (group->selector) std::ranges::copy(group->selector->requirements, std::back_inserter(all));
   }
   Selector selector;

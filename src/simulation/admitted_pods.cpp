@@ -7,11 +7,11 @@
 namespace berth {
 namespace {
 
-std::vector<NotJudged> put_objects(Stage& stage, std::span<const Manifest> manifests) {
+std::vector<NotJudged> put_objects(SimulatedApiServer& api_server, std::span<const Manifest> manifests) {
   std::vector<NotJudged> refused;
   for (const Manifest& manifest : manifests) {
     if (manifest.makes_pods()) continue;
-    if (const std::optional<Refusal> refusal = stage.put(manifest.object))
+    if (const std::optional<Refusal> refusal = api_server.put(manifest.object))
       refused.push_back({subject_of(*manifest.object), "it is left out, since " + refusal->message});
   }
   return refused;
@@ -43,70 +43,70 @@ void prefetch_after(std::span<const Manifest> manifests, size_t index) {
 }
 
 // Tells the controller that every pod is fine. Returns whether old and new pods ever stood side by side.
-bool hurry(Stage& stage, Rollout& rollout) {
+bool hurry(SimulatedApiServer& api_server, Rollout& rollout) {
   bool overlapped = false;
   do {
     overlapped = overlapped || (!rollout.progress().old.empty() && !rollout.progress().current.empty());
-    for (const ReplicaPtr& replica : stage.take_untried()) replica->state = Replica::State::Unjudged;
+    for (const ReplicaPtr& replica : api_server.take_untried()) replica->state = Replica::State::Unjudged;
   } while (rollout.sync());
   return overlapped;
 }
 
-void take_in_pod(Intake& intake, Stage& stage, const NewPod& pod) {
-  if (const ReplicaPtr namesake = stage.find(pod.pod->meta.key())) stage.remove(*namesake);
-  const tl::expected<ReplicaPtr, Refusal> created = stage.create(pod);
-  if (!created) intake.rejected.push_back(rejection(pod.pod, created.error()));
-  add_new(intake.not_judged, stage.caveats(pod).not_judged);
+void take_in_pod(AdmittedPods& admitted, SimulatedApiServer& api_server, const NewPod& pod) {
+  if (const ReplicaPtr namesake = api_server.find(pod.pod->meta.key())) api_server.remove(*namesake);
+  const tl::expected<ReplicaPtr, Refusal> created = api_server.create(pod);
+  if (!created) admitted.rejected.push_back(rejection(pod.pod, created.error()));
+  add_new(admitted.not_judged, api_server.caveats(pod).not_judged);
 }
 
-void take_in_workload(Intake& intake, Stage& stage, const Manifest& manifest) {
-  const Revision revision(stage.cluster(), as<Workload>(manifest.object));
-  const std::unique_ptr<Rollout> rollout = start_rollout(stage, manifest);
-  if (hurry(stage, *rollout)) {
-    intake.not_judged.push_back({subject_of(*manifest.object),
-                                 "its rollout is taken as finished; berth check tells whether the old and "
-                                 "the new pods leave each other room"});
+void take_in_workload(AdmittedPods& admitted, SimulatedApiServer& api_server, const Manifest& manifest) {
+  const Revision revision(api_server.cluster(), as<WorkloadResource>(manifest.object));
+  const std::unique_ptr<Rollout> rollout = start_rollout(api_server, manifest);
+  if (hurry(api_server, *rollout)) {
+    admitted.not_judged.push_back({subject_of(*manifest.object),
+                                   "its rollout is taken as finished; berth check tells whether the old and "
+                                   "the new pods leave each other room"});
   }
   const Progress& progress = rollout->progress();
   const auto made = static_cast<int32_t>(progress.current.size());
   for (int32_t index = 0; index < std::min(progress.rejected, kMostReplicas); ++index)
-    intake.rejected.push_back(rejection(revision.pod(made + index).pod, *progress.refusal));
-  add_new(intake.not_judged, stage.caveats(*progress.sample).not_judged);
+    admitted.rejected.push_back(rejection(revision.pod(made + index).pod, *progress.refusal));
+  add_new(admitted.not_judged, api_server.caveats(*progress.sample).not_judged);
 }
 
 }  // namespace
 
-std::unique_ptr<Rollout> admit_rollout(Stage& stage, const Manifest& manifest) {
-  std::unique_ptr<Rollout> rollout = start_rollout(stage, manifest);
-  hurry(stage, *rollout);
+std::unique_ptr<Rollout> admit_rollout(SimulatedApiServer& api_server, const Manifest& manifest) {
+  std::unique_ptr<Rollout> rollout = start_rollout(api_server, manifest);
+  hurry(api_server, *rollout);
   return rollout;
 }
 
-std::vector<NotJudged> take_in_objects(Scene& scene, std::span<const Manifest> manifests) {
+std::vector<NotJudged> take_in_objects(ClusterSnapshot& snapshot, std::span<const Manifest> manifests) {
   for (const Manifest& manifest : manifests) {
-    if (manifest.is_stored_pod()) scene.add(manifest.object);
+    if (manifest.is_stored_pod()) snapshot.add(manifest.object);
   }
-  Stage stage(scene);
-  return put_objects(stage, manifests);
+  SimulatedApiServer api_server(snapshot);
+  return put_objects(api_server, manifests);
 }
 
-Intake take_in_pods(Scene& scene, std::vector<Manifest> manifests) {
-  Stage stage(scene);
-  Intake intake{.not_judged = put_objects(stage, manifests)};
-  stage.expect_pods(manifests.size());
+AdmittedPods take_in_pods(ClusterSnapshot& snapshot, std::vector<Manifest> manifests) {
+  SimulatedApiServer api_server(snapshot);
+  AdmittedPods admitted{.not_judged = put_objects(api_server, manifests)};
+  api_server.expect_pods(manifests.size());
   for (size_t index = 0; index < manifests.size(); ++index) {
     const Manifest manifest = std::move(manifests[index]);
     prefetch_after(manifests, index);
     if (manifest.new_pod) {
-      take_in_pod(intake, stage, *manifest.new_pod);
+      take_in_pod(admitted, api_server, *manifest.new_pod);
     } else if (manifest.is_stored_pod()) {
-      stage.store(as<Pod>(manifest.object));
+      api_server.store(as<Pod>(manifest.object));
     } else if (manifest.makes_pods()) {
-      take_in_workload(intake, stage, manifest);
+      take_in_workload(admitted, api_server, manifest);
     }
   }
-  intake.waiting = stage.waiting();
-  return intake;
+  admitted.waiting = api_server.waiting();
+  return admitted;
 }
 
 }  // namespace berth

@@ -4,11 +4,11 @@
 
 namespace berth {
 
-void Scene::note_time(Time time) {
+void ClusterSnapshot::note_time(Time time) {
   if (time > cluster_.now()) cluster_.advance(time);
 }
 
-void Scene::add(const ObjectPtr& object) {
+void ClusterSnapshot::add(const ObjectPtr& object) {
   note_time(object->meta.created);
   mark_listed(object->kind);
   if (object->kind == Kind::ServiceAccount) settings_.lists_service_accounts = true;
@@ -16,19 +16,19 @@ void Scene::add(const ObjectPtr& object) {
   cluster_.put(object);
 }
 
-void Scene::mark_forbidden(Kind kind, bool own_namespaces_read) {
+void ClusterSnapshot::mark_forbidden(Kind kind, bool own_namespaces_read) {
   mark_listed(kind);
   if (!own_namespaces_read) mark_unread(kind);
   if (kind == Kind::Node || kind == Kind::Pod) room_hidden_ = true;
 }
 
-void Scene::finish_loading() {
+void ClusterSnapshot::finish_loading() {
   std::vector<PodPtr> others = waiting();
   std::ranges::move(finished(), std::back_inserter(others));
   count_quota_usage(cluster_, others);
 }
 
-void Scene::add_pod(const PodPtr& pod) {
+void ClusterSnapshot::add_pod(const PodPtr& pod) {
   note_time(std::max(pod->status.start_time, pod->status.scheduled_time).value_or(Time()));
   const ObjectKey key = pod->meta.key();
   if (const size_t* earlier = lookup(positions_, key)) {
@@ -46,7 +46,7 @@ void Scene::add_pod(const PodPtr& pod) {
   off_node_.push_back(pod);
 }
 
-bool Scene::knows_namespace(const Symbol& ns) const {
+bool ClusterSnapshot::knows_namespace(const Symbol& ns) const {
   if (cluster_.objects().find(Kind::Namespace, {{}, ns})) return true;
   bool found = std::ranges::any_of(off_node_, [&](const PodPtr& pod) { return pod && pod->meta.ns == ns; });
   cluster_.pods().for_each([&](const PodInfo& placed) { found = found || placed.pod->meta.ns == ns; });
@@ -56,7 +56,7 @@ bool Scene::knows_namespace(const Symbol& ns) const {
   return found;
 }
 
-std::vector<PodPtr> Scene::waiting() const {
+std::vector<PodPtr> ClusterSnapshot::waiting() const {
   std::vector<PodPtr> pods;
   std::ranges::copy_if(off_node_, std::back_inserter(pods),
                        [](const PodPtr& pod) { return pod && is_waiting(*pod); });
@@ -64,14 +64,14 @@ std::vector<PodPtr> Scene::waiting() const {
   return pods;
 }
 
-std::vector<PodPtr> Scene::finished() const {
+std::vector<PodPtr> ClusterSnapshot::finished() const {
   std::vector<PodPtr> pods;
   std::ranges::copy_if(off_node_, std::back_inserter(pods),
                        [](const PodPtr& pod) { return pod && pod->is_finished(); });
   return pods;
 }
 
-PodPtr Scene::find_pod(const ObjectKey& key) const {
+PodPtr ClusterSnapshot::find_pod(const ObjectKey& key) const {
   if (const size_t* position = lookup(positions_, key)) return off_node_[*position];
   const PodInfo* placed = cluster_.pods().find(key);
   return placed != nullptr ? placed->pod : nullptr;

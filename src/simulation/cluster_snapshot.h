@@ -8,9 +8,9 @@
 
 namespace berth {
 
-class Scene {
+class ClusterSnapshot {
  public:
-  explicit Scene(AdmissionSettings settings = {}) : settings_(std::move(settings)) {}
+  explicit ClusterSnapshot(AdmissionSettings settings = {}) : settings_(std::move(settings)) {}
 
   // An object as the API server stores it. One that is given twice counts once, as it was given last.
   void add(const ObjectPtr& object);

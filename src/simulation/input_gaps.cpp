@@ -26,7 +26,7 @@ NotJudged missing_kind(Kind kind, std::string_view consequence) {
           fmt::format("the cluster's input has no {}, so {}", info(kind).plural, consequence)};
 }
 
-std::vector<NotJudged> missing_kinds(const Scene& scene) {
+std::vector<NotJudged> missing_kinds(const ClusterSnapshot& snapshot) {
   constexpr std::array<std::pair<Kind, std::string_view>, 4> kNeeded = {{
       {Kind::Node, "no pod was placed"},
       {Kind::Pod, "every node was taken to be empty"},
@@ -35,7 +35,7 @@ std::vector<NotJudged> missing_kinds(const Scene& scene) {
   }};
   std::vector<NotJudged> missing;
   for (const auto& [kind, consequence] : kNeeded) {
-    if (!scene.accounts_for(kind)) missing.push_back(missing_kind(kind, consequence));
+    if (!snapshot.accounts_for(kind)) missing.push_back(missing_kind(kind, consequence));
   }
   return missing;
 }

@@ -14,6 +14,6 @@ std::vector<NotJudged> out_of_order(const Cluster& cluster, std::span<const Mani
 // "the cluster's input has no KIND, so CONSEQUENCE".
 NotJudged missing_kind(Kind kind, std::string_view consequence);
 // The kinds that bear on every pod, and of which the input says nothing.
-std::vector<NotJudged> missing_kinds(const Scene& scene);
+std::vector<NotJudged> missing_kinds(const ClusterSnapshot& snapshot);
 
 }  // namespace berth

@@ -38,7 +38,7 @@ FailureAction failure_action(std::span<const PodFailureRule> rules, std::optiona
   return FailureAction::Count;
 }
 
-FailureAction action_on_disruption(const Workload& job, RemovedPod& removed) {
+FailureAction action_on_disruption(const WorkloadResource& job, RemovedPod& removed) {
   constexpr int32_t kBySigkill = 137;
   constexpr int32_t kBySigterm = 143;
   if (!job.job.failure_rules) return FailureAction::Count;
@@ -59,7 +59,7 @@ FailureAction action_on_disruption(const Workload& job, RemovedPod& removed) {
   return action;
 }
 
-void count_failure(Cluster& cluster, const Workload& job, RemovedPod& removed) {
+void count_failure(Cluster& cluster, const WorkloadResource& job, RemovedPod& removed) {
   const FailureAction action = action_on_disruption(job, removed);
   if (action == FailureAction::Ignore) return;
   if (const std::optional<int32_t>& limit = job.job.backoff_limit_per_index) {
@@ -67,7 +67,7 @@ void count_failure(Cluster& cluster, const Workload& job, RemovedPod& removed) {
     removed.index_failed =
         action == FailureAction::FailIndex || parse_integer(earlier.view()).value_or(0) >= *limit;
   }
-  const auto counted_job = std::make_shared<Workload>(job);
+  const auto counted_job = std::make_shared<WorkloadResource>(job);
   JobTerms& terms = counted_job->job;
   if (action == FailureAction::FailJob || terms.failed >= terms.backoff_limit) {
     terms.finished = true;
@@ -137,8 +137,8 @@ std::optional<LostPod> as_lost(const Cluster& cluster, const RemovedPod& removed
 
 int64_t claims_lost_by_scaling(const Cluster& cluster, const Object& applied) {
   if (controller_type(applied.kind) != ControllerType::StatefulSet) return 0;
-  const auto& set = static_cast<const Workload&>(applied);
-  const auto stored = as<Workload>(cluster.objects().find(set.kind, set.meta.key()));
+  const auto& set = static_cast<const WorkloadResource&>(applied);
+  const auto stored = as<WorkloadResource>(cluster.objects().find(set.kind, set.meta.key()));
   if (!stored || !set.replicas || !set.scaling_deletes_claims || set.claim_templates.empty()) return 0;
   return std::max<int64_t>(int64_t{stored->replicas.value_or(1)} - *set.replicas, 0);
 }

@@ -25,7 +25,7 @@ bool fail_alike(const Cluster& cluster, const Pod& a, const Pod& b) {
 }
 
 void spend_budgets(Cluster& cluster, const Pod& victim) {
-  for (const PodGroup* group : cluster.objects().selecting(Kind::PodDisruptionBudget, victim.meta)) {
+  for (const SelectingObject* group : cluster.objects().selecting(Kind::PodDisruptionBudget, victim.meta)) {
     auto budget = std::make_shared<PodDisruptionBudget>(static_cast<const PodDisruptionBudget&>(*group));
     budget->disruptions_allowed = std::max(budget->disruptions_allowed - 1, 0);
     cluster.put(budget);

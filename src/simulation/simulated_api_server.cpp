@@ -60,9 +60,10 @@ ObjectPtr merged(const ObjectPtr& applied, const ObjectPtr& stored) {
       return changed<PodDisruptionBudget>(
           stored, [&](auto& budget) { take_terms(budget, *as<PodDisruptionBudget>(applied)); });
     case Kind::Job: {
-      const int32_t failed = as<Workload>(stored)->job.failed;
-      return failed == 0 ? applied
-                         : changed<Workload>(applied, [&](Workload& job) { job.job.failed = failed; });
+      const int32_t failed = as<WorkloadResource>(stored)->job.failed;
+      return failed == 0 ? applied : changed<WorkloadResource>(applied, [&](WorkloadResource& job) {
+        job.job.failed = failed;
+      });
     }
     default:
       return applied;
@@ -71,18 +72,20 @@ ObjectPtr merged(const ObjectPtr& applied, const ObjectPtr& stored) {
 
 }  // namespace
 
-Stage::Stage(Scene& scene, Backlog backlog) : Stage(scene, scene.waiting(), backlog) {}
+SimulatedApiServer::SimulatedApiServer(ClusterSnapshot& snapshot, Backlog backlog)
+    : SimulatedApiServer(snapshot, snapshot.waiting(), backlog) {}
 
-Stage::Stage(Scene& scene, std::span<const PodPtr> waiting, Backlog backlog)
-    : scene_(scene), backlog_(backlog) {
+SimulatedApiServer::SimulatedApiServer(ClusterSnapshot& snapshot, std::span<const PodPtr> waiting,
+                                       Backlog backlog)
+    : snapshot_(snapshot), backlog_(backlog) {
   for (const PodPtr& pod : waiting) enqueue(pod)->waited_before = true;
 }
 
-std::optional<Refusal> Stage::put(const ObjectPtr& object) {
+std::optional<Refusal> SimulatedApiServer::put(const ObjectPtr& object) {
   const ObjectPtr stored = cluster().objects().find(object->kind, object->meta.key());
   if (object->kind == Kind::ResourceQuota || object->kind == Kind::ClusterResourceQuota) {
     std::vector<PodPtr> others = waiting();
-    std::ranges::move(scene_.finished(), std::back_inserter(others));
+    std::ranges::move(snapshot_.finished(), std::back_inserter(others));
     put_quota(cluster(), *as<Quota>(merged(object, stored)), others);
     return std::nullopt;
   }
@@ -99,7 +102,7 @@ std::optional<Refusal> Stage::put(const ObjectPtr& object) {
   return std::nullopt;
 }
 
-std::optional<Refusal> Stage::put(const Revision& revision) {
+std::optional<Refusal> SimulatedApiServer::put(const Revision& revision) {
   std::optional<Refusal> refusal = put(revision.workload());
   const WorkloadPtr& controller = revision.controller();
   if (refusal || !controller || cluster().objects().find(controller->kind, controller->meta.key()))
@@ -107,7 +110,7 @@ std::optional<Refusal> Stage::put(const Revision& revision) {
   return put(controller);
 }
 
-Admission Stage::admit(const NewPod& pod) {
+Admission SimulatedApiServer::admit(const NewPod& pod) {
   for (const ClaimPtr& claim : pod.claims) {
     if (cluster().objects().find(claim->kind, claim->meta.key())) continue;
     if (std::optional<Refusal> refusal = put(claim)) return {pod.pod, std::move(refusal)};
@@ -115,21 +118,21 @@ Admission Stage::admit(const NewPod& pod) {
   return admitter_.admit(pod);
 }
 
-tl::expected<ReplicaPtr, Refusal> Stage::create(const NewPod& pod) {
+tl::expected<ReplicaPtr, Refusal> SimulatedApiServer::create(const NewPod& pod) {
   Admission admission = admit(pod);
   if (admission.refusal) return tl::unexpected(std::move(*admission.refusal));
   charge(cluster(), *admission.pod);
   return enqueue(admission.pod);
 }
 
-tl::expected<ReplicaPtr, Refusal> Stage::create_copy(const PodPtr& pod) {
+tl::expected<ReplicaPtr, Refusal> SimulatedApiServer::create_copy(const PodPtr& pod) {
   if (std::optional<Refusal> refusal = check_quotas(cluster(), *pod, nullptr, pod->meta.name.view()))
     return tl::unexpected(std::move(*refusal));
   charge(cluster(), *pod);
   return enqueue(pod);
 }
 
-ReplicaPtr Stage::store(const PodPtr& pod) {
+ReplicaPtr SimulatedApiServer::store(const PodPtr& pod) {
   if (const ReplicaPtr namesake = find(pod->meta.key())) remove(*namesake);
   charge(cluster(), *pod);
   if (is_waiting(*pod)) {
@@ -140,11 +143,11 @@ ReplicaPtr Stage::store(const PodPtr& pod) {
   return track(pod);
 }
 
-void Stage::remove(Replica& replica) {
+void SimulatedApiServer::remove(Replica& replica) {
   if (replica.state != State::Deleted) disrupt(replica, RemovalCause::Deletion);
 }
 
-RemovedPod Stage::disrupt(Replica& replica, RemovalCause cause) {
+RemovedPod SimulatedApiServer::disrupt(Replica& replica, RemovalCause cause) {
   assert(replica.state != State::Deleted);
   if (replica.state == State::Placed) retry_all();
   if (replica.state != State::Ended) refund(cluster(), *replica.pod);
@@ -155,7 +158,7 @@ RemovedPod Stage::disrupt(Replica& replica, RemovalCause cause) {
   return removed;
 }
 
-void Stage::preempted(const RemovedPod& victim, Replica& preemptor) {
+void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor) {
   if (is_mirror(*victim.pod)) return;
   if (victim.not_judged) add_new(not_judged_, {*victim.not_judged});
   const ReplicaPtr replica = track(victim.pod);
@@ -175,13 +178,13 @@ void Stage::preempted(const RemovedPod& victim, Replica& preemptor) {
   retry_all();
 }
 
-ReplicaPtr Stage::find(const ObjectKey& key) {
+ReplicaPtr SimulatedApiServer::find(const ObjectKey& key) {
   if (const ReplicaPtr* known = lookup(replicas_, key)) return *known;
   const PodInfo* placed = cluster().pods().find(key);
   return placed != nullptr ? track(placed->pod) : nullptr;
 }
 
-Replicas Stage::pods_of(const Workload& workload) {
+Replicas SimulatedApiServer::pods_of(const WorkloadResource& workload) {
   Replicas pods;
   const auto consider = [&](const PodPtr& pod) {
     if (pod->meta.ns == workload.meta.ns && belongs_to(cluster(), *pod, workload)) pods.push_back(track(pod));
@@ -197,7 +200,7 @@ Replicas Stage::pods_of(const Workload& workload) {
   return pods;
 }
 
-Replicas Stage::take_untried() {
+Replicas SimulatedApiServer::take_untried() {
   const auto first = queue_.begin() + static_cast<ptrdiff_t>(tried_);
   queue_.erase(std::remove_if(first, queue_.end(), std::not_fn(needs_node)), queue_.end());
   Replicas untried;
@@ -209,18 +212,18 @@ Replicas Stage::take_untried() {
   return untried;
 }
 
-ReplicaPtr Stage::track(const PodPtr& pod) {
+ReplicaPtr SimulatedApiServer::track(const PodPtr& pod) {
   ReplicaPtr& replica = replicas_[pod->meta.key()];
   if (!replica) replica = std::make_shared<Replica>(Replica{pod, State::Placed, pod->node_name});
   return replica;
 }
 
-ReplicaPtr Stage::enqueue(const PodPtr& pod) {
+ReplicaPtr SimulatedApiServer::enqueue(const PodPtr& pod) {
   queue_.push_back(std::make_shared<Replica>(Replica{pod}));
   return replicas_[pod->meta.key()] = queue_.back();
 }
 
-std::vector<PodPtr> Stage::waiting() const {
+std::vector<PodPtr> SimulatedApiServer::waiting() const {
   std::vector<PodPtr> pods;
   for (const ReplicaPtr& replica : queue_) {
     if (needs_node(replica)) pods.push_back(replica->pod);

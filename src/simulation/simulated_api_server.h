@@ -1,5 +1,5 @@
 // The API server's side of an apply: objects and pods are admitted, charged to quotas, and deleted.
-// It changes the scene's cluster, so a caller that wants that back holds a Cluster::Transaction.
+// It changes the snapshot's cluster, so a caller that wants that back holds a Cluster::Transaction.
 #pragma once
 
 #include "admission/admitter.h"
@@ -38,17 +38,18 @@ using ReplicaPtr = std::shared_ptr<Replica>;
 using Replicas = std::vector<ReplicaPtr>;
 
 // Whether the pods that were Pending already are tried again, and so take room that is freed. If they stand
-// aside, a Play also makes the applied workloads' own anew.
+// aside, an ApplySimulation also makes the applied workloads' own anew.
 enum class Backlog : uint8_t { Competes, StandsAside };
 
-class Stage {
+class SimulatedApiServer {
  public:
-  explicit Stage(Scene& scene, Backlog backlog = Backlog::Competes);
-  // With other waiting pods than the scene's.
-  Stage(Scene& scene, std::span<const PodPtr> waiting, Backlog backlog = Backlog::Competes);
+  explicit SimulatedApiServer(ClusterSnapshot& snapshot, Backlog backlog = Backlog::Competes);
+  // With other waiting pods than the snapshot's.
+  SimulatedApiServer(ClusterSnapshot& snapshot, std::span<const PodPtr> waiting,
+                     Backlog backlog = Backlog::Competes);
 
-  Cluster& cluster() { return scene_.cluster(); }
-  const Scene& scene() const { return scene_; }
+  Cluster& cluster() { return snapshot_.cluster(); }
+  const ClusterSnapshot& snapshot() const { return snapshot_; }
 
   // Any object but a pod. It replaces its old self, whose status it keeps.
   std::optional<Refusal> put(const ObjectPtr& object);
@@ -80,7 +81,7 @@ class Stage {
   // Null if there is none.
   ReplicaPtr find(const ObjectKey& key);
   // By name. Those that are being deleted go at once.
-  Replicas pods_of(const Workload& workload);
+  Replicas pods_of(const WorkloadResource& workload);
 
   // In the order of their creation.
   std::vector<PodPtr> waiting() const;
@@ -91,9 +92,9 @@ class Stage {
  private:
   ReplicaPtr track(const PodPtr& pod);
 
-  Scene& scene_;
+  ClusterSnapshot& snapshot_;
   Backlog backlog_;
-  Admitter admitter_{scene_.cluster(), scene_.settings()};
+  Admitter admitter_{snapshot_.cluster(), snapshot_.settings()};
   // Every waiting pod, and the placed ones that anyone has asked for.
   Map<ObjectKey, ReplicaPtr> replicas_;
   Replicas queue_;

@@ -9,7 +9,7 @@ namespace berth {
 
 // The counts are of the applied revision's pods. They fall short of `replicas` where a controller holds pods
 // back.
-struct Standing {
+struct WorkloadOutcome {
   enum class Verdict : uint8_t { Passes, NotJudged, Stuck, Pending, Rejected };
 
   Verdict verdict = Verdict::Passes;
@@ -32,6 +32,6 @@ struct Standing {
   bool fails() const { return verdict > Verdict::NotJudged; }
 };
 
-Standing standing_of(const Progress& progress);
+WorkloadOutcome outcome_of(const Progress& progress);
 
 }  // namespace berth

@@ -62,7 +62,7 @@ void AdmissionReviewer::answer(WaitingReview review) {
                                                       ? "berth has lost touch with the API server"
                                                       : "berth has not read the cluster yet"));
   }
-  const ReviewAnswer verdict = judge_review(cache_.scene(), rules_, *request);
+  const ReviewAnswer verdict = judge_review(cache_.snapshot(), rules_, *request);
   if (loop_.now() >= review.deadline)
     return log_warning("A review took too long, and was allowed", {{"namespace", request->ns}});
   if (!verdict.refusals.empty()) {

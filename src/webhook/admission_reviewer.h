@@ -11,7 +11,7 @@ namespace berth {
 
 class AdmissionReviewer {
  public:
-  AdmissionReviewer(SystemLoop& loop, WatchedScene& cache, WebhookRules rules)
+  AdmissionReviewer(SystemLoop& loop, WatchedSnapshot& cache, WebhookRules rules)
       : loop_(loop), cache_(cache), rules_(std::move(rules)) {}
 
   // Safe on any thread. The request is answered before its caller gives up, however busy the loop is.
@@ -24,7 +24,7 @@ class AdmissionReviewer {
   void release_held();
 
   SystemLoop& loop_;
-  WatchedScene& cache_;
+  WatchedSnapshot& cache_;
   WebhookRules rules_;
   ReviewQueue queue_;
   // Refusals that wait to be judged again, each with when.

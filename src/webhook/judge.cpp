@@ -14,17 +14,18 @@ namespace {
 // One thread answers all reviews, so none may take long.
 constexpr size_t kMostWorkloads = 32;
 constexpr size_t kMostContainersToFix = 12;
-constexpr int32_t kMostReplicasToPlay = 1000;
-constexpr uint64_t kStepsToPlay = 20'000'000;  // for all the workloads of a review
+constexpr int32_t kMostReplicasToSimulate = 1000;
+constexpr uint64_t kStepsToSimulate = 20'000'000;  // for all the workloads of a review
 
 // What a controller makes of a workload is on the way to its pods, and was judged with the workload.
-bool is_made_by_controller(const Workload& workload) {
+bool is_made_by_controller(const WorkloadResource& workload) {
   const OwnerReference& owner = *workload.meta.controller;
   const std::optional<Kind> kind = find_kind(owner.api_version.view(), owner.kind.view());
   return kind && is_workload(*kind);
 }
 
-const Workload* namesake(const std::vector<ReviewedWorkload>& before, const Workload& workload) {
+const WorkloadResource* namesake(const std::vector<ReviewedWorkload>& before,
+                                 const WorkloadResource& workload) {
   for (const ReviewedWorkload& each : before) {
     if (each.workload().kind == workload.kind && each.workload().meta.name == workload.meta.name)
       return &each.workload();
@@ -34,28 +35,29 @@ const Workload* namesake(const std::vector<ReviewedWorkload>& before, const Work
 
 class Judge {
  public:
-  Judge(Scene& scene, const WebhookRules& rules) : scene_(scene), rules_(rules) {}
+  Judge(ClusterSnapshot& snapshot, const WebhookRules& rules) : snapshot_(snapshot), rules_(rules) {}
 
   // old is what an update replaces, or null.
-  void judge(const ReviewedWorkload& subject, const Workload* old) {
-    const Workload& workload = subject.workload();
+  void judge(const ReviewedWorkload& subject, const WorkloadResource* old) {
+    const WorkloadResource& workload = subject.workload();
     if (is_made_by_controller(workload)) return;
     const bool same_pods = old != nullptr && same_template(workload.pod, old->pod);
     const bool grows = old != nullptr && workload.replicas > old->replicas;
     const bool shrinks = old != nullptr && workload.replicas < old->replicas;
     if (same_pods && !grows) return;
 
-    const Revision revision(scene_.cluster(), as<Workload>(subject.manifest.object));
+    const Revision revision(snapshot_.cluster(), as<WorkloadResource>(subject.manifest.object));
     std::vector<NewPod> pods = {revision.pod(0)};
     if (const std::optional<NewPod> deployer = revision.deployer()) pods.push_back(*deployer);
     for (const NewPod& pod : pods) {
-      const std::optional<Refusal> refusal = admit_pod(scene_.cluster(), scene_.settings(), pod).refusal;
+      const std::optional<Refusal> refusal =
+          admit_pod(snapshot_.cluster(), snapshot_.settings(), pod).refusal;
       if (refusal && !refusal->may_pass()) return object_to(subject, pod, *refusal, !same_pods && !shrinks);
     }
     if (subject.is_from_template()) return;
-    if (revision.replicas() <= kMostReplicasToPlay) return try_rollout(subject.manifest);
+    if (revision.replicas() <= kMostReplicasToSimulate) return try_rollout(subject.manifest);
     answer_.warnings.push_back(fmt::format("{}: room and quota were not checked for more than {} pods",
-                                           title(workload), kMostReplicasToPlay));
+                                           title(workload), kMostReplicasToSimulate));
   }
 
   ReviewAnswer take() { return std::move(answer_); }
@@ -67,17 +69,17 @@ class Judge {
 
   // Why the refusal may not happen after all. Empty if it is sure.
   std::string doubt(const ReviewedWorkload& subject, const NewPod& pod, const Refusal& refusal) const {
-    const Cluster& cluster = scene_.cluster();
+    const Cluster& cluster = snapshot_.cluster();
     const Symbol& ns = pod.pod->meta.ns;
     if (!subject.is_bound_to(refusal)) return "the Template's parameters or other objects change that";
     if (cluster.objects().find<Namespace>({{}, ns}) == nullptr)
       return "the namespace, which berth has not seen yet, changes that";
     if (refusal.cause == Refusal::Cause::NodeSelector &&
-        !namespace_node_selector(cluster, scene_.settings(), ns).of_project)
+        !namespace_node_selector(cluster, snapshot_.settings(), ns).of_project)
       return "the API server runs without PodNodeSelector";
     if (refusal.cause == Refusal::Cause::PodSecurity && !rules_.no_pod_security_exemptions)
       return "the API server exempts them from Pod Security";
-    for (const NotJudged& each : caveats_of(cluster, scene_.settings(), pod).not_judged) {
+    for (const NotJudged& each : caveats_of(cluster, snapshot_.settings(), pod).not_judged) {
       const bool ignored =
           !each.hook.empty() && std::ranges::count(rules_.ignored_mutators, each.hook.view()) > 0;
       if (each.may_mutate && !ignored) return fmt::format("{} changes that ({})", each.subject, each.reason);
@@ -94,48 +96,50 @@ class Judge {
     lines.insert(lines.end(), refusal.explanation.begin(), refusal.explanation.end());
     if (pod.pod->spec->containers.size() + pod.pod->spec->init_containers.size() > kMostContainersToFix)
       return;
-    for (const Fix& fix : admission_fixes(scene_.cluster(), scene_.settings(), subject.manifest, refusal))
+    for (const Fix& fix :
+         admission_fixes(snapshot_.cluster(), snapshot_.settings(), subject.manifest, refusal))
       lines.push_back("fix: " + fix.summary);
   }
 
   void try_rollout(const Manifest& manifest) {
-    const WorkMeter::Budget budget(scene_.cluster().work(), steps_left_);
+    const WorkMeter::Budget budget(snapshot_.cluster().work(), steps_left_);
     try {
       warn_of_rollout(manifest);
     } catch (const OutOfSteps&) {
       answer_.warnings.push_back(
           fmt::format("{}: room and quota were not checked, since that takes more than {} steps",
-                      title(*manifest.object), kStepsToPlay));
+                      title(*manifest.object), kStepsToSimulate));
     }
     steps_left_ -= std::min(steps_left_, budget.used());
   }
 
   // Tenants read this, so it holds only what the scheduler would write to their own pods.
   void warn_of_rollout(const Manifest& manifest) {
-    const Play play({scene_, rules_.profiles}, std::span(&manifest, 1));
-    const Standing standing = standing_of(play.progress(0));
+    const ApplySimulation simulated({snapshot_, rules_.profiles}, std::span(&manifest, 1));
+    const WorkloadOutcome outcome = outcome_of(simulated.progress(0));
     const auto warn = [&](const std::string& text) {
       answer_.warnings.push_back(fmt::format("{}: {}", title(*manifest.object), text));
     };
-    if (standing.refusal && standing.refusal->may_pass())
-      warn(fmt::format("{} of {} pods would be refused for now: {}", standing.rejected, standing.replicas,
-                       standing.refusal->message));
-    if (standing.pending > 0)
-      warn(fmt::format("{} of {} pods would stay Pending for now: {}", standing.pending, standing.replicas,
-                       standing.pending_message));
-    if (standing.verdict == Standing::Verdict::Stuck)
-      warn("its rollout would not finish for now: " + standing.obstacle);
+    if (outcome.refusal && outcome.refusal->may_pass())
+      warn(fmt::format("{} of {} pods would be refused for now: {}", outcome.rejected, outcome.replicas,
+                       outcome.refusal->message));
+    if (outcome.pending > 0)
+      warn(fmt::format("{} of {} pods would stay Pending for now: {}", outcome.pending, outcome.replicas,
+                       outcome.pending_message));
+    if (outcome.verdict == WorkloadOutcome::Verdict::Stuck)
+      warn("its rollout would not finish for now: " + outcome.obstacle);
   }
 
-  Scene& scene_;
+  ClusterSnapshot& snapshot_;
   const WebhookRules& rules_;
   ReviewAnswer answer_;
-  uint64_t steps_left_ = kStepsToPlay;
+  uint64_t steps_left_ = kStepsToSimulate;
 };
 
 }  // namespace
 
-ReviewAnswer judge_review(Scene& scene, const WebhookRules& rules, const ReviewRequest& request) {
+ReviewAnswer judge_review(ClusterSnapshot& snapshot, const WebhookRules& rules,
+                          const ReviewRequest& request) {
   const bool is_update = request.operation == "UPDATE";
   if ((request.operation != "CREATE" && !is_update) || !request.subresource.empty()) return {};
   if (!request.object["metadata"]["deletionTimestamp"].is_null()) return {};
@@ -143,7 +147,7 @@ ReviewAnswer judge_review(Scene& scene, const WebhookRules& rules, const ReviewR
   const std::vector<ReviewedWorkload> before = workloads_in(request.old_object, request.ns);
   // With the old object unread, berth cannot tell that the pod template has changed.
   if (is_update && before.empty()) return {};
-  Judge judge(scene, rules);
+  Judge judge(snapshot, rules);
   for (const ReviewedWorkload& each : std::span(workloads).first(std::min(workloads.size(), kMostWorkloads)))
     judge.judge(each, namesake(before, each.workload()));
   ReviewAnswer answer = judge.take();

@@ -20,7 +20,7 @@ struct WebhookRules {
   bool no_pod_security_exemptions = false;
 };
 
-// The scene ends as it began.
-ReviewAnswer judge_review(Scene& scene, const WebhookRules& rules, const ReviewRequest& request);
+// The snapshot ends as it began.
+ReviewAnswer judge_review(ClusterSnapshot& snapshot, const WebhookRules& rules, const ReviewRequest& request);
 
 }  // namespace berth

@@ -13,7 +13,7 @@ struct ReviewedWorkload {
   // Whether the Template decides its own namespace, or brings rules of its own.
   bool rules_unknown = false;
 
-  const Workload& workload() const { return static_cast<const Workload&>(*manifest.object); }
+  const WorkloadResource& workload() const { return static_cast<const WorkloadResource&>(*manifest.object); }
   bool is_from_template() const { return !parameterized_spec.is_null(); }
   // Whether the refusal would stand whatever parameters the Template is given.
   bool is_bound_to(const Refusal& refusal) const;

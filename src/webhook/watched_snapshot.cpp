@@ -11,8 +11,8 @@ constexpr Duration kLongestSilence = std::chrono::seconds(10);
 
 }  // namespace
 
-WatchedScene::WatchedScene(Loop& loop, const Endpoint& api_server, AdmissionSettings settings)
-    : loop_(loop), scene_(std::move(settings)), connection_(loop.connect(api_server)) {
+WatchedSnapshot::WatchedSnapshot(Loop& loop, const Endpoint& api_server, AdmissionSettings settings)
+    : loop_(loop), snapshot_(std::move(settings)), connection_(loop.connect(api_server)) {
   for (const KindInfo& each : all_kinds()) {
     // What can only refuse a pod cannot make a refusal wrong.
     if (each.name.starts_with("Validating")) continue;
@@ -27,13 +27,13 @@ WatchedScene::WatchedScene(Loop& loop, const Endpoint& api_server, AdmissionSett
   probe();
 }
 
-bool WatchedScene::is_current() const {
+bool WatchedSnapshot::is_current() const {
   return last_contact_ > loop_.now() - kLongestSilence &&
          std::ranges::all_of(watchers_, &Watcher::is_current);
 }
 
 // A consistent list also fails on an API server that has lost etcd, whose watches merely fall silent.
-void WatchedScene::probe() {
+void WatchedSnapshot::probe() {
   probe_again_ = std::exchange(probing_, true);
   if (probe_again_) return;
   Request request = list_request(Kind::Namespace, "&fieldSelector=metadata.name%3Ddefault", {}, true);
@@ -47,17 +47,17 @@ void WatchedScene::probe() {
   connection_->send(std::move(request), take, {});
 }
 
-void WatchedScene::changed(const Decoded& decoded) {
-  if (decoded.object->kind == Kind::Pod) return scene_.cluster().put(decoded.object);
-  scene_.add(decoded.object);
+void WatchedSnapshot::changed(const Decoded& decoded) {
+  if (decoded.object->kind == Kind::Pod) return snapshot_.cluster().put(decoded.object);
+  snapshot_.add(decoded.object);
 }
 
-void WatchedScene::deleted(Kind kind, const ObjectKey& key) { scene_.cluster().erase(kind, key); }
+void WatchedSnapshot::deleted(Kind kind, const ObjectKey& key) { snapshot_.cluster().erase(kind, key); }
 
-void WatchedScene::listed(Kind /*kind*/) {
+void WatchedSnapshot::listed(Kind /*kind*/) {
   if (was_read_ || !std::ranges::all_of(watchers_, &Watcher::is_caught_up)) return;
   was_read_ = true;
-  log_info("Caught up, and judging", {{"nodes", scene_.cluster().nodes().count()}});
+  log_info("Caught up, and judging", {{"nodes", snapshot_.cluster().nodes().count()}});
 }
 
 }  // namespace berth

@@ -1,5 +1,5 @@
-// A Scene that watches keep in step with the API server. Pods that wait for a node are left out: quotas count
-// them already, and they hold no room. For the loop's thread.
+// A ClusterSnapshot that watches keep in step with the API server. Pods that wait for a node are left out:
+// quotas count them already, and they hold no room. For the loop's thread.
 #pragma once
 
 #include "client/watcher.h"
@@ -7,11 +7,11 @@
 
 namespace berth {
 
-class WatchedScene final : private WatchSink {
+class WatchedSnapshot final : private WatchSink {
  public:
-  WatchedScene(Loop& loop, const Endpoint& api_server, AdmissionSettings settings);
+  WatchedSnapshot(Loop& loop, const Endpoint& api_server, AdmissionSettings settings);
 
-  Scene& scene() { return scene_; }
+  ClusterSnapshot& snapshot() { return snapshot_; }
   // Whether every kind has been listed once.
   bool was_read() const { return was_read_; }
   // Whether every watch is open, and the API server has been heard from lately.
@@ -27,7 +27,7 @@ class WatchedScene final : private WatchSink {
   void listed(Kind kind) override;
 
   Loop& loop_;
-  Scene scene_;
+  ClusterSnapshot snapshot_;
   std::unique_ptr<Connection> connection_;
   std::vector<std::unique_ptr<Watcher>> watchers_;
   bool was_read_ = false;

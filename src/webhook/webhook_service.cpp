@@ -83,7 +83,7 @@ Result<> serve_webhook(WebhookOptions options) {
   SystemLoop loop;
   bool stopping = false;
   const Signals signals(loop, {SIGTERM, SIGINT}, [&stopping](int /*number*/) { stopping = true; });
-  WatchedScene cache(loop, options.api_server, std::move(options.settings));
+  WatchedSnapshot cache(loop, options.api_server, std::move(options.settings));
   AdmissionReviewer reviewer(loop, cache, std::move(options.rules));
   Router router(loop, std::move(*callers));
   const auto server = HttpsServer::start(listen, std::bind_front(&AdmissionReviewer::submit, &reviewer),

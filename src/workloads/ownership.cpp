@@ -21,7 +21,7 @@ WorkloadPtr controller_of(const Cluster& cluster, const Object& object) {
   const OwnerReference& owner = *object.meta.controller;
   const std::optional<Kind> kind = find_kind(owner.api_version.view(), owner.kind.view());
   if (!kind || !is_workload(*kind)) return nullptr;
-  return as<Workload>(cluster.objects().find(*kind, {object.meta.ns, owner.name}));
+  return as<WorkloadResource>(cluster.objects().find(*kind, {object.meta.ns, owner.name}));
 }
 
 WorkloadPtr outer_controller_of(const Cluster& cluster, const Object& object) {
@@ -30,7 +30,7 @@ WorkloadPtr outer_controller_of(const Cluster& cluster, const Object& object) {
   return outer ? outer : controller;
 }
 
-bool makes_pods_still(const Workload& workload) {
+bool makes_pods_still(const WorkloadResource& workload) {
   const JobTerms& job = workload.job;
   const bool is_done = job.finished || workload.paused || (!job.completions && job.succeeded > 0);
   return !workload.meta.terminating && (controller_type(workload.kind) != ControllerType::Job || !is_done);
@@ -56,7 +56,7 @@ Owner owner_of(const Cluster& cluster, const Object& object) {
 WorkloadPtr workload_of(const Cluster& cluster, const Owner& owner) {
   for (const KindInfo& each : all_kinds()) {
     if (is_workload(each.kind) && owner.kind == each.name)
-      return as<Workload>(cluster.objects().find(each.kind, owner.key));
+      return as<WorkloadResource>(cluster.objects().find(each.kind, owner.key));
   }
   return nullptr;
 }

@@ -13,7 +13,7 @@ WorkloadPtr outer_controller_of(const Cluster& cluster, const Object& object);
 
 // Not if it is being deleted; nor a Job that is over or suspended, or that has no completions to reach and
 // one success.
-bool makes_pods_still(const Workload& workload);
+bool makes_pods_still(const WorkloadResource& workload);
 
 // The workload that people know a pod by: the Deployment, not its ReplicaSet. The cluster may lack it.
 struct Owner {

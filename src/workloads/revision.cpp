@@ -21,11 +21,11 @@ int64_t number_in(const Object& object, std::string_view annotation) {
 }
 
 // Oldest first.
-std::vector<WorkloadPtr> replica_sets_of(const Cluster& cluster, const Workload& deployment) {
+std::vector<WorkloadPtr> replica_sets_of(const Cluster& cluster, const WorkloadResource& deployment) {
   std::vector<WorkloadPtr> sets;
   for (const auto& [key, object] : cluster.objects().all(Kind::ReplicaSet)) {
     if (key.ns == deployment.meta.ns && is_owner(*object->meta.controller, deployment))
-      sets.push_back(as<Workload>(object));
+      sets.push_back(as<WorkloadResource>(object));
   }
   std::ranges::sort(sets, {}, [](const WorkloadPtr& set) {
     return std::pair(number_in(*set, "deployment.kubernetes.io/revision"), set->meta.name.view());
@@ -33,22 +33,22 @@ std::vector<WorkloadPtr> replica_sets_of(const Cluster& cluster, const Workload&
   return sets;
 }
 
-Symbol template_hash_of(const Workload& set) {
+Symbol template_hash_of(const WorkloadResource& set) {
   return (set.pod.labels->contains(kTemplateHash) ? set.pod.labels : set.meta.labels)->get(kTemplateHash);
 }
 
 // Helm deletes a hook before it creates it again.
 WorkloadPtr find_stored(const Cluster& cluster, const WorkloadPtr& workload) {
-  WorkloadPtr stored = as<Workload>(cluster.objects().find(workload->kind, workload->meta.key()));
+  WorkloadPtr stored = as<WorkloadResource>(cluster.objects().find(workload->kind, workload->meta.key()));
   return stored != workload && workload->meta.annotations->contains("helm.sh/hook") ? nullptr : stored;
 }
 
-bool is_numbered(std::string_view name, const Workload& after) {
+bool is_numbered(std::string_view name, const WorkloadResource& after) {
   const std::string prefix = after.meta.name.str() + "-";
   return name.starts_with(prefix) && parse_integer(name.substr(prefix.size())).value_or(-1) >= 0;
 }
 
-bool adopts(const Workload& workload, const Pod& pod) {
+bool adopts(const WorkloadResource& workload, const Pod& pod) {
   if (!workload.selector || workload.selector->empty() || !workload.selector->matches(*pod.meta.labels))
     return false;
   if (controller_type(workload.kind) == ControllerType::StatefulSet)
@@ -94,7 +94,7 @@ void Revision::mark(std::string_view key, std::string_view value) {
 // Its selector is the workload's, and the labels named in selected.
 WorkloadPtr Revision::make_controller(Kind kind, const std::string& name,
                                       std::span<const std::string_view> selected) const {
-  const auto made = std::make_shared<Workload>(*workload_);
+  const auto made = std::make_shared<WorkloadResource>(*workload_);
   const KindInfo& parent = info(workload_->kind);
   made->kind = kind;
   made->meta = {.ns = workload_->meta.ns, .name = Symbol(name), .labels = labels_};
@@ -142,8 +142,8 @@ void Revision::plan_replication_controller(const Cluster& cluster) {
   add_label("deploymentconfig", workload_->meta.name.view());
   mark("deployment", name);
   if (is_unchanged()) {
-    controller_ =
-        as<Workload>(cluster.objects().find(Kind::ReplicationController, {workload_->meta.ns, Symbol(name)}));
+    controller_ = as<WorkloadResource>(
+        cluster.objects().find(Kind::ReplicationController, {workload_->meta.ns, Symbol(name)}));
     if (latest == 0) mark_key_ = {};
   }
   if (!controller_) controller_ = make_controller(Kind::ReplicationController, name, kSelected);
@@ -194,7 +194,7 @@ void Revision::plan_job() {
 }
 
 int32_t Revision::replicas() const {
-  const Workload& workload = *workload_;
+  const WorkloadResource& workload = *workload_;
   const int32_t kind_default = workload_info(workload.kind).pods.default_count;
   const int32_t count = std::max(
       workload.replicas.value_or(stored_ ? stored_->replicas.value_or(kind_default) : kind_default), 0);
@@ -213,7 +213,7 @@ bool Revision::includes(const Pod& pod) const {
   return mark_key_.empty() || pod.meta.labels->get(mark_key_) == mark_value_;
 }
 
-bool belongs_to(const Cluster& cluster, const Pod& pod, const Workload& workload) {
+bool belongs_to(const Cluster& cluster, const Pod& pod, const WorkloadResource& workload) {
   if (pod.meta.ns != workload.meta.ns) return false;
   if (pod.meta.controller.is_default()) return adopts(workload, pod);
   const OwnerReference& owner = *pod.meta.controller;

@@ -53,7 +53,7 @@ class Revision {
   void add_label(std::string_view key, std::string_view value);
   WorkloadPtr make_controller(Kind kind, const std::string& name,
                               std::span<const std::string_view> selected) const;
-  const Workload& owner() const { return controller_ ? *controller_ : *workload_; }
+  const WorkloadResource& owner() const { return controller_ ? *controller_ : *workload_; }
   Pod blank_pod(const std::string& name) const;
   std::string generated_name(uint64_t index) const;
   NewPod finish(Pod pod, std::string shown_name) const;
@@ -73,7 +73,7 @@ class Revision {
 };
 
 // Whether the workload controls the pod, itself or through a controller of any revision, or would adopt it.
-bool belongs_to(const Cluster& cluster, const Pod& pod, const Workload& workload);
+bool belongs_to(const Cluster& cluster, const Pod& pod, const WorkloadResource& workload);
 
 // With the node affinity by which a DaemonSet ties a pod to its node.
 Interned<PodSpec> tied_to(const Interned<PodSpec>& spec, const Symbol& node);

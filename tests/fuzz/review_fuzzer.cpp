@@ -45,7 +45,7 @@ struct Webhook {
     return judge_review(scene, rules, request);
   }
 
-  Scene scene;
+  ClusterSnapshot scene;
   WebhookRules rules{.profiles = load_configuration({}).value().profiles};
 };
 

@@ -76,8 +76,8 @@ Cost cost_to_review(const LargePod& large) {
                                     "spec: {hard: {memory: 1Gi}}, status: {used: {memory: 0}}");
   for (int i = 0; i < kNodes; ++i)
     cluster += node_yaml(fmt::format("node-{}", i), {fmt::format("host: node-{}", i)});
-  Scene scene;
-  for (const ObjectPtr& object : objects_of(cluster)) scene.add(object);
+  ClusterSnapshot snapshot;
+  for (const ObjectPtr& object : objects_of(cluster)) snapshot.add(object);
   const WebhookRules rules{.profiles = {profile_of()}};
   const std::string review = fmt::format(
       R"({{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","request":{{"uid":"u","namespace":"default",)"
@@ -88,9 +88,10 @@ Cost cost_to_review(const LargePod& large) {
 
   allocations() = {};
   const Result<std::vector<Document>> documents = parse_documents(review, "review");
-  const ReviewAnswer answer = judge_review(scene, rules, read_review(documents.value().at(0).root()).value());
+  const ReviewAnswer answer =
+      judge_review(snapshot, rules, read_review(documents.value().at(0).root()).value());
   EXPECT_THAT(answer.refusals, testing::IsEmpty()) << "the pod is meant to be valid";
-  return {allocations(), scene.cluster().work().steps()};
+  return {allocations(), snapshot.cluster().work().steps()};
 }
 
 // Each shape alone, and then seeded mixtures of three.

@@ -40,14 +40,14 @@ struct Asking {
 
   // "allowed", or "refused: ..." or "warned: ...".
   std::string review(const std::string& fields) const {
-    Scene scene;
-    for (const ObjectPtr& object : objects_of(cluster)) scene.add(object);
+    ClusterSnapshot snapshot;
+    for (const ObjectPtr& object : objects_of(cluster)) snapshot.add(object);
     const Result<std::vector<Document>> documents = parse_documents(
         "---\n{apiVersion: admission.k8s.io/v1, kind: AdmissionReview, request: {uid: u, namespace: dev, " +
             fields + "}}",
         "review");
     const ReviewAnswer answer =
-        judge_review(scene, rules, read_review(documents.value().at(0).root()).value());
+        judge_review(snapshot, rules, read_review(documents.value().at(0).root()).value());
     if (!answer.refusals.empty()) return "refused: " + join(answer.refusals, "\n");
     return answer.warnings.empty() ? "allowed" : "warned: " + join(answer.warnings, "\n");
   }

@@ -25,7 +25,7 @@ std::string workload(std::string_view kind, const std::string& spec = pod_templa
 }
 
 Revision revision_of(const Admitting& world, const std::string& text) {
-  return {world.cluster, as<Workload>(object_in(text))};
+  return {world.cluster, as<WorkloadResource>(object_in(text))};
 }
 
 TEST(Revision, ADeploymentsPodsBelongToAReplicaSetThatSelectsOnlyThem) {
@@ -155,8 +155,8 @@ TEST(Revision, ADeploymentConfigsRolloutStartsWithADeployerPod) {
 TEST(Revision, ADeploymentDoesNotAdoptABarePodButAReplicaSetDoes) {
   const Admitting world;
   const PodPtr bare = pod_with(app(), "name: bare, labels: {app: web}").pod;
-  EXPECT_FALSE(belongs_to(world.cluster, *bare, *as<Workload>(object_in(workload("Deployment")))));
-  EXPECT_TRUE(belongs_to(world.cluster, *bare, *as<Workload>(object_in(workload("ReplicaSet")))));
+  EXPECT_FALSE(belongs_to(world.cluster, *bare, *as<WorkloadResource>(object_in(workload("Deployment")))));
+  EXPECT_TRUE(belongs_to(world.cluster, *bare, *as<WorkloadResource>(object_in(workload("ReplicaSet")))));
 }
 
 TEST(Workloads, AreValidatedAsTheyAreApplied) {

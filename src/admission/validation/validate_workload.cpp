@@ -34,7 +34,7 @@ std::string json_of(const Selector& selector) {
   return fmt::format(R"({{"matchLabels":{}}})", json_of(labels));
 }
 
-void check_name(Faults& faults, const Workload& workload) {
+void check_name(Faults& faults, const WorkloadResource& workload) {
   std::string_view name = workload.meta.name.view();
   if (name.ends_with('-')) name.remove_suffix(1);  // a generateName
   (controller_type(workload.kind) == ControllerType::StatefulSet ? check_dns_label : check_dns_subdomain)(
@@ -44,7 +44,7 @@ void check_name(Faults& faults, const Workload& workload) {
   check_labels(faults, "metadata.labels", *workload.meta.labels);
 }
 
-void check_selector(Faults& faults, const Workload& workload) {
+void check_selector(Faults& faults, const WorkloadResource& workload) {
   if (is_batch(workload.kind)) return;
   if (!workload.selector) faults.required("spec.selector");
   if (!workload.selector || !workload.selector->matches(*workload.pod.labels))
@@ -52,7 +52,7 @@ void check_selector(Faults& faults, const Workload& workload) {
                    "`selector` does not match template `labels`");
 }
 
-void check_template(Faults& faults, const Workload& workload) {
+void check_template(Faults& faults, const WorkloadResource& workload) {
   const std::string path = fmt::format("{}", fmt::join(template_path(workload.kind), "."));
   const PodTemplate& pod = workload.pod;
   check_labels(faults, path + ".labels", *pod.labels);
@@ -74,7 +74,7 @@ void check_template(Faults& faults, const Workload& workload) {
   }
 }
 
-void check_strategy(Faults& faults, const Workload& workload) {
+void check_strategy(Faults& faults, const WorkloadResource& workload) {
   if (workload.strategy.type != UpdateStrategy::Type::RollingUpdate) return;
   const IntOrPercent& surge = workload.strategy.max_surge;
   const IntOrPercent& unavailable = workload.strategy.max_unavailable;
@@ -101,7 +101,7 @@ bool same_claim(const PersistentVolumeClaim& a, const PersistentVolumeClaim& b) 
 }
 
 // A stored workload that was cut down by hand proves nothing about the fields that it lacks.
-void check_update(Faults& faults, const Workload& workload, const Workload& stored) {
+void check_update(Faults& faults, const WorkloadResource& workload, const WorkloadResource& stored) {
   if (stored.pod.spec->containers.empty() || workload.meta.annotations->contains("helm.sh/hook")) return;
   const bool reselects = stored.selector && workload.selector && stored.selector != workload.selector;
   if (controller_type(workload.kind) == ControllerType::StatefulSet) {
@@ -129,7 +129,7 @@ void check_update(Faults& faults, const Workload& workload, const Workload& stor
 
 }  // namespace
 
-std::optional<Refusal> validate_workload(const Workload& workload, const Workload* stored) {
+std::optional<Refusal> validate_workload(const WorkloadResource& workload, const WorkloadResource* stored) {
   Faults faults;
   check_name(faults, workload);
   if (workload.replicas.value_or(0) < 0) {

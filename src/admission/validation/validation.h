@@ -10,7 +10,7 @@ namespace berth {
 std::optional<Refusal> validate_pod(const PodDraft& draft);
 void check_pod_name(Faults& faults, const NewPod& pod);
 // stored is the one that it replaces, or null.
-std::optional<Refusal> validate_workload(const Workload& workload, const Workload* stored);
+std::optional<Refusal> validate_workload(const WorkloadResource& workload, const WorkloadResource* stored);
 
 // The parts that pods and templates share. path leads to the spec.
 // merged holds the labels whose keys the API server merges into selectors: a pod's, and none for a template.

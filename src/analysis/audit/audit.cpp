@@ -55,8 +55,8 @@ int64_t Audit::count(Severity severity) const {
 }
 
 Audit audit(const Setup& setup) {
-  Cluster& cluster = setup.scene.cluster();
-  const std::vector<PodPtr> waiting = setup.scene.waiting();
+  Cluster& cluster = setup.snapshot.cluster();
+  const std::vector<PodPtr> waiting = setup.snapshot.waiting();
   Audit result{take_census(cluster, waiting)};
   if (result.census.strays > 0) {
     result.not_judged.push_back(
@@ -67,7 +67,7 @@ Audit audit(const Setup& setup) {
   Schedulers schedulers(cluster, setup.profiles, setup.seed);
   const Map<ObjectKey, BlockingBudget> budgets = blocking_budgets(cluster, waiting);
   const std::vector<MissingPods> missing =
-      find_missing_pods(setup, [](const Workload& /*workload*/) { return true; });
+      find_missing_pods(setup, [](const WorkloadResource& /*workload*/) { return true; });
   const Survey survey{setup,  cluster, schedulers, waiting, result.census,
                       owners, peers,   budgets,    missing, result.not_judged};
   note_other_schedulers(survey);

@@ -43,7 +43,7 @@ struct Audit {
   int64_t count(Severity severity) const;
 };
 
-// The scene must show its nodes. The cluster ends as it began.
+// The snapshot must show its nodes. The cluster ends as it began.
 Audit audit(const Setup& setup);
 
 }  // namespace berth

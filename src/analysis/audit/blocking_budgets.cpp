@@ -53,9 +53,9 @@ Map<ObjectKey, BlockingBudget> blocking_budgets(const Cluster& cluster, std::spa
   if (cluster.objects().all(Kind::PodDisruptionBudget).empty()) return budgets;
   cluster.pods().for_each([&](const PodInfo& placed) {
     if (placed.meta().terminating || is_node_bound(*placed.pod)) return;
-    const std::vector<const PodGroup*> over =
+    const std::vector<const SelectingObject*> over =
         cluster.objects().selecting(Kind::PodDisruptionBudget, placed.meta());
-    for (const PodGroup* each : over) {
+    for (const SelectingObject* each : over) {
       BlockingBudget& budget = budgets[each->meta.key()];
       budget.pods.push_back(placed.pod);
       if (over.size() == 1) continue;

@@ -17,7 +17,8 @@ std::vector<Profile> without_scores(std::span<const Profile> profiles) {
 }  // namespace
 
 EasyPods::EasyPods(const Setup& setup)
-    : cluster_(setup.scene.cluster()), filters_only_(cluster_, without_scores(setup.profiles), setup.seed) {
+    : cluster_(setup.snapshot.cluster()),
+      filters_only_(cluster_, without_scores(setup.profiles), setup.seed) {
   for (const Profile& profile : setup.profiles)
     tests_.try_emplace(Symbol(profile.scheduler_name), cluster_, profile);
 }

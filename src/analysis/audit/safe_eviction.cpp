@@ -50,7 +50,7 @@ tl::expected<SafeEviction, EvictionRisk> EvictionJudge::judge(const PodPtr& pod)
   if (const std::optional<EvictionRisk> risk = controller_risk(*pod)) return tl::unexpected(*risk);
   if (has_local_data(cluster_, *pod)) return tl::unexpected(EvictionRisk::LocalData);
   if (shares_attached_volume(*pod)) return tl::unexpected(EvictionRisk::SharedVolume);
-  for (const PodGroup* budget : cluster_.objects().selecting(Kind::PodDisruptionBudget, pod->meta)) {
+  for (const SelectingObject* budget : cluster_.objects().selecting(Kind::PodDisruptionBudget, pod->meta)) {
     if (survey_.blocking_budgets.contains(budget->meta.key())) return tl::unexpected(EvictionRisk::Budget);
   }
   const OwnerReference& direct = *pod->meta.controller;
@@ -68,8 +68,8 @@ std::optional<EvictionRisk> EvictionJudge::controller_risk(const Pod& pod) const
   const std::optional<Kind> kind = find_kind(owner.api_version.view(), owner.kind.view());
   if (!kind || !is_workload(*kind)) return EvictionRisk::UnknownController;
   if (controller_type(kind) == ControllerType::Job) return EvictionRisk::JobRestarts;
-  const Scene& scene = survey_.setup.scene;
-  const bool has_gone = scene.accounts_for(*kind) && !scene.settings().is_unread(*kind) &&
+  const ClusterSnapshot& snapshot = survey_.setup.snapshot;
+  const bool has_gone = snapshot.accounts_for(*kind) && !snapshot.settings().is_unread(*kind) &&
                         !controller_of(cluster_, pod) && !workload_of(cluster_, owner_of(cluster_, pod));
   return has_gone ? std::optional(EvictionRisk::UnknownController) : std::nullopt;
 }
@@ -101,8 +101,8 @@ tl::expected<SafeEviction, EvictionRisk> EvictionJudge::try_replacing(const PodP
       controller_type(pod->meta.controller->kind.view()) == ControllerType::StatefulSet)
     std::ranges::copy_if(*siblings, std::back_inserter(waiting),
                          [](const PodPtr& each) { return is_waiting(*each); });
-  Stage stage(survey_.setup.scene, waiting);
-  Replacer replacer(stage);
+  SimulatedApiServer api_server(survey_.setup.snapshot, waiting);
+  Replacer replacer(api_server);
   replacer.take_off(pod, RemovalCause::Eviction);
   const Replicas created = replacer.create();
   if (created.empty())

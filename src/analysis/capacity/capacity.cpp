@@ -37,14 +37,14 @@ NotJudged takes_no_room(const Pod& pod, std::string_view why) {
 class CopyCount {
  public:
   CopyCount(const Setup& setup, std::span<const PodPtr> waiting)
-      : cluster_(setup.scene.cluster()),
+      : cluster_(setup.snapshot.cluster()),
         transaction_(cluster_),
         profiles_(setup.profiles),
         meter_(setup.meter),
-        stage_(setup.scene, waiting),
+        api_server_(setup.snapshot, waiting),
         schedulers_(cluster_, setup.profiles, setup.seed),
         gentle_(cluster_, without_preemption(setup.profiles), setup.seed) {
-    place_waiting(stage_, schedulers_);
+    place_waiting(api_server_, schedulers_);
     result_.pending_first = std::ranges::count_if(
         waiting, [&](const PodPtr& pod) { return cluster_.pods().find(pod->meta.key()) != nullptr; });
     for (const PodPtr& pod : waiting) {
@@ -57,7 +57,7 @@ class CopyCount {
   Headroom run(std::span<const Manifest> manifests, const std::vector<CopyPart>& parts) {
     result_.parts = parts;
     for (const Manifest& manifest : manifests)
-      add_new(result_.not_judged, copiers_.emplace_back(stage_, manifest).caveats());
+      add_new(result_.not_judged, copiers_.emplace_back(api_server_, manifest).caveats());
     const int64_t claims = std::ranges::max_element(copiers_, {}, &Copier::claims_per_pod)->claims_per_pod();
     const int64_t most = claims > 0 ? kMostCountedClaims / claims : kMostMadeObjects;
     for (std::vector<PodPtr> pods = admit_copy(); !pods.empty(); pods = admit_copy()) {
@@ -166,7 +166,7 @@ class CopyCount {
   Cluster::Transaction transaction_;
   std::span<const Profile> profiles_;
   Meter meter_;
-  Stage stage_;
+  SimulatedApiServer api_server_;
   Schedulers schedulers_;
   Schedulers gentle_;
   std::vector<Copier> copiers_;
@@ -181,14 +181,15 @@ Result<std::vector<CopyPart>> parts_of(const Setup& setup, std::span<const Manif
     const ObjectPtr& object = manifest.object;
     const bool is_pod = object->kind == Kind::Pod;
     const Symbol& scheduler =
-        (is_pod ? as<Pod>(object)->spec : as<Workload>(object)->pod.spec)->scheduler_name;
+        (is_pod ? as<Pod>(object)->spec : as<WorkloadResource>(object)->pod.spec)->scheduler_name;
     if (std::ranges::count(setup.profiles, scheduler.view(), &Profile::scheduler_name) == 0)
       return fail(subject_of(*object) + " cannot be judged: the configuration has no profile named " +
                       scheduler.str(),
                   manifest.source);
     const bool counts_one = is_pod || manifests.size() == 1;
     parts.push_back(
-        {object, counts_one ? 1 : Revision(setup.scene.cluster(), as<Workload>(object)).replicas()});
+        {object,
+         counts_one ? 1 : Revision(setup.snapshot.cluster(), as<WorkloadResource>(object)).replicas()});
     pods += parts.back().pods;
   }
   if (pods == 0) return fail("-f holds no pods to copy; a DaemonSet has one for each node, and no more");
@@ -205,14 +206,14 @@ Result<Headroom> capacity(const Setup& setup, std::span<const Manifest> manifest
                               is_copied);
   const Result<std::vector<CopyPart>> parts = parts_of(setup, copied);
   if (!parts) return fail(parts.error());
-  const Intake intake = take_in_pods(setup.scene, applied_once);
-  if (!setup.scene.shows_room()) return fail("the cluster's input has no nodes");
+  const AdmittedPods admitted = take_in_pods(setup.snapshot, applied_once);
+  if (!setup.snapshot.shows_room()) return fail("the cluster's input has no nodes");
 
   int64_t work = 0;
   const auto count = [&](uint64_t seed) {
-    CopyCount trial({setup.scene, setup.profiles, seed}, intake.waiting);
+    CopyCount trial({setup.snapshot, setup.profiles, seed}, admitted.waiting);
     Headroom counted = trial.run(copied, *parts);
-    work += trial.placed() + std::ssize(intake.waiting);
+    work += trial.placed() + std::ssize(admitted.waiting);
     return counted;
   };
   Headroom headroom = count(setup.seed);
@@ -223,9 +224,9 @@ Result<Headroom> capacity(const Setup& setup, std::span<const Manifest> manifest
     headroom.least = std::min(headroom.least, copies);
     headroom.most = std::max(headroom.most, copies);
   }
-  for (const std::vector<NotJudged>& more : {intake.not_judged, missing_kinds(setup.scene)})
+  for (const std::vector<NotJudged>& more : {admitted.not_judged, missing_kinds(setup.snapshot)})
     add_new(headroom.not_judged, more);
-  for (const Outcome& each : intake.rejected)
+  for (const Outcome& each : admitted.rejected)
     add_new(headroom.not_judged, {takes_no_room(*each.pod, each.message)});
   return headroom;
 }

@@ -7,10 +7,11 @@
 
 namespace berth {
 
-Copier::Copier(Stage& stage, const Manifest& manifest) : stage_(stage), manifest_(manifest) {
+Copier::Copier(SimulatedApiServer& api_server, const Manifest& manifest)
+    : api_server_(api_server), manifest_(manifest) {
   if (manifest.object->kind != Kind::Pod) {
-    revision_.emplace(stage.cluster(), as<Workload>(manifest.object));
-    refusal_ = stage.put(*revision_);
+    revision_.emplace(api_server.cluster(), as<WorkloadResource>(manifest.object));
+    refusal_ = api_server.put(*revision_);
   }
   claims_per_pod_ = std::ssize(make(0).claims);
 }
@@ -28,7 +29,7 @@ NewPod Copier::make(int32_t index) const {
 
 NewPod Copier::next_free() {
   while (true) {
-    if (NewPod pod = make(index_++); !stage_.find(pod.pod->meta.key())) return pod;
+    if (NewPod pod = make(index_++); !api_server_.find(pod.pod->meta.key())) return pod;
   }
 }
 
@@ -36,17 +37,16 @@ Admission Copier::next() {
   const NewPod pod = next_free();
   if (refusal_) return {pod.pod, refusal_};
   // A stored pod has been through admission, so its copies meet only the quotas.
-  Admission admission =
-      pod.source
-          ? stage_.admit(pod)
-          : Admission{pod.pod, check_quotas(stage_.cluster(), *pod.pod, nullptr, pod.pod->meta.name.view())};
-  if (!admission.refusal) charge(stage_.cluster(), *admission.pod);
+  Admission admission = pod.source ? api_server_.admit(pod)
+                                   : Admission{pod.pod, check_quotas(api_server_.cluster(), *pod.pod, nullptr,
+                                                                     pod.pod->meta.name.view())};
+  if (!admission.refusal) charge(api_server_.cluster(), *admission.pod);
   return admission;
 }
 
 std::vector<NotJudged> Copier::caveats() {
   const NewPod pod = make(0);
-  return pod.source ? stage_.caveats(pod).not_judged : std::vector<NotJudged>();
+  return pod.source ? api_server_.caveats(pod).not_judged : std::vector<NotJudged>();
 }
 
 }  // namespace berth

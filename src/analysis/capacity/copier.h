@@ -10,9 +10,9 @@ namespace berth {
 class Copier {
  public:
   // The manifest must make pods. A workload is stored, with its controller.
-  Copier(Stage& stage, const Manifest& manifest);
+  Copier(SimulatedApiServer& api_server, const Manifest& manifest);
 
-  // As admitted. It is charged to its quotas unless it is refused, and does not wait in the stage.
+  // As admitted. It is charged to its quotas unless it is refused, and does not wait in the API server.
   Admission next();
   // What admission leaves open about these pods.
   std::vector<NotJudged> caveats();
@@ -23,7 +23,7 @@ class Copier {
   NewPod next_free();
   NewPod make(int32_t index) const;
 
-  Stage& stage_;
+  SimulatedApiServer& api_server_;
   Manifest manifest_;
   std::optional<Revision> revision_;
   std::optional<Refusal> refusal_;  // of the workload itself

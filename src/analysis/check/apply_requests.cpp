@@ -8,12 +8,12 @@ namespace berth {
 namespace {
 
 // berth does not read all of an object, so one that looks unchanged may be an update.
-AdmissionRequest request_to_apply(const Scene& scene, const Object& object) {
+AdmissionRequest request_to_apply(const ClusterSnapshot& snapshot, const Object& object) {
   AdmissionRequest request = creation_of(object);
   const ObjectPtr stored = object.kind == Kind::Pod
-                               ? scene.find_pod(object.meta.key())
-                               : scene.cluster().objects().find(object.kind, object.meta.key());
-  const bool is_known = scene.accounts_for(object.kind) && !scene.settings().is_unread(object.kind);
+                               ? snapshot.find_pod(object.meta.key())
+                               : snapshot.cluster().objects().find(object.kind, object.meta.key());
+  const bool is_known = snapshot.accounts_for(object.kind) && !snapshot.settings().is_unread(object.kind);
   // Helm deletes a hook before it creates it again, and nodes are kept apart from other objects.
   if (object.meta.annotations->contains("helm.sh/hook") || object.kind == Kind::Node ||
       (!stored && !is_known)) {
@@ -25,13 +25,14 @@ AdmissionRequest request_to_apply(const Scene& scene, const Object& object) {
   return request;
 }
 
-void add_dependents(std::vector<AdmissionRequest>& requests, const Scene& scene, const Manifest& manifest) {
+void add_dependents(std::vector<AdmissionRequest>& requests, const ClusterSnapshot& snapshot,
+                    const Manifest& manifest) {
   const auto add_claims = [&](const NewPod& pod) {
     for (const ClaimPtr& claim : pod.claims) requests.push_back(creation_of(*claim));
   };
   if (manifest.new_pod) return add_claims(*manifest.new_pod);
   if (!is_workload(manifest.object->kind)) return;
-  const Revision revision(scene.cluster(), as<Workload>(manifest.object));
+  const Revision revision(snapshot.cluster(), as<WorkloadResource>(manifest.object));
   const NewPod sample = revision.pod(0);
   add_claims(sample);
   const ControllerType type = controller_type(manifest.object->kind);
@@ -47,22 +48,23 @@ void add_dependents(std::vector<AdmissionRequest>& requests, const Scene& scene,
 
 }  // namespace
 
-std::vector<AdmissionRequest> requests_of(const Scene& scene, const Applied& applied) {
+std::vector<AdmissionRequest> requests_of(const ClusterSnapshot& snapshot, const Applied& applied) {
   std::vector<AdmissionRequest> requests;
   for (const Manifest& manifest : applied.manifests()) {
     if (manifest.is_stored_pod()) continue;
-    requests.push_back(request_to_apply(scene, *manifest.object));
+    requests.push_back(request_to_apply(snapshot, *manifest.object));
     requests.back().document = manifest.document;
-    add_dependents(requests, scene, manifest);
+    add_dependents(requests, snapshot, manifest);
   }
   std::ranges::copy(applied.undecoded(), std::back_inserter(requests));
   return requests;
 }
 
-void note_hooks(std::vector<NotJudged>& all, const Scene& scene, std::span<const AdmissionRequest> requests) {
+void note_hooks(std::vector<NotJudged>& all, const ClusterSnapshot& snapshot,
+                std::span<const AdmissionRequest> requests) {
   std::vector<NotJudged> found;
   for (const AdmissionRequest& request : requests)
-    add_new(found, scene.settings().external->review(scene.cluster(), request));
+    add_new(found, snapshot.settings().external->review(snapshot.cluster(), request));
   add_new(all, found);
 }
 

@@ -8,9 +8,10 @@ namespace berth {
 
 // The applied objects, and those that their controllers create: ReplicaSets, Jobs, revisions and claims. The
 // cluster is as it is before the apply.
-std::vector<AdmissionRequest> requests_of(const Scene& scene, const Applied& applied);
+std::vector<AdmissionRequest> requests_of(const ClusterSnapshot& snapshot, const Applied& applied);
 
 // Adds the webhooks and policies that would see any of them.
-void note_hooks(std::vector<NotJudged>& all, const Scene& scene, std::span<const AdmissionRequest> requests);
+void note_hooks(std::vector<NotJudged>& all, const ClusterSnapshot& snapshot,
+                std::span<const AdmissionRequest> requests);
 
 }  // namespace berth

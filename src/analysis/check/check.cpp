@@ -38,7 +38,7 @@ std::string_view untried_part(const CheckedWorkload& workload, const Progress& p
     return workload.change == Effect::Updated ? "apply refuses this change unless the Pod is deleted first"
                                               : "";
   const bool new_template = workload.change == Effect::Created || workload.change == Effect::Updated;
-  const Symbol& named_node = as<Workload>(workload.object)->pod.node_name;
+  const Symbol& named_node = as<WorkloadResource>(workload.object)->pod.node_name;
   const auto is_new = [&](const ReplicaPtr& each) { return each->pod->node_name == named_node; };
   return new_template && std::ranges::none_of(progress.current, is_new)
              ? "no pod is made from its template now, so none was placed"
@@ -53,21 +53,21 @@ Stalls stalls_of(const Setup& setup, std::span<const Manifest> manifests) {
   for (const Manifest& manifest : manifests) {
     if (is_workload(manifest.object->kind)) applied.insert(subject_of(*manifest.object));
   }
-  const auto applied_as = [&](const Workload& workload) {
-    const WorkloadPtr above = controller_of(setup.scene.cluster(), workload);
+  const auto applied_as = [&](const WorkloadResource& workload) {
+    const WorkloadPtr above = controller_of(setup.snapshot.cluster(), workload);
     return subject_of(above ? *above : workload);
   };
   Stalls stalls;
   if (applied.empty()) return stalls;
   for (MissingPods& each : find_missing_pods(
-           setup, [&](const Workload& workload) { return applied.contains(applied_as(workload)); })) {
+           setup, [&](const WorkloadResource& workload) { return applied.contains(applied_as(workload)); })) {
     if (each.stalled) stalls.try_emplace(applied_as(*each.workload), each);
   }
   return stalls;
 }
 
-// Whether the play, which passed, has dealt with the cause: one that berth found too, or the need for the
-// pods.
+// Whether the simulation, which passed, has dealt with the cause: one that berth found too, or the need for
+// the pods.
 bool is_cured(const MissingPods& stall, Kind applied, const Progress& progress) {
   if (stall.refusal) return true;
   if (controller_type(applied) == ControllerType::CronJob)
@@ -84,31 +84,31 @@ bool is_cured(const MissingPods& stall, Kind applied, const Progress& progress) 
 }
 
 // Nothing can be made in a namespace before it exists, so a new one counts from the start.
-std::vector<NotJudged> hooks_before(Scene& scene, std::span<const Manifest> manifests,
+std::vector<NotJudged> hooks_before(ClusterSnapshot& snapshot, std::span<const Manifest> manifests,
                                     std::span<const AdmissionRequest> requests) {
-  const Cluster::Transaction transaction(scene.cluster());
+  const Cluster::Transaction transaction(snapshot.cluster());
   for (const Manifest& manifest : manifests) {
-    if (is_new_namespace(scene.cluster(), *manifest.object)) scene.cluster().put(manifest.object);
+    if (is_new_namespace(snapshot.cluster(), *manifest.object)) snapshot.cluster().put(manifest.object);
   }
   std::vector<NotJudged> hooks;
-  note_hooks(hooks, scene, requests);
+  note_hooks(hooks, snapshot, requests);
   return hooks;
 }
 
-// Reads the verdicts off a play, while the cluster is as the apply leaves it.
+// Reads the verdicts off a simulation, while the cluster is as the apply leaves it.
 class Reader {
  public:
-  Reader(const Scene& scene, Play& play, const Stalls& stalls, Checked& checked)
-      : scene_(scene), play_(play), stalls_(stalls), checked_(checked) {}
+  Reader(const ClusterSnapshot& snapshot, ApplySimulation& simulated, const Stalls& stalls, Checked& checked)
+      : snapshot_(snapshot), simulated_(simulated), stalls_(stalls), checked_(checked) {}
 
   void read(const Manifest& manifest, size_t index) {
     if (!manifest.makes_pods()) {
-      if (play_.refusal(index))
-        checked_.refused.push_back({manifest.object, manifest.source, *play_.refusal(index)});
+      if (simulated_.refusal(index))
+        checked_.refused.push_back({manifest.object, manifest.source, *simulated_.refusal(index)});
       return;
     }
-    const Progress& progress = play_.progress(index);
-    CheckedWorkload workload{standing_of(progress), manifest.object, manifest.source};
+    const Progress& progress = simulated_.progress(index);
+    CheckedWorkload workload{outcome_of(progress), manifest.object, manifest.source};
     for (const std::string& warning : progress.warnings) warn(workload, "Rollout", warning);
     const std::vector<Symbol> shortages =
         workload.pending_pod ? explain_pending(workload) : std::vector<Symbol>();
@@ -125,7 +125,8 @@ class Reader {
         {std::move(code), subject_of(*workload.object), std::move(message), workload.source});
   }
 
-  // The play takes every pod that berth admits to be created and to become ready. The cluster knows better.
+  // The simulation takes every pod that berth admits to be created and to become ready. The cluster knows
+  // better.
   void note_stall(CheckedWorkload& workload, const MissingPods& stall, const Progress& progress) {
     workload.reported = stall.reported;
     if (workload.fails() || is_cured(stall, workload.object->kind, progress)) return;
@@ -135,7 +136,7 @@ class Reader {
                 "it is stalled in the cluster, and berth cannot tell whether the apply cures that"}});
       return;
     }
-    workload.verdict = Standing::Verdict::Stuck;
+    workload.verdict = WorkloadOutcome::Verdict::Stuck;
     workload.stays_stalled = true;
     workload.obstacle = "it is stalled in the cluster, and the apply leaves its template as it is";
     if (const std::string cause = stall.predicted(); !cause.empty()) workload.obstacle += "; " + cause;
@@ -144,14 +145,14 @@ class Reader {
   // Whether a webhook or policy that may have refused its pods no longer sees them.
   bool escapes_a_hook(const MissingPods& stall, const NewPod& sample) const {
     const std::vector<NotJudged> now =
-        scene_.settings().external->review(scene_.cluster(), creation_of(*sample.pod));
+        snapshot_.settings().external->review(snapshot_.cluster(), creation_of(*sample.pod));
     const auto is_gone = [&](const NotJudged& each) { return std::ranges::count(now, each) == 0; };
     return stall.cannot_create && std::ranges::any_of(stall.hooks, is_gone);
   }
 
   // Returns the resources that nodes are short of, by name.
   std::vector<Symbol> explain_pending(CheckedWorkload& workload) {
-    Engine* engine = play_.schedulers().find(*workload.pending_pod);
+    Engine* engine = simulated_.schedulers().find(*workload.pending_pod);
     if (engine == nullptr) return {};
     const Explanation explanation = engine->explain(workload.pending_pod);
     const std::optional<Failure>& failure = explanation.decision.failure;
@@ -164,11 +165,11 @@ class Reader {
   }
 
   void read_admission(CheckedWorkload& workload, const NewPod& sample, std::span<const Symbol> shortages) {
-    const Caveats caveats = caveats_of(scene_.cluster(), scene_.settings(), sample);
+    const Caveats caveats = caveats_of(snapshot_.cluster(), snapshot_.settings(), sample);
     add_new(checked_.not_judged, caveats.not_judged);
     for (const std::string& warning : caveats.warnings) warn(workload, "PodSecurity", warning);
 
-    const Admission admission = admit_pod(scene_.cluster(), scene_.settings(), sample);
+    const Admission admission = admit_pod(snapshot_.cluster(), snapshot_.settings(), sample);
     if (workload.pending_pod) {
       for (const Symbol& name : shortages)
         std::ranges::move(admission.origins.explain_all(name), std::back_inserter(workload.details));
@@ -192,7 +193,7 @@ class Reader {
               {{subject, fmt::format("only its first {} pods were judged", kMostReplicas)}});
     if (workload.unjudged > 0) {
       add_new(checked_.not_judged,
-              {{subject, scene_.shows_room()
+              {{subject, snapshot_.shows_room()
                              ? other_scheduler(*progress.current.back()->pod).reason
                              : "its pods are admitted, but the nodes and their pods are not known"}});
     }
@@ -202,7 +203,7 @@ class Reader {
     const Pod& pod = *progress.current.front()->pod;
     for (const Volume& volume : pod.spec->volumes) {
       const auto* claim =
-          scene_.cluster().objects().find<PersistentVolumeClaim>({pod.meta.ns, volume.source.id});
+          snapshot_.cluster().objects().find<PersistentVolumeClaim>({pod.meta.ns, volume.source.id});
       if (volume.source.type != VolumeSource::Type::Claim || claim == nullptr || !awaits_provisioner(*claim))
         continue;
       add_new(checked_.not_judged,
@@ -213,8 +214,8 @@ class Reader {
     }
   }
 
-  const Scene& scene_;
-  Play& play_;
+  const ClusterSnapshot& snapshot_;
+  ApplySimulation& simulated_;
   const Stalls& stalls_;
   Checked& checked_;
 };
@@ -243,22 +244,23 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
                   .rendered_from = applied.rendered_from()};
   for (const Manifest& manifest : manifests) {
     if (manifest.makes_pods())
-      std::ranges::move(mistakes_in(setup.scene.cluster(), manifest), std::back_inserter(checked.warnings));
+      std::ranges::move(mistakes_in(setup.snapshot.cluster(), manifest),
+                        std::back_inserter(checked.warnings));
   }
-  add_new(checked.not_judged, out_of_order(setup.scene.cluster(), manifests));
+  add_new(checked.not_judged, out_of_order(setup.snapshot.cluster(), manifests));
   const Stalls stalls = stalls_of(setup, manifests);
-  const std::vector<AdmissionRequest> requests = requests_of(setup.scene, applied);
+  const std::vector<AdmissionRequest> requests = requests_of(setup.snapshot, applied);
   // They are asked for twice, since the apply may bring or change them, or the labels that they go by.
-  std::vector<NotJudged> hooks = hooks_before(setup.scene, manifests, requests);
+  std::vector<NotJudged> hooks = hooks_before(setup.snapshot, manifests, requests);
   {
-    Play play(setup, manifests);
-    Reader reader(setup.scene, play, stalls, checked);
+    ApplySimulation simulated(setup, manifests);
+    Reader reader(setup.snapshot, simulated, stalls, checked);
     for (size_t index = 0; index < manifests.size(); ++index) reader.read(manifests[index], index);
-    note_hooks(hooks, setup.scene, requests);
-    add_new(checked.not_judged, play.not_judged());
+    note_hooks(hooks, setup.snapshot, requests);
+    add_new(checked.not_judged, simulated.not_judged());
   }
   add_new(checked.not_judged, hooks);
-  if (!checked.workloads.empty()) add_new(checked.not_judged, missing_kinds(setup.scene));
+  if (!checked.workloads.empty()) add_new(checked.not_judged, missing_kinds(setup.snapshot));
   if (fixes == Fixes::Search) search_fixes(setup, manifests, checked);
   return checked;
 }

@@ -8,7 +8,7 @@
 
 namespace berth {
 
-struct CheckedWorkload : Standing {
+struct CheckedWorkload : WorkloadOutcome {
   ObjectPtr object;  // a workload or a Pod
   Source source;
   // For a Pending pod: the nearest misses, and where its amounts came from.

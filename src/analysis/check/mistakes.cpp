@@ -21,7 +21,7 @@ class Mistakes {
     check_amounts(spec["resources"]);
     check_empty_values(spec["nodeSelector"], "empty text");
     if (manifest_.object->kind != Kind::Pod) {
-      const WorkloadPtr workload = as<Workload>(manifest_.object);
+      const WorkloadPtr workload = as<WorkloadResource>(manifest_.object);
       check_deadline(*workload);
       if (controller_type(workload->kind) == ControllerType::DeploymentConfig)
         check_next_name(Revision(cluster_, workload));
@@ -77,7 +77,7 @@ class Mistakes {
     }
   }
 
-  void check_deadline(const Workload& workload) {
+  void check_deadline(const WorkloadResource& workload) {
     if (!workload.job.has_deadline || workload.pod.spec->has_deadline) return;
     for (const std::shared_ptr<const Quota>& quota : quotas_over(cluster_, workload.meta.ns)) {
       if (std::ranges::count(quota->scopes, Symbol("Terminating"), &Requirement::key) == 0) continue;

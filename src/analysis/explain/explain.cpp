@@ -23,10 +23,10 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
 class Explainer {
  public:
   Explainer(const Setup& setup, DocumentSource documents)
-      : scene_(setup.scene),
+      : snapshot_(setup.snapshot),
         documents_(documents),
-        schedulers_(scene_.cluster(), setup.profiles, setup.seed),
-        search_({setup.scene, setup.profiles, setup.seed, Backlog::StandsAside}) {}
+        schedulers_(snapshot_.cluster(), setup.profiles, setup.seed),
+        search_({setup.snapshot, setup.profiles, setup.seed, Backlog::StandsAside}) {}
 
   void add(const PodSubject& subject) {
     const size_t first = result_.pods.size();
@@ -48,41 +48,42 @@ class Explainer {
     if (engine == nullptr) {
       result_.not_judged.push_back(other_scheduler(*pod));
     } else {
-      result_.pods.push_back(explain_one(scene_.cluster(), *engine, pod));
+      result_.pods.push_back(explain_one(snapshot_.cluster(), *engine, pod));
     }
     return engine != nullptr;
   }
 
   void judge_new_pods(const PodSubject& subject) {
-    const Cluster::Transaction transaction(scene_.cluster());
-    Stage stage(scene_);
+    const Cluster::Transaction transaction(snapshot_.cluster());
+    SimulatedApiServer api_server(snapshot_);
     if (subject.manifest.new_pod) {
-      if (const ReplicaPtr namesake = stage.find(subject.manifest.object->meta.key()))
-        stage.remove(*namesake);
-      return admit_and_judge(stage, *subject.manifest.new_pod);
+      if (const ReplicaPtr namesake = api_server.find(subject.manifest.object->meta.key()))
+        api_server.remove(*namesake);
+      return admit_and_judge(api_server, *subject.manifest.new_pod);
     }
-    const Revision revision(scene_.cluster(), as<Workload>(subject.manifest.object));
-    const Replicas present = stage.pods_of(*revision.workload());
+    const Revision revision(snapshot_.cluster(), as<WorkloadResource>(subject.manifest.object));
+    const Replicas present = api_server.pods_of(*revision.workload());
     if (subject.is_applied) {
-      for (const ReplicaPtr& replica : present) stage.remove(*replica);
+      for (const ReplicaPtr& replica : present) api_server.remove(*replica);
     }
-    if (std::optional<Refusal> refusal = subject.is_applied ? stage.put(revision) : std::nullopt)
+    if (std::optional<Refusal> refusal = subject.is_applied ? api_server.put(revision) : std::nullopt)
       return result_.pods.push_back({.pod = revision.pod(0).pod, .refusal = std::move(refusal)});
     if (const std::optional<NewPod> deployer = revision.deployer();
-        deployer && stage.admit(*deployer).refusal)
-      admit_and_judge(stage, *deployer);
-    const std::vector<NewPod> pods = distinct_pods(stage, revision, present);
-    for (const NewPod& pod : pods) admit_and_judge(stage, pod);
+        deployer && api_server.admit(*deployer).refusal)
+      admit_and_judge(api_server, *deployer);
+    const std::vector<NewPod> pods = distinct_pods(api_server, revision, present);
+    for (const NewPod& pod : pods) admit_and_judge(api_server, pod);
     if (pods.empty())
       result_.not_judged.push_back({subject_of(*revision.workload()), "it would make no pod"});
   }
 
   // A DaemonSet's pods differ by node, and a StatefulSet's by their claims.
-  std::vector<NewPod> distinct_pods(Stage& stage, const Revision& revision, const Replicas& present) {
-    const Workload& workload = *revision.workload();
+  std::vector<NewPod> distinct_pods(SimulatedApiServer& api_server, const Revision& revision,
+                                    const Replicas& present) {
+    const WorkloadResource& workload = *revision.workload();
     std::vector<NewPod> pods;
     if (controller_type(workload.kind) == ControllerType::DaemonSet) {
-      for (const Symbol& node : daemon_nodes(scene_.cluster(), scene_.settings(), revision)) {
+      for (const Symbol& node : daemon_nodes(snapshot_.cluster(), snapshot_.settings(), revision)) {
         const auto runs_there = [&](const ReplicaPtr& each) {
           return each->node == node && each->is_available();
         };
@@ -93,14 +94,15 @@ class Explainer {
     const int32_t ordinals =
         workload.claim_templates.empty() ? 0 : std::min(revision.replicas(), kMostReplicas);
     for (int32_t index = 0; index < ordinals || pods.empty(); ++index) {
-      if (NewPod pod = revision.pod(index); !stage.find(pod.pod->meta.key())) pods.push_back(std::move(pod));
+      if (NewPod pod = revision.pod(index); !api_server.find(pod.pod->meta.key()))
+        pods.push_back(std::move(pod));
     }
     return pods;
   }
 
-  void admit_and_judge(Stage& stage, const NewPod& pod) {
-    Admission admission = stage.admit(pod);
-    add_new(result_.not_judged, caveats_of(scene_.cluster(), scene_.settings(), pod).not_judged);
+  void admit_and_judge(SimulatedApiServer& api_server, const NewPod& pod) {
+    Admission admission = api_server.admit(pod);
+    add_new(result_.not_judged, caveats_of(snapshot_.cluster(), snapshot_.settings(), pod).not_judged);
     if (admission.refusal) {
       result_.pods.push_back({.pod = admission.pod, .refusal = std::move(admission.refusal)});
     } else if (judge(admission.pod)) {
@@ -111,7 +113,7 @@ class Explainer {
   // A change to a pod's workload lasts, so that comes first.
   std::vector<Fix> fixes_for(const PodSubject& subject) {
     if (!subject.pod) return fixes_to(*subject.manifest.object, subject);
-    const WorkloadPtr owner = outer_controller_of(scene_.cluster(), *subject.pod);
+    const WorkloadPtr owner = outer_controller_of(snapshot_.cluster(), *subject.pod);
     const std::vector<Fix> fixes = owner ? fixes_to(*owner, {subject.pod}) : std::vector<Fix>();
     return fixes.empty() ? fixes_to(*subject.pod, subject) : fixes;
   }
@@ -134,13 +136,14 @@ class Explainer {
   }
 
   bool is_refused(const Manifest& manifest) const {
-    const NewPod pod = manifest.new_pod ? *manifest.new_pod
-                                        : Revision(scene_.cluster(), as<Workload>(manifest.object)).pod(0);
-    const std::optional<Refusal> refusal = admit_pod(scene_.cluster(), scene_.settings(), pod).refusal;
+    const NewPod pod = manifest.new_pod
+                           ? *manifest.new_pod
+                           : Revision(snapshot_.cluster(), as<WorkloadResource>(manifest.object)).pod(0);
+    const std::optional<Refusal> refusal = admit_pod(snapshot_.cluster(), snapshot_.settings(), pod).refusal;
     return refusal && refusal->cause != Refusal::Cause::QuotaInUse;
   }
 
-  Scene& scene_;
+  ClusterSnapshot& snapshot_;
   DocumentSource documents_;
   Schedulers schedulers_;
   FixSearch search_;
@@ -162,13 +165,14 @@ Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, D
 std::vector<MissingPods> explain_workloads(const Setup& setup, const PodChoice& choice) {
   if (choice.has_applied) return {};
   if (choice.names.empty()) {
-    return find_missing_pods(
-        setup, [&](const Workload& each) { return !choice.only_in_namespace || each.meta.ns == choice.ns; });
+    return find_missing_pods(setup, [&](const WorkloadResource& each) {
+      return !choice.only_in_namespace || each.meta.ns == choice.ns;
+    });
   }
-  const Cluster& cluster = setup.scene.cluster();
-  std::set<const Workload*> named;
+  const Cluster& cluster = setup.snapshot.cluster();
+  std::set<const WorkloadResource*> named;
   for (const std::string& name : choice.names) {
-    const auto [kind, key, only_in_namespace] = parse_subject_name(setup.scene, name, choice);
+    const auto [kind, key, only_in_namespace] = parse_subject_name(setup.snapshot, name, choice);
     if (!kind) continue;
     const Result<WorkloadPtr> workload = find_workload(cluster, *kind, key, only_in_namespace);
     if (!workload) continue;
@@ -177,7 +181,7 @@ std::vector<MissingPods> explain_workloads(const Setup& setup, const PodChoice& 
         above && controller_type(kind) != ControllerType::Job)
       named.insert(above.get());
   }
-  std::vector<MissingPods> stalled = find_missing_pods(setup, [&](const Workload& each) {
+  std::vector<MissingPods> stalled = find_missing_pods(setup, [&](const WorkloadResource& each) {
     return named.contains(&each) || (controller_type(each.kind) == ControllerType::Job &&
                                      named.contains(controller_of(cluster, each).get()));
   });

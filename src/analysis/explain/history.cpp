@@ -23,14 +23,14 @@ ObjectKey key_of(const PodSubject& subject) {
 
 bool is_pod(const PodSubject& subject) { return subject.pod || subject.manifest.object->kind == Kind::Pod; }
 
-std::vector<Inquiry> inquire(Scene& scene, const PodChoice& choice) {
-  if (choice.names.empty()) return {{std::nullopt, choose_subjects(scene, choice)}};
+std::vector<Inquiry> inquire(ClusterSnapshot& snapshot, const PodChoice& choice) {
+  if (choice.names.empty()) return {{std::nullopt, choose_subjects(snapshot, choice)}};
   std::vector<Inquiry> inquiries;
   PodChoice one = choice;
   for (const std::string& text : choice.names) {
     one.names = {text};
-    const SubjectName name = parse_subject_name(scene, text, choice);
-    inquiries.push_back({name, choose_subjects(scene, one)});
+    const SubjectName name = parse_subject_name(snapshot, text, choice);
+    inquiries.push_back({name, choose_subjects(snapshot, one)});
     // A pod of the namespace "jobs" that is gone reads like a Job that is missing.
     if (name.kind && inquiries.back().subjects) inquiries.back().pod_name.reset();
     if (name.kind && !inquiries.back().subjects)
@@ -72,8 +72,8 @@ Result<std::optional<ObjectKey>> gone_pod(const Inquiry& inquiry, const RecordsB
   return fail(fmt::format("there is no pod {}; did you mean {}?", wanted.text(), join(namesakes, " or ")));
 }
 
-PodHistory history_of(const Scene& scene, const ObjectKey& key, const RecordsByPod& records) {
-  PodHistory history{key, scene.find_pod(key)};
+PodHistory history_of(const ClusterSnapshot& snapshot, const ObjectKey& key, const RecordsByPod& records) {
+  PodHistory history{key, snapshot.find_pod(key)};
   const std::vector<DecisionRecord>* all = lookup(records, key);
   if (all == nullptr) return history;
   const bool has_uid = history.pod && !history.pod->meta.uid.empty();
@@ -85,21 +85,22 @@ PodHistory history_of(const Scene& scene, const ObjectKey& key, const RecordsByP
 
 }  // namespace
 
-Result<RecalledSubjects> recall_subjects(Scene& scene, const PodChoice& choice, RecordSource source) {
-  const std::vector<Inquiry> inquiries = inquire(scene, choice);
+Result<RecalledSubjects> recall_subjects(ClusterSnapshot& snapshot, const PodChoice& choice,
+                                         RecordSource source) {
+  const std::vector<Inquiry> inquiries = inquire(snapshot, choice);
   const Result<RecordsByPod> records = records_for(inquiries, source);
   if (!records) return fail(records.error());
   RecalledSubjects recalled;
   std::set<ObjectKey> seen;
   const auto recall = [&](const ObjectKey& key) {
-    if ((scene.find_pod(key) || records->contains(key)) && seen.insert(key).second)
-      recalled.histories.push_back(history_of(scene, key, *records));
+    if ((snapshot.find_pod(key) || records->contains(key)) && seen.insert(key).second)
+      recalled.histories.push_back(history_of(snapshot, key, *records));
   };
   for (const Inquiry& inquiry : inquiries) {
     const Result<std::optional<ObjectKey>> gone = gone_pod(inquiry, *records);
     if (!gone) return fail(gone.error());
     // A name that several namespaces of the cluster have stays ambiguous.
-    if (const std::optional<ObjectKey>& key = *gone; key && !scene.find_pod(*key)) {
+    if (const std::optional<ObjectKey>& key = *gone; key && !snapshot.find_pod(*key)) {
       recall(*key);
       continue;
     }

@@ -24,6 +24,7 @@ struct RecalledSubjects {
 };
 
 // As choose_subjects, but a name may also be one that only the records know.
-Result<RecalledSubjects> recall_subjects(Scene& scene, const PodChoice& choice, RecordSource source);
+Result<RecalledSubjects> recall_subjects(ClusterSnapshot& snapshot, const PodChoice& choice,
+                                         RecordSource source);
 
 }  // namespace berth

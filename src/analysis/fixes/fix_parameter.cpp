@@ -8,18 +8,19 @@ namespace {
 constexpr int64_t kMebi = int64_t{1} << 20;
 
 // The first value on the way from `from` to the origin that is no change, or is past the preferred value.
-int64_t no_change(const Knob& knob, int64_t from) {
-  const bool is_above = static_cast<double>(from) > knob.origin;
-  const auto edge = static_cast<int64_t>(is_above ? std::floor(knob.origin) : std::ceil(knob.origin));
-  return knob.is_written ? edge : edge + (is_above ? -1 : 1);
+int64_t no_change(const FixParameter& parameter, int64_t from) {
+  const bool is_above = static_cast<double>(from) > parameter.origin;
+  const auto edge =
+      static_cast<int64_t>(is_above ? std::floor(parameter.origin) : std::ceil(parameter.origin));
+  return parameter.is_written ? edge : edge + (is_above ? -1 : 1);
 }
 
-// Moves one knob of a setting that passes towards its origin. Returns whether it moved.
-bool tighten(const Knob& knob, Setting& setting, size_t index, SettingTest passes) {
+// Moves one parameter of a setting that passes towards its origin. Returns whether it moved.
+bool tighten(const FixParameter& parameter, Setting& setting, size_t index, SettingTest passes) {
   const int64_t start = *setting[index];
   int64_t good = start;
-  int64_t bad = no_change(knob, start);
-  // The very next step comes first, since that is all it takes to see that a knob is at its best.
+  int64_t bad = no_change(parameter, start);
+  // The very next step comes first, since that is all it takes to see that a parameter is at its best.
   int64_t next = good + (bad > good ? 1 : -1);
   for (; std::abs(good - bad) > 1; next = good + (bad - good) / 2) {
     setting[index] = next;
@@ -36,43 +37,45 @@ bool leave_alone(Setting& setting, size_t index, SettingTest passes) {
   return false;
 }
 
-std::optional<int64_t> as_change(const Knob& knob, std::optional<int64_t> value) {
-  return value && knob.is_written && static_cast<double>(*value) == knob.origin ? std::nullopt : value;
+std::optional<int64_t> as_change(const FixParameter& parameter, std::optional<int64_t> value) {
+  return value && parameter.is_written && static_cast<double>(*value) == parameter.origin ? std::nullopt
+                                                                                          : value;
 }
 
-Setting minimised(const Knobs& knobs, Setting setting, SettingTest passes) {
+Setting minimised(const FixParameters& parameters, Setting setting, SettingTest passes) {
   for (bool moved = true; moved;) {
     moved = false;
-    for (size_t i = 0; i < knobs.size(); ++i) moved |= setting[i] && leave_alone(setting, i, passes);
+    for (size_t i = 0; i < parameters.size(); ++i) moved |= setting[i] && leave_alone(setting, i, passes);
     if (moved) continue;
-    for (size_t i = 0; i < knobs.size(); ++i) moved |= setting[i] && tighten(knobs[i], setting, i, passes);
+    for (size_t i = 0; i < parameters.size(); ++i)
+      moved |= setting[i] && tighten(parameters[i], setting, i, passes);
   }
   return setting;
 }
 
 }  // namespace
 
-Knob switch_knob(std::string sentence, std::vector<Edit> edits, Company company) {
-  Knob knob{.probes = {1},
-            .edits = [edits = std::move(edits)](int64_t) { return edits; },
-            .sentence = [sentence = std::move(sentence)](int64_t) { return sentence; }};
-  if (company == Company::WithOthers) knob.starts.fill(1);
-  return knob;
+FixParameter switch_parameter(std::string sentence, std::vector<Edit> edits, Combination combination) {
+  FixParameter parameter{.probes = {1},
+                         .edits = [edits = std::move(edits)](int64_t) { return edits; },
+                         .sentence = [sentence = std::move(sentence)](int64_t) { return sentence; }};
+  if (combination == Combination::WithOthers) parameter.starts.fill(1);
+  return parameter;
 }
 
-std::vector<Setting> turn_each(const Knobs& knobs, SettingTest passes) {
+std::vector<Setting> turn_each(const FixParameters& parameters, SettingTest passes) {
   std::vector<Setting> found;
-  Setting setting(knobs.size());
-  for (size_t i = 0; i < knobs.size(); ++i) {
-    std::vector<int64_t> probes = knobs[i].probes;
+  Setting setting(parameters.size());
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    std::vector<int64_t> probes = parameters[i].probes;
     std::ranges::sort(probes, {}, [&](int64_t probe) {
-      return std::pair(std::abs(static_cast<double>(probe) - knobs[i].origin), probe);
+      return std::pair(std::abs(static_cast<double>(probe) - parameters[i].origin), probe);
     });
     probes.erase(std::unique(probes.begin(), probes.end()), probes.end());
     for (const int64_t probe : probes) {
-      setting[i] = as_change(knobs[i], probe);
+      setting[i] = as_change(parameters[i], probe);
       if (!setting[i] || !passes(setting)) continue;
-      tighten(knobs[i], setting, i, passes);
+      tighten(parameters[i], setting, i, passes);
       found.push_back(setting);
       break;
     }
@@ -81,12 +84,14 @@ std::vector<Setting> turn_each(const Knobs& knobs, SettingTest passes) {
   return found;
 }
 
-std::optional<Setting> turn_together(const Knobs& knobs, SettingTest passes) {
-  Setting tried(knobs.size());
-  for (size_t start = 0; start < Knob::kStarts; ++start) {
+std::optional<Setting> turn_together(const FixParameters& parameters, SettingTest passes) {
+  Setting tried(parameters.size());
+  for (size_t start = 0; start < FixParameter::kStarts; ++start) {
     Setting setting;
-    for (const Knob& knob : knobs) setting.push_back(as_change(knob, knob.starts[start]));
-    if (std::exchange(tried, setting) != setting && passes(setting)) return minimised(knobs, setting, passes);
+    for (const FixParameter& parameter : parameters)
+      setting.push_back(as_change(parameter, parameter.starts[start]));
+    if (std::exchange(tried, setting) != setting && passes(setting))
+      return minimised(parameters, setting, passes);
   }
   return std::nullopt;
 }

@@ -6,13 +6,14 @@
 namespace berth {
 namespace {
 
-std::optional<Trouble> trouble_of(const Cluster& cluster, const Symbol& ns, const Standing& standing) {
-  if (!standing.fails()) return std::nullopt;
-  Trouble trouble = trouble_in(cluster, ns, standing.refusal);
-  trouble.pending_message = standing.pending_message;
-  trouble.replicas = standing.replicas;
-  trouble.has_old_pods = standing.old_pods > 0;
-  return trouble;
+std::optional<ApplyFailure> failure_of(const Cluster& cluster, const Symbol& ns,
+                                       const WorkloadOutcome& outcome) {
+  if (!outcome.fails()) return std::nullopt;
+  ApplyFailure failure = failure_in(cluster, ns, outcome.refusal);
+  failure.pending_message = outcome.pending_message;
+  failure.replicas = outcome.replicas;
+  failure.has_old_pods = outcome.old_pods > 0;
+  return failure;
 }
 
 // Returns how far that moves the others: a quota that the apply does not bring goes first.
@@ -28,20 +29,22 @@ size_t put_in(std::vector<Manifest>& manifests, const Manifest& changed) {
   return 1;
 }
 
-std::vector<Standing> standings_in(const Play& play, std::span<const Manifest> manifests, size_t first = 0) {
-  std::vector<Standing> standings;
+std::vector<WorkloadOutcome> outcomes_in(const ApplySimulation& simulated,
+                                         std::span<const Manifest> manifests, size_t first = 0) {
+  std::vector<WorkloadOutcome> outcomes;
   for (size_t index = first; index < manifests.size(); ++index)
-    standings.push_back(manifests[index].makes_pods() ? standing_of(play.progress(index)) : Standing());
-  return standings;
+    outcomes.push_back(manifests[index].makes_pods() ? outcome_of(simulated.progress(index))
+                                                     : WorkloadOutcome());
+  return outcomes;
 }
 
 // A DaemonSet that matches no node has no pod to fail.
-bool is_fixed(const Standing& standing) {
-  return !standing.fails() && standing.scheduled + standing.unjudged > 0;
+bool is_fixed(const WorkloadOutcome& outcome) {
+  return !outcome.fails() && outcome.scheduled + outcome.unjudged > 0;
 }
 
-std::string harm_text(std::span<const Manifest> manifests, std::span<const Standing> before,
-                      std::span<const Standing> after) {
+std::string harm_text(std::span<const Manifest> manifests, std::span<const WorkloadOutcome> before,
+                      std::span<const WorkloadOutcome> after) {
   std::string text;
   int64_t more_victims = 0;
   int64_t more_lost = 0;
@@ -63,44 +66,45 @@ int64_t excess_of(const Interned<PodSpec>& spec) {
 
 }  // namespace
 
-// A play counts each pod as one. A large pod costs more each time that it is made, and once more for the
-// nodes that its lists are held against.
-void FixSearch::pay_for(const Play& play, std::span<const Manifest> manifests) {
-  const int64_t cold_start = 1 + setup_.scene.cluster().nodes().count() / 10;
+// A simulation counts each pod as one. A large pod costs more each time that it is made, and once more for
+// the nodes that its lists are held against.
+void FixSearch::pay_for(const ApplySimulation& simulated, std::span<const Manifest> manifests) {
+  const int64_t cold_start = 1 + setup_.snapshot.cluster().nodes().count() / 10;
   if (!backlog_excess_) {
     backlog_excess_ = 0;
     for (const PodPtr& pod :
-         setup_.backlog == Backlog::Competes ? setup_.scene.waiting() : std::vector<PodPtr>())
+         setup_.backlog == Backlog::Competes ? setup_.snapshot.waiting() : std::vector<PodPtr>())
       *backlog_excess_ += excess_of(pod->spec);
   }
-  budget_.spend(play.work() + *backlog_excess_ * cold_start);
+  budget_.spend(simulated.work() + *backlog_excess_ * cold_start);
   for (size_t index = 0; index < manifests.size(); ++index) {
     if (!manifests[index].makes_pods()) continue;
     const ObjectPtr& object = manifests[index].object;
     const Interned<PodSpec> spec =
-        object->kind == Kind::Pod ? as<Pod>(object)->spec : as<Workload>(object)->pod.spec;
-    budget_.spend(excess_of(spec) * (cold_start + std::ssize(play.progress(index).current)));
+        object->kind == Kind::Pod ? as<Pod>(object)->spec : as<WorkloadResource>(object)->pod.spec;
+    budget_.spend(excess_of(spec) * (cold_start + std::ssize(simulated.progress(index).current)));
   }
 }
 
-std::vector<Standing> FixSearch::standings_with(std::vector<Manifest> manifests, const Manifest& changed) {
+std::vector<WorkloadOutcome> FixSearch::outcomes_with(std::vector<Manifest> manifests,
+                                                      const Manifest& changed) {
   const size_t first = put_in(manifests, changed);
-  const Play play(setup_, manifests);
-  pay_for(play, manifests);
-  return standings_in(play, manifests, first);
+  const ApplySimulation simulated(setup_, manifests);
+  pay_for(simulated, manifests);
+  return outcomes_in(simulated, manifests, first);
 }
 
 std::vector<Fix> FixSearch::likely_fixes(const std::vector<Manifest>& manifests, size_t index,
-                                         const Trouble& trouble) {
-  const Play earlier(setup_, std::span(manifests).first(index));
+                                         const ApplyFailure& failure) {
+  const ApplySimulation earlier(setup_, std::span(manifests).first(index));
   pay_for(earlier, std::span(manifests).first(index));
-  return smallest_fixes(setup_.scene.cluster(), manifests[index], trouble, budget_,
+  return smallest_fixes(setup_.snapshot.cluster(), manifests[index], failure, budget_,
                         [&](const Manifest& changed) {
                           std::vector<Manifest> rest = {manifests[index]};
                           const size_t position = put_in(rest, changed);
-                          const Play play(setup_, rest, earlier);
-                          pay_for(play, rest);
-                          return is_fixed(standing_of(play.progress(position)));
+                          const ApplySimulation simulated(setup_, rest, earlier);
+                          pay_for(simulated, rest);
+                          return is_fixed(outcome_of(simulated.progress(position)));
                         });
 }
 
@@ -114,22 +118,22 @@ std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& ma
 }
 
 std::optional<std::vector<Fix>> FixSearch::search(const std::vector<Manifest>& manifests, size_t index) {
-  const Cluster& cluster = setup_.scene.cluster();
-  std::vector<Standing> before;
-  std::optional<Trouble> trouble;
+  const Cluster& cluster = setup_.snapshot.cluster();
+  std::vector<WorkloadOutcome> before;
+  std::optional<ApplyFailure> failure;
   bool is_long = false;
   {
-    const Play play(setup_, manifests);
-    pay_for(play, manifests);
-    is_long = manifests.size() > 1 && play.work() >= kLongPlay;
-    before = standings_in(play, manifests);
-    trouble = trouble_of(cluster, manifests[index].object->meta.ns, before[index]);
+    const ApplySimulation simulated(setup_, manifests);
+    pay_for(simulated, manifests);
+    is_long = manifests.size() > 1 && simulated.work() >= kLongSimulation;
+    before = outcomes_in(simulated, manifests);
+    failure = failure_of(cluster, manifests[index].object->meta.ns, before[index]);
   }
-  if (!trouble) return std::vector<Fix>();
+  if (!failure) return std::vector<Fix>();
 
   const auto prove = [&](std::vector<Fix>& fixes) {
     return std::ranges::all_of(fixes, [&](Fix& fix) {
-      const std::vector<Standing> after = standings_with(manifests, fix.patched);
+      const std::vector<WorkloadOutcome> after = outcomes_with(manifests, fix.patched);
       fix.summary += harm_text(manifests, before, after);
       if (const int64_t pods = claims_lost_by_scaling(cluster, *fix.patched.object) -
                                claims_lost_by_scaling(cluster, *manifests[index].object);
@@ -138,10 +142,10 @@ std::optional<std::vector<Fix>> FixSearch::search(const std::vector<Manifest>& m
       return is_fixed(after[index]);
     });
   };
-  std::vector<Fix> fixes = is_long ? likely_fixes(manifests, index, *trouble) : std::vector<Fix>();
+  std::vector<Fix> fixes = is_long ? likely_fixes(manifests, index, *failure) : std::vector<Fix>();
   if (!fixes.empty() && !has_given_up() && prove(fixes)) return fixes;
-  fixes = smallest_fixes(cluster, manifests[index], *trouble, budget_, [&](const Manifest& changed) {
-    return is_fixed(standings_with(manifests, changed)[index]);
+  fixes = smallest_fixes(cluster, manifests[index], *failure, budget_, [&](const Manifest& changed) {
+    return is_fixed(outcomes_with(manifests, changed)[index]);
   });
   if (has_given_up() || !prove(fixes)) return std::nullopt;
   return fixes;

@@ -22,15 +22,16 @@ class FixSearch {
   static constexpr int64_t kMostWork = 600'000;
 
   // From this much work for one play, a quicker search comes first.
-  static constexpr int64_t kLongPlay = 2000;
+  static constexpr int64_t kLongSimulation = 2000;
 
   // Plays what comes before the manifest once, and tries each change on top of that.
-  std::vector<Fix> likely_fixes(const std::vector<Manifest>& manifests, size_t index, const Trouble& trouble);
+  std::vector<Fix> likely_fixes(const std::vector<Manifest>& manifests, size_t index,
+                                const ApplyFailure& failure);
   bool has_given_up() const { return budget_.is_exhausted(); }
-  // For a play of those manifests.
-  void pay_for(const Play& play, std::span<const Manifest> manifests);
+  // For a simulation of those manifests.
+  void pay_for(const ApplySimulation& simulated, std::span<const Manifest> manifests);
   // The standing of each manifest, with one of them replaced. Those that make no pods pass.
-  std::vector<Standing> standings_with(std::vector<Manifest> manifests, const Manifest& changed);
+  std::vector<WorkloadOutcome> outcomes_with(std::vector<Manifest> manifests, const Manifest& changed);
 
   Setup setup_;
   FixBudget budget_{kMostWork};

@@ -9,18 +9,18 @@
 namespace berth {
 namespace {
 
-std::vector<Edit> edits_of(const Knobs& knobs, const Setting& setting) {
+std::vector<Edit> edits_of(const FixParameters& parameters, const Setting& setting) {
   std::vector<Edit> edits;
-  for (size_t i = 0; i < knobs.size(); ++i) {
-    if (setting[i]) std::ranges::move(knobs[i].edits(*setting[i]), std::back_inserter(edits));
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (setting[i]) std::ranges::move(parameters[i].edits(*setting[i]), std::back_inserter(edits));
   }
   return edits;
 }
 
-std::vector<std::string> sentences_of(const Knobs& knobs, const Setting& setting) {
+std::vector<std::string> sentences_of(const FixParameters& parameters, const Setting& setting) {
   std::vector<std::string> sentences;
-  for (size_t i = 0; i < knobs.size(); ++i) {
-    if (setting[i]) sentences.push_back(knobs[i].sentence(*setting[i]));
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (setting[i]) sentences.push_back(parameters[i].sentence(*setting[i]));
   }
   return sentences;
 }
@@ -49,15 +49,16 @@ class Patcher {
   Patcher(const Manifest& manifest, FixBudget& budget, Proof passes)
       : manifest_(manifest), budget_(budget), passes_(passes) {}
 
-  void try_each(const Knobs& knobs) {
-    for (const Setting& setting : turn_each(knobs, [&](const Setting& tried) { return test(knobs, tried); }))
-      add(knobs, setting);
+  void try_each(const FixParameters& parameters) {
+    for (const Setting& setting :
+         turn_each(parameters, [&](const Setting& tried) { return test(parameters, tried); }))
+      add(parameters, setting);
   }
 
-  void try_together(const Knobs& knobs) {
+  void try_together(const FixParameters& parameters) {
     const std::optional<Setting> setting =
-        turn_together(knobs, [&](const Setting& tried) { return test(knobs, tried); });
-    if (setting) add(knobs, *setting);
+        turn_together(parameters, [&](const Setting& tried) { return test(parameters, tried); });
+    if (setting) add(parameters, *setting);
   }
 
   std::vector<Fix>& fixes() { return fixes_; }
@@ -69,9 +70,9 @@ class Patcher {
     return changed;
   }
 
-  bool test(const Knobs& knobs, const Setting& setting) const {
+  bool test(const FixParameters& parameters, const Setting& setting) const {
     if (!budget_.spend(reading_work_)) return false;
-    const std::vector<Edit> edits = edits_of(knobs, setting);
+    const std::vector<Edit> edits = edits_of(parameters, setting);
     if (!budget_.spend(std::ssize(edits) + lookup_work(std::ssize(edits), values_in(manifest_))))
       return false;
     const Result<Patched> patched = apply_edits(manifest_.document, edits);
@@ -80,10 +81,10 @@ class Patcher {
     return changed && passes_(*changed);
   }
 
-  void add(const Knobs& knobs, const Setting& setting) {
+  void add(const FixParameters& parameters, const Setting& setting) {
     const Object& target = *manifest_.object;
-    Patched patched = *apply_edits(manifest_.document, edits_of(knobs, setting));
-    fixes_.push_back({join(sentences_of(knobs, setting), ", and "), target.kind, target.meta.key(),
+    Patched patched = *apply_edits(manifest_.document, edits_of(parameters, setting));
+    fixes_.push_back({join(sentences_of(parameters, setting), ", and "), target.kind, target.meta.key(),
                       std::move(patched.patch), *read(patched.document)});
   }
 
@@ -95,27 +96,27 @@ class Patcher {
 };
 
 // It starts at an amount that is enough for all replicas, whichever key was the first to run out.
-Knob quota_knob(const Trouble& trouble, const Symbol& key, const Quantity& hard) {
+FixParameter quota_parameter(const ApplyFailure& failure, const Symbol& key, const Quantity& hard) {
   const Step step(key.view());
-  double each = step.count(hard) + step.count(trouble.quota->used.get(key)) + 1;
-  for (const QuotaShortfall& shortfall : trouble.refusal->shortfalls) {
+  double each = step.count(hard) + step.count(failure.quota->used.get(key)) + 1;
+  for (const QuotaShortfall& shortfall : failure.refusal->shortfalls) {
     if (shortfall.resource == key) each += step.count(shortfall.requested);
   }
-  const double enough = std::min(each * (2.0 * trouble.replicas + 1), 1e12);
+  const double enough = std::min(each * (2.0 * failure.replicas + 1), 1e12);
   return {.origin = step.count(hard), .starts = {static_cast<int64_t>(enough)}, .sentence = [=](int64_t to) {
             return fmt::format("{} to {}", key, step.times(to).text());
           }};
 }
 
-void add_quota_fix(std::vector<Fix>& fixes, const Trouble& trouble, FixBudget& budget, Proof passes) {
-  const Quota& quota = *trouble.quota;
+void add_quota_fix(std::vector<Fix>& fixes, const ApplyFailure& failure, FixBudget& budget, Proof passes) {
+  const Quota& quota = *failure.quota;
   const int64_t size = std::ranges::distance(quota.hard);
   const int64_t work = size / 4 + lookup_work(size, size);
   if (!budget.spend(work)) return;
-  Knobs knobs;
+  FixParameters parameters;
   std::vector<Symbol> keys;
   for (const auto& [key, hard] : quota.hard) {
-    knobs.push_back(quota_knob(trouble, key, hard));
+    parameters.push_back(quota_parameter(failure, key, hard));
     keys.push_back(key);
   }
   const auto raised = [&](const Setting& setting) {
@@ -133,10 +134,10 @@ void add_quota_fix(std::vector<Fix>& fixes, const Trouble& trouble, FixBudget& b
     return Manifest{changed};
   };
   const std::optional<Setting> setting = turn_together(
-      knobs, [&](const Setting& tried) { return budget.spend(work) && passes(manifest_with(tried)); });
+      parameters, [&](const Setting& tried) { return budget.spend(work) && passes(manifest_with(tried)); });
   if (!setting) return;
   Fix fix{fmt::format("in {} {}, raise {}", info(quota.kind).name, quota.meta.name,
-                      join(sentences_of(knobs, *setting), ", and ")),
+                      join(sentences_of(parameters, *setting), ", and ")),
           quota.kind,
           quota.meta.key(),
           {},
@@ -150,7 +151,7 @@ void add_quota_fix(std::vector<Fix>& fixes, const Trouble& trouble, FixBudget& b
 bool is_admissible(const Cluster& cluster, const AdmissionSettings& settings, const Manifest& manifest) {
   const auto is_final = [](const std::optional<Refusal>& refusal) { return refusal && !refusal->may_pass(); };
   if (manifest.new_pod) return !is_final(admit_pod(cluster, settings, *manifest.new_pod).refusal);
-  const Revision revision(cluster, as<Workload>(manifest.object));
+  const Revision revision(cluster, as<WorkloadResource>(manifest.object));
   const std::optional<NewPod> deployer = revision.deployer();
   return !is_final(admit_object(cluster, manifest.object).refusal) &&
          !is_final(admit_pod(cluster, settings, revision.pod(0)).refusal) &&
@@ -159,51 +160,52 @@ bool is_admissible(const Cluster& cluster, const AdmissionSettings& settings, co
 
 }  // namespace
 
-Trouble trouble_in(const Cluster& cluster, const Symbol& ns, std::optional<Refusal> refusal) {
-  Trouble trouble{std::move(refusal)};
+ApplyFailure failure_in(const Cluster& cluster, const Symbol& ns, std::optional<Refusal> refusal) {
+  ApplyFailure failure{std::move(refusal)};
   for (const auto& [key, range] : cluster.objects().all(Kind::LimitRange)) {
-    if (key.ns == ns) std::ranges::copy(as<LimitRange>(range)->items, std::back_inserter(trouble.limits));
+    if (key.ns == ns) std::ranges::copy(as<LimitRange>(range)->items, std::back_inserter(failure.limits));
   }
-  if (trouble.refusal && !trouble.refusal->shortfalls.empty()) {
-    const QuotaShortfall& first = trouble.refusal->shortfalls.front();
-    trouble.quota = as<Quota>(cluster.objects().find(first.kind, first.quota));
+  if (failure.refusal && !failure.refusal->shortfalls.empty()) {
+    const QuotaShortfall& first = failure.refusal->shortfalls.front();
+    failure.quota = as<Quota>(cluster.objects().find(first.kind, first.quota));
   }
-  return trouble;
+  return failure;
 }
 
-std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest, const Trouble& trouble,
+std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest, const ApplyFailure& failure,
                                 FixBudget& budget, Proof passes) {
-  // Making the knobs looks each up in the manifest.
+  // Making the parameters looks each up in the manifest.
   if (!budget.spend(lookup_work(values_in(manifest), values_in(manifest)))) return {};
   const Kind kind = manifest.object->kind;
   const std::vector<std::string_view> to_template = template_path(kind);
   const Path spec = Path(to_template.begin(), to_template.end()) / "spec";
-  Knobs knobs = resource_knobs(manifest, spec, trouble);
-  std::ranges::move(placement_knobs(cluster, manifest, spec, trouble), std::back_inserter(knobs));
-  const Knobs of_rollout =
-      kind == Kind::Pod ? Knobs() : rollout_knobs(*as<Workload>(manifest.object), trouble);
+  FixParameters parameters = resource_parameters(manifest, spec, failure);
+  std::ranges::move(placement_parameters(cluster, manifest, spec, failure), std::back_inserter(parameters));
+  const FixParameters of_rollout = kind == Kind::Pod
+                                       ? FixParameters()
+                                       : rollout_parameters(*as<WorkloadResource>(manifest.object), failure);
 
   Patcher patcher(manifest, budget, passes);
   std::vector<Fix>& fixes = patcher.fixes();
-  patcher.try_each(knobs);
-  if (fixes.empty()) patcher.try_together(knobs);
+  patcher.try_each(parameters);
+  if (fixes.empty()) patcher.try_together(parameters);
   patcher.try_each(of_rollout);
-  if (trouble.quota) add_quota_fix(fixes, trouble, budget, passes);
+  if (failure.quota) add_quota_fix(fixes, failure, budget, passes);
   if (fixes.empty() && !of_rollout.empty()) {
-    std::ranges::copy(of_rollout, std::back_inserter(knobs));
-    patcher.try_together(knobs);
+    std::ranges::copy(of_rollout, std::back_inserter(parameters));
+    patcher.try_together(parameters);
   }
   return std::move(fixes);
 }
 
 std::vector<Fix> admission_fixes(const Cluster& cluster, const AdmissionSettings& settings,
                                  const Manifest& manifest, const Refusal& refusal) {
-  Trouble trouble = trouble_in(cluster, manifest.object->meta.ns, refusal);
-  trouble.quota = nullptr;
+  ApplyFailure failure = failure_in(cluster, manifest.object->meta.ns, refusal);
+  failure.quota = nullptr;
   // The API server waits for this, and so do other reviews.
   constexpr int64_t kMostWork = 100'000;
   FixBudget budget(kMostWork);
-  std::vector<Fix> fixes = smallest_fixes(cluster, manifest, trouble, budget, [&](const Manifest& changed) {
+  std::vector<Fix> fixes = smallest_fixes(cluster, manifest, failure, budget, [&](const Manifest& changed) {
     return is_admissible(cluster, settings, changed);
   });
   if (budget.is_exhausted()) fixes.clear();

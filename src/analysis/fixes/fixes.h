@@ -21,7 +21,7 @@ struct Fix {
 };
 
 // What went wrong, which says what is worth changing.
-struct Trouble {
+struct ApplyFailure {
   std::optional<Refusal> refusal;
   std::string pending_message;
   int32_t replicas = 1;
@@ -32,7 +32,7 @@ struct Trouble {
 };
 
 // With the rules of the namespace as the cluster now has them.
-Trouble trouble_in(const Cluster& cluster, const Symbol& ns, std::optional<Refusal> refusal);
+ApplyFailure failure_in(const Cluster& cluster, const Symbol& ns, std::optional<Refusal> refusal);
 
 // Whether all is well if this is applied in place of the object of its kind and name.
 using Proof = FunctionRef<bool(const Manifest& changed)>;
@@ -56,7 +56,7 @@ class FixBudget {
 // Alternatives, changes to the pod first. An amount is the nearest to the original that passes: one step (1m,
 // 1Mi or one replica) nearer fails. The manifest must have its document. If the budget
 // is exhausted afterwards, the result is not the smallest and must be dropped.
-std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest, const Trouble& trouble,
+std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest, const ApplyFailure& failure,
                                 FixBudget& budget, Proof passes);
 
 // For a workload or Pod that admission alone refuses: the changes to it after which nothing refuses it, or

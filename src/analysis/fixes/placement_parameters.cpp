@@ -20,27 +20,27 @@ class PlacementKnobs {
         path_(spec),
         spec_(value_at(manifest.document->root(), spec)) {}
 
-  Knobs take(const Trouble& trouble) {
-    if (trouble.refusal && trouble.refusal->cause == Refusal::Cause::Priority) drop_priority_class();
+  FixParameters take(const ApplyFailure& failure) {
+    if (failure.refusal && failure.refusal->cause == Refusal::Cause::Priority) drop_priority_class();
     change_node_selector();
-    const size_t for_admission = knobs_.size();
-    relax_spread(trouble.replicas);
+    const size_t for_admission = parameters_.size();
+    relax_spread(failure.replicas);
     prefer("nodeAffinity", "nodeSelectorTerms", "preference", "node affinity");
     prefer("podAffinity", {}, "podAffinityTerm", "pod affinity");
-    if (trouble.has_old_pods && controller_type(manifest_.object->kind) == ControllerType::Deployment)
+    if (failure.has_old_pods && controller_type(manifest_.object->kind) == ControllerType::Deployment)
       tell_revisions_apart();
     prefer("podAntiAffinity", {}, "podAffinityTerm", "pod anti-affinity");
     tolerate();
     // These cannot cure a refusal, but may be needed once that is cured.
-    if (trouble.refusal && trouble.pending_message.empty()) {
-      for (Knob& knob : std::span(knobs_).subspan(for_admission)) knob.probes.clear();
+    if (failure.refusal && failure.pending_message.empty()) {
+      for (FixParameter& parameter : std::span(parameters_).subspan(for_admission)) parameter.probes.clear();
     }
-    return std::move(knobs_);
+    return std::move(parameters_);
   }
 
  private:
-  void add(std::string sentence, std::vector<Edit> edits, Company company = Company::WithOthers) {
-    knobs_.push_back(switch_knob(std::move(sentence), std::move(edits), company));
+  void add(std::string sentence, std::vector<Edit> edits, Combination combination = Combination::WithOthers) {
+    parameters_.push_back(switch_parameter(std::move(sentence), std::move(edits), combination));
   }
 
   void drop_priority_class() {
@@ -76,7 +76,7 @@ class PlacementKnobs {
       const Path path = path_ / "nodeSelector" / entry.key();
       if (const std::string near = near_value(values.at(Symbol(entry.key())), entry.text()); !near.empty()) {
         add(fmt::format("change the nodeSelector {} from {} to {}", entry.key(), entry.text(), near),
-            {{path, json_string(near)}}, Company::Alone);
+            {{path, json_string(near)}}, Combination::Alone);
       }
       add(fmt::format("remove the nodeSelector {}={}", entry.key(), entry.text()), {{path}});
     }
@@ -89,11 +89,11 @@ class PlacementKnobs {
       if (rule["whenUnsatisfiable"].text() == "ScheduleAnyway") continue;
       const std::string name = fmt::format("the spread over {}", rule["topologyKey"].text());
       add("set nodeTaintsPolicy: Honor on " + name, {{path / "nodeTaintsPolicy", R"("Honor")"}},
-          Company::Alone);
+          Combination::Alone);
       if (!rule["minDomains"].is_null())
-        add("remove minDomains from " + name, {{path / "minDomains"}}, Company::Alone);
+        add("remove minDomains from " + name, {{path / "minDomains"}}, Combination::Alone);
       const int64_t skew = rule["maxSkew"].integer().value_or(1);
-      knobs_.push_back(
+      parameters_.push_back(
           {.origin = static_cast<double>(skew),
            .probes = {skew + replicas},
            .edits = [=](int64_t to) { return std::vector<Edit>{{path / "maxSkew", std::to_string(to)}}; },
@@ -127,7 +127,8 @@ class PlacementKnobs {
         edits.push_back({path / "matchLabelKeys", R"(["pod-template-hash"])"});
     }
     if (edits.empty()) return;
-    add("add matchLabelKeys: [pod-template-hash] to the pod anti-affinity", std::move(edits), Company::Alone);
+    add("add matchLabelKeys: [pod-template-hash] to the pod anti-affinity", std::move(edits),
+        Combination::Alone);
   }
 
   // A taint that tells of a node's state is nothing to tolerate.
@@ -160,14 +161,14 @@ class PlacementKnobs {
   const Manifest& manifest_;
   Path path_;
   Value spec_;
-  Knobs knobs_;
+  FixParameters parameters_;
 };
 
 }  // namespace
 
-Knobs placement_knobs(const Cluster& cluster, const Manifest& manifest, const Path& spec,
-                      const Trouble& trouble) {
-  return PlacementKnobs(cluster, manifest, spec).take(trouble);
+FixParameters placement_parameters(const Cluster& cluster, const Manifest& manifest, const Path& spec,
+                                   const ApplyFailure& failure) {
+  return PlacementKnobs(cluster, manifest, spec).take(failure);
 }
 
 }  // namespace berth

@@ -56,7 +56,7 @@ void read_bounds(Target& target, const std::vector<LimitRangeItem>& items) {
 
 // What passes is mostly one range of values, which ends at a bound or at the other of request and limit.
 // Only admission can want more of a resource.
-std::vector<int64_t> probes_of(const Target& target, double origin, const Trouble& trouble) {
+std::vector<int64_t> probes_of(const Target& target, double origin, const ApplyFailure& failure) {
   std::vector<int64_t> probes;
   for (const StepCount& mark : {target.min, target.max, target.default_request, target.default_limit,
                                 target.request, target.limit, StepCount(origin), StepCount(1)}) {
@@ -66,13 +66,14 @@ std::vector<int64_t> probes_of(const Target& target, double origin, const Troubl
     probes.insert(probes.end(), {up(origin / factor), up(origin * factor)});
   std::erase_if(probes, [&](int64_t probe) {
     const auto steps = static_cast<double>(probe);
-    return probe < 1 || steps != target.within_bounds(steps) || (steps > origin && !trouble.refusal);
+    return probe < 1 || steps != target.within_bounds(steps) || (steps > origin && !failure.refusal);
   });
   return probes;
 }
 
 // sides are "requests", "limits" or both.
-Knob knob_of(const Target& target, const std::vector<std::string_view>& sides, const Trouble& trouble) {
+FixParameter parameter_of(const Target& target, const std::vector<std::string_view>& sides,
+                          const ApplyFailure& failure) {
   const bool is_request = sides.front() == "requests";
   const bool is_written = (is_request ? target.request : target.limit).has_value();
   const double effective = is_request ? target.effective_request() : target.effective_limit();
@@ -92,30 +93,30 @@ Knob knob_of(const Target& target, const std::vector<std::string_view>& sides, c
     return fmt::format("{} the {} {} of {} to {}", verb, target.resource, what, target.owner,
                        target.step.times(steps).text());
   };
-  return {origin, is_written, probes_of(target, origin, trouble), {}, edits, sentence};
+  return {origin, is_written, probes_of(target, origin, failure), {}, edits, sentence};
 }
 
-void add_knobs(Knobs& knobs, const Target& target, const Trouble& trouble) {
+void add_parameters(FixParameters& parameters, const Target& target, const ApplyFailure& failure) {
   const int64_t least = up(target.within_bounds(1));
   const int64_t near = up(target.within_bounds(target.effective_request()));
   const int64_t usual = down(target.default_limit.value_or(target.max.value_or(static_cast<double>(near))));
-  Knob limit = knob_of(target, {"limits"}, trouble);
-  Knob request = knob_of(target, {"requests"}, trouble);
+  FixParameter limit = parameter_of(target, {"limits"}, failure);
+  FixParameter request = parameter_of(target, {"requests"}, failure);
   limit.starts = {near, up(target.within_bounds(target.effective_limit())), least, usual};
   request.starts = {near, least, least, usual};
-  if (!trouble.refusal && !target.limit) limit.starts = {};
-  if (!trouble.refusal && target.request) limit.probes = {};
-  knobs.push_back(std::move(limit));
-  knobs.push_back(std::move(request));
+  if (!failure.refusal && !target.limit) limit.starts = {};
+  if (!failure.refusal && target.request) limit.probes = {};
+  parameters.push_back(std::move(limit));
+  parameters.push_back(std::move(request));
   // A request that equals its limit must come down with it, to keep the pod's class of service or to be
   // valid.
   if (target.request && target.request == target.limit)
-    knobs.push_back(knob_of(target, {"requests", "limits"}, trouble));
+    parameters.push_back(parameter_of(target, {"requests", "limits"}, failure));
 }
 
 // The override works cpu out from memory, so either may be the cure for the other.
-std::vector<Symbol> resources_to_try(Value resources, const Trouble& trouble) {
-  const std::string words = trouble.pending_message + (trouble.refusal ? trouble.refusal->message : "");
+std::vector<Symbol> resources_to_try(Value resources, const ApplyFailure& failure) {
+  const std::string words = failure.pending_message + (failure.refusal ? failure.refusal->message : "");
   const auto is_named = [&](std::string_view name) { return words.find(name) != std::string::npos; };
   std::vector<Symbol> names = {resource::memory(), resource::cpu()};
   for (const Value side : {resources["requests"], resources["limits"]}) {
@@ -129,19 +130,19 @@ std::vector<Symbol> resources_to_try(Value resources, const Trouble& trouble) {
 
 }  // namespace
 
-Knobs resource_knobs(const Manifest& manifest, const Path& spec, const Trouble& trouble) {
+FixParameters resource_parameters(const Manifest& manifest, const Path& spec, const ApplyFailure& failure) {
   const Value root = manifest.document->root();
-  Knobs knobs;
+  FixParameters parameters;
   const auto add = [&](const Path& path, const std::string& owner,
                        const std::vector<LimitRangeItem>& bounds) {
     const Value resources = value_at(root, path);
-    for (const Symbol& name : resources_to_try(resources, trouble)) {
+    for (const Symbol& name : resources_to_try(resources, failure)) {
       Target target{path, owner, name, Step(name.view())};
       target.request = written(target.step, resources["requests"][name.view()]);
       target.limit = written(target.step, resources["limits"][name.view()]);
       read_bounds(target, bounds);
       const bool takes_room = target.request || target.limit || target.default_request;
-      if (takes_room || trouble.refusal) add_knobs(knobs, target, trouble);
+      if (takes_room || failure.refusal) add_parameters(parameters, target, failure);
     }
   };
   for (const std::string_view list : {"containers", "initContainers"}) {
@@ -150,14 +151,14 @@ Knobs resource_knobs(const Manifest& manifest, const Path& spec, const Trouble& 
       add(spec / list / std::to_string(index++) / "resources",
           fmt::format("{} {}", list == "containers" ? "container" : "init container",
                       container["name"].text()),
-          trouble.limits);
+          failure.limits);
     }
   }
   if (!value_at(root, spec / "resources").is_null()) add(spec / "resources", "the pod", {});
-  if (trouble.refusal && trouble.refusal->of_deployer) {
-    add({"spec", "strategy", "resources"}, "the deployer pod", trouble.limits);
+  if (failure.refusal && failure.refusal->of_deployer) {
+    add({"spec", "strategy", "resources"}, "the deployer pod", failure.limits);
   }
-  return knobs;
+  return parameters;
 }
 
 }  // namespace berth

@@ -10,21 +10,21 @@ Path rolling_path(Kind kind) {
   return Path{"spec"} / fields.field / fields.parameters;
 }
 
-void add_surge_knobs(Knobs& knobs, const Workload& workload, int32_t replicas) {
+void add_surge_parameters(FixParameters& parameters, const WorkloadResource& workload, int32_t replicas) {
   const Path path = rolling_path(workload.kind);
   if (controller_type(workload.kind) == ControllerType::DaemonSet) {
     if (workload.strategy.max_surge.value == 0) return;
-    return knobs.push_back(switch_knob("set maxSurge to 0 and maxUnavailable to 1",
-                                       {{path / "maxSurge", "0"}, {path / "maxUnavailable", "1"}}));
+    return parameters.push_back(switch_parameter("set maxSurge to 0 and maxUnavailable to 1",
+                                                 {{path / "maxSurge", "0"}, {path / "maxUnavailable", "1"}}));
   }
-  knobs.push_back(
+  parameters.push_back(
       {.origin = static_cast<double>(workload.strategy.max_unavailable.rounded_down(replicas)),
        .probes = {replicas},
        .edits = [=](int64_t to) { return std::vector<Edit>{{path / "maxUnavailable", std::to_string(to)}}; },
        .sentence = [](int64_t to) { return fmt::format("raise maxUnavailable to {}", to); }});
 }
 
-Knob replicas_knob(Kind kind, int32_t replicas) {
+FixParameter replicas_parameter(Kind kind, int32_t replicas) {
   const PodSet& pods = workload_info(kind).pods;
   const std::string_view field = pods.count;
   Path path;
@@ -39,14 +39,14 @@ Knob replicas_knob(Kind kind, int32_t replicas) {
 
 }  // namespace
 
-Knobs rollout_knobs(const Workload& workload, const Trouble& trouble) {
-  Knobs knobs;
+FixParameters rollout_parameters(const WorkloadResource& workload, const ApplyFailure& failure) {
+  FixParameters parameters;
   const bool surges = workload.strategy.type == UpdateStrategy::Type::RollingUpdate &&
                       controller_type(workload.kind) != ControllerType::StatefulSet;
-  if (surges && trouble.has_old_pods) add_surge_knobs(knobs, workload, trouble.replicas);
-  if (controller_type(workload.kind) != ControllerType::DaemonSet && trouble.replicas > 1)
-    knobs.push_back(replicas_knob(workload.kind, trouble.replicas));
-  return knobs;
+  if (surges && failure.has_old_pods) add_surge_parameters(parameters, workload, failure.replicas);
+  if (controller_type(workload.kind) != ControllerType::DaemonSet && failure.replicas > 1)
+    parameters.push_back(replicas_parameter(workload.kind, failure.replicas));
+  return parameters;
 }
 
 }  // namespace berth

@@ -9,43 +9,49 @@
 
 namespace berth {
 
-Upheaval::Upheaval(Stage& stage, Outage& outage, NodeSet leaving, WhatIf& result)
-    : stage_(stage), outage_(outage), leaving_(std::move(leaving)), result_(result), replacer_(stage) {
-  leaving_.resize(stage.cluster().nodes().capacity());
+DisruptionSimulation::DisruptionSimulation(SimulatedApiServer& api_server, Outage& outage, NodeSet leaving,
+                                           WhatIf& result)
+    : api_server_(api_server),
+      outage_(outage),
+      leaving_(std::move(leaving)),
+      result_(result),
+      replacer_(api_server) {
+  leaving_.resize(api_server.cluster().nodes().capacity());
 }
 
-void Upheaval::follow(const Replicas& replicas) {
+void DisruptionSimulation::follow(const Replicas& replicas) {
   std::ranges::copy(replicas, std::back_inserter(followed_));
 }
 
-bool Upheaval::is_in_place(const PodPtr& pod) const {
-  const PodInfo* placed = stage_.cluster().pods().find(pod->meta.key());
+bool DisruptionSimulation::is_in_place(const PodPtr& pod) const {
+  const PodInfo* placed = api_server_.cluster().pods().find(pod->meta.key());
   return placed != nullptr && placed->pod == pod;
 }
 
-void Upheaval::take_off(const PodPtr& pod, RemovalCause cause) {
+void DisruptionSimulation::take_off(const PodPtr& pod, RemovalCause cause) {
   const ReplacementPolicy policy = replacement_policy(*pod);
   if (policy == ReplacementPolicy::AnyNode) result_.moved_from[pod->meta.key()] = pod->node_name;
   if (policy == ReplacementPolicy::AnyNode || policy == ReplacementPolicy::Never)
-    std::ranges::move(data_left_by(stage_.cluster(), pod, leaving_), std::back_inserter(result_.left_data));
+    std::ranges::move(data_left_by(api_server_.cluster(), pod, leaving_),
+                      std::back_inserter(result_.left_data));
   replacer_.take_off(pod, cause);
 }
 
-void Upheaval::lose(std::span<const PodPtr> pods) {
+void DisruptionSimulation::lose(std::span<const PodPtr> pods) {
   for (const PodPtr& pod : pods) {
     if (is_in_place(pod)) take_off(pod, RemovalCause::NodeLoss);
   }
 }
 
-void Upheaval::settle() {
+void DisruptionSimulation::settle() {
   follow(replacer_.create());
   for (size_t before = SIZE_MAX; before != followed_.size(); follow(replacer_.create())) {
     before = followed_.size();
-    place_waiting(stage_, outage_.schedulers());
+    place_waiting(api_server_, outage_.schedulers());
   }
 }
 
-void Upheaval::drain(std::vector<PodPtr> pods, EvictionApi& evictions) {
+void DisruptionSimulation::drain(std::vector<PodPtr> pods, EvictionApi& evictions) {
   std::erase_if(pods, [](const PodPtr& pod) { return is_node_bound(*pod); });
   std::map<std::vector<ObjectKey>, Blockage> blockages;
   for (size_t before = SIZE_MAX; before != pods.size();) {
@@ -67,8 +73,8 @@ void Upheaval::drain(std::vector<PodPtr> pods, EvictionApi& evictions) {
   for (auto& [budgets, blockage] : blockages) result_.blockages.push_back(std::move(blockage));
 }
 
-// The stage has queued the replacements of preempted pods by itself.
-void Upheaval::follow_victims() {
+// The API server has queued the replacements of preempted pods by itself.
+void DisruptionSimulation::follow_victims() {
   std::set<const Replica*> known;
   for (const ReplicaPtr& replica : followed_) known.insert(replica.get());
   for (size_t next = 0; next < followed_.size(); ++next) {
@@ -76,7 +82,7 @@ void Upheaval::follow_victims() {
     std::ranges::copy(preemptor->lost_victims, std::back_inserter(result_.lost_pods));
     for (const Victim& victim : preemptor->victims) {
       if (is_mirror(*victim.pod)) continue;
-      const ReplicaPtr replica = stage_.find(victim.pod->meta.key());
+      const ReplicaPtr replica = api_server_.find(victim.pod->meta.key());
       const bool is_gone =
           !replica || (replica->state == Replica::State::Ended && replica->pod == victim.pod);
       if (is_gone || !known.insert(replica.get()).second) continue;
@@ -86,24 +92,24 @@ void Upheaval::follow_victims() {
   }
 }
 
-void Upheaval::note_outcome(const Replica& replica) {
+void DisruptionSimulation::note_outcome(const Replica& replica) {
   if (replica.state == Replica::State::Unjudged)
     return result_.simulation.not_judged.push_back(other_scheduler(*replica.pod));
   Outcome outcome{replica.pod, replica.node, replica.message, replica.victims};
   if (const auto objection = outage_.objection_to(*replica.pod); objection && !outcome.node.empty()) {
     outcome.node = {};
     outcome.message = *objection;
-    stage_.cluster().erase(Kind::Pod, replica.pod->meta.key());
+    api_server_.cluster().erase(Kind::Pod, replica.pod->meta.key());
   }
   result_.simulation.pods.push_back(std::move(outcome));
 }
 
-void Upheaval::finish() {
+void DisruptionSimulation::finish() {
   follow_victims();
   for (const ReplicaPtr& replica : followed_) note_outcome(*replica);
   std::ranges::move(replacer_.missing(), std::back_inserter(result_.simulation.pods));
   std::ranges::copy(replacer_.lost_pods(), std::back_inserter(result_.lost_pods));
-  for (const std::vector<NotJudged>* more : {&stage_.not_judged(), &replacer_.not_judged()})
+  for (const std::vector<NotJudged>* more : {&api_server_.not_judged(), &replacer_.not_judged()})
     std::ranges::copy(*more, std::back_inserter(result_.simulation.not_judged));
 }
 

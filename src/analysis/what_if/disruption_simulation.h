@@ -8,12 +8,12 @@
 
 namespace berth {
 
-class Upheaval {
+class DisruptionSimulation {
  public:
-  // leaving is all the nodes that are drained or lost. The stage starts with no waiting pods.
-  Upheaval(Stage& stage, Outage& outage, NodeSet leaving, WhatIf& result);
+  // leaving is all the nodes that are drained or lost. The API server starts with no waiting pods.
+  DisruptionSimulation(SimulatedApiServer& api_server, Outage& outage, NodeSet leaving, WhatIf& result);
 
-  // Pods that wait in the stage, and whose outcome is wanted.
+  // Pods that wait in the API server, and whose outcome is wanted.
   void follow(const Replicas& replicas);
   // Deletes at once the pods that are still on their nodes.
   void lose(std::span<const PodPtr> pods);
@@ -29,7 +29,7 @@ class Upheaval {
   void follow_victims();
   void note_outcome(const Replica& replica);
 
-  Stage& stage_;
+  SimulatedApiServer& api_server_;
   Outage& outage_;
   NodeSet leaving_;
   WhatIf& result_;

@@ -22,7 +22,7 @@ bool counts_as_healthy(const PodInfo& placed) {
 struct ExpectedPods {
   int64_t count = 0;
   bool unknowable = false;
-  std::set<const Workload*> workloads;
+  std::set<const WorkloadResource*> workloads;
 
   void add(const Cluster& cluster, const Pod& pod) {
     const Symbol& kind = pod.meta.controller->kind;
@@ -72,7 +72,7 @@ EvictionApi::Needs EvictionApi::count_needs(std::span<const PodPtr> waiting) con
   if (objects.all(Kind::PodDisruptionBudget).empty()) return {};
   Map<ObjectKey, ExpectedPods> expected;
   const auto count = [&](const Pod& pod) {
-    for (const PodGroup* budget : objects.selecting(Kind::PodDisruptionBudget, pod.meta))
+    for (const SelectingObject* budget : objects.selecting(Kind::PodDisruptionBudget, pod.meta))
       expected[budget->meta.key()].add(cluster_, pod);
   };
   cluster_.pods().for_each([&](const PodInfo& placed) { count(*placed.pod); });
@@ -97,12 +97,12 @@ int64_t& EvictionApi::healthy(const PodDisruptionBudget& budget) {
 
 std::optional<Blockage> EvictionApi::evict(const Pod& pod) {
   if (pod.meta.terminating || has_not_started(pod)) return std::nullopt;
-  const std::vector<const PodGroup*> budgets =
+  const std::vector<const SelectingObject*> budgets =
       cluster_.objects().selecting(Kind::PodDisruptionBudget, pod.meta);
   if (budgets.empty()) return std::nullopt;
   if (budgets.size() == 1) return ask(as_budget(*budgets.front()), pod);
   Blockage blockage{.message = "the eviction API refuses a pod that is under more than one budget"};
-  for (const PodGroup* budget : budgets) blockage.budgets.push_back(budget->meta.key());
+  for (const SelectingObject* budget : budgets) blockage.budgets.push_back(budget->meta.key());
   return blockage;
 }
 

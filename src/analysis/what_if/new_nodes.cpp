@@ -26,11 +26,11 @@ PodPtr tied_copy(const Pod& pod, const Symbol& node) {
   return copy;
 }
 
-void copy_node_bound_pods(Stage& stage, const NewNode& node, DaemonPods& pods) {
+void copy_node_bound_pods(SimulatedApiServer& api_server, const NewNode& node, DaemonPods& pods) {
   for (const PodPtr& pod : node.from->pods) {
-    if (controller_of(stage.cluster(), *pod)) continue;
+    if (controller_of(api_server.cluster(), *pod)) continue;
     const PodPtr copy = tied_copy(*pod, node.name);
-    note_daemon_pod(pods, copy, stage.create_copy(copy));
+    note_daemon_pod(pods, copy, api_server.create_copy(copy));
   }
 }
 
@@ -45,7 +45,7 @@ std::vector<WorkloadPtr> unapplied_daemon_sets(const Cluster& cluster, std::span
         return each.object->kind == kind.kind && each.object->meta.key() == name;
       };
       if (!object->meta.terminating && std::ranges::none_of(manifests, applies_it))
-        sets.push_back(as<Workload>(object));
+        sets.push_back(as<WorkloadResource>(object));
     }
   }
   std::ranges::sort(sets, {}, [](const WorkloadPtr& set) { return set->meta.key(); });
@@ -64,17 +64,19 @@ std::vector<NewNode> add_nodes(Cluster& cluster, const NodeOrder& order) {
   return added;
 }
 
-DaemonPods start_daemons(Stage& stage, std::span<const NewNode> nodes, std::span<const Manifest> manifests) {
+DaemonPods start_daemons(SimulatedApiServer& api_server, std::span<const NewNode> nodes,
+                         std::span<const Manifest> manifests) {
   DaemonPods pods;
   if (nodes.empty()) return pods;
-  for (const NewNode& node : nodes) copy_node_bound_pods(stage, node, pods);
-  for (const WorkloadPtr& set : unapplied_daemon_sets(stage.cluster(), manifests)) {
-    const Revision revision(stage.cluster(), set);
-    const std::vector<Symbol> wanted = daemon_nodes(stage.cluster(), stage.scene().settings(), revision);
+  for (const NewNode& node : nodes) copy_node_bound_pods(api_server, node, pods);
+  for (const WorkloadPtr& set : unapplied_daemon_sets(api_server.cluster(), manifests)) {
+    const Revision revision(api_server.cluster(), set);
+    const std::vector<Symbol> wanted =
+        daemon_nodes(api_server.cluster(), api_server.snapshot().settings(), revision);
     for (const NewNode& node : nodes) {
       if (!std::ranges::binary_search(wanted, node.name)) continue;
       const NewPod pod = revision.pod_on(node.name);
-      note_daemon_pod(pods, pod.pod, stage.create(pod));
+      note_daemon_pod(pods, pod.pod, api_server.create(pod));
     }
   }
   return pods;

@@ -24,6 +24,7 @@ struct DaemonPods {
 
 // Creates the pods that the cluster's DaemonSets, but for those among the manifests, want on the new nodes.
 // The pods of each node's template are copied, unless the manifests have brought their DaemonSet.
-DaemonPods start_daemons(Stage& stage, std::span<const NewNode> nodes, std::span<const Manifest> manifests);
+DaemonPods start_daemons(SimulatedApiServer& api_server, std::span<const NewNode> nodes,
+                         std::span<const Manifest> manifests);
 
 }  // namespace berth

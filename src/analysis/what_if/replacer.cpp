@@ -24,18 +24,19 @@ bool tells_more(const PodSpec& pod, const PodSpec& source, bool knows_limit_rang
 }
 
 // A refusal for the lack of an object, of whose kind the input says nothing.
-bool rests_on_a_gap(const Refusal& refusal, const Scene& scene) {
-  return (refusal.cause == Refusal::Cause::Priority && !scene.accounts_for(Kind::PriorityClass)) ||
-         (refusal.cause == Refusal::Cause::RuntimeClass && !scene.accounts_for(Kind::RuntimeClass));
+bool rests_on_a_gap(const Refusal& refusal, const ClusterSnapshot& snapshot) {
+  return (refusal.cause == Refusal::Cause::Priority && !snapshot.accounts_for(Kind::PriorityClass)) ||
+         (refusal.cause == Refusal::Cause::RuntimeClass && !snapshot.accounts_for(Kind::RuntimeClass));
 }
 
 }  // namespace
 
 void Replacer::take_off(const PodPtr& pod, RemovalCause cause) {
-  RemovedPod removed = stage_.disrupt(*stage_.find(pod->meta.key()), cause);
-  if (const std::optional<LostPod> lost = as_lost(stage_.cluster(), removed)) lost_pods_.push_back(*lost);
-  if (!is_replaced(stage_.cluster(), removed)) return;
-  vacancies_.push_back({std::move(removed), controller_of(stage_.cluster(), *pod), {pod}});
+  RemovedPod removed = api_server_.disrupt(*api_server_.find(pod->meta.key()), cause);
+  if (const std::optional<LostPod> lost = as_lost(api_server_.cluster(), removed))
+    lost_pods_.push_back(*lost);
+  if (!is_replaced(api_server_.cluster(), removed)) return;
+  vacancies_.push_back({std::move(removed), controller_of(api_server_.cluster(), *pod), {pod}});
   vacant_.insert(pod->meta.key());
 }
 
@@ -44,7 +45,7 @@ Replicas Replacer::create() {
   first_unavailable_.clear();
   for (Vacancy& vacancy : std::exchange(vacancies_, {})) {
     Outcome& outcome = vacancy.outcome;
-    if (const std::optional<LostPod> lost = as_lost(stage_.cluster(), vacancy.removed)) {
+    if (const std::optional<LostPod> lost = as_lost(api_server_.cluster(), vacancy.removed)) {
       lost_pods_.push_back(*lost);
       continue;
     }
@@ -79,10 +80,10 @@ Symbol Replacer::awaited(const Vacancy& vacancy) {
   return ordinal_in(first) < ordinal_in(vacancy.outcome.pod->meta.name) ? first : Symbol();
 }
 
-Symbol Replacer::first_unavailable(const Workload& set) {
+Symbol Replacer::first_unavailable(const WorkloadResource& set) {
   for (int64_t index = 0; index < std::min(set.replicas.value_or(1), kMostReplicas); ++index) {
     const ObjectKey key{set.meta.ns, Symbol(fmt::format("{}-{}", set.meta.name, set.first_ordinal + index))};
-    const ReplicaPtr replica = stage_.find(key);
+    const ReplicaPtr replica = api_server_.find(key);
     if (vacant_.contains(key) || (replica && !replica->is_available())) return key.name;
   }
   return {};
@@ -92,9 +93,9 @@ std::optional<NewPod> Replacer::from_template(const Vacancy& vacancy) {
   const Pod& old = *vacancy.outcome.pod;
   const WorkloadPtr& controller = vacancy.controller;
   if (!controller ||
-      tells_more(*old.spec, *controller->pod.spec, stage_.scene().accounts_for(Kind::LimitRange)))
+      tells_more(*old.spec, *controller->pod.spec, api_server_.snapshot().accounts_for(Kind::LimitRange)))
     return std::nullopt;
-  const Revision revision(stage_.cluster(), controller);
+  const Revision revision(api_server_.cluster(), controller);
   const int64_t index = controller_type(controller->kind) == ControllerType::StatefulSet
                             ? ordinal_in(old.meta.name) - controller->first_ordinal
                             : 0;
@@ -116,15 +117,15 @@ std::optional<NewPod> Replacer::from_template(const Vacancy& vacancy) {
 
 tl::expected<ReplicaPtr, Refusal> Replacer::fill(const Vacancy& vacancy) {
   if (const std::optional<NewPod> pod = from_template(vacancy)) {
-    const std::vector<NotJudged> caveats = stage_.caveats(*pod).not_judged;
+    const std::vector<NotJudged> caveats = api_server_.caveats(*pod).not_judged;
     add_new(not_judged_, caveats);
     // What a webhook did to the pod, it will probably do again.
     if (std::ranges::none_of(caveats, &NotJudged::may_mutate)) {
-      tl::expected<ReplicaPtr, Refusal> created = stage_.create(*pod);
-      if (created || !rests_on_a_gap(created.error(), stage_.scene())) return created;
+      tl::expected<ReplicaPtr, Refusal> created = api_server_.create(*pod);
+      if (created || !rests_on_a_gap(created.error(), api_server_.snapshot())) return created;
     }
   }
-  return stage_.create_copy(successor_copy(stage_.cluster(), *vacancy.outcome.pod));
+  return api_server_.create_copy(successor_copy(api_server_.cluster(), *vacancy.outcome.pod));
 }
 
 }  // namespace berth

@@ -11,7 +11,7 @@ namespace berth {
 // through admission; where the template tells less than the pod does, it is a copy of the pod.
 class Replacer {
  public:
-  explicit Replacer(Stage& stage) : stage_(stage) {}
+  explicit Replacer(SimulatedApiServer& api_server) : api_server_(api_server) {}
 
   // Deletes the pod, which must be on its node.
   void take_off(const PodPtr& pod, RemovalCause cause);
@@ -32,11 +32,11 @@ class Replacer {
 
   // The pod for which a StatefulSet waits before it makes this one, or nothing.
   Symbol awaited(const Vacancy& vacancy);
-  Symbol first_unavailable(const Workload& set);
+  Symbol first_unavailable(const WorkloadResource& set);
   std::optional<NewPod> from_template(const Vacancy& vacancy);
   tl::expected<ReplicaPtr, Refusal> fill(const Vacancy& vacancy);
 
-  Stage& stage_;
+  SimulatedApiServer& api_server_;
   std::vector<Vacancy> vacancies_;
   std::set<ObjectKey> vacant_;
   Map<ObjectKey, Symbol> first_unavailable_;  // by StatefulSet, during one create()

@@ -28,7 +28,7 @@ Result<CountedName> parse_counted_name(std::string_view text, std::string_view f
 }
 
 Result<Manifest> scaled_to(Manifest manifest, int32_t replicas) {
-  const auto workload = std::make_shared<Workload>(*as<Workload>(manifest.object));
+  const auto workload = std::make_shared<WorkloadResource>(*as<WorkloadResource>(manifest.object));
   const OwnerReference& owner = *workload->meta.controller;
   const ControllerType above = controller_type(owner.kind.view());
   if (above == ControllerType::Deployment || above == ControllerType::DeploymentConfig)

@@ -73,10 +73,10 @@ void cordon(Cluster& cluster, NodeId id) {
 }
 
 // The kinds without which the answer could be too kind.
-std::vector<NotJudged> gaps_of(const Scene& scene, const Script& script) {
+std::vector<NotJudged> gaps_of(const ClusterSnapshot& snapshot, const Script& script) {
   std::vector<NotJudged> gaps;
   const auto need = [&](Kind kind, std::string_view consequence) {
-    if (!scene.accounts_for(kind)) gaps.push_back(missing_kind(kind, consequence));
+    if (!snapshot.accounts_for(kind)) gaps.push_back(missing_kind(kind, consequence));
   };
   need(Kind::Pod, "every node was taken to be empty");
   if (!script.drained.empty()) need(Kind::PodDisruptionBudget, "no eviction was taken to be refused");
@@ -87,18 +87,18 @@ std::vector<NotJudged> gaps_of(const Scene& scene, const Script& script) {
 class Director {
  public:
   Director(const Setup& setup, Script script)
-      : scene_(setup.scene),
-        cluster_(scene_.cluster()),
+      : snapshot_(setup.snapshot),
+        cluster_(snapshot_.cluster()),
         script_(std::move(script)),
         outage_(cluster_, setup.profiles, setup.seed) {}
 
   WhatIf run() {
-    result_.simulation.not_judged = gaps_of(scene_, script_);
+    result_.simulation.not_judged = gaps_of(snapshot_, script_);
     const std::vector<NodeChange> before = measure_nodes(cluster_);
     std::optional<EvictionApi> evictions;
-    if (!script_.drained.empty()) evictions.emplace(cluster_, scene_.waiting());
+    if (!script_.drained.empty()) evictions.emplace(cluster_, snapshot_.waiting());
     change_nodes();
-    const Intake intake = apply();
+    const AdmittedPods admitted = apply();
     const std::vector<PodPtr> on_lost = pods_on(cluster_, ids_in(script_.lost));
     const std::vector<PodPtr> on_drained = pods_on(cluster_, ids_in(script_.drained));
     result_.drain_flags = drain_flags_for(on_drained);
@@ -106,24 +106,24 @@ class Director {
       result_.node_bound_pods +=
           std::ranges::count_if(*pods, [](const PodPtr& pod) { return is_node_bound(*pod); });
 
-    if (evictions) evictions->start(intake.waiting);
-    Stage stage(scene_, std::span<const PodPtr>());
+    if (evictions) evictions->start(admitted.waiting);
+    SimulatedApiServer api_server(snapshot_, std::span<const PodPtr>());
     NodeSet leaving = script_.drained;
-    Upheaval upheaval(stage, outage_, leaving |= script_.lost, result_);
-    const DaemonPods daemons = start_daemons(stage, new_nodes_, script_.manifests);
-    upheaval.follow(daemons.created);
-    upheaval.settle();
-    for (const PodPtr& pod : intake.waiting) {
-      if (!is_tied_to_lost_node(*pod)) upheaval.follow({stage.enqueue(pod)});
+    DisruptionSimulation disruption(api_server, outage_, leaving |= script_.lost, result_);
+    const DaemonPods daemons = start_daemons(api_server, new_nodes_, script_.manifests);
+    disruption.follow(daemons.created);
+    disruption.settle();
+    for (const PodPtr& pod : admitted.waiting) {
+      if (!is_tied_to_lost_node(*pod)) disruption.follow({api_server.enqueue(pod)});
     }
-    upheaval.lose(on_lost);
-    upheaval.settle();
-    if (evictions) upheaval.drain(on_drained, *evictions);
-    upheaval.finish();
+    disruption.lose(on_lost);
+    disruption.settle();
+    if (evictions) disruption.drain(on_drained, *evictions);
+    disruption.finish();
 
-    for (const std::vector<Outcome>* rejected : {&intake.rejected, &daemons.rejected})
+    for (const std::vector<Outcome>* rejected : {&admitted.rejected, &daemons.rejected})
       std::ranges::copy(*rejected, std::back_inserter(result_.simulation.pods));
-    add_new(result_.simulation.not_judged, intake.not_judged);
+    add_new(result_.simulation.not_judged, admitted.not_judged);
     compare_nodes(before);
     return std::move(result_);
   }
@@ -138,25 +138,25 @@ class Director {
   }
 
   // Also notes the running pods that a smaller count deletes.
-  Intake apply() {
+  AdmittedPods apply() {
     std::vector<PodPtr> running;
     for (const Manifest& manifest : script_.manifests) {
       if (!is_workload(manifest.object->kind)) continue;
-      const Workload& workload = *as<Workload>(manifest.object);
-      if (Revision(cluster_, as<Workload>(manifest.object)).changes_template()) continue;
+      const WorkloadResource& workload = *as<WorkloadResource>(manifest.object);
+      if (Revision(cluster_, as<WorkloadResource>(manifest.object)).changes_template()) continue;
       cluster_.pods().for_each_candidate(
           {&workload.meta.ns, 1}, workload.selector.value_or(Selector()), [&](const PodInfo& pod) {
             if (!pod.meta().terminating && belongs_to(cluster_, *pod.pod, workload))
               running.push_back(pod.pod);
           });
     }
-    Intake intake = take_in_pods(scene_, script_.manifests);
+    AdmittedPods admitted = take_in_pods(snapshot_, script_.manifests);
     std::ranges::sort(running, {}, [](const PodPtr& pod) { return pod->meta.key(); });
     for (const PodPtr& pod : running) {
       if (cluster_.pods().find(pod->meta.key()) == nullptr)
         result_.lost_pods.push_back({pod, LostPod::Cause::ScaledDown});
     }
-    return intake;
+    return admitted;
   }
 
   // A DaemonSet's Pending pod ends with its node.
@@ -182,7 +182,7 @@ class Director {
     }
   }
 
-  Scene& scene_;
+  ClusterSnapshot& snapshot_;
   Cluster& cluster_;
   Script script_;
   Outage outage_;
@@ -198,10 +198,10 @@ bool WhatIf::is_bad_news() const {
 }
 
 Result<WhatIf> what_if(const Setup& setup, std::span<const Manifest> manifests, const Scenario& scenario) {
-  if (!setup.scene.shows_room()) return fail("the cluster's input has no nodes");
-  Result<Script> script = script_of(setup.scene.cluster(), manifests, scenario);
+  if (!setup.snapshot.shows_room()) return fail("the cluster's input has no nodes");
+  Result<Script> script = script_of(setup.snapshot.cluster(), manifests, scenario);
   if (!script) return fail(script.error());
-  if (const Result<> within = check_apply_limits(setup.scene, script->manifests, script->orders); !within)
+  if (const Result<> within = check_apply_limits(setup.snapshot, script->manifests, script->orders); !within)
     return fail(within.error());
   return Director(setup, std::move(*script)).run();
 }

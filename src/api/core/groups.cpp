@@ -22,7 +22,7 @@ void describe(Fields& f, Namespace& ns) {
   });
 }
 
-void describe(Fields& f, PodGroup& group) {
+void describe(Fields& f, SelectingObject& group) {
   f.in("spec", 0, [&](Fields& spec) {
     const bool by_labels = group.kind == Kind::Service ||
                            (is_workload(group.kind) && workload_info(group.kind).selects_by_labels);
@@ -42,7 +42,7 @@ void describe(Fields& f, PodDisruptionBudget& budget) {
   const Value tree = f.self().tree;
   const auto has = [&](std::string_view part) { return tree["spec"]["selector"][part].slot()->extent > 1; };
   if (tree["apiVersion"].text() != "policy/v1beta1" || has("matchLabels") || has("matchExpressions"))
-    describe(f, static_cast<PodGroup&>(budget));
+    describe(f, static_cast<SelectingObject&>(budget));
   f.in("spec", 0, [&](Fields& spec) {
     std::string policy;
     spec("minAvailable", budget.min_available);

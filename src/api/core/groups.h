@@ -11,12 +11,12 @@ struct Namespace : Object {
   static constexpr Kind kKind = Kind::Namespace;
 };
 
-// A Service, or a Workload.
-struct PodGroup : Object {
+// A Service, or a WorkloadResource.
+struct SelectingObject : Object {
   std::optional<Selector> selector;
 };
 
-struct PodDisruptionBudget : PodGroup {
+struct PodDisruptionBudget : SelectingObject {
   static constexpr Kind kKind = Kind::PodDisruptionBudget;
 
   std::optional<IntOrPercent> min_available;
@@ -35,7 +35,7 @@ struct PodDisruptionBudget : PodGroup {
 Labels implicit_namespace_labels(const Symbol& name);
 
 void describe(Fields& f, Namespace& ns);
-void describe(Fields& f, PodGroup& group);
+void describe(Fields& f, SelectingObject& group);
 void describe(Fields& f, PodDisruptionBudget& budget);
 
 }  // namespace berth

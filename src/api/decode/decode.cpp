@@ -25,7 +25,7 @@ ObjectPtr make(Fields& f, Object&& head) {
 }
 
 ObjectPtr read_body(Fields& f, Object head) {
-  if (is_workload(head.kind)) return make<Workload>(f, std::move(head));
+  if (is_workload(head.kind)) return make<WorkloadResource>(f, std::move(head));
   switch (head.kind) {
     case Kind::Namespace:
       return make<Namespace>(f, std::move(head));
@@ -34,7 +34,7 @@ ObjectPtr read_body(Fields& f, Object head) {
     case Kind::Pod:
       return make<Pod>(f, std::move(head));
     case Kind::Service:
-      return make<PodGroup>(f, std::move(head));
+      return make<SelectingObject>(f, std::move(head));
     case Kind::PodDisruptionBudget:
       return make<PodDisruptionBudget>(f, std::move(head));
     case Kind::PersistentVolume:

@@ -34,7 +34,7 @@ void read_strategy(Fields& spec, const StrategyFields& spelling, UpdateStrategy&
   });
 }
 
-void read_stateful_set(Fields& spec, Workload& workload) {
+void read_stateful_set(Fields& spec, WorkloadResource& workload) {
   static constexpr std::array<std::string_view, 2> kPolicies = {"OrderedReady", "Parallel"};
   workload.ordered = true;
   spec.visit("podManagementPolicy", 0, Fields::Shape::One,
@@ -52,7 +52,7 @@ void read_stateful_set(Fields& spec, Workload& workload) {
 }
 
 // Where one of the two amounts is given and is not zero, the other is zero.
-void read_deployment_config(Fields& spec, Workload& workload) {
+void read_deployment_config(Fields& spec, WorkloadResource& workload) {
   const Value given = spec.self().tree["strategy"]["rollingParams"];
   const auto is_set = [](Value amount) {
     return !amount.is_null() && amount.text() != "0" && amount.text() != "0%";
@@ -100,7 +100,7 @@ void read_failure_terms(Fields& spec, JobTerms& job) {
   });
 }
 
-void read_job(Fields& spec, Workload& workload) {
+void read_job(Fields& spec, WorkloadResource& workload) {
   std::optional<int64_t> deadline;
   std::string mode;
   bool suspended = false;
@@ -115,7 +115,7 @@ void read_job(Fields& spec, Workload& workload) {
   workload.job.has_deadline = deadline.has_value();
 }
 
-void read_pod_set(Fields& spec, const WorkloadKind& kind, Workload& workload) {
+void read_pod_set(Fields& spec, const WorkloadKind& kind, WorkloadResource& workload) {
   using enum ControllerType;
   spec(kind.pods.pod_template, workload.pod);
   if (!kind.pods.count.empty()) spec(kind.pods.count, workload.replicas);
@@ -131,7 +131,7 @@ void read_under(Fields& f, std::span<const std::string_view> path, FunctionRef<v
   f.in(path.front(), 0, [&](Fields& inner) { read_under(inner, path.subspan(1), read_there); });
 }
 
-void read_spec(Fields& f, Workload& workload) {
+void read_spec(Fields& f, WorkloadResource& workload) {
   const WorkloadKind& kind = workload_info(workload.kind);
   if (kind.controller == ControllerType::CronJob) {
     f.in("spec", 0, [&](Fields& spec) {
@@ -143,7 +143,7 @@ void read_spec(Fields& f, Workload& workload) {
 }
 
 // extensions/v1beta1 and apps/v1beta1 had defaults of their own.
-void apply_old_defaults(Value tree, Workload& workload) {
+void apply_old_defaults(Value tree, WorkloadResource& workload) {
   const bool is_extension = tree["apiVersion"].text() == "extensions/v1beta1";
   if (!is_extension && tree["apiVersion"].text() != "apps/v1beta1") return;
   if (!workload.selector && !workload.pod.labels->empty())
@@ -160,7 +160,7 @@ void apply_old_defaults(Value tree, Workload& workload) {
 }
 
 // Only a condition that tells of a failure has its words read, and so kept in a snapshot.
-void read_condition(Fields& f, Workload& workload) {
+void read_condition(Fields& f, WorkloadResource& workload) {
   constexpr std::array<std::string_view, 4> kJobEnds = {"Complete", "Failed", "SuccessCriteriaMet",
                                                         "FailureTarget"};
   std::string type;
@@ -179,7 +179,7 @@ void read_condition(Fields& f, Workload& workload) {
 }
 
 // A count of 0 is left out of a status, so another field shows that the controller has written one.
-void read_status(Fields& f, Workload& workload) {
+void read_status(Fields& f, WorkloadResource& workload) {
   if (controller_type(workload.kind) == ControllerType::CronJob) return;
   WorkloadStatus& status = workload.status;
   f.each("conditions", 0, [&](Fields& condition) { read_condition(condition, workload); });
@@ -203,8 +203,8 @@ void read_status(Fields& f, Workload& workload) {
 
 }  // namespace
 
-void describe(Fields& f, Workload& workload) {
-  describe(f, static_cast<PodGroup&>(workload));
+void describe(Fields& f, WorkloadResource& workload) {
+  describe(f, static_cast<SelectingObject&>(workload));
   read_spec(f, workload);
   f.in("status", 0, [&](Fields& status) { read_status(status, workload); });
   apply_old_defaults(f.self().tree, workload);

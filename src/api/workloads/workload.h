@@ -51,7 +51,7 @@ struct WorkloadStatus {
 };
 
 // An object of one of the workload_kinds().
-struct Workload : PodGroup {
+struct WorkloadResource : SelectingObject {
   std::optional<int32_t> replicas;  // as written; a Job's parallelism
   PodTemplate pod;
   UpdateStrategy strategy;
@@ -75,8 +75,8 @@ struct Workload : PodGroup {
   ResourceRequirements deployer_resources;
 };
 
-using WorkloadPtr = std::shared_ptr<const Workload>;
+using WorkloadPtr = std::shared_ptr<const WorkloadResource>;
 
-void describe(Fields& f, Workload& workload);
+void describe(Fields& f, WorkloadResource& workload);
 
 }  // namespace berth

@@ -35,11 +35,11 @@ Result<Exit> run_audit(const AuditFlags& flags) {
   const Result<std::unique_ptr<Loaded>> read = load_input(flags.offline);
   if (!read) return fail(read.error());
   Loaded& loaded = **read;
-  if (!loaded.scene.shows_room())
+  if (!loaded.snapshot.shows_room())
     return fail("audit needs the cluster's nodes and pods, and the input has no nodes");
 
   Audit result = audit(loaded.setup(flags.offline));
-  add_new(result.not_judged, missing_kinds(loaded.scene));
+  add_new(result.not_judged, missing_kinds(loaded.snapshot));
   add_new(result.not_judged, loaded.not_judged);
   for (const ExtenderSettings& extender : loaded.extenders) {
     if (extender.decides())
@@ -47,7 +47,7 @@ Result<Exit> run_audit(const AuditFlags& flags) {
           {"Extender/" + extender.name(), "it may overrule where pods are said to fit"});
   }
   if (flags.offline.in_one_namespace()) {
-    if (!loaded.scene.knows_namespace(loaded.ns)) return fail("there is no namespace " + loaded.ns.str());
+    if (!loaded.snapshot.knows_namespace(loaded.ns)) return fail("there is no namespace " + loaded.ns.str());
     keep_namespace(result, loaded.ns);
   }
   return print(audit_report(result, flags),

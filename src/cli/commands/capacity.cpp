@@ -31,7 +31,7 @@ Result<Exit> run_capacity(const OfflineFlags& flags) {
     add_new(headroom->not_judged, more);
   for (const CopyPart& part : headroom->parts)
     note_extenders(headroom->not_judged, loaded.extenders, *part.object);
-  return print(capacity_report(*headroom, loaded.scene.cluster(), flags.output),
+  return print(capacity_report(*headroom, loaded.snapshot.cluster(), flags.output),
                headroom->copies > 0 ? Exit::AllWell : Exit::BadNews);
 }
 

@@ -42,7 +42,7 @@ Result<Exit> run_check(const CheckFlags& flags) {
     note_extenders(checked.not_judged, loaded.extenders, *each.object);
   const auto fails_on = [&flags](const char* what) { return std::ranges::count(flags.fail_on, what) > 0; };
   const Strictness strictness{flags.strict, fails_on("preemption"), fails_on("warning")};
-  return print(report(checked, strictness, loaded.scene.cluster(), flags.offline.output),
+  return print(report(checked, strictness, loaded.snapshot.cluster(), flags.offline.output),
                strictness.fails(checked) ? Exit::BadNews : Exit::AllWell);
 }
 

@@ -19,14 +19,15 @@ struct ExplainFlags {
   bool no_fixes = false;
 };
 
-Result<RecalledSubjects> subjects_for(const ExplainFlags& flags, Scene& scene, const PodChoice& choice) {
+Result<RecalledSubjects> subjects_for(const ExplainFlags& flags, ClusterSnapshot& snapshot,
+                                      const PodChoice& choice) {
   if (flags.decision_logs.empty()) {
-    return choose_subjects(scene, choice).map([](std::vector<PodSubject> subjects) {
+    return choose_subjects(snapshot, choice).map([](std::vector<PodSubject> subjects) {
       return RecalledSubjects{std::move(subjects)};
     });
   }
   std::vector<Error> skipped;
-  Result<RecalledSubjects> recalled = recall_subjects(scene, choice, [&](NameFilter wanted) {
+  Result<RecalledSubjects> recalled = recall_subjects(snapshot, choice, [&](NameFilter wanted) {
     return read_decision_logs(flags.decision_logs, wanted).map([&](DecisionLogs logs) {
       skipped = std::move(logs.warnings);
       return std::move(logs.records);
@@ -71,11 +72,11 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   print_warnings(loaded.applied);
   if (flags.no_fixes) loaded.document_of = [](Kind, const ObjectKey&) { return DocumentPtr(); };
   const std::vector<Manifest>& applied = loaded.applied.manifests();
-  const std::vector<AdmissionRequest> requests = requests_of(loaded.scene, loaded.applied);
-  const std::vector<NotJudged> refused = take_in_objects(loaded.scene, applied);
+  const std::vector<AdmissionRequest> requests = requests_of(loaded.snapshot, loaded.applied);
+  const std::vector<NotJudged> refused = take_in_objects(loaded.snapshot, applied);
   const PodChoice choice{flags.pods, loaded.ns, flags.offline.in_one_namespace(),
                          !flags.offline.files.empty(), applied};
-  Result<RecalledSubjects> chosen = subjects_for(flags, loaded.scene, choice);
+  Result<RecalledSubjects> chosen = subjects_for(flags, loaded.snapshot, choice);
   if (!chosen) return fail(chosen.error());
   const bool has_records =
       std::ranges::any_of(chosen->histories, [](const PodHistory& each) { return !each.decisions.empty(); });
@@ -83,11 +84,11 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   Explanations explanations = explain(loaded.setup(flags.offline), chosen->subjects, loaded.document_of);
   explanations.workloads = explain_workloads(loaded.setup(flags.offline), choice);
   for (const MissingPods& each : explanations.workloads) add_new(explanations.not_judged, each.not_judged);
-  note_hooks(explanations.not_judged, loaded.scene, requests);
+  note_hooks(explanations.not_judged, loaded.snapshot, requests);
   if (!flags.decision_logs.empty()) explanations.histories = std::move(chosen->histories);
   for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), refused, loaded.not_judged})
     std::ranges::copy(more, std::back_inserter(explanations.not_judged));
-  if (flags.offline.files.empty() && !loaded.scene.accounts_for(Kind::Pod) && flags.pods.empty())
+  if (flags.offline.files.empty() && !loaded.snapshot.accounts_for(Kind::Pod) && flags.pods.empty())
     explanations.not_judged.push_back(missing_kind(Kind::Pod, "it is not known whether any is Pending"));
   for (const ExplainedPod& each : explanations.pods)
     note_extenders(explanations.not_judged, loaded.extenders, *each.pod);
@@ -95,7 +96,7 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
       !explanations.not_judged.empty())
     return fail(explanations.not_judged.front().subject +
                 " cannot be judged: " + explanations.not_judged.front().reason);
-  return print(explain_report(explanations, loaded.scene.cluster(), flags), verdict_of(explanations));
+  return print(explain_report(explanations, loaded.snapshot.cluster(), flags), verdict_of(explanations));
 }
 
 }  // namespace

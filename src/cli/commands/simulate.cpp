@@ -28,8 +28,8 @@ class Stopwatch {
 };
 
 void add_input_caveats(Simulation& simulation, const Loaded& loaded,
-                       const std::vector<NotJudged>& of_intake) {
-  for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), of_intake, loaded.not_judged})
+                       const std::vector<NotJudged>& of_admitted) {
+  for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), of_admitted, loaded.not_judged})
     std::ranges::copy(more, std::back_inserter(simulation.not_judged));
   for (const Outcome& each : simulation.pods)
     note_extenders(simulation.not_judged, loaded.extenders, *each.pod);
@@ -37,19 +37,19 @@ void add_input_caveats(Simulation& simulation, const Loaded& loaded,
 
 // Only a page shows the nodes as they were.
 Census census_for_page(const OfflineFlags& flags, const Loaded& loaded) {
-  return flags.output == "html" ? take_census(loaded.scene.cluster()) : Census();
+  return flags.output == "html" ? take_census(loaded.snapshot.cluster()) : Census();
 }
 
 Result<Exit> place_pods(const OfflineFlags& flags, Loaded& loaded, double load_seconds) {
   const Census before = census_for_page(flags, loaded);
   const Stopwatch watch;
-  Intake intake = take_in_pods(loaded.scene, loaded.applied.take_manifests());
+  AdmittedPods admitted = take_in_pods(loaded.snapshot, loaded.applied.take_manifests());
   const double admit_seconds = watch.seconds();
-  Schedulers schedulers(loaded.scene.cluster(), loaded.profiles, flags.seed);
+  Schedulers schedulers(loaded.snapshot.cluster(), loaded.profiles, flags.seed);
   Simulation simulation =
-      simulate(loaded.scene.cluster(), schedulers, std::move(intake.waiting), loaded.progress.meter());
-  std::ranges::move(intake.rejected, std::back_inserter(simulation.pods));
-  add_input_caveats(simulation, loaded, intake.not_judged);
+      simulate(loaded.snapshot.cluster(), schedulers, std::move(admitted.waiting), loaded.progress.meter());
+  std::ranges::move(admitted.rejected, std::back_inserter(simulation.pods));
+  add_input_caveats(simulation, loaded, admitted.not_judged);
   const Timing timing{load_seconds, admit_seconds, watch.seconds()};
   const Exit verdict = simulation.pending() > 0 ? Exit::BadNews : Exit::AllWell;
   if (flags.output == "text") return print(simulate_text(simulation, output_palette()), verdict);
@@ -59,8 +59,8 @@ Result<Exit> place_pods(const OfflineFlags& flags, Loaded& loaded, double load_s
                verdict);
 }
 
-Result<Exit> play_scenario(const OfflineFlags& flags, Scenario scenario, Loaded& loaded,
-                           double load_seconds) {
+Result<Exit> simulate_scenario(const OfflineFlags& flags, Scenario scenario, Loaded& loaded,
+                               double load_seconds) {
   const Census before = census_for_page(flags, loaded);
   const Stopwatch watch;
   scenario.ns = loaded.ns;
@@ -84,7 +84,7 @@ Result<Exit> run_simulate(const SimulateFlags& flags) {
   Loaded& loaded = **result;
   print_warnings(loaded.applied);
   return flags.scenario.empty() ? place_pods(flags.offline, loaded, watch.seconds())
-                                : play_scenario(flags.offline, flags.scenario, loaded, watch.seconds());
+                                : simulate_scenario(flags.offline, flags.scenario, loaded, watch.seconds());
 }
 
 }  // namespace

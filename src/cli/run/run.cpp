@@ -123,7 +123,7 @@ Result<SchedulerOptions> scheduler_options(const RunFlags& flags, const Configur
   SchedulerOptions options{.api_server = std::move(*server),
                            .rate = {config.client_connection.qps, config.client_connection.burst},
                            .delay_cache_until_active = config.delay_cache_until_active,
-                           .placer = {{config.backoff.initial, config.backoff.max}, hostname(), entropy()},
+                           .cycle = {{config.backoff.initial, config.backoff.max}, hostname(), entropy()},
                            .profiles = live_profiles(config)};
   if (const LeaderElectionSettings& election = config.leader_election; election.leader_elect) {
     options.election = {election.resource_namespace, election.resource_name,  new_identity(),
@@ -134,7 +134,7 @@ Result<SchedulerOptions> scheduler_options(const RunFlags& flags, const Configur
     if (!extender) return fail(extender.error());
     options.extenders.push_back(std::move(*extender));
   }
-  Duration& wait = options.placer.queue.max_unschedulable;
+  Duration& wait = options.cycle.queue.max_unschedulable;
   const auto read =
       read_duration_flag("--pod-max-in-unschedulable-pods-duration", flags.max_in_unschedulable, wait);
   if (!read) return fail(read.error());

@@ -78,7 +78,7 @@ class SelectorSpread : public NormalizedScorer {
     std::vector<Kind> kinds = {Kind::Service};
     if (!services_only_) kinds.insert(kinds.end(), kOwnerKinds.begin(), kOwnerKinds.end());
     for (const Kind kind : kinds) {
-      for (const PodGroup* group : cluster_.objects().selecting(kind, pod)) add(group->selector);
+      for (const SelectingObject* group : cluster_.objects().selecting(kind, pod)) add(group->selector);
     }
     return query;
   }

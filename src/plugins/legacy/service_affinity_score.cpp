@@ -18,7 +18,8 @@ class ServiceAntiAffinity : public NormalizedScorer {
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     if (keys_.empty()) return false;
-    const std::vector<const PodGroup*> services = cluster_.objects().selecting(Kind::Service, pod.meta());
+    const std::vector<const SelectingObject*> services =
+        cluster_.objects().selecting(Kind::Service, pod.meta());
     PodQuery query;
     if (!services.empty()) query.terms.push_back({{pod.meta().ns}, {}, services.front()->selector});
     pods_ = cluster_.pod_counts().of(query);

@@ -13,17 +13,17 @@ Effect change_of(const Revision& revision, const std::optional<Revision>& before
 
 }  // namespace
 
-Controller::Controller(Stage& stage, const WorkloadPtr& workload)
-    : stage_(stage), revision_(stage.cluster(), workload) {
+Controller::Controller(SimulatedApiServer& api_server, const WorkloadPtr& workload)
+    : api_server_(api_server), revision_(api_server.cluster(), workload) {
   std::optional<Revision> before;
-  if (revision_.stored()) before.emplace(stage.cluster(), revision_.stored());
-  for (const ReplicaPtr& replica : stage.pods_of(*workload))
+  if (revision_.stored()) before.emplace(api_server.cluster(), revision_.stored());
+  for (const ReplicaPtr& replica : api_server.pods_of(*workload))
     (revision_.includes(*replica->pod) ? progress_.current : progress_.old).push_back(replica);
   progress_.change = change_of(revision_, before, progress_);
   progress_.replicas = revision_.replicas();
   progress_.sample = revision_.pod(0);
   if (revision_.changes_template()) old_revision_ = std::move(before);
-  final_refusal_ = stage.put(workload);
+  final_refusal_ = api_server.put(workload);
 }
 
 bool Controller::sync() {
@@ -38,14 +38,14 @@ bool Controller::sync() {
 
 bool Controller::store_workload() {
   if (stored_) return true;
-  std::optional<Refusal> refusal = final_refusal_ ? final_refusal_ : stage_.put(revision_);
+  std::optional<Refusal> refusal = final_refusal_ ? final_refusal_ : api_server_.put(revision_);
   stored_ = !refusal;
   if (refusal) note_refusal(std::move(*refusal), std::max(progress_.replicas, 1));
   return stored_;
 }
 
 ReplicaPtr Controller::create(const NewPod& pod, int64_t missing) {
-  tl::expected<ReplicaPtr, Refusal> created = stage_.create(pod);
+  tl::expected<ReplicaPtr, Refusal> created = api_server_.create(pod);
   if (!created) {
     note_refusal(std::move(created.error()), missing);
     return nullptr;
@@ -72,7 +72,7 @@ void Controller::note_refusal(Refusal refusal, int64_t missing) {
 }
 
 void Controller::remove(Replica& replica) {
-  stage_.remove(replica);
+  api_server_.remove(replica);
   changed_ = refusal_is_stale_ = true;
 }
 

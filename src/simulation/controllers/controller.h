@@ -7,7 +7,7 @@ namespace berth {
 
 class Controller : public Rollout {
  public:
-  Controller(Stage& stage, const WorkloadPtr& workload);
+  Controller(SimulatedApiServer& api_server, const WorkloadPtr& workload);
 
   bool sync() final;
 
@@ -15,7 +15,7 @@ class Controller : public Rollout {
   // One pass, once the workload itself has been admitted.
   virtual void reconcile() = 0;
 
-  const Workload& workload() const { return *revision_.workload(); }
+  const WorkloadResource& workload() const { return *revision_.workload(); }
   // Whether the stored template is another, and has pods of its own.
   bool has_old_revision() const { return old_revision_ && !progress_.old.empty(); }
   // Each returns null if the pod is refused. `missing` is how many pods of the applied revision are wanted.
@@ -28,7 +28,7 @@ class Controller : public Rollout {
   // For a step that neither creates nor deletes a pod.
   void note_progress() { changed_ = true; }
 
-  Stage& stage_;
+  SimulatedApiServer& api_server_;
   std::optional<Revision> old_revision_;
   Revision revision_;
 
@@ -45,8 +45,8 @@ class Controller : public Rollout {
 };
 
 // For a Deployment, DeploymentConfig, ReplicaSet, ReplicationController, Job or CronJob.
-std::unique_ptr<Rollout> replica_set_rollout(Stage& stage, const WorkloadPtr& workload);
-std::unique_ptr<Rollout> stateful_set_rollout(Stage& stage, const WorkloadPtr& workload);
-std::unique_ptr<Rollout> daemon_set_rollout(Stage& stage, const WorkloadPtr& workload);
+std::unique_ptr<Rollout> replica_set_rollout(SimulatedApiServer& api_server, const WorkloadPtr& workload);
+std::unique_ptr<Rollout> stateful_set_rollout(SimulatedApiServer& api_server, const WorkloadPtr& workload);
+std::unique_ptr<Rollout> daemon_set_rollout(SimulatedApiServer& api_server, const WorkloadPtr& workload);
 
 }  // namespace berth

@@ -17,7 +17,8 @@ Symbol home_of(const Replica& replica) {
 // Keeps a pod on each eligible node. The real controller takes the nodes in any order; this one, by name.
 class DaemonSetRollout : public Controller {
  public:
-  DaemonSetRollout(Stage& stage, const WorkloadPtr& applied) : Controller(stage, applied) {
+  DaemonSetRollout(SimulatedApiServer& api_server, const WorkloadPtr& applied)
+      : Controller(api_server, applied) {
     std::map<Symbol, Slot> found;
     for (const ReplicaPtr& replica : progress_.current) found[home_of(*replica)].current = replica;
     for (const ReplicaPtr& replica : progress_.old) found[home_of(*replica)].old = replica;
@@ -43,8 +44,8 @@ class DaemonSetRollout : public Controller {
 
   // Where the nodes are not known, one pod still gives the verdict of admission.
   std::vector<Symbol> eligible_nodes(const std::map<Symbol, Slot>& occupied) {
-    if (stage_.cluster().nodes().count() > 0)
-      return daemon_nodes(stage_.cluster(), stage_.scene().settings(), revision_);
+    if (api_server_.cluster().nodes().count() > 0)
+      return daemon_nodes(api_server_.cluster(), api_server_.snapshot().settings(), revision_);
     if (occupied.empty()) return {Symbol("unknown")};
     std::vector<Symbol> nodes;
     for (const auto& [node, slot] : occupied) nodes.push_back(node);
@@ -65,8 +66,8 @@ class DaemonSetRollout : public Controller {
 
   // A NoSchedule taint keeps new pods off a node, but leaves the running one there.
   void leave(const ReplicaPtr& replica) {
-    const NodeId node = stage_.cluster().nodes().find(replica->node);
-    if (node == kNoNode || !selects(*workload().pod.spec, stage_.cluster().nodes()[node]))
+    const NodeId node = api_server_.cluster().nodes().find(replica->node);
+    if (node == kNoNode || !selects(*workload().pod.spec, api_server_.cluster().nodes()[node]))
       return remove(*replica);
     std::erase(progress_.current, replica);
     std::erase(progress_.old, replica);
@@ -108,8 +109,8 @@ class DaemonSetRollout : public Controller {
 
 }  // namespace
 
-std::unique_ptr<Rollout> daemon_set_rollout(Stage& stage, const WorkloadPtr& workload) {
-  return std::make_unique<DaemonSetRollout>(stage, workload);
+std::unique_ptr<Rollout> daemon_set_rollout(SimulatedApiServer& api_server, const WorkloadPtr& workload) {
+  return std::make_unique<DaemonSetRollout>(api_server, workload);
 }
 
 }  // namespace berth

@@ -14,8 +14,8 @@ int64_t count_available(const Replicas& pods) {
 // Interchangeable pods, of which a controller keeps a number.
 class ReplicaSetRollout : public Controller {
  public:
-  ReplicaSetRollout(Stage& stage, const WorkloadPtr& applied)
-      : Controller(stage, applied), replicas_(std::min(progress_.replicas, kMostReplicas)) {
+  ReplicaSetRollout(SimulatedApiServer& api_server, const WorkloadPtr& applied)
+      : Controller(api_server, applied), replicas_(std::min(progress_.replicas, kMostReplicas)) {
     if (controller_type(applied->kind) == ControllerType::ReplicaSet)
       std::ranges::move(std::exchange(progress_.old, {}), std::back_inserter(progress_.current));
     wanted_ = std::ssize(progress_.current);
@@ -60,7 +60,7 @@ class ReplicaSetRollout : public Controller {
   bool run_deployer() {
     if (!deployer_) return true;
     if (progress_.helpers.empty()) {
-      if (const ReplicaPtr leftover = stage_.find(deployer_->pod->meta.key())) remove(*leftover);
+      if (const ReplicaPtr leftover = api_server_.find(deployer_->pod->meta.key())) remove(*leftover);
       if (const ReplicaPtr pod = create(*deployer_, std::max<int64_t>(replicas_, 1)))
         progress_.helpers.push_back(pod);
       return false;
@@ -140,7 +140,7 @@ class ReplicaSetRollout : public Controller {
   NewPod next_pod(const Revision& revision) {
     while (true) {
       NewPod pod = revision.pod(next_index_++);
-      if (!stage_.find(pod.pod->meta.key())) return pod;
+      if (!api_server_.find(pod.pod->meta.key())) return pod;
     }
   }
 
@@ -153,8 +153,8 @@ class ReplicaSetRollout : public Controller {
 
 }  // namespace
 
-std::unique_ptr<Rollout> replica_set_rollout(Stage& stage, const WorkloadPtr& workload) {
-  return std::make_unique<ReplicaSetRollout>(stage, workload);
+std::unique_ptr<Rollout> replica_set_rollout(SimulatedApiServer& api_server, const WorkloadPtr& workload) {
+  return std::make_unique<ReplicaSetRollout>(api_server, workload);
 }
 
 }  // namespace berth

@@ -38,15 +38,15 @@ bool asks_the_same(const PodSpec& applied, const PodSpec& stored) {
 // Nothing tries a Pod again: all happens when it is applied.
 class PodRollout : public Rollout {
  public:
-  PodRollout(Stage& stage, const Manifest& manifest) {
+  PodRollout(SimulatedApiServer& api_server, const Manifest& manifest) {
     progress_.replicas = 1;
-    const ReplicaPtr stored = stage.find(manifest.object->meta.key());
+    const ReplicaPtr stored = api_server.find(manifest.object->meta.key());
     if (manifest.is_stored_pod()) {
       progress_.change = Effect::Created;
       if (stored)
         progress_.change =
             stored->pod->spec == as<Pod>(manifest.object)->spec ? Effect::Unchanged : Effect::Updated;
-      progress_.current = {stage.store(as<Pod>(manifest.object))};
+      progress_.current = {api_server.store(as<Pod>(manifest.object))};
       progress_.current.front()->waited_before =
           progress_.change == Effect::Unchanged && stored->waited_before;
       return;
@@ -57,23 +57,23 @@ class PodRollout : public Rollout {
       progress_.current = {stored};
       return;
     }
-    if (stored) replace(stage, *stored);
-    create(stage, *manifest.new_pod);
+    if (stored) replace(api_server, *stored);
+    create(api_server, *manifest.new_pod);
   }
 
   bool sync() override { return std::exchange(is_new_, false); }
 
  private:
-  void replace(Stage& stage, Replica& stored) {
-    stage.remove(stored);
+  void replace(SimulatedApiServer& api_server, Replica& stored) {
+    api_server.remove(stored);
     progress_.change = Effect::Updated;
     progress_.warnings.emplace_back(
         "the Pod exists, and apply cannot change its resources or placement; it is judged as if it were "
         "deleted first");
   }
 
-  void create(Stage& stage, const NewPod& pod) {
-    tl::expected<ReplicaPtr, Refusal> created = stage.create(pod);
+  void create(SimulatedApiServer& api_server, const NewPod& pod) {
+    tl::expected<ReplicaPtr, Refusal> created = api_server.create(pod);
     if (created) return progress_.current.push_back(*created);
     progress_.refusal = std::move(created.error());
     progress_.rejected = 1;
@@ -84,16 +84,16 @@ class PodRollout : public Rollout {
 
 }  // namespace
 
-std::unique_ptr<Rollout> start_rollout(Stage& stage, const Manifest& manifest) {
+std::unique_ptr<Rollout> start_rollout(SimulatedApiServer& api_server, const Manifest& manifest) {
   switch (controller_type(manifest.object->kind)) {
     case ControllerType::None:
-      return std::make_unique<PodRollout>(stage, manifest);
+      return std::make_unique<PodRollout>(api_server, manifest);
     case ControllerType::StatefulSet:
-      return stateful_set_rollout(stage, as<Workload>(manifest.object));
+      return stateful_set_rollout(api_server, as<WorkloadResource>(manifest.object));
     case ControllerType::DaemonSet:
-      return daemon_set_rollout(stage, as<Workload>(manifest.object));
+      return daemon_set_rollout(api_server, as<WorkloadResource>(manifest.object));
     default:
-      return replica_set_rollout(stage, as<Workload>(manifest.object));
+      return replica_set_rollout(api_server, as<WorkloadResource>(manifest.object));
   }
 }
 

@@ -40,7 +40,7 @@ class Rollout {
   Progress progress_;
 };
 
-// The manifest must make pods. The stage must outlive the result.
-std::unique_ptr<Rollout> start_rollout(Stage& stage, const Manifest& manifest);
+// The manifest must make pods. The API server must outlive the result.
+std::unique_ptr<Rollout> start_rollout(SimulatedApiServer& api_server, const Manifest& manifest);
 
 }  // namespace berth

@@ -8,8 +8,8 @@ namespace {
 // Fills the ordinals from the lowest, then replaces old pods from the highest, one at a time.
 class StatefulSetRollout : public Controller {
  public:
-  StatefulSetRollout(Stage& stage, const WorkloadPtr& applied)
-      : Controller(stage, applied), slots_(std::clamp(progress_.replicas, 0, kMostReplicas)) {
+  StatefulSetRollout(SimulatedApiServer& api_server, const WorkloadPtr& applied)
+      : Controller(api_server, applied), slots_(std::clamp(progress_.replicas, 0, kMostReplicas)) {
     for (const ReplicaPtr& replica : progress_.current) seat({replica, true});
     for (const ReplicaPtr& replica : progress_.old) seat({replica, false});
   }
@@ -46,7 +46,7 @@ class StatefulSetRollout : public Controller {
   bool fill(int32_t index) {
     const bool stays_old = old_revision_ && index < workload().strategy.partition;
     const NewPod pod = (stays_old ? *old_revision_ : revision_).pod(index);
-    if (const ReplicaPtr namesake = stage_.find(pod.pod->meta.key())) remove(*namesake);
+    if (const ReplicaPtr namesake = api_server_.find(pod.pod->meta.key())) remove(*namesake);
     const int64_t missing = std::max<int64_t>(std::ssize(slots_) - std::ssize(progress_.current), 1);
     slots_[index] = {stays_old ? create_old(pod) : create_current(pod, missing), !stays_old};
     if (!slots_[index].replica) progress_.rejected = static_cast<int32_t>(missing);
@@ -71,8 +71,8 @@ class StatefulSetRollout : public Controller {
 
 }  // namespace
 
-std::unique_ptr<Rollout> stateful_set_rollout(Stage& stage, const WorkloadPtr& workload) {
-  return std::make_unique<StatefulSetRollout>(stage, workload);
+std::unique_ptr<Rollout> stateful_set_rollout(SimulatedApiServer& api_server, const WorkloadPtr& workload) {
+  return std::make_unique<StatefulSetRollout>(api_server, workload);
 }
 
 }  // namespace berth

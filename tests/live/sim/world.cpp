@@ -212,7 +212,7 @@ Replica& World::start_replica(SchedulerOptions options) {
                       10s,
                       2s,
                       options.election.value_or(ElectionOptions()).is_stuck};
-  options.placer.seed = random.next();
+  options.cycle.seed = random.next();
   if (options.profiles.empty()) options.profiles = {{default_profile()}};
   return replicas.emplace_back(*this, identity, std::move(options));
 }
