@@ -2,7 +2,7 @@
 
 #include "admission/validation/validation.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 constexpr size_t kPairs = 128;
@@ -65,4 +65,4 @@ const Caveats& Admitter::caveats(const NewPod& pod) {
   return *caveats;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -5,7 +5,7 @@
 #include "admission/caveats.h"
 #include "api/core/pod_signature.h"
 
-namespace berth {
+namespace berth::admission {
 
 class Admitter {
  public:
@@ -45,4 +45,4 @@ class Admitter {
   std::vector<Memory> memories_;
 };
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -7,7 +7,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 using List = std::vector<NotJudged>;
@@ -92,4 +92,4 @@ Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, co
   return caveats;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

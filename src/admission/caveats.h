@@ -4,7 +4,7 @@
 #include "admission/chain.h"
 #include "admission/external_admission.h"
 
-namespace berth {
+namespace berth::admission {
 
 struct Caveats {
   // Webhooks and policies that match the pod, security context constraints, a namespace that is missing from
@@ -16,4 +16,4 @@ struct Caveats {
 
 Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod);
 
-}  // namespace berth
+}  // namespace berth::admission

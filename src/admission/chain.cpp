@@ -9,7 +9,7 @@
 #include "api/core/pod_defaults.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 std::optional<Refusal> check_namespace(const Cluster& cluster, const Object& object, std::string_view name) {
@@ -199,4 +199,4 @@ ObjectAdmission admit_object(const Cluster& cluster, const ObjectPtr& object) {
   return {complete, check_object(cluster, *complete)};
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -8,7 +8,7 @@
 #include "admission/settings.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::admission {
 
 struct Admission {
   // As it would be stored; if it is refused, as far as admission got. Never null.
@@ -41,4 +41,4 @@ struct ObjectAdmission {
 // quotas that count its kind.
 ObjectAdmission admit_object(const Cluster& cluster, const ObjectPtr& object);
 
-}  // namespace berth
+}  // namespace berth::admission

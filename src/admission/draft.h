@@ -4,7 +4,7 @@
 #include "admission/chain.h"
 #include "api/core/classes.h"
 
-namespace berth {
+namespace berth::admission {
 
 // A pod as it was sent, and where.
 struct PodRequest {
@@ -52,4 +52,4 @@ std::optional<bool> has_service_account(const PodRequest& sent);
 // Whether a namespace asks for the ClusterResourceOverride of OpenShift 4.
 bool opts_into_override(const ObjectMeta& ns);
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 // As kubectl guesses it. That is right for every built-in kind.
@@ -125,4 +125,4 @@ class UnjudgedHooks : public ExternalAdmission {
 
 std::shared_ptr<const ExternalAdmission> unjudged_hooks() { return std::make_shared<UnjudgedHooks>(); }
 
-}  // namespace berth
+}  // namespace berth::admission

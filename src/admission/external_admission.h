@@ -5,9 +5,11 @@
 #include "admission/not_judged.h"
 #include "admission/request.h"
 
-namespace berth {
-
+namespace berth::cluster {
 class Cluster;
+}  // namespace berth::cluster
+
+namespace berth::admission {
 
 class ExternalAdmission {
  public:
@@ -20,4 +22,4 @@ class ExternalAdmission {
 // Answers "not judged" for each of the cluster's webhooks and policies that would see the request.
 std::shared_ptr<const ExternalAdmission> unjudged_hooks();
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 std::string with_group(std::string_view name, Kind kind) {
@@ -70,4 +70,4 @@ std::optional<Refusal> Faults::as_forbidden(Refusal::Cause cause, Kind kind, std
   return refusal;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

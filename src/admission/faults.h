@@ -8,7 +8,7 @@
 #include "admission/refusal.h"
 #include "base/map.h"
 
-namespace berth {
+namespace berth::admission {
 
 class Faults {
  public:
@@ -47,4 +47,4 @@ std::string in_quotes(std::string_view text);
 // "deployments.apps", "pods".
 std::string resource_name(Kind kind);
 
-}  // namespace berth
+}  // namespace berth::admission

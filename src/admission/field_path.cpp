@@ -1,6 +1,6 @@
 #include "admission/field_path.h"
 
-namespace berth {
+namespace berth::admission {
 
 std::string FieldPath::text() const {
   std::string text = parent_ != nullptr ? parent_->text() : "";
@@ -10,4 +10,4 @@ std::string FieldPath::text() const {
   return text;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -1,12 +1,14 @@
 // Where a field is in its object. It becomes text only for a fault, so a valid object costs no formatting.
 #pragma once
 
+#include "admission/room.h"
+
 #include <concepts>
 #include <optional>
 #include <string>
 #include <string_view>
 
-namespace berth {
+namespace berth::admission {
 
 // Refers to its text and its parent, which must outlive it.
 class FieldPath {
@@ -30,4 +32,4 @@ class FieldPath {
   std::optional<size_t> index_;
 };
 
-}  // namespace berth
+}  // namespace berth::admission

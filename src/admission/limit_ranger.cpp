@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 using Side = ResourceField::Side;
@@ -182,4 +182,4 @@ std::optional<Refusal> check_limit_ranges(const Cluster& cluster, const Persiste
   return faults.as_forbidden(Refusal::Cause::LimitRange, claim.kind, claim.meta.name.view());
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -6,7 +6,7 @@
 #include "api/storage/storage.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::admission {
 
 // Visits each item of a type, such as "Container", in the namespace's LimitRanges.
 void for_each_limit(const Cluster& cluster, const Symbol& ns, std::string_view type,
@@ -14,4 +14,4 @@ void for_each_limit(const Cluster& cluster, const Symbol& ns, std::string_view t
 
 std::optional<Refusal> check_limit_ranges(const Cluster& cluster, const PersistentVolumeClaim& claim);
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -1,10 +1,12 @@
 // The annotations of a Namespace that admission reads.
 #pragma once
 
+#include "admission/room.h"
+
 #include <array>
 #include <string_view>
 
-namespace berth {
+namespace berth::admission {
 
 inline constexpr std::string_view kPodNodeSelectorAnnotation = "scheduler.alpha.kubernetes.io/node-selector";
 inline constexpr std::string_view kDefaultTolerationsAnnotation =
@@ -21,4 +23,4 @@ inline constexpr std::array kNamespaceAnnotations = {
     kPodNodeSelectorAnnotation, kDefaultTolerationsAnnotation, kAllowedTolerationsAnnotation,
     kProjectSelectorAnnotation, kUidRangeAnnotation,           kOverrideAnnotation};
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -3,7 +3,7 @@
 #include "api/decode/fields.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::admission {
 
 std::vector<ClaimPtr> ephemeral_claims(const Pod& pod, const PodTemplate& source) {
   std::vector<ClaimPtr> claims;
@@ -51,4 +51,4 @@ std::string name_suffix(uint64_t number) {
   return suffix;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "admission/room.h"
 #include "api/workloads/workload.h"
 
-namespace berth {
+namespace berth::admission {
 
 using ClaimPtr = std::shared_ptr<const PersistentVolumeClaim>;
 
@@ -32,4 +33,4 @@ std::string name_suffix(uint64_t number);
 // A claim for each ephemeral volume, owned by the pod.
 std::vector<ClaimPtr> ephemeral_claims(const Pod& pod, const PodTemplate& source);
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -4,7 +4,7 @@
 #include "admission/namespace_annotations.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::admission {
 
 // A namespace that has PodNodeSelector's annotation is taken to be in a cluster that runs that plugin.
 NamespaceNodeSelector namespace_node_selector(const Cluster& cluster, const AdmissionSettings& settings,
@@ -50,4 +50,4 @@ std::optional<Refusal> merge_namespace_node_selector(PodDraft& draft) {
   return std::nullopt;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

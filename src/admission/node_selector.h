@@ -4,7 +4,7 @@
 #include "admission/settings.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::admission {
 
 struct NamespaceNodeSelector {
   std::optional<Labels> labels;  // nothing if it is malformed
@@ -15,4 +15,4 @@ struct NamespaceNodeSelector {
 NamespaceNodeSelector namespace_node_selector(const Cluster& cluster, const AdmissionSettings& settings,
                                               const Symbol& ns);
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace berth {
+namespace berth::admission {
 
 std::string subject_of(Kind kind, const ObjectKey& key) {
   return fmt::format("{}/{}", info(kind).name, key.text());
@@ -16,4 +16,4 @@ void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -3,9 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "admission/room.h"
 #include "api/object.h"
 
-namespace berth {
+namespace berth::admission {
 
 // Something that keeps an answer from being the whole truth.
 struct NotJudged {
@@ -24,4 +25,4 @@ std::string subject_of(Kind kind, const ObjectKey& key);
 // Adds those that are not there yet.
 void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more);
 
-}  // namespace berth
+}  // namespace berth::admission

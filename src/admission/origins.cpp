@@ -2,7 +2,7 @@
 
 #include "base/format.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 std::string_view side_name(const ResourceField& field) {
@@ -82,4 +82,4 @@ std::vector<std::string> Origins::explain_all(const Symbol& resource,
   return sentences;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "admission/room.h"
 #include "api/core/pod.h"
 #include "base/map.h"
 
-namespace berth {
+namespace berth::admission {
 
 // One request or limit of a container.
 struct ResourceField {
@@ -70,4 +71,4 @@ class Origins {
   std::vector<std::string> notes_;
 };
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -4,7 +4,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 using Level = SecurityStandard::Level;
@@ -77,4 +77,4 @@ std::optional<Refusal> check_pod_security(const PodDraft& draft) {
   return refusal;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

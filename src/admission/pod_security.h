@@ -3,7 +3,7 @@
 
 #include "admission/draft.h"
 
-namespace berth {
+namespace berth::admission {
 
 struct SecurityStandard {
   enum class Level : uint8_t { Privileged, Baseline, Restricted };
@@ -23,4 +23,4 @@ std::optional<std::string> pod_security_warning(const PodRequest& sent);
 // Whether OpenShift's security context constraints act on the pod.
 bool is_under_context_constraints(const PodRequest& sent);
 
-}  // namespace berth
+}  // namespace berth::admission

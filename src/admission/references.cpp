@@ -4,7 +4,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 using Cause = Refusal::Cause;
@@ -168,4 +168,4 @@ std::optional<Refusal> check_overhead(const PodDraft& draft) {
                       "pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead");
 }
 
-}  // namespace berth
+}  // namespace berth::admission

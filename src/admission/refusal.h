@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "admission/room.h"
 #include "api/object.h"
 #include "api/quantity.h"
 
-namespace berth {
+namespace berth::admission {
 
 // A resource for which a quota has too little left.
 struct QuotaShortfall {
@@ -55,4 +56,4 @@ struct Refusal {
 // The enumerator's name, for reports.
 std::string_view name_of(Refusal::Cause cause);
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 // Without the server's discovery, this goes by the names of Kubernetes' own kinds, which others follow.
@@ -41,4 +41,4 @@ AdmissionRequest request_for(Value object, std::string_view api_version, std::st
   return request;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -1,10 +1,11 @@
 // An object of any kind on its way to the API server.
 #pragma once
 
+#include "admission/room.h"
 #include "api/object.h"
 #include "base/document.h"
 
-namespace berth {
+namespace berth::admission {
 
 using DocumentPtr = std::shared_ptr<const Document>;
 
@@ -29,4 +30,4 @@ AdmissionRequest creation_of(const Object& object);
 AdmissionRequest request_for(Value object, std::string_view api_version, std::string_view kind,
                              std::string_view default_namespace);
 
-}  // namespace berth
+}  // namespace berth::admission

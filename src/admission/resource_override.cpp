@@ -3,7 +3,7 @@
 #include "admission/limit_ranger.h"
 #include "admission/namespace_annotations.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 using Side = ResourceField::Side;
@@ -144,4 +144,4 @@ void apply_resource_override(PodDraft& draft) {
   if (draft.settings.openshift >= kFirstWithCeiling) apply_defaults(draft);
 }
 
-}  // namespace berth
+}  // namespace berth::admission

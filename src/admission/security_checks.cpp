@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 using Names = std::vector<std::string>;
@@ -356,4 +356,4 @@ std::vector<std::string> security_violations(const SecurityStandard& standard, c
   return violations;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -5,7 +5,7 @@
 #include "api/decode/fields.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 constexpr OpenShiftVersion kLastOfThree{3, 11};
@@ -99,4 +99,4 @@ Result<AdmissionSettings> read_admission_settings(Value config, std::string_view
   return settings;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -10,7 +10,7 @@
 #include "base/document.h"
 #include "base/error.h"
 
-namespace berth {
+namespace berth::admission {
 
 struct OpenShiftVersion {
   int64_t major_number = 4;
@@ -43,4 +43,4 @@ Result<AdmissionSettings> read_admission_settings(Value config, std::string_view
 // "k=v,k2=v2". Nothing if it is malformed.
 std::optional<Labels> parse_node_selector(std::string_view text);
 
-}  // namespace berth
+}  // namespace berth::admission

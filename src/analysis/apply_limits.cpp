@@ -4,7 +4,7 @@
 #include "base/format.h"
 #include "simulation/controllers/rollout.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 constexpr size_t kMostContainers = 500;
@@ -151,4 +151,4 @@ Result<> check_apply_limits(ClusterSnapshot& snapshot, std::span<const Manifest>
   return check_with_selected_nodes(snapshot, manifests, orders);
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -6,7 +6,7 @@
 
 #include "analysis/what_if/scenario.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // Of the pods that one command makes from templates or copies, and of their claims.
 constexpr int64_t kMostMadeObjects = 500'000;
@@ -16,4 +16,4 @@ constexpr int64_t kMostMadeObjects = 500'000;
 Result<> check_apply_limits(ClusterSnapshot& snapshot, std::span<const Manifest> manifests,
                             std::span<const NodeOrder> orders = {});
 
-}  // namespace berth
+}  // namespace berth::analysis

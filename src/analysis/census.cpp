@@ -3,7 +3,7 @@
 #include "api/core/pod_requests.h"
 #include "plugins/resources/missing_requests.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 void add_amounts(Amounts& total, const Amounts& more) {
@@ -116,4 +116,4 @@ Census take_census(const Cluster& cluster, std::span<const PodPtr> waiting) {
   return census;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -1,9 +1,10 @@
 // Pods, requests and limits, added up. A pod counts once, from when it holds a node until it has finished.
 #pragma once
 
+#include "analysis/room.h"
 #include "simulation/cluster_snapshot.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // Of one node, one zone, one namespace or the whole cluster.
 struct Footprint {
@@ -43,4 +44,4 @@ Census take_census(const Cluster& cluster, std::span<const PodPtr> waiting = {})
 // By today's label, or else by the old one. Empty if it has neither.
 Symbol zone_name(const Node& node);
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "simulation/admitted_pods.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 void predict(SimulatedApiServer& api_server, MissingPods& found) {
@@ -51,4 +51,4 @@ std::vector<MissingPods> find_missing_pods(const Setup& setup,
   return all;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

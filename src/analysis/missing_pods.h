@@ -4,7 +4,7 @@
 #include "analysis/rollout_status.h"
 #include "simulation/apply_simulation.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // What the cluster shows, and beside it what berth works out.
 struct MissingPods : RolloutStatus {
@@ -21,4 +21,4 @@ struct MissingPods : RolloutStatus {
 std::vector<MissingPods> find_missing_pods(const Setup& setup,
                                            FunctionRef<bool(const WorkloadResource&)> is_chosen);
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "simulation/simulated_api_server.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 Result<PodPtr> find_anywhere(const ClusterSnapshot& snapshot, const ObjectKey& key, bool only_in_namespace) {
@@ -139,4 +139,4 @@ Result<std::vector<PodSubject>> choose_subjects(ClusterSnapshot& snapshot, const
   return subjects;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -1,10 +1,11 @@
 // Finds the pods that a user means.
 #pragma once
 
+#include "analysis/room.h"
 #include "simulation/cluster_snapshot.h"
 #include "simulation/manifest.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // A pod that exists; or else a manifest, which stands for the pods that it would make.
 struct PodSubject {
@@ -42,4 +43,4 @@ SubjectName parse_subject_name(const ClusterSnapshot& snapshot, std::string_view
 // The named pods; with no names, the applied ones; and with nothing applied, every Pending pod.
 Result<std::vector<PodSubject>> choose_subjects(ClusterSnapshot& snapshot, const PodChoice& choice);
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "workloads/revision.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // A Deployment's default. Other kinds have no deadline, and no condition that tells of a stall.
@@ -236,4 +236,4 @@ std::vector<RolloutStatus> troubled_rollouts(const ClusterSnapshot& snapshot,
   return troubled;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

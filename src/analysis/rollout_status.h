@@ -2,11 +2,12 @@
 // Nothing here is a prediction.
 #pragma once
 
+#include "analysis/room.h"
 #include "base/function_ref.h"
 #include "simulation/cluster_snapshot.h"
 #include "workloads/ownership.h"
 
-namespace berth {
+namespace berth::analysis {
 
 struct RolloutStatus {
   WorkloadPtr workload;  // the one that people know: the Deployment, not its ReplicaSet
@@ -27,4 +28,4 @@ struct RolloutStatus {
 std::vector<RolloutStatus> troubled_rollouts(const ClusterSnapshot& snapshot,
                                              FunctionRef<bool(const WorkloadResource&)> is_chosen);
 
-}  // namespace berth
+}  // namespace berth::analysis

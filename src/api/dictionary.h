@@ -5,9 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "api/room.h"
 #include "base/symbol.h"
 
-namespace berth {
+namespace berth::api {
 
 template <class Mapped>
 class Dictionary {
@@ -76,4 +77,4 @@ class Dictionary {
 
 using Labels = Dictionary<Symbol>;
 
-}  // namespace berth
+}  // namespace berth::api

@@ -2,12 +2,14 @@
 // feature, never for a gate's name or a version.
 #pragma once
 
+#include "api/room.h"
+
 #include <array>
 #include <bitset>
 #include <cstdint>
 #include <string_view>
 
-namespace berth {
+namespace berth::api {
 
 enum class Feature : uint8_t { ResourceLimitsPriority, TaintNodesByCondition };
 
@@ -33,4 +35,4 @@ class Features {
   std::bitset<kFeatures.size()> on_;
 };
 
-}  // namespace berth
+}  // namespace berth::api

@@ -5,7 +5,7 @@
 #include "api/decode/fields.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 int32_t scaled(const IntOrPercent& amount, int32_t total, int64_t rounding) {
@@ -33,4 +33,4 @@ void read(const Field& field, IntOrPercent& out) {
   out.value = static_cast<int32_t>(*number);
 }
 
-}  // namespace berth
+}  // namespace berth::api

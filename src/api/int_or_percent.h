@@ -1,9 +1,11 @@
 #pragma once
 
+#include "api/room.h"
+
 #include <cstdint>
 #include <string>
 
-namespace berth {
+namespace berth::api {
 
 struct Field;
 
@@ -20,4 +22,4 @@ struct IntOrPercent {
 
 void read(const Field& field, IntOrPercent& out);
 
-}  // namespace berth
+}  // namespace berth::api

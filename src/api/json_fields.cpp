@@ -1,6 +1,6 @@
 #include "api/json_fields.h"
 
-namespace berth {
+namespace berth::api {
 
 void write_identity(JsonWriter& json, const ObjectKey& key) {
   json.field("namespace", key.ns).field("name", key.name);
@@ -22,4 +22,4 @@ void write_list(JsonWriter& json, std::string_view name, const std::vector<std::
   json.close_list();
 }
 
-}  // namespace berth
+}  // namespace berth::api

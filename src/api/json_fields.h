@@ -4,7 +4,7 @@
 #include "api/object.h"
 #include "base/json_writer.h"
 
-namespace berth {
+namespace berth::api {
 
 // The fields "namespace" and "name".
 void write_identity(JsonWriter& json, const ObjectKey& key);
@@ -13,4 +13,4 @@ void write_identity(JsonWriter& json, const ObjectMeta& meta);
 void write_optional(JsonWriter& json, std::string_view name, std::string_view text);
 void write_list(JsonWriter& json, std::string_view name, const std::vector<std::string>& texts);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 constexpr auto kClusterWide = KindInfo::Scope::Cluster;
@@ -102,4 +102,4 @@ std::optional<Kind> find_kind(std::string_view api_version, std::string_view nam
   return std::nullopt;
 }
 
-}  // namespace berth
+}  // namespace berth::api

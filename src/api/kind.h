@@ -1,13 +1,15 @@
 // The kinds of object that berth reads, and where the API server keeps each.
 #pragma once
 
+#include "api/room.h"
+
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
-namespace berth {
+namespace berth::api {
 
 enum class Kind : uint8_t {
   Namespace,
@@ -75,4 +77,4 @@ const KindInfo& info(Kind kind);
 // Any version of the kind's group is taken, but not another group's kind of the same name.
 std::optional<Kind> find_kind(std::string_view api_version, std::string_view name);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 bool is_lower_or_digit(char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); }
@@ -36,4 +36,4 @@ bool is_qualified_name(std::string_view text) {
          name.size() <= kLongestLabel && is_name_part(name);
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -1,9 +1,11 @@
 // Kubernetes' rules for the characters of names. Only the last function minds their length.
 #pragma once
 
+#include "api/room.h"
+
 #include <string_view>
 
-namespace berth {
+namespace berth::api {
 
 constexpr size_t kLongestLabel = 63;
 
@@ -14,4 +16,4 @@ bool is_name_part(std::string_view text);
 // A label key or a resource name: such a part, after an optional "dns.name/".
 bool is_qualified_name(std::string_view text);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -4,7 +4,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 // Others can be large, and can hold secrets.
@@ -69,4 +69,4 @@ void describe(Fields& f, ObjectMeta& meta) {
   if (meta.name.empty()) f("generateName", 2, meta.name);
 }
 
-}  // namespace berth
+}  // namespace berth::api

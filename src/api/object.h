@@ -10,7 +10,7 @@
 #include "base/interned.h"
 #include "base/time.h"
 
-namespace berth {
+namespace berth::api {
 
 class Fields;
 
@@ -64,4 +64,4 @@ std::shared_ptr<const T> as(ObjectPtr object) {
 
 void describe(Fields& f, ObjectMeta& meta);
 
-}  // namespace berth
+}  // namespace berth::api

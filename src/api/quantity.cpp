@@ -10,7 +10,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 using Wide = __int128_t;
@@ -172,4 +172,4 @@ Quantity& Quantity::operator+=(const Quantity& other) {
   return *this = Quantity(nanos_ + other.nanos_, is_zero() ? other.format_ : format_);
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -6,9 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include "api/room.h"
 #include "base/error.h"
 
-namespace berth {
+namespace berth::api {
 
 class Quantity {
  public:
@@ -46,4 +47,4 @@ class Quantity {
   Format format_ = Format::Decimal;
 };
 
-}  // namespace berth
+}  // namespace berth::api

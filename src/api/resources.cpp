@@ -1,6 +1,6 @@
 #include "api/resources.h"
 
-namespace berth {
+namespace berth::api {
 namespace resource {
 namespace {
 
@@ -63,4 +63,4 @@ void raise_to(ResourceList& total, const ResourceList& floor) {
 
 void fill_in(ResourceList& list, const ResourceList& defaults) { list.fill_in(defaults); }
 
-}  // namespace berth
+}  // namespace berth::api

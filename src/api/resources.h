@@ -4,7 +4,7 @@
 #include "api/dictionary.h"
 #include "api/quantity.h"
 
-namespace berth {
+namespace berth::api {
 
 using ResourceList = Dictionary<Quantity>;
 
@@ -41,4 +41,4 @@ void raise_to(ResourceList& total, const ResourceList& floor);
 // Gives list each entry of defaults that it lacks.
 void fill_in(ResourceList& list, const ResourceList& defaults);
 
-}  // namespace berth
+}  // namespace berth::api

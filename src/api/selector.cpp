@@ -7,7 +7,7 @@
 #include "base/map.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 using Operator = Requirement::Operator;
@@ -152,4 +152,4 @@ void describe(Fields& f, NodeSelectorTerm& term) {
 
 void describe(Fields& f, NodeSelector& selector) { f("nodeSelectorTerms", 1, selector.terms); }
 
-}  // namespace berth
+}  // namespace berth::api

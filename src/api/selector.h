@@ -7,7 +7,7 @@
 #include "api/dictionary.h"
 #include "api/symbol_set.h"
 
-namespace berth {
+namespace berth::api {
 
 class Fields;
 
@@ -62,4 +62,4 @@ void describe(Fields& f, Selector& selector);
 void describe(Fields& f, NodeSelectorTerm& term);
 void describe(Fields& f, NodeSelector& selector);
 
-}  // namespace berth
+}  // namespace berth::api

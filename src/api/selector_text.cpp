@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 constexpr std::string_view kSelectorSigns = " \t!=<>(),";
@@ -96,4 +96,4 @@ Result<Selector> parse_selector(std::string_view text) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "api/room.h"
 #include "base/symbol.h"
 
-namespace berth {
+namespace berth::api {
 
 class SymbolSet {
  public:
@@ -36,4 +37,4 @@ class SymbolSet {
   std::vector<Symbol> items_;
 };
 
-}  // namespace berth
+}  // namespace berth::api

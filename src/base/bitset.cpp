@@ -4,7 +4,7 @@
 
 #include "base/vectorize.h"
 
-namespace berth {
+namespace berth::base {
 namespace {
 
 using Words = std::span<uint64_t>;
@@ -86,4 +86,4 @@ bool Bitset::assign_common(const Bitset& a, const Bitset& b) {
   return store_common(words_.data(), a.words_, b.words_) != 0;
 }
 
-}  // namespace berth
+}  // namespace berth::base

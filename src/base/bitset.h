@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-namespace berth {
+namespace berth::base {
 
 class Bitset {
  public:
@@ -79,4 +79,4 @@ class Bitset {
   std::vector<uint64_t> words_;
 };
 
-}  // namespace berth
+}  // namespace berth::base

@@ -10,7 +10,7 @@
 #include "base/map.h"
 #include "base/weight.h"
 
-namespace berth {
+namespace berth::base {
 
 template <class Key, class Cached>
 class Cache {
@@ -89,4 +89,4 @@ class Cache {
   uint64_t version_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::base

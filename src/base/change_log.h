@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace berth {
+namespace berth::base {
 
 template <class Change, size_t kCapacity>
 class ChangeLog {
@@ -51,4 +51,4 @@ class ChangeLog {
   mutable bool seen_ = true;  // the version has been asked for since the last change
 };
 
-}  // namespace berth
+}  // namespace berth::base

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::base {
 
 const Value::Slot Value::kMissing;
 
@@ -73,4 +73,4 @@ void Document::clear() {
   blocks_.back().clear();
 }
 
-}  // namespace berth
+}  // namespace berth::base

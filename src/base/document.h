@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace berth {
+namespace berth::base {
 
 // A view of one value in a Document, valid until that changes. A missing value reads as Null.
 class Value {
@@ -103,4 +103,4 @@ class Document {
   std::vector<std::vector<char>> blocks_;
 };
 
-}  // namespace berth
+}  // namespace berth::base

@@ -1,6 +1,6 @@
 #include "base/error.h"
 
-namespace berth {
+namespace berth::base {
 
 std::string Source::text() const {
   if (line == 0) return file;
@@ -22,4 +22,4 @@ tl::unexpected<Error> fail(std::string cause, Source source) {
 
 tl::unexpected<Error> fail(Error error) { return tl::unexpected<Error>(std::move(error)); }
 
-}  // namespace berth
+}  // namespace berth::base

@@ -5,7 +5,7 @@
 #include <string>
 #include <tl/expected.hpp>
 
-namespace berth {
+namespace berth::base {
 
 // A place in the user's input. An empty file or a line of 0 is unknown.
 struct Source {
@@ -34,4 +34,4 @@ using Result = tl::expected<T, Error>;
 tl::unexpected<Error> fail(std::string cause, Source source = {});
 tl::unexpected<Error> fail(Error error);
 
-}  // namespace berth
+}  // namespace berth::base

@@ -6,8 +6,8 @@
 #include "base/symbol.h"
 
 template <>
-struct fmt::formatter<berth::Symbol> : fmt::formatter<fmt::string_view> {
-  auto format(const berth::Symbol& symbol, fmt::format_context& context) const {
+struct fmt::formatter<berth::base::Symbol> : fmt::formatter<fmt::string_view> {
+  auto format(const berth::base::Symbol& symbol, fmt::format_context& context) const {
     return fmt::formatter<fmt::string_view>::format(symbol.view(), context);
   }
 };

@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace berth {
+namespace berth::base {
 
 template <class Signature>
 class FunctionRef;
@@ -26,4 +26,4 @@ class FunctionRef<Return(Args...)> {
   Return (*call_)(const void*, Args...);
 };
 
-}  // namespace berth
+}  // namespace berth::base

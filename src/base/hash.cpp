@@ -2,8 +2,8 @@
 
 #include <functional>
 
-namespace berth {
+namespace berth::base {
 
 uint64_t hash_text(std::string_view text) { return std::hash<std::string_view>{}(text); }
 
-}  // namespace berth
+}  // namespace berth::base

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace berth {
+namespace berth::base {
 
 constexpr uint64_t mix(uint64_t seed, uint64_t value) {
   const __uint128_t product =
@@ -49,4 +49,4 @@ struct Hash {
   }
 };
 
-}  // namespace berth
+}  // namespace berth::base

@@ -3,7 +3,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <mutex>
 
-namespace berth {
+namespace berth::base {
 namespace {
 
 using Probe = InternTable::Probe;
@@ -62,4 +62,4 @@ bool InternTable::release_last(InternEntry* entry) {
 
 int64_t InternTable::population() { return entries_in_all_tables.load(std::memory_order_relaxed); }
 
-}  // namespace berth
+}  // namespace berth::base

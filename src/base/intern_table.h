@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace berth {
+namespace berth::base {
 
 struct InternEntry {
   std::atomic<uint32_t> references = 1;
@@ -86,4 +86,4 @@ class InternRef {
   InternEntry* entry_ = nullptr;
 };
 
-}  // namespace berth
+}  // namespace berth::base

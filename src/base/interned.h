@@ -6,7 +6,7 @@
 #include "base/intern_table.h"
 #include "base/weight.h"
 
-namespace berth {
+namespace berth::base {
 
 // T needs operator== and hash_of(). Safe on any thread.
 template <class T>
@@ -60,4 +60,4 @@ class Interned {
   InternRef<Entry> ref_;
 };
 
-}  // namespace berth
+}  // namespace berth::base

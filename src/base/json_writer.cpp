@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 
-namespace berth {
+namespace berth::base {
 namespace {
 
 // Past U+FFFF, JSON needs a pair of surrogates.
@@ -103,4 +103,4 @@ JsonWriter& JsonWriter::raw(std::string_view json) {
 
 std::string JsonWriter::take() { return std::exchange(out_, {}); }
 
-}  // namespace berth
+}  // namespace berth::base

@@ -9,7 +9,7 @@
 #include "base/document.h"
 #include "base/symbol.h"
 
-namespace berth {
+namespace berth::base {
 
 class JsonWriter {
  public:
@@ -45,4 +45,4 @@ class JsonWriter {
   bool after_value_ = false;
 };
 
-}  // namespace berth
+}  // namespace berth::base

@@ -9,7 +9,7 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::base {
 namespace {
 
 std::atomic<LogFormat> log_format = LogFormat::Text;
@@ -87,4 +87,4 @@ std::string format_log_line(LogFormat format, Time time, LogLevel level, std::st
   return line(time, level, message, fields) + '\n';
 }
 
-}  // namespace berth
+}  // namespace berth::base

@@ -14,7 +14,7 @@
 #include "base/symbol.h"
 #include "base/time.h"
 
-namespace berth {
+namespace berth::base {
 
 enum class LogFormat : uint8_t { Text, Json };
 enum class LogLevel : uint8_t { Info, Warning, Error };
@@ -52,4 +52,4 @@ void log_error(std::string_view message, LogFields fields = {});
 std::string format_log_line(LogFormat format, Time time, LogLevel level, std::string_view message,
                             LogFields fields);
 
-}  // namespace berth
+}  // namespace berth::base

@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 
-namespace berth {
+namespace berth::base {
 
 template <class Key, class Mapped>
 using Map = boost::unordered_flat_map<Key, Mapped, Hash>;
@@ -21,4 +21,4 @@ auto* lookup(Container& map, const Key& key) {
   return found == map.end() ? nullptr : &found->second;
 }
 
-}  // namespace berth
+}  // namespace berth::base

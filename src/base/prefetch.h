@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-namespace berth {
+namespace berth::base {
 
 // Null is fine.
 template <class T>
@@ -21,4 +21,4 @@ void prefetch(const T* object) {
   __builtin_prefetch(bytes + sizeof(T) - 1);
 }
 
-}  // namespace berth
+}  // namespace berth::base

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace berth {
+namespace berth::base {
 
 class Random {
  public:
@@ -28,4 +28,4 @@ class Random {
   uint64_t state_;
 };
 
-}  // namespace berth
+}  // namespace berth::base

@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 
-namespace berth {
+namespace berth::base {
 
 Symbol::Symbol(std::string_view text) {
   if (text.empty()) return;
@@ -30,4 +30,4 @@ InternTable& Symbol::Entry::table() {
 
 void Symbol::Entry::destroy(Entry* entry) { ::operator delete(entry); }
 
-}  // namespace berth
+}  // namespace berth::base

@@ -7,7 +7,7 @@
 
 #include "base/intern_table.h"
 
-namespace berth {
+namespace berth::base {
 
 class Symbol {
  public:
@@ -40,4 +40,4 @@ class Symbol {
   InternRef<Entry> ref_;
 };
 
-}  // namespace berth
+}  // namespace berth::base

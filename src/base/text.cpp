@@ -9,7 +9,7 @@
 
 #include "base/unicode.h"
 
-namespace berth {
+namespace berth::base {
 namespace {
 
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
@@ -121,4 +121,4 @@ std::string did_you_mean(std::string_view word, std::span<const std::string_view
   return nearest.empty() ? std::string() : fmt::format("; did you mean \"{}\"?", nearest);
 }
 
-}  // namespace berth
+}  // namespace berth::base

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace berth {
+namespace berth::base {
 
 // Decimal digits with an optional sign, and nothing else.
 std::optional<int64_t> parse_integer(std::string_view text);
@@ -33,4 +33,4 @@ std::string printable(std::string_view text);
 // `; did you mean "X"?` for the candidate nearest to word, or nothing if none is near.
 std::string did_you_mean(std::string_view word, std::span<const std::string_view> candidates);
 
-}  // namespace berth
+}  // namespace berth::base

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <utility>
 
-namespace berth {
+namespace berth::base {
 namespace {
 
 using namespace std::chrono;
@@ -102,4 +102,4 @@ std::string format_duration(Duration duration) {
   return text + fmt::format("{}s", static_cast<double>((duration % minutes(1)).count()) / 1e6);
 }
 
-}  // namespace berth
+}  // namespace berth::base

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace berth {
+namespace berth::base {
 
 using Duration = std::chrono::microseconds;
 using Time = std::chrono::sys_time<Duration>;
@@ -22,4 +22,4 @@ std::string format_micro_time(Time time);
 std::optional<Duration> parse_duration(std::string_view text);
 std::string format_duration(Duration duration);
 
-}  // namespace berth
+}  // namespace berth::base

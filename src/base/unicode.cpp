@@ -4,7 +4,7 @@
 #include <array>
 #include <cassert>
 
-namespace berth {
+namespace berth::base {
 namespace {
 
 struct CodeRange {
@@ -38,4 +38,4 @@ bool is_invisible(char32_t code) {
   return range != kInvisible.end() && range->first <= code;
 }
 
-}  // namespace berth
+}  // namespace berth::base

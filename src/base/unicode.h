@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace berth {
+namespace berth::base {
 
 // Of one whole UTF-8 character, as utf8_size() measures it.
 char32_t code_point(std::string_view character);
@@ -12,4 +12,4 @@ char32_t code_point(std::string_view character);
 // line and paragraph separators and default ignorables, and the two code points that XML cannot hold.
 bool is_invisible(char32_t code);
 
-}  // namespace berth
+}  // namespace berth::base

@@ -11,7 +11,7 @@
 // Marks a function that may run only if has_avx2().
 #define BERTH_AVX2 [[gnu::target("avx2")]]
 
-namespace berth {
+namespace berth::base {
 
 // Whether to run the loops that are written out for AVX2. A build that is not optimised runs the portable
 // ones, so the tests cover both.
@@ -23,5 +23,5 @@ inline bool has_avx2() {
 #endif
 }
 
-}  // namespace berth
+}  // namespace berth::base
 #endif

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace berth {
+namespace berth::base {
 
 // Takes what hash_of() takes. A class with weight() knows its own.
 template <class T>
@@ -32,4 +32,4 @@ size_t weight_of(const T& value) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::base

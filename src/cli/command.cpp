@@ -8,7 +8,7 @@
 #include "cli/help/help.h"
 #include "cli/output.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
@@ -167,4 +167,4 @@ Exit run_command(const Command& root, const std::vector<std::string>& arguments)
   return result.value_or(Exit::NoAnswer);
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -10,8 +10,9 @@
 #include <vector>
 
 #include "base/error.h"
+#include "cli/room.h"
 
-namespace berth {
+namespace berth::cli {
 
 enum class Exit : uint8_t { AllWell = 0, BadNews = 1, NoAnswer = 2 };
 
@@ -69,4 +70,4 @@ std::optional<bool> parse_switch(std::string_view word);
 // Parses the arguments, which lack the program's name, and runs the command that they choose.
 Exit run_command(const Command& root, const std::vector<std::string>& arguments);
 
-}  // namespace berth
+}  // namespace berth::cli

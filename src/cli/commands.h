@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-namespace berth {
+namespace berth::cli {
 
 Command audit_command();
 Command capacity_command();
@@ -23,4 +23,4 @@ Command webhook_command();
 // build.
 std::string raw_version();
 
-}  // namespace berth
+}  // namespace berth::cli

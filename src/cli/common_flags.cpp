@@ -1,6 +1,6 @@
 #include "cli/common_flags.h"
 
-namespace berth {
+namespace berth::cli {
 
 void add_flags(std::vector<Flag>& flags, std::vector<Flag> more, std::string_view heading) {
   for (Flag& flag : more) {
@@ -32,4 +32,4 @@ Flag output_flag(std::string& format, std::vector<std::string> formats) {
           std::move(formats)};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

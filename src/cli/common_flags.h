@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-namespace berth {
+namespace berth::cli {
 
 // Appends flags. Help lists those with a heading apart, under it.
 void add_flags(std::vector<Flag>& flags, std::vector<Flag> more, std::string_view heading = {});
@@ -12,4 +12,4 @@ void add_kubeconfig_flags(std::vector<Flag>& flags, std::string& file, std::stri
 void add_openshift_flags(std::vector<Flag>& flags, std::string& admission_config, std::string& version);
 Flag output_flag(std::string& format, std::vector<std::string> formats);
 
-}  // namespace berth
+}  // namespace berth::cli

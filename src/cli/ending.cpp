@@ -13,7 +13,7 @@
 #include "cli/output.h"
 #include "cluster/work_meter.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 std::atomic<const char*> unfinished_file = nullptr;
@@ -92,4 +92,4 @@ RemovedOnSignal::RemovedOnSignal(const std::string& path) { unfinished_file = pa
 
 RemovedOnSignal::~RemovedOnSignal() { unfinished_file = nullptr; }
 
-}  // namespace berth
+}  // namespace berth::cli

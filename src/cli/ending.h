@@ -2,9 +2,11 @@
 // 0.
 #pragma once
 
+#include "cli/room.h"
+
 #include <string>
 
-namespace berth {
+namespace berth::cli {
 
 // Call it first. SIGINT, SIGTERM and SIGHUP then tidy up and end the process by that signal, unless a command
 // takes them over. A closed pipe or a limit on a file's size becomes an error of the write. A thread or an
@@ -24,4 +26,4 @@ class RemovedOnSignal {
   ~RemovedOnSignal();
 };
 
-}  // namespace berth
+}  // namespace berth::cli

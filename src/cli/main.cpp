@@ -8,7 +8,7 @@
 #include "cli/ending.h"
 
 int main(int argc, char** argv) {
-  using namespace berth;
+  using namespace berth::cli;
   prepare_for_ending();
 #ifdef BERTH_MIMALLOC
   // Its operator new would abort. This also covers the C libraries, which might blame the input.

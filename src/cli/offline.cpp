@@ -7,7 +7,7 @@
 #include "load/admission_config.h"
 #include "report/ci/ci_formats.h"
 
-namespace berth {
+namespace berth::cli {
 
 void Loaded::operator delete(Loaded* loaded, std::destroying_delete_t /*unused*/) {
   // It stays reachable, so leak checkers still report all else.
@@ -69,4 +69,4 @@ Result<std::unique_ptr<Loaded>> load_input(const OfflineFlags& flags, const Need
   return loaded;
 }
 
-}  // namespace berth
+}  // namespace berth::cli

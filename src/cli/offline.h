@@ -8,7 +8,7 @@
 #include "load/loaded_input.h"
 #include "simulation/apply_simulation.h"
 
-namespace berth {
+namespace berth::cli {
 
 struct OfflineFlags : InputSources {
   bool all_namespaces = false;
@@ -47,4 +47,4 @@ void print_warnings(const Applied& applied);
 // Prints the configuration's warnings.
 Result<std::unique_ptr<Loaded>> load_input(const OfflineFlags& flags, const Needs& needs = {});
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -12,7 +12,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 // What a signal would leave on the terminal.
@@ -78,4 +78,4 @@ void print_error(const Error& error) {
   if (!error.cause.empty()) tell("", error);
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "report/text/page.h"
 
-namespace berth {
+namespace berth::cli {
 
 // Returns the verdict, or write_failure() if the text could not be written whole.
 Result<Exit> print(std::string_view text, Exit verdict);
@@ -27,4 +27,4 @@ void print_warning(const Error& warning);
 // An empty cause prints nothing.
 void print_error(const Error& error);
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -8,7 +8,7 @@
 #include "cli/common_flags.h"
 #include "cli/output.h"
 
-namespace berth {
+namespace berth::cli {
 
 std::vector<Flag> ProfileFlags::describe() {
   std::vector<Flag> flags;
@@ -46,4 +46,4 @@ Result<Configuration> load_config(const ProfileFlags& flags) {
   return fail("the configuration has " + counted(std::ssize(config.error()), "error"));
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "config/configuration.h"
 
-namespace berth {
+namespace berth::cli {
 
 // Under which help lists these flags.
 constexpr std::string_view kProfileHeading = "Scheduler configuration";
@@ -21,4 +21,4 @@ struct ProfileFlags {
 // Prints its warnings. Of several errors it prints each, and returns their count.
 Result<Configuration> load_config(const ProfileFlags& flags);
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "cli/output.h"
 
-namespace berth {
+namespace berth::cli {
 
 ProgressBar::ProgressBar()
     : enabled_(errors_go_to_terminal()), next_draw_(Clock::now() + std::chrono::milliseconds(400)) {}
@@ -18,4 +18,4 @@ void ProgressBar::show(std::string_view task, int64_t done, int64_t total) {
   print_status(fmt::format("{} [{:<{}}] {}/{}", task, filled, kBarWidth, done, total));
 }
 
-}  // namespace berth
+}  // namespace berth::cli

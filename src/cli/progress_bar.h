@@ -4,9 +4,10 @@
 
 #include <chrono>
 
+#include "cli/room.h"
 #include "simulation/meter.h"
 
-namespace berth {
+namespace berth::cli {
 
 class ProgressBar {
  public:
@@ -25,4 +26,4 @@ class ProgressBar {
   Clock::time_point next_draw_;
 };
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -11,7 +11,7 @@
 #include "cli/ending.h"
 #include "cli/output.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 constexpr std::string_view kUniqueSuffix = ".part-XXXXXX";
@@ -99,4 +99,4 @@ Result<> WholeFile::commit(std::string_view head) {
   return done;
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -5,8 +5,9 @@
 #include <memory>
 
 #include "base/error.h"
+#include "cli/room.h"
 
-namespace berth {
+namespace berth::cli {
 
 class WholeFile {
  public:
@@ -33,4 +34,4 @@ class WholeFile {
   std::unique_ptr<std::FILE, Closer> spool_;
 };
 
-}  // namespace berth
+}  // namespace berth::cli

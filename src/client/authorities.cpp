@@ -6,7 +6,7 @@
 #include "client/credentials.h"
 #include "client/pem.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 // Where Linux distributions keep theirs. Of the bundles, only the first that can be read counts.
@@ -43,4 +43,4 @@ Result<std::string> authorities_from_environment(const Environment& environment)
   return authorities;
 }
 
-}  // namespace berth
+}  // namespace berth::client

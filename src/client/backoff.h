@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "base/time.h"
+#include "client/room.h"
 
-namespace berth {
+namespace berth::client {
 
 // first, doubled for each failure after the first, up to longest.
 constexpr Duration backoff(int failures, Duration first, Duration longest) {
@@ -13,4 +14,4 @@ constexpr Duration backoff(int failures, Duration first, Duration longest) {
   return std::min(delay, longest);
 }
 
-}  // namespace berth
+}  // namespace berth::client

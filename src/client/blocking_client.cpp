@@ -7,7 +7,7 @@
 #include "client/url.h"
 #include "client/wire.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 constexpr int kMostBlockingTries = 10;
@@ -80,4 +80,4 @@ Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const K
   return contents;
 }
 
-}  // namespace berth
+}  // namespace berth::client

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "client/system_loop.h"
 
-namespace berth {
+namespace berth::client {
 
 class BlockingClient {
  public:
@@ -37,4 +37,4 @@ struct ClusterContents {
 Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const Kind> kinds,
                                      std::string_view ns = {});
 
-}  // namespace berth
+}  // namespace berth::client

@@ -4,7 +4,7 @@
 
 #include "client/pem.h"
 
-namespace berth {
+namespace berth::client {
 
 Result<> Credential::check() const {
   if (!fits_header(authorization)) return fail("the token holds a control character");
@@ -19,4 +19,4 @@ bool fits_header(std::string_view text) {
   return std::ranges::none_of(text, [](unsigned char each) { return each < ' ' || each == '\x7f'; });
 }
 
-}  // namespace berth
+}  // namespace berth::client

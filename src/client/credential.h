@@ -4,8 +4,9 @@
 #include <string>
 
 #include "base/error.h"
+#include "client/room.h"
 
-namespace berth {
+namespace berth::client {
 
 struct Credential {
   // The value of the Authorization header.
@@ -22,4 +23,4 @@ struct Credential {
 // Whether text stays on its line in a request's header.
 bool fits_header(std::string_view text);
 
-}  // namespace berth
+}  // namespace berth::client

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "client/pem.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 using namespace std::chrono_literals;
@@ -115,4 +115,4 @@ Result<std::shared_ptr<const Credential>> Credentials::from_plugin(Instant now) 
   return current_;
 }
 
-}  // namespace berth
+}  // namespace berth::client

@@ -11,7 +11,7 @@
 #include "client/exec_plugin.h"
 #include "client/http.h"
 
-namespace berth {
+namespace berth::client {
 
 // A kubeconfig's user. What a file holds replaces the field before it.
 struct Login {
@@ -49,4 +49,4 @@ class Credentials {
 // The whole of a file of settings or secrets.
 Result<std::string> read_small_file(const std::string& path);
 
-}  // namespace berth
+}  // namespace berth::client

@@ -9,7 +9,7 @@
 #include "client/authorities.h"
 #include "client/curl_transfer.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 using namespace std::chrono_literals;
@@ -275,4 +275,4 @@ std::unique_ptr<Connection> make_curl_connection(SystemLoop& loop, const Endpoin
   return std::make_unique<CurlConnection>(loop, endpoint);
 }
 
-}  // namespace berth
+}  // namespace berth::client

@@ -3,8 +3,8 @@
 
 #include "client/system_loop.h"
 
-namespace berth {
+namespace berth::client {
 
 std::unique_ptr<Connection> make_curl_connection(SystemLoop& loop, const Endpoint& endpoint);
 
-}  // namespace berth
+}  // namespace berth::client

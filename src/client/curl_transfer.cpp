@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 constexpr long kConnectSeconds = 10;
@@ -185,4 +185,4 @@ std::string CurlTransfer::describe_failure(CURLcode code) const {
   return error_.front() == '\0' ? curl_easy_strerror(code) : error_.data();
 }
 
-}  // namespace berth
+}  // namespace berth::client

@@ -9,7 +9,7 @@
 #include "client/loop.h"
 #include "client/url.h"
 
-namespace berth {
+namespace berth::client {
 
 class CurlTransfer {
  public:
@@ -67,4 +67,4 @@ class CurlTransfer {
   std::string body_;
 };
 
-}  // namespace berth
+}  // namespace berth::client

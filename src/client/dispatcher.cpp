@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 using namespace std::chrono_literals;
@@ -127,4 +127,4 @@ void Dispatcher::take_reply(Urgency urgency, CallId id, Reply reply) {
   delayed_.emplace(retry_at, std::pair(urgency, std::move(call)));
 }
 
-}  // namespace berth
+}  // namespace berth::client

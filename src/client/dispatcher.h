@@ -8,7 +8,7 @@
 
 #include "client/loop.h"
 
-namespace berth {
+namespace berth::client {
 
 enum class Urgency : uint8_t { Binding, Status, Event };
 
@@ -88,4 +88,4 @@ class Dispatcher {
   std::unique_ptr<Connection> connection_;
 };
 
-}  // namespace berth
+}  // namespace berth::client

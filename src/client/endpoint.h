@@ -1,11 +1,13 @@
 // Where a server is, how to recognise it, and who we are to it.
 #pragma once
 
+#include "client/room.h"
+
 #include <memory>
 #include <string>
 #include <vector>
 
-namespace berth {
+namespace berth::client {
 
 class Credentials;
 
@@ -26,4 +28,4 @@ struct Endpoint {
   bool compress = true;
 };
 
-}  // namespace berth
+}  // namespace berth::client

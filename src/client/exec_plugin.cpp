@@ -16,7 +16,7 @@
 #include "base/json_writer.h"
 #include "input/documents.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 using namespace std::chrono_literals;
@@ -146,4 +146,4 @@ Result<ExecCredential> run_exec_plugin(const ExecPlugin& plugin, const std::stop
   return answer;
 }
 
-}  // namespace berth
+}  // namespace berth::client

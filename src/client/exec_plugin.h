@@ -8,7 +8,7 @@
 #include "base/time.h"
 #include "client/credential.h"
 
-namespace berth {
+namespace berth::client {
 
 struct ExecPlugin {
   std::string api_version;
@@ -31,4 +31,4 @@ struct ExecCredential {
 // Waits for the program, and kills it on a stop. What it prints on standard error passes through.
 Result<ExecCredential> run_exec_plugin(const ExecPlugin& plugin, const std::stop_token& stop);
 
-}  // namespace berth
+}  // namespace berth::client

@@ -8,7 +8,7 @@
 
 #include "client/wire.h"
 
-namespace berth {
+namespace berth::client {
 
 const char* method_name(Method method) {
   constexpr std::array kNames{"GET", "POST", "PUT", "PATCH", "DELETE"};
@@ -35,4 +35,4 @@ std::string url_escape(std::string_view text) {
   return escaped.get();
 }
 
-}  // namespace berth
+}  // namespace berth::client

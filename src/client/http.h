@@ -8,8 +8,9 @@
 #include <string_view>
 
 #include "base/time.h"
+#include "client/room.h"
 
-namespace berth {
+namespace berth::client {
 
 // A reading of a clock that never jumps, and that keeps running while the process or the machine is paused.
 using Instant = std::chrono::time_point<std::chrono::steady_clock, Duration>;
@@ -69,4 +70,4 @@ struct Reply {
 // Text as one segment of a path, or one value of a query.
 std::string url_escape(std::string_view text);
 
-}  // namespace berth
+}  // namespace berth::client

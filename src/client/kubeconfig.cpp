@@ -8,7 +8,7 @@
 #include "client/kubeconfig_entry.h"
 #include "input/documents.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 struct File {
@@ -124,4 +124,4 @@ Result<Endpoint> anonymous_endpoint(std::string_view server, const Environment& 
   });
 }
 
-}  // namespace berth
+}  // namespace berth::client

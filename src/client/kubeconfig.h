@@ -7,7 +7,7 @@
 #include "client/endpoint.h"
 #include "client/url.h"
 
-namespace berth {
+namespace berth::client {
 
 struct ClusterAccess {
   Endpoint endpoint;
@@ -40,4 +40,4 @@ Result<ClusterAccess> load_in_cluster(const Environment& environment = process_e
 Result<Endpoint> anonymous_endpoint(std::string_view server,
                                     const Environment& environment = process_environment);
 
-}  // namespace berth
+}  // namespace berth::client

@@ -11,7 +11,7 @@
 #include "client/pem.h"
 #include "input/bytes/base64.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 // The content of KEY-data, which rules out the file that KEY would name.
@@ -158,4 +158,4 @@ Result<Endpoint> read_user_entry(const KubeconfigEntry& user, const KubeconfigEn
   return endpoint;
 }
 
-}  // namespace berth
+}  // namespace berth::client

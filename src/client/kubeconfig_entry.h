@@ -6,7 +6,7 @@
 #include "client/endpoint.h"
 #include "client/url.h"
 
-namespace berth {
+namespace berth::client {
 
 struct KubeconfigEntry {
   // Null for an entry that is absent, whose fields are all empty.
@@ -28,4 +28,4 @@ Result<Endpoint> read_cluster_entry(const KubeconfigEntry& cluster, std::string_
 Result<Endpoint> read_user_entry(const KubeconfigEntry& user, const KubeconfigEntry& cluster,
                                  Endpoint endpoint, bool interactive);
 
-}  // namespace berth
+}  // namespace berth::client

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace berth {
+namespace berth::client {
 
 Instant Loop::next_timer() const { return timers_.empty() ? Instant::max() : timers_.begin()->first.first; }
 
@@ -34,4 +34,4 @@ void Timer::clear() {
   key_.reset();
 }
 
-}  // namespace berth
+}  // namespace berth::client

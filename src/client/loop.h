@@ -11,7 +11,7 @@
 #include "client/endpoint.h"
 #include "client/http.h"
 
-namespace berth {
+namespace berth::client {
 
 using CallId = uint64_t;
 using OnReply = std::function<void(const Reply&)>;
@@ -84,4 +84,4 @@ class Timer {
   std::optional<Loop::Key> key_;
 };
 
-}  // namespace berth
+}  // namespace berth::client

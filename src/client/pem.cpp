@@ -7,7 +7,7 @@
 #include <memory>
 #include <set>
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 // Reads with one of OpenSSL's PEM_read_bio functions. A key with a passphrase fails, and never prompts.
@@ -51,4 +51,4 @@ bool is_key_pair(const std::string& certificate, const std::string& key) {
   return match;
 }
 
-}  // namespace berth
+}  // namespace berth::client

@@ -6,7 +6,7 @@
 #include "input/json/json.h"
 #include "input/json/json_tokens.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 constexpr int kDeepestRead = 64;
@@ -48,4 +48,4 @@ Result<Value> parse_server_json(std::string_view text) {
   return tree ? tree : parser.parse(tamed(text));
 }
 
-}  // namespace berth
+}  // namespace berth::client

@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-namespace berth {
+namespace berth::client {
 
 Signals::Signals(SystemLoop& loop, std::initializer_list<int> numbers, std::function<void(int)> on_signal)
     : loop_(loop) {
@@ -26,4 +26,4 @@ Signals::~Signals() {
   close(descriptor_);
 }
 
-}  // namespace berth
+}  // namespace berth::client

@@ -3,7 +3,7 @@
 
 #include "client/system_loop.h"
 
-namespace berth {
+namespace berth::client {
 
 class Signals {
  public:
@@ -17,4 +17,4 @@ class Signals {
   int descriptor_;
 };
 
-}  // namespace berth
+}  // namespace berth::client

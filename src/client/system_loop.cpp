@@ -14,7 +14,7 @@
 #include "base/log.h"
 #include "client/curl_connection.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 using namespace std::chrono_literals;
@@ -114,4 +114,4 @@ void SystemLoop::record(const CallRecord& call) const {
   if (observer_) observer_(call);
 }
 
-}  // namespace berth
+}  // namespace berth::client

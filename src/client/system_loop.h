@@ -7,7 +7,7 @@
 
 #include "client/loop.h"
 
-namespace berth {
+namespace berth::client {
 
 // A call that has ended, for metrics.
 struct CallRecord {
@@ -59,4 +59,4 @@ class SystemLoop final : public Loop {
   std::vector<std::function<void()>> posted_;
 };
 
-}  // namespace berth
+}  // namespace berth::client

@@ -10,7 +10,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 constexpr size_t kBitsPerByte = 8;
@@ -104,4 +104,4 @@ std::string proxy_from_environment(const Url& url, const Environment& environmen
   return url.is_tls() ? either("HTTPS_PROXY", "https_proxy") : either("HTTP_PROXY", "http_proxy");
 }
 
-}  // namespace berth
+}  // namespace berth::client

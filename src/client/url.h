@@ -6,8 +6,9 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "client/room.h"
 
-namespace berth {
+namespace berth::client {
 
 // An environment variable's value, or empty.
 using Environment = std::function<std::string(const char* name)>;
@@ -34,4 +35,4 @@ Result<Url> parse_url(std::string_view text);
 // reached through those.
 std::string proxy_from_environment(const Url& url, const Environment& environment);
 
-}  // namespace berth
+}  // namespace berth::client

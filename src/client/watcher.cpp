@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "client/backoff.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 using namespace std::chrono_literals;
@@ -137,4 +137,4 @@ void Watcher::retry(std::string_view cause, std::optional<Duration> asked) {
   retry_.set_after(std::max(delay, asked.value_or(0s)) + jitter);
 }
 
-}  // namespace berth
+}  // namespace berth::client

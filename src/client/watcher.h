@@ -8,7 +8,7 @@
 #include "client/loop.h"
 #include "client/wire.h"
 
-namespace berth {
+namespace berth::client {
 
 // Its functions must not call the watcher.
 class WatchSink {
@@ -82,4 +82,4 @@ class Watcher {
   Timer retry_{loop_, [this] { resume(); }};
 };
 
-}  // namespace berth
+}  // namespace berth::client

@@ -8,7 +8,7 @@
 #include "client/server_json.h"
 #include "input/limits.h"
 
-namespace berth {
+namespace berth::client {
 namespace {
 
 using namespace std::chrono_literals;
@@ -171,4 +171,4 @@ std::optional<WatchEvent> WatchStream::next_json(std::string_view& rest) {
   return WatchEvent{type, decode_object(kind_, (*event)["object"])};
 }
 
-}  // namespace berth
+}  // namespace berth::client

@@ -8,7 +8,7 @@
 #include "client/http.h"
 #include "input/json/json_brackets.h"
 
-namespace berth {
+namespace berth::client {
 
 // The path of one object.
 std::string object_path(Kind kind, const ObjectKey& key);
@@ -63,4 +63,4 @@ class WatchStream {
   JsonBrackets brackets_;
 };
 
-}  // namespace berth
+}  // namespace berth::client

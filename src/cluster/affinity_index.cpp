@@ -1,6 +1,6 @@
 #include "cluster/affinity_index.h"
 
-namespace berth {
+namespace berth::cluster {
 
 void AffinityIndex::for_each_matching(const Pod& pod, FunctionRef<void(const HeldTerm&)> visit) const {
   light_.for_each_candidate(pod.meta, [&](const Term& term) {
@@ -76,4 +76,4 @@ void AffinityIndex::count(const PodInfo& pod, int sign) {
   note_change();
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -7,7 +7,7 @@
 #include "cluster/pod_info.h"
 #include "cluster/pod_query.h"
 
-namespace berth {
+namespace berth::cluster {
 
 // All that gives a pod's affinity terms their meaning.
 struct AffinityRules {
@@ -70,4 +70,4 @@ class AffinityIndex {
   mutable Cache<PodSignature, std::vector<HeldTerm>> heavy_sums_{256};
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

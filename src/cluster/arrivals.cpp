@@ -1,6 +1,6 @@
 #include "cluster/arrivals.h"
 
-namespace berth {
+namespace berth::cluster {
 
 Arrivals::Id Arrivals::id_of(const Pod& pod, const Symbol& node) {
   return mix(mix(mix(pod.meta.ns.hash(), pod.meta.name.hash()), node.hash()),
@@ -59,4 +59,4 @@ void Arrivals::fit_capacity() {
   starting_.resize(nodes_.capacity());
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

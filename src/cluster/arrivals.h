@@ -5,7 +5,7 @@
 #include "cluster/count_column.h"
 #include "cluster/usage.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class Arrivals {
  public:
@@ -51,4 +51,4 @@ class Arrivals {
   CountColumn starting_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

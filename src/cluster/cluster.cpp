@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 // Most updates of a running pod, and the binding of an assumed one, change nothing that is counted.
@@ -227,4 +227,4 @@ std::shared_ptr<DomainCounts> Cluster::by_domain(const NodeCountsPtr& counts,
   return summed;
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -14,7 +14,7 @@
 #include "cluster/usage.h"
 #include "cluster/volumes/volume_index.h"
 
-namespace berth {
+namespace berth::cluster {
 
 // A waiting pod for which a node is being cleared. It counts against pods of no higher priority there.
 struct Nomination {
@@ -121,4 +121,4 @@ class Cluster {
   int transactions_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace berth {
+namespace berth::cluster {
 
 void CountColumn::resize(size_t capacity) {
   if (capacity == counts_.size()) return;
@@ -27,4 +27,4 @@ int32_t CountColumn::median(const NodeSet& nodes) const {
   return static_cast<int32_t>(std::ranges::partition_point(above_, holds_most) - above_.begin());
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -3,7 +3,7 @@
 
 #include "cluster/node_set.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class CountColumn {
  public:
@@ -27,4 +27,4 @@ class CountColumn {
   std::vector<Level> above_;  // above_[n] has the nodes whose count is more than n
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

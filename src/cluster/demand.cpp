@@ -4,7 +4,7 @@
 
 #include "api/core/pod_requests.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 Amounts amounts_of(const ResourceList& list) {
@@ -84,4 +84,4 @@ std::string amount_text(const Symbol& resource, int64_t value) {
   return fmt::format("{}.{}Mi", value / kMebibyte, value % kMebibyte * 10 / kMebibyte);
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "api/core/pod.h"
+#include "cluster/room.h"
 
-namespace berth {
+namespace berth::cluster {
 
 // Amounts are capped here, so that no sum of two overflows. A node offers at most one less, so a request that
 // was capped never fits.
@@ -40,4 +41,4 @@ Demand demand_of(const Pod& pod);
 // "600m", "1536Mi", "2", for people.
 std::string amount_text(const Symbol& resource, int64_t value);
 
-}  // namespace berth
+}  // namespace berth::cluster

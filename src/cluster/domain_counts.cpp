@@ -1,6 +1,6 @@
 #include "cluster/domain_counts.h"
 
-namespace berth {
+namespace berth::cluster {
 
 DomainCounts::DomainCounts(NodeCountsPtr pods, std::shared_ptr<const Topology> topology, Options options)
     : pods_(std::move(pods)), topology_(std::move(topology)), options_(std::move(options)) {}
@@ -57,4 +57,4 @@ void DomainCounts::move(DomainId domain, int from, int to) {
   topology_->add_nodes(domain, tier->nodes);
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

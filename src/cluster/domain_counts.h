@@ -5,7 +5,7 @@
 #include "cluster/node_counts.h"
 #include "cluster/topology.h"
 
-namespace berth {
+namespace berth::cluster {
 
 // Good for one NodeTable::version(), as its topology is.
 class DomainCounts {
@@ -57,4 +57,4 @@ class DomainCounts {
   int total_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

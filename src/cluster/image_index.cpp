@@ -1,6 +1,6 @@
 #include "cluster/image_index.h"
 
-namespace berth {
+namespace berth::cluster {
 
 std::shared_ptr<const ImageIndex::Holders> ImageIndex::holders(const Symbol& name) const {
   const auto* sizes = lookup(sizes_, name);
@@ -30,4 +30,4 @@ void ImageIndex::replace(NodeId id, const Node* before, const Node* after) {
   for (const auto& [name, size] : *added) sizes_[name][id] = size;
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

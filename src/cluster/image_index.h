@@ -4,7 +4,7 @@
 #include "base/cache.h"
 #include "cluster/node_table.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class ImageIndex {
  public:
@@ -30,4 +30,4 @@ class ImageIndex {
   mutable Cache<Symbol, Holders> holders_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "cluster/node_set.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class NodeCounts {
  public:
@@ -36,4 +36,4 @@ class NodeCounts {
 
 using NodeCountsPtr = std::shared_ptr<const NodeCounts>;
 
-}  // namespace berth
+}  // namespace berth::cluster

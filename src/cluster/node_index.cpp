@@ -1,6 +1,6 @@
 #include "cluster/node_index.h"
 
-namespace berth {
+namespace berth::cluster {
 
 std::shared_ptr<const Topology> NodeIndex::topology(const Symbol& key) const {
   constexpr int kManyBuilt = 32;
@@ -118,4 +118,4 @@ bool selects(const PodSpec& spec, const Node& node) {
   return !required || required->matches(node.meta.name, labels);
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -6,7 +6,7 @@
 #include "cluster/topology.h"
 #include "cluster/work_meter.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class NodeIndex {
  public:
@@ -76,4 +76,4 @@ class NodeIndex {
 // The same rule as selected_by(), for one node.
 bool selects(const PodSpec& spec, const Node& node);
 
-}  // namespace berth
+}  // namespace berth::cluster

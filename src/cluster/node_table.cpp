@@ -1,6 +1,6 @@
 #include "cluster/node_table.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 bool selected_alike(const Node& a, const Node& b) {
@@ -78,4 +78,4 @@ void NodeTable::release_if_unused(NodeId id) {
   unused_.push_back(id);
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

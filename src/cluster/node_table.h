@@ -6,7 +6,7 @@
 #include "base/map.h"
 #include "cluster/pod_info.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class NodeTable {
  public:
@@ -58,4 +58,4 @@ class NodeTable {
   uint64_t version_ = 1;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -1,6 +1,6 @@
 #include "cluster/object_store.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 bool is_selecting_kind(Kind kind) {
@@ -66,4 +66,4 @@ void ObjectStore::replace(Kind kind, const ObjectKey& key, ObjectPtr object) {
   ++version_;
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -6,7 +6,7 @@
 #include "api/core/groups.h"
 #include "cluster/selector_index.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class ObjectStore {
  public:
@@ -47,4 +47,4 @@ class ObjectStore {
   uint64_t version_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

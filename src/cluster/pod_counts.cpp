@@ -2,7 +2,7 @@
 
 #include "api/core/pod_signature.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 constexpr size_t kFewPods = 64;
@@ -106,4 +106,4 @@ void PodCounts::count_namespace(const Symbol& ns, int sign) {
   for (const PodInfo* pod : members) count(*pod, sign);
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

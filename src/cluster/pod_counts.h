@@ -5,7 +5,7 @@
 #include "cluster/pod_query.h"
 #include "cluster/pod_table.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class PodCounts {
  public:
@@ -49,4 +49,4 @@ class PodCounts {
   mutable uint64_t wasted_ = 0;  // steps since then, on counters that nobody holds
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -4,7 +4,7 @@
 #include "cluster/demand.h"
 #include "cluster/node_set.h"
 
-namespace berth {
+namespace berth::cluster {
 
 // How an unbound claim of a pod is to get its volume.
 struct VolumeChoice {
@@ -33,4 +33,4 @@ struct PodInfo {
   const PodSpec& spec() const { return *pod->spec; }
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

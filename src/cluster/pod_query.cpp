@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::cluster {
 
 PodTerm PodTerm::of(const PodAffinityTerm& term, const Symbol& owner_namespace) {
   PodTerm resolved{term.namespaces, term.namespace_selector, term.selector};
@@ -47,4 +47,4 @@ std::string PodQuery::text() const {
   return join(selectors, match == Match::All ? " and " : " or ");
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

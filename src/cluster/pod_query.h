@@ -4,7 +4,7 @@
 #include "api/core/affinity.h"
 #include "cluster/object_store.h"
 
-namespace berth {
+namespace berth::cluster {
 
 // The pods that match the selector, in a namespace that is listed or selected.
 struct PodTerm {
@@ -39,4 +39,4 @@ struct PodQuery {
   bool operator==(const PodQuery&) const = default;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -1,6 +1,6 @@
 #include "cluster/pod_table.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 const Symbol* value_of(const PodInfo& pod, const Symbol& key) {
@@ -116,4 +116,4 @@ void PodTable::touch_up(PodInfo pod) {
   held = std::move(pod);
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

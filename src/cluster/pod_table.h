@@ -8,7 +8,7 @@
 #include "cluster/pod_info.h"
 #include "cluster/work_meter.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class PodTable {
  public:
@@ -57,4 +57,4 @@ class PodTable {
   mutable Map<Symbol, std::unique_ptr<Index>> indexes_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -1,6 +1,6 @@
 #include "cluster/port_index.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 Symbol address_of(const ContainerPort& port) { return port.host_ip == "0.0.0.0" ? Symbol() : port.host_ip; }
@@ -32,4 +32,4 @@ void PortIndex::count(const PodInfo& pod, int sign) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

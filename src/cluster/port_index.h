@@ -6,7 +6,7 @@
 #include "cluster/node_counts.h"
 #include "cluster/pod_info.h"
 
-namespace berth {
+namespace berth::cluster {
 
 // A host port is filed under two of these, and two ports conflict if one is filed where the other looks.
 struct PortKey {
@@ -31,4 +31,4 @@ class PortIndex {
   Map<PortKey, std::shared_ptr<NodeCounts>> holders_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

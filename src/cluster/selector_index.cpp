@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 uintptr_t address(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
@@ -88,4 +88,4 @@ void UntypedSelectorIndex::for_each_candidate(const ObjectMeta& pod,
   }
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -9,8 +9,9 @@
 #include "api/selector.h"
 #include "base/function_ref.h"
 #include "base/map.h"
+#include "cluster/room.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class UntypedSelectorIndex {
  public:
@@ -60,4 +61,4 @@ class SelectorIndex {
   UntypedSelectorIndex index_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -2,7 +2,7 @@
 
 #include "cluster/usage.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 constexpr double kOne = 1 << 16;
@@ -52,4 +52,4 @@ std::optional<ShareLeft> Shares::left_with(Sum sum, int64_t request) const {
                    static_cast<uint16_t>(3 * factor + 2)};
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

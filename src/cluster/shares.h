@@ -9,7 +9,7 @@
 
 #include "cluster/node_set.h"
 
-namespace berth {
+namespace berth::cluster {
 
 struct ResourceColumn;
 
@@ -56,4 +56,4 @@ class Shares {
   std::vector<uint16_t> unrequested_non_zero_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

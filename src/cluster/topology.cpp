@@ -1,6 +1,6 @@
 #include "cluster/topology.h"
 
-namespace berth {
+namespace berth::cluster {
 
 Topology::Topology(const NodeTable& nodes, const Symbol& key) : Topology(nodes.capacity()) {
   for (const NodeId node : nodes.present()) {
@@ -66,4 +66,4 @@ int Topology::count_domains(const NodeSet& set) const {
   return count;
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -6,7 +6,7 @@
 
 #include "cluster/node_table.h"
 
-namespace berth {
+namespace berth::cluster {
 
 using DomainId = uint32_t;
 constexpr DomainId kNoDomain = std::numeric_limits<DomainId>::max();
@@ -53,4 +53,4 @@ class Topology {
   NodeSet labelled_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

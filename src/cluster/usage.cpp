@@ -1,6 +1,6 @@
 #include "cluster/usage.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 void resize(ResourceColumn& column, size_t capacity) {
@@ -163,4 +163,4 @@ void Usage::drop_unused_columns() {
   std::erase_if(columns_, [](const auto& each) { return each->nodes_in_use == 0; });
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -5,7 +5,7 @@
 #include "cluster/node_table.h"
 #include "cluster/shares.h"
 
-namespace berth {
+namespace berth::cluster {
 
 struct ResourceColumn {
   Symbol resource;
@@ -74,4 +74,4 @@ class Usage {
   Changes changes_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -2,13 +2,15 @@
 // A step is about ten nanoseconds, or two bytes that stay in a cache. For one thread.
 #pragma once
 
+#include "cluster/room.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
-namespace berth {
+namespace berth::cluster {
 
 struct OutOfSteps : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -77,4 +79,4 @@ class WorkMeter {
   uint64_t limit_ = UINT64_MAX;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -10,7 +10,7 @@
 #include "config/read_config.h"
 #include "input/documents.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 constexpr std::string_view kPolicyKey = "policy.cfg";
@@ -97,4 +97,4 @@ std::optional<Policy> read_flagged_policy(const ConfigFlags& flags, const Config
   return provider_policy(flags.algorithm_provider, context.findings);
 }
 
-}  // namespace berth
+}  // namespace berth::config

@@ -4,7 +4,7 @@
 #include "config/configuration.h"
 #include "config/policy/policy.h"
 
-namespace berth {
+namespace berth::config {
 
 struct ConfigFile {
   Configuration config;  // without plans if the file is of no use at all
@@ -17,4 +17,4 @@ ConfigFile read_config_file(const std::string& path, const ConfigContext& contex
 // Whichever Policy the flags ask for. Nothing if they ask for none, or if it is of no use at all.
 std::optional<Policy> read_flagged_policy(const ConfigFlags& flags, const ConfigContext& context);
 
-}  // namespace berth
+}  // namespace berth::config

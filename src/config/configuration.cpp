@@ -4,7 +4,7 @@
 #include "config/policy/policy_plan.h"
 #include "input/bytes/text_stream.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 // --config still gives the profile's name, the connection and the election.
@@ -73,4 +73,4 @@ tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& 
   return std::move(config);
 }
 
-}  // namespace berth
+}  // namespace berth::config

@@ -7,7 +7,7 @@
 #include "config/plan.h"
 #include "config/settings.h"
 
-namespace berth {
+namespace berth::config {
 
 struct Configuration {
   // Never empty. plans[i] says how profiles[i] came about.
@@ -55,4 +55,4 @@ using ConfigErrors = std::vector<Error>;
 // With no flags: one profile, default-scheduler, with the default plugins.
 tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& flags);
 
-}  // namespace berth
+}  // namespace berth::config

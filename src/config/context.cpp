@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace berth {
+namespace berth::config {
 
 Source ConfigContext::source(const Fields& f, std::string_view name) const {
   const int line = f.self().tree[name].line();
@@ -27,4 +27,4 @@ void ConfigContext::check_gate(const PluginInfo& plugin, std::string_view name, 
                   source);
 }
 
-}  // namespace berth
+}  // namespace berth::config

@@ -6,7 +6,7 @@
 #include "config/gates.h"
 #include "plugins/registry.h"
 
-namespace berth {
+namespace berth::config {
 
 struct ConfigContext {
   const Features& features;
@@ -29,4 +29,4 @@ struct ConfigContext {
   void check_gate(const PluginInfo& plugin, std::string_view name, const Source& source) const;
 };
 
-}  // namespace berth
+}  // namespace berth::config

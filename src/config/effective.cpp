@@ -3,7 +3,7 @@
 #include "config/write_settings.h"
 #include "input/json/json.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 Document argument_tree(const PluginUse& use, const PluginArgs& args, Point point) {
@@ -63,4 +63,4 @@ std::string effective_json(const Configuration& config) {
   return json.close_map().close_map().take();
 }
 
-}  // namespace berth
+}  // namespace berth::config

@@ -3,10 +3,10 @@
 
 #include "config/configuration.h"
 
-namespace berth {
+namespace berth::config {
 
 // {"profiles": [{"schedulerName", "filters", "scores", "others"}], "settings": {...}}. A plugin is
 // {"name", "plugin", "weight", "from", "arguments": [{"name", "value", "from"}]}. It holds no secret.
 std::string effective_json(const Configuration& config);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "base/error.h"
+#include "config/room.h"
 
-namespace berth {
+namespace berth::config {
 
 struct ConfigFindings {
   std::vector<Error> errors;
@@ -15,4 +16,4 @@ struct ConfigFindings {
   void warn(std::string cause, Source source) { warnings.push_back({std::move(cause), std::move(source)}); }
 };
 
-}  // namespace berth
+}  // namespace berth::config

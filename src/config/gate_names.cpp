@@ -3,7 +3,7 @@
 #include "api/features.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 constexpr std::string_view kAlwaysOn =
@@ -99,4 +99,4 @@ std::vector<std::string_view> gate_names(GateEffect effect) {
   return gates;
 }
 
-}  // namespace berth
+}  // namespace berth::config

@@ -1,11 +1,13 @@
 // The feature gates that berth accepts, by what they mean for it.
 #pragma once
 
+#include "config/room.h"
+
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
-namespace berth {
+namespace berth::config {
 
 enum class GateEffect : uint8_t {
   Switch,     // off unless it is turned on
@@ -16,4 +18,4 @@ enum class GateEffect : uint8_t {
 
 std::vector<std::string_view> gate_names(GateEffect effect);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "config/gate_names.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 constexpr const char* kFlag = "--feature-gates";
@@ -89,4 +89,4 @@ std::vector<std::string> gates_switched_on(const Features& features) {
   return gates;
 }
 
-}  // namespace berth
+}  // namespace berth::config

@@ -9,7 +9,7 @@
 #include "api/features.h"
 #include "config/findings.h"
 
-namespace berth {
+namespace berth::config {
 
 // Each flag is "A=true,B=false". The last setting of a gate counts.
 Features parse_feature_gates(std::span<const std::string> flags, ConfigFindings& findings);
@@ -17,4 +17,4 @@ Features parse_feature_gates(std::span<const std::string> flags, ConfigFindings&
 // The gates of the features that are on.
 std::vector<std::string> gates_switched_on(const Features& features);
 
-}  // namespace berth
+}  // namespace berth::config

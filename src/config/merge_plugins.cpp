@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 using Uses = std::vector<PluginUse>;
@@ -141,4 +141,4 @@ ProfilePlan merge_plugins(const PluginSets& sets, const Source& profile, const C
   return Merger(sets, context).merge(profile);
 }
 
-}  // namespace berth
+}  // namespace berth::config

@@ -3,9 +3,9 @@
 
 #include "config/plugin_sets.h"
 
-namespace berth {
+namespace berth::config {
 
 // A plan with the default name and arguments. profile is blamed for what is missing.
 ProfilePlan merge_plugins(const PluginSets& sets, const Source& profile, const ConfigContext& context);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 using Strategy = NodeResourcesFitArgs::Strategy;
@@ -54,4 +54,4 @@ std::optional<Entry> modernize(PluginSets& sets, const ConfigContext& context) {
   return scorer;
 }
 
-}  // namespace berth
+}  // namespace berth::config

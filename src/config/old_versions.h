@@ -3,7 +3,7 @@
 
 #include "config/plugin_sets.h"
 
-namespace berth {
+namespace berth::config {
 
 // The plugin that does its work today, or nothing if it is not one of them.
 std::string_view successor_of(std::string_view plugin);
@@ -14,4 +14,4 @@ std::optional<NodeResourcesFitArgs::Strategy> strategy_of(std::string_view plugi
 // Rewrites the sets in today's names. Returns the one of those scorers that was enabled, if any.
 std::optional<PluginSet::Entry> modernize(PluginSets& sets, const ConfigContext& context);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -1,6 +1,6 @@
 #include "config/plan.h"
 
-namespace berth {
+namespace berth::config {
 
 const PluginUse* find_use(const std::vector<PluginUse>& uses, std::string_view plugin) {
   const auto found = std::ranges::find(uses, plugin, [](const PluginUse& use) { return use.plugin->name; });
@@ -36,4 +36,4 @@ Profile make_profile(const ProfilePlan& plan) {
   return profile;
 }
 
-}  // namespace berth
+}  // namespace berth::config

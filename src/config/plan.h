@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "base/error.h"
+#include "config/room.h"
 #include "plugins/registry.h"
 
-namespace berth {
+namespace berth::config {
 
 // An origin is "file:line", or a few words such as this one.
 constexpr const char* kDefaultOrigin = "default";
@@ -43,4 +44,4 @@ void drop_density_if_packing(ProfilePlan& plan);
 
 Profile make_profile(const ProfilePlan& plan);
 
-}  // namespace berth
+}  // namespace berth::config

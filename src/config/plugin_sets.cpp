@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "config/old_versions.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 constexpr std::array<std::string_view, kPointCount> kPointNames = {
@@ -51,4 +51,4 @@ PluginSets read_plugin_sets(Fields& f, const ConfigContext& context) {
   return sets;
 }
 
-}  // namespace berth
+}  // namespace berth::config

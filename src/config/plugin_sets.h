@@ -6,7 +6,7 @@
 #include "config/context.h"
 #include "config/plan.h"
 
-namespace berth {
+namespace berth::config {
 
 struct PluginSet {
   struct Entry {
@@ -34,4 +34,4 @@ std::string plugin_hint(std::string_view name);
 
 PluginSets read_plugin_sets(Fields& f, const ConfigContext& context);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -6,7 +6,7 @@
 #include "config/read_profile.h"
 #include "config/read_settings.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 constexpr std::string_view kV1 = "kubescheduler.config.k8s.io/v1";
@@ -95,4 +95,4 @@ Configuration read_scheduler_configuration(Value root, const ConfigContext& cont
   return config;
 }
 
-}  // namespace berth
+}  // namespace berth::config

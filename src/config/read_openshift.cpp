@@ -6,7 +6,7 @@
 #include "config/merge_plugins.h"
 #include "config/read_config.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 constexpr std::array<std::string_view, 4> kProfiles = {"", "LowNodeUtilization", "HighNodeUtilization",
@@ -62,4 +62,4 @@ Configuration read_openshift_scheduler(Value root, const ConfigContext& context)
   return {.plans = {plan_of(profile, {context.file, root["spec"]["profile"].line()}, context)}};
 }
 
-}  // namespace berth
+}  // namespace berth::config

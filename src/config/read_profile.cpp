@@ -6,7 +6,7 @@
 #include "config/old_versions.h"
 #include "plugins/argument_fields.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 struct PluginConfig {
@@ -103,4 +103,4 @@ int32_t read_percentage(Fields& f, int32_t fallback, const ConfigContext& contex
   return *percentage;
 }
 
-}  // namespace berth
+}  // namespace berth::config

@@ -4,7 +4,7 @@
 #include "config/context.h"
 #include "config/plan.h"
 
-namespace berth {
+namespace berth::config {
 
 enum class ConfigVersion : uint8_t { V1, Beta };
 
@@ -14,4 +14,4 @@ ProfilePlan read_profile(Fields& f, ConfigVersion version, int32_t percentage, c
 // percentageOfNodesToScore, with a notice if it asks for sampling.
 int32_t read_percentage(Fields& f, int32_t fallback, const ConfigContext& context);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -6,7 +6,7 @@
 
 #include "api/names.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 using std::chrono::seconds;
@@ -144,4 +144,4 @@ std::vector<ExtenderSettings> read_extenders(Fields& f, TimeoutUnit unit) {
   return extenders;
 }
 
-}  // namespace berth
+}  // namespace berth::config

@@ -4,7 +4,7 @@
 #include "api/decode/fields.h"
 #include "config/settings.h"
 
-namespace berth {
+namespace berth::config {
 
 void describe(Fields& f, ClientConnection& connection);
 // All but resourceLock, whose choices depend on the version.
@@ -17,4 +17,4 @@ enum class TimeoutUnit : uint8_t { Text, Nanoseconds };
 // The list under "extenders".
 std::vector<ExtenderSettings> read_extenders(Fields& f, TimeoutUnit unit);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -6,7 +6,7 @@
 
 #include "api/core/pod.h"
 
-namespace berth {
+namespace berth::config {
 
 std::string without_password(std::string url) {
   if (url.find('@') == std::string::npos) return url;
@@ -37,4 +37,4 @@ bool ExtenderSettings::manages(const PodSpec& spec) const {
          std::ranges::any_of(spec.init_containers, names_one);
 }
 
-}  // namespace berth
+}  // namespace berth::config

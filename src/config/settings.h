@@ -5,10 +5,13 @@
 #include <vector>
 
 #include "base/time.h"
+#include "config/room.h"
 
-namespace berth {
-
+namespace berth::api {
 struct PodSpec;
+}  // namespace berth::api
+
+namespace berth::config {
 
 struct ClientConnection {
   std::string kubeconfig;
@@ -87,4 +90,4 @@ struct ExtenderSettings {
   bool operator==(const ExtenderSettings&) const = default;
 };
 
-}  // namespace berth
+}  // namespace berth::config

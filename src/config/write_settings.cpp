@@ -1,6 +1,6 @@
 #include "config/write_settings.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 void write_if_set(JsonWriter& json, std::string_view key, const std::string& text) {
@@ -79,4 +79,4 @@ void write_live_settings(JsonWriter& json, const Configuration& config) {
   write_if_set(json, "delayCacheUntilActive", config.delay_cache_until_active);
 }
 
-}  // namespace berth
+}  // namespace berth::config

@@ -4,10 +4,10 @@
 #include "base/json_writer.h"
 #include "config/configuration.h"
 
-namespace berth {
+namespace berth::config {
 
 // The members of an open map. An extender's keyData and password are left out.
 void write_extenders(JsonWriter& json, const std::vector<ExtenderSettings>& extenders);
 void write_live_settings(JsonWriter& json, const Configuration& config);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "input/yaml/scalars.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 // JSON's escapes are YAML's too, but for the pairs of surrogates that it needs past U+FFFF.
@@ -61,4 +61,4 @@ std::string write_yaml(Value map) {
   return out;
 }
 
-}  // namespace berth
+}  // namespace berth::config

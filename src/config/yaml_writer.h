@@ -4,10 +4,11 @@
 #include <string>
 
 #include "base/document.h"
+#include "config/room.h"
 
-namespace berth {
+namespace berth::config {
 
 // map's members, at the left margin.
 std::string write_yaml(Value map);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "engine/decision.h"
 
-namespace berth {
+namespace berth::engine {
 
 struct Advice {
   struct Objection {
@@ -20,4 +20,4 @@ struct Advice {
   std::optional<std::vector<Candidate>> candidates;
 };
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -8,7 +8,7 @@
 #include <immintrin.h>
 #endif
 
-namespace berth {
+namespace berth::engine {
 namespace {
 
 constexpr size_t kByteBits = 8;
@@ -131,4 +131,4 @@ void add_unmarked(std::span<uint8_t> sums, std::span<const uint8_t> more, NodeSe
   }
 }
 
-}  // namespace berth
+}  // namespace berth::engine

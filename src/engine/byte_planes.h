@@ -3,8 +3,9 @@
 #pragma once
 
 #include "cluster/node_set.h"
+#include "engine/room.h"
 
-namespace berth {
+namespace berth::engine {
 
 class BytePlanes {
  public:
@@ -27,4 +28,4 @@ void gather_top_bits(std::span<const uint8_t> bytes, NodeSet& nodes);
 // Adds more to sums, both without their top bits, and makes marked the nodes where either had it.
 void add_unmarked(std::span<uint8_t> sums, std::span<const uint8_t> more, NodeSet& marked);
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::engine {
 namespace {
 
 std::string none_available(int nodes, std::string_view why) {
@@ -51,4 +51,4 @@ std::optional<Symbol> Decision::nomination() const {
   return std::nullopt;
 }
 
-}  // namespace berth
+}  // namespace berth::engine

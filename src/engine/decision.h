@@ -4,7 +4,7 @@
 #include "cluster/pod_info.h"
 #include "engine/reason.h"
 
-namespace berth {
+namespace berth::engine {
 
 struct Victim {
   PodPtr pod;
@@ -63,4 +63,4 @@ struct Decision {
   std::optional<Symbol> nomination() const;
 };
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -2,7 +2,7 @@
 
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::engine {
 namespace {
 
 constexpr ReasonCode kObjection{"ExtenderObjection", "{}", ReasonCode::Preemption::MayHelp};
@@ -222,4 +222,4 @@ Explanation Engine::explain(const PodPtr& pod) {
   return explanation;
 }
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -9,7 +9,7 @@
 #include "engine/pod_budget.h"
 #include "engine/preemption.h"
 
-namespace berth {
+namespace berth::engine {
 
 class Engine {
  public:
@@ -71,4 +71,4 @@ class Engine {
   Attempt last_over_budget_;  // so that its replicas do not each spend the budget
 };
 
-}  // namespace berth
+}  // namespace berth::engine

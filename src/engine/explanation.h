@@ -5,7 +5,7 @@
 #include "engine/filtering.h"
 #include "engine/scoring.h"
 
-namespace berth {
+namespace berth::engine {
 
 struct NodeVerdict {
   Symbol name;
@@ -32,4 +32,4 @@ struct Explanation {
   std::vector<NodeVerdict> nodes;  // by name
 };
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::engine {
 namespace {
 
 constexpr ReasonCode kLeftOut{"LeftOut", "node(s) didn't satisfy plugin(s) [{}]",
@@ -149,4 +149,4 @@ void Filtering::reserve(NodeId node, Placement& placement) {
   for (Entry* entry : active_) entry->filter->reserve(node, placement);
 }
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -5,7 +5,7 @@
 #include "engine/plugin.h"
 #include "engine/profile.h"
 
-namespace berth {
+namespace berth::engine {
 
 // One plugin's verdict on one node.
 struct Rejection {
@@ -69,4 +69,4 @@ class Filtering {
   Map<NodeId, std::vector<const PodInfo*>> nominees_;
 };
 
-}  // namespace berth
+}  // namespace berth::engine

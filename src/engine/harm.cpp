@@ -3,7 +3,7 @@
 #include "cluster/cluster.h"
 #include "engine/victims.h"
 
-namespace berth {
+namespace berth::engine {
 namespace {
 
 // Added to each victim's priority, so that one more victim never lowers the sum.
@@ -94,4 +94,4 @@ std::optional<Harm> HarmBounds::least(NodeId node) {
   return bound;
 }
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -4,9 +4,11 @@
 #include "base/map.h"
 #include "engine/decision.h"
 
-namespace berth {
-
+namespace berth::cluster {
 class Cluster;
+}  // namespace berth::cluster
+
+namespace berth::engine {
 
 // Less is better, and each field outranks the next.
 struct Harm {
@@ -60,4 +62,4 @@ class HarmBounds {
   Need any_pod_{};
 };
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -2,7 +2,7 @@
 
 #include "cluster/domain_counts.h"
 
-namespace berth {
+namespace berth::engine {
 
 Levels::Level& Levels::spare() { return size_ < pool_.size() ? pool_[size_] : pool_.emplace_back(); }
 
@@ -85,4 +85,4 @@ void scale_reversed(Levels& scores, int64_t top) {
   scores.transform([top](double scaled) { return static_cast<double>(top) - scaled; });
 }
 
-}  // namespace berth
+}  // namespace berth::engine

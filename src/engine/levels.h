@@ -7,10 +7,13 @@
 
 #include "base/function_ref.h"
 #include "cluster/node_set.h"
+#include "engine/room.h"
 
-namespace berth {
-
+namespace berth::cluster {
 class DomainCounts;
+}  // namespace berth::cluster
+
+namespace berth::engine {
 
 class Levels {
  public:
@@ -53,4 +56,4 @@ class Levels {
 void scale_to_highest(Levels& scores, int64_t top);
 void scale_reversed(Levels& scores, int64_t top);
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -3,7 +3,7 @@
 #include "base/vectorize.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::engine {
 namespace {
 
 static_assert(LocalScorer::kAtMost == 0x80, "it is gathered as the top bit");
@@ -142,4 +142,4 @@ uint64_t LocalScores::keep_highest(NodeSet& nodes) {
   return search(nodes);
 }
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -7,9 +7,11 @@
 #include "engine/byte_planes.h"
 #include "engine/plugin.h"
 
-namespace berth {
-
+namespace berth::cluster {
 class Cluster;
+}  // namespace berth::cluster
+
+namespace berth::engine {
 
 class LocalScores {
  public:
@@ -69,4 +71,4 @@ class LocalScores {
   NodeSet scratch_;
 };
 
-}  // namespace berth
+}  // namespace berth::engine

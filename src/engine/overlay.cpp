@@ -1,6 +1,6 @@
 #include "engine/overlay.h"
 
-namespace berth {
+namespace berth::engine {
 
 __int128_t Overlay::requested(const Symbol& resource) const {
   if (id_ == 0) return 0;
@@ -31,4 +31,4 @@ void Overlay::apply(const PodInfo& pod, int sign) {
     total.value += static_cast<__int128_t>(sign) * amount_of(pod.demand->requested, total.resource);
 }
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "cluster/pod_info.h"
+#include "engine/room.h"
 
-namespace berth {
+namespace berth::engine {
 
 class Overlay {
  public:
@@ -83,4 +84,4 @@ class OverlaySum {
   size_t seen_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -9,7 +9,7 @@
 #include "engine/overlay.h"
 #include "engine/verdicts.h"
 
-namespace berth {
+namespace berth::engine {
 
 constexpr int kMaxNodeScore = 100;
 
@@ -106,4 +106,4 @@ class NormalizedScorer {
   virtual bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -5,7 +5,7 @@
 #include "cluster/cluster.h"
 #include "engine/reason.h"
 
-namespace berth {
+namespace berth::engine {
 
 enum class Effort : uint8_t {
   Brief,  // about ten milliseconds
@@ -31,4 +31,4 @@ inline constexpr ReasonCode kOverBudget{
     "scheduler's limit of {} steps for one pod",
     ReasonCode::Preemption::Useless, kWakeOnNodes};
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -3,7 +3,7 @@
 #include "cluster/cluster.h"
 #include "engine/victims.h"
 
-namespace berth {
+namespace berth::engine {
 namespace {
 
 using Outcome = Preemption::Outcome;
@@ -131,4 +131,4 @@ Preemption Preempting::planned(const PodInfo& pod, const Candidate& chosen) cons
   return plan;
 }
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -6,7 +6,7 @@
 #include "engine/filtering.h"
 #include "engine/harm.h"
 
-namespace berth {
+namespace berth::engine {
 
 class Preempting {
  public:
@@ -41,4 +41,4 @@ class Preempting {
   std::vector<Rank> untried_;
 };
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -2,15 +2,20 @@
 // made.
 #pragma once
 
+#include "engine/room.h"
+
 #include <chrono>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
-namespace berth {
-
+namespace berth::cluster {
 class Cluster;
+}  // namespace berth::cluster
+
+namespace berth::engine {
+
 class Filter;
 class LocalScorer;
 class NormalizedScorer;
@@ -41,4 +46,4 @@ struct Profile {
   std::chrono::seconds bind_timeout{600};
 };
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -6,7 +6,7 @@
 #include "api/resources.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::engine {
 
 std::string Reason::message() const {
   std::string text(code->message);
@@ -46,4 +46,4 @@ std::string Tally::text() const {
   return join(parts, ", ");
 }
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -8,10 +8,12 @@
 #include "base/symbol.h"
 #include "engine/wake_events.h"
 
-namespace berth {
-
+namespace berth::api {
 struct Node;
 struct Pod;
+}  // namespace berth::api
+
+namespace berth::engine {
 
 // Each plugin defines its own, as constants. They hold all that other rooms know of a plugin's refusals.
 struct ReasonCode {
@@ -65,4 +67,4 @@ class Tally {
   Map<Wording, size_t> positions_;  // only of the entries past the first few
 };
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -1,6 +1,6 @@
 #include "engine/scoring.h"
 
-namespace berth {
+namespace berth::engine {
 
 int64_t total_of(const std::vector<PluginScore>& scores) {
   int64_t total = 0;
@@ -85,4 +85,4 @@ std::vector<PluginScore> Scoring::explain(NodeId node) const {
   return parts;
 }
 
-}  // namespace berth
+}  // namespace berth::engine

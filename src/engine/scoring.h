@@ -4,7 +4,7 @@
 #include "engine/local_scores.h"
 #include "engine/profile.h"
 
-namespace berth {
+namespace berth::engine {
 
 struct PluginScore {
   std::string plugin;
@@ -53,4 +53,4 @@ class Scoring {
   int64_t best_total_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::engine

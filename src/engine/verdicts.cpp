@@ -1,6 +1,6 @@
 #include "engine/verdicts.h"
 
-namespace berth {
+namespace berth::engine {
 
 void Verdicts::start(const NodeSet& candidates, Keep keep) {
   keep_ = keep;
@@ -57,4 +57,4 @@ NodeSet Verdicts::worth_preempting() const {
   return nodes;
 }
 
-}  // namespace berth
+}  // namespace berth::engine

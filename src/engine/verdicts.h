@@ -5,7 +5,7 @@
 #include "cluster/node_set.h"
 #include "engine/reason.h"
 
-namespace berth {
+namespace berth::engine {
 
 class Verdicts {
  public:
@@ -45,4 +45,4 @@ class Verdicts {
   Tally tally_;
 };
 
-}  // namespace berth
+}  // namespace berth::engine

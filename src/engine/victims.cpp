@@ -2,7 +2,7 @@
 
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::engine {
 namespace {
 
 struct PotentialVictim {
@@ -78,4 +78,4 @@ Eviction choose_victims(const Cluster& cluster, Filtering& filtering, const PodI
   return {std::move(candidate), {}};
 }
 
-}  // namespace berth
+}  // namespace berth::engine

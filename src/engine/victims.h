@@ -4,7 +4,7 @@
 #include "engine/decision.h"
 #include "engine/filtering.h"
 
-namespace berth {
+namespace berth::engine {
 
 // With no victims, the obstacle says what stands in the way.
 struct Eviction {
@@ -25,4 +25,4 @@ Eviction choose_victims(const Cluster& cluster, Filtering& filtering, const PodI
 // The obstacle on a node with no pod of lower priority.
 Rejection no_victims();
 
-}  // namespace berth
+}  // namespace berth::engine

@@ -2,11 +2,13 @@
 // minutes, so a reason that declares nothing is woken by everything.
 #pragma once
 
+#include "engine/room.h"
+
 #include <compare>
 #include <cstdint>
 #include <initializer_list>
 
-namespace berth {
+namespace berth::engine {
 
 enum class ClusterEvent : uint8_t {
   NodeChanged,  // added, or its labels, taints, conditions or allocatable changed
@@ -55,4 +57,4 @@ constexpr WakeEvents kWakeOnRelease{events_of({ClusterEvent::PodLeft}), false, t
 constexpr WakeEvents kWakeOnRecount{
     events_of({ClusterEvent::NodeRemoved, ClusterEvent::PodLeft, ClusterEvent::Selection}), true, true};
 
-}  // namespace berth
+}  // namespace berth::engine

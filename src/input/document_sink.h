@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "input/duplicate_keys.h"
 
-namespace berth {
+namespace berth::input {
 
 struct ReadOptions {
   // Hands over the list under a document's key "items" one by one, and leaves it empty in the document.
@@ -30,4 +30,4 @@ class DocumentSink {
   virtual Result<> item(Value /*item*/, int /*line*/) { return {}; }
 };
 
-}  // namespace berth
+}  // namespace berth::input

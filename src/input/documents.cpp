@@ -3,7 +3,7 @@
 #include "input/json/json_stream.h"
 #include "input/yaml/yaml.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 class Collector : public DocumentSink {
@@ -56,4 +56,4 @@ Result<> stream_documents(TextStream& text, const ReadOptions& options, Document
   return read;
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -8,7 +8,7 @@
 #include "input/bytes/text_stream.h"
 #include "input/document_sink.h"
 
-namespace berth {
+namespace berth::input {
 
 // For small inputs: every document that is not empty, with lines. name stands for the file in errors.
 Result<std::vector<Document>> parse_documents(std::string_view text, const std::string& name,
@@ -20,4 +20,4 @@ Result<std::vector<Document>> read_documents(const std::string& path,
 // For input of any size.
 Result<> stream_documents(TextStream& text, const ReadOptions& options, DocumentSink& sink);
 
-}  // namespace berth
+}  // namespace berth::input

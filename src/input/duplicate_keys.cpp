@@ -4,7 +4,7 @@
 #include <array>
 #include <unordered_map>
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 using LastOfKey = std::unordered_map<std::string_view, size_t>;
@@ -74,4 +74,4 @@ void keep_last_of_duplicate_keys(Document& document) {
   document.slots() = std::move(kept);
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 constexpr std::string_view kSourceComment = "# Source: ";
@@ -29,4 +29,4 @@ std::string_view HelmSources::at(int line) const {
   return after == from_line_.begin() ? std::string_view() : std::prev(after)->second;
 }
 
-}  // namespace berth
+}  // namespace berth::input

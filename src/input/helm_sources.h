@@ -8,7 +8,7 @@
 
 #include "input/bytes/line_filter.h"
 
-namespace berth {
+namespace berth::input {
 
 // The text may be read on one thread while another asks.
 class HelmSources : public LineRule {
@@ -25,4 +25,4 @@ class HelmSources : public LineRule {
   std::map<int, std::string> from_line_;  // empty for a document that names none
 };
 
-}  // namespace berth
+}  // namespace berth::input

@@ -1,10 +1,12 @@
 // What input may hold. Each limit is far above anything that an API server stores. docs/limits.md lists them.
 #pragma once
 
+#include "input/room.h"
+
 #include <cstddef>
 #include <string>
 
-namespace berth {
+namespace berth::input {
 
 // Maps and lists inside one another.
 constexpr int kMaxNesting = 256;
@@ -27,4 +29,4 @@ inline std::string too_many_values() {
   return "an object has more than " + std::to_string(kMaxObjectValues) + " values";
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -2,7 +2,7 @@
 
 #include <set>
 
-namespace berth {
+namespace berth::input {
 
 Result<> check_single_object(Value root) {
   int kinds = 0;
@@ -21,4 +21,4 @@ Result<> check_single_object(Value root) {
               {{}, (*repeat).line()});
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -5,7 +5,7 @@
 #include "api/workloads/workload.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::input {
 
 Result<> check_applied_kind(const InputObject& input) {
   if (input.object) return {};
@@ -24,4 +24,4 @@ Result<> check_applied_kind(const InputObject& input) {
   return fail(fmt::format("there is no {} in {}{}", input.kind, input.api_version, hint));
 }
 
-}  // namespace berth
+}  // namespace berth::input

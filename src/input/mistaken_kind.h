@@ -4,9 +4,9 @@
 
 #include "input/objects.h"
 
-namespace berth {
+namespace berth::input {
 
 // For an object that is about to be applied.
 Result<> check_applied_kind(const InputObject& input);
 
-}  // namespace berth
+}  // namespace berth::input

@@ -10,7 +10,7 @@
 #include "input/helm_sources.h"
 #include "input/remedies.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 constexpr std::string_view kListSuffix = "List";
@@ -237,4 +237,4 @@ Result<> visit_objects(Value tree, const Source& source, const InputOptions& opt
   return visited;
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -10,8 +10,9 @@
 #include "base/document.h"
 #include "base/error.h"
 #include "base/function_ref.h"
+#include "input/room.h"
 
-namespace berth {
+namespace berth::input {
 
 struct InputFile;
 
@@ -55,4 +56,4 @@ Result<> read_objects(const InputFile& file, const InputOptions& options, Object
 // The same for a tree that stands at source.
 Result<> visit_objects(Value tree, const Source& source, const InputOptions& options, ObjectVisitor visitor);
 
-}  // namespace berth
+}  // namespace berth::input

@@ -6,7 +6,7 @@
 #include <system_error>
 #include <thread>
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 // A batch takes long enough to be worth a wake-up, and all of them together still fit the processor's cache.
@@ -151,4 +151,4 @@ void take_over_text(Document& tree, std::string_view borrowed) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -8,8 +8,9 @@
 #include "base/document.h"
 #include "base/error.h"
 #include "base/function_ref.h"
+#include "input/room.h"
 
-namespace berth {
+namespace berth::input {
 
 // It borrows nothing. Its memory is used again for later items.
 struct ParsedItem {
@@ -30,4 +31,4 @@ Result<> read_ahead(FunctionRef<bool(ParsedItem&)> parse, FunctionRef<Result<>(c
 // Has the tree keep its own copy of the text that it borrows from that range.
 void take_over_text(Document& tree, std::string_view borrowed);
 
-}  // namespace berth
+}  // namespace berth::input

@@ -6,7 +6,7 @@
 #include "api/decode/value_remedies.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 struct Sign {
@@ -71,4 +71,4 @@ std::string_view remedy_for_line(std::string_view line) {
 
 std::string_view remedy_for_character(std::string_view text) { return remedy_among(kCharacterSigns, text); }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -5,7 +5,7 @@
 #include "api/decode/fields.h"
 #include "api/workloads/workload.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 void require_texts(Fields& f, std::string_view name, Fields::Shape shape) {
@@ -57,4 +57,4 @@ Result<> check_text_fields(const InputObject& input) {
   return fail(fmt::format("{} {}: {}", input.kind, input.name, first.cause), first.source);
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -4,9 +4,9 @@
 
 #include "input/objects.h"
 
-namespace berth {
+namespace berth::input {
 
 // For an object that is about to be applied. An error never quotes the value.
 Result<> check_text_fields(const InputObject& input);
 
-}  // namespace berth
+}  // namespace berth::input

@@ -5,7 +5,7 @@
 #include "live/extenders/messages.h"
 #include "live/writes.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using namespace std::chrono_literals;
@@ -169,4 +169,4 @@ bool Binder::is_settled() const {
   });
 }
 
-}  // namespace berth
+}  // namespace berth::live

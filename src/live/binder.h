@@ -10,7 +10,7 @@
 #include "live/extenders/extenders.h"
 #include "live/volume_binder.h"
 
-namespace berth {
+namespace berth::live {
 
 class Binder {
  public:
@@ -73,4 +73,4 @@ class Binder {
   int extender_calls_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::live

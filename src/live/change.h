@@ -6,8 +6,9 @@
 #include "api/core/node.h"
 #include "api/core/pod_signature.h"
 #include "engine/wake_events.h"
+#include "live/room.h"
 
-namespace berth {
+namespace berth::live {
 
 struct Change {
   ClusterEvent type;
@@ -28,4 +29,4 @@ struct RecentChanges {
   std::array<uint32_t, kClusterEventCount> counts{};
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -4,7 +4,7 @@
 #include "base/json_writer.h"
 #include "base/log.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using namespace std::chrono_literals;
@@ -157,4 +157,4 @@ void EventRecorder::sweep() {
   if (!series_.empty()) sweep_.set_after(kSweepEvery);
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -5,8 +5,9 @@
 #include "api/core/pod.h"
 #include "base/map.h"
 #include "client/dispatcher.h"
+#include "live/room.h"
 
-namespace berth {
+namespace berth::live {
 
 class EventRecorder {
  public:
@@ -57,4 +58,4 @@ class EventRecorder {
   Timer sweep_{loop_, [this] { sweep(); }};
 };
 
-}  // namespace berth
+}  // namespace berth::live

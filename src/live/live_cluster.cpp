@@ -1,6 +1,6 @@
 #include "live/live_cluster.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using enum ClusterEvent;
@@ -173,4 +173,4 @@ void LiveCluster::note_object(Kind kind, const Object* before, const Object* aft
   }
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -6,7 +6,7 @@
 #include "cluster/cluster.h"
 #include "live/change.h"
 
-namespace berth {
+namespace berth::live {
 
 class LiveCluster {
  public:
@@ -52,4 +52,4 @@ class LiveCluster {
   Map<ObjectKey, Symbol> blockers_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -2,7 +2,7 @@
 
 #include "live/writes.h"
 
-namespace berth {
+namespace berth::live {
 
 void Preemptor::start(const PodPtr& pod, std::vector<PodPtr> victims, OnDone on_done) {
   const Job& job = jobs_[pod->meta.key()] = {++last_job_, pod, std::move(victims), std::move(on_done)};
@@ -69,4 +69,4 @@ void Preemptor::check() {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::live

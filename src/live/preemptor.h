@@ -4,7 +4,7 @@
 #include "cluster/cluster.h"
 #include "live/event_recorder.h"
 
-namespace berth {
+namespace berth::live {
 
 class Preemptor {
  public:
@@ -46,4 +46,4 @@ class Preemptor {
   Timer check_{loop_, [this] { check(); }};
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -2,7 +2,7 @@
 
 #include "client/backoff.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using namespace std::chrono_literals;
@@ -241,4 +241,4 @@ void SchedulingQueue::release_due(Instant now) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -17,7 +17,7 @@
 #include "live/queueing_hint.h"
 #include "live/serving/metrics.h"
 
-namespace berth {
+namespace berth::live {
 
 struct QueueOptions {
   Duration initial_backoff = std::chrono::seconds(1);
@@ -132,4 +132,4 @@ class SchedulingQueue {
   int rejections_in_a_row_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::live

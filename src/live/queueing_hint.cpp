@@ -3,7 +3,7 @@
 #include "cluster/cluster.h"
 #include "engine/engine.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using enum ClusterEvent;
@@ -94,4 +94,4 @@ bool could_help(const Cluster& cluster, Engine& engine, const RecentChanges& rec
       recent.listed, [&](const Change& change) { return could_help(cluster, engine, change, pod, hint); });
 }
 
-}  // namespace berth
+}  // namespace berth::live

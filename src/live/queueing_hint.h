@@ -4,10 +4,15 @@
 #include "engine/decision.h"
 #include "live/change.h"
 
-namespace berth {
-
+namespace berth::cluster {
 class Cluster;
+}  // namespace berth::cluster
+
+namespace berth::engine {
 class Engine;
+}  // namespace berth::engine
+
+namespace berth::live {
 
 struct QueueingHint {
   WakeEvents wake_events;
@@ -22,4 +27,4 @@ QueueingHint hint_of(const Cluster& cluster, const PodPtr& pod, const Failure& f
 bool could_help(const Cluster& cluster, Engine& engine, const RecentChanges& recent, const PodPtr& pod,
                 const QueueingHint& hint);
 
-}  // namespace berth
+}  // namespace berth::live

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "client/url.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using namespace std::chrono_literals;
@@ -113,4 +113,4 @@ void Scheduler::wind_down() {
   wind_down_.set_after(kWindDownPoll);
 }
 
-}  // namespace berth
+}  // namespace berth::live

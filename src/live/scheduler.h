@@ -6,7 +6,7 @@
 #include "live/election/election.h"
 #include "live/scheduling_cycle.h"
 
-namespace berth {
+namespace berth::live {
 
 struct SchedulerOptions {
   Endpoint api_server;
@@ -67,4 +67,4 @@ class Scheduler : private WatchSink {
   Timer wind_down_{loop_, [this] { wind_down(); }};
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -3,7 +3,7 @@
 
 #include "base/log.h"
 
-namespace berth {
+namespace berth::live {
 
 SchedulingCycle::SchedulingCycle(Loop& loop, Dispatcher& dispatcher, Extenders& extenders, Metrics& metrics,
                                  const SchedulingCycleOptions& options)
@@ -158,4 +158,4 @@ void SchedulingCycle::drop(const ObjectKey& key) {
   foreign_.erase(key);
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -11,7 +11,7 @@
 #include "live/status_writer.h"
 #include "records/decision_record.h"
 
-namespace berth {
+namespace berth::live {
 
 struct SchedulingCycleOptions {
   QueueOptions queue;
@@ -96,4 +96,4 @@ class SchedulingCycle {
   Timer run_{loop_, [this] { run(); }};
 };
 
-}  // namespace berth
+}  // namespace berth::live

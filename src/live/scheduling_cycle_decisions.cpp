@@ -2,7 +2,7 @@
 #include "base/log.h"
 #include "live/scheduling_cycle.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using namespace std::chrono_literals;
@@ -219,4 +219,4 @@ void SchedulingCycle::fail_attempt(const QueuedPod& queued, const std::string& e
   queue_.back_off(key, loop_.now());
 }
 
-}  // namespace berth
+}  // namespace berth::live

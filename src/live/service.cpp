@@ -9,7 +9,7 @@
 #include "live/records/log_writer.h"
 #include "live/records/recent_decisions.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using namespace std::chrono_literals;
@@ -121,4 +121,4 @@ Result<> run_service(ServiceOptions options) {
   return impatient ? fail("stopped by a second signal") : Result<>();
 }
 
-}  // namespace berth
+}  // namespace berth::live

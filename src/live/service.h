@@ -5,7 +5,7 @@
 #include "live/scheduler.h"
 #include "live/serving/serving.h"
 
-namespace berth {
+namespace berth::live {
 
 struct Reloaded {
   std::vector<LiveProfile> profiles;
@@ -27,4 +27,4 @@ struct ServiceOptions {
 // Schedules until SIGTERM or SIGINT; a second one ends it at once. Call it before any thread is started.
 Result<> run_service(ServiceOptions options);
 
-}  // namespace berth
+}  // namespace berth::live

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 constexpr Duration kRetryAfter = std::chrono::seconds(2);
@@ -67,4 +67,4 @@ void StatusWriter::retry_all() {
   for (auto& [key, wanted] : wanted_) reconcile(wanted);
 }
 
-}  // namespace berth
+}  // namespace berth::live

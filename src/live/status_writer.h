@@ -6,7 +6,7 @@
 #include "client/dispatcher.h"
 #include "live/writes.h"
 
-namespace berth {
+namespace berth::live {
 
 class StatusWriter {
  public:
@@ -42,4 +42,4 @@ class StatusWriter {
   Timer retry_{loop_, [this] { retry_all(); }};
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -4,7 +4,7 @@
 #include "cluster/volumes/bound_volume.h"
 #include "live/writes.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 bool is_reserved_for(const PersistentVolume& volume, const PersistentVolumeClaim& claim) {
@@ -112,4 +112,4 @@ Result<bool> VolumeBinder::progress(const Step& step, const Node& node) const {
   return fail(fmt::format("ClaimRef got reset for pv \"{}\"", volume->meta.name));
 }
 
-}  // namespace berth
+}  // namespace berth::live

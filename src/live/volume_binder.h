@@ -4,8 +4,9 @@
 
 #include "client/dispatcher.h"
 #include "cluster/cluster.h"
+#include "live/room.h"
 
-namespace berth {
+namespace berth::live {
 
 class VolumeBinder {
  public:
@@ -52,4 +53,4 @@ class VolumeBinder {
   Timer check_{loop_, [this] { check(); }};
 };
 
-}  // namespace berth
+}  // namespace berth::live

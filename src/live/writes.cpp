@@ -3,7 +3,7 @@
 #include "base/json_writer.h"
 #include "client/wire.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 // Leaves the metadata open.
@@ -141,4 +141,4 @@ Request select_node_request(const PersistentVolumeClaim& claim, const Symbol& no
   return patch(claim, {}, json.close_map());
 }
 
-}  // namespace berth
+}  // namespace berth::live

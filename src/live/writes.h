@@ -5,8 +5,9 @@
 #include "api/core/pod.h"
 #include "api/storage/storage.h"
 #include "client/http.h"
+#include "live/room.h"
 
-namespace berth {
+namespace berth::live {
 
 // The server refuses these three if the pod has changed since this version of it.
 Request bind_request(const Pod& pod, const Symbol& node);
@@ -36,4 +37,4 @@ Request select_node_request(const PersistentVolumeClaim& claim, const Symbol& no
 const Symbol& unschedulable_reason();
 const Symbol& scheduler_error_reason();
 
-}  // namespace berth
+}  // namespace berth::live

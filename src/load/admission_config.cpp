@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "input/documents.h"
 
-namespace berth {
+namespace berth::load {
 
 Result<AdmissionSettings> load_admission_settings(const std::string& path, std::string_view version) {
   Result<AdmissionSettings> settings = read_admission_settings({}, version);
@@ -17,4 +17,4 @@ Result<AdmissionSettings> load_admission_settings(const std::string& path, std::
   return settings;
 }
 
-}  // namespace berth
+}  // namespace berth::load

@@ -6,7 +6,7 @@
 #include "load/unjudged.h"
 #include "load/unknown_fields.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 // `helm template` prints them, but `helm install` does not apply them.
@@ -85,4 +85,4 @@ std::vector<Manifest> Applied::take_manifests() {
   return std::exchange(manifests_, {});
 }
 
-}  // namespace berth
+}  // namespace berth::load

@@ -7,7 +7,7 @@
 #include "load/rendered_from.h"
 #include "simulation/manifest.h"
 
-namespace berth {
+namespace berth::load {
 
 // Something that is legal, or that only kubectl would catch, and is probably not meant.
 struct Warning {
@@ -51,4 +51,4 @@ class Applied {
   int64_t other_objects_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::load

@@ -4,7 +4,7 @@
 #include "load/partly_read.h"
 #include "load/unjudged.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 // What a fix may be for.
@@ -75,4 +75,4 @@ Result<> heed(const Provenance& provenance, const Needs& needs, LoadedInput& loa
   return {};
 }
 
-}  // namespace berth
+}  // namespace berth::load

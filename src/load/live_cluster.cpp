@@ -7,7 +7,7 @@
 #include "load/partly_read.h"
 #include "load/unjudged.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 // Null if it cannot be had.
@@ -101,4 +101,4 @@ Result<> note_forbidden(Kind kind, Permitted permitted, const Needs& needs, Load
 
 Time present_time() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
 
-}  // namespace berth
+}  // namespace berth::load

@@ -6,7 +6,7 @@
 #include "client/endpoint.h"
 #include "load/loaded_input.h"
 
-namespace berth {
+namespace berth::load {
 
 // -f must have been loaded.
 Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, LoadedInput& loaded);
@@ -22,4 +22,4 @@ Result<> note_forbidden(Kind kind, Permitted permitted, const Needs& needs, Load
 // The time at which a live cluster is read.
 Time present_time();
 
-}  // namespace berth
+}  // namespace berth::load

@@ -9,7 +9,7 @@
 #include "load/live_cluster.h"
 #include "load/openshift_template.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 bool is_pipe(const std::string& path) {
@@ -77,4 +77,4 @@ Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput
   return read.map([&] { loaded.snapshot.finish_loading(); });
 }
 
-}  // namespace berth
+}  // namespace berth::load

@@ -5,7 +5,7 @@
 #include "simulation/cluster_snapshot.h"
 #include "simulation/meter.h"
 
-namespace berth {
+namespace berth::load {
 
 // The values of the flags of the same names.
 struct InputSources {
@@ -45,4 +45,4 @@ struct LoadedInput {
 // Reads the cluster and -f into loaded, which must be new.
 Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput& loaded);
 
-}  // namespace berth
+}  // namespace berth::load

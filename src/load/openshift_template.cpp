@@ -9,7 +9,7 @@
 #include "input/json/json.h"
 #include "input/limits.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 using Parameters = std::map<std::string, std::string, std::less<>>;
@@ -217,4 +217,4 @@ Result<> TemplateExpander::check_all_used() const {
       fmt::format("unknown parameter name {}: no Template in -f declares it", in_quotes(unused->name)));
 }
 
-}  // namespace berth
+}  // namespace berth::load

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "input/objects.h"
+#include "load/room.h"
 
-namespace berth {
+namespace berth::load {
 
 bool is_template(const InputObject& input);
 
@@ -32,4 +33,4 @@ class TemplateExpander {
   std::vector<Given> given_;
 };
 
-}  // namespace berth
+}  // namespace berth::load

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "simulation/manifest.h"
 
-namespace berth {
+namespace berth::load {
 
 std::vector<NotJudged> unread_parts(std::span<const Decoded> objects) {
   constexpr size_t kMostNamed = 20;
@@ -19,4 +19,4 @@ std::vector<NotJudged> unread_parts(std::span<const Decoded> objects) {
   return parts;
 }
 
-}  // namespace berth
+}  // namespace berth::load

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "input/bytes/text_stream.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 void warn_of_gaps(const Coverage& coverage, const std::string& path, FunctionRef<void(const Error&)> warn) {
@@ -85,4 +85,4 @@ SnapshotMarker marker_for(const Provenance& provenance) {
   return marker;
 }
 
-}  // namespace berth
+}  // namespace berth::load

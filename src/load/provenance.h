@@ -5,7 +5,7 @@
 
 #include "load/snapshot_marker.h"
 
-namespace berth {
+namespace berth::load {
 
 struct Provenance {
   std::vector<SnapshotMarker> markers;
@@ -23,4 +23,4 @@ Result<Provenance> visit_cluster_files(std::span<const std::string> paths, Objec
 // For a snapshot that is cut down from those files.
 SnapshotMarker marker_for(const Provenance& provenance);
 
-}  // namespace berth
+}  // namespace berth::load

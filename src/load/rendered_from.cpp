@@ -2,7 +2,7 @@
 
 #include "input/objects.h"
 
-namespace berth {
+namespace berth::load {
 
 void RenderedFrom::note(const InputObject& input) {
   if ((*this)(input.source) != input.rendered_from)
@@ -16,4 +16,4 @@ std::string_view RenderedFrom::operator()(const Source& source) const {
   return std::prev(after)->second;
 }
 
-}  // namespace berth
+}  // namespace berth::load

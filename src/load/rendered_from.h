@@ -3,10 +3,13 @@
 #include <map>
 
 #include "base/error.h"
+#include "load/room.h"
 
-namespace berth {
-
+namespace berth::input {
 struct InputObject;
+}  // namespace berth::input
+
+namespace berth::load {
 
 // The Helm template that each object of -f came from.
 class RenderedFrom {
@@ -19,4 +22,4 @@ class RenderedFrom {
   std::map<std::pair<std::string, int>, std::string> from_line_;
 };
 
-}  // namespace berth
+}  // namespace berth::load

@@ -7,7 +7,7 @@
 #include "simulation/cluster_snapshot.h"
 #include "simulation/manifest.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 // Writes the values of a tree that were asked for, and the template's digest.
@@ -123,4 +123,4 @@ Result<std::string> SnapshotItems::cut(Kind kind, Value tree) {
   return json.close_map().take();
 }
 
-}  // namespace berth
+}  // namespace berth::load

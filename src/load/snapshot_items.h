@@ -8,8 +8,9 @@
 #include "api/decode/decode.h"
 #include "base/document.h"
 #include "base/error.h"
+#include "load/room.h"
 
-namespace berth {
+namespace berth::load {
 
 class SnapshotItems {
  public:
@@ -31,4 +32,4 @@ class SnapshotItems {
   std::set<std::string, std::less<>> quota_annotations_;
 };
 
-}  // namespace berth
+}  // namespace berth::load

@@ -5,7 +5,7 @@
 #include "api/json_fields.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 constexpr std::string_view kMarkerVersion = "berth/v1";
@@ -87,4 +87,4 @@ std::string snapshot_marker_json(const SnapshotMarker& marker) {
   return json.close_map().take();
 }
 
-}  // namespace berth
+}  // namespace berth::load

@@ -5,8 +5,9 @@
 
 #include "base/time.h"
 #include "input/dumps/dump.h"
+#include "load/room.h"
 
-namespace berth {
+namespace berth::load {
 
 // It rises only when an older berth would misread a newer snapshot.
 constexpr int64_t kSnapshotFormat = 1;
@@ -28,4 +29,4 @@ bool is_snapshot_marker(const InputObject& input);
 Result<SnapshotMarker> read_snapshot_marker(Value tree);
 std::string snapshot_marker_json(const SnapshotMarker& marker);
 
-}  // namespace berth
+}  // namespace berth::load

@@ -6,7 +6,7 @@
 #include "client/wire.h"
 #include "load/live_cluster.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 enum class Listed : uint8_t { Whole, Forbidden };
@@ -66,4 +66,4 @@ Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, const Symbol
   return marker;
 }
 
-}  // namespace berth
+}  // namespace berth::load

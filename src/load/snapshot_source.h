@@ -4,7 +4,7 @@
 #include "client/endpoint.h"
 #include "load/snapshot_marker.h"
 
-namespace berth {
+namespace berth::load {
 
 using TreeVisitor = FunctionRef<Result<>(Kind, Value)>;
 
@@ -12,4 +12,4 @@ using TreeVisitor = FunctionRef<Result<>(Kind, Value)>;
 // cluster is tried in ns.
 Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, const Symbol& ns, TreeVisitor visit);
 
-}  // namespace berth
+}  // namespace berth::load

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "input/dumps/dump.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 // Groups in which no kind makes pods.
@@ -128,4 +128,4 @@ void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSetting
   }
 }
 
-}  // namespace berth
+}  // namespace berth::load

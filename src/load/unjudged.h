@@ -3,14 +3,17 @@
 
 #include "admission/caveats.h"
 #include "config/settings.h"
+#include "load/room.h"
 #include "simulation/cluster_snapshot.h"
 #include "simulation/input_gaps.h"
 #include "simulation/manifest.h"
 
-namespace berth {
-
+namespace berth::input {
 struct Dump;
 struct InputObject;
+}  // namespace berth::input
+
+namespace berth::load {
 
 // For an object of -f whose kind berth does not decode. Nothing if the kind is known to make no pods.
 std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view default_namespace);
@@ -26,4 +29,4 @@ std::vector<NotJudged> gaps_in(const Dump& dump, const ClusterSnapshot& snapshot
 void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSettings> extenders,
                     const Object& object);
 
-}  // namespace berth
+}  // namespace berth::load

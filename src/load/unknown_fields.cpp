@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::load {
 namespace {
 
 struct Type {
@@ -158,4 +158,4 @@ std::vector<Warning> unknown_fields(const Manifest& manifest, Value tree) {
   return Speller(manifest).take(tree);
 }
 
-}  // namespace berth
+}  // namespace berth::load

@@ -1,6 +1,6 @@
 #include "plugins/affinity_terms.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 // kube-scheduler also tests an incoming pod's namespace selector on no labels at all, so one that accepts
@@ -47,4 +47,4 @@ OwnTerms AffinityTerms::resolve(const AffinityRules& rules) const {
   return terms;
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -5,7 +5,7 @@
 #include "cluster/cluster.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 
 struct CountedTerm {
   std::shared_ptr<const PodQuery> query;
@@ -39,4 +39,4 @@ class AffinityTerms {
 // In inter_pod_affinity_score.cpp.
 PluginFactory<NormalizedScorer> inter_pod_affinity_scorer;
 
-}  // namespace berth
+}  // namespace berth::plugins

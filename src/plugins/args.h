@@ -7,8 +7,9 @@
 #include "api/core/affinity.h"
 #include "api/core/volume.h"
 #include "api/resources.h"
+#include "plugins/room.h"
 
-namespace berth {
+namespace berth::plugins {
 
 struct WeightedResource {
   Symbol name;
@@ -96,4 +97,4 @@ struct InTreeVolumeLimitsArgs {
 std::span<const std::string_view> spellings(NodeResourcesFitArgs::Strategy strategy);
 std::span<const std::string_view> spellings(PodTopologySpreadArgs::Defaulting defaulting);
 
-}  // namespace berth
+}  // namespace berth::plugins

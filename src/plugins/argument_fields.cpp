@@ -5,7 +5,7 @@
 #include "api/names.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::plugins {
 
 void read_range(Fields& f, std::string_view name, int32_t& out, int32_t largest) {
   f(name, out);
@@ -75,4 +75,4 @@ std::span<const std::string_view> spellings(PodTopologySpreadArgs::Defaulting /*
   return kNames;
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

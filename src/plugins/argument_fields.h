@@ -5,7 +5,7 @@
 #include "base/json_writer.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 
 constexpr std::string_view kBadName = "must be a name such as zone or example.com/rack";
 
@@ -20,4 +20,4 @@ std::vector<NodeResourcesFitArgs::ShapePoint> read_shape(Fields& f);
 void write_names(JsonWriter& json, std::string_view key, const std::vector<Symbol>& names);
 void write_resources(JsonWriter& json, const std::vector<WeightedResource>& resources);
 
-}  // namespace berth
+}  // namespace berth::plugins

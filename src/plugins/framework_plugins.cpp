@@ -1,7 +1,7 @@
 // The plugins that have no part of their own: they name what the queue, the engine and the binder do.
 #include "plugins/argument_fields.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 // berth takes the best of all nodes, so these two are only kept to be shown.
@@ -49,4 +49,4 @@ PluginInfo default_binder_plugin() {
   return {.name = "DefaultBinder", .also_at = points(Point::Bind), .acts_at = Point::Bind};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -6,7 +6,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 constexpr int64_t kMebibyte = 1 << 20;
@@ -92,4 +92,4 @@ PluginInfo image_locality_plugin() {
   return {.name = "ImageLocality", .normalized_scorer = image_locality_scorer};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

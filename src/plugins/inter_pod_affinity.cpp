@@ -6,7 +6,7 @@
 #include "plugins/argument_fields.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using enum ReasonCode::Preemption;
@@ -252,4 +252,4 @@ PluginInfo inter_pod_affinity_plugin() {
           .write_args = write_inter_pod_affinity_args};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -5,7 +5,7 @@
 #include "plugins/affinity_terms.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 class InterPodAffinityScorer : public NormalizedScorer {
@@ -73,4 +73,4 @@ std::unique_ptr<NormalizedScorer> inter_pod_affinity_scorer(const Cluster& clust
   return std::make_unique<InterPodAffinityScorer>(cluster, args);
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -8,7 +8,7 @@
 #include "plugins/node_preferences.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using enum ReasonCode::Preemption;
@@ -152,4 +152,4 @@ PluginInfo node_affinity_plugin() {
           .write_args = write_node_affinity_args};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

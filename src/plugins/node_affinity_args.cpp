@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "plugins/argument_fields.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 // A pod's rule that cannot be parsed matches nothing, but the scheduler's own is refused.
@@ -43,4 +43,4 @@ void write_node_affinity_args(JsonWriter& json, const PluginArgs& args, Point po
   json.close_list();
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -4,7 +4,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 constexpr ReasonCode kOtherNode{"NodeNameMismatch", "node(s) didn't match the requested node name",
@@ -48,4 +48,4 @@ std::unique_ptr<Filter> node_name_filter(const Cluster& cluster, const PluginArg
 
 PluginInfo node_name_plugin() { return {.name = "NodeName", .filter = node_name_filter}; }
 
-}  // namespace berth
+}  // namespace berth::plugins

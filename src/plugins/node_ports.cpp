@@ -4,7 +4,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 constexpr ReasonCode kPortInUse{"PortInUse", "node(s) didn't have free ports for the requested pod ports",
@@ -101,4 +101,4 @@ PluginInfo node_ports_plugin() {
   return {.name = "NodePorts", .filter = node_ports_filter, .also_at = points(Point::PreFilter)};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -2,7 +2,7 @@
 
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::plugins {
 
 std::shared_ptr<const Levels> NodePreferences::of(const PodInfo& pod) {
   const Interned<NodeAffinityRules>& affinity = pod.spec().node_affinity;
@@ -21,4 +21,4 @@ std::shared_ptr<const Levels> NodePreferences::of(const PodInfo& pod) {
   });
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

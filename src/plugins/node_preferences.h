@@ -6,9 +6,11 @@
 #include "engine/levels.h"
 #include "plugins/args.h"
 
-namespace berth {
-
+namespace berth::cluster {
 class Cluster;
+}  // namespace berth::cluster
+
+namespace berth::plugins {
 
 class NodePreferences {
  public:
@@ -24,4 +26,4 @@ class NodePreferences {
   Cache<Interned<NodeAffinityRules>, Levels> sums_;
 };
 
-}  // namespace berth
+}  // namespace berth::plugins

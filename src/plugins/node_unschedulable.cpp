@@ -3,7 +3,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 constexpr ReasonCode kCordoned{"NodeUnschedulable", "node(s) were unschedulable",
@@ -46,4 +46,4 @@ PluginInfo node_unschedulable_plugin() {
   return {.name = "NodeUnschedulable", .filter = node_unschedulable_filter};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -11,9 +11,11 @@
 #include "engine/profile.h"
 #include "plugins/args.h"
 
-namespace berth {
-
+namespace berth::base {
 class JsonWriter;
+}  // namespace berth::base
+
+namespace berth::plugins {
 
 // kube-scheduler's extension points, in the order of its cycle.
 enum class Point : uint8_t {
@@ -100,4 +102,4 @@ struct PluginInfo {
   }
 };
 
-}  // namespace berth
+}  // namespace berth::plugins

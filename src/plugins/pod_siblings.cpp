@@ -1,6 +1,6 @@
 #include "plugins/pod_siblings.h"
 
-namespace berth {
+namespace berth::plugins {
 
 Selector default_selector(const ObjectStore& objects, const ObjectMeta& pod) {
   std::vector<const SelectingObject*> groups = objects.selecting(Kind::Service, pod);
@@ -25,4 +25,4 @@ uint64_t groups_version(const ObjectStore& objects) {
   return version;
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -4,7 +4,7 @@
 #include "cluster/object_store.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 
 inline constexpr std::array kOwnerKinds = {Kind::ReplicationController, Kind::ReplicaSet, Kind::StatefulSet};
 
@@ -17,4 +17,4 @@ uint64_t groups_version(const ObjectStore& objects);
 // In service_affinity_score.cpp.
 PluginFactory<NormalizedScorer> service_affinity_scorer;
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -6,7 +6,7 @@
 #include "plugins/pod_topology_spread_args.h"
 #include "plugins/spread_rules.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 constexpr ReasonCode kMissingLabel{
@@ -145,4 +145,4 @@ PluginInfo pod_topology_spread_plugin() {
           .write_args = write_pod_topology_spread_args};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

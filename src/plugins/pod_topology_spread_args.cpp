@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "plugins/argument_fields.h"
 
-namespace berth {
+namespace berth::plugins {
 
 void read_pod_topology_spread_args(Fields& f, PluginArgs& all, ArgumentWarner /*warn*/) {
   auto& args = all.of<PodTopologySpreadArgs>();
@@ -46,4 +46,4 @@ void write_pod_topology_spread_args(JsonWriter& json, const PluginArgs& all, Poi
   json.close_list();
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -5,7 +5,7 @@
 #include "plugins/plugin_info.h"
 #include "plugins/spread_rules.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 class SpreadScorer : public NormalizedScorer {
@@ -65,4 +65,4 @@ std::unique_ptr<NormalizedScorer> pod_topology_spread_scorer(const Cluster& clus
   return std::make_unique<SpreadScorer>(cluster, args);
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -4,7 +4,7 @@
 
 #include "engine/plugin.h"
 
-namespace berth {
+namespace berth::plugins {
 
 // Each is in the file of its name, or in framework_plugins.cpp.
 PluginInfo default_binder_plugin();
@@ -104,4 +104,4 @@ Profile default_profile(const PluginArgs& args) {
   return profile;
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -5,7 +5,7 @@
 
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 
 // In the default profile's order.
 std::span<const PluginInfo> all_plugins();
@@ -19,4 +19,4 @@ void add_scorer(Profile& profile, const PluginInfo& plugin, const PluginArgs& ar
 // The default plugins and weights.
 Profile default_profile(const PluginArgs& args = {});
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -2,7 +2,7 @@
 
 #include "plugins/pod_siblings.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using Policy = TopologySpreadConstraint::Policy;
@@ -94,4 +94,4 @@ SpreadRule SpreadRules::make_rule(const TopologySpreadConstraint& constraint, co
   return {constraint, topology, nodes, domains, DomainCounts(std::move(pods), topology, {nodes, unlabelled})};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

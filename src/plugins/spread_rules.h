@@ -6,7 +6,7 @@
 #include "cluster/cluster.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 
 struct SpreadRule {
   TopologySpreadConstraint constraint;  // with its final selector
@@ -64,4 +64,4 @@ class SpreadRules {
 // In pod_topology_spread_score.cpp.
 PluginFactory<NormalizedScorer> pod_topology_spread_scorer;
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -5,7 +5,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 bool has_untolerated_no_execute(const Pod& pod, const Node& node) {
@@ -92,4 +92,4 @@ PluginInfo taint_toleration_plugin() {
           .also_at = points(Point::PreScore)};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -9,7 +9,7 @@
 #include "input/limits.h"
 #include "records/record_json.h"
 
-namespace berth {
+namespace berth::records {
 namespace {
 
 std::string fault_of_record(const Result<Value>& record) {
@@ -123,4 +123,4 @@ Result<DecisionLogs> read_decision_logs(const std::vector<std::string>& paths, N
   return reader.take_logs();
 }
 
-}  // namespace berth
+}  // namespace berth::records

@@ -5,7 +5,7 @@
 #include "base/function_ref.h"
 #include "records/decision_record.h"
 
-namespace berth {
+namespace berth::records {
 
 // Whether the records of pods with this name, in any namespace, are of interest.
 using NameFilter = FunctionRef<bool(std::string_view)>;
@@ -20,4 +20,4 @@ struct DecisionLogs {
 // wanted record is of a newer version, or if a file has whole lines and none is a record.
 Result<DecisionLogs> read_decision_logs(const std::vector<std::string>& paths, NameFilter wanted);
 
-}  // namespace berth
+}  // namespace berth::records

@@ -4,7 +4,7 @@
 
 #include "engine/engine.h"
 
-namespace berth {
+namespace berth::records {
 namespace {
 
 constexpr size_t kRecordedNodes = 3;
@@ -93,4 +93,4 @@ DecisionRecord record_error(Time time, const Pod& pod, std::string_view error) {
   return record;
 }
 
-}  // namespace berth
+}  // namespace berth::records

@@ -7,12 +7,18 @@
 #include <vector>
 
 #include "api/object.h"
+#include "records/room.h"
 
-namespace berth {
-
+namespace berth::engine {
 struct Decision;
-struct Pod;
 class Engine;
+}  // namespace berth::engine
+
+namespace berth::api {
+struct Pod;
+}  // namespace berth::api
+
+namespace berth::records {
 
 struct DecisionRecord {
   // Placed means that a node was chosen. If the binding then fails, an Error follows.
@@ -65,4 +71,4 @@ DecisionRecord record_decision(Time time, Engine& engine, const Decision& decisi
 // An attempt that failed for another reason than a lack of nodes.
 DecisionRecord record_error(Time time, const Pod& pod, std::string_view error);
 
-}  // namespace berth
+}  // namespace berth::records

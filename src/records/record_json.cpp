@@ -4,7 +4,7 @@
 
 #include "api/json_fields.h"
 
-namespace berth {
+namespace berth::records {
 namespace {
 
 constexpr std::array<std::string_view, 3> kOutcomeNames = {"placed", "unschedulable", "error"};
@@ -127,4 +127,4 @@ std::string record_line(const DecisionRecord& record) {
 
 std::optional<DecisionRecord> read_record(Value tree) { return RecordFields().read(tree); }
 
-}  // namespace berth
+}  // namespace berth::records

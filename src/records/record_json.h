@@ -5,7 +5,7 @@
 #include "base/json_writer.h"
 #include "records/decision_record.h"
 
-namespace berth {
+namespace berth::records {
 
 constexpr int kRecordVersion = 1;
 
@@ -15,4 +15,4 @@ std::string record_line(const DecisionRecord& record);
 // Nothing if a field is missing or malformed.
 std::optional<DecisionRecord> read_record(Value tree);
 
-}  // namespace berth
+}  // namespace berth::records

@@ -3,7 +3,7 @@
 #include "analysis/capacity/capacity.h"
 #include "report/text/page.h"
 
-namespace berth {
+namespace berth::report {
 
 std::string capacity_json(const Headroom& headroom);
 std::string capacity_text(const Headroom& headroom, Palette palette = Palette::Plain);
@@ -11,4 +11,4 @@ std::string capacity_text(const Headroom& headroom, Palette palette = Palette::P
 // "52 more pods of Deployment/shop/web fit."
 std::string capacity_summary(const Headroom& headroom);
 
-}  // namespace berth
+}  // namespace berth::report

@@ -4,7 +4,7 @@
 #include "base/json_writer.h"
 #include "report/text/page.h"
 
-namespace berth {
+namespace berth::report {
 
 // A list, as a value.
 void write_nodes(JsonWriter& json, const Census& census);
@@ -13,4 +13,4 @@ void write_census(JsonWriter& json, const Census& census);
 // Of the nodes and the namespaces, only so many of the fullest.
 void print_census(Page& page, const Census& census, size_t most_rows);
 
-}  // namespace berth
+}  // namespace berth::report

@@ -4,7 +4,7 @@
 #include "report/ci/ci_formats.h"
 #include "report/text/page.h"
 
-namespace berth {
+namespace berth::report {
 
 std::string check_json(const Checked& checked, const Strictness& strictness);
 std::string check_text(const Checked& checked, const Strictness& strictness,
@@ -14,4 +14,4 @@ std::vector<Remark> verdict_remarks(const Checked& checked, const Strictness& st
 // Those, the warnings and what was not judged, for the formats of CI systems.
 std::vector<Remark> check_remarks(const Checked& checked, const Strictness& strictness);
 
-}  // namespace berth
+}  // namespace berth::report

@@ -5,7 +5,7 @@
 #include "base/json_writer.h"
 #include "report/text/page.h"
 
-namespace berth {
+namespace berth::report {
 
 // The field "history".
 void write_histories(JsonWriter& json, const std::vector<PodHistory>& histories);
@@ -26,4 +26,4 @@ class HistoryPrinter {
   Map<ObjectKey, const PodHistory*> by_key_;
 };
 
-}  // namespace berth
+}  // namespace berth::report

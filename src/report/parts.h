@@ -6,7 +6,7 @@
 #include "report/text/page.h"
 #include "simulation/schedulers.h"
 
-namespace berth {
+namespace berth::report {
 
 std::string patch_json(const Fix& fix);
 // One item of a list: why the node does not fit, or its scores.
@@ -23,4 +23,4 @@ std::string victim_text(const Victim& victim);
 std::vector<std::string> fix_lines(const std::vector<Fix>& fixes);
 void print_not_judged(Page& page, const std::vector<NotJudged>& items);
 
-}  // namespace berth
+}  // namespace berth::report

@@ -4,7 +4,7 @@
 #include "report/text/page.h"
 #include "simulation/simulate.h"
 
-namespace berth {
+namespace berth::report {
 
 struct Timing {
   double load_seconds = 0;
@@ -24,4 +24,4 @@ void print_outcomes(Page& page, const Simulation& simulation, const FormerNodes&
 // "3 pods placed, 1 Pending".
 std::string outcome_counts(const Simulation& simulation);
 
-}  // namespace berth
+}  // namespace berth::report

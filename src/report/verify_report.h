@@ -5,7 +5,7 @@
 #include "verify/cleanup.h"
 #include "verify/plan.h"
 
-namespace berth {
+namespace berth::report {
 
 std::string scenario_list_text(std::span<const PlannedScenario> scenarios);
 std::string scenario_list_json(std::span<const PlannedScenario> scenarios);
@@ -19,4 +19,4 @@ std::vector<Remark> verify_remarks(const Verification& verification);
 std::string cleanup_text(const CleanedUp& done);
 std::string cleanup_json(const CleanedUp& done);
 
-}  // namespace berth
+}  // namespace berth::report

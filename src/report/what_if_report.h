@@ -3,7 +3,7 @@
 #include "analysis/what_if/what_if.h"
 #include "report/simulate_report.h"
 
-namespace berth {
+namespace berth::report {
 
 // simulate's JSON, with more fields.
 std::string what_if_json(const WhatIf& result, const Timing& timing);
@@ -12,4 +12,4 @@ std::string what_if_text(const WhatIf& result, Palette palette = Palette::Plain)
 // "With node-a drained: 3 pods placed, 1 Pending, 1 lost."
 std::string what_if_summary(const WhatIf& result);
 
-}  // namespace berth
+}  // namespace berth::report

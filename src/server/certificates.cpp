@@ -7,7 +7,7 @@
 
 #include "server/openssl.h"
 
-namespace berth {
+namespace berth::server {
 namespace {
 
 constexpr long kHour = 3600;
@@ -107,4 +107,4 @@ Result<Subject> verify_client(std::span<const std::string> certificates, std::st
   return Subject{common_names.empty() ? "" : common_names.back(), entries_of(name, NID_organizationName)};
 }
 
-}  // namespace berth
+}  // namespace berth::server

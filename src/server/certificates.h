@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "base/error.h"
+#include "server/room.h"
 
-namespace berth {
+namespace berth::server {
 
 // Both in PEM. Further certificates may follow the first.
 struct KeyPair {
@@ -29,4 +30,4 @@ struct Subject {
 // others, to one of the authorities (PEM).
 Result<Subject> verify_client(std::span<const std::string> certificates, std::string_view authorities);
 
-}  // namespace berth
+}  // namespace berth::server

@@ -21,7 +21,7 @@
 #include "server/page_allocator.h"
 #include "server/tls_context.h"
 
-namespace berth {
+namespace berth::server {
 namespace {
 
 namespace asio = boost::asio;
@@ -394,4 +394,4 @@ Result<std::unique_ptr<HttpsServer>> HttpsServer::start(const ListenOptions& opt
   return fail(fmt::format("cannot listen on {} port {}: {}", options.address, options.port, error.message()));
 }
 
-}  // namespace berth
+}  // namespace berth::server

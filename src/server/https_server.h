@@ -8,7 +8,7 @@
 #include "server/listen_options.h"
 #include "server/message.h"
 
-namespace berth {
+namespace berth::server {
 
 class HttpsServer {
  public:
@@ -24,4 +24,4 @@ class HttpsServer {
 // Whether it is an IP address that only this machine can reach.
 bool is_loopback(const std::string& address);
 
-}  // namespace berth
+}  // namespace berth::server

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "base/time.h"
+#include "server/room.h"
 
-namespace berth {
+namespace berth::server {
 
 struct TlsOptions {
   // PEM; both or neither. They are read again when they change. Without them, the server makes a
@@ -47,4 +48,4 @@ struct ListenOptions {
   ServerLimits limits;
 };
 
-}  // namespace berth
+}  // namespace berth::server

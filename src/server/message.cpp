@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::server {
 namespace {
 
 // What comes before and after the first separator.
@@ -63,4 +63,4 @@ std::optional<HttpTarget> parse_target(std::string_view target) {
   return parsed;
 }
 
-}  // namespace berth
+}  // namespace berth::server

@@ -8,8 +8,9 @@
 #include <vector>
 
 #include "base/time.h"
+#include "server/room.h"
 
-namespace berth {
+namespace berth::server {
 
 struct HttpField {
   std::string name;
@@ -70,4 +71,4 @@ using HttpHandler = std::function<void(HttpRequest, Respond)>;
 // and the handler is not called.
 using HeaderHandler = std::function<std::optional<HttpResponse>(const HttpRequest&)>;
 
-}  // namespace berth
+}  // namespace berth::server

@@ -3,7 +3,7 @@
 #include <openssl/err.h>
 #include <openssl/pem.h>
 
-namespace berth {
+namespace berth::server {
 namespace {
 
 Owned<BIO> reader(std::string_view text) {
@@ -37,4 +37,4 @@ std::string take_openssl_error() {
   return reason == nullptr ? "OpenSSL gave no reason" : reason;
 }
 
-}  // namespace berth
+}  // namespace berth::server

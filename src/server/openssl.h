@@ -1,6 +1,8 @@
 // Ownership and PEM reading for OpenSSL's objects, for this room's own use.
 #pragma once
 
+#include "server/room.h"
+
 #include <openssl/ssl.h>
 
 #include <memory>
@@ -8,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace berth {
+namespace berth::server {
 
 struct OpenSslFree {
   void operator()(BIO* bio) const { BIO_free(bio); }
@@ -31,4 +33,4 @@ Owned<EVP_PKEY> read_private_key(std::string_view pem);
 // The reason for this thread's last failure. Forgets all of them.
 std::string take_openssl_error();
 
-}  // namespace berth
+}  // namespace berth::server

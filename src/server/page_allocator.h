@@ -2,12 +2,14 @@
 // and a burst of requests would set the size of the process for good.
 #pragma once
 
+#include "server/room.h"
+
 #include <sys/mman.h>
 
 #include <memory>
 #include <new>
 
-namespace berth {
+namespace berth::server {
 
 template <class T>
 struct PageAllocator {
@@ -30,4 +32,4 @@ struct PageAllocator {
   bool operator==(const PageAllocator&) const = default;
 };
 
-}  // namespace berth
+}  // namespace berth::server

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "client/credentials.h"
 
-namespace berth {
+namespace berth::server {
 namespace {
 
 constexpr const char* kDefaultCiphers = "ECDHE+AESGCM:ECDHE+CHACHA20";
@@ -136,4 +136,4 @@ std::vector<std::string> peer_certificates(const SSL* connection) {
   return certificates;
 }
 
-}  // namespace berth
+}  // namespace berth::server

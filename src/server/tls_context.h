@@ -5,7 +5,7 @@
 #include "server/listen_options.h"
 #include "server/openssl.h"
 
-namespace berth {
+namespace berth::server {
 
 class TlsContext {
  public:
@@ -28,4 +28,4 @@ class TlsContext {
 // What the peer presented, as HttpRequest::certificates.
 std::vector<std::string> peer_certificates(const SSL* connection);
 
-}  // namespace berth
+}  // namespace berth::server

@@ -4,7 +4,7 @@
 #include "simulation/input_gaps.h"
 #include "simulation/prefetch_pod.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 std::vector<NotJudged> put_objects(SimulatedApiServer& api_server, std::span<const Manifest> manifests) {
@@ -109,4 +109,4 @@ AdmittedPods take_in_pods(ClusterSnapshot& snapshot, std::vector<Manifest> manif
   return admitted;
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

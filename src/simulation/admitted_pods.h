@@ -4,7 +4,7 @@
 #include "simulation/controllers/rollout.h"
 #include "simulation/simulate.h"
 
-namespace berth {
+namespace berth::simulation {
 
 // The controller is told that every pod is fine, so it goes straight to the pods that it wants in the end.
 std::unique_ptr<Rollout> admit_rollout(SimulatedApiServer& api_server, const Manifest& manifest);
@@ -22,4 +22,4 @@ struct AdmittedPods {
 // each manifest in turn, so a large input is not held twice.
 AdmittedPods take_in_pods(ClusterSnapshot& snapshot, std::vector<Manifest> manifests);
 
-}  // namespace berth
+}  // namespace berth::simulation

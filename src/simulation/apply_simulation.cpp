@@ -3,7 +3,7 @@
 #include "simulation/input_gaps.h"
 #include "simulation/placing.h"
 
-namespace berth {
+namespace berth::simulation {
 
 ApplySimulation::ApplySimulation(const Setup& setup, std::span<const Manifest> manifests,
                                  const std::vector<PodPtr>& waiting)
@@ -54,4 +54,4 @@ bool ApplySimulation::settle(Rollout& rollout) {
   return changed;
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -6,7 +6,7 @@
 #include "simulation/meter.h"
 #include "simulation/schedulers.h"
 
-namespace berth {
+namespace berth::simulation {
 
 struct Setup {
   ClusterSnapshot& snapshot;
@@ -57,4 +57,4 @@ class ApplySimulation {
   int64_t work_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::simulation

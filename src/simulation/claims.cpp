@@ -4,7 +4,7 @@
 #include "api/storage/volume_match.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 // No real volume can have such a name.
@@ -71,4 +71,4 @@ bool awaits_provisioner(const PersistentVolumeClaim& claim) {
   return claim.volume_name.view().starts_with(kImagined);
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "cluster/cluster.h"
+#include "simulation/room.h"
 
-namespace berth {
+namespace berth::simulation {
 
 // Binds the claim to the smallest volume that suits it, or else to a new one if its class can provision.
 // A new volume is taken to be reachable wherever its class allows.
@@ -14,4 +15,4 @@ void bind_immediate_claims(Cluster& cluster);
 // Whether the claim is bound to a volume that bind_if_immediate() made up.
 bool awaits_provisioner(const PersistentVolumeClaim& claim);
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -2,7 +2,7 @@
 
 #include "admission/quota/quota_usage.h"
 
-namespace berth {
+namespace berth::simulation {
 
 void ClusterSnapshot::note_time(Time time) {
   if (time > cluster_.now()) cluster_.advance(time);
@@ -77,4 +77,4 @@ PodPtr ClusterSnapshot::find_pod(const ObjectKey& key) const {
   return placed != nullptr ? placed->pod : nullptr;
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

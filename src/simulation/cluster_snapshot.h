@@ -5,8 +5,9 @@
 
 #include "admission/settings.h"
 #include "cluster/cluster.h"
+#include "simulation/room.h"
 
-namespace berth {
+namespace berth::simulation {
 
 class ClusterSnapshot {
  public:
@@ -58,4 +59,4 @@ inline bool is_waiting(const Pod& pod) {
   return pod.node_name.empty() && !pod.is_finished() && !pod.meta.terminating;
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

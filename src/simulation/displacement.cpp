@@ -2,7 +2,7 @@
 
 #include "workloads/revision.h"
 
-namespace berth {
+namespace berth::simulation {
 
 bool is_mirror(const Pod& pod) {
   return pod.meta.controller->kind == "Node" || pod.meta.annotations->contains("kubernetes.io/config.mirror");
@@ -51,4 +51,4 @@ std::shared_ptr<Pod> successor_copy(const Cluster& cluster, const Pod& pod) {
   return copy;
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -1,9 +1,10 @@
 // What becomes of a pod that must leave its node. For the cluster's thread.
 #pragma once
 
+#include "simulation/room.h"
 #include "workloads/ownership.h"
 
-namespace berth {
+namespace berth::simulation {
 
 // Who makes another pod, and where.
 enum class ReplacementPolicy : uint8_t {
@@ -28,4 +29,4 @@ std::shared_ptr<Pod> unplaced(const Pod& pod);
 // there.
 std::shared_ptr<Pod> successor_copy(const Cluster& cluster, const Pod& pod);
 
-}  // namespace berth
+}  // namespace berth::simulation

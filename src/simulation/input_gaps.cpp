@@ -2,7 +2,7 @@
 
 #include "base/format.h"
 
-namespace berth {
+namespace berth::simulation {
 
 bool is_new_namespace(const Cluster& cluster, const Object& object) {
   return object.kind == Kind::Namespace && !cluster.objects().find(Kind::Namespace, object.meta.key());
@@ -40,4 +40,4 @@ std::vector<NotJudged> missing_kinds(const ClusterSnapshot& snapshot) {
   return missing;
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -5,7 +5,7 @@
 #include "simulation/cluster_snapshot.h"
 #include "simulation/manifest.h"
 
-namespace berth {
+namespace berth::simulation {
 
 bool is_new_namespace(const Cluster& cluster, const Object& object);
 // Objects that come before the Namespace which they need. The cluster is as it is before the apply.
@@ -16,4 +16,4 @@ NotJudged missing_kind(Kind kind, std::string_view consequence);
 // The kinds that bear on every pod, and of which the input says nothing.
 std::vector<NotJudged> missing_kinds(const ClusterSnapshot& snapshot);
 
-}  // namespace berth
+}  // namespace berth::simulation

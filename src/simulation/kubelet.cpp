@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::simulation {
 
 Explanation explain_to_kubelet(const Cluster& cluster, Engine& engine, const PodPtr& pod) {
   Explanation explanation = engine.explain(pod);
@@ -31,4 +31,4 @@ std::string kubelet_objection(const Cluster& cluster, Engine& engine, const PodP
   return fmt::format("the kubelet of {} would refuse it: {}", pod->node_name, join(objections, ", "));
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "simulation/room.h"
 
-namespace berth {
+namespace berth::simulation {
 
 // The engine's explanation, less the rules that a kubelet does not check, and with no preemption.
 Explanation explain_to_kubelet(const Cluster& cluster, Engine& engine, const PodPtr& pod);
@@ -11,4 +12,4 @@ Explanation explain_to_kubelet(const Cluster& cluster, Engine& engine, const Pod
 // Empty if the kubelet would run the pod.
 std::string kubelet_objection(const Cluster& cluster, Engine& engine, const PodPtr& pod);
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -3,7 +3,7 @@
 #include "api/decode/decode.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 std::shared_ptr<const NewPod> unstored(Pod pod, Value tree) {
@@ -26,4 +26,4 @@ std::string subject_of(const Object& object) {
   return fmt::format("{}/{}", info(object.kind).name, object.meta.key().text());
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

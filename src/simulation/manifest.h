@@ -5,8 +5,9 @@
 #include "admission/request.h"
 #include "base/document.h"
 #include "base/error.h"
+#include "simulation/room.h"
 
-namespace berth {
+namespace berth::simulation {
 
 struct Manifest {
   ObjectPtr object;
@@ -26,4 +27,4 @@ Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& defa
 // "Deployment/shop/web".
 std::string subject_of(const Object& object);
 
-}  // namespace berth
+}  // namespace berth::simulation

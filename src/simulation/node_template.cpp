@@ -5,7 +5,7 @@
 #include "simulation/displacement.h"
 #include "simulation/passing_taints.h"
 
-namespace berth {
+namespace berth::simulation {
 
 NodeTemplate NodeTemplate::like(const Cluster& cluster, const Node& model) {
   NodeTemplate made{
@@ -47,4 +47,4 @@ void NodeTemplate::add_to(Cluster& cluster, const Symbol& name) const {
   cluster.put(own_limits);
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "cluster/cluster.h"
+#include "simulation/room.h"
 
-namespace berth {
+namespace berth::simulation {
 
 struct NodeTemplate {
   Interned<Labels> labels;
@@ -20,4 +21,4 @@ struct NodeTemplate {
   void add_to(Cluster& cluster, const Symbol& name) const;
 };
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "engine/plugin.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 constexpr ReasonCode kNodeLost{"NodeLost", "node(s) were lost"};
@@ -72,4 +72,4 @@ void add_node_taint(Node& node, std::string_view name, TaintEffect effect) {
   if (std::ranges::count(node.taints, taint) == 0) node.taints.push_back(taint);
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -5,7 +5,7 @@
 #include "cluster/cluster.h"
 #include "simulation/schedulers.h"
 
-namespace berth {
+namespace berth::simulation {
 
 // Schedulers that place nothing on the failed nodes. Failing a node changes no Node object, so it leaves
 // every cache warm.
@@ -36,4 +36,4 @@ class Outage {
 // Adds a taint of the node controller's, such as "unreachable", unless it is there.
 void add_node_taint(Node& node, std::string_view name, TaintEffect effect);
 
-}  // namespace berth
+}  // namespace berth::simulation

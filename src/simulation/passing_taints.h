@@ -2,8 +2,9 @@
 #pragma once
 
 #include "api/core/taint.h"
+#include "simulation/room.h"
 
-namespace berth {
+namespace berth::simulation {
 
 // Kubernetes and the autoscalers give these to a node that is starting, unwell, cordoned or on its way out.
 inline bool is_passing_taint(const Taint& taint) {
@@ -12,4 +13,4 @@ inline bool is_passing_taint(const Taint& taint) {
          key.ends_with("ClusterAutoscaler") || key == "karpenter.sh/disrupted";
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

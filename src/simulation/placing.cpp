@@ -3,7 +3,7 @@
 #include "admission/quota/quota_usage.h"
 #include "simulation/simulate.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 using State = Replica::State;
@@ -50,4 +50,4 @@ int64_t place_waiting(SimulatedApiServer& api_server, Schedulers& schedulers) {
   return work;
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -4,10 +4,10 @@
 #include "simulation/schedulers.h"
 #include "simulation/simulated_api_server.h"
 
-namespace berth {
+namespace berth::simulation {
 
 // Gives a node to each untried pod that fits one, also to the replacements of the pods that they evict.
 // Returns about how many decisions that cost, and 0 if there was no pod to try.
 int64_t place_waiting(SimulatedApiServer& api_server, Schedulers& schedulers);
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "simulation/claims.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 using FailureAction = PodFailureRule::Action;
@@ -154,4 +154,4 @@ std::string_view text_of(LostPod::Cause cause) {
   return kTexts.at(static_cast<size_t>(cause));
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -5,7 +5,7 @@
 #include "admission/caveats.h"
 #include "simulation/displacement.h"
 
-namespace berth {
+namespace berth::simulation {
 
 enum class RemovalCause : uint8_t {
   Preemption,
@@ -47,4 +47,4 @@ std::string_view name_of(LostPod::Cause cause);
 // "no controller makes another", "its Job fails".
 std::string_view text_of(LostPod::Cause cause);
 
-}  // namespace berth
+}  // namespace berth::simulation

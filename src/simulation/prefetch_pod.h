@@ -4,8 +4,9 @@
 
 #include "api/core/pod.h"
 #include "base/prefetch.h"
+#include "simulation/room.h"
 
-namespace berth {
+namespace berth::simulation {
 
 inline void prefetch_parts(const Pod& pod) {
   pod.meta.name.prefetch();
@@ -20,4 +21,4 @@ inline void prefetch_requests(const Pod& pod) {
     prefetch(std::to_address(pod.spec->containers[0].resources.requests.begin()));
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -2,7 +2,7 @@
 
 #include "base/format.h"
 
-namespace berth {
+namespace berth::simulation {
 
 Schedulers::Schedulers(const Cluster& cluster, std::span<const Profile> profiles, uint64_t seed) {
   for (const Profile& profile : profiles) {
@@ -23,4 +23,4 @@ NotJudged other_scheduler(const Pod& pod) {
                       pod.spec->scheduler_name)};
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

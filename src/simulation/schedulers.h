@@ -5,8 +5,9 @@
 
 #include "admission/caveats.h"
 #include "engine/engine.h"
+#include "simulation/room.h"
 
-namespace berth {
+namespace berth::simulation {
 
 class Schedulers {
  public:
@@ -22,4 +23,4 @@ class Schedulers {
 // For a pod that find() has no engine for.
 NotJudged other_scheduler(const Pod& pod);
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -6,7 +6,7 @@
 #include "simulation/kubelet.h"
 #include "simulation/prefetch_pod.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 bool newcomers_could_help(const Failure& failure) {
@@ -213,4 +213,4 @@ Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr
   return Simulator(cluster, schedulers).run(std::move(pods), meter);
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

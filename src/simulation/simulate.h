@@ -4,7 +4,7 @@
 #include "simulation/meter.h"
 #include "simulation/schedulers.h"
 
-namespace berth {
+namespace berth::simulation {
 
 struct Outcome {
   PodPtr pod;
@@ -32,4 +32,4 @@ struct Simulation {
 Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods,
                     const Meter& meter = ignore_progress);
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -8,7 +8,7 @@
 #include "simulation/claims.h"
 #include "simulation/input_gaps.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 using State = Replica::State;
@@ -231,4 +231,4 @@ std::vector<PodPtr> SimulatedApiServer::waiting() const {
   return pods;
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -8,7 +8,7 @@
 #include "simulation/pod_removal.h"
 #include "workloads/revision.h"
 
-namespace berth {
+namespace berth::simulation {
 
 // A pod, and what has become of it.
 struct Replica {
@@ -102,4 +102,4 @@ class SimulatedApiServer {
   std::vector<NotJudged> not_judged_;
 };
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -1,6 +1,6 @@
 #include "simulation/workload_outcome.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 using State = Replica::State;
@@ -52,4 +52,4 @@ WorkloadOutcome outcome_of(const Progress& progress) {
   return outcome;
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -5,7 +5,7 @@
 
 #include "simulation/controllers/rollout.h"
 
-namespace berth {
+namespace berth::simulation {
 
 // The counts are of the applied revision's pods. They fall short of `replicas` where a controller holds pods
 // back.
@@ -34,4 +34,4 @@ struct WorkloadOutcome {
 
 WorkloadOutcome outcome_of(const Progress& progress);
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -7,7 +7,7 @@
 #include "client/server_json.h"
 #include "verify/halt.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 using namespace std::chrono_literals;
@@ -94,4 +94,4 @@ tl::unexpected<Error> cannot(std::string_view what, const Reply& reply) {
   return fail(fmt::format("cannot {}: {}", what, reply.message()));
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -7,8 +7,9 @@
 #include "base/error.h"
 #include "base/function_ref.h"
 #include "client/signals.h"
+#include "verify/room.h"
 
-namespace berth {
+namespace berth::verify {
 
 class ApiSession {
  public:
@@ -54,4 +55,4 @@ Value tree_of(const Reply& reply);
 // "cannot WHAT: the server's words".
 tl::unexpected<Error> cannot(std::string_view what, const Reply& reply);
 
-}  // namespace berth
+}  // namespace berth::verify

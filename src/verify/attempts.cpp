@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "verify/trials.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 // No new attempt starts after this.
@@ -53,4 +53,4 @@ void attempt_until_conclusive(const RunParts& run, ScenarioResult& result) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::verify

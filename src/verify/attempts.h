@@ -4,7 +4,7 @@
 
 #include "verify/harness.h"
 
-namespace berth {
+namespace berth::verify {
 
 class AttemptTally {
  public:
@@ -25,4 +25,4 @@ class AttemptTally {
 // Fills in the result as it goes, so that it keeps its evidence if this throws Halt to abort the run.
 void attempt_until_conclusive(const RunParts& run, ScenarioResult& result);
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -4,7 +4,7 @@
 
 #include "verify/node_room.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 // In half percents of a node.
@@ -80,4 +80,4 @@ void tilt(Harness& harness, FunctionRef<bool()> is_as_wanted) {
   throw Halt{Halt::Kind::Disturbed, "no pod that fits brings the two nodes' scores close enough"};
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -3,7 +3,7 @@
 
 #include "verify/harness.h"
 
-namespace berth {
+namespace berth::verify {
 
 // Places a pod on each, so that they have the same share of their cpu in use, and of their memory. A node is
 // never filled to the brim for it.
@@ -12,4 +12,4 @@ void balance(Harness& harness);
 // Places one more pod, the smallest with which the engine's scores are as wanted, unless they are already.
 void tilt(Harness& harness, FunctionRef<bool()> is_as_wanted);
 
-}  // namespace berth
+}  // namespace berth::verify

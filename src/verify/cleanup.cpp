@@ -8,7 +8,7 @@
 #include "verify/node_marks.h"
 #include "verify/run_lock.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 using namespace std::chrono_literals;
@@ -119,4 +119,4 @@ Result<CleanedUp> clean_up_cluster(const Endpoint& endpoint) {
   return Sweep(api, std::string(kRunLabel)).run(marked_nodes(cluster), {});
 }
 
-}  // namespace berth
+}  // namespace berth::verify

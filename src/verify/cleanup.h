@@ -4,7 +4,7 @@
 
 #include "verify/api_session.h"
 
-namespace berth {
+namespace berth::verify {
 
 struct CleanedUp {
   std::vector<std::string> removed;  // "the namespace berth-verify-1a2b3c4d"
@@ -20,4 +20,4 @@ CleanedUp clean_up_before(ApiSession& api, std::string_view run, std::span<const
 // Of all runs. An error if one is under way.
 Result<CleanedUp> clean_up_cluster(const Endpoint& endpoint);
 
-}  // namespace berth
+}  // namespace berth::verify

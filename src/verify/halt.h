@@ -2,10 +2,12 @@
 // caught inside this room.
 #pragma once
 
+#include "verify/room.h"
+
 #include <cstdint>
 #include <string>
 
-namespace berth {
+namespace berth::verify {
 
 struct Halt {
   enum class Kind : uint8_t {
@@ -19,4 +21,4 @@ struct Halt {
   std::string reason;
 };
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -7,7 +7,7 @@
 #include "verify/referee.h"
 #include "verify/workspace.h"
 
-namespace berth {
+namespace berth::verify {
 
 // What all attempts of a run share.
 struct RunParts {
@@ -120,4 +120,4 @@ class Harness {
   ScenarioEvidence evidence_;
 };
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -2,7 +2,7 @@
 #include "base/format.h"
 #include "verify/harness.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 // For a scheduler that has tried a gated pod to say so.
@@ -145,4 +145,4 @@ void Harness::expect_preemption(const TestPod& pod, const PodPtr& victim, const 
   judge(probe, landing, !landing.node.empty() && evicted.gone && !kept.gone);
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -4,7 +4,7 @@
 #include "verify/names.h"
 #include "verify/node_room.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 constexpr std::string_view kToleratingOurTaints =
@@ -114,4 +114,4 @@ void Harness::tear_down() {
     throw Halt{Halt::Kind::Aborted, "the run's pods or its labels on nodes do not go when they are deleted"};
 }
 
-}  // namespace berth
+}  // namespace berth::verify

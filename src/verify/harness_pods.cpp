@@ -2,7 +2,7 @@
 #include "base/format.h"
 #include "verify/harness.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 using namespace std::chrono_literals;
@@ -145,4 +145,4 @@ void Harness::blame(const Probe& probe, const Landing& landing) {
              fmt::format("{} should be {}, but {}", landing.pod->meta.name, probe.expected, landing.text())};
 }
 
-}  // namespace berth
+}  // namespace berth::verify

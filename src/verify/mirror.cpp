@@ -5,7 +5,7 @@
 #include "verify/halt.h"
 #include "verify/names.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 using namespace std::chrono_literals;
@@ -137,4 +137,4 @@ NodePtr ClusterMirror::find_node(const Symbol& name) const {
   return id == kNoNode ? nullptr : cluster_.nodes().object(id);
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -8,7 +8,7 @@
 #include "cluster/cluster.h"
 #include "verify/api_session.h"
 
-namespace berth {
+namespace berth::verify {
 
 // Why something that should hold does not.
 using Complaint = std::optional<std::string>;
@@ -79,4 +79,4 @@ class ClusterMirror : private WatchSink {
   std::vector<std::unique_ptr<Watcher>> watchers_;
 };
 
-}  // namespace berth
+}  // namespace berth::verify

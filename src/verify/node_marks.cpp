@@ -7,7 +7,7 @@
 #include "input/json/json.h"
 #include "verify/names.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 constexpr std::string_view kAvoidAnnotation = "scheduler.alpha.kubernetes.io/preferAvoidPods";
@@ -165,4 +165,4 @@ std::vector<Symbol> marked_nodes(const Cluster& cluster) {
   return names;
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -5,9 +5,11 @@
 #include "api/core/node.h"
 #include "verify/api_session.h"
 
-namespace berth {
-
+namespace berth::cluster {
 class Cluster;
+}  // namespace berth::cluster
+
+namespace berth::verify {
 
 // Besides its labels. There is no NoExecute, which would evict others' pods.
 enum class NodeExtra : uint8_t { None, NoScheduleTaint, PreferNoScheduleTaint, AvoidAnnotation };
@@ -34,4 +36,4 @@ Result<bool> unmark_node(ApiSession& api, const Symbol& node, std::string_view r
 // Those that have marks of any run, or a part of them.
 std::vector<Symbol> marked_nodes(const Cluster& cluster);
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "verify/node_room.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 constexpr Duration kLongestShortage = std::chrono::seconds(8);
@@ -66,4 +66,4 @@ std::string NodePicker::shortage_text(const NodesWanted& wanted, Obstacle obstac
                      wanted.unequal ? " of unequal size" : "", join(obstacles, "; "));
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -5,7 +5,7 @@
 #include "verify/mirror.h"
 #include "verify/node_marks.h"
 
-namespace berth {
+namespace berth::verify {
 
 struct NodesWanted {
   size_t least = 1;
@@ -47,4 +47,4 @@ class NodePicker {
   std::map<size_t, Instant> short_since_;
 };
 
-}  // namespace berth
+}  // namespace berth::verify

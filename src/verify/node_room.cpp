@@ -2,7 +2,7 @@
 
 #include "base/format.h"
 
-namespace berth {
+namespace berth::verify {
 
 NodeRoom::NodeRoom(const Cluster& cluster, const Symbol& name)
     : cluster_(cluster), id_(cluster.nodes().find(name)) {}
@@ -44,4 +44,4 @@ int64_t NodeRoom::cell(const Symbol& resource, std::vector<int64_t> ResourceColu
   return id_ == kNoNode ? 0 : (cluster_.usage()[resource].*column)[id_];
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -4,7 +4,7 @@
 #include "cluster/cluster.h"
 #include "verify/test_pod.h"
 
-namespace berth {
+namespace berth::verify {
 
 // Enough for a pause container under any runtime.
 inline constexpr PodSize kLeastPodSize{10, int64_t{32} << 20};
@@ -33,4 +33,4 @@ class NodeRoom {
   NodeId id_;
 };
 
-}  // namespace berth
+}  // namespace berth::verify

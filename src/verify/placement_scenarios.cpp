@@ -1,7 +1,7 @@
 // Scenarios on the rules that say where a pod may go.
 #include "verify/harness.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 constexpr std::string_view kWrongLabels = "node(s) didn't match Pod's node affinity/selector";
@@ -134,4 +134,4 @@ std::span<const VerifyScenario> placement_scenarios() {
   return kScenarios;
 }
 
-}  // namespace berth
+}  // namespace berth::verify

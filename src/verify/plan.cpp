@@ -11,7 +11,7 @@
 #include "verify/names.h"
 #include "verify/node_room.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 constexpr size_t kMostNodesUsed = 16;
@@ -118,4 +118,4 @@ Result<VerifyPlan> plan_verification(VerifyOptions options, std::vector<PlannedS
                     .priority = priority_below(contents->objects)};
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -5,7 +5,7 @@
 #include "config/plan.h"
 #include "verify/results.h"
 
-namespace berth {
+namespace berth::verify {
 
 struct VerifyOptions {
   Endpoint endpoint;
@@ -42,4 +42,4 @@ Result<std::vector<PlannedScenario>> choose_scenarios(std::span<const std::strin
                                                       const ProfilePlan& profile);
 Result<VerifyPlan> plan_verification(VerifyOptions options, std::vector<PlannedScenario> scenarios);
 
-}  // namespace berth
+}  // namespace berth::verify

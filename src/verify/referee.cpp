@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 constexpr ReasonCode kNodeGone{"NodeGone", "has gone"};
@@ -83,4 +83,4 @@ int64_t nodes_refused_for(std::string_view message, std::string_view cause) {
   return nodes;
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -8,7 +8,7 @@
 #include "verify/mirror.h"
 #include "verify/scenario.h"
 
-namespace berth {
+namespace berth::verify {
 
 // By how much one node's score is above another's.
 struct ScoreLead {
@@ -38,4 +38,4 @@ class Referee {
 // How many nodes a scheduler's message turns down with words that start with the cause.
 int64_t nodes_refused_for(std::string_view message, std::string_view cause);
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -1,7 +1,7 @@
 // Scenarios on what a pod takes from its node.
 #include "verify/harness.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 constexpr std::string_view kNoCpu = "Insufficient cpu";
@@ -87,4 +87,4 @@ std::span<const VerifyScenario> resource_scenarios() {
   return kScenarios;
 }
 
-}  // namespace berth
+}  // namespace berth::verify

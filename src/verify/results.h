@@ -7,7 +7,7 @@
 #include "engine/explanation.h"
 #include "verify/scenario.h"
 
-namespace berth {
+namespace berth::verify {
 
 // A node as an attempt found it, before any pod of its own. Each pod counts once.
 struct NodeFigures {
@@ -77,4 +77,4 @@ struct Verification {
   }
 };
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -6,7 +6,7 @@
 #include "verify/names.h"
 #include "verify/workspace.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 using namespace std::chrono_literals;
@@ -90,4 +90,4 @@ void RunLock::beat() {
   beat_call_ = api_.connection().send(merge_patch_request(lock_path(), json.take()), on_reply, {});
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -6,7 +6,7 @@
 #include "verify/api_session.h"
 #include "verify/plan.h"
 
-namespace berth {
+namespace berth::verify {
 
 // Takes a line for a person.
 using Narrator = std::function<void(const std::string&)>;
@@ -42,4 +42,4 @@ struct LockHolder {
 // Nothing if the lock is free. A holder that is silent for so long is dead.
 Result<std::optional<LockHolder>> observe_lock(ApiSession& api, Duration silence);
 
-}  // namespace berth
+}  // namespace berth::verify

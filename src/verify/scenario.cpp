@@ -2,7 +2,7 @@
 
 #include "plugins/registry.h"
 
-namespace berth {
+namespace berth::verify {
 
 bool VerifyScenario::is_default() const {
   const PluginInfo& info = *find_plugin(plugin);
@@ -19,4 +19,4 @@ std::span<const VerifyScenario> all_scenarios() {
   return kAll;
 }
 
-}  // namespace berth
+}  // namespace berth::verify

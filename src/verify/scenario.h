@@ -1,11 +1,13 @@
 // The scenarios. Each is a short function on the harness, which halts it at the first thing that is amiss.
 #pragma once
 
+#include "verify/room.h"
+
 #include <cstdint>
 #include <span>
 #include <string_view>
 
-namespace berth {
+namespace berth::verify {
 
 class Harness;
 
@@ -37,4 +39,4 @@ std::span<const VerifyScenario> resource_scenarios();
 std::span<const VerifyScenario> placement_scenarios();
 std::span<const VerifyScenario> scoring_scenarios();
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -3,7 +3,7 @@
 #include "verify/node_room.h"
 #include "verify/trials.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 void preferred_node_affinity(Harness& h) {
@@ -106,4 +106,4 @@ std::span<const VerifyScenario> scoring_scenarios() {
   return kScenarios;
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -7,7 +7,7 @@
 #include "verify/halt.h"
 #include "verify/names.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 // After a crash, kubelets end the pods by themselves.
@@ -88,4 +88,4 @@ std::string filled(std::string_view text, std::string_view value) {
   return result;
 }
 
-}  // namespace berth
+}  // namespace berth::verify

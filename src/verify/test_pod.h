@@ -2,11 +2,13 @@
 // Security level, and selects the nodes of its attempt.
 #pragma once
 
+#include "verify/room.h"
+
 #include <cstdint>
 #include <string>
 #include <vector>
 
-namespace berth {
+namespace berth::verify {
 
 struct PodSize {
   int64_t cpu = 0;     // millicores
@@ -61,4 +63,4 @@ std::string pod_manifest(const TestPod& pod, const PodSetting& setting);
 // The text with the value in place of each $.
 std::string filled(std::string_view text, std::string_view value);
 
-}  // namespace berth
+}  // namespace berth::verify

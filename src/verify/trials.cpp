@@ -6,7 +6,7 @@
 #include "verify/balance.h"
 #include "verify/node_room.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 constexpr int kMostTrials = 200;
@@ -158,4 +158,4 @@ void expect_sharing(Harness& harness, const TestPod& pod, const TestPod& control
   }
 }
 
-}  // namespace berth
+}  // namespace berth::verify

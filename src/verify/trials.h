@@ -7,7 +7,7 @@
 
 #include "verify/harness.h"
 
-namespace berth {
+namespace berth::verify {
 
 inline constexpr int kTellingTrials = 15;
 inline constexpr int kMostAttempts = 16;
@@ -27,4 +27,4 @@ void expect_tie_break(Harness& harness, const TestPod& steered, const TestPod& c
 // deleted before the next is created, must come to be shared between the nodes.
 void expect_sharing(Harness& harness, const TestPod& pod, const TestPod& control);
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -6,7 +6,7 @@
 #include "verify/attempts.h"
 #include "verify/cleanup.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 using namespace std::chrono_literals;
@@ -62,7 +62,7 @@ void run_under_lock(const VerifyPlan& plan, ApiSession& api, Verification& found
 
 }  // namespace
 
-Result<Verification> verify(const VerifyPlan& plan, const Narrator& narrate) {
+Result<Verification> run_scenarios(const VerifyPlan& plan, const Narrator& narrate) {
   Verification found{plan.options.profile.scheduler_name};
   for (const auto& [scenario, skipped] : plan.scenarios)
     found.scenarios.push_back(
@@ -89,4 +89,4 @@ Result<Verification> verify(const VerifyPlan& plan, const Narrator& narrate) {
   return found;
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -4,9 +4,9 @@
 #include "verify/plan.h"
 #include "verify/run_lock.h"
 
-namespace berth {
+namespace berth::verify {
 
 // An error if it could not begin.
-Result<Verification> verify(const VerifyPlan& plan, const Narrator& narrate);
+Result<Verification> run_scenarios(const VerifyPlan& plan, const Narrator& narrate);
 
-}  // namespace berth
+}  // namespace berth::verify

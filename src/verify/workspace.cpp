@@ -8,7 +8,7 @@
 #include "verify/names.h"
 #include "verify/node_room.h"
 
-namespace berth {
+namespace berth::verify {
 namespace {
 
 using namespace std::chrono_literals;
@@ -182,4 +182,4 @@ std::vector<EventRecord> Workspace::read_events() {
   return events;
 }
 
-}  // namespace berth
+}  // namespace berth::verify

@@ -5,7 +5,7 @@
 #include "verify/plan.h"
 #include "verify/test_pod.h"
 
-namespace berth {
+namespace berth::verify {
 
 class Workspace {
  public:
@@ -41,4 +41,4 @@ class Workspace {
 
 std::string class_manifest(const VerifyPlan& plan, PodRank rank);
 
-}  // namespace berth
+}  // namespace berth::verify

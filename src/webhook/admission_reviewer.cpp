@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "input/json/json.h"
 
-namespace berth {
+namespace berth::webhook {
 namespace {
 
 // An apply may loosen a LimitRange just before it sends a workload, and the cache hears of that a little
@@ -97,4 +97,4 @@ void AdmissionReviewer::release_held() {
   next_.set_soon();
 }
 
-}  // namespace berth
+}  // namespace berth::webhook

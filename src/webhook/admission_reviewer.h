@@ -7,7 +7,7 @@
 #include "webhook/review_queue.h"
 #include "webhook/watched_snapshot.h"
 
-namespace berth {
+namespace berth::webhook {
 
 class AdmissionReviewer {
  public:
@@ -36,4 +36,4 @@ class AdmissionReviewer {
 // How long a review may go unanswered, given the timeout that the API server puts in the query.
 Duration time_to_answer(const HttpTarget& target);
 
-}  // namespace berth
+}  // namespace berth::webhook

@@ -12,7 +12,7 @@
 #include "server/certificates.h"
 #include "server/openssl.h"
 
-namespace berth {
+namespace berth::webhook {
 namespace {
 
 Result<std::string> read_tokens(const std::string& path) {
@@ -73,4 +73,4 @@ bool Callers::admit(std::string_view token, std::span<const std::string> certifi
   return verify_client(certificates, authorities).has_value();
 }
 
-}  // namespace berth
+}  // namespace berth::webhook

@@ -6,8 +6,9 @@
 #include <string>
 
 #include "base/error.h"
+#include "webhook/room.h"
 
-namespace berth {
+namespace berth::webhook {
 
 // With neither file, anyone may ask. With both, either proof will do.
 struct CallerFiles {
@@ -36,4 +37,4 @@ class Callers {
   std::string client_ca_complaint_;
 };
 
-}  // namespace berth
+}  // namespace berth::webhook

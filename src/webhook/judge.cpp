@@ -8,7 +8,7 @@
 #include "simulation/workload_outcome.h"
 #include "webhook/subjects.h"
 
-namespace berth {
+namespace berth::webhook {
 namespace {
 
 // One thread answers all reviews, so none may take long.
@@ -156,4 +156,4 @@ ReviewAnswer judge_review(ClusterSnapshot& snapshot, const WebhookRules& rules,
   return answer;
 }
 
-}  // namespace berth
+}  // namespace berth::webhook

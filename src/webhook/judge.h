@@ -6,7 +6,7 @@
 #include "simulation/cluster_snapshot.h"
 #include "webhook/review.h"
 
-namespace berth {
+namespace berth::webhook {
 
 struct WebhookRules {
   enum class Mode : uint8_t { Enforce, Warn };
@@ -23,4 +23,4 @@ struct WebhookRules {
 // The snapshot ends as it began.
 ReviewAnswer judge_review(ClusterSnapshot& snapshot, const WebhookRules& rules, const ReviewRequest& request);
 
-}  // namespace berth
+}  // namespace berth::webhook

@@ -3,7 +3,7 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::webhook {
 namespace {
 
 constexpr std::string_view kVersion = "admission.k8s.io/v1";
@@ -40,4 +40,4 @@ std::string review_json(std::string_view uid, const ReviewAnswer& answer) {
   return json.close_map().close_map().take();
 }
 
-}  // namespace berth
+}  // namespace berth::webhook

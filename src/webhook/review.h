@@ -6,8 +6,9 @@
 
 #include "base/document.h"
 #include "base/error.h"
+#include "webhook/room.h"
 
-namespace berth {
+namespace berth::webhook {
 
 // Views into the tree that it was read from.
 struct ReviewRequest {
@@ -27,4 +28,4 @@ struct ReviewAnswer {
 Result<ReviewRequest> read_review(Value tree);
 std::string review_json(std::string_view uid, const ReviewAnswer& answer);
 
-}  // namespace berth
+}  // namespace berth::webhook

@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-namespace berth {
+namespace berth::webhook {
 
 bool ReviewQueue::push(WaitingReview review, Instant now) {
   const std::scoped_lock lock(mutex_);
@@ -36,4 +36,4 @@ void ReviewQueue::drop_late(Instant now) {
   std::erase_if(by_namespace_, [](const auto& entry) { return entry.second.empty(); });
 }
 
-}  // namespace berth
+}  // namespace berth::webhook

@@ -8,8 +8,9 @@
 
 #include "client/http.h"
 #include "server/message.h"
+#include "webhook/room.h"
 
-namespace berth {
+namespace berth::webhook {
 
 struct WaitingReview {
   std::string ns;
@@ -42,4 +43,4 @@ class ReviewQueue {
   std::string last_served_;
 };
 
-}  // namespace berth
+}  // namespace berth::webhook

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "load/openshift_template.h"
 
-namespace berth {
+namespace berth::webhook {
 namespace {
 
 bool has_parameter(Value value) {
@@ -113,4 +113,4 @@ std::vector<ReviewedWorkload> workloads_in(Value object, std::string_view ns) {
   return read ? workloads : std::vector<ReviewedWorkload>();
 }
 
-}  // namespace berth
+}  // namespace berth::webhook

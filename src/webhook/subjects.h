@@ -3,8 +3,9 @@
 
 #include "admission/refusal.h"
 #include "simulation/manifest.h"
+#include "webhook/room.h"
 
-namespace berth {
+namespace berth::webhook {
 
 struct ReviewedWorkload {
   Manifest manifest;  // with its document
@@ -22,4 +23,4 @@ struct ReviewedWorkload {
 // Nothing for another kind, or for what berth cannot read. The results are valid as long as the tree is.
 std::vector<ReviewedWorkload> workloads_in(Value object, std::string_view ns);
 
-}  // namespace berth
+}  // namespace berth::webhook

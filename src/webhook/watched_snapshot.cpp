@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 
-namespace berth {
+namespace berth::webhook {
 namespace {
 
 constexpr Duration kBetweenProbes = std::chrono::seconds(4);
@@ -60,4 +60,4 @@ void WatchedSnapshot::listed(Kind /*kind*/) {
   log_info("Caught up, and judging", {{"nodes", snapshot_.cluster().nodes().count()}});
 }
 
-}  // namespace berth
+}  // namespace berth::webhook

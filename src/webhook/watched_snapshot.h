@@ -4,8 +4,9 @@
 
 #include "client/watcher.h"
 #include "simulation/cluster_snapshot.h"
+#include "webhook/room.h"
 
-namespace berth {
+namespace berth::webhook {
 
 class WatchedSnapshot final : private WatchSink {
  public:
@@ -38,4 +39,4 @@ class WatchedSnapshot final : private WatchSink {
   Timer next_probe_{loop_, [this] { probe(); }};
 };
 
-}  // namespace berth
+}  // namespace berth::webhook

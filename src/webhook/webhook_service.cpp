@@ -8,7 +8,7 @@
 #include "server/https_server.h"
 #include "webhook/admission_reviewer.h"
 
-namespace berth {
+namespace berth::webhook {
 namespace {
 
 using namespace std::chrono_literals;
@@ -97,4 +97,4 @@ Result<> serve_webhook(WebhookOptions options) {
   return {};
 }
 
-}  // namespace berth
+}  // namespace berth::webhook

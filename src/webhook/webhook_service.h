@@ -6,7 +6,7 @@
 #include "webhook/callers.h"
 #include "webhook/judge.h"
 
-namespace berth {
+namespace berth::webhook {
 
 struct WebhookOptions {
   Endpoint api_server;
@@ -19,4 +19,4 @@ struct WebhookOptions {
 // Serves /validate, /healthz and /readyz until SIGTERM or SIGINT.
 Result<> serve_webhook(WebhookOptions options);
 
-}  // namespace berth
+}  // namespace berth::webhook

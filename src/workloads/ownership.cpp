@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::workloads {
 namespace {
 
 // For an input that has a Deployment and its pods, but not the ReplicaSet between them.
@@ -65,4 +65,4 @@ int64_t ordinal_in(const Symbol& pod) {
   return parse_integer(pod.view().substr(pod.view().rfind('-') + 1)).value_or(-1);
 }
 
-}  // namespace berth
+}  // namespace berth::workloads

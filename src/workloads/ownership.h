@@ -3,8 +3,9 @@
 
 #include "api/workloads/workload.h"
 #include "cluster/cluster.h"
+#include "workloads/room.h"
 
-namespace berth {
+namespace berth::workloads {
 
 // Null unless the object's controller is a workload that the cluster has.
 WorkloadPtr controller_of(const Cluster& cluster, const Object& object);
@@ -33,4 +34,4 @@ WorkloadPtr workload_of(const Cluster& cluster, const Owner& owner);
 // Of a StatefulSet's pod, by its name. Negative if it has none.
 int64_t ordinal_in(const Symbol& pod);
 
-}  // namespace berth
+}  // namespace berth::workloads

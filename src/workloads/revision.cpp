@@ -5,7 +5,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::workloads {
 namespace {
 
 constexpr std::string_view kTemplateHash = "pod-template-hash";
@@ -227,4 +227,4 @@ bool belongs_to(const Cluster& cluster, const Pod& pod, const WorkloadResource& 
   return owner.name == fmt::format("{}-{}", workload.meta.name, pod.meta.labels->get(kTemplateHash));
 }
 
-}  // namespace berth
+}  // namespace berth::workloads

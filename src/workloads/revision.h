@@ -9,8 +9,9 @@
 #include "admission/new_pod.h"
 #include "admission/settings.h"
 #include "cluster/cluster.h"
+#include "workloads/room.h"
 
-namespace berth {
+namespace berth::workloads {
 
 // A workload's pod template as it now stands. It keeps no reference to the cluster.
 class Revision {
@@ -82,4 +83,4 @@ Interned<PodSpec> tied_to(const Interned<PodSpec>& spec, const Symbol& node);
 std::vector<Symbol> daemon_nodes(const Cluster& cluster, const AdmissionSettings& settings,
                                  const Revision& revision);
 
-}  // namespace berth
+}  // namespace berth::workloads

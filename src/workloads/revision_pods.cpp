@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "workloads/revision.h"
 
-namespace berth {
+namespace berth::workloads {
 namespace {
 
 // The API server cuts a generateName so that the name can be a host name.
@@ -141,4 +141,4 @@ std::vector<Symbol> daemon_nodes(const Cluster& cluster, const AdmissionSettings
   return names;
 }
 
-}  // namespace berth
+}  // namespace berth::workloads

@@ -9,6 +9,7 @@
 #include "api/core/pod.h"
 #include "base/random.h"
 #include "input/documents.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/random.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

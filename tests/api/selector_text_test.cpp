@@ -1,4 +1,5 @@
 #include "api/selector_text.h"
+#include "support/rooms.h"
 
 #include <gmock/gmock.h>
 

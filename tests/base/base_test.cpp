@@ -11,6 +11,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

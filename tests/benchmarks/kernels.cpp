@@ -7,6 +7,7 @@
 #include "cluster/cluster.h"
 #include "engine/engine.h"
 #include "plugins/registry.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

@@ -1,6 +1,8 @@
 // Servers on loopback, with a thread for each connection.
 #pragma once
 
+#include "support/rooms.h"
+
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>

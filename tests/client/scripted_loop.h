@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "client/loop.h"
+#include "support/rooms.h"
 
 namespace berth {
 

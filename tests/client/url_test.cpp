@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "client/http.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "config/configuration.h"
+#include "support/rooms.h"
 
 namespace berth {
 

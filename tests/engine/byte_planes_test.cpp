@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/random.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

@@ -34,13 +34,13 @@ std::string budget(int allowed) {
 }
 
 TEST(Ties, SpreadEvenlyOverIdenticalNodes) {
-  constexpr int kNodes = 70;  // more than one word of a set
+  constexpr int kEqualNodes = 70;  // more than one word of a set
   constexpr int kDrawsPerNode = 100;
-  World world(identical_nodes(kNodes));
+  World world(identical_nodes(kEqualNodes));
   const PodPtr pod = pod_of(pod_yaml("web", {.requests = "cpu: 1"}));
   std::map<Symbol, int> wins;
-  for (int i = 0; i < kNodes * kDrawsPerNode; ++i) ++wins[world.engine().decide(pod).placement.node];
-  ASSERT_EQ(wins.size(), kNodes);
+  for (int i = 0; i < kEqualNodes * kDrawsPerNode; ++i) ++wins[world.engine().decide(pod).placement.node];
+  ASSERT_EQ(wins.size(), kEqualNodes);
   double chi_squared = 0;
   for (const auto& [node, count] : wins)
     chi_squared += (count - kDrawsPerNode) * (count - kDrawsPerNode) / double{kDrawsPerNode};

@@ -9,6 +9,7 @@
 #include "engine/engine.h"
 #include "input/documents.h"
 #include "input/objects.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

@@ -1,6 +1,6 @@
 # The fuzz targets share the sanitize preset's rooms, so that nothing is compiled twice. Only the rooms that hold a
 # parser report their coverage, and the three that do most of the work are optimised.
-foreach(room base api input client admission webhook)
+foreach(room base api input client admission load webhook)
   target_compile_options(berth_${room} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 foreach(room base api input)
@@ -25,5 +25,5 @@ berth_fuzzer(yaml input)
 berth_fuzzer(json input)
 berth_fuzzer(archive input)
 berth_fuzzer(protobuf client cluster)
-berth_fuzzer(template admission)
+berth_fuzzer(template load)
 berth_fuzzer(review webhook)

@@ -1,6 +1,8 @@
 // What every fuzz target shares. scripts/fuzz runs them.
 #pragma once
 
+#include "support/rooms.h"
+
 #include <string_view>
 
 namespace berth {

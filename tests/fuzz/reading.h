@@ -5,6 +5,7 @@
 #include <string>
 
 #include "input/document_sink.h"
+#include "support/rooms.h"
 
 namespace berth {
 

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "input/json/json.h"
 #include "input/json/json_brackets.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

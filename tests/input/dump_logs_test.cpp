@@ -1,4 +1,5 @@
 #include "input/dumps/dump_logs.h"
+#include "support/rooms.h"
 
 #include <gmock/gmock.h>
 

@@ -34,7 +34,7 @@ std::string list(std::string_view text, const InputOptions& options = {}) {
   return listing.text(parse_objects(text, "f", options, std::ref(listing)));
 }
 
-void expect_all(std::initializer_list<std::pair<std::string, std::string>> cases) {
+void expect_objects(std::initializer_list<std::pair<std::string, std::string>> cases) {
   for (const auto& [text, expected] : cases) {
     EXPECT_EQ(list(text), expected) << text;
     EXPECT_EQ(list(text, {.all_lines = true}), expected) << text;
@@ -53,7 +53,7 @@ constexpr std::string_view kJsonList = R"({
 })";
 
 TEST(Objects, DocumentsAndListsGiveTheirObjectsInOrder) {
-  expect_all({
+  expect_objects({
       {"apiVersion: v1\nkind: Node\nmetadata: {name: a}\n---\n# none\n---\n"
        "apiVersion: v1\nkind: Service\nmetadata: {name: b}",
        "Node a@1, Service default/b@7"},
@@ -69,7 +69,7 @@ TEST(Objects, DocumentsAndListsGiveTheirObjectsInOrder) {
 }
 
 TEST(Objects, ItemsOfATypedListTakeItsKindWhereverItIsWritten) {
-  expect_all({
+  expect_objects({
       {"{\"kind\": \"NodeList\", \"apiVersion\": \"v1\", \"items\": [\n{\"metadata\": {\"name\": \"a\"}}]}",
        "Node a@2"},
       {"{\"apiVersion\": \"v1\", \"items\": [\n{\"metadata\": {\"name\": \"a\"}}], \"kind\": \"NodeList\"}",
@@ -84,7 +84,7 @@ TEST(Objects, ItemsOfATypedListTakeItsKindWhereverItIsWritten) {
 }
 
 TEST(Objects, OtherKindsAreHandedOverUndecoded) {
-  expect_all({
+  expect_objects({
       {"apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ndata: 5", "Secret a?@1"},
       {"apiVersion: example.com/v1\nkind: Node\nmetadata: {name: a}", "Node a?@1"},
       {"apiVersion: example.com/v1\nkind: AccessList\nmetadata: {name: a}", "AccessList a?@1"},
@@ -97,7 +97,7 @@ TEST(Objects, AnObjectWithoutANamespaceGetsTheOneAskedFor) {
 }
 
 TEST(Objects, WhatIsNotAnObjectIsRefused) {
-  expect_all({
+  expect_objects({
       {"NAME    READY   STATUS\nweb-1   1/1     Running\n",
        "f:1: this is a table, not objects; run kubectl get with -o json or -o yaml"},
       {"apiVersion: v1\nkind: node",
@@ -127,7 +127,7 @@ TEST(Objects, WhatIsNotAnObjectIsRefused) {
 TEST(Objects, AWrongFieldIsBlamedOnItsOwnLine) {
   const std::string item = "{\"metadata\": {\"name\": \"a\"},\n\"spec\": {\n\"unschedulable\": 1}";
   const std::string error = "f:4: Node a: spec.unschedulable: expected a boolean, found a number";
-  expect_all({
+  expect_objects({
       {"kind: Node\nmetadata: {name: a}\nspec:\n  unschedulable: 1", error},
       {"\n" + item + ", \"kind\": \"Node\"}", error},
       {"{\"apiVersion\": \"v1\", \"kind\": \"NodeList\", \"items\": [\n" + item + "}]}", error},

@@ -3,6 +3,7 @@
 
 #include "input/bytes/files.h"
 #include "input/objects.h"
+#include "support/rooms.h"
 
 namespace berth {
 

@@ -1,6 +1,8 @@
 // Writes tar for the tests.
 #pragma once
 
+#include "support/rooms.h"
+
 #include <fmt/core.h>
 
 #include <numeric>

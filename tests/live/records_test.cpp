@@ -7,6 +7,7 @@
 #include "input/json/json.h"
 #include "live/records/log_writer.h"
 #include "live/records/recent_decisions.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

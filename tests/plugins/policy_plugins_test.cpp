@@ -11,8 +11,8 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using ByNode = Verdict::ByNode;
 
-const std::string kService = object_yaml("v1", "Service", "name: web", "spec: {selector: {app: web}}");
-const std::string kWeb = pod_yaml("p", {.labels = "app: web"});
+const std::string kWebService = object_yaml("v1", "Service", "name: web", "spec: {selector: {app: web}}");
+const std::string kWebPod = pod_yaml("p", {.labels = "app: web"});
 
 Profile policy(const std::string& predicates, const std::string& priorities = "", ConfigFlags flags = {}) {
   flags.feature_gates = {kLimitsGate};
@@ -60,7 +60,7 @@ TEST(PolicyScores, ResourceLimitsGivesOnePointForEitherLimit) {
                                       "memory: 0}, limits: {cpu: 1, memory: 1Gi}}}, *c]}");
   EXPECT_EQ(scores("ResourceLimitsPriority", cluster, pod),
             (ByNode{{"cpu", 1}, {"memory", 1}, {"neither", 0}}));
-  EXPECT_EQ(scores("ResourceLimitsPriority", cluster, kWeb),
+  EXPECT_EQ(scores("ResourceLimitsPriority", cluster, kWebPod),
             (ByNode{{"cpu", 0}, {"memory", 0}, {"neither", 0}}));
 }
 
@@ -72,21 +72,21 @@ TEST(PolicyScores, SpreadingWeighsZonesTwiceAsMuchAsNodes) {
   const std::string owner =
       object_yaml("apps/v1", "ReplicaSet", "name: web", "spec: {selector: {matchLabels: {app: web}}}");
   const ByNode spread{{"a", 0}, {"b", 3}, {"c", 5}, {"d", 5}};
-  EXPECT_EQ(scores("SelectorSpreadPriority", nodes + owner, kWeb), spread);
-  EXPECT_EQ(scores("ServiceSpreadingPriority", nodes + kService, kWeb), spread);
-  EXPECT_EQ(scores("ServiceSpreadingPriority", nodes + owner, kWeb),
+  EXPECT_EQ(scores("SelectorSpreadPriority", nodes + owner, kWebPod), spread);
+  EXPECT_EQ(scores("ServiceSpreadingPriority", nodes + kWebService, kWebPod), spread);
+  EXPECT_EQ(scores("ServiceSpreadingPriority", nodes + owner, kWebPod),
             (ByNode{{"a", 10}, {"b", 10}, {"c", 10}, {"d", 10}}));
 }
 
 TEST(PolicyScores, ServiceAntiAffinityCountsAllPodsButOnlyFeasibleNodesOfADomain) {
-  const std::string cluster = kService + node_yaml("a", {.labels = "zone: x"}) +
+  const std::string cluster = kWebService + node_yaml("a", {.labels = "zone: x"}) +
                               node_yaml("b", {.labels = "zone: z"}) + node_yaml("c") +
                               node_yaml("cordoned", {.labels = "zone: z", .spec = "unschedulable: true"}) +
                               web_on("a", "w1") + web_on("a", "w2") + web_on("cordoned", "w3");
   const std::string argument = "{serviceAntiAffinity: {label: zone}}";
-  EXPECT_EQ(scores("Zone", cluster, kWeb, argument), (ByNode{{"a", 3}, {"b", 10}, {"c", 0}}));
+  EXPECT_EQ(scores("Zone", cluster, kWebPod, argument), (ByNode{{"a", 3}, {"b", 10}, {"c", 0}}));
   EXPECT_EQ(scores("Zone", cluster, pod_yaml("p"), argument), (ByNode{{"a", 10}, {"b", 10}, {"c", 0}}));
-  EXPECT_EQ(scores("Zoned", cluster, kWeb, "{labelPreference: {label: zone, presence: false}}"),
+  EXPECT_EQ(scores("Zoned", cluster, kWebPod, "{labelPreference: {label: zone, presence: false}}"),
             (ByNode{{"a", 0}, {"b", 0}, {"c", 10}}));
 }
 
@@ -94,7 +94,7 @@ TEST(PolicyScores, AnImageCountsUnderItsExactNameHoweverRare) {
   const std::string cluster =
       node_yaml("a", {.status = "images: [{names: [app], sizeBytes: 262144000}]"}) +
       node_yaml("b", {.status = "images: [{names: ['app:latest'], sizeBytes: 262144000}]"});
-  EXPECT_EQ(scores("ImageLocalityPriority", cluster, kWeb), (ByNode{{"a", 3}, {"b", 0}}));
+  EXPECT_EQ(scores("ImageLocalityPriority", cluster, kWebPod), (ByNode{{"a", 3}, {"b", 0}}));
 }
 
 TEST(PolicyFilters, ConditionsKeepPodsOutWhateverTheyTolerate) {
@@ -113,13 +113,13 @@ TEST(PolicyFilters, ConditionsKeepPodsOutWhateverTheyTolerate) {
 }
 
 TEST(PolicyFilters, AServicesPodsFollowTheFirstUnlessTheirSelectorSaysOtherwise) {
-  World world(kService + node_yaml("a", {.labels = "region: x"}) + node_yaml("b", {.labels = "region: z"}) +
-                  node_yaml("c"),
+  World world(kWebService + node_yaml("a", {.labels = "region: x"}) +
+                  node_yaml("b", {.labels = "region: z"}) + node_yaml("c"),
               policy("{name: Region, argument: {serviceAffinity: {labels: [region]}}}"));
-  EXPECT_THAT(world.judge(kWeb).feasible, ElementsAre("a", "b", "c"));
+  EXPECT_THAT(world.judge(kWebPod).feasible, ElementsAre("a", "b", "c"));
   world.put(web_on("b", "w1"));
-  EXPECT_THAT(world.judge(kWeb).feasible, ElementsAre("b"));
-  EXPECT_EQ(world.judge(kWeb).details.at("a"), "is not in region=z, as b is, where its Service has a pod");
+  EXPECT_THAT(world.judge(kWebPod).feasible, ElementsAre("b"));
+  EXPECT_EQ(world.judge(kWebPod).details.at("a"), "is not in region=z, as b is, where its Service has a pod");
   EXPECT_THAT(
       world.judge(pod_yaml("p", {.labels = "app: web", .spec = "nodeSelector: {region: x}"})).feasible,
       ElementsAre("a"));

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "input/json/json.h"
+#include "support/rooms.h"
 
 namespace berth {
 namespace {

@@ -11,6 +11,7 @@
 #include <filesystem>
 
 #include "server/openssl.h"
+#include "support/rooms.h"
 
 namespace berth {
 
@@ -107,7 +108,7 @@ class TlsClient {
   bool is_closed_by_server() {
     std::array<char, 4096> unread{};
     ssize_t size = 0;
-    while ((size = read(socket_, unread.data(), unread.size())) > 0) continue;
+    while ((size = ::read(socket_, unread.data(), unread.size())) > 0) continue;
     return size == 0 || errno == ECONNRESET;
   }
 

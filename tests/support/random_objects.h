@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/random.h"
+#include "support/rooms.h"
 
 namespace berth {
 

@@ -8,11 +8,16 @@
 
 #include "api/object.h"
 #include "engine/profile.h"
+#include "support/rooms.h"
 
 namespace berth {
 
+namespace api {
 struct Pod;
+}  // namespace api
+namespace engine {
 class Engine;
+}  // namespace engine
 
 std::vector<ObjectPtr> objects_of(std::string_view yaml);
 std::shared_ptr<const Pod> pod_of(std::string_view yaml);

@@ -2,6 +2,7 @@
 
 #include "base/json_writer.h"
 #include "input/documents.h"
+#include "support/rooms.h"
 #include "verify/attempts.h"
 #include "verify/node_marks.h"
 

@@ -7,7 +7,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 using Cause = Refusal::Cause;
@@ -131,4 +131,4 @@ std::optional<Refusal> check_quotas(const Cluster& cluster, const Object& object
   return no_room;
 }
 
-}  // namespace berth
+}  // namespace berth::admission

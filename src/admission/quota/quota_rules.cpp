@@ -5,7 +5,7 @@
 #include "api/core/pod_requests.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 Symbol prefixed(std::string_view prefix, const Symbol& name) {
@@ -104,4 +104,4 @@ bool covers_namespace(const Cluster& cluster, const Quota& quota, const Symbol& 
          Selector::of(quota.namespace_annotations).matches(*object->meta.annotations);
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -2,7 +2,7 @@
 
 #include "admission/quota/quota_rules.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 void adjust(Cluster& cluster, const Object& object, bool adding) {
@@ -92,4 +92,4 @@ void put_quota(Cluster& cluster, const Quota& quota, std::span<const PodPtr> oth
   complete(cluster, *applied, other_pods);
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -4,11 +4,12 @@
 
 #include <span>
 
+#include "admission/room.h"
 #include "api/core/pod.h"
 #include "api/policy/quota.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::admission {
 
 // Counts a pod or another object that has been admitted, in every quota that covers it; and takes it out
 // again when it is deleted. A pod is charged whether or not it has a node. To replace an object, refund the
@@ -27,4 +28,4 @@ void put_quota(Cluster& cluster, const Quota& quota, std::span<const PodPtr> oth
 // The ResourceQuotas of a namespace, then the ClusterResourceQuotas that select it, each by name.
 std::vector<std::shared_ptr<const Quota>> quotas_over(const Cluster& cluster, const Symbol& ns);
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -6,7 +6,7 @@
 #include "api/storage/storage.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 void check_bounds(Faults& faults, const LimitRange& range) {
@@ -42,4 +42,4 @@ std::optional<Refusal> validate_object(const Object& object, const Object* store
   return faults.as_invalid(object.kind, object.meta.name.view());
 }
 
-}  // namespace berth
+}  // namespace berth::admission

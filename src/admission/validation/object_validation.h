@@ -4,9 +4,9 @@
 #include "admission/refusal.h"
 #include "api/object.h"
 
-namespace berth {
+namespace berth::admission {
 
 // stored is the object of that name that exists already, or null.
 std::optional<Refusal> validate_object(const Object& object, const Object* stored);
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -5,7 +5,7 @@
 #include "api/names.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 constexpr size_t kLongestSubdomain = 253;
@@ -67,4 +67,4 @@ void check_labels(Faults& faults, const FieldPath& path, const Labels& labels) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -3,7 +3,7 @@
 
 #include "admission/faults.h"
 
-namespace berth {
+namespace berth::admission {
 
 void check_dns_label(Faults& faults, const FieldPath& path, std::string_view text);
 void check_dns_subdomain(Faults& faults, const FieldPath& path, std::string_view text);
@@ -11,4 +11,4 @@ void check_dns_subdomain(Faults& faults, const FieldPath& path, std::string_view
 void check_qualified_name(Faults& faults, const FieldPath& path, std::string_view text);
 void check_labels(Faults& faults, const FieldPath& path, const Labels& labels);
 
-}  // namespace berth
+}  // namespace berth::admission

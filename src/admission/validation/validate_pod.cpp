@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/map.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 constexpr int32_t kHighestPort = 65535;
@@ -170,4 +170,4 @@ std::optional<Refusal> validate_pod(const PodDraft& draft) {
   return faults.as_invalid(Kind::Pod, draft.request.shown_name);
 }
 
-}  // namespace berth
+}  // namespace berth::admission

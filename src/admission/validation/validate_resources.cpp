@@ -3,7 +3,7 @@
 #include "api/core/pod_requests.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 using Side = ResourceField::Side;
@@ -132,4 +132,4 @@ void check_resources(Faults& faults, const FieldPath& path, const PodSpec& spec,
   if (spec.resources != ResourceRequirements()) check_pod_level(faults, path / "resources", spec, origins);
 }
 
-}  // namespace berth
+}  // namespace berth::admission

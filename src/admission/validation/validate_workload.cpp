@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/json_writer.h"
 
-namespace berth {
+namespace berth::admission {
 namespace {
 
 constexpr size_t kLongestCronJobName = 52;
@@ -146,4 +146,4 @@ std::optional<Refusal> validate_workload(const WorkloadResource& workload, const
   return faults.as_invalid(workload.kind, workload.meta.name.view());
 }
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -4,7 +4,7 @@
 #include "admission/draft.h"
 #include "admission/faults.h"
 
-namespace berth {
+namespace berth::admission {
 
 // Before the label keys are merged.
 std::optional<Refusal> validate_pod(const PodDraft& draft);
@@ -17,4 +17,4 @@ std::optional<Refusal> validate_workload(const WorkloadResource& workload, const
 void check_pod_spec(Faults& faults, const FieldPath& path, const PodSpec& spec, const Labels& merged);
 void check_resources(Faults& faults, const FieldPath& path, const PodSpec& spec, const Origins& origins);
 
-}  // namespace berth
+}  // namespace berth::admission

@@ -5,7 +5,7 @@
 #include "analysis/audit/survey.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 struct AuditRule {
@@ -83,4 +83,4 @@ Audit audit(const Setup& setup) {
   return result;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -4,7 +4,7 @@
 #include "analysis/census.h"
 #include "simulation/apply_simulation.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // An error is harm that is being done now. A warning is harm that waits for an ordinary event, such as a
 // drain.
@@ -46,4 +46,4 @@ struct Audit {
 // The snapshot must show its nodes. The cluster ends as it began.
 Audit audit(const Setup& setup);
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "simulation/displacement.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // The API lets go of pods that serve nobody more readily, so the budget is asked about one that does.
@@ -90,4 +90,4 @@ std::vector<Finding> find_blocking_budgets(const Survey& survey) {
   return findings;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

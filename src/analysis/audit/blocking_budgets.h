@@ -1,9 +1,10 @@
 // Disruption budgets under which the eviction API refuses even the first eviction, so that no drain can end.
 #pragma once
 
+#include "analysis/room.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::analysis {
 
 struct BlockingBudget {
   std::string why;
@@ -13,4 +14,4 @@ struct BlockingBudget {
 
 Map<ObjectKey, BlockingBudget> blocking_budgets(const Cluster& cluster, std::span<const PodPtr> waiting);
 
-}  // namespace berth
+}  // namespace berth::analysis

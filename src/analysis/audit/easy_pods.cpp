@@ -2,7 +2,7 @@
 
 #include "simulation/displacement.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 std::vector<Profile> without_scores(std::span<const Profile> profiles) {
@@ -35,4 +35,4 @@ int EasyPods::choice_of(const PodPtr& pod) {
   return test != nullptr && test->passes(pod) ? filters_only_.find(*pod)->decide(pod).feasible : 0;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -7,7 +7,7 @@
 #include "api/core/pod_signature.h"
 #include "simulation/apply_simulation.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // The cluster must be the same at each call.
 class EasyPods {
@@ -26,4 +26,4 @@ class EasyPods {
   Map<PodSignature, int> choices_;
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -2,7 +2,7 @@
 
 #include "simulation/displacement.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // The one rule for which a failed node differs from a tainted one.
@@ -62,4 +62,4 @@ Loss LossTrials::lose(std::span<const NodeId> nodes) {
   return loss;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

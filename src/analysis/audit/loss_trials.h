@@ -2,11 +2,12 @@
 // leaves the cluster as it was. For the cluster's thread.
 #pragma once
 
+#include "analysis/room.h"
 #include "simulation/outage.h"
 #include "simulation/pod_removal.h"
 #include "simulation/simulate.h"
 
-namespace berth {
+namespace berth::analysis {
 
 struct Loss {
   int64_t replaced = 0;  // controlled pods that find another node
@@ -34,4 +35,4 @@ class LossTrials {
   Outage outage_;
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

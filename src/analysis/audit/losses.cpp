@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "simulation/displacement.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 struct FailureDomain {
@@ -94,4 +94,4 @@ std::vector<Finding> find_zone_losses(const Survey& survey) {
   return try_losses(survey, "Losing each zone", domains);
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

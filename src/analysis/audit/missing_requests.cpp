@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 
 std::vector<Finding> find_missing_requests(const Survey& survey) {
   Map<Symbol, std::vector<PodPtr>> by_namespace;
@@ -28,4 +28,4 @@ std::vector<Finding> find_missing_requests(const Survey& survey) {
   return findings;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

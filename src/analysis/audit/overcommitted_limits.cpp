@@ -1,7 +1,7 @@
 #include "analysis/audit/survey.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // Pods that want more cpu than there is are slowed, but those that want more memory are killed.
 std::vector<Finding> find_overcommitted_limits(const Survey& survey) {
@@ -33,4 +33,4 @@ std::vector<Finding> find_overcommitted_limits(const Survey& survey) {
   return findings;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 
 std::string owners_text(const Cluster& cluster, std::span<const PodPtr> pods) {
   constexpr size_t kMost = 3;
@@ -31,4 +31,4 @@ Owners::Owners(const Cluster& cluster, std::span<const PodPtr> waiting) {
   for (const PodPtr& pod : waiting) add(pod);
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

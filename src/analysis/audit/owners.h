@@ -1,9 +1,10 @@
 // The pods of a cluster by the workload that people know them by: the Deployment, not its ReplicaSet.
 #pragma once
 
+#include "analysis/room.h"
 #include "workloads/ownership.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // "Deployment/shop/web (3), Pod/shop/debug (1) and 2 more": the owners with most pods first.
 std::string owners_text(const Cluster& cluster, std::span<const PodPtr> pods);
@@ -19,4 +20,4 @@ class Owners {
   Map<Owner, std::vector<PodPtr>> pods_;
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -6,7 +6,7 @@
 
 #include "simulation/passing_taints.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // Pods on a node of the usual size, near the kubelet's default limit.
@@ -105,4 +105,4 @@ void Peers::add_norms(const Pool& pool, std::span<const int64_t> counts, std::sp
   for (const NodeId node : pool.closed) norms[node] = norm_of(node, false);
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -2,9 +2,10 @@
 // A node's peers are the other nodes with the same taints that take pods.
 #pragma once
 
+#include "analysis/room.h"
 #include "cluster/node_table.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // What one node's peers make ordinary for it, scaled to its size.
 struct Norm {
@@ -39,4 +40,4 @@ class Peers {
   std::vector<Pool> pools_;
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

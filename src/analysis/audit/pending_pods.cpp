@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "simulation/simulate.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 struct PendingCause {
@@ -68,4 +68,4 @@ std::vector<Finding> find_pending_pods(const Survey& survey) {
   return findings;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

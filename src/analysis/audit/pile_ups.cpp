@@ -9,7 +9,7 @@
 #include "plugins/resources/missing_requests.h"
 #include "simulation/pod_removal.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // A smaller pile is only a warning.
@@ -205,4 +205,4 @@ class Leveller {
 
 std::vector<Finding> find_pile_ups(const Survey& survey) { return Leveller(survey).run(); }
 
-}  // namespace berth
+}  // namespace berth::analysis

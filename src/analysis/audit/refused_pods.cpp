@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "simulation/input_gaps.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 Finding refusal_finding(const MissingPods& missing) {
@@ -42,4 +42,4 @@ std::vector<Finding> find_refused_pods(const Survey& survey) {
   return findings;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

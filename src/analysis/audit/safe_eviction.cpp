@@ -5,7 +5,7 @@
 #include "analysis/what_if/replacer.h"
 #include "simulation/input_gaps.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // Null for any other volume, and if the cluster lacks the claim.
@@ -116,4 +116,4 @@ tl::expected<SafeEviction, EvictionRisk> EvictionJudge::try_replacing(const PodP
   return eviction;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -5,7 +5,7 @@
 
 #include "analysis/audit/survey.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // The order in which they are tested.
 enum class EvictionRisk : uint8_t {
@@ -46,4 +46,4 @@ class EvictionJudge {
   std::set<Owner> stalled_;
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -4,7 +4,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // The one node that all the bound pods are on, or the one zone. Empty if there are several, or one pod.
@@ -85,4 +85,4 @@ std::vector<Finding> find_replicas_in_one_zone(const Survey& survey) {
   return findings;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 Finding stall_finding(const MissingPods& stall) {
@@ -45,4 +45,4 @@ std::vector<Finding> find_stalled_rollouts(const Survey& survey) {
   return findings;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 bool is_new(const Cluster& cluster, const Pod& pod) {
@@ -57,4 +57,4 @@ std::vector<Finding> find_starting_bursts(const Survey& survey) {
   return findings;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

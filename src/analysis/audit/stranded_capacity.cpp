@@ -2,7 +2,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 constexpr double kUsedUp = 0.95;
@@ -53,4 +53,4 @@ std::vector<Finding> find_stranded_capacity(const Survey& survey) {
   return findings;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -8,7 +8,7 @@
 #include "analysis/audit/peers.h"
 #include "analysis/missing_pods.h"
 
-namespace berth {
+namespace berth::analysis {
 
 struct Survey {
   const Setup& setup;
@@ -39,4 +39,4 @@ std::vector<Finding> find_missing_requests(const Survey& survey);
 std::vector<Finding> find_overcommitted_limits(const Survey& survey);
 std::vector<Finding> find_stranded_capacity(const Survey& survey);
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -8,7 +8,7 @@
 #include "simulation/input_gaps.h"
 #include "simulation/placing.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // Counting one by one stops here, or at kMostMadeObjects pods. Each new claim costs a look at all volumes.
@@ -237,4 +237,4 @@ int64_t pods_in_a_copy(const Headroom& headroom) {
   return pods;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

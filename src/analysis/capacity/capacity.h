@@ -3,9 +3,10 @@
 
 #include <map>
 
+#include "analysis/room.h"
 #include "simulation/apply_simulation.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // A workload's share of one copy: one pod if it is alone, and else its replicas.
 struct CopyPart {
@@ -53,4 +54,4 @@ Result<Headroom> capacity(const Setup& setup, std::span<const Manifest> manifest
 
 int64_t pods_in_a_copy(const Headroom& headroom);
 
-}  // namespace berth
+}  // namespace berth::analysis

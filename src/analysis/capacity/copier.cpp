@@ -5,7 +5,7 @@
 #include "base/format.h"
 #include "simulation/displacement.h"
 
-namespace berth {
+namespace berth::analysis {
 
 Copier::Copier(SimulatedApiServer& api_server, const Manifest& manifest)
     : api_server_(api_server), manifest_(manifest) {
@@ -49,4 +49,4 @@ std::vector<NotJudged> Copier::caveats() {
   return pod.source ? api_server_.caveats(pod).not_judged : std::vector<NotJudged>();
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -2,10 +2,11 @@
 // thread.
 #pragma once
 
+#include "analysis/room.h"
 #include "simulation/manifest.h"
 #include "simulation/simulated_api_server.h"
 
-namespace berth {
+namespace berth::analysis {
 
 class Copier {
  public:
@@ -31,4 +32,4 @@ class Copier {
   int32_t index_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

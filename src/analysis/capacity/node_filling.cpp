@@ -4,7 +4,7 @@
 #include "admission/quota/quota_usage.h"
 #include "engine/plugin.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // One pod that asks as much as all the copies, and that they cannot preempt.
@@ -79,4 +79,4 @@ int64_t quota_room(const Cluster& cluster, const Pod& pod) {
   return most;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -4,10 +4,11 @@
 
 #include <map>
 
+#include "analysis/room.h"
 #include "cluster/cluster.h"
 #include "engine/engine.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // Whether each filter that bears on the pod judges a node by itself, and by the room and ports that its pods
 // take.
@@ -33,4 +34,4 @@ void take_room(Cluster& cluster, const PodPtr& pod, const std::map<Symbol, int64
 // How many more copies the pod's quotas admit.
 int64_t quota_room(const Cluster& cluster, const Pod& pod);
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -4,7 +4,7 @@
 #include "simulation/input_gaps.h"
 #include "workloads/revision.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // berth does not read all of an object, so one that looks unchanged may be an update.
@@ -68,4 +68,4 @@ void note_hooks(std::vector<NotJudged>& all, const ClusterSnapshot& snapshot,
   add_new(all, found);
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

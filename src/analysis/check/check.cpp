@@ -10,7 +10,7 @@
 #include "simulation/claims.h"
 #include "simulation/input_gaps.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 std::vector<std::string> nearest_misses(const Explanation& explanation) {
@@ -271,4 +271,4 @@ bool Strictness::fails(const Checked& checked) const {
          std::ranges::any_of(checked.workloads, [&](const CheckedWorkload& each) { return fails(each); });
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

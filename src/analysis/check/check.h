@@ -6,7 +6,7 @@
 #include "simulation/apply_simulation.h"
 #include "simulation/workload_outcome.h"
 
-namespace berth {
+namespace berth::analysis {
 
 struct CheckedWorkload : WorkloadOutcome {
   ObjectPtr object;  // a workload or a Pod
@@ -53,4 +53,4 @@ struct Strictness {
   bool fails(const Checked& checked) const;
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

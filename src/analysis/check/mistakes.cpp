@@ -5,7 +5,7 @@
 #include "base/format.h"
 #include "workloads/revision.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 class Mistakes {
@@ -112,4 +112,4 @@ std::vector<Warning> mistakes_in(const Cluster& cluster, const Manifest& manifes
   return Mistakes(cluster, manifest).take();
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

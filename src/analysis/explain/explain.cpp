@@ -7,7 +7,7 @@
 #include "simulation/input_gaps.h"
 #include "simulation/kubelet.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
@@ -189,4 +189,4 @@ std::vector<MissingPods> explain_workloads(const Setup& setup, const PodChoice& 
   return stalled;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -7,7 +7,7 @@
 #include "analysis/pod_choice.h"
 #include "simulation/apply_simulation.h"
 
-namespace berth {
+namespace berth::analysis {
 
 struct ExplainedPod {
   PodPtr pod;
@@ -40,4 +40,4 @@ Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, D
 // are stalled, since a verdict on their next pod would not show that.
 std::vector<MissingPods> explain_workloads(const Setup& setup, const PodChoice& choice);
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 using RecordsByPod = std::map<ObjectKey, std::vector<DecisionRecord>>;
@@ -113,4 +113,4 @@ Result<RecalledSubjects> recall_subjects(ClusterSnapshot& snapshot, const PodCho
   return recalled;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

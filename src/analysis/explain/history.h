@@ -5,7 +5,7 @@
 #include "base/function_ref.h"
 #include "records/decision_log.h"
 
-namespace berth {
+namespace berth::analysis {
 
 struct PodHistory {
   ObjectKey key;
@@ -27,4 +27,4 @@ struct RecalledSubjects {
 Result<RecalledSubjects> recall_subjects(ClusterSnapshot& snapshot, const PodChoice& choice,
                                          RecordSource source);
 
-}  // namespace berth
+}  // namespace berth::analysis

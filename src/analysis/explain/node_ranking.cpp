@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // Each reason adds up to 1, and one that evicting pods cannot cure a little more.
@@ -53,4 +53,4 @@ std::vector<const NodeVerdict*> rank_feasible(const Explanation& explanation) {
   return nodes;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

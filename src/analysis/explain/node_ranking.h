@@ -1,9 +1,10 @@
 // The nodes of an explanation, in the order in which people want them.
 #pragma once
 
+#include "analysis/room.h"
 #include "engine/explanation.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // Nodes that fail for the same reasons.
 struct NodeGroup {
@@ -15,4 +16,4 @@ std::vector<NodeGroup> group_misses(const Explanation& explanation);
 // The nodes that it fits: the winner, then by falling total.
 std::vector<const NodeVerdict*> rank_feasible(const Explanation& explanation);
 
-}  // namespace berth
+}  // namespace berth::analysis

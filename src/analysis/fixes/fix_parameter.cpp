@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 constexpr int64_t kMebi = int64_t{1} << 20;
@@ -116,4 +116,4 @@ Quantity Step::times(int64_t steps) const {
   return Quantity::of_units(std::min(steps, INT64_MAX / kMebi) * kMebi, Quantity::Format::Binary);
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

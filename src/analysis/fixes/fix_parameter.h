@@ -6,7 +6,7 @@
 
 #include "analysis/fixes/fixes.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // An amount in whole steps; or a switch, which goes from 0 to 1.
 struct FixParameter {
@@ -59,4 +59,4 @@ FixParameters placement_parameters(const Cluster& cluster, const Manifest& manif
 // Surge settings and replicas.
 FixParameters rollout_parameters(const WorkloadResource& workload, const ApplyFailure& failure);
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 std::optional<ApplyFailure> failure_of(const Cluster& cluster, const Symbol& ns,
@@ -151,4 +151,4 @@ std::optional<std::vector<Fix>> FixSearch::search(const std::vector<Manifest>& m
   return fixes;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -5,7 +5,7 @@
 #include "simulation/apply_simulation.h"
 #include "simulation/workload_outcome.h"
 
-namespace berth {
+namespace berth::analysis {
 
 class FixSearch {
  public:
@@ -38,4 +38,4 @@ class FixSearch {
   std::optional<int64_t> backlog_excess_;  // of the cluster's waiting pods
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "workloads/revision.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 std::vector<Edit> edits_of(const FixParameters& parameters, const Setting& setting) {
@@ -212,4 +212,4 @@ std::vector<Fix> admission_fixes(const Cluster& cluster, const AdmissionSettings
   return fixes;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -9,7 +9,7 @@
 #include "api/policy/quota.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::analysis {
 
 struct Fix {
   std::string summary;  // "raise the memory limit of container cache to 250Mi"
@@ -65,4 +65,4 @@ std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest
 std::vector<Fix> admission_fixes(const Cluster& cluster, const AdmissionSettings& settings,
                                  const Manifest& manifest, const Refusal& refusal);
 
-}  // namespace berth
+}  // namespace berth::analysis

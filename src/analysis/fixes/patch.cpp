@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "input/json/json.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 using Steps = std::span<const std::string>;
@@ -96,4 +96,4 @@ std::string json_pointer(std::span<const std::string> path) {
 
 std::string json_string(std::string_view text) { return JsonWriter().value(text).take(); }
 
-}  // namespace berth
+}  // namespace berth::analysis

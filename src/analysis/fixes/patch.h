@@ -3,9 +3,10 @@
 
 #include <span>
 
+#include "analysis/room.h"
 #include "simulation/manifest.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // Keys and list indexes. As the last step, "-" appends to a list.
 using Path = std::vector<std::string>;
@@ -35,4 +36,4 @@ Path operator/(Path path, std::string_view step);
 std::string json_pointer(std::span<const std::string> path);
 std::string json_string(std::string_view text);
 
-}  // namespace berth
+}  // namespace berth::analysis

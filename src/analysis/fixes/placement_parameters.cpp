@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "simulation/passing_taints.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
@@ -171,4 +171,4 @@ FixParameters placement_parameters(const Cluster& cluster, const Manifest& manif
   return PlacementKnobs(cluster, manifest, spec).take(failure);
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

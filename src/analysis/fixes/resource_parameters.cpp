@@ -3,7 +3,7 @@
 #include "analysis/fixes/fix_parameter.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 using StepCount = std::optional<double>;
@@ -161,4 +161,4 @@ FixParameters resource_parameters(const Manifest& manifest, const Path& spec, co
   return parameters;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

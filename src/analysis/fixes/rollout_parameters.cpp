@@ -2,7 +2,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 Path rolling_path(Kind kind) {
@@ -49,4 +49,4 @@ FixParameters rollout_parameters(const WorkloadResource& workload, const ApplyFa
   return parameters;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

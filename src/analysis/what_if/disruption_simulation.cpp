@@ -7,7 +7,7 @@
 #include "simulation/displacement.h"
 #include "simulation/placing.h"
 
-namespace berth {
+namespace berth::analysis {
 
 DisruptionSimulation::DisruptionSimulation(SimulatedApiServer& api_server, Outage& outage, NodeSet leaving,
                                            WhatIf& result)
@@ -113,4 +113,4 @@ void DisruptionSimulation::finish() {
     std::ranges::copy(*more, std::back_inserter(result_.simulation.not_judged));
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -6,7 +6,7 @@
 #include "analysis/what_if/replacer.h"
 #include "simulation/outage.h"
 
-namespace berth {
+namespace berth::analysis {
 
 class DisruptionSimulation {
  public:
@@ -37,4 +37,4 @@ class DisruptionSimulation {
   Replicas followed_;
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

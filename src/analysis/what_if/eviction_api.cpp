@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "simulation/displacement.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 bool has_not_started(const Pod& pod) {
@@ -128,4 +128,4 @@ std::optional<Blockage> EvictionApi::ask(const PodDisruptionBudget& budget, cons
                               std::max<int64_t>(needed + spare, 0))};
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

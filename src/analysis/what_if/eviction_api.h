@@ -4,7 +4,7 @@
 
 #include "analysis/what_if/what_if.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // A budget starts from its status, and follows the pods that come and go from then on. One with no status is
 // counted from its pods alone. A pod that has been placed counts as healthy.
@@ -41,4 +41,4 @@ class EvictionApi {
   Map<ObjectKey, int64_t> healthy_;
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -4,7 +4,7 @@
 #include "cluster/volumes/bound_volume.h"
 #include "simulation/displacement.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 bool is_confined(const Cluster& cluster, const ObjectKey& key, const NodeSet& leaving) {
@@ -67,4 +67,4 @@ std::vector<NodeChange> measure_nodes(const Cluster& cluster) {
   return nodes;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -3,7 +3,7 @@
 
 #include "analysis/what_if/what_if.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // leaving is all the nodes that are drained or lost.
 std::vector<LeftData> data_left_by(const Cluster& cluster, const PodPtr& pod, const NodeSet& leaving);
@@ -14,4 +14,4 @@ std::vector<std::string> drain_flags_for(std::span<const PodPtr> pods);
 // What each node offers, and what its pods request now, which goes to `before`. By name.
 std::vector<NodeChange> measure_nodes(const Cluster& cluster);
 
-}  // namespace berth
+}  // namespace berth::analysis

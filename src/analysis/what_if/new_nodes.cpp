@@ -4,7 +4,7 @@
 #include "base/format.h"
 #include "simulation/displacement.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 void note_daemon_pod(DaemonPods& pods, const PodPtr& pod, const tl::expected<ReplicaPtr, Refusal>& created) {
@@ -82,4 +82,4 @@ DaemonPods start_daemons(SimulatedApiServer& api_server, std::span<const NewNode
   return pods;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -4,7 +4,7 @@
 #include "analysis/what_if/scenario.h"
 #include "simulation/node_template.h"
 
-namespace berth {
+namespace berth::analysis {
 
 struct NewNode {
   Symbol name;
@@ -27,4 +27,4 @@ struct DaemonPods {
 DaemonPods start_daemons(SimulatedApiServer& api_server, std::span<const NewNode> nodes,
                          std::span<const Manifest> manifests);
 
-}  // namespace berth
+}  // namespace berth::analysis

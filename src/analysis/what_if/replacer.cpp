@@ -5,7 +5,7 @@
 #include "simulation/displacement.h"
 #include "simulation/input_gaps.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // Whether admission added something that berth would not add again: a container, or a request that only a
@@ -128,4 +128,4 @@ tl::expected<ReplicaPtr, Refusal> Replacer::fill(const Vacancy& vacancy) {
   return api_server_.create_copy(successor_copy(api_server_.cluster(), *vacancy.outcome.pod));
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

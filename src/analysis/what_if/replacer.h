@@ -5,7 +5,7 @@
 
 #include "analysis/what_if/what_if.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // A replacement has the name of the pod that it replaces. It is made from its controller's template and goes
 // through admission; where the template tells less than the pod does, it is a copy of the pod.
@@ -44,4 +44,4 @@ class Replacer {
   std::vector<NotJudged> not_judged_;
 };
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -5,7 +5,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 std::string nearest_node(const Cluster& cluster, std::string_view name) {
@@ -102,4 +102,4 @@ Result<std::vector<Manifest>> with_scale(const Cluster& cluster, std::vector<Man
   return manifests;
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

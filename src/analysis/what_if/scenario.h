@@ -3,7 +3,7 @@
 
 #include "analysis/what_if/what_if.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // The nodes that a name, or a label selector in kubectl's notation, stands for. None is an error.
 Result<NodeSet> choose_nodes(const Cluster& cluster, std::string_view text);
@@ -23,4 +23,4 @@ Result<NodeOrder> parse_node_order(const Cluster& cluster, std::span<const Manif
 Result<std::vector<Manifest>> with_scale(const Cluster& cluster, std::vector<Manifest> manifests,
                                          const Scenario& scenario, std::string_view text);
 
-}  // namespace berth
+}  // namespace berth::analysis

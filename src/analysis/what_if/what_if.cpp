@@ -9,7 +9,7 @@
 #include "simulation/displacement.h"
 #include "simulation/input_gaps.h"
 
-namespace berth {
+namespace berth::analysis {
 namespace {
 
 // A scenario, with its names looked up.
@@ -206,4 +206,4 @@ Result<WhatIf> what_if(const Setup& setup, std::span<const Manifest> manifests, 
   return Director(setup, std::move(*script)).run();
 }
 
-}  // namespace berth
+}  // namespace berth::analysis

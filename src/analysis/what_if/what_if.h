@@ -1,11 +1,12 @@
 // What would become of the cluster's pods if nodes were drained, lost or added, or workloads scaled.
 #pragma once
 
+#include "analysis/room.h"
 #include "simulation/apply_simulation.h"
 #include "simulation/pod_removal.h"
 #include "simulation/simulate.h"
 
-namespace berth {
+namespace berth::analysis {
 
 // The values of the flags, as the user wrote them.
 struct Scenario {
@@ -79,4 +80,4 @@ struct WhatIf {
 // The manifests are applied first. The cluster ends as the scenario leaves it. An error is a flag's.
 Result<WhatIf> what_if(const Setup& setup, std::span<const Manifest> manifests, const Scenario& scenario);
 
-}  // namespace berth
+}  // namespace berth::analysis

@@ -4,7 +4,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
@@ -86,4 +86,4 @@ void describe(Fields& f, TopologySpreadConstraint& constraint) {
   constraint.when_unsatisfiable = action.value_or(constraint.when_unsatisfiable);
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -7,7 +7,7 @@
 #include "api/selector.h"
 #include "base/interned.h"
 
-namespace berth {
+namespace berth::api {
 
 struct PreferredSchedulingTerm {
   int32_t weight = 0;
@@ -78,4 +78,4 @@ void describe(Fields& f, WeightedPodAffinityTerm& term);
 void describe(Fields& f, PodAffinity& affinity);
 void describe(Fields& f, TopologySpreadConstraint& constraint);
 
-}  // namespace berth
+}  // namespace berth::api

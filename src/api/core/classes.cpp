@@ -2,7 +2,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 
 void describe(Fields& f, PriorityClass& priority) {
   f("value", priority.value);
@@ -18,4 +18,4 @@ void describe(Fields& f, RuntimeClass& runtime) {
   });
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -3,7 +3,7 @@
 
 #include "api/core/pod.h"
 
-namespace berth {
+namespace berth::api {
 
 struct PriorityClass : Object {
   static constexpr Kind kKind = Kind::PriorityClass;
@@ -24,4 +24,4 @@ struct RuntimeClass : Object {
 void describe(Fields& f, PriorityClass& priority);
 void describe(Fields& f, RuntimeClass& runtime);
 
-}  // namespace berth
+}  // namespace berth::api

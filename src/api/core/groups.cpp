@@ -3,7 +3,7 @@
 #include "api/decode/fields.h"
 #include "api/workloads/workload_kinds.h"
 
-namespace berth {
+namespace berth::api {
 
 Labels implicit_namespace_labels(const Symbol& name) {
   Labels labels;
@@ -63,4 +63,4 @@ void describe(Fields& f, PodDisruptionBudget& budget) {
   });
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -5,7 +5,7 @@
 #include "api/object.h"
 #include "api/selector.h"
 
-namespace berth {
+namespace berth::api {
 
 struct Namespace : Object {
   static constexpr Kind kKind = Kind::Namespace;
@@ -38,4 +38,4 @@ void describe(Fields& f, Namespace& ns);
 void describe(Fields& f, SelectingObject& group);
 void describe(Fields& f, PodDisruptionBudget& budget);
 
-}  // namespace berth
+}  // namespace berth::api

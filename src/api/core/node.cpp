@@ -2,7 +2,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 void describe_status(Fields& f, Node& node) {
@@ -38,4 +38,4 @@ void describe(Fields& f, Node& node) {
   f.in("status", 3, [&](Fields& status) { describe_status(status, node); });
 }
 
-}  // namespace berth
+}  // namespace berth::api

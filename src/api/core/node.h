@@ -4,7 +4,7 @@
 #include "api/object.h"
 #include "api/resources.h"
 
-namespace berth {
+namespace berth::api {
 
 constexpr std::string_view kHostnameLabel = "kubernetes.io/hostname";
 constexpr std::string_view kZoneLabel = "topology.kubernetes.io/zone";
@@ -27,4 +27,4 @@ using NodePtr = std::shared_ptr<const Node>;
 
 void describe(Fields& f, Node& node);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -6,7 +6,7 @@
 #include "api/decode/fields.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::api {
 
 static std::span<const std::string_view> spellings(ContainerPort::Protocol /*unused*/) {
   static constexpr std::array<std::string_view, 3> kNames = {"TCP", "UDP", "SCTP"};
@@ -121,4 +121,4 @@ void describe(Fields& f, Pod& pod) {
   f("status", 3, pod.status);
 }
 
-}  // namespace berth
+}  // namespace berth::api

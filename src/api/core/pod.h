@@ -7,7 +7,7 @@
 #include "api/object.h"
 #include "api/resources.h"
 
-namespace berth {
+namespace berth::api {
 
 constexpr std::string_view kDefaultScheduler = "default-scheduler";
 
@@ -133,4 +133,4 @@ void describe(Fields& f, PodStatus& status);
 // With the defaults that the API server gives a pod.
 void describe(Fields& f, Pod& pod);
 
-}  // namespace berth
+}  // namespace berth::api

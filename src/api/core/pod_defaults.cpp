@@ -2,7 +2,7 @@
 
 #include "api/core/pod_requests.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 void default_container(Container& container, bool host_network) {
@@ -41,4 +41,4 @@ void apply_pod_defaults(PodSpec& spec) {
   default_pod_level(spec);
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -2,9 +2,9 @@
 
 #include "api/core/pod.h"
 
-namespace berth {
+namespace berth::api {
 
 // The defaults that the API server gives a pod, but not a pod template. A stored pod is left as it is.
 void apply_pod_defaults(PodSpec& spec);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 // actual may be null.
@@ -99,4 +99,4 @@ const ResourceList& nominal_requests() {
   return nominal;
 }
 
-}  // namespace berth
+}  // namespace berth::api

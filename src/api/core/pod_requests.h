@@ -4,7 +4,7 @@
 #include "api/core/pod.h"
 #include "base/function_ref.h"
 
-namespace berth {
+namespace berth::api {
 
 // The peak over the pod's life: containers and sidecars together, or an init container with the sidecars
 // before it.
@@ -27,4 +27,4 @@ ResourceList pod_limits(const PodSpec& spec);
 // What scoring counts for a container without a cpu or memory request: 100m and 200Mi.
 const ResourceList& nominal_requests();
 
-}  // namespace berth
+}  // namespace berth::api

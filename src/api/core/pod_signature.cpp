@@ -1,6 +1,6 @@
 #include "api/core/pod_signature.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 bool has_claims_of_its_own(const PodSpec& spec) {
@@ -27,4 +27,4 @@ bool PodSignature::is_of(const Pod& pod, Parts parts) const {
          (!parts.controller || controller == pod.meta.controller) && (name.empty() || name == pod.meta.name);
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -4,7 +4,7 @@
 
 #include "api/core/pod.h"
 
-namespace berth {
+namespace berth::api {
 
 struct PodSignature {
   // The namespace always counts.
@@ -30,4 +30,4 @@ struct PodSignature {
   bool operator==(const PodSignature&) const = default;
 };
 
-}  // namespace berth
+}  // namespace berth::api

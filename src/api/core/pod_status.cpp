@@ -3,7 +3,7 @@
 #include "api/core/pod.h"
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 void read_conditions(Fields& f, PodStatus& status) {
@@ -85,4 +85,4 @@ void describe(Fields& f, PodStatus& status) {
   problems.malformed = was_malformed;
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -5,7 +5,7 @@
 #include "api/decode/fields.h"
 #include "base/format.h"
 
-namespace berth {
+namespace berth::api {
 
 static std::span<const std::string_view> spellings(TaintEffect /*unused*/) {
   static constexpr std::array<std::string_view, 4> kNames = {"", "NoSchedule", "PreferNoSchedule",
@@ -52,4 +52,4 @@ void describe(Fields& f, Toleration& toleration) {
   f("effect", 4, toleration.effect);
 }
 
-}  // namespace berth
+}  // namespace berth::api

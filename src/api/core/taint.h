@@ -4,9 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "api/room.h"
 #include "base/symbol.h"
 
-namespace berth {
+namespace berth::api {
 
 class Fields;
 
@@ -46,4 +47,4 @@ const Taint* blocking_taint(const Tolerations& tolerations, const std::vector<Ta
 void describe(Fields& f, Taint& taint);
 void describe(Fields& f, Toleration& toleration);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -4,7 +4,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 struct Disk {
@@ -57,4 +57,4 @@ void describe(Fields& f, Volume& volume) {
   if (source.type != VolumeSource::Type::Other) f("name", 1, volume.name);
 }
 
-}  // namespace berth
+}  // namespace berth::api

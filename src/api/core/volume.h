@@ -3,9 +3,10 @@
 
 #include <vector>
 
+#include "api/room.h"
 #include "base/symbol.h"
 
-namespace berth {
+namespace berth::api {
 
 class Fields;
 
@@ -49,4 +50,4 @@ struct Volume {
 void describe_disks(Fields& f, VolumeSource& source);
 void describe(Fields& f, Volume& volume);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -13,7 +13,7 @@
 #include "api/storage/storage.h"
 #include "api/workloads/workload.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 template <class T>
@@ -129,4 +129,4 @@ Decoded decode_protobuf(Kind kind, std::string_view message) {
   return decode(kind, root_field(message, problems), {});
 }
 
-}  // namespace berth
+}  // namespace berth::api

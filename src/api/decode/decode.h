@@ -5,7 +5,7 @@
 #include "base/document.h"
 #include "base/error.h"
 
-namespace berth {
+namespace berth::api {
 
 // The object is never null. If there is a problem (the first one, with a line but no file), it holds all
 // that could be read: enough for a live scheduler to know which object it is, and which node it is on.
@@ -30,4 +30,4 @@ bool reads_protobuf(Kind kind);
 // message is the bare object, out of its envelope.
 Decoded decode_protobuf(Kind kind, std::string_view message);
 
-}  // namespace berth
+}  // namespace berth::api

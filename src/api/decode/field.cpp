@@ -8,7 +8,7 @@
 #include "api/decode/value_remedies.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 std::string path_of(const Field& field) {
@@ -157,4 +157,4 @@ void read(const Field& field, Duration& out) {
   out = *duration;
 }
 
-}  // namespace berth
+}  // namespace berth::api

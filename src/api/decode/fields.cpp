@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 bool is_tree(const Field& field) { return field.wire == Field::Wire::None; }
@@ -186,4 +186,4 @@ void Fields::require(bool condition, std::string_view name, std::string_view cau
       cause);
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -18,7 +18,7 @@
 #include "base/interned.h"
 #include "base/time.h"
 
-namespace berth {
+namespace berth::api {
 
 class Fields;
 
@@ -181,4 +181,4 @@ void read(const Field& field, Interned<T>& out) {
 Field root_field(Value tree, Problems& problems);
 Field root_field(std::string_view protobuf, Problems& problems);
 
-}  // namespace berth
+}  // namespace berth::api

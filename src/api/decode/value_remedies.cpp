@@ -9,7 +9,7 @@
 #include "api/quantity.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 struct Unit {
@@ -65,4 +65,4 @@ std::string remedy_for_quantity(std::string_view text) {
   return decimal || grouped ? fmt::format("; did you mean {}?", decimal.value_or(grouped.value_or(""))) : "";
 }
 
-}  // namespace berth
+}  // namespace berth::api

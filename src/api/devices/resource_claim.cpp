@@ -2,7 +2,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 
 void describe(Fields& f, ResourceClaim& claim) {
   f.in("status", 0, [&](Fields& status) {
@@ -15,4 +15,4 @@ void describe(Fields& f, ResourceClaim& claim) {
   });
 }
 
-}  // namespace berth
+}  // namespace berth::api

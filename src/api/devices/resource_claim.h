@@ -4,7 +4,7 @@
 #include "api/object.h"
 #include "api/selector.h"
 
-namespace berth {
+namespace berth::api {
 
 struct ResourceClaim : Object {
   static constexpr Kind kKind = Kind::ResourceClaim;
@@ -16,4 +16,4 @@ struct ResourceClaim : Object {
 
 void describe(Fields& f, ResourceClaim& claim);
 
-}  // namespace berth
+}  // namespace berth::api

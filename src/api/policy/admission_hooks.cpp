@@ -2,7 +2,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 void read_match(Fields& f, std::string_view rules, AdmissionHook& hook) {
@@ -48,4 +48,4 @@ void describe(Fields& f, AdmissionHooks& object) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -4,7 +4,7 @@
 #include "api/object.h"
 #include "api/selector.h"
 
-namespace berth {
+namespace berth::api {
 
 // Each list may hold "*".
 struct AdmissionRule {
@@ -30,4 +30,4 @@ struct AdmissionHooks : Object {
 
 void describe(Fields& f, AdmissionHooks& object);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -2,7 +2,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 
 static void describe(Fields& f, LimitRangeItem& item) {
   f("type", item.type);
@@ -21,4 +21,4 @@ void describe(Fields& f, LimitRange& range) {
   f.in("spec", 0, [&](Fields& spec) { spec("limits", range.items); });
 }
 
-}  // namespace berth
+}  // namespace berth::api

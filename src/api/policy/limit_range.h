@@ -4,7 +4,7 @@
 #include "api/object.h"
 #include "api/resources.h"
 
-namespace berth {
+namespace berth::api {
 
 struct LimitRangeItem {
   Symbol type;  // Container, Pod or PersistentVolumeClaim; OpenShift has more
@@ -23,4 +23,4 @@ struct LimitRange : Object {
 
 void describe(Fields& f, LimitRange& range);
 
-}  // namespace berth
+}  // namespace berth::api

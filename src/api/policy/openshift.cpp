@@ -2,7 +2,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 
 void describe(Fields& f, OverridePercents& percents) {
   const auto share = [&f](std::string_view name, int64_t& percent) {
@@ -26,4 +26,4 @@ void describe(Fields& f, OpenShiftScheduler& scheduler) {
   f.in("spec", 0, [&](Fields& spec) { spec("defaultNodeSelector", scheduler.default_node_selector); });
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -3,7 +3,7 @@
 
 #include "api/object.h"
 
-namespace berth {
+namespace berth::api {
 
 // A percentage of 0 leaves its value alone.
 struct OverridePercents {
@@ -31,4 +31,4 @@ void describe(Fields& f, OverridePercents& percents);
 void describe(Fields& f, ClusterResourceOverride& settings);
 void describe(Fields& f, OpenShiftScheduler& scheduler);
 
-}  // namespace berth
+}  // namespace berth::api

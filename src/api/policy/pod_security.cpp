@@ -2,7 +2,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 void read_handler(Fields& parent, std::string_view name, std::vector<Symbol>& hosts) {
@@ -83,4 +83,4 @@ void describe(Fields& f, PodSecurity& security) {
   });
 }
 
-}  // namespace berth
+}  // namespace berth::api

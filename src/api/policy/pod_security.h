@@ -6,7 +6,7 @@
 
 #include "api/dictionary.h"
 
-namespace berth {
+namespace berth::api {
 
 class Fields;
 
@@ -66,4 +66,4 @@ struct PodSecurity {
 // f is a pod, or a pod template.
 void describe(Fields& f, PodSecurity& security);
 
-}  // namespace berth
+}  // namespace berth::api

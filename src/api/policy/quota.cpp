@@ -4,7 +4,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 Requirement read_scope(Fields& f) {
@@ -55,4 +55,4 @@ void describe(Fields& f, Quota& quota) {
   f.in("status", 0, [&](Fields& status) { read_status(status, quota); });
 }
 
-}  // namespace berth
+}  // namespace berth::api

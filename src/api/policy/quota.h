@@ -4,7 +4,7 @@
 #include "api/resources.h"
 #include "api/selector.h"
 
-namespace berth {
+namespace berth::api {
 
 // A ResourceQuota, or OpenShift's ClusterResourceQuota.
 struct Quota : Object {
@@ -21,4 +21,4 @@ struct Quota : Object {
 
 void describe(Fields& f, Quota& quota);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -5,7 +5,7 @@
 #include "api/core/node.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 using Type = VolumeSource::Type;
@@ -132,4 +132,4 @@ std::vector<Symbol> split_zones(std::string_view label) {
   return zones;
 }
 
-}  // namespace berth
+}  // namespace berth::api

@@ -3,7 +3,7 @@
 
 #include "api/storage/storage.h"
 
-namespace berth {
+namespace berth::api {
 
 struct CsiDriverName {
   Symbol name;  // empty if no driver attaches the volume
@@ -29,4 +29,4 @@ std::optional<NodeSelector> csi_node_affinity(const PersistentVolume& volume);
 // The zones of a volume's label: "a__b" is a and b. An empty part gives an empty Symbol.
 std::vector<Symbol> split_zones(std::string_view label);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -2,7 +2,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 StorageTerms read_terms(Fields& spec, const ObjectMeta& meta) {
@@ -112,4 +112,4 @@ void describe(Fields& f, VolumeAttachment& attachment) {
   });
 }
 
-}  // namespace berth
+}  // namespace berth::api

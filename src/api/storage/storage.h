@@ -6,7 +6,7 @@
 #include "api/quantity.h"
 #include "api/selector.h"
 
-namespace berth {
+namespace berth::api {
 
 constexpr std::string_view kBindCompletedAnnotation = "pv.kubernetes.io/bind-completed";
 constexpr std::string_view kBoundByControllerAnnotation = "pv.kubernetes.io/bound-by-controller";
@@ -90,4 +90,4 @@ void describe(Fields& f, CSIDriver& driver);
 void describe(Fields& f, CSIStorageCapacity& capacity);
 void describe(Fields& f, VolumeAttachment& attachment);
 
-}  // namespace berth
+}  // namespace berth::api

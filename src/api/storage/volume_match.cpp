@@ -1,6 +1,6 @@
 #include "api/storage/volume_match.h"
 
-namespace berth {
+namespace berth::api {
 
 bool can_hold(const PersistentVolume& volume, const PersistentVolumeClaim& claim) {
   const StorageTerms& offered = volume.terms;
@@ -22,4 +22,4 @@ bool provisions(const StorageClass& storage) {
   return !storage.provisioner.empty() && storage.provisioner != "kubernetes.io/no-provisioner";
 }
 
-}  // namespace berth
+}  // namespace berth::api

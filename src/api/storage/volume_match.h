@@ -3,7 +3,7 @@
 
 #include "api/storage/storage.h"
 
-namespace berth {
+namespace berth::api {
 
 // What even a volume that is set aside for the claim must satisfy.
 bool can_hold(const PersistentVolume& volume, const PersistentVolumeClaim& claim);
@@ -11,4 +11,4 @@ bool can_hold(const PersistentVolume& volume, const PersistentVolumeClaim& claim
 bool suits(const PersistentVolume& volume, const PersistentVolumeClaim& claim);
 bool provisions(const StorageClass& storage);
 
-}  // namespace berth
+}  // namespace berth::api

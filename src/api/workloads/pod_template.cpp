@@ -2,7 +2,7 @@
 
 #include "api/decode/fields.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 void read_ephemeral_claims(Fields& spec, PodTemplate& pod) {
@@ -67,4 +67,4 @@ void describe(Fields& f, PodTemplate& pod) {
   if (pod.digest.empty()) pod.digest = template_digest(f.self().tree);
 }
 
-}  // namespace berth
+}  // namespace berth::api

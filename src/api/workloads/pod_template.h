@@ -6,7 +6,7 @@
 #include "api/storage/storage.h"
 #include "base/document.h"
 
-namespace berth {
+namespace berth::api {
 
 // A snapshot leaves most of a template out, and gives it this annotation with template_digest() instead.
 constexpr std::string_view kTemplateDigestAnnotation = "berth/template-digest";
@@ -36,4 +36,4 @@ void describe(Fields& f, PodTemplate& pod);
 // An item of volumeClaimTemplates, or an ephemeral volume's volumeClaimTemplate.
 PersistentVolumeClaim read_claim_template(Fields& f);
 
-}  // namespace berth
+}  // namespace berth::api

@@ -7,7 +7,7 @@
 #include "api/workloads/pod_template.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 namespace {
 
 struct Default {
@@ -126,4 +126,4 @@ std::string template_digest(Value pod_template) {
   return fmt::format("{:016x}", digest(pod_template, {}).value_or(0));
 }
 
-}  // namespace berth
+}  // namespace berth::api

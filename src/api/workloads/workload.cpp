@@ -6,7 +6,7 @@
 #include "api/decode/fields.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 
 static std::span<const std::string_view> spellings(JobTerms::Concurrency /*unused*/) {
   static constexpr std::array<std::string_view, 3> kNames = {"Allow", "Forbid", "Replace"};
@@ -210,4 +210,4 @@ void describe(Fields& f, WorkloadResource& workload) {
   apply_old_defaults(f.self().tree, workload);
 }
 
-}  // namespace berth
+}  // namespace berth::api

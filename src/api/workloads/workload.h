@@ -5,7 +5,7 @@
 #include "api/workloads/pod_template.h"
 #include "api/workloads/workload_kinds.h"
 
-namespace berth {
+namespace berth::api {
 
 // A rule of a Job's podFailurePolicy. It is on exit codes if it has any, and else on conditions.
 struct PodFailureRule {
@@ -79,4 +79,4 @@ using WorkloadPtr = std::shared_ptr<const WorkloadResource>;
 
 void describe(Fields& f, WorkloadResource& workload);
 
-}  // namespace berth
+}  // namespace berth::api

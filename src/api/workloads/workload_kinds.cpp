@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::api {
 
 std::span<const WorkloadKind> workload_kinds() {
   using enum UpdateStrategy::Type;
@@ -79,4 +79,4 @@ std::vector<std::string_view> template_path(Kind kind) {
   return path;
 }
 
-}  // namespace berth
+}  // namespace berth::api

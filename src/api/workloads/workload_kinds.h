@@ -7,7 +7,7 @@
 #include "api/int_or_percent.h"
 #include "api/kind.h"
 
-namespace berth {
+namespace berth::api {
 
 // The ways in which Kubernetes' controllers make and replace pods.
 enum class ControllerType : uint8_t {
@@ -73,4 +73,4 @@ ControllerType controller_type(std::string_view owner_kind);
 // The keys that lead from an object to its pod template. A Pod is its own.
 std::vector<std::string_view> template_path(Kind kind);
 
-}  // namespace berth
+}  // namespace berth::api

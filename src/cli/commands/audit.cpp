@@ -5,7 +5,7 @@
 #include "report/audit_report.h"
 #include "report/html/html_page.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 struct AuditFlags {
@@ -76,4 +76,4 @@ Command audit_command() {
   return command;
 }
 
-}  // namespace berth
+}  // namespace berth::cli

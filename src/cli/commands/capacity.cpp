@@ -5,7 +5,7 @@
 #include "report/capacity_report.h"
 #include "report/html/html_page.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 std::string capacity_report(const Headroom& headroom, const Cluster& cluster, std::string_view format) {
@@ -51,4 +51,4 @@ Command capacity_command() {
           .run = [flags] { return run_capacity(*flags); }};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -5,7 +5,7 @@
 #include "report/check_report.h"
 #include "report/html/html_page.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 struct CheckFlags {
@@ -74,4 +74,4 @@ Command check_command() {
   return command;
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -13,7 +13,7 @@
 #include "live/extenders/extender.h"
 #include "report/text/page.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 struct ConfigCommandFlags {
@@ -115,4 +115,4 @@ Command config_command() {
       }};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

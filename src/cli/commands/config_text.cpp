@@ -7,7 +7,7 @@
 #include "input/json/json.h"
 #include "report/text/page.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 using PluginRows = std::vector<Page::Row>;
@@ -56,4 +56,4 @@ std::string effective_text(const std::string& json) {
   return page.take();
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -8,7 +8,7 @@
 #include "report/html/html_page.h"
 #include "simulation/admitted_pods.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 struct ExplainFlags {
@@ -127,4 +127,4 @@ Command explain_command() {
   return command;
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -9,7 +9,7 @@
 #include "report/what_if_report.h"
 #include "simulation/admitted_pods.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 struct SimulateFlags {
@@ -115,4 +115,4 @@ Command simulate_command() {
   return command;
 }
 
-}  // namespace berth
+}  // namespace berth::cli

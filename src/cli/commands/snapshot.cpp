@@ -13,7 +13,7 @@
 #include "load/snapshot_items.h"
 #include "load/snapshot_source.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 struct SnapshotFlags {
@@ -117,4 +117,4 @@ Command snapshot_command() {
   return command;
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -17,7 +17,7 @@
 #include "report/verify_report.h"
 #include "verify/cleanup.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 struct VerifyFlags {
@@ -102,7 +102,7 @@ Result<Exit> run_cleanup(const VerifyFlags& flags) {
 Result<Exit> run_plan(const VerifyPlan& plan, const VerifyFlags& flags) {
   std::fputs(verify_plan_text(plan).c_str(), stderr);
   if (const Result<> leave = flags.yes ? Result<>() : ask_leave(); !leave) return fail(leave.error());
-  const Result<Verification> found = verify(plan, tell_progress);
+  const Result<Verification> found = run_scenarios(plan, tell_progress);
   if (!found) return fail(found.error());
   for (const Error& error : found->leftovers) print_error({error.cause + "; run berth verify --cleanup"});
   const bool is_whole = found->count(Conformance::Inconclusive) == 0 && found->leftovers.empty();
@@ -167,4 +167,4 @@ Command verify_command() {
   return command;
 }
 
-}  // namespace berth
+}  // namespace berth::cli

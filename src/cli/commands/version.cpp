@@ -8,7 +8,7 @@
 #include "config/yaml_writer.h"
 #include "input/json/json.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 constexpr std::string_view kKubernetesVersion = "1.34.3";
@@ -45,4 +45,4 @@ Command version_command() {
           .run = [flags] { return print(version_text(flags->format), Exit::AllWell); }};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

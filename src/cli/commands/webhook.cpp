@@ -7,7 +7,7 @@
 #include "server/https_server.h"
 #include "webhook/webhook_service.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 struct WebhookFlags {
@@ -104,4 +104,4 @@ Command webhook_command() {
           .run = [flags] { return run_webhook(*flags); }};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

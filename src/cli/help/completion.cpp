@@ -8,7 +8,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 constexpr std::string_view kOfferFiles = ":0\n";
@@ -98,4 +98,4 @@ Command completion_command() {
           .run = [shell] { return print_completion(*shell); }};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -7,7 +7,7 @@
 
 #include "cli/command.h"
 
-namespace berth {
+namespace berth::cli {
 
 // The last word is the one being typed. Gives a line for each candidate, with any description after a tab,
 // and then ":0" if the shell should offer files, or else ":4". After "--flag=", candidates are the bare
@@ -19,4 +19,4 @@ std::string_view bash_completion();
 std::string_view fish_completion();
 std::string_view zsh_completion();
 
-}  // namespace berth
+}  // namespace berth::cli

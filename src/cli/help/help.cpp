@@ -7,7 +7,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 HelpSection::Entry help_entry(const Flag& flag) {
@@ -126,4 +126,4 @@ Command help_command(const Command& root) {
           }};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-namespace berth {
+namespace berth::cli {
 
 // The commands from the root down to one of them.
 using CommandPath = std::vector<const Command*>;
@@ -29,4 +29,4 @@ std::vector<HelpSection> help_sections(const Command& command);
 std::string help_text(const CommandPath& path);
 std::string man_page(const Command& root);
 
-}  // namespace berth
+}  // namespace berth::cli

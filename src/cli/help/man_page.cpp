@@ -1,7 +1,7 @@
 #include "base/format.h"
 #include "cli/help/help.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 constexpr std::string_view kManEnding = R"(.SH EXIT STATUS
@@ -94,4 +94,4 @@ std::string man_page(const Command& root) {
          man_body(root) + ".SH COMMANDS\n" + man_subcommands({&root}) + std::string(kManEnding);
 }
 
-}  // namespace berth
+}  // namespace berth::cli

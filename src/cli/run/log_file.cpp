@@ -8,7 +8,7 @@
 #include <fstream>
 #include <system_error>
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 class LogFile : public LineLog {
@@ -96,4 +96,4 @@ Result<std::unique_ptr<LineLog>> open_log_file(const std::string& path) {
   return file;
 }
 
-}  // namespace berth
+}  // namespace berth::cli

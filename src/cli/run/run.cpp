@@ -21,7 +21,7 @@
 #include "input/json/json.h"
 #include "live/service.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 // kube-scheduler's, for a rate that is given without one.
@@ -243,4 +243,4 @@ Command run_scheduler_command() {
       .run = [flags] { return run(*flags); }};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -6,7 +6,7 @@
 
 #include "cli/common_flags.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 constexpr std::array kIgnoredSwitches{"--contention-profiling",   "--disable-http2-serving",
@@ -141,4 +141,4 @@ Result<> read_duration_flag(std::string_view name, const RunFlags::Text& text, D
   return {};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -5,7 +5,7 @@
 
 #include "cli/profiles.h"
 
-namespace berth {
+namespace berth::cli {
 
 struct RunFlags {
   using Text = std::optional<std::string>;
@@ -78,4 +78,4 @@ struct RunFlags {
 // Leaves duration as it is if the flag was not given.
 Result<> read_duration_flag(std::string_view name, const RunFlags::Text& text, Duration& duration);
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "client/blocking_client.h"
 
-namespace berth {
+namespace berth::cli {
 
 Result<> translate_legacy_flags(RunFlags& flags) {
   if (is_retired_lock(flags.lease_kind)) {
@@ -31,4 +31,4 @@ Result<PolicyText> fetch_policy(const RunFlags& flags, const Endpoint& server) {
   return PolicyText{name, reply.body};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

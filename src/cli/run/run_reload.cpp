@@ -5,7 +5,7 @@
 
 #include "client/credentials.h"
 
-namespace berth {
+namespace berth::cli {
 
 FileChanges::FileChanges(std::vector<std::string> paths) : paths_(std::move(paths)) {
   // A pipe can be read only once.
@@ -30,4 +30,4 @@ bool FileChanges::are_due(bool asked) {
   return true;
 }
 
-}  // namespace berth
+}  // namespace berth::cli

@@ -1,10 +1,12 @@
 // Notices when the configuration's files change.
 #pragma once
 
+#include "cli/room.h"
+
 #include <string>
 #include <vector>
 
-namespace berth {
+namespace berth::cli {
 
 // By content, which also follows a mounted ConfigMap, whose files are swapped through links.
 class FileChanges {
@@ -24,4 +26,4 @@ class FileChanges {
   std::vector<std::string> last_seen_;
 };
 
-}  // namespace berth
+}  // namespace berth::cli

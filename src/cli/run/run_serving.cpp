@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "client/kubeconfig.h"
 
-namespace berth {
+namespace berth::cli {
 namespace {
 
 std::vector<std::string> items_of(const RunFlags::List& given, std::vector<std::string> otherwise = {}) {
@@ -77,4 +77,4 @@ Result<ServingOptions> serving_options(const RunFlags& flags) {
   return ServingOptions{listen, std::move(*authentication), std::move(*authorization)};
 }
 
-}  // namespace berth
+}  // namespace berth::cli

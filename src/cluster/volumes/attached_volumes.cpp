@@ -1,6 +1,6 @@
 #include "cluster/volumes/attached_volumes.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 CsiVolume volume_from(const VolumeSource& source) {
@@ -133,4 +133,4 @@ void AttachedVolumes::tally(NodeId node, int sign) const {
   for (const CsiVolume& volume : counted.attachments) count_in(tables_.attachments, volume);
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -7,7 +7,7 @@
 #include "cluster/object_store.h"
 #include "cluster/volumes/volume_users.h"
 
-namespace berth {
+namespace berth::cluster {
 
 struct CsiVolume {
   CsiDriverName driver;
@@ -74,4 +74,4 @@ class AttachedVolumes {
   mutable Tables tables_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -2,7 +2,7 @@
 
 #include "api/storage/csi_migration.h"
 
-namespace berth {
+namespace berth::cluster {
 
 BoundVolume::BoundVolume(const Cluster& cluster, const PersistentVolume& volume)
     : cluster_(&cluster), volume_(&volume), csi_affinity_(csi_node_affinity(volume)) {}
@@ -34,4 +34,4 @@ NodeSet BoundVolume::nodes() const {
   return reached;
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -5,7 +5,7 @@
 
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class BoundVolume {
  public:
@@ -26,4 +26,4 @@ class BoundVolume {
   std::optional<NodeSelector> csi_affinity_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

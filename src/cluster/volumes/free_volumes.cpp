@@ -2,7 +2,7 @@
 
 #include <map>
 
-namespace berth {
+namespace berth::cluster {
 
 void FreeVolumes::Stock::drop_sites() {
   if (!std::exchange(sites_version, std::nullopt)) return;
@@ -62,4 +62,4 @@ void FreeVolumes::erase(const PersistentVolume& volume) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -6,7 +6,7 @@
 #include "api/storage/storage.h"
 #include "cluster/node_index.h"
 
-namespace berth {
+namespace berth::cluster {
 
 // By size, then by name.
 struct SmallerVolume {
@@ -64,4 +64,4 @@ class FreeVolumes {
   mutable Map<Symbol, Stock> by_class_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

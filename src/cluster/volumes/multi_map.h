@@ -8,7 +8,7 @@
 #include "base/map.h"
 #include "cluster/node_set.h"
 
-namespace berth {
+namespace berth::cluster {
 
 // For a few values under each key, in no particular order.
 template <class Key, class Item>
@@ -58,4 +58,4 @@ class CountsByNode {
   Map<NodeId, int> none_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -1,6 +1,6 @@
 #include "cluster/volumes/storage_capacity.h"
 
-namespace berth {
+namespace berth::cluster {
 
 std::span<const int64_t> StorageCapacity::largest_volumes(const Symbol& storage_class) const {
   Column* column = lookup(by_class_, storage_class);
@@ -33,4 +33,4 @@ void StorageCapacity::count(const CSIStorageCapacity& capacity, int sign) {
   if (column.reports.empty()) by_class_.erase(capacity.storage_class);
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

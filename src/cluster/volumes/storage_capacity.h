@@ -4,7 +4,7 @@
 #include "api/storage/storage.h"
 #include "cluster/node_index.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class StorageCapacity {
  public:
@@ -37,4 +37,4 @@ class StorageCapacity {
   mutable Map<Symbol, Column> by_class_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

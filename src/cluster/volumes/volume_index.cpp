@@ -1,6 +1,6 @@
 #include "cluster/volumes/volume_index.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 // A volume written by hand has no status, and would be Available moments after it was applied.
@@ -54,4 +54,4 @@ void VolumeIndex::count(const Object& object, int sign) {
   if (is_available(volume)) sign > 0 ? restock(volume) : free_.erase(volume);
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -5,7 +5,7 @@
 #include "cluster/volumes/free_volumes.h"
 #include "cluster/volumes/storage_capacity.h"
 
-namespace berth {
+namespace berth::cluster {
 
 class VolumeIndex {
  public:
@@ -35,4 +35,4 @@ class VolumeIndex {
   MultiMap<ObjectKey, const PersistentVolume*> by_claim_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

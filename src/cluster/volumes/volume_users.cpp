@@ -1,6 +1,6 @@
 #include "cluster/volumes/volume_users.h"
 
-namespace berth {
+namespace berth::cluster {
 namespace {
 
 bool is_claim(const VolumeSource& source) {
@@ -44,4 +44,4 @@ void VolumeUsers::count(const PodInfo& pod, const Symbol& node, int sign) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::cluster

@@ -4,7 +4,7 @@
 #include "cluster/pod_info.h"
 #include "cluster/volumes/multi_map.h"
 
-namespace berth {
+namespace berth::cluster {
 
 struct PodClaim {
   ObjectKey key;
@@ -43,4 +43,4 @@ class VolumeUsers {
   MultiMap<Symbol, ObjectKey> chosen_for_;
 };
 
-}  // namespace berth
+}  // namespace berth::cluster

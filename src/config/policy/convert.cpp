@@ -5,7 +5,7 @@
 #include "config/yaml_writer.h"
 #include "input/json/json.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 bool filters_with(const ModernPlan& plan, const PluginInfo& plugin) {
@@ -110,4 +110,4 @@ Result<Conversion> convert_policy(const Configuration& config) {
   return Conversion{write_yaml(*tree), std::move(plan.changes)};
 }
 
-}  // namespace berth
+}  // namespace berth::config

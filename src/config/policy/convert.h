@@ -3,7 +3,7 @@
 
 #include "config/configuration.h"
 
-namespace berth {
+namespace berth::config {
 
 struct Conversion {
   std::string yaml;
@@ -14,4 +14,4 @@ struct Conversion {
 // config must have been loaded with ConfigFlags::stock. It is an error if it did not come from a Policy.
 Result<Conversion> convert_policy(const Configuration& config);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 template <class T>
@@ -159,4 +159,4 @@ class Translator {
 
 ModernPlan modern_plan(const ProfilePlan& policy) { return Translator(policy).translate(); }
 
-}  // namespace berth
+}  // namespace berth::config

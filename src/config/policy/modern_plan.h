@@ -4,7 +4,7 @@
 
 #include "config/plan.h"
 
-namespace berth {
+namespace berth::config {
 
 struct ModernPlan {
   std::vector<const PluginInfo*> filters;
@@ -16,4 +16,4 @@ struct ModernPlan {
 
 ModernPlan modern_plan(const ProfilePlan& policy);
 
-}  // namespace berth
+}  // namespace berth::config

@@ -6,7 +6,7 @@
 #include "config/read_settings.h"
 #include "plugins/argument_fields.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 using Rules = std::vector<PolicyRule>;
@@ -146,4 +146,4 @@ Policy read_policy(Document document, const ConfigContext& context) {
   return policy;
 }
 
-}  // namespace berth
+}  // namespace berth::config

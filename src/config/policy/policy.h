@@ -4,7 +4,7 @@
 #include "config/context.h"
 #include "config/settings.h"
 
-namespace berth {
+namespace berth::config {
 
 // A predicate or a priority.
 struct PolicyRule {
@@ -30,4 +30,4 @@ struct Policy {
 // warning.
 Policy read_policy(Document document, const ConfigContext& context);
 
-}  // namespace berth
+}  // namespace berth::config

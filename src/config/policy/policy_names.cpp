@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 using Type = VolumeSource::Type;
@@ -81,4 +81,4 @@ constexpr auto kPriorities = std::to_array<PolicyName>({
 std::span<const PolicyName> policy_predicates() { return kPredicates; }
 std::span<const PolicyName> policy_priorities() { return kPriorities; }
 
-}  // namespace berth
+}  // namespace berth::config

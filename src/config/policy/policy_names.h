@@ -3,9 +3,10 @@
 
 #include <span>
 
+#include "config/room.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::config {
 
 struct PolicyName {
   std::string_view name;
@@ -18,4 +19,4 @@ struct PolicyName {
 std::span<const PolicyName> policy_predicates();
 std::span<const PolicyName> policy_priorities();
 
-}  // namespace berth
+}  // namespace berth::config

@@ -8,7 +8,7 @@
 #include "config/merge_plugins.h"
 #include "config/policy/policy_names.h"
 
-namespace berth {
+namespace berth::config {
 namespace {
 
 using Rules = std::vector<PolicyRule>;
@@ -191,4 +191,4 @@ ProfilePlan plan_policy(const Policy& policy, const ConfigFlags& flags, const Co
   return Planner(policy, flags, context).plan();
 }
 
-}  // namespace berth
+}  // namespace berth::config

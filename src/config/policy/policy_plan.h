@@ -4,11 +4,11 @@
 #include "config/configuration.h"
 #include "config/policy/policy.h"
 
-namespace berth {
+namespace berth::config {
 
 // The Policy that --algorithm-provider stands for.
 Policy provider_policy(const std::string& provider, ConfigFindings& findings);
 
 ProfilePlan plan_policy(const Policy& policy, const ConfigFlags& flags, const ConfigContext& context);
 
-}  // namespace berth
+}  // namespace berth::config

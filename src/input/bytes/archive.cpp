@@ -10,7 +10,7 @@
 
 #include "input/bytes/archive_handle.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 using namespace std::literals;
@@ -136,4 +136,4 @@ Result<> read_archive(const ByteReader& bytes, const std::string& name, EntryVis
   return Unpacker(bytes, name, limits).read(visitor);
 }
 
-}  // namespace berth
+}  // namespace berth::input

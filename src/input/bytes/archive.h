@@ -7,7 +7,7 @@
 #include "base/function_ref.h"
 #include "input/bytes/compression.h"
 
-namespace berth {
+namespace berth::input {
 
 // Whether it is tar or zip. The packings that berth knows but cannot read are errors.
 Result<bool> is_archive(std::string_view signature);
@@ -26,4 +26,4 @@ struct ArchiveLimits {
 Result<> read_archive(const ByteReader& bytes, const std::string& name, EntryVisitor visitor,
                       const ArchiveLimits& limits = {});
 
-}  // namespace berth
+}  // namespace berth::input

@@ -1,6 +1,6 @@
 #include "input/bytes/archive_handle.h"
 
-namespace berth {
+namespace berth::input {
 
 Result<> ArchiveHandle::open() {
   const auto feed = [](archive* /*unused*/, void* self, const void** data) -> la_ssize_t {
@@ -37,4 +37,4 @@ tl::unexpected<Error> ArchiveHandle::refuse_damage() {
                 (detail != nullptr ? std::string(": ") + detail : ""));
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -9,7 +9,7 @@
 
 #include "input/bytes/bytes.h"
 
-namespace berth {
+namespace berth::input {
 
 class ArchiveHandle {
  public:
@@ -35,4 +35,4 @@ class ArchiveHandle {
   std::unique_ptr<archive, decltype(&archive_read_free)> archive_{archive_read_new(), archive_read_free};
 };
 
-}  // namespace berth
+}  // namespace berth::input

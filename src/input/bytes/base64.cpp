@@ -2,7 +2,7 @@
 
 #include <openssl/evp.h>
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 unsigned char* bytes_of(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
@@ -28,4 +28,4 @@ std::optional<std::string> decode_base64(std::string_view text) {
   return bytes;
 }
 
-}  // namespace berth
+}  // namespace berth::input

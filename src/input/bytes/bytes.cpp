@@ -7,7 +7,7 @@
 #include <memory>
 #include <system_error>
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 std::string system_cause() { return std::generic_category().message(errno); }
@@ -56,4 +56,4 @@ Result<std::string> peek_signature(ByteReader& reader) {
   return start;
 }
 
-}  // namespace berth
+}  // namespace berth::input

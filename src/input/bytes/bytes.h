@@ -6,8 +6,9 @@
 #include <string>
 
 #include "base/error.h"
+#include "input/room.h"
 
-namespace berth {
+namespace berth::input {
 
 // What messages call the file at path.
 inline std::string file_name(const std::string& path) { return path == "-" ? "standard input" : path; }
@@ -23,4 +24,4 @@ ByteReader bytes_of_text(std::string_view text);
 // Enough of the start to tell a format by. The reader still gives all its bytes afterwards.
 Result<std::string> peek_signature(ByteReader& reader);
 
-}  // namespace berth
+}  // namespace berth::input

@@ -7,7 +7,7 @@
 #include "input/bytes/gzip.h"
 #include "input/limits.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 int filter_for(std::string_view start) {
@@ -72,4 +72,4 @@ Result<ByteReader> decompressed(ByteReader bytes, const std::string& name, const
   }
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -6,7 +6,7 @@
 
 #include "input/bytes/bytes.h"
 
-namespace berth {
+namespace berth::input {
 
 // Compares the bytes that come out, through any number of layers, with those that were read from files. Its
 // copies and readers share the counts, and are for one thread at a time.
@@ -33,4 +33,4 @@ bool is_compressed(std::string_view signature);
 // What is not compressed is passed on as it is. name stands for the file in errors.
 Result<ByteReader> decompressed(ByteReader bytes, const std::string& name, const UnpackingLimit& limit);
 
-}  // namespace berth
+}  // namespace berth::input

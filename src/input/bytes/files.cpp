@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "input/bytes/archive.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 namespace fs = std::filesystem;
@@ -130,4 +130,4 @@ Result<> visit_files(ByteReader file, const std::string& name, FileVisitor visit
   return visitor({name, false, [&text](TextVisitor take) { return take(text); }});
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -6,7 +6,7 @@
 #include "base/function_ref.h"
 #include "input/bytes/text_stream.h"
 
-namespace berth {
+namespace berth::input {
 
 using TextVisitor = FunctionRef<Result<>(TextStream&)>;
 
@@ -28,4 +28,4 @@ Result<> visit_files(const std::string& path, FileVisitor visitor);
 // The same for a file that is open, and of which nothing has been read.
 Result<> visit_files(ByteReader file, const std::string& name, FileVisitor visitor);
 
-}  // namespace berth
+}  // namespace berth::input

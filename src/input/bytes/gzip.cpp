@@ -5,7 +5,7 @@
 #include <array>
 #include <memory>
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 // zlib's own gzread takes only a file's descriptor.
@@ -69,4 +69,4 @@ ByteReader gunzipped(ByteReader packed, std::string name) {
   };
 }
 
-}  // namespace berth
+}  // namespace berth::input

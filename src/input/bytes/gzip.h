@@ -3,9 +3,9 @@
 
 #include "input/bytes/bytes.h"
 
-namespace berth {
+namespace berth::input {
 
 // name stands for the file in errors.
 ByteReader gunzipped(ByteReader packed, std::string name);
 
-}  // namespace berth
+}  // namespace berth::input

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 constexpr size_t kLineEdgeBytes = 1024;
@@ -63,4 +63,4 @@ class LineFilter {
 
 TextStream filter_lines(TextStream& text, LineRule& rule) { return {LineFilter(text, rule), text.name()}; }
 
-}  // namespace berth
+}  // namespace berth::input

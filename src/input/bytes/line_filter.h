@@ -5,7 +5,7 @@
 
 #include "input/bytes/text_stream.h"
 
-namespace berth {
+namespace berth::input {
 
 // A rule sees at most the first and the last 1024 bytes of a line, without the line break. It runs on
 // whichever thread reads.
@@ -23,4 +23,4 @@ class LineRule {
 // Both must outlive the result.
 TextStream filter_lines(TextStream& text, LineRule& rule);
 
-}  // namespace berth
+}  // namespace berth::input

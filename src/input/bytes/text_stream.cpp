@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "input/bytes/compression.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 constexpr size_t kPieceBytes = size_t{128} << 10;
@@ -198,4 +198,4 @@ int count_lines(std::string_view text) {
   return count + static_cast<int>(std::ranges::count(text, '\n'));
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -8,7 +8,7 @@
 
 #include "input/bytes/bytes.h"
 
-namespace berth {
+namespace berth::input {
 
 class TextStream {
  public:
@@ -40,4 +40,4 @@ class TextStream {
 // The line breaks in text.
 int count_lines(std::string_view text);
 
-}  // namespace berth
+}  // namespace berth::input

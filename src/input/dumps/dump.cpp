@@ -5,7 +5,7 @@
 #include "input/bytes/files.h"
 #include "input/dumps/must_gather.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 // An archive's files come in any order, so only its end tells whether a stray file was a must-gather's.
@@ -89,4 +89,4 @@ Result<Coverage> read_cluster_objects(const std::string& path, ObjectVisitor vis
   return ClusterReader(visitor).read(path);
 }
 
-}  // namespace berth
+}  // namespace berth::input

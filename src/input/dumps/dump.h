@@ -8,7 +8,7 @@
 
 #include "input/objects.h"
 
-namespace berth {
+namespace berth::input {
 
 // What a support tool saves, or kubectl get without -A, which is never the whole cluster.
 struct Dump {
@@ -47,4 +47,4 @@ struct Coverage {
 // As read_objects(). In a must-gather, the kinds that berth does not decode may be left out.
 Result<Coverage> read_cluster_objects(const std::string& path, ObjectVisitor visitor);
 
-}  // namespace berth
+}  // namespace berth::input

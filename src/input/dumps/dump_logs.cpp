@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 constexpr std::string_view kLogStart = "==== START logs for ";
@@ -57,4 +57,4 @@ Result<> DumpLogs::end_text() {
   return fail("the dump ends inside the log that starts here; is it cut short?", {{}, start_line_});
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -6,7 +6,7 @@
 
 #include "input/bytes/line_filter.h"
 
-namespace berth {
+namespace berth::input {
 
 // Whether a text starts as such a dump does, in JSON or in YAML. Other text is spared the filter's cost.
 bool may_hold_logs(std::string_view start);
@@ -27,4 +27,4 @@ class DumpLogs : public LineRule {
   std::map<std::string, int, std::less<>> past_ends_;  // with their lines
 };
 
-}  // namespace berth
+}  // namespace berth::input

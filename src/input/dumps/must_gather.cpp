@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 using PathParts = std::span<const std::string_view>;
@@ -46,4 +46,4 @@ GatheredFile gathered_file(std::string_view path) {
   return {};
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -5,8 +5,9 @@
 #include <string_view>
 
 #include "api/kind.h"
+#include "input/room.h"
 
-namespace berth {
+namespace berth::input {
 
 // What a file's path would mean in that layout.
 struct GatheredFile {
@@ -21,4 +22,4 @@ struct GatheredFile {
 
 GatheredFile gathered_file(std::string_view path);
 
-}  // namespace berth
+}  // namespace berth::input

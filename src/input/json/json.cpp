@@ -10,7 +10,7 @@
 #include "input/read_ahead.h"
 #include "input/yaml/scalars.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 using JsonType = simdjson::dom::element_type;
@@ -152,4 +152,4 @@ Result<Value> JsonParser::parse_with_lines(std::string_view text, int first_line
   return state_->finish();
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "input/duplicate_keys.h"
 
-namespace berth {
+namespace berth::input {
 
 class JsonParser {
  public:
@@ -34,4 +34,4 @@ class JsonParser {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace berth
+}  // namespace berth::input

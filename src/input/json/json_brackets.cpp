@@ -6,7 +6,7 @@
 #include <emmintrin.h>
 #endif
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 constexpr size_t kBlock = 64;
@@ -88,4 +88,4 @@ bool JsonBrackets::skip_block([[maybe_unused]] std::string_view text, [[maybe_un
 #endif
 }
 
-}  // namespace berth
+}  // namespace berth::input

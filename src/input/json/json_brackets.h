@@ -1,10 +1,12 @@
 // Finds where a JSON object ends by counting brackets outside strings. It checks nothing else.
 #pragma once
 
+#include "input/room.h"
+
 #include <cstdint>
 #include <string_view>
 
-namespace berth {
+namespace berth::input {
 
 class JsonBrackets {
  public:
@@ -32,4 +34,4 @@ class JsonBrackets {
   bool escaped_ = false;
 };
 
-}  // namespace berth
+}  // namespace berth::input

@@ -2,7 +2,7 @@
 
 #include "input/json/json_brackets.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
@@ -45,4 +45,4 @@ bool parse_json_item(TextStream& text, JsonParser& parser, ParsedItem& item) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -10,7 +10,7 @@
 #include "input/json/json_tokens.h"
 #include "input/limits.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
@@ -245,4 +245,4 @@ Result<std::optional<NotJson>> read_json(TextStream& text, const ReadOptions& op
   return Splitter(text, options, sink).read();
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -6,7 +6,7 @@
 #include "input/bytes/text_stream.h"
 #include "input/document_sink.h"
 
-namespace berth {
+namespace berth::input {
 
 // The rest of the text is not JSON, but may be YAML.
 struct NotJson {
@@ -18,4 +18,4 @@ struct NotJson {
 // Reads JSON objects for as long as they last. Its own errors have a line but no file.
 Result<std::optional<NotJson>> read_json(TextStream& text, const ReadOptions& options, DocumentSink& sink);
 
-}  // namespace berth
+}  // namespace berth::input

@@ -7,7 +7,7 @@
 #include "input/limits.h"
 #include "input/remedies.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 // Each step returns false once there is a fault.
@@ -119,4 +119,4 @@ size_t end_of_json_string(std::string_view text, size_t content) {
   return std::string_view::npos;
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "base/error.h"
+#include "input/room.h"
 
-namespace berth {
+namespace berth::input {
 
 struct JsonTokens {
   struct Scalar {
@@ -31,4 +32,4 @@ bool has_too_many_values(std::string_view json);
 // The offset just past the quote that closes a string, given the offset of its first byte; or npos.
 size_t end_of_json_string(std::string_view text, size_t content);
 
-}  // namespace berth
+}  // namespace berth::input

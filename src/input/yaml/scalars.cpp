@@ -6,7 +6,7 @@
 #include <cmath>
 #include <initializer_list>
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
@@ -89,4 +89,4 @@ std::string json_number(double number) {
   return {digits.begin(), std::to_chars(digits.begin(), digits.end(), number, format).ptr};
 }
 
-}  // namespace berth
+}  // namespace berth::input

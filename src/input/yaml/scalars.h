@@ -6,8 +6,9 @@
 #include <string_view>
 
 #include "base/document.h"
+#include "input/room.h"
 
-namespace berth {
+namespace berth::input {
 
 struct Scalar {
   Value::Kind kind;
@@ -40,4 +41,4 @@ bool is_non_finite_scalar(std::string_view text);
 // The shortest JSON for a finite number. Whole numbers have no fraction: 3.0 is "3".
 std::string json_number(double number);
 
-}  // namespace berth
+}  // namespace berth::input

@@ -17,7 +17,7 @@
 #include "input/yaml/yaml_block.h"
 #include "input/yaml/yaml_events.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 using EventType = YamlEvent::Type;
@@ -291,4 +291,4 @@ Result<> read_yaml(TextStream& text, int first_line, const ReadOptions& options,
   return Reader(text, first_line, options, sink).read();
 }
 
-}  // namespace berth
+}  // namespace berth::input

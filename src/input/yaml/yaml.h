@@ -5,9 +5,9 @@
 #include "input/bytes/text_stream.h"
 #include "input/document_sink.h"
 
-namespace berth {
+namespace berth::input {
 
 // Reads the rest of text, which starts on first_line. Its own errors have a line but no file.
 Result<> read_yaml(TextStream& text, int first_line, const ReadOptions& options, DocumentSink& sink);
 
-}  // namespace berth
+}  // namespace berth::input

@@ -6,7 +6,7 @@
 
 #include "input/limits.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 size_t bytes_of(Value value) {
@@ -58,4 +58,4 @@ Result<> YamlAnchors::charge(size_t bytes, size_t bytes_read) {
   return fail(fmt::format("its YAML aliases expand to more than {} MiB", kMaxObjectMebibytes));
 }
 
-}  // namespace berth
+}  // namespace berth::input

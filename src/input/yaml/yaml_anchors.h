@@ -6,8 +6,9 @@
 
 #include "base/document.h"
 #include "base/error.h"
+#include "input/room.h"
 
-namespace berth {
+namespace berth::input {
 
 class YamlAnchors {
  public:
@@ -35,4 +36,4 @@ class YamlAnchors {
   size_t total_bytes_ = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::input

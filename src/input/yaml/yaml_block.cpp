@@ -6,7 +6,7 @@
 #include "input/yaml/scalars.h"
 #include "input/yaml/yaml_block_text.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 // Both are well inside libyaml's limits and berth's.
@@ -135,4 +135,4 @@ ScannedItem scan_block_item(std::string_view text, int column, int first_line, D
   return item;
 }
 
-}  // namespace berth
+}  // namespace berth::input

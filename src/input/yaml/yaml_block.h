@@ -15,8 +15,9 @@
 #include <string_view>
 
 #include "base/document.h"
+#include "input/room.h"
 
-namespace berth {
+namespace berth::input {
 
 struct ScannedItem {
   size_t bytes = 0;  // 0 if it is declined
@@ -28,4 +29,4 @@ struct ScannedItem {
 // text.
 ScannedItem scan_block_item(std::string_view text, int column, int first_line, Document& tree);
 
-}  // namespace berth
+}  // namespace berth::input

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 enum class QuotedLine : uint8_t { Closed, Open, Odd };
@@ -84,4 +84,4 @@ std::string_view read_literal(YamlLines& lines, const char* at, int parent, Docu
   return document.store(text);
 }
 
-}  // namespace berth
+}  // namespace berth::input

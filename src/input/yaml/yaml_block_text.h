@@ -6,7 +6,7 @@
 #include "base/document.h"
 #include "input/yaml/yaml_lines.h"
 
-namespace berth {
+namespace berth::input {
 
 // The cursor is already on the second line.
 std::string_view read_folded_plain(YamlLines& lines, std::string_view first_line, int parent,
@@ -15,4 +15,4 @@ std::string_view read_folded_plain(YamlLines& lines, std::string_view first_line
 std::string_view read_quoted(YamlLines& lines, const char* at, int parent, Document& document);
 std::string_view read_literal(YamlLines& lines, const char* at, int parent, Document& document);
 
-}  // namespace berth
+}  // namespace berth::input

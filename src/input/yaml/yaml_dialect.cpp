@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 // Unicode sets U+FDD0 aside for a program's own use. After a backslash, the second is YAML's escape for it.
@@ -43,4 +43,4 @@ std::string without_marks(std::string_view text) {
   return plain;
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -3,10 +3,12 @@
 // and is taken out of the scalars again.
 #pragma once
 
+#include "input/room.h"
+
 #include <string>
 #include <string_view>
 
-namespace berth {
+namespace berth::input {
 
 // No byte grows to more than this.
 constexpr size_t kMostMarkedBytes = 6;
@@ -15,4 +17,4 @@ constexpr size_t kMostMarkedBytes = 6;
 bool add_marks(std::string& text, size_t from);
 std::string without_marks(std::string_view text);
 
-}  // namespace berth
+}  // namespace berth::input

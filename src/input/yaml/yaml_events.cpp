@@ -14,7 +14,7 @@
 #include "input/remedies.h"
 #include "input/yaml/yaml_dialect.h"
 
-namespace berth {
+namespace berth::input {
 namespace {
 
 std::string_view view(const yaml_char_t* text) {
@@ -290,4 +290,4 @@ Result<> YamlEvents::resume_items(int column, int line, size_t bytes) {
   return next;
 }
 
-}  // namespace berth
+}  // namespace berth::input

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "input/bytes/text_stream.h"
 
-namespace berth {
+namespace berth::input {
 
 struct YamlEvent {
   enum class Type : uint8_t { Document, Scalar, Alias, List, Map, Close, End };
@@ -53,4 +53,4 @@ class YamlEvents {
   YamlEvent current_;
 };
 
-}  // namespace berth
+}  // namespace berth::input

@@ -2,6 +2,8 @@
 // for a line break, other than '\n'. Meeting one, or the end of the text, it is stuck for good.
 #pragma once
 
+#include "input/room.h"
+
 #include <bit>
 #include <string_view>
 
@@ -9,7 +11,7 @@
 #include <emmintrin.h>
 #endif
 
-namespace berth {
+namespace berth::input {
 
 class YamlLines {
  public:
@@ -105,4 +107,4 @@ class YamlLines {
   int indent_ = kStuck;
 };
 
-}  // namespace berth
+}  // namespace berth::input

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 
-namespace berth {
+namespace berth::live {
 
 using namespace std::chrono_literals;
 
@@ -127,4 +127,4 @@ void Election::lose(std::string_view cause) {
   callbacks_.lost();
 }
 
-}  // namespace berth
+}  // namespace berth::live

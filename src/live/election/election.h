@@ -6,7 +6,7 @@
 #include "client/loop.h"
 #include "live/election/lease.h"
 
-namespace berth {
+namespace berth::live {
 
 struct ElectionOptions {
   std::string ns;
@@ -73,4 +73,4 @@ class Election final : public Candidacy {
   std::unique_ptr<Connection> connection_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

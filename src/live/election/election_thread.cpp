@@ -1,6 +1,6 @@
 #include "live/election/election_thread.h"
 
-namespace berth {
+namespace berth::live {
 
 ElectionThread::ElectionThread(SystemLoop& home, SystemLoop::Observer observer, const Endpoint& api_server,
                                ElectionOptions options, uint64_t seed, Callbacks callbacks)
@@ -32,4 +32,4 @@ void ElectionThread::tell(const std::weak_ptr<Callbacks>& whom, std::function<vo
   });
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -7,7 +7,7 @@
 #include "client/system_loop.h"
 #include "live/election/election.h"
 
-namespace berth {
+namespace berth::live {
 
 class ElectionThread final : public Candidacy {
  public:
@@ -31,4 +31,4 @@ class ElectionThread final : public Candidacy {
   std::thread thread_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -5,7 +5,7 @@
 #include "base/json_writer.h"
 #include "client/server_json.h"
 
-namespace berth {
+namespace berth::live {
 
 Lease Lease::named(std::string_view ns, std::string_view name) {
   return {JsonWriter().open_map().field("namespace", ns).field("name", name).close_map().take()};
@@ -40,4 +40,4 @@ bool Lease::has_record_of(const Lease& other) const {
   return record(*this) == record(other);
 }
 
-}  // namespace berth
+}  // namespace berth::live

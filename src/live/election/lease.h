@@ -5,8 +5,9 @@
 
 #include "base/error.h"
 #include "base/time.h"
+#include "live/room.h"
 
-namespace berth {
+namespace berth::live {
 
 struct Lease {
   // JSON, written back as it was read: it has the resourceVersion, and whatever others keep there.
@@ -25,4 +26,4 @@ struct Lease {
   bool has_record_of(const Lease& other) const;
 };
 
-}  // namespace berth
+}  // namespace berth::live

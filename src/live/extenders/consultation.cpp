@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 constexpr size_t kMostCandidates = 100;
@@ -179,4 +179,4 @@ void Consultation::finish(const Result<Decision>& decision) const {
   callback(decision);
 }
 
-}  // namespace berth
+}  // namespace berth::live

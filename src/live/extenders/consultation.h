@@ -7,7 +7,7 @@
 #include "live/extenders/extender.h"
 #include "live/extenders/messages.h"
 
-namespace berth {
+namespace berth::live {
 
 class Consultation {
  public:
@@ -63,4 +63,4 @@ class Consultation {
   Timer step_{setting_.loop, [this] { step(); }};
 };
 
-}  // namespace berth
+}  // namespace berth::live

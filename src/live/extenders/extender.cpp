@@ -7,7 +7,7 @@
 #include "client/url.h"
 #include "input/bytes/base64.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 constexpr int kStatusOk = 200;
@@ -80,4 +80,4 @@ Extender::Answer Extender::answer_of(const std::string& verb, const Reply& reply
   return {body};
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -5,8 +5,9 @@
 #include "base/error.h"
 #include "client/loop.h"
 #include "config/settings.h"
+#include "live/room.h"
 
-namespace berth {
+namespace berth::live {
 
 // An extender's settings, with its certificates read.
 struct ExtenderAccess {
@@ -42,4 +43,4 @@ class Extender {
   std::unique_ptr<Connection> connection_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -1,6 +1,6 @@
 #include "live/extenders/extenders.h"
 
-namespace berth {
+namespace berth::live {
 
 Extenders::Extenders(Loop& loop, const Endpoint& api_server, const std::vector<ExtenderAccess>& extenders) {
   for (const ExtenderAccess& access : extenders) all_.push_back(std::make_unique<Extender>(loop, access));
@@ -24,4 +24,4 @@ Extender* Extenders::binding(const Pod& pod) const {
   return nullptr;
 }
 
-}  // namespace berth
+}  // namespace berth::live

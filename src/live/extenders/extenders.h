@@ -5,7 +5,7 @@
 #include "live/extenders/extender.h"
 #include "live/extenders/whole_objects.h"
 
-namespace berth {
+namespace berth::live {
 
 class Extenders {
  public:
@@ -23,4 +23,4 @@ class Extenders {
   std::unique_ptr<WholeObjects> objects_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

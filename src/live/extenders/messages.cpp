@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 // Go reads keys in any case, and extenders rely on that.
@@ -143,4 +143,4 @@ Result<std::vector<Candidate>> read_preempt_answer(Value answer, std::span<const
 
 Result<> read_bind_answer(Value answer) { return answer.is_null() ? Result<>() : check_answer(answer); }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -7,7 +7,7 @@
 #include "engine/advice.h"
 #include "live/extenders/whole_objects.h"
 
-namespace berth {
+namespace berth::live {
 
 // An extender with a cache of its own is sent names and UIDs, and any other the whole objects.
 enum class Form : uint8_t { Names, Objects };
@@ -31,4 +31,4 @@ Result<std::vector<Candidate>> read_preempt_answer(Value answer, std::span<const
                                                    const Cluster& cluster);
 Result<> read_bind_answer(Value answer);
 
-}  // namespace berth
+}  // namespace berth::live

@@ -6,7 +6,7 @@
 #include "client/wire.h"
 #include "cluster/cluster.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 // As kube-scheduler holds it: with no kind.
@@ -78,4 +78,4 @@ void WholeObjects::trim(const Cluster& cluster) {
       nodes_, [&](const auto& entry) { return cluster.nodes().find(entry.first.name) == kNoNode; });
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -7,10 +7,13 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "client/loop.h"
+#include "live/room.h"
 
-namespace berth {
-
+namespace berth::cluster {
 class Cluster;
+}  // namespace berth::cluster
+
+namespace berth::live {
 
 class WholeObjects {
  public:
@@ -45,4 +48,4 @@ class WholeObjects {
   std::unique_ptr<Connection> connection_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -5,8 +5,9 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "live/room.h"
 
-namespace berth {
+namespace berth::live {
 
 class LineLog {
  public:
@@ -21,4 +22,4 @@ class LineLog {
   virtual Appended append(std::string_view lines) = 0;
 };
 
-}  // namespace berth
+}  // namespace berth::live

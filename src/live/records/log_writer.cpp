@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "records/record_json.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using namespace std::chrono_literals;
@@ -90,4 +90,4 @@ void LogWriter::add(std::shared_ptr<const DecisionRecord> record) {
   if (state_->waiting.size() == 1) state_->changed.notify_all();
 }
 
-}  // namespace berth
+}  // namespace berth::live

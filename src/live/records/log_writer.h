@@ -9,7 +9,7 @@
 #include "live/serving/metrics.h"
 #include "records/decision_record.h"
 
-namespace berth {
+namespace berth::live {
 
 class LogWriter {
  public:
@@ -31,4 +31,4 @@ class LogWriter {
   std::thread thread_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "records/record_json.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 struct RecordFilter {
@@ -61,4 +61,4 @@ Result<std::string> RecentDecisions::lines(const std::vector<HttpField>& query) 
   return text;
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -6,10 +6,11 @@
 #include <mutex>
 
 #include "base/error.h"
+#include "live/room.h"
 #include "records/decision_record.h"
 #include "server/message.h"
 
-namespace berth {
+namespace berth::live {
 
 class RecentDecisions {
  public:
@@ -30,4 +31,4 @@ class RecentDecisions {
   Records records_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -8,8 +8,9 @@
 
 #include "base/time.h"
 #include "client/endpoint.h"
+#include "live/room.h"
 
-namespace berth {
+namespace berth::live {
 
 // --requestheader-*: a proxy with a certificate from this authority may name the caller in headers.
 struct FrontProxy {
@@ -45,4 +46,4 @@ struct AuthorizationOptions {
   Duration unauthorized_ttl = std::chrono::seconds(10);
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "server/certificates.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 constexpr const char* kAnonymous = "system:anonymous";
@@ -110,4 +110,4 @@ Result<std::optional<Caller>> Authenticator::by_certificate(const HttpRequest& r
   return Caller{subject->common_name, subject->organizations};
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -6,7 +6,7 @@
 #include "live/serving/reviewer.h"
 #include "server/message.h"
 
-namespace berth {
+namespace berth::live {
 
 class Authenticator {
  public:
@@ -26,4 +26,4 @@ class Authenticator {
   std::optional<Reviewer> tokens_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

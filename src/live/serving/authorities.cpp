@@ -5,7 +5,7 @@
 #include "client/pem.h"
 #include "input/json/json.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using namespace std::chrono_literals;
@@ -104,4 +104,4 @@ Result<> Authorities::adopt(const Reply& reply) {
   return proxy ? Result<>() : fail(proxy.error());
 }
 
-}  // namespace berth
+}  // namespace berth::live

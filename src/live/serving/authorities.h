@@ -6,7 +6,7 @@
 #include "client/loop.h"
 #include "live/serving/access_options.h"
 
-namespace berth {
+namespace berth::live {
 
 class Authorities {
  public:
@@ -34,4 +34,4 @@ class Authorities {
   std::unique_ptr<Connection> connection_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

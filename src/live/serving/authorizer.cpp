@@ -6,7 +6,7 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 // A pattern may leave out the leading slash.
@@ -61,4 +61,4 @@ Result<> check_path_patterns(const std::vector<std::string>& patterns) {
   return {};
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -4,7 +4,7 @@
 #include "live/serving/access_options.h"
 #include "live/serving/reviewer.h"
 
-namespace berth {
+namespace berth::live {
 
 class Authorizer {
  public:
@@ -24,4 +24,4 @@ class Authorizer {
 // Fails for a * anywhere but at the end.
 Result<> check_path_patterns(const std::vector<std::string>& patterns);
 
-}  // namespace berth
+}  // namespace berth::live

@@ -13,7 +13,7 @@
 #include "client/system_loop.h"
 #include "live/serving/process_usage.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 using Buckets = prometheus::Histogram::BucketBoundaries;
@@ -217,4 +217,4 @@ std::string Metrics::text() const {
   return prometheus::TextSerializer().Serialize(families);
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -8,10 +8,13 @@
 #include <string_view>
 
 #include "base/time.h"
+#include "live/room.h"
 
-namespace berth {
-
+namespace berth::client {
 struct CallRecord;
+}  // namespace berth::client
+
+namespace berth::live {
 
 enum class AttemptResult : uint8_t { Scheduled, Unschedulable, Error };
 enum class PodQueue : uint8_t { Active, Backoff, Unschedulable, Gated };
@@ -60,4 +63,4 @@ class Metrics {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 const std::chrono::duration<double> kStartTime = std::chrono::system_clock::now().time_since_epoch();
@@ -51,4 +51,4 @@ std::vector<ProcessFigure> process_usage() {
   return figures;
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -1,10 +1,12 @@
 // What this process uses of the machine, read from the kernel. Safe on any thread.
 #pragma once
 
+#include "live/room.h"
+
 #include <string_view>
 #include <vector>
 
-namespace berth {
+namespace berth::live {
 
 struct ProcessFigure {
   // The name that Prometheus' client libraries give it.
@@ -16,4 +18,4 @@ struct ProcessFigure {
 // A figure that the kernel does not give is left out.
 std::vector<ProcessFigure> process_usage();
 
-}  // namespace berth
+}  // namespace berth::live

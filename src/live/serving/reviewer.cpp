@@ -6,7 +6,7 @@
 
 #include "input/json/json.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 constexpr Duration kReviewTimeout = std::chrono::seconds(10);
@@ -79,4 +79,4 @@ void Reviewer::remember(const std::string& key, const Review& review) {
   remembered_[key] = {review, loop_.now() + (review.passed ? kind_.passed_ttl : kind_.failed_ttl)};
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -9,8 +9,9 @@
 
 #include "base/error.h"
 #include "client/loop.h"
+#include "live/room.h"
 
-namespace berth {
+namespace berth::live {
 
 struct Caller {
   std::string name;
@@ -65,4 +66,4 @@ class Reviewer {
   std::unique_ptr<Connection> connection_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "client/http.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 constexpr std::string_view kPrometheusType = "text/plain; version=0.0.4; charset=utf-8";
@@ -111,4 +111,4 @@ HttpResponse route(const HttpRequest& request, const ServedContent& content, Met
   return segments.size() == 1 ? probe->answer_all(request.target.query) : probe->answer_one(segments.back());
 }
 
-}  // namespace berth
+}  // namespace berth::live

@@ -4,8 +4,8 @@
 #include "live/serving/serving.h"
 #include "server/message.h"
 
-namespace berth {
+namespace berth::live {
 
 HttpResponse route(const HttpRequest& request, const ServedContent& content, Metrics& metrics);
 
-}  // namespace berth
+}  // namespace berth::live

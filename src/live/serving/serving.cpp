@@ -13,7 +13,7 @@
 #include "live/serving/routes.h"
 #include "server/https_server.h"
 
-namespace berth {
+namespace berth::live {
 namespace {
 
 // Nothing served here reads a body.
@@ -123,4 +123,4 @@ Serving::~Serving() = default;
 
 uint16_t Serving::port() const { return state_->server->port(); }
 
-}  // namespace berth
+}  // namespace berth::live

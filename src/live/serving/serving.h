@@ -12,7 +12,7 @@
 #include "server/listen_options.h"
 #include "server/message.h"
 
-namespace berth {
+namespace berth::live {
 
 struct HealthCheck {
   std::string name;
@@ -56,4 +56,4 @@ class Serving {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace berth
+}  // namespace berth::live

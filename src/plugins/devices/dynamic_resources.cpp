@@ -8,7 +8,7 @@
 #include "plugins/plugin_info.h"
 #include "plugins/volumes/storage_words.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using enum ReasonCode::Preemption;
@@ -114,4 +114,4 @@ PluginInfo dynamic_resources_plugin() {
           .write_args = write_dynamic_resources_args};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -2,7 +2,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 class EqualPriority : public NormalizedScorer {
@@ -25,4 +25,4 @@ PluginInfo equal_priority_plugin() {
   return {.name = "EqualPriority", .normalized_scorer = equal_priority_scorer, .by_default = false};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

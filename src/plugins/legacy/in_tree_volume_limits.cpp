@@ -9,7 +9,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using Type = VolumeSource::Type;
@@ -121,4 +121,4 @@ PluginInfo in_tree_volume_limits_plugin() {
   return {.name = "InTreeVolumeLimits", .filter = in_tree_volume_limits_filter, .by_default = false};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

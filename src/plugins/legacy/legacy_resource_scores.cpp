@@ -7,7 +7,7 @@
 #include "engine/plugin.h"
 #include "plugins/resources/score_curve.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using Strategy = NodeResourcesFitArgs::Strategy;
@@ -151,4 +151,4 @@ std::unique_ptr<LocalScorer> legacy_balance_scorer(const Cluster& cluster, const
   return std::make_unique<LegacyBalance>(cluster, args.top_score());
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

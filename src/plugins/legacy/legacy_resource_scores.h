@@ -5,9 +5,9 @@
 
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 
 PluginFactory<LocalScorer> legacy_allocation_scorer;
 PluginFactory<LocalScorer> legacy_balance_scorer;
 
-}  // namespace berth
+}  // namespace berth::plugins

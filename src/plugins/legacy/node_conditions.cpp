@@ -7,7 +7,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 struct Check {
@@ -113,4 +113,4 @@ PluginInfo node_conditions_plugin() {
   return {.name = "NodeConditions", .filter = node_conditions_filter, .by_default = false};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -7,7 +7,7 @@
 #include "plugins/argument_fields.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 constexpr ReasonCode kWrongLabels{"NodeLabelPresence", "node(s) didn't have the requested labels",
@@ -118,4 +118,4 @@ PluginInfo node_label_plugin() {
           .write_args = write_node_label_args};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

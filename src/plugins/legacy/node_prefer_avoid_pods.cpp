@@ -4,7 +4,7 @@
 #include "input/json/json.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 constexpr std::string_view kAnnotation = "scheduler.alpha.kubernetes.io/preferAvoidPods";
@@ -60,4 +60,4 @@ PluginInfo node_prefer_avoid_pods_plugin() {
       .name = "NodePreferAvoidPods", .normalized_scorer = node_prefer_avoid_pods_scorer, .by_default = false};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

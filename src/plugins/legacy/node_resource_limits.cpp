@@ -6,7 +6,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 class NodeResourceLimits : public LocalScorer {
@@ -56,4 +56,4 @@ PluginInfo node_resource_limits_plugin() {
           .also_at = points(Point::PreScore)};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -7,7 +7,7 @@
 #include "plugins/plugin_info.h"
 #include "plugins/pod_siblings.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 constexpr double kZoneShare = 2.0 / 3.0;
@@ -133,4 +133,4 @@ PluginInfo selector_spread_plugin() {
           .also_at = points(Point::PreScore)};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -8,7 +8,7 @@
 #include "plugins/plugin_info.h"
 #include "plugins/pod_siblings.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 constexpr ReasonCode kElsewhere{"ServiceAffinity", "node(s) didn't match service affinity",
@@ -129,4 +129,4 @@ PluginInfo service_affinity_plugin() {
           .write_args = write_service_affinity_args};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

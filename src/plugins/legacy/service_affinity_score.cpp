@@ -6,7 +6,7 @@
 #include "plugins/plugin_info.h"
 #include "plugins/pod_siblings.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 class ServiceAntiAffinity : public NormalizedScorer {
@@ -50,4 +50,4 @@ std::unique_ptr<NormalizedScorer> service_affinity_scorer(const Cluster& cluster
   return std::make_unique<ServiceAntiAffinity>(cluster, args);
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

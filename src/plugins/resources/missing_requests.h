@@ -2,8 +2,9 @@
 #pragma once
 
 #include "cluster/pod_info.h"
+#include "plugins/room.h"
 
-namespace berth {
+namespace berth::plugins {
 
 // Whether it requests no cpu or no memory. A RuntimeClass's overhead is no request of the pod's.
 inline bool lacks_requests(const PodInfo& pod) {
@@ -15,4 +16,4 @@ inline bool lacks_requests(const PodInfo& pod) {
   return !requests(resource::cpu()) || !requests(resource::memory());
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

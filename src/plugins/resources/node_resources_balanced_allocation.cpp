@@ -8,7 +8,7 @@
 #include "plugins/resources/pair_scores.h"
 #include "plugins/resources/scored_resources.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using Entry = ScoredResources::Entry;
@@ -103,4 +103,4 @@ PluginInfo node_resources_balanced_allocation_plugin() {
           .write_args = write_node_resources_balanced_allocation_args};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

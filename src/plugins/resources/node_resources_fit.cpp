@@ -7,7 +7,7 @@
 #include "plugins/resources/node_resources_fit_args.h"
 #include "plugins/resources/scored_resources.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using enum ReasonCode::Preemption;
@@ -197,4 +197,4 @@ PluginInfo node_resources_fit_plugin() {
           .packs = [](const PluginArgs& args) { return args.of<NodeResourcesFitArgs>().packs(); }};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

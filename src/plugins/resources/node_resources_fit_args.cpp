@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "plugins/argument_fields.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 void read_strategy(Fields& f, NodeResourcesFitArgs& args) {
@@ -51,4 +51,4 @@ void write_node_resources_fit_args(JsonWriter& json, const PluginArgs& args, Poi
   write_names(json, "ignoredResourceGroups", args.of<NodeResourcesFitArgs>().ignored_resource_groups);
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -8,7 +8,7 @@
 #include "plugins/resources/score_curve.h"
 #include "plugins/resources/scored_resources.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using Strategy = NodeResourcesFitArgs::Strategy;
@@ -160,4 +160,4 @@ std::unique_ptr<LocalScorer> node_resources_fit_scorer(const Cluster& cluster, c
   return std::make_unique<FitScorer>(cluster, args.of<NodeResourcesFitArgs>());
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -7,7 +7,7 @@
 #include <immintrin.h>
 #endif
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 // A point of balance is lost for each two percent of the gap, or part of that.
@@ -123,4 +123,4 @@ void balanced_pair(const ShareLeft& a, const ShareLeft& b, std::span<uint8_t> sc
   balance_portably(a, b, scores);
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

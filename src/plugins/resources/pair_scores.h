@@ -6,11 +6,12 @@
 #include <span>
 
 #include "cluster/shares.h"
+#include "plugins/room.h"
 
-namespace berth {
+namespace berth::plugins {
 
 // The length is a multiple of a word's bits. Returns false, having done nothing, on a CPU without AVX2.
 bool try_least_allocated_pair(const ShareLeft& a, const ShareLeft& b, std::span<uint8_t> scores);
 void balanced_pair(const ShareLeft& a, const ShareLeft& b, std::span<uint8_t> scores);
 
-}  // namespace berth
+}  // namespace berth::plugins

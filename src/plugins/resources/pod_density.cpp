@@ -7,7 +7,7 @@
 #include "plugins/plugin_info.h"
 #include "plugins/resources/missing_requests.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 struct PodDensityArgs {
@@ -124,4 +124,4 @@ PluginInfo pod_density_plugin() {
           .spreads = true};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -1,6 +1,6 @@
 #include "plugins/resources/score_curve.h"
 
-namespace berth {
+namespace berth::plugins {
 
 Curve curve_through(const std::vector<NodeResourcesFitArgs::ShapePoint>& points, int top) {
   const int scale = top / 10;
@@ -19,4 +19,4 @@ Curve curve_through(const std::vector<NodeResourcesFitArgs::ShapePoint>& points,
   return curve;
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

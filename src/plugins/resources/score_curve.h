@@ -5,7 +5,7 @@
 
 #include "plugins/args.h"
 
-namespace berth {
+namespace berth::plugins {
 
 constexpr int32_t kFullUse = 100;
 using Curve = std::array<int32_t, kFullUse + 1>;
@@ -13,4 +13,4 @@ using Curve = std::array<int32_t, kFullUse + 1>;
 // The points' scores run to 10, and the curve's to top.
 Curve curve_through(const std::vector<NodeResourcesFitArgs::ShapePoint>& points, int top);
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -1,6 +1,6 @@
 #include "plugins/resources/scored_resources.h"
 
-namespace berth {
+namespace berth::plugins {
 
 ScoredResources::ScoredResources(const Usage& usage, const std::vector<WeightedResource>& configured)
     : usage_(usage) {
@@ -31,4 +31,4 @@ std::span<const ShareLeft> ScoredResources::shares_left(Shares::Sum sum) {
   return left_;
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

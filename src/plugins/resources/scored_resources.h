@@ -5,7 +5,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 
 class ScoredResources {
  public:
@@ -39,4 +39,4 @@ class ScoredResources {
 // In node_resources_fit_score.cpp.
 PluginFactory<LocalScorer> node_resources_fit_scorer;
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -4,7 +4,7 @@
 #include "base/format.h"
 #include "plugins/volumes/storage_words.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using Volumes = std::vector<const PersistentVolume*>;
@@ -183,4 +183,4 @@ Detail DelayedClaims::detail(NodeId node) const {
                       either_term(claim.storage->allowed_topologies))};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

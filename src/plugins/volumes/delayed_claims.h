@@ -6,8 +6,9 @@
 
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
+#include "plugins/room.h"
 
-namespace berth {
+namespace berth::plugins {
 
 class DelayedClaims {
  public:
@@ -63,4 +64,4 @@ class DelayedClaims {
   std::vector<Claim> claims_;
 };
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -5,7 +5,7 @@
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 constexpr ReasonCode kTooManyVolumes{"TooManyVolumes", "node(s) exceed max volume count",
@@ -146,4 +146,4 @@ PluginInfo node_volume_limits_plugin() {
       .name = "NodeVolumeLimits", .filter = node_volume_limits_filter, .also_at = points(Point::PreFilter)};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

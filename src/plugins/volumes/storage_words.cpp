@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::plugins {
 
 std::string either_term(const NodeSelector& selector) {
   std::vector<std::string> terms;
@@ -10,4 +10,4 @@ std::string either_term(const NodeSelector& selector) {
   return terms.empty() ? "no node" : join(terms, " or ");
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -5,8 +5,9 @@
 
 #include "api/selector.h"
 #include "engine/reason.h"
+#include "plugins/room.h"
 
-namespace berth {
+namespace berth::plugins {
 
 inline constexpr ReasonCode kClaimNotFound{"ClaimNotFound", "persistentvolumeclaim \"{}\" not found",
                                            ReasonCode::Preemption::Useless, wake_on(ClusterEvent::Storage)};
@@ -14,4 +15,4 @@ inline constexpr ReasonCode kClaimNotFound{"ClaimNotFound", "persistentvolumecla
 // "zone=a or zone=b,disk=ssd", for a detail.
 std::string either_term(const NodeSelector& selector);
 
-}  // namespace berth
+}  // namespace berth::plugins

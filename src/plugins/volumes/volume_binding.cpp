@@ -6,7 +6,7 @@
 #include "plugins/volumes/delayed_claims.h"
 #include "plugins/volumes/storage_words.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using Obstacle = DelayedClaims::Obstacle;
@@ -198,4 +198,4 @@ PluginInfo volume_binding_plugin() {
           .configure = set_bind_timeout};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

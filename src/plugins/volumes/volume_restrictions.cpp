@@ -7,7 +7,7 @@
 #include "plugins/plugin_info.h"
 #include "plugins/volumes/storage_words.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using Type = VolumeSource::Type;
@@ -188,4 +188,4 @@ PluginInfo volume_restrictions_plugin() {
           .also_at = points(Point::PreFilter)};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

@@ -8,7 +8,7 @@
 #include "plugins/plugin_info.h"
 #include "plugins/volumes/storage_words.h"
 
-namespace berth {
+namespace berth::plugins {
 namespace {
 
 using enum ReasonCode::Preemption;
@@ -132,4 +132,4 @@ PluginInfo volume_zone_plugin() {
   return {.name = "VolumeZone", .filter = volume_zone_filter, .also_at = points(Point::PreFilter)};
 }
 
-}  // namespace berth
+}  // namespace berth::plugins

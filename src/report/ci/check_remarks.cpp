@@ -3,7 +3,7 @@
 #include "report/check_report.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 using Level = Remark::Level;
@@ -120,4 +120,4 @@ std::vector<Remark> check_remarks(const Checked& checked, const Strictness& stri
   return remarks;
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -10,7 +10,7 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 using Level = Remark::Level;
@@ -206,4 +206,4 @@ std::string ci_report(std::string_view format, std::string_view suite, std::span
   return format == "sarif" ? sarif_of(suite, remarks) : github_of(remarks);
 }
 
-}  // namespace berth
+}  // namespace berth::report

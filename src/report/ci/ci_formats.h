@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "base/error.h"
+#include "report/room.h"
 
-namespace berth {
+namespace berth::report {
 
 struct Remark {
   // A Pass is a test that JUnit lists; the other formats leave it out.
@@ -32,4 +33,4 @@ std::string ci_report(std::string_view format, std::string_view suite, std::span
 // no character that XML forbids.
 std::string xml_text(std::string_view text);
 
-}  // namespace berth
+}  // namespace berth::report

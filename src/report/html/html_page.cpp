@@ -8,7 +8,7 @@
 #include "report/html/assets.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 // The policy allows the page's own style and script, and nothing else: no other source, and no markup from
@@ -78,4 +78,4 @@ std::string html_page(const PageContent& content) {
                      fmt::arg("text", xml_text(content.text)), fmt::arg("data", page_data(content)));
 }
 
-}  // namespace berth
+}  // namespace berth::report

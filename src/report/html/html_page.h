@@ -4,7 +4,7 @@
 #include "analysis/census.h"
 #include "report/ci/ci_formats.h"
 
-namespace berth {
+namespace berth::report {
 
 struct PageContent {
   std::string_view command;  // which picks the view, in scripts/main.js
@@ -19,4 +19,4 @@ struct PageContent {
 
 std::string html_page(const PageContent& content);
 
-}  // namespace berth
+}  // namespace berth::report

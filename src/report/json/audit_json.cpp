@@ -2,7 +2,7 @@
 #include "report/census_report.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 void write_moves(JsonWriter& json, const std::vector<Move>& moves) {
@@ -43,4 +43,4 @@ std::string audit_json(const Audit& audit) {
   return json.close_map().take() + '\n';
 }
 
-}  // namespace berth
+}  // namespace berth::report

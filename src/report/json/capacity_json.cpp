@@ -1,7 +1,7 @@
 #include "report/capacity_report.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 void write_copy_parts(JsonWriter& json, const Headroom& headroom) {
@@ -49,4 +49,4 @@ std::string capacity_json(const Headroom& headroom) {
   return json.close_map().take() + '\n';
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -1,7 +1,7 @@
 #include "report/census_report.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 // cpu and memory are always there.
@@ -51,4 +51,4 @@ void write_census(JsonWriter& json, const Census& census) {
   json.close_list();
 }
 
-}  // namespace berth
+}  // namespace berth::report

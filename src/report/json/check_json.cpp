@@ -1,7 +1,7 @@
 #include "report/check_report.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 constexpr auto kVerdicts = std::to_array({"passes", "notJudged", "stuck", "pending", "rejected"});
@@ -80,4 +80,4 @@ std::string check_json(const Checked& checked, const Strictness& strictness) {
   return json.close_list().field("otherObjects", checked.other_objects).close_map().take() + '\n';
 }
 
-}  // namespace berth
+}  // namespace berth::report

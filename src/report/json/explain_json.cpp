@@ -2,7 +2,7 @@
 #include "report/history_report.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 void write_quantities(JsonWriter& json, std::string_view name, const ResourceList& list) {
@@ -69,4 +69,4 @@ std::string explain_json(const Explanations& explanations) {
   return json.close_map().take() + '\n';
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -2,7 +2,7 @@
 #include "report/history_report.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 void write_records(JsonWriter& json, std::string_view name, const std::vector<DecisionRecord>& records) {
@@ -25,4 +25,4 @@ void write_histories(JsonWriter& json, const std::vector<PodHistory>& histories)
   json.close_list();
 }
 
-}  // namespace berth
+}  // namespace berth::report

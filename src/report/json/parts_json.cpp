@@ -1,7 +1,7 @@
 #include "base/format.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 
 std::string patch_json(const Fix& fix) {
   JsonWriter json;
@@ -69,4 +69,4 @@ void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items) {
   json.close_list();
 }
 
-}  // namespace berth
+}  // namespace berth::report

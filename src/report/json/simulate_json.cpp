@@ -1,7 +1,7 @@
 #include "report/parts.h"
 #include "report/simulate_report.h"
 
-namespace berth {
+namespace berth::report {
 
 void write_simulation(JsonWriter& json, const Simulation& simulation, const Timing& timing,
                       const FormerNodes& former) {
@@ -33,4 +33,4 @@ std::string simulate_json(const Simulation& simulation, const Timing& timing) {
   return json.close_map().take() + '\n';
 }
 
-}  // namespace berth
+}  // namespace berth::report

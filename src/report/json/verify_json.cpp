@@ -1,7 +1,7 @@
 #include "report/parts.h"
 #include "report/verify_report.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 void write_figures(JsonWriter& json, std::string_view name, const Amounts& amounts) {
@@ -86,4 +86,4 @@ std::string cleanup_json(const CleanedUp& done) {
   return json.close_map().take() + '\n';
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -1,7 +1,7 @@
 #include "report/parts.h"
 #include "report/what_if_report.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 void write_node_amounts(JsonWriter& json, std::string_view name, const NodeAmounts& amounts) {
@@ -85,4 +85,4 @@ std::string what_if_json(const WhatIf& result, const Timing& timing) {
   return json.close_map().take() + '\n';
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -7,7 +7,7 @@
 #include "report/census_report.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 constexpr size_t kFewRows = 10;
@@ -89,4 +89,4 @@ std::vector<Remark> audit_remarks(const Audit& audit, const Source& source) {
   return remarks;
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 // The fullest first.
@@ -87,4 +87,4 @@ std::string capacity_text(const Headroom& headroom, Palette palette) {
   return page.take();
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "report/census_report.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 constexpr size_t kShareBar = 8;
@@ -78,4 +78,4 @@ void print_census(Page& page, const Census& census, size_t most_rows) {
   print_namespaces(page, census.namespaces, most_rows);
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -3,7 +3,7 @@
 #include "report/check_report.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 constexpr size_t kDetailIndent = 6;
@@ -67,4 +67,4 @@ std::string check_text(const Checked& checked, const Strictness& strictness, Pal
   return page.take();
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -5,7 +5,7 @@
 #include "report/parts.h"
 #include "report/text/score_table.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 std::string requests_text(const Amounts& requests) {
@@ -174,4 +174,4 @@ std::string explain_text(const Explanations& explanations, Breadth breadth, Pale
   return page.take();
 }
 
-}  // namespace berth
+}  // namespace berth::report

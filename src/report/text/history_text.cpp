@@ -7,7 +7,7 @@
 #include "report/parts.h"
 #include "report/text/score_table.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 using RecordOutcome = DecisionRecord::Outcome;
@@ -144,4 +144,4 @@ void HistoryPrinter::print_before(const ExplainedPod& pod) {
   page_.line("Now:");
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 size_t width_of(std::string_view text) {
@@ -90,4 +90,4 @@ std::string listed(const std::vector<std::string>& names, size_t most) {
   return fmt::format("{} and {}", join(std::span(names).first(cut ? most : names.size() - 1), ", "), last);
 }
 
-}  // namespace berth
+}  // namespace berth::report

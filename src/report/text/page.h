@@ -1,11 +1,13 @@
 // Text for a terminal or a pipe. Whatever is written through it is shown, never obeyed.
 #pragma once
 
+#include "report/room.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace berth {
+namespace berth::report {
 
 // One step of indentation.
 constexpr size_t kIndent = 2;
@@ -59,4 +61,4 @@ class Page {
 // "a", "a and b", "a, b and c", "a, b, c and 4 more".
 std::string listed(const std::vector<std::string>& names, size_t most);
 
-}  // namespace berth
+}  // namespace berth::report

@@ -2,7 +2,7 @@
 
 #include "base/format.h"
 
-namespace berth {
+namespace berth::report {
 
 std::string victim_text(const Victim& victim) {
   std::string budgets;
@@ -27,4 +27,4 @@ void print_not_judged(Page& page, const std::vector<NotJudged>& items) {
   for (const NotJudged& item : items) page.paragraph(fmt::format("{}: {}", item.subject, item.reason), 2, 2);
 }
 
-}  // namespace berth
+}  // namespace berth::report

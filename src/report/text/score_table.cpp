@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 using Ranking = std::vector<const NodeVerdict*>;
@@ -83,4 +83,4 @@ void print_scores(Page& page, const ExplainedPod& pod, Breadth breadth) {
   }
 }
 
-}  // namespace berth
+}  // namespace berth::report

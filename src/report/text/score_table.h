@@ -4,7 +4,7 @@
 #include "report/explain_report.h"
 #include "report/text/page.h"
 
-namespace berth {
+namespace berth::report {
 
 // The nodes have the same plugins.
 void print_score_table(Page& page, std::span<const NodeVerdict* const> nodes);
@@ -14,4 +14,4 @@ std::string why_it_won(const Decision& decision, const std::vector<const NodeVer
 // The pod must be schedulable.
 void print_scores(Page& page, const ExplainedPod& pod, Breadth breadth);
 
-}  // namespace berth
+}  // namespace berth::report

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "report/parts.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 void print_placed(Page& page, const Simulation& simulation, const FormerNodes& former) {
@@ -72,4 +72,4 @@ std::string simulate_text(const Simulation& simulation, Palette palette) {
   return page.take();
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -4,7 +4,7 @@
 #include "report/verify_report.h"
 #include "verify/names.h"
 
-namespace berth {
+namespace berth::report {
 
 std::string scenario_list_text(std::span<const PlannedScenario> scenarios) {
   std::vector<Page::Row> rows = {{"NAME", "PLUGIN", "RUNS", "EXPECTS"}};
@@ -52,4 +52,4 @@ std::string cleanup_text(const CleanedUp& done) {
   return page.take();
 }
 
-}  // namespace berth
+}  // namespace berth::report

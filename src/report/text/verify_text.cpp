@@ -6,7 +6,7 @@
 #include "report/verify_report.h"
 #include "verify/referee.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 std::string usage_text(const NodeFigures& node, const Symbol& resource) {
@@ -122,4 +122,4 @@ std::vector<Remark> verify_remarks(const Verification& verification) {
   return remarks;
 }
 
-}  // namespace berth
+}  // namespace berth::report

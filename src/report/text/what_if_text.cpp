@@ -3,7 +3,7 @@
 #include "report/parts.h"
 #include "report/what_if_report.h"
 
-namespace berth {
+namespace berth::report {
 namespace {
 
 constexpr size_t kMostPodNames = 8;
@@ -105,4 +105,4 @@ std::string what_if_text(const WhatIf& result, Palette palette) {
   return page.take();
 }
 
-}  // namespace berth
+}  // namespace berth::report

@@ -1,6 +1,6 @@
 #include "simulation/controllers/controller.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 Effect change_of(const Revision& revision, const std::optional<Revision>& before, const Progress& progress) {
@@ -81,4 +81,4 @@ void Controller::sweep() {
     std::erase_if(*pods, [](const ReplicaPtr& each) { return each->state == Replica::State::Deleted; });
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -3,7 +3,7 @@
 
 #include "simulation/controllers/rollout.h"
 
-namespace berth {
+namespace berth::simulation {
 
 class Controller : public Rollout {
  public:
@@ -49,4 +49,4 @@ std::unique_ptr<Rollout> replica_set_rollout(SimulatedApiServer& api_server, con
 std::unique_ptr<Rollout> stateful_set_rollout(SimulatedApiServer& api_server, const WorkloadPtr& workload);
 std::unique_ptr<Rollout> daemon_set_rollout(SimulatedApiServer& api_server, const WorkloadPtr& workload);
 
-}  // namespace berth
+}  // namespace berth::simulation

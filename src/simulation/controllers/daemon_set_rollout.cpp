@@ -2,7 +2,7 @@
 
 #include "simulation/controllers/controller.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 // A Pending pod names its node in its affinity.
@@ -113,4 +113,4 @@ std::unique_ptr<Rollout> daemon_set_rollout(SimulatedApiServer& api_server, cons
   return std::make_unique<DaemonSetRollout>(api_server, workload);
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -1,7 +1,7 @@
 #include "base/format.h"
 #include "simulation/controllers/controller.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 using State = Replica::State;
@@ -157,4 +157,4 @@ std::unique_ptr<Rollout> replica_set_rollout(SimulatedApiServer& api_server, con
   return std::make_unique<ReplicaSetRollout>(api_server, workload);
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

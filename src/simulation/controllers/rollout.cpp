@@ -2,7 +2,7 @@
 
 #include "simulation/controllers/controller.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 template <class Mapped>
@@ -97,4 +97,4 @@ std::unique_ptr<Rollout> start_rollout(SimulatedApiServer& api_server, const Man
   }
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

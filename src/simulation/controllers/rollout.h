@@ -5,7 +5,7 @@
 #include "simulation/manifest.h"
 #include "simulation/simulated_api_server.h"
 
-namespace berth {
+namespace berth::simulation {
 
 // Kubernetes supports no more pods in a whole cluster.
 constexpr int32_t kMostReplicas = 150'000;
@@ -43,4 +43,4 @@ class Rollout {
 // The manifest must make pods. The API server must outlive the result.
 std::unique_ptr<Rollout> start_rollout(SimulatedApiServer& api_server, const Manifest& manifest);
 
-}  // namespace berth
+}  // namespace berth::simulation

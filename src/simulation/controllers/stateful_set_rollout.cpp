@@ -2,7 +2,7 @@
 #include "simulation/controllers/controller.h"
 #include "workloads/ownership.h"
 
-namespace berth {
+namespace berth::simulation {
 namespace {
 
 // Fills the ordinals from the lowest, then replaces old pods from the highest, one at a time.
@@ -75,4 +75,4 @@ std::unique_ptr<Rollout> stateful_set_rollout(SimulatedApiServer& api_server, co
   return std::make_unique<StatefulSetRollout>(api_server, workload);
 }
 
-}  // namespace berth
+}  // namespace berth::simulation

@@ -1,4 +1,5 @@
 #include "live/serving/reviewer.h"
+#include "support/rooms.h"
 
 #include <gtest/gtest.h>
 

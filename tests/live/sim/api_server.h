@@ -9,6 +9,7 @@
 #include "api/kind.h"
 #include "base/document.h"
 #include "client/http.h"
+#include "support/rooms.h"
 
 namespace berth::sim {
 

@@ -1,0 +1,4 @@
+// This room includes no other.
+#pragma once
+
+namespace berth::base {}

@@ -1,0 +1,32 @@
+// The rooms that this one may include, and whose names it uses. tests/layout holds it to this list.
+#pragma once
+
+#include "admission/room.h"
+#include "analysis/room.h"
+#include "api/room.h"
+#include "base/room.h"
+#include "client/room.h"
+#include "cluster/room.h"
+#include "engine/room.h"
+#include "input/room.h"
+#include "load/room.h"
+#include "server/room.h"
+#include "simulation/room.h"
+#include "workloads/room.h"
+
+namespace berth::webhook {
+
+using namespace admission;
+using namespace analysis;
+using namespace api;
+using namespace base;
+using namespace client;
+using namespace cluster;
+using namespace engine;
+using namespace input;
+using namespace load;
+using namespace server;
+using namespace simulation;
+using namespace workloads;
+
+}  // namespace berth::webhook
