@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 namespace berth::api {
@@ -65,6 +66,9 @@ constexpr std::array<KindInfo, kKindCount> kKinds = {{
     {Kind::OpenShiftScheduler, "Scheduler", "config.openshift.io/v1", "schedulers", kClusterWide, kAdmission,
      kOptional},
 }};
+
+static_assert(std::ranges::adjacent_find(kKinds, std::greater_equal(), &KindInfo::kind) == kKinds.end(),
+              "the rows are in the enumerators' order");
 
 std::string_view group_of(std::string_view api_version) {
   const size_t slash = api_version.find('/');

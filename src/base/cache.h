@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -70,6 +71,7 @@ class Cache {
   };
 
   void evict() {
+    assert(used_ > 0);
     do {
       hand_ = (hand_ + 1) % slots_.size();
     } while (std::exchange(slots_[hand_].asked_again, false) || !slots_[hand_].value);

@@ -1,5 +1,7 @@
 #include "cluster/domain_counts.h"
 
+#include <cassert>
+
 namespace berth::cluster {
 
 DomainCounts::DomainCounts(NodeCountsPtr pods, std::shared_ptr<const Topology> topology, Options options)
@@ -16,6 +18,19 @@ void DomainCounts::refresh() {
     for (const auto& [node, count] : pods_->by_node()) add(node, count);
   }
   version_ = changes.version();
+  assert(holds_invariant());
+}
+
+bool DomainCounts::holds_invariant() const {
+  int below = 0;
+  int domains = 0;
+  int pods = 0;
+  for (const Tier& tier : tiers_) {
+    if (tier.count <= std::exchange(below, tier.count) || tier.domains <= 0) return false;
+    domains += tier.domains;
+    pods += tier.domains * tier.count;
+  }
+  return domains == occupied_domains() && pods == total_;
 }
 
 int DomainCounts::in(DomainId domain) const {
@@ -41,6 +56,7 @@ std::vector<DomainCounts::Tier>::iterator DomainCounts::tier_from(int count) {
 void DomainCounts::move(DomainId domain, int from, int to) {
   if (from != 0) {
     const auto tier = tier_from(from);
+    assert(tier != tiers_.end() && tier->count == from);
     topology_->remove_nodes(domain, tier->nodes);
     if (--tier->domains == 0) {
       spare_ = std::move(tier->nodes);

@@ -1,5 +1,9 @@
-// NodeCounts summed by topology domain, with the nodes grouped by their domain's sum. A rule then costs one
-// set operation for each distinct sum, however many nodes, domains and pods there are.
+// NodeCounts summed by topology domain, with the nodes grouped into tiers by their domain's sum. A rule then
+// costs one set operation for each distinct sum, however many nodes, domains and pods there are. A pod that
+// comes or goes moves one domain from its tier to a neighbouring one.
+//
+// Invariant: the tiers' counts are positive and rise strictly, and each domain that has pods is in the one
+// tier of its sum.
 #pragma once
 
 #include "cluster/node_counts.h"
@@ -43,6 +47,7 @@ class DomainCounts {
   int occupied_domains() const { return static_cast<int>(counts_.size()); }
 
  private:
+  bool holds_invariant() const;
   void add(NodeId node, int delta);
   void move(DomainId domain, int from, int to);
   std::vector<Tier>::iterator tier_from(int count);

@@ -1,6 +1,8 @@
 // How many pods of some sort each node has. Sparse, and kept up to date by its owner.
 #pragma once
 
+#include <cassert>
+
 #include "base/change_log.h"
 #include "base/map.h"
 #include "cluster/node_set.h"
@@ -26,6 +28,7 @@ class NodeCounts {
 
   void add(NodeId node, int delta) {
     if ((by_node_[node] += delta) == 0) by_node_.erase(node);
+    assert(on(node) >= 0);
     changes_.record({node, delta});
   }
 

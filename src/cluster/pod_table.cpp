@@ -1,5 +1,7 @@
 #include "cluster/pod_table.h"
 
+#include <cassert>
+
 namespace berth::cluster {
 namespace {
 
@@ -90,6 +92,7 @@ void PodTable::for_each_index(const PodInfo& pod, FunctionRef<void(Index&, const
 
 const PodInfo& PodTable::insert(PodInfo pod) {
   std::unique_ptr<PodInfo>& slot = pods_[pod.meta().key()];
+  assert(!slot);
   slot = std::make_unique<PodInfo>(std::move(pod));
   ++priorities_[slot->pod->priority()];
   for_each_index(*slot, [&](Index& labelled, const Symbol& value) {
@@ -100,6 +103,7 @@ const PodInfo& PodTable::insert(PodInfo pod) {
 
 std::unique_ptr<PodInfo> PodTable::extract(const ObjectKey& key) {
   const auto entry = pods_.find(key);
+  assert(entry != pods_.end());
   std::unique_ptr<PodInfo> pod = std::move(entry->second);
   pods_.erase(entry);
   if (--priorities_[pod->pod->priority()] == 0) priorities_.erase(pod->pod->priority());

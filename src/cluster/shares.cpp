@@ -1,5 +1,7 @@
 #include "cluster/shares.h"
 
+#include <cassert>
+
 #include "cluster/usage.h"
 
 namespace berth::cluster {
@@ -30,6 +32,7 @@ void Shares::patch(const ResourceColumn& column, NodeId node) {
 
 void Shares::store(const ResourceColumn& column, NodeId node) {
   const int64_t size = column.allocatable[node];
+  assert(size <= 0 || size >= smallest_);
   const double inverse = size > 0 ? 1 / static_cast<double>(size) : 0;
   const auto left = [inverse](int64_t used) -> uint16_t {
     return kWholeNode - at_most(static_cast<double>(used) * inverse * kWholeNode, kWholeNode);

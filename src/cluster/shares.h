@@ -1,5 +1,12 @@
 // One resource of every node in sixteen bits, for the scorers' vector loops. Worked out on first use, and
 // then patched where nodes changed.
+//
+// A resource score is a percentage of a node's size, which takes a 64-bit division for each node. Here each
+// node keeps the inverse of its size and the share that is free, so a pod's share is one 16-bit
+// multiplication, and sixteen nodes go at once. Every rounding errs towards more room.
+//
+// Invariant: a share is never below the true one, and above it by at most its slack. So a score that is not
+// within the slack of a whole number is exact, and any other is a bound from above.
 #pragma once
 
 #include <algorithm>

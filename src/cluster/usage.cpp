@@ -1,5 +1,7 @@
 #include "cluster/usage.h"
 
+#include <cassert>
+
 namespace berth::cluster {
 namespace {
 
@@ -80,6 +82,7 @@ void Usage::store(ResourceColumn& column, NodeId node, const Cell& cell) {
   const auto in_use = [](const Cell& each) {
     return (each.allocatable | each.requested | each.non_zero) != 0 ? 1 : 0;
   };
+  assert(cell.requested >= 0 && cell.requested <= kLargestAmount && cell.allocatable < kLargestAmount);
   column.nodes_in_use += in_use(cell) - in_use(Usage::cell(column, node));
   column.allocatable[node] = cell.allocatable;
   column.requested[node] = cell.requested;

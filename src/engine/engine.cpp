@@ -1,5 +1,7 @@
 #include "engine/engine.h"
 
+#include <cassert>
+
 #include "cluster/cluster.h"
 
 namespace berth::engine {
@@ -151,12 +153,14 @@ Decision Engine::decide_freely(const PodPtr& pod, const Advice* advice) {
     if (decision.feasible > 0) {
       const NodeSet& winners = decision.feasible == 1 ? nodes : best(nodes, advice);
       decision.tied = static_cast<int>(winners.count());
+      assert(decision.tied > 0 && decision.tied <= decision.feasible);
       node = winners.nth(random_.below(decision.tied));
     }
   }
   if (node == kNoNode) {
     decision.failure = diagnose(refusal, advice);
   } else {
+    assert(cluster_.nodes().present().contains(node));
     winner_ = node;
     cluster_.prefetch(pod_, node);
     filtering_.reserve(node, decision.placement);

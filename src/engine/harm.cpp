@@ -1,5 +1,7 @@
 #include "engine/harm.h"
 
+#include <cassert>
+
 #include "cluster/cluster.h"
 #include "engine/victims.h"
 
@@ -13,6 +15,7 @@ constexpr size_t kMostRankedResources = 16;
 }  // namespace
 
 Harm harm_of(const Candidate& candidate) {
+  assert(!candidate.victims.empty());
   const Pod& first = *candidate.victims.front().pod;
   Harm harm{candidate.budget_violations, first.priority(), 0, std::ssize(candidate.victims),
             -start_of(first).time_since_epoch()};

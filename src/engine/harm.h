@@ -1,4 +1,10 @@
 // How much evicting a node's victims hurts, and how little it could.
+//
+// Choosing victims runs every filter once for each pod of the node, which is too slow for all nodes. But the
+// room that must be freed says cheaply how important, and how many, the victims are at least. Preemption
+// tries nodes in the order of that bound, and stops when the next bound cannot beat the best harm found.
+//
+// Invariant: a node's bound is never above the harm of its real victims, and a node with no bound has none.
 #pragma once
 
 #include "base/map.h"

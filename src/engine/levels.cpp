@@ -1,5 +1,7 @@
 #include "engine/levels.h"
 
+#include <cassert>
+
 #include "cluster/domain_counts.h"
 
 namespace berth::engine {
@@ -18,6 +20,7 @@ void Levels::assign(const Levels& other, const NodeSet& nodes) {
     part.value = level.value;
     if (part.nodes.assign_common(level.nodes, nodes)) ++size_;
   }
+  assert(holds_invariant());
 }
 
 void Levels::include(const NodeSet& nodes, double value) {
@@ -69,6 +72,19 @@ void Levels::tidy() {
     }
   }
   size_ = kept;
+  assert(holds_invariant());
+}
+
+bool Levels::holds_invariant() const {
+  if (size_ == 0) return true;
+  NodeSet seen(pool_.front().nodes.size());
+  for (size_t i = 0; i < size_; ++i) {
+    const Level& level = pool_[i];
+    if (level.nodes.empty() || seen.intersects(level.nodes) || (i > 0 && level.value >= pool_[i - 1].value))
+      return false;
+    seen |= level.nodes;
+  }
+  return true;
 }
 
 void scale_to_highest(Levels& scores, int64_t top) {

@@ -1,6 +1,8 @@
 // A score for each of a set of nodes, held as the few distinct values and the nodes that have each. Taints,
 // affinity, images and spread tell nodes apart in only a few ways, so this costs a few set operations and not
-// a pass per node.
+// a pass per node. To raise some nodes is to split each level in two, and to merge those that become equal.
+//
+// Invariant: no level is empty, their values fall strictly, and no node is in two.
 #pragma once
 
 #include <span>
@@ -22,7 +24,7 @@ class Levels {
     NodeSet nodes;
   };
 
-  // By falling value. None is empty, and no two have the same value.
+  // By falling value.
   std::span<const Level> levels() const { return std::span(pool_).first(size_); }
   // Both are 0 if there are no nodes.
   double highest() const { return size_ == 0 ? 0 : pool_.front().value; }
@@ -46,7 +48,9 @@ class Levels {
  private:
   Level& spare();
   void split_off(size_t level, const NodeSet& nodes, double amount);
+  // Restores the invariant.
   void tidy();
+  bool holds_invariant() const;
 
   std::vector<Level> pool_;  // the sets past size_ are kept for their memory
   size_t size_ = 0;

@@ -1,5 +1,7 @@
 #include "engine/overlay.h"
 
+#include <cassert>
+
 namespace berth::engine {
 
 __int128_t Overlay::requested(const Symbol& resource) const {
@@ -22,6 +24,7 @@ void Overlay::apply(const PodInfo& pod, int sign) {
   }
   history_.push_back({&pod, sign});
   if (const auto earlier = std::ranges::find(changes_, &pod, &Change::pod); earlier != changes_.end()) {
+    assert(earlier->sign == -sign);
     *earlier = changes_.back();
     changes_.pop_back();
   } else {

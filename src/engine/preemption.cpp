@@ -1,5 +1,7 @@
 #include "engine/preemption.h"
 
+#include <cassert>
+
 #include "cluster/cluster.h"
 #include "engine/victims.h"
 
@@ -102,6 +104,7 @@ std::optional<Candidate> Preempting::least_harmful(const PodInfo& pod, const Nod
   const auto try_rank = [&](Rank rank) {
     std::optional<Candidate> candidate = try_node(pod, rank.node, obstacles);
     if (!candidate) return;
+    assert(rank.harm <= harm_of(*candidate));
     rank.harm = harm_of(*candidate);
     if (best && best_rank < rank) return;
     best = std::move(candidate);
@@ -118,7 +121,10 @@ std::optional<Candidate> Preempting::least_harmful(const PodInfo& pod, const Nod
     try_rank(untried_.front());
     std::ranges::pop_heap(untried_, std::greater());
   }
-  if (!best) all_candidates(pod, hopeless, obstacles);
+  if (!best) {
+    [[maybe_unused]] const std::vector<Candidate> none = all_candidates(pod, hopeless, obstacles);
+    assert(none.empty());
+  }
   return best;
 }
 

@@ -1,5 +1,7 @@
 #include "engine/scoring.h"
 
+#include <cassert>
+
 namespace berth::engine {
 
 int64_t total_of(const std::vector<PluginScore>& scores) {
@@ -42,6 +44,7 @@ const NodeSet& Scoring::best_among(const NodeSet& nodes) {
   }
   best_total_ = std::numeric_limits<int64_t>::min();
   search(0, nodes, 0);
+  assert(best_.empty() == nodes.empty());
   return best_;
 }
 

@@ -1,5 +1,7 @@
 #include "live/queue.h"
 
+#include <cassert>
+
 #include "client/backoff.h"
 
 namespace berth::live {
@@ -220,6 +222,7 @@ void SchedulingQueue::wake_one(Entry& entry, Instant now) {
 void SchedulingQueue::leave_line(Entry& entry) {
   Map<PodSignature, Line>& lines = lines_.at(entry.line->wake_events);
   const auto line = lines.find(entry.line->signature);
+  assert(line != lines.end() && line->second.contains(entry.order));
   line->second.erase(entry.order);
   if (!line->second.empty()) return;
   lines.erase(line);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,7 @@ class MultiMap {
   void count(const Key& key, const Item& item, int sign) {
     std::vector<Item>& items = items_[key];
     if (sign > 0) return items.push_back(item);
+    assert(std::ranges::find(items, item) != items.end());
     std::iter_swap(std::ranges::find(items, item), items.rbegin());
     items.pop_back();
     if (items.empty()) items_.erase(key);
