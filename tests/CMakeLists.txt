@@ -31,6 +31,7 @@ endfunction()
 
 add_custom_target(unit_tests)
 berth_test_library(support support config)
+berth_test_library(offline offline load support)
 berth_test_library(sim live/sim live support)
 
 berth_tests(base)
@@ -44,12 +45,12 @@ berth_tests(plugins support)
 berth_tests(config support)
 berth_tests(admission load)
 berth_tests(workloads load)
-berth_tests(simulation load support)
-berth_tests(analysis support)
+berth_tests(simulation offline)
+berth_tests(analysis offline)
 berth_tests(live sim)
 berth_tests(webhook support)
 berth_tests(verify)
-berth_tests(report support)
+berth_tests(report offline)
 berth_tests(large_pods sim webhook)
 
 # The offline commands are tested through the program itself.

@@ -38,12 +38,6 @@ class Capacity(unittest.TestCase):
                 self.assertEqual(result["nodes"], collections.Counter(each["node"] for each in placed if each["node"]))
                 self.assertEqual(result["limitedBy"], placed[-1]["message"])
 
-    def test_a_billion_copies_are_counted_at_once(self):
-        vast = node("a")
-        vast["status"]["allocatable"]["pods"] = "1G"
-        result = capacity([vast], pod("idle"))
-        self.assertEqual((result["copies"], result["shortages"][0]["message"]), (10**9, "Too many pods"))
-
     def test_the_quota_runs_out_first_and_admission_sets_the_request(self):
         result = capacity([*NODES, limit_range(defaultRequest={"cpu": "1"}), quota({"requests.cpu": "4"}), pod("old", "1", nodeName="a")], pod("web"))
         self.assertEqual((result["copies"], result["limit"]), (3, "quota"))
@@ -53,20 +47,6 @@ class Capacity(unittest.TestCase):
         for cluster, limit in (NODES, "nodes"), ([*NODES, limit_range(max={"cpu": "1"})], "admission"):
             result = capacity(cluster, pod("big", "9"))
             self.assertEqual((result["exit"], result["copies"], result["limit"]), (1, 0, limit))
-
-    def test_rules_between_the_copies_hold(self):
-        port = pod("web")
-        port["spec"]["containers"][0]["ports"] = [{"containerPort": 80, "hostPort": 80}]
-        self.assertEqual(capacity(NODES, port)["copies"], 2)
-        self.assertEqual(capacity(NODES, deployment("web", affinity={"podAntiAffinity": term("web")}))["copies"], 2)
-        even = {"maxSkew": 1, "topologyKey": "kubernetes.io/hostname", "whenUnsatisfiable": "DoNotSchedule", "labelSelector": {"matchLabels": {"app": "web"}}}
-        self.assertEqual(capacity(NODES, deployment("web", "1", topologySpreadConstraints=[even]))["nodes"], {"a": 3, "b": 2})
-
-    def test_each_pod_of_a_stateful_set_needs_a_claim(self):
-        terms = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "10Gi"}}, "storageClassName": "fast"}
-        db = workload("StatefulSet", "db", pod_spec(), volumeClaimTemplates=[{"metadata": {"name": "data"}, "spec": terms}])
-        cluster = [*NODES, make("StorageClass", "fast", provisioner="disk.example.com"), quota({"requests.storage": "35Gi"})]
-        self.assertEqual(capacity(cluster, db)["copies"], 3)
 
     def test_several_workloads_count_as_whole_sets_and_a_daemon_set_once(self):
         applied = [deployment("web", "500m", replicas=2), deployment("db", "1"), workload("DaemonSet", "agent", pod_spec("1"))]
@@ -94,8 +74,3 @@ class Capacity(unittest.TestCase):
             done = run("capacity", cluster, applied)
             self.assertEqual(done.returncode, 2)
             self.assertIn(cause, done.stderr)
-
-    def test_a_daemon_set_that_gets_no_room_is_named(self):
-        for cluster, cpu in [(NODES, "3"), ([*NODES, limit_range(max={"cpu": "1"})], "2")]:
-            result = capacity(cluster, workload("DaemonSet", "agent", pod_spec(cpu)), deployment("web", "100m"))
-            self.assertIn("DaemonSet/default/agent", [each["subject"] for each in result["notJudged"]])

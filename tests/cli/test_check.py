@@ -49,13 +49,6 @@ class NoFalseGreen(unittest.TestCase):
         self.assertEqual(result["verdict"], "rejected")
         self.assertIn("Deployment/fresh/web", subjects(result))
 
-    def test_pods_that_pass_only_by_coming_first_are_not_judged(self):
-        self.assertIn("later object", self.reasons([], [deployment("web", "2"), limit_range(max={"cpu": "1"})]))
-
-    def test_a_template_that_makes_no_pod_now_is_not_judged(self):
-        self.assertIn("no pod is made", self.reasons([], [workload("Deployment", "web", pod_spec("99"), paused=True)]))
-        self.assertNotIn("no pod is made", self.reasons([], [deployment("web", "1")]))
-
     def test_a_cronjob_that_is_resumed_must_fit(self):
         def cron(suspend):
             job = workload("Job", "nightly", pod_spec("99"))
@@ -93,50 +86,15 @@ class NoFalseGreen(unittest.TestCase):
 
 
 class Updates(unittest.TestCase):
-    def test_an_omitted_count_keeps_the_live_one(self):
-        applied = workload("Deployment", "web", pod_spec("1", "app:2"))
-        result = first([node("a"), *with_pods(deployment("web", "1", 3), "aaa")], [applied])
-        self.assertEqual((result["change"], counts(result)), ("updated", ("passes", 3, 0, 0)))
-
     def test_pods_that_were_pending_already_do_not_fail_it(self):
         web = deployment("web", "3", 2)
         result = first([node("a"), pod("huge", "9"), *with_pods(web, ["a", None])], [web])
         self.assertEqual((result["exit"], counts(result), result["alreadyPending"]), (0, ("passes", 1, 1, 0), 1))
 
-    def test_a_pod_that_was_pending_takes_the_room_that_recreate_frees(self):
-        applied = workload("Deployment", "web", pod_spec("3", "app:2"), strategy={"type": "Recreate"})
-        result = first([node("a"), pod("patient", "2"), *with_pods(deployment("web", "3"), "a")], [applied])
-        self.assertEqual(counts(result), ("pending", 0, 1, 0))
-
-    def test_an_ordered_statefulset_is_stuck_behind_its_old_pending_pod(self):
-        before, after = (workload("StatefulSet", "db", pod_spec(cpu)) for cpu in ("9", "1"))
-        result = first([node("a"), *with_pods(before, [None])], [after])
-        self.assertEqual((result["exit"], result["verdict"]), (1, "stuck"))
-        self.assertIn("db-0 has the old template", result["stuckMessage"])
-
     def test_an_unchanged_workload_passes_a_newer_rule_with_a_warning(self):
         web = deployment("web", "3")
         result = first([node("a"), limit_range(max={"cpu": "1"}), *with_pods(web, "a")], [web])
         self.assertEqual((result["exit"], warnings(result)), (0, ["NextPodRefused"]))
-
-    def test_an_unchanged_pod_stays_on_its_node(self):
-        result = first([node("a", "1"), node("b"), pod("solo", "1", nodeName="a")], [pod("solo", "1")])
-        self.assertEqual((result["change"], result["nodes"]), ("unchanged", {"a": 1}))
-
-    def test_a_controller_tries_again_once_its_class_comes_but_a_pod_does_not(self):
-        applied = [deployment("web", priorityClassName="gold"), pod("solo", priorityClassName="gold"), make("PriorityClass", "gold", value=5)]
-        result = answer("check", [node("a")], applied)
-        self.assertEqual([each["verdict"] for each in result["workloads"]], ["passes", "rejected"])
-
-    def test_a_refused_workload_is_not_saved_by_a_quota_that_comes_after_it(self):
-        none, one = (quota({"count/deployments.apps": count}) for count in "01")
-        self.assertEqual(first([node("a"), none], [deployment("web"), one])["verdict"], "rejected")
-        self.assertEqual(first([node("a"), none], [one, deployment("web")])["verdict"], "passes")
-
-    def test_a_deployer_pod_needs_quota_while_the_rollout_lasts_and_no_longer(self):
-        applied = [workload("DeploymentConfig", "web", pod_spec(), replicas=2), pod("after")]
-        self.assertEqual(counts(first([node("a"), quota({"pods": "2"})], applied)), ("rejected", 1, 0, 1))
-        self.assertEqual(answer("check", [node("a"), quota({"pods": "3"})], applied)["exit"], 0)
 
     def test_a_claim_of_an_immediate_class_is_taken_to_be_provisioned(self):
         claim = {"metadata": {"name": "data"}, "spec": {"storageClassName": "disk", "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}}
@@ -144,11 +102,6 @@ class Updates(unittest.TestCase):
         result = first([*COMPLETE, make("StorageClass", "disk", provisioner="disk.example.com")], applied)
         self.assertEqual((result["verdict"], subjects(result)), ("passes", ["PersistentVolumeClaim/default/data-db-0"]))
         self.assertIn("unbound immediate", first(COMPLETE, applied)["pendingMessage"])
-
-    def test_a_pod_that_names_its_node_passes_a_cordon_but_must_fit(self):
-        cluster = [node("a", unschedulable=True)]
-        self.assertEqual(first(cluster, [pod("p", "1", nodeName="a")])["nodes"], {"a": 1})
-        self.assertEqual(first(cluster, [pod("p", "9", nodeName="a")])["pendingMessage"], "the kubelet of a would refuse it: Insufficient cpu")
 
     def test_an_object_over_a_counting_quota_fails_the_check(self):
         result = answer("check", [node("a"), quota({"services": "0"})], [make("Service", "web", spec={})])
@@ -164,9 +117,6 @@ class Preemption(unittest.TestCase):
         result = first(cluster, [self.URGENT])
         self.assertEqual((result["exit"], [each["name"] for each in result["victims"]]), (0, ["batch"]))
         self.assertEqual(first(cluster, [self.URGENT], "--fail-on", "preemption")["exit"], 1)
-
-    def test_a_workload_fails_if_a_later_one_takes_its_place(self):
-        self.assertEqual(counts(first(self.CLUSTER, [deployment("web", "1"), self.URGENT])), ("pending", 0, 1, 0))
 
 
 class NeverAFalseGreen(unittest.TestCase):

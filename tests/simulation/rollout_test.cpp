@@ -1,0 +1,111 @@
+#include "base/format.h"
+#include "offline/offline.h"
+#include "simulation/workload_outcome.h"
+
+namespace berth {
+namespace {
+
+using testing::HasSubstr;
+
+// Of each workload and Pod of the apply, once things have settled.
+std::vector<WorkloadOutcome> settle(std::string_view cluster, std::string_view applied) {
+  Offline offline(cluster, applied);
+  const std::vector<Manifest>& manifests = offline.applied.manifests();
+  const ApplySimulation simulated(offline.setup(), manifests);
+  std::vector<WorkloadOutcome> outcomes;
+  for (size_t i = 0; i < manifests.size(); ++i) {
+    if (manifests[i].makes_pods()) outcomes.push_back(outcome_of(simulated.progress(i)));
+  }
+  return outcomes;
+}
+
+// "passes 3 0 0": the pods that are scheduled, Pending and rejected.
+std::string gist(const WorkloadOutcome& outcome) {
+  constexpr std::array kVerdicts = {"passes", "not judged", "stuck", "pending", "rejected"};
+  return fmt::format("{} {} {} {}", kVerdicts.at(static_cast<size_t>(outcome.verdict)), outcome.scheduled,
+                     outcome.pending, outcome.rejected);
+}
+
+TEST(Rollout, AnOmittedCountKeepsTheLiveOne) {
+  const WorkloadOutcome web =
+      settle(node_yaml("a") + running_yaml("Deployment", "web", {"1", 3}, {"a", "a", "a"}),
+             workload_yaml("Deployment", "web", {"1", -1, "app:2"}))[0];
+  EXPECT_EQ(web.change, Effect::Updated);
+  EXPECT_EQ(gist(web), "passes 3 0 0");
+}
+
+TEST(Rollout, APodThatWasPendingTakesTheRoomThatRecreateFrees) {
+  const std::string cluster = node_yaml("a") + pod_yaml("patient", {.requests = "cpu: 2"}) +
+                              running_yaml("Deployment", "web", {"3"}, {"a"});
+  const std::string applied = workload_yaml(
+      "Deployment", "web", {.cpu = "3", .image = "app:2", .spec = "strategy: {type: Recreate}"});
+  EXPECT_EQ(gist(settle(cluster, applied)[0]), "pending 0 1 0");
+}
+
+TEST(Rollout, AnOrderedStatefulSetIsStuckBehindItsOldPendingPod) {
+  const WorkloadOutcome db = settle(node_yaml("a") + running_yaml("StatefulSet", "db", {"9"}, {""}),
+                                    workload_yaml("StatefulSet", "db", {"1"}))[0];
+  EXPECT_EQ(db.verdict, WorkloadOutcome::Verdict::Stuck);
+  EXPECT_THAT(db.obstacle, HasSubstr("db-0 has the old template"));
+}
+
+TEST(Rollout, AnUnchangedPodStaysOnItsNode) {
+  const std::string cluster = node_yaml("a", {.allocatable = "cpu: 1, pods: 9"}) + node_yaml("b") +
+                              pod_yaml("solo", {.node = "a", .requests = "cpu: 1"});
+  const WorkloadOutcome solo = settle(cluster, pod_yaml("solo", {.requests = "cpu: 1"}))[0];
+  EXPECT_EQ(solo.change, Effect::Unchanged);
+  EXPECT_THAT(solo.nodes, testing::ElementsAre(testing::Pair(Symbol("a"), 1)));
+}
+
+TEST(Rollout, AControllerTriesAgainOnceItsClassComesButAPodDoesNot) {
+  const std::vector<WorkloadOutcome> outcomes =
+      settle(node_yaml("a"), workload_yaml("Deployment", "web", {.pod_spec = "priorityClassName: gold"}) +
+                                 pod_yaml("solo", {.spec = "priorityClassName: gold"}) +
+                                 priority_class_yaml("gold", 5));
+  EXPECT_EQ(gist(outcomes[0]), "passes 1 0 0");
+  EXPECT_EQ(gist(outcomes[1]), "rejected 0 0 1");
+}
+
+TEST(Rollout, ARefusedWorkloadIsNotSavedByAQuotaThatComesAfterIt) {
+  const std::string cluster = node_yaml("a") + quota_yaml("count/deployments.apps: 0");
+  const std::string web = workload_yaml("Deployment", "web");
+  const std::string more = quota_yaml("count/deployments.apps: 1");
+  EXPECT_EQ(gist(settle(cluster, web + more)[0]), "rejected 0 0 1");
+  EXPECT_EQ(gist(settle(cluster, more + web)[0]), "passes 1 0 0");
+}
+
+TEST(Rollout, ADeployerPodNeedsQuotaWhileTheRolloutLastsAndNoLonger) {
+  const std::string applied = workload_yaml("DeploymentConfig", "web", {.replicas = 2}) + pod_yaml("after");
+  EXPECT_EQ(gist(settle(node_yaml("a") + quota_yaml("pods: 2"), applied)[0]), "rejected 1 0 1");
+  const std::vector<WorkloadOutcome> outcomes = settle(node_yaml("a") + quota_yaml("pods: 3"), applied);
+  EXPECT_EQ(gist(outcomes[0]) + ", " + gist(outcomes[1]), "passes 2 0 0, passes 1 0 0");
+}
+
+TEST(Rollout, APodThatNamesItsNodePassesACordonButMustFit) {
+  const std::string cordoned = node_yaml("a", {.spec = "unschedulable: true"});
+  EXPECT_EQ(gist(settle(cordoned, pod_yaml("p", {.node = "a", .requests = "cpu: 1"}))[0]), "passes 1 0 0");
+  EXPECT_EQ(settle(cordoned, pod_yaml("p", {.node = "a", .requests = "cpu: 9"}))[0].pending_message,
+            "the kubelet of a would refuse it: Insufficient cpu");
+}
+
+TEST(Rollout, AWorkloadFailsIfALaterOneTakesItsPlace) {
+  const std::string applied =
+      workload_yaml("Deployment", "web", {"1"}) +
+      workload_yaml("Deployment", "urgent", {.cpu = "4", .pod_spec = "priorityClassName: high"});
+  EXPECT_EQ(gist(settle(node_yaml("a") + priority_class_yaml("high", 100), applied)[0]), "pending 0 1 0");
+}
+
+TEST(Rollout, LeavesTheClusterAsItWas) {
+  Offline offline(node_yaml("a") + running_yaml("Deployment", "web", {"1", 2}, {"a", "a"}),
+                  workload_yaml("Deployment", "web", {"1", 3, "app:2"}));
+  const PodTable& pods = offline.snapshot.cluster().pods();
+  {
+    const ApplySimulation simulated(offline.setup(), offline.applied.manifests());
+    EXPECT_EQ(pods.size(), 3);
+  }
+  EXPECT_EQ(pods.size(), 2);
+  EXPECT_NE(pods.find({Symbol("default"), Symbol("web-abc-0")}), nullptr);
+}
+
+}  // namespace
+}  // namespace berth

@@ -1,0 +1,68 @@
+// Where simulate takes what it worked out for one pod for the next.
+#include "offline/offline.h"
+#include "simulation/admitted_pods.h"
+#include "simulation/node_template.h"
+
+namespace berth {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pair;
+
+// Each pod's node, or else its message.
+std::map<std::string, std::string> fates(std::string_view cluster, std::string_view applied) {
+  Offline offline(cluster, applied);
+  AdmittedPods admitted = take_in_pods(offline.snapshot, offline.applied.take_manifests());
+  Schedulers schedulers(offline.snapshot.cluster(), offline.setup().profiles, 0);
+  std::map<std::string, std::string> all;
+  for (const Outcome& each : admitted.rejected) all[each.pod->meta.name.str()] = each.message;
+  for (const Outcome& each :
+       simulate(offline.snapshot.cluster(), schedulers, std::move(admitted.waiting)).pods)
+    all[each.pod->meta.name.str()] = each.node.empty() ? each.message : each.node.str();
+  return all;
+}
+
+TEST(Replicas, EachIsJudgedForItsOwnNameLabelsAndQuota) {
+  EXPECT_THAT(fates(node_yaml("a") + quota_yaml("pods: 2"), pod_yaml("first") + pod_yaml("Second") +
+                                                                pod_yaml("third", {.labels = "app: '-'"}) +
+                                                                pod_yaml("fourth") + pod_yaml("fifth")),
+              ElementsAre(Pair("Second", HasSubstr(R"(Pod "Second" is invalid: metadata.name)")),
+                          Pair("fifth", HasSubstr(R"(pods "fifth" is forbidden: exceeded quota)")),
+                          Pair("first", "a"), Pair("fourth", "a"),
+                          Pair("third", HasSubstr(R"(Pod "third" is invalid: metadata.labels)"))));
+}
+
+TEST(Replicas, EachMeetsTheRulesOfItsOwnNamespace) {
+  EXPECT_THAT(fates(node_yaml("a") + limit_range_yaml("min: {cpu: 3}"),
+                    pod_yaml("second", {.requests = "cpu: 2", .meta = "namespace: other"}) +
+                        pod_yaml("first", {.requests = "cpu: 2"})),
+              ElementsAre(Pair("first", HasSubstr("minimum cpu usage")), Pair("second", "a")));
+}
+
+TEST(Replicas, OneThatDiffersOnlyInALabelDoesNotShareAFailure) {
+  const std::string host = pod_yaml(
+      "host", {.node = "a", .spec = "affinity: {podAntiAffinity: " + required_term("shunned") + "}"});
+  EXPECT_THAT(fates(node_yaml("a") + host, pod_yaml("p", {.labels = "app: shunned"}) +
+                                               pod_yaml("q", {.labels = "app: shunned"}) +
+                                               pod_yaml("r", {.labels = "app: welcome"})),
+              ElementsAre(Pair("p", HasSubstr("anti-affinity")), Pair("q", HasSubstr("anti-affinity")),
+                          Pair("r", "a")));
+}
+
+TEST(NodeTemplate, GivesANewNodeItsOwnNameAndNoneOfItsModelsTroubles) {
+  Offline offline(node_yaml("a", {.labels = "zone: east, topology.example.com/node: a",
+                                  .spec = "unschedulable: true, taints: [{key: gpu, effect: NoSchedule}, "
+                                          "{key: node.kubernetes.io/unreachable, effect: NoExecute}]"}));
+  Cluster& cluster = offline.snapshot.cluster();
+  NodeTemplate::like(cluster, cluster.nodes()[cluster.nodes().find(Symbol("a"))])
+      .add_to(cluster, Symbol("b"));
+  const Node& made = cluster.nodes()[cluster.nodes().find(Symbol("b"))];
+  EXPECT_EQ(Selector::of(*made.meta.labels).text(),
+            "kubernetes.io/hostname=b,topology.example.com/node=b,zone=east");
+  EXPECT_THAT(made.taints, ElementsAre(testing::Property(&Taint::text, "gpu:NoSchedule")));
+  EXPECT_FALSE(made.unschedulable);
+}
+
+}  // namespace
+}  // namespace berth
