@@ -6,8 +6,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 # A fused multiply-add rounds differently from Go's two steps, and scores must be kube-scheduler's integers.
-add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+# Another compiler may warn of other things, and that must not stop a user's build.
+option(BERTH_WERROR "Make warnings errors, as scripts/test does" OFF)
+if(BERTH_WERROR)
+  add_compile_options(-Werror)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 reports these inside std::string and std::optional when it optimises correct code.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)

@@ -1,5 +1,6 @@
 """Finds etcd, the Kubernetes programs and their tools: in $K8S_BIN, on PATH, or from conda-forge through micromamba."""
 
+import fcntl
 import functools
 import os
 import shutil
@@ -56,10 +57,15 @@ def find_program(name: str) -> str:
     """What is in $K8S_BIN is taken whatever its release."""
     prefix, packages = (TOOL_PREFIX, tuple(TOOL_PACKAGES.values())) if name in TOOL_PACKAGES else (PREFIX, PACKAGES)
     installed = str(prefix / "bin" / name)
-    found = shutil.which(name, path=os.environ.get("K8S_BIN", "")) or find_on_path(name) or shutil.which(installed)
+    found = shutil.which(name, path=os.environ.get("K8S_BIN", "")) or find_on_path(name)
     if not found:
-        install(prefix, packages)
-        found = shutil.which(installed)
+        USER_CACHE.mkdir(parents=True, exist_ok=True)
+        # Tests run side by side, and only one of them may install.
+        with (USER_CACHE / "install.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not shutil.which(installed):
+                install(prefix, packages)
+            found = shutil.which(installed)
     if found:
         return os.path.abspath(found)
     wanted = f"{name} {RELEASE}" if name.startswith("kube") else name
