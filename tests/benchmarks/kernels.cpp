@@ -75,10 +75,10 @@ void intersect_sets(benchmark::State& state) {
   moved(state, 3 * a.size() / 8);
 }
 
-void score_all(benchmark::State& state, LocalFactory* make) {
+void score_all(benchmark::State& state, std::string_view plugin) {
   Fleet fleet;
   const PodInfo pod = fleet.cluster.describe(random_pod(fleet.random, "new", {}));
-  const std::unique_ptr<LocalScorer> scorer = make(fleet.cluster, {});
+  const std::unique_ptr<LocalScorer> scorer = find_plugin(plugin)->local_scorer(fleet.cluster, {});
   LocalScorer::Shape shape;
   scorer->prescore(pod, fleet.cluster.nodes().present(), shape);
   std::vector<uint8_t> scores(fleet.capacity());
@@ -115,8 +115,8 @@ void decide_among_shapes(benchmark::State& state) {
 
 BENCHMARK(copy)->Arg(1896)->Arg(7584)->Arg(15800)->Arg(45504);
 BENCHMARK(intersect_sets);
-BENCHMARK_CAPTURE(score_all, fit, node_resources_fit_scorer);
-BENCHMARK_CAPTURE(score_all, balance, node_resources_balanced_allocation_scorer);
+BENCHMARK_CAPTURE(score_all, fit, "NodeResourcesFit");
+BENCHMARK_CAPTURE(score_all, balance, "NodeResourcesBalancedAllocation");
 BENCHMARK(add_two_scores);
 BENCHMARK(keep_highest);
 BENCHMARK(decide_among_shapes)->Arg(1)->Arg(20000);

@@ -50,7 +50,7 @@ TEST(Budget, AnAttemptThatWasCutShortLeavesNoWrongCounts) {
   std::string cluster = node_yaml("a") + node_yaml("b");
   for (int i = 0; i < 100; ++i) cluster += pod_yaml(fmt::format("other-{}", i), {.node = "a"});
   World world(cluster);
-  const std::string shy = pod_yaml("shy", {.spec = avoiding(2500)});
+  const std::string shy = pod_yaml("shy", {.spec = avoiding(5000)});
   EXPECT_TRUE(world.engine().decide(pod_of(shy), Effort::Brief).failure.value().over_budget);
   EXPECT_EQ(world.judge(shy).scores.at("InterPodAffinity"), (Verdict::ByNode{{"a", 0}, {"b", 100}}));
 }

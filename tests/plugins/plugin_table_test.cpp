@@ -11,7 +11,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 // Node a is to be turned down, or to score less than b.
-struct Scene {
+struct Case {
   NodeYaml a;
   PodYaml pod;
   std::string objects;
@@ -45,7 +45,7 @@ PodYaml with_disks(int first, int count) {
   return {.spec = "volumes: [" + volumes + "]"};
 }
 
-std::map<std::string_view, Scene> filter_scenes() {
+std::map<std::string_view, Case> filter_cases() {
   const PodYaml port{.container = "ports: [{containerPort: 80, hostPort: 80}]"};
   const std::string only_b =
       "{nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [b]}]}]}";
@@ -93,7 +93,7 @@ std::map<std::string_view, Scene> filter_scenes() {
   };
 }
 
-std::map<std::string_view, Scene> score_scenes() {
+std::map<std::string_view, Case> score_cases() {
   const std::string avoid =
       R"('{"preferAvoidPods": [{"podSignature": {"podController": {"kind": "ReplicaSet", "uid": "u"}}}]}')";
   return {
@@ -135,37 +135,37 @@ std::string only(std::string_view point, const std::string& plugins, const std::
          "]}}, " + rest + "}]";
 }
 
-Verdict judge(const Scene& scene, const std::string& config) {
+Verdict judge(const Case& example, const std::string& config) {
   const Profile profile =
       load_with_own_plugins(config, {.feature_gates = {kLimitsGate}}).value().profiles.front();
-  return World(node_yaml("a", scene.a) + node_yaml("b", scene.b) + scene.objects, profile)
-      .judge(pod_yaml("p", scene.pod));
+  return World(node_yaml("a", example.a) + node_yaml("b", example.b) + example.objects, profile)
+      .judge(pod_yaml("p", example.pod));
 }
 
-Verdict judge(const Scene& scene, std::string_view point, const PluginInfo& plugin) {
+Verdict judge(const Case& example, std::string_view point, const PluginInfo& plugin) {
   const std::string name = "name: " + std::string(plugin.name);
-  return judge(scene,
-               only(point, "{" + name + "}", "pluginConfig: [{" + name + ", args: {" + scene.args + "}}]"));
+  return judge(example,
+               only(point, "{" + name + "}", "pluginConfig: [{" + name + ", args: {" + example.args + "}}]"));
 }
 
 TEST(PluginTable, EachFilterTurnsDownANodeThatIsFeasibleWithoutIt) {
-  const auto scenes = filter_scenes();
+  const auto cases = filter_cases();
   for (const PluginInfo& plugin : all_plugins()) {
     if (plugin.filter == nullptr) continue;
     SCOPED_TRACE(plugin.name);
-    ASSERT_TRUE(scenes.contains(plugin.name));
-    EXPECT_THAT(judge(scenes.at(plugin.name), only("filter", "")).feasible, ElementsAre("a", "b"));
-    EXPECT_THAT(judge(scenes.at(plugin.name), "filter", plugin).feasible, ElementsAre("b"));
+    ASSERT_TRUE(cases.contains(plugin.name));
+    EXPECT_THAT(judge(cases.at(plugin.name), only("filter", "")).feasible, ElementsAre("a", "b"));
+    EXPECT_THAT(judge(cases.at(plugin.name), "filter", plugin).feasible, ElementsAre("b"));
   }
 }
 
 TEST(PluginTable, EachScorerDecidesBetweenTwoNodes) {
-  const auto scenes = score_scenes();
+  const auto cases = score_cases();
   for (const PluginInfo& plugin : all_plugins()) {
     if (!plugin.scores() || plugin.name == "EqualPriority") continue;
     SCOPED_TRACE(plugin.name);
-    ASSERT_TRUE(scenes.contains(plugin.name));
-    const Verdict verdict = judge(scenes.at(plugin.name), "score", plugin);
+    ASSERT_TRUE(cases.contains(plugin.name));
+    const Verdict verdict = judge(cases.at(plugin.name), "score", plugin);
     const Verdict::ByNode& scores = verdict.scores.at(std::string(plugin.name));
     EXPECT_LT(scores.at("a"), scores.at("b"));
     EXPECT_EQ(verdict.node, "b");
@@ -181,15 +181,15 @@ TEST(PluginTable, TheOtherPluginsAreTheGatesTheQueuePreemptionAndTheBinder) {
   }
   ASSERT_THAT(others, ElementsAre("SchedulingGates", "PrioritySort", "DefaultPreemption", "DefaultBinder"));
 
-  const Scene gated{.pod = {.spec = "schedulingGates: [{name: wait}]"}};
+  const Case gated{.pod = {.spec = "schedulingGates: [{name: wait}]"}};
   EXPECT_NE(judge(gated, only("preEnqueue", "")).node, "");
   EXPECT_EQ(judge(gated, only("preEnqueue", "{name: SchedulingGates}")).node, "");
 
-  const Scene full{{},
-                   {.requests = "cpu: 1", .spec = "priority: 1"},
-                   resident("a", {.requests = "cpu: 4"}),
-                   "",
-                   {.spec = "unschedulable: true"}};
+  const Case full{{},
+                  {.requests = "cpu: 1", .spec = "priority: 1"},
+                  resident("a", {.requests = "cpu: 4"}),
+                  "",
+                  {.spec = "unschedulable: true"}};
   const auto without = [](const std::string& plugin) {
     return kHead + "profiles: [{plugins: {multiPoint: {disabled: [{name: " + plugin + "}]}}}]";
   };
