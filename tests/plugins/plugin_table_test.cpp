@@ -11,7 +11,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 // Node a is to be turned down, or to score less than b.
-struct Case {
+struct PluginCase {
   NodeYaml a;
   PodYaml pod;
   std::string objects;
@@ -45,7 +45,7 @@ PodYaml with_disks(int first, int count) {
   return {.spec = "volumes: [" + volumes + "]"};
 }
 
-std::map<std::string_view, Case> filter_cases() {
+std::map<std::string_view, PluginCase> filter_cases() {
   const PodYaml port{.container = "ports: [{containerPort: 80, hostPort: 80}]"};
   const std::string only_b =
       "{nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [b]}]}]}";
@@ -93,7 +93,7 @@ std::map<std::string_view, Case> filter_cases() {
   };
 }
 
-std::map<std::string_view, Case> score_cases() {
+std::map<std::string_view, PluginCase> score_cases() {
   const std::string avoid =
       R"('{"preferAvoidPods": [{"podSignature": {"podController": {"kind": "ReplicaSet", "uid": "u"}}}]}')";
   return {
@@ -135,14 +135,14 @@ std::string only(std::string_view point, const std::string& plugins, const std::
          "]}}, " + rest + "}]";
 }
 
-Verdict judge(const Case& example, const std::string& config) {
+Verdict judge(const PluginCase& example, const std::string& config) {
   const Profile profile =
       load_with_own_plugins(config, {.feature_gates = {kLimitsGate}}).value().profiles.front();
   return World(node_yaml("a", example.a) + node_yaml("b", example.b) + example.objects, profile)
       .judge(pod_yaml("p", example.pod));
 }
 
-Verdict judge(const Case& example, std::string_view point, const PluginInfo& plugin) {
+Verdict judge(const PluginCase& example, std::string_view point, const PluginInfo& plugin) {
   const std::string name = "name: " + std::string(plugin.name);
   return judge(example,
                only(point, "{" + name + "}", "pluginConfig: [{" + name + ", args: {" + example.args + "}}]"));
@@ -181,15 +181,15 @@ TEST(PluginTable, TheOtherPluginsAreTheGatesTheQueuePreemptionAndTheBinder) {
   }
   ASSERT_THAT(others, ElementsAre("SchedulingGates", "PrioritySort", "DefaultPreemption", "DefaultBinder"));
 
-  const Case gated{.pod = {.spec = "schedulingGates: [{name: wait}]"}};
+  const PluginCase gated{.pod = {.spec = "schedulingGates: [{name: wait}]"}};
   EXPECT_NE(judge(gated, only("preEnqueue", "")).node, "");
   EXPECT_EQ(judge(gated, only("preEnqueue", "{name: SchedulingGates}")).node, "");
 
-  const Case full{{},
-                  {.requests = "cpu: 1", .spec = "priority: 1"},
-                  resident("a", {.requests = "cpu: 4"}),
-                  "",
-                  {.spec = "unschedulable: true"}};
+  const PluginCase full{{},
+                        {.requests = "cpu: 1", .spec = "priority: 1"},
+                        resident("a", {.requests = "cpu: 4"}),
+                        "",
+                        {.spec = "unschedulable: true"}};
   const auto without = [](const std::string& plugin) {
     return kHead + "profiles: [{plugins: {multiPoint: {disabled: [{name: " + plugin + "}]}}}]";
   };
