@@ -42,6 +42,7 @@ berth_room(cli ALONE command.cpp)
 
 set(page_scripts parts heat_map audit capacity check explain simulate verify main)
 list(TRANSFORM page_scripts REPLACE ".+" "src/report/html/scripts/\\0.js")
+berth_embed(berth_api api/schema/schema.h openapi_table src/api/schema/openapi_table.txt)
 berth_embed(berth_report report/html/assets.h page_script ${page_scripts})
 berth_embed(berth_report report/html/assets.h page_style src/report/html/page.css)
 berth_embed(berth_cli cli/help/completion.h bash_completion src/cli/help/shells/bash.sh)

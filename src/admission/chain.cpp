@@ -7,6 +7,7 @@
 #include "admission/validation/object_validation.h"
 #include "admission/validation/validation.h"
 #include "api/core/pod_defaults.h"
+#include "api/other_object.h"
 #include "base/format.h"
 
 namespace berth::admission {
@@ -117,7 +118,8 @@ ObjectPtr complete_claim(const Cluster& cluster, PersistentVolumeClaim claim) {
 
 std::optional<Refusal> check_object(const Cluster& cluster, const Object& object) {
   const ObjectPtr stored = cluster.objects().find(object.kind, object.meta.key());
-  const std::string_view name = object.meta.name.view();
+  const Symbol shown = shown_key(object).name;
+  const std::string_view name = shown.view();
   if (auto refusal = stored ? std::nullopt : check_namespace(cluster, object, name)) return refusal;
   if (is_workload(object.kind)) {
     if (auto refusal = validate_workload(static_cast<const WorkloadResource&>(object),
@@ -195,7 +197,7 @@ ObjectAdmission admit_object(const Cluster& cluster, const ObjectPtr& object) {
   if (auto refusal =
           validate_object(*complete, cluster.objects().find(object->kind, object->meta.key()).get()))
     return {complete, std::move(refusal)};
-  if (info(object->kind).scope == KindInfo::Scope::Cluster) return {complete, std::nullopt};
+  if (object->meta.ns.empty()) return {complete, std::nullopt};
   return {complete, check_object(cluster, *complete)};
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "api/other_object.h"
 #include "base/text.h"
 
 namespace berth::admission {
@@ -19,17 +20,22 @@ std::string with_group(std::string_view name, Kind kind) {
 std::string_view name_of(Refusal::Cause cause) {
   constexpr auto kNames = std::to_array<std::string_view>(
       {"Invalid", "NamespaceTerminating", "NodeSelector", "LimitRange", "ServiceAccount", "Priority",
-       "RuntimeClass", "PodSecurity", "QuotaNeedsResources", "QuotaTooSmall", "QuotaInUse"});
+       "RuntimeClass", "PodSecurity", "Conflict", "QuotaNeedsResources", "QuotaTooSmall", "QuotaInUse"});
   static_assert(kNames.size() == static_cast<size_t>(Refusal::Cause::QuotaInUse) + 1);
   return kNames[static_cast<size_t>(cause)];
 }
 
 std::string in_quotes(std::string_view text) { return fmt::format("{:?}", text); }
 
-std::string resource_name(Kind kind) { return with_group(info(kind).plural, kind); }
+std::string resource_name(Kind kind) { return resource_name_of(Object{kind}); }
 
 Refusal forbidden(Refusal::Cause cause, Kind kind, std::string_view name, std::string_view reason) {
-  return {cause, fmt::format("{} {} is forbidden: {}", resource_name(kind), in_quotes(name), reason)};
+  return forbidden(cause, Object{kind}, name, reason);
+}
+
+Refusal forbidden(Refusal::Cause cause, const Object& object, std::string_view name,
+                  std::string_view reason) {
+  return {cause, fmt::format("{} {} is forbidden: {}", resource_name_of(object), in_quotes(name), reason)};
 }
 
 void Faults::Lines::add(std::string line) {
@@ -63,8 +69,13 @@ std::optional<Refusal> Faults::as_invalid(Kind kind, std::string_view name) cons
 }
 
 std::optional<Refusal> Faults::as_forbidden(Refusal::Cause cause, Kind kind, std::string_view name) const {
+  return as_forbidden(cause, Object{kind}, name);
+}
+
+std::optional<Refusal> Faults::as_forbidden(Refusal::Cause cause, const Object& object,
+                                            std::string_view name) const {
   if (empty()) return std::nullopt;
-  Refusal refusal = forbidden(cause, kind, name, text());
+  Refusal refusal = forbidden(cause, object, name, text());
   refusal.explanation = explanation_.list;
   refusal.containers = containers_;
   return refusal;

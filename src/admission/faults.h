@@ -23,6 +23,8 @@ class Faults {
   // `Pod "web" is invalid: ...` and `pods "web" is forbidden: ...`. Nothing if there is no fault.
   std::optional<Refusal> as_invalid(Kind kind, std::string_view name) const;
   std::optional<Refusal> as_forbidden(Refusal::Cause cause, Kind kind, std::string_view name) const;
+  std::optional<Refusal> as_forbidden(Refusal::Cause cause, const Object& object,
+                                      std::string_view name) const;
 
  private:
   std::string text() const;
@@ -41,6 +43,7 @@ class Faults {
 };
 
 Refusal forbidden(Refusal::Cause cause, Kind kind, std::string_view name, std::string_view reason);
+Refusal forbidden(Refusal::Cause cause, const Object& object, std::string_view name, std::string_view reason);
 
 // In double quotes, with escapes such as \n and \u200b, as the API server's are.
 std::string in_quotes(std::string_view text);

@@ -30,6 +30,7 @@ struct Refusal {
     Priority,
     RuntimeClass,
     PodSecurity,
+    Conflict,             // another field manager owns a field
     QuotaNeedsResources,  // a container does not state what a quota counts
     QuotaTooSmall,        // the object is larger than the whole quota
     QuotaInUse,

@@ -26,8 +26,5 @@ struct AdmissionRequest {
 };
 
 AdmissionRequest creation_of(const Object& object);
-// For an object of a kind that berth does not decode, and so cannot find in the cluster.
-AdmissionRequest request_for(Value object, std::string_view api_version, std::string_view kind,
-                             std::string_view default_namespace);
 
 }  // namespace berth::admission

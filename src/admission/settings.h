@@ -31,6 +31,8 @@ struct AdmissionSettings {
   // Whether the cluster's input holds any ServiceAccount. If not, a missing one is a refusal only in a
   // namespace whose account "default" is known.
   bool lists_service_accounts = false;
+  // False for a snapshot that lacks what only an apply reads, such as a Service's type.
+  bool has_apply_fields = true;
   std::shared_ptr<const ExternalAdmission> external = unjudged_hooks();
 
   bool is_unread(Kind kind) const { return std::ranges::find(unread, kind) != unread.end(); }

@@ -65,17 +65,18 @@ constexpr std::array<KindInfo, kKindCount> kKinds = {{
      "securitycontextconstraints", kClusterWide, kAdmission, kOptional},
     {Kind::OpenShiftScheduler, "Scheduler", "config.openshift.io/v1", "schedulers", kClusterWide, kAdmission,
      kOptional},
+    {Kind::Other, "", "", "", kNamespaced, kAdmission},
 }};
 
 static_assert(std::ranges::adjacent_find(kKinds, std::greater_equal(), &KindInfo::kind) == kKinds.end(),
               "the rows are in the enumerators' order");
 
+}  // namespace
+
 std::string_view group_of(std::string_view api_version) {
   const size_t slash = api_version.find('/');
   return slash == std::string_view::npos ? "" : api_version.substr(0, slash);
 }
-
-}  // namespace
 
 std::string_view KindInfo::group() const { return group_of(api_version); }
 
@@ -85,7 +86,7 @@ std::string KindInfo::path(std::string_view ns) const {
   return fmt::format("/{}/{}/namespaces/{}/{}", root, api_version, ns, plural);
 }
 
-std::span<const KindInfo> all_kinds() { return kKinds; }
+std::span<const KindInfo> all_kinds() { return std::span(kKinds).first(kKindCount - 1); }
 
 const KindInfo& info(Kind kind) { return kKinds[static_cast<size_t>(kind)]; }
 
@@ -97,7 +98,7 @@ std::optional<Kind> find_kind(std::string_view api_version, std::string_view nam
   if (name == "Project" && (api_version == "v1" || group == "project.openshift.io")) return Kind::Namespace;
   // This is the view of one that a project's members may read.
   if (name == "AppliedClusterResourceQuota") name = info(Kind::ClusterResourceQuota).name;
-  for (const KindInfo& each : kKinds) {
+  for (const KindInfo& each : all_kinds()) {
     if (each.name != name) continue;
     // OpenShift 3 served its own kinds in the core group.
     const bool legacy = group.empty() && each.group().ends_with(".openshift.io");

@@ -48,8 +48,9 @@ enum class Kind : uint8_t {
   ClusterResourceOverride,
   SecurityContextConstraints,
   OpenShiftScheduler,
+  Other,  // any that is not decoded: see api/other_object.h
 };
-constexpr size_t kKindCount = static_cast<size_t>(Kind::OpenShiftScheduler) + 1;
+constexpr size_t kKindCount = static_cast<size_t>(Kind::Other) + 1;
 
 struct KindInfo {
   enum class Scope : uint8_t { Cluster, Namespace };
@@ -72,6 +73,10 @@ struct KindInfo {
   std::string path(std::string_view ns = {}) const;
 };
 
+// Empty for the core group.
+std::string_view group_of(std::string_view api_version);
+
+// All but Other.
 std::span<const KindInfo> all_kinds();
 const KindInfo& info(Kind kind);
 // Any version of the kind's group is taken, but not another group's kind of the same name.

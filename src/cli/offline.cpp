@@ -48,7 +48,9 @@ void print_warnings(const Applied& applied) {
 }
 
 Result<std::unique_ptr<Loaded>> load_input(const OfflineFlags& flags, const Needs& needs) {
-  if (std::ranges::count(flags.cluster_files, "-") + std::ranges::count(flags.files, "-") > 1) {
+  if (std::ranges::count(flags.cluster_files, "-") + std::ranges::count(flags.files, "-") +
+          std::ranges::count(needs.previous_files, "-") >
+      1) {
     return fail("standard input can be read only once");
   }
   Result<AdmissionSettings> settings =

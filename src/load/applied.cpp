@@ -1,10 +1,10 @@
 #include "load/applied.h"
 
+#include "api/other_object.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "input/objects.h"
 #include "load/unjudged.h"
-#include "load/unknown_fields.h"
 
 namespace berth::load {
 namespace {
@@ -17,26 +17,15 @@ bool is_helm_test(Value tree) {
          std::ranges::all_of(hooks, [](std::string_view hook) { return trim(hook).starts_with("test"); });
 }
 
-template <class T>
-ObjectPtr renamed(const ObjectPtr& object, size_t number) {
-  auto copy = std::make_shared<T>(*as<T>(object));
-  copy->meta.name = Symbol(object->meta.name.str() + std::to_string(number));
-  return copy;
-}
-
-// Objects that share a generateName are different objects.
-InputObject with_own_name(InputObject input, size_t number) {
-  if (input.object->kind == Kind::Pod) input.object = renamed<Pod>(input.object, number);
-  if (is_workload(input.object->kind)) input.object = renamed<WorkloadResource>(input.object, number);
-  return input;
-}
-
-// The kind must be one that berth decodes.
-Manifest manifest_from(const InputObject& input) {
-  Manifest manifest{input.object, input.source};
-  if (input.object->kind == Kind::Pod && input.object->meta.uid.empty())
-    manifest.new_pod = std::make_shared<NewPod>(new_pod(*as<Pod>(input.object), input.tree));
-  return manifest;
+// A workload's name shows in its pods' labels, so it is made up as the API server would. A Pod keeps its
+// prefix, unless another has the same.
+ObjectPtr with_own_name(const ObjectPtr& object, size_t number, bool is_taken) {
+  constexpr size_t kLongestPrefix = 58;
+  const std::string prefix = object->meta.name.str();
+  if (is_workload(object->kind))
+    return renamed(object, Symbol(prefix.substr(0, kLongestPrefix) + name_suffix(number)));
+  return object->kind == Kind::Pod && is_taken ? renamed(object, Symbol(prefix + std::to_string(number)))
+                                               : object;
 }
 
 }  // namespace
@@ -44,40 +33,50 @@ Manifest manifest_from(const InputObject& input) {
 void Applied::add(const InputObject& input, std::string_view default_namespace) {
   if (is_helm_test(input.tree)) return;
   rendered_from_.note(input);
-  const auto document = [&] { return documents_ == Documents::Keep ? copy_document(input.tree) : nullptr; };
-  if (!input.object) {
-    if (!is_first_of_its_name(input, default_namespace)) return;
-    undecoded_.push_back(request_for(input.tree, input.api_version, input.kind, default_namespace));
-    undecoded_.back().document = document();
-    std::optional<NotJudged> unknown = unknown_kind(input, default_namespace);
-    if (unknown) return not_judged_.push_back(std::move(*unknown));
-    ++other_objects_;
-    return;
+  ObjectPtr object = input.object
+                         ? input.object
+                         : other_object(input.tree, input.api_version, input.kind, default_namespace);
+  if (input.name.empty())
+    object =
+        with_own_name(object, manifests_.size(), positions_.contains({object->kind, object->meta.key()}));
+  Manifest manifest{object, input.source};
+  if (object->kind == Kind::Pod && object->meta.uid.empty())
+    manifest.new_pod = std::make_shared<NewPod>(new_pod(*as<Pod>(object), input.tree));
+  if (object->kind != Kind::Pod || documents_ == Documents::Keep) {
+    manifest.document = copy_document(input.tree);
+    if (!manifest.is_stored_pod())
+      manifest.target =
+          std::make_shared<ApplyTarget>(ApplyTarget{.api_version = std::string(input.api_version)});
+  } else if (manifest.new_pod) {
+    const DocumentVerdict verdict = validate_document({.object = *object,
+                                                       .api_version = input.api_version,
+                                                       .given = input.tree,
+                                                       .merged = input.tree,
+                                                       .field_validation = FieldValidation::Warn});
+    if (verdict.refusal) manifest.refusal = std::make_shared<Refusal>(*verdict.refusal);
+    note_warnings(manifest, verdict.warnings);
   }
-  std::ranges::move(unjudged_parts(input), std::back_inserter(not_judged_));
-  const bool shares_prefix =
-      input.name.empty() && positions_.contains({input.object->kind, input.object->meta.key()});
-  Manifest manifest = manifest_from(shares_prefix ? with_own_name(input, manifests_.size()) : input);
-  manifest.document = document();
-  if (!manifest.makes_pods()) {
-    if (is_first_of_its_name(input, default_namespace)) ++other_objects_;
-    return manifests_.push_back(std::move(manifest));
-  }
-  std::ranges::move(unknown_fields(manifest, input.tree), std::back_inserter(warnings_));
-  const auto [entry, is_new] =
-      positions_.try_emplace({input.object->kind, manifest.object->meta.key()}, manifests_.size());
-  if (is_new) return manifests_.push_back(std::move(manifest));
+
+  const auto [entry, is_new] = positions_.try_emplace({object->kind, object->meta.key()}, manifests_.size());
+  const std::optional<NotJudged> unknown =
+      input.object ? std::nullopt : unknown_kind(input, default_namespace);
+  if (input.object) std::ranges::move(unjudged_parts(input), std::back_inserter(not_judged_));
+  if (unknown && is_new) not_judged_.push_back(*unknown);
+  if (!manifest.makes_pods() && !unknown && (is_new || input.name.empty())) ++other_objects_;
+  if (is_new || !manifest.makes_pods()) return manifests_.push_back(std::move(manifest));
   Manifest& earlier = manifests_[entry->second];
-  warnings_.push_back({"Duplicate", subject_of(*input.object),
-                       "it replaces the one at " + earlier.source.text(), input.source});
+  warnings_.push_back(
+      {"Duplicate", subject_of(*object), "it replaces the one at " + earlier.source.text(), input.source});
   earlier = std::move(manifest);
 }
 
-bool Applied::is_first_of_its_name(const InputObject& input, std::string_view default_namespace) {
-  const std::string_view ns = input.ns.empty() ? default_namespace : input.ns;
-  return input.name.empty() ||
-         other_names_.insert(fmt::format("{} {} {} {}", input.api_version, input.kind, ns, input.name))
-             .second;
+void Applied::note_warnings(const Manifest& manifest, const std::vector<FieldWarning>& warnings) {
+  for (const FieldWarning& each : warnings) {
+    warnings_.push_back({each.code,
+                         subject_of(*manifest.object),
+                         each.message,
+                         {manifest.source.file, each.line > 0 ? each.line : manifest.source.line}});
+  }
 }
 
 std::vector<Manifest> Applied::take_manifests() {

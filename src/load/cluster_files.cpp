@@ -21,6 +21,8 @@ Permitted permitted_by(const SnapshotMarker& marker, Kind kind, const Applied& a
 
 Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& needs, LoadedInput& loaded) {
   for (const SnapshotMarker& marker : markers) {
+    loaded.stored.are_uncut = loaded.stored.lists_other_kinds = false;
+    if (!marker.has_apply_fields) loaded.snapshot.mark_lacking_apply_fields();
     if (marker.time) loaded.snapshot.note_time(*marker.time);
     for (const Kind kind : marker.read) loaded.snapshot.mark_listed(kind);
   }
@@ -45,6 +47,8 @@ Result<Provenance> read_cluster_files(std::span<const std::string> paths, const 
   std::vector<Decoded> partly_read;
   int64_t objects = 0;
   const auto take = [&](const InputObject& input) -> Result<> {
+    loaded.stored.note(input, loaded.snapshot);
+    if (!input.object) return {};
     loaded.meter("Reading objects", ++objects, 0);
     loaded.snapshot.add(input.object);
     if (input.unread)

@@ -83,7 +83,9 @@ Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, LoadedI
 
 std::set<Symbol> namespaces_of(const Applied& applied) {
   std::set<Symbol> namespaces;
-  for (const Manifest& manifest : applied.manifests()) namespaces.insert(manifest.object->meta.ns);
+  for (const Manifest& manifest : applied.manifests()) {
+    if (manifest.object->kind != Kind::Other) namespaces.insert(manifest.object->meta.ns);
+  }
   namespaces.erase(Symbol());
   return namespaces;
 }

@@ -23,6 +23,9 @@ struct Needs {
   Documents cluster_documents = Documents::Drop;
   // If not, a caller who may list a kind only in the namespaces of -f gets those.
   bool whole_cluster = true;
+  // For a command that plays the user's own tool.
+  std::optional<ApplyOptions> apply;
+  std::vector<std::string> previous_files;
 };
 
 using WarningSink = std::function<void(const Error&)>;
@@ -35,6 +38,8 @@ struct LoadedInput {
   Meter meter = ignore_progress;
   ClusterSnapshot snapshot;  // without -f
   Applied applied;
+  Applied previous;
+  StoredDocuments stored;
   // A waiting pod or a workload of the cluster, as it was given; or null.
   std::function<DocumentPtr(Kind, const ObjectKey&)> document_of;
   Symbol ns;  // -n, or else the context's

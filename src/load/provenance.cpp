@@ -40,8 +40,7 @@ Result<Provenance> visit_cluster_files(std::span<const std::string> paths, Objec
   const auto take = [&](const InputObject& input) -> Result<> {
     ++objects;
     reach.note(input);
-    if (input.object) return visitor(input);
-    if (!is_snapshot_marker(input)) return {};
+    if (input.object || !is_snapshot_marker(input)) return visitor(input);
     return read_snapshot_marker(input.tree).map([&](const SnapshotMarker& marker) {
       add_marker(provenance, marker);
     });
@@ -80,6 +79,7 @@ SnapshotMarker marker_for(const Provenance& provenance) {
   marker.read.assign(read.begin(), read.end());
   marker.forbidden.clear();
   std::ranges::set_difference(forbidden, read, std::back_inserter(marker.forbidden));
+  marker.has_apply_fields = std::ranges::all_of(provenance.markers, &SnapshotMarker::has_apply_fields);
   marker.dumps = provenance.dumps;
   marker.whole.assign(provenance.whole_kinds.begin(), provenance.whole_kinds.end());
   return marker;

@@ -16,7 +16,8 @@ struct Provenance {
   std::set<Kind> whole_kinds;
 };
 
-// Visits the objects that berth decodes. It warns of dumps, of empty lists and of files that it passes over.
+// Visits the objects, also those that berth does not decode. It warns of dumps, of empty lists and of files
+// that it passes over.
 Result<Provenance> visit_cluster_files(std::span<const std::string> paths, ObjectVisitor visitor,
                                        FunctionRef<void(const Error&)> warn);
 

@@ -4,6 +4,12 @@
 #include "api/decode/fields.h"
 #include "api/policy/quota.h"
 #include "base/json_writer.h"
+#include "base/members.h"
+#include "load/last_applied.h"
+#include "simulation/apply/apply_target.h"
+#include "simulation/apply/list_items.h"
+#include "simulation/apply/server_side_merge.h"
+#include "simulation/apply/three_way_merge.h"
 #include "simulation/cluster_snapshot.h"
 #include "simulation/manifest.h"
 
@@ -26,6 +32,35 @@ class KeptWriter {
       json_.key(member.key());
       write(member);
     }
+  }
+
+  // An object's own metadata, with what a later apply needs. The annotations are added to those that are
+  // kept.
+  void write_metadata(const Labels& more) {
+    const Value metadata = root_["metadata"];
+    json_.key("metadata").open_map();
+    write_members(metadata, "annotations");
+    json_.key("annotations").open_map();
+    for (const auto& [key, text] : more) json_.field(key.view(), text);
+    for (const Value each : metadata["annotations"]) {
+      if (kept_[place_of(each)] && !more.contains(each.key())) json_.field(each.key(), each);
+    }
+    json_.close_map();
+    if (const Value managers = metadata["managedFields"]; managers.is_list()) {
+      json_.key("managedFields").open_list();
+      for (const Value entry : managers) {
+        if (entry["subresource"].text() != "status") json_.value(entry);
+      }
+      json_.close_list();
+    }
+    json_.close_map();
+  }
+
+  // What was last applied, as far as the stored object is kept. It so holds no value of a field that is not.
+  std::string kept_part(Value applied, const Schema* schema) const {
+    JsonWriter json;
+    write_kept_part(json, applied, root_, schema);
+    return json.take();
   }
 
   void add_digest(Value pod_template, std::string digest) {
@@ -53,6 +88,32 @@ class KeptWriter {
     }
   }
 
+  void write_kept_part(JsonWriter& json, Value applied, Value stored, const Schema* schema) const {
+    if (applied.is_map() && stored.is_map()) {
+      const Members members(stored);
+      json.open_map();
+      for (const Value member : applied) {
+        const Value other = members[member.key()];
+        if (other.is_null() || !kept_[place_of(other)]) continue;
+        write_kept_part(json.key(member.key()), member, other,
+                        schema != nullptr ? schema->member(member.key()) : nullptr);
+      }
+      json.close_map();
+    } else if (applied.is_list() && schema != nullptr && !schema->patch_key.empty()) {
+      const ListItems items(stored, {&schema->patch_key, 1});
+      const ListItems given(applied, {&schema->patch_key, 1});
+      json.open_list();
+      for (const ListItems::Item& item : given.all()) {
+        if (items.contains(item)) write_kept_part(json, item.value, items[item], schema->items);
+      }
+      json.close_list();
+    } else if (applied.is_list() || applied.is_map()) {
+      json.raw(applied.is_list() ? "[]" : "{}");
+    } else {
+      json.value(applied);
+    }
+  }
+
   void write_template_metadata(Value metadata) {
     json_.key("metadata").open_map();
     write_members(metadata, "annotations");
@@ -67,6 +128,37 @@ class KeptWriter {
   const Value::Slot* template_ = nullptr;
   std::string digest_;
 };
+
+// Controllers and kubelets make nearly all of a cluster's objects, and nobody applies those.
+bool may_be_applied(const Object& object, Value tree) {
+  const Value metadata = tree["metadata"];
+  if (!metadata["annotations"][kLastAppliedAnnotation].is_null() ||
+      !metadata["annotations"][kHelmReleaseAnnotation].is_null())
+    return true;
+  return metadata["managedFields"].is_list() && object.meta.controller.is_default() &&
+         object.kind != Kind::Node && object.kind != Kind::Pod && object.kind != Kind::PersistentVolume;
+}
+
+Labels apply_annotations(const Object& object, Value tree, const KeptWriter& writer) {
+  Labels annotations;
+  for (const std::string_view key : {kHelmReleaseAnnotation, kAppliedDigestAnnotation}) {
+    if (const Value each = tree["metadata"]["annotations"][key]; !each.is_null())
+      annotations[Symbol(key)] = Symbol(each.text());
+  }
+  const DocumentPtr applied = last_applied(tree);
+  if (!applied) return annotations;
+  const BuiltInKind* kind = find_built_in(info(object.kind).api_version, info(object.kind).name);
+  const Schema* schema = kind != nullptr ? &kind->schema : nullptr;
+  annotations[Symbol(kLastAppliedAnnotation)] = Symbol(writer.kept_part(applied->root(), schema));
+  if (!is_workload(object.kind)) return annotations;
+  const Document again = three_way_merge(tree, applied->root(), applied->root(), schema);
+  if (!annotations.contains(kAppliedDigestAnnotation) &&
+      template_digest(template_in(again.root(), object.kind)) ==
+          static_cast<const WorkloadResource&>(object).pod.digest)
+    annotations[Symbol(kAppliedDigestAnnotation)] =
+        Symbol(template_digest(template_in(applied->root(), object.kind)));
+  return annotations;
+}
 
 }  // namespace
 
@@ -113,13 +205,11 @@ Result<std::string> SnapshotItems::cut(Kind kind, Value tree) {
 
   JsonWriter json;
   KeptWriter writer(json, tree, asked_);
-  if (is_workload(kind)) {
-    Value pod_template = tree;
-    for (const std::string_view key : template_path(kind)) pod_template = pod_template[key];
-    writer.add_digest(pod_template, as<WorkloadResource>(object)->pod.digest);
-  }
+  if (is_workload(kind)) writer.add_digest(template_in(tree, kind), as<WorkloadResource>(object)->pod.digest);
   json.open_map().field("apiVersion", info(kind).api_version).field("kind", info(kind).name);
-  writer.write_members(tree);
+  const bool is_applied = may_be_applied(*object, tree);
+  if (is_applied) writer.write_metadata(apply_annotations(*object, tree, writer));
+  writer.write_members(tree, is_applied ? "metadata" : "");
   return json.close_map().take();
 }
 

@@ -15,8 +15,9 @@ constexpr int64_t kSnapshotFormat = 1;
 struct SnapshotMarker {
   std::optional<Time> time;
   std::string server_version;
-  std::vector<Kind> read;       // also those that the server does not serve
-  std::vector<Kind> forbidden;  // across the cluster
+  bool has_apply_fields = true;  // what was last applied, field managers, and what else only an apply reads
+  std::vector<Kind> read;        // also those that the server does not serve
+  std::vector<Kind> forbidden;   // across the cluster
   // Those of the forbidden kinds that were read in one namespace.
   Symbol ns;
   std::vector<Kind> read_in_namespace;

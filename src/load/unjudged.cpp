@@ -48,8 +48,7 @@ constexpr auto kQuietKinds = std::to_array<std::string_view>({"ClusterRole",    
 }  // namespace
 
 std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view default_namespace) {
-  const size_t slash = input.api_version.find('/');
-  const std::string_view group = slash == std::string_view::npos ? "" : input.api_version.substr(0, slash);
+  const std::string_view group = group_of(input.api_version);
   const std::string subject =
       fmt::format("{}/{}/{}", input.kind, input.ns.empty() ? default_namespace : input.ns, input.name);
   if (const int64_t least = input.tree["spec"]["minReplicas"].integer().value_or(1);

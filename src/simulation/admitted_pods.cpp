@@ -11,7 +11,7 @@ std::vector<NotJudged> put_objects(SimulatedApiServer& api_server, std::span<con
   std::vector<NotJudged> refused;
   for (const Manifest& manifest : manifests) {
     if (manifest.makes_pods()) continue;
-    if (const std::optional<Refusal> refusal = api_server.put(manifest.object))
+    if (const std::optional<Refusal> refusal = api_server.apply(manifest))
       refused.push_back({subject_of(*manifest.object), "it is left out, since " + refusal->message});
   }
   return refused;
@@ -97,7 +97,9 @@ AdmittedPods take_in_pods(ClusterSnapshot& snapshot, std::vector<Manifest> manif
   for (size_t index = 0; index < manifests.size(); ++index) {
     const Manifest manifest = std::move(manifests[index]);
     prefetch_after(manifests, index);
-    if (manifest.new_pod) {
+    if (manifest.new_pod && manifest.refusal) {
+      admitted.rejected.push_back(rejection(manifest.new_pod->pod, *manifest.refusal));
+    } else if (manifest.new_pod) {
       take_in_pod(admitted, api_server, *manifest.new_pod);
     } else if (manifest.is_stored_pod()) {
       api_server.store(as<Pod>(manifest.object));

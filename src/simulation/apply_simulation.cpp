@@ -2,6 +2,7 @@
 
 #include "simulation/input_gaps.h"
 #include "simulation/placing.h"
+#include "simulation/workload_outcome.h"
 
 namespace berth::simulation {
 
@@ -16,11 +17,72 @@ ApplySimulation::ApplySimulation(const Setup& setup, std::span<const Manifest> m
   work_ += place_waiting(api_server_, schedulers_);
   // Nothing can be made in a namespace before it exists, wherever the apply lists it.
   for (const Manifest& manifest : manifests) {
-    if (is_new_namespace(api_server_.cluster(), *manifest.object)) api_server_.put(manifest.object);
+    if (is_new_namespace(api_server_.cluster(), *manifest.object)) api_server_.apply(manifest);
   }
-  for (const Manifest& manifest : manifests) steps_.push_back(apply(manifest));
+  if (manifests.empty()) settle_all();
+  while (steps_.size() < manifests.size()) {
+    const size_t first = steps_.size();
+    for (const Manifest& manifest : manifests.subspan(first)) {
+      if (manifest.turn.stage != manifests[first].turn.stage) break;
+      steps_.push_back(apply(manifest));
+    }
+    settle_all();
+    for (size_t index = first; index < steps_.size(); ++index) {
+      if (!stops_the_apply(manifests[index], index)) continue;
+      if (steps_.size() < manifests.size()) stopped_at_ = index;
+      return;
+    }
+    if (end_hooks(manifests, first)) settle_all();
+  }
+}
 
-  // Controllers and the scheduler try again, so what came later may help what came before.
+const Progress& ApplySimulation::progress(size_t index) const {
+  static const Progress none;
+  if (!is_reached(index)) return none;
+  return steps_[index].ended ? *steps_[index].ended : steps_[index].rollout->progress();
+}
+
+// A Job of which some pods run gets to its end, however long the others wait.
+bool ApplySimulation::stops_the_apply(const Manifest& manifest, size_t index) {
+  if (manifest.turn.stage == 0) return false;
+  if (!manifest.makes_pods() || manifest.refusal) return manifest.refusal || steps_[index].refusal;
+  const Object& object = *manifest.object;
+  if (progress(index).refusal && !api_server_.cluster().objects().find(object.kind, object.meta.key()))
+    return true;
+  if (!manifest.turn.is_awaited) return false;
+  const WorkloadOutcome outcome = outcome_of(progress(index));
+  return outcome.fails() && (object.kind != Kind::Job || outcome.scheduled == 0);
+}
+
+bool ApplySimulation::end_hooks(std::span<const Manifest> manifests, size_t first) {
+  bool deleted = false;
+  const auto end = [&](Step& step) {
+    deleted = true;
+    if (!step.rollout) return;
+    auto ended = std::make_unique<Progress>(step.rollout->progress());
+    for (ReplicaPtr& replica : ended->current) {
+      const ReplicaPtr running = std::exchange(replica, std::make_shared<Replica>(*replica));
+      api_server_.remove(*running);
+    }
+    step = {.ended = std::move(ended)};
+  };
+  for (size_t index = first; index < steps_.size(); ++index) {
+    const Kind kind = manifests[index].object->kind;
+    if (manifests[index].turn.role == Turn::Role::Hook && (kind == Kind::Job || kind == Kind::Pod))
+      end(steps_[index]);
+  }
+  const int8_t phase = manifests[first].turn.phase;
+  if (steps_.size() < manifests.size() && manifests[steps_.size()].turn.phase == phase) return deleted;
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    if (manifests[index].turn.phase != phase || !manifests[index].turn.goes_after_phase) continue;
+    end(steps_[index]);
+    api_server_.erase(*manifests[index].object);
+  }
+  return deleted;
+}
+
+// Controllers and the scheduler try again, so what came later may help what came before.
+void ApplySimulation::settle_all() {
   for (bool changed = true; changed;) {
     api_server_.retry_all();
     work_ += place_waiting(api_server_, schedulers_);
@@ -30,7 +92,9 @@ ApplySimulation::ApplySimulation(const Setup& setup, std::span<const Manifest> m
 }
 
 ApplySimulation::Step ApplySimulation::apply(const Manifest& manifest) {
-  if (!manifest.makes_pods()) return {.refusal = api_server_.put(manifest.object)};
+  if (manifest.turn.role != Turn::Role::Object) api_server_.erase(*manifest.object);
+  if (manifest.is_deletion()) return {};
+  if (!manifest.makes_pods()) return {.refusal = api_server_.apply(manifest)};
   if (backlog_ == Backlog::StandsAside) {
     const Replicas own = manifest.object->kind == Kind::Pod
                              ? Replicas{api_server_.find(manifest.object->meta.key())}

@@ -26,9 +26,16 @@ class ApplySimulation {
   ApplySimulation(const Setup& setup, std::span<const Manifest> manifests, const ApplySimulation& earlier)
       : ApplySimulation(setup, manifests, earlier.api_server_.waiting()) {}
 
-  // Both go by the manifest's index. The first is for those that make pods, and the second for the others.
-  const Progress& progress(size_t index) const { return steps_[index].rollout->progress(); }
+  // These go by the manifest's index. Helm and Argo CD stop at a stage that fails, and never reach what
+  // follows.
+  bool is_reached(size_t index) const { return index < steps_.size(); }
+  // For one that makes pods. A hook's is as it was just before its end, and one that was not reached has
+  // none.
+  const Progress& progress(size_t index) const;
+  // For the others.
   const std::optional<Refusal>& refusal(size_t index) const { return steps_[index].refusal; }
+  // The one at which the apply stopped, if there was more to do.
+  std::optional<size_t> stopped_at() const { return stopped_at_; }
 
   // Of the controllers whose pods were preempted.
   const std::vector<NotJudged>& not_judged() const { return api_server_.not_judged(); }
@@ -41,11 +48,16 @@ class ApplySimulation {
   struct Step {
     std::unique_ptr<Rollout> rollout;
     std::optional<Refusal> refusal;
+    std::unique_ptr<const Progress> ended;  // in place of a hook's rollout
   };
 
   ApplySimulation(const Setup& setup, std::span<const Manifest> manifests,
                   const std::vector<PodPtr>& waiting);
   Step apply(const Manifest& manifest);
+  void settle_all();
+  bool stops_the_apply(const Manifest& manifest, size_t index);
+  // Returns whether anything was deleted. The stage is the last so far, from first on.
+  bool end_hooks(std::span<const Manifest> manifests, size_t first);
   // Returns whether anything changed.
   bool settle(Rollout& rollout);
 
@@ -54,6 +66,7 @@ class ApplySimulation {
   SimulatedApiServer api_server_;
   Schedulers schedulers_;
   std::vector<Step> steps_;
+  std::optional<size_t> stopped_at_;
   int64_t work_ = 0;
 };
 

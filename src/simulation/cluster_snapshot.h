@@ -23,6 +23,7 @@ class ClusterSnapshot {
   void mark_forbidden(Kind kind, bool own_namespaces_read = false);
   // The input may lack objects of the kind, so a pod that names a missing one is not refused for that.
   void mark_unread(Kind kind) { settings_.unread.push_back(kind); }
+  void mark_lacking_apply_fields() { settings_.has_apply_fields = false; }
   // Call it once, after the cluster's last object.
   void finish_loading();
 

@@ -1,6 +1,7 @@
 #include "simulation/manifest.h"
 
 #include "api/decode/decode.h"
+#include "api/other_object.h"
 #include "base/format.h"
 
 namespace berth::simulation {
@@ -22,8 +23,16 @@ Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& defa
   return manifest;
 }
 
+ObjectPtr renamed(const ObjectPtr& object, const Symbol& name) {
+  const auto rename = [&](auto copy) -> ObjectPtr {
+    copy.meta.name = name;
+    return std::make_shared<decltype(copy)>(std::move(copy));
+  };
+  return object->kind == Kind::Pod ? rename(*as<Pod>(object)) : rename(*as<WorkloadResource>(object));
+}
+
 std::string subject_of(const Object& object) {
-  return fmt::format("{}/{}", info(object.kind).name, object.meta.key().text());
+  return fmt::format("{}/{}", kind_name(object), shown_key(object).text());
 }
 
 }  // namespace berth::simulation

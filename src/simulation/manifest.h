@@ -2,6 +2,7 @@
 #pragma once
 
 #include "admission/new_pod.h"
+#include "admission/refusal.h"
 #include "admission/request.h"
 #include "base/document.h"
 #include "base/error.h"
@@ -9,20 +10,44 @@
 
 namespace berth::simulation {
 
+struct ApplyTarget;
+
+// When and how an object takes effect. Under kubectl all have the same turn.
+struct Turn {
+  enum class Role : uint8_t { Object, Hook, Deletion };
+
+  int32_t stage = 0;  // one ends before the next begins
+  int8_t phase = 0;   // such as pre-install; of several stages
+  Role role = Role::Object;
+  bool is_awaited = false;  // the next stage waits for its pods
+  bool goes_after_phase = false;
+};
+
 struct Manifest {
-  ObjectPtr object;
+  ObjectPtr object;  // as the API server gets it, after any merge
   Source source;
   // The object as it was given, for patches and spelling. Null where it was not kept.
   DocumentPtr document;
   // For a Pod, unless it has a uid and so has been through an API server.
   std::shared_ptr<const NewPod> new_pod;
+  // What it is applied onto. Null where it is taken as it is.
+  std::shared_ptr<const ApplyTarget> target;
+  // Why the API server refuses it whatever else the cluster holds, or null.
+  std::shared_ptr<const Refusal> refusal;
+  Turn turn;
 
-  bool makes_pods() const { return new_pod || object->kind == Kind::Pod || is_workload(object->kind); }
-  bool is_stored_pod() const { return object->kind == Kind::Pod && !new_pod; }
+  bool is_deletion() const { return turn.role == Turn::Role::Deletion; }
+  bool makes_pods() const {
+    return !is_deletion() && (new_pod || object->kind == Kind::Pod || is_workload(object->kind));
+  }
+  bool is_stored_pod() const { return object->kind == Kind::Pod && !new_pod && !is_deletion(); }
 };
 
 // The object of a document, as if it were applied anew: a Pod goes through admission even if it has a uid.
 Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& default_namespace);
+
+// A Pod or a workload under another name.
+ObjectPtr renamed(const ObjectPtr& object, const Symbol& name);
 
 // "Deployment/shop/web".
 std::string subject_of(const Object& object);

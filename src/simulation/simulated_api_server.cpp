@@ -24,12 +24,6 @@ std::shared_ptr<const T> changed(const ObjectPtr& object, Change change) {
   return copy;
 }
 
-Interned<Labels> overlaid(const Interned<Labels>& stored, const Labels& applied) {
-  return stored.edited([&](Labels& labels) {
-    for (const auto& [key, value] : applied) labels[key] = value;
-  });
-}
-
 // The status speaks of the old terms.
 void take_terms(PodDisruptionBudget& budget, const PodDisruptionBudget& applied) {
   const auto terms = [](auto& of) { return std::tie(of.selector, of.min_available, of.max_unavailable); };
@@ -38,18 +32,10 @@ void take_terms(PodDisruptionBudget& budget, const PodDisruptionBudget& applied)
   budget.always_evicts_unhealthy = applied.always_evicts_unhealthy;
 }
 
-// A manifest lacks what others have written, and applying it leaves that in place.
+// What controllers have written since the cluster was read, or would write now, is not in a merged manifest.
 ObjectPtr merged(const ObjectPtr& applied, const ObjectPtr& stored) {
-  if (!stored || !applied->meta.uid.empty()) return applied;
+  if (!stored) return applied;
   switch (applied->kind) {
-    case Kind::Namespace:
-      return changed<Namespace>(stored, [&](Namespace& ns) {
-        ns.meta.labels = overlaid(ns.meta.labels, *applied->meta.labels);
-        ns.meta.annotations = overlaid(ns.meta.annotations, *applied->meta.annotations);
-      });
-    case Kind::ResourceQuota:
-    case Kind::ClusterResourceQuota:
-      return changed<Quota>(applied, [&](Quota& quota) { fill_in(quota.hard, as<Quota>(stored)->hard); });
     case Kind::PersistentVolumeClaim:
       return changed<PersistentVolumeClaim>(
           stored, [&](auto& claim) { claim.terms.size = as<PersistentVolumeClaim>(applied)->terms.size; });
@@ -84,9 +70,13 @@ SimulatedApiServer::SimulatedApiServer(ClusterSnapshot& snapshot, std::span<cons
 std::optional<Refusal> SimulatedApiServer::put(const ObjectPtr& object) {
   const ObjectPtr stored = cluster().objects().find(object->kind, object->meta.key());
   if (object->kind == Kind::ResourceQuota || object->kind == Kind::ClusterResourceQuota) {
+    if (auto refusal =
+            stored ? std::nullopt : check_quotas(cluster(), *object, nullptr, object->meta.name.view()))
+      return refusal;
+    if (!stored) charge(cluster(), *object);
     std::vector<PodPtr> others = waiting();
     std::ranges::move(snapshot_.finished(), std::back_inserter(others));
-    put_quota(cluster(), *as<Quota>(merged(object, stored)), others);
+    put_quota(cluster(), *as<Quota>(object), others);
     return std::nullopt;
   }
   const ObjectAdmission admission = admit_object(cluster(), merged(object, stored));

@@ -5,6 +5,7 @@
 #include "admission/admitter.h"
 #include "engine/decision.h"
 #include "simulation/cluster_snapshot.h"
+#include "simulation/manifest.h"
 #include "simulation/pod_removal.h"
 #include "workloads/revision.h"
 
@@ -53,6 +54,10 @@ class SimulatedApiServer {
 
   // Any object but a pod. It replaces its old self, whose status it keeps.
   std::optional<Refusal> put(const ObjectPtr& object);
+  // The same for an object of -f, of any kind.
+  std::optional<Refusal> apply(const Manifest& manifest);
+  // Deletes the stored object of that name, if there is one, with the controllers and the pods that it owns.
+  void erase(const Object& object);
   // A workload, with the controller that owns the revision's pods.
   std::optional<Refusal> put(const Revision& revision);
 
@@ -75,7 +80,7 @@ class SimulatedApiServer {
   // Once the victims of one round of preemption have all been through remove_pod(). If the pod is replaced,
   // its copy waits for a node.
   void preempted(const RemovedPod& victim, Replica& preemptor);
-  // Of the controllers whose pods were disrupted or preempted.
+  // Of the controllers whose pods were disrupted or preempted, and of objects that may exist already.
   const std::vector<NotJudged>& not_judged() const { return not_judged_; }
 
   // Null if there is none.

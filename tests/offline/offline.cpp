@@ -63,16 +63,30 @@ std::string required_term(std::string_view app, std::string_view key) {
       app, key);
 }
 
-Offline::Offline(std::string_view cluster, std::string_view applied_yaml) {
-  for (const ObjectPtr& object : objects_of(object_yaml("v1", "Namespace", "name: default").append(cluster)))
-    snapshot.add(object);
+Offline::Offline(std::string_view cluster, std::string_view applied_yaml, const ApplyOptions& options,
+                 std::string_view previous_yaml) {
+  const auto read = [](std::string_view text, const std::string& name,
+                       FunctionRef<void(const InputObject&)> take) {
+    const Result<> parsed = parse_objects(text, name, {"default", true}, [&](const InputObject& input) {
+      take(input);
+      return Result<>();
+    });
+    if (!parsed) ADD_FAILURE() << parsed.error().text();
+  };
+  Applied previous;
+  StoredDocuments stored;
+  read(applied_yaml, "apply.yaml", [&](const InputObject& input) { applied.add(input, "default"); });
+  read(previous_yaml, "previous.yaml", [&](const InputObject& input) { previous.add(input, "default"); });
+  applied.want_stored(stored);
+  previous.want_stored(stored);
+  read(object_yaml("v1", "Namespace", "name: default").append(cluster), "cluster.yaml",
+       [&](const InputObject& input) {
+         stored.note(input, snapshot);
+         if (input.object) snapshot.add(input.object);
+       });
   snapshot.finish_loading();
-  const Result<> read =
-      parse_objects(applied_yaml, "apply.yaml", {"default", true}, [&](const InputObject& input) -> Result<> {
-        applied.add(input, "default");
-        return {};
-      });
-  if (!read) ADD_FAILURE() << read.error().text();
+  const Release release{options, previous_yaml.empty() ? nullptr : &previous};
+  applied.resolve(stored, snapshot, &release);
 }
 
 std::vector<std::string> subjects_in(const std::vector<NotJudged>& list) {

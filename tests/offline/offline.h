@@ -33,7 +33,8 @@ std::string required_term(std::string_view app, std::string_view key = "kubernet
 class Offline {
  public:
   // The cluster also gets the Namespace default.
-  explicit Offline(std::string_view cluster, std::string_view applied_yaml = "");
+  explicit Offline(std::string_view cluster, std::string_view applied_yaml = "",
+                   const ApplyOptions& options = {}, std::string_view previous_yaml = "");
 
   simulation::Setup setup() { return {snapshot, profiles_}; }
 

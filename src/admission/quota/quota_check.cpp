@@ -90,7 +90,7 @@ void explain(Faults& faults, const QuotaShortfall& shortfall, const Origins& ori
 
 // The message quotes the first quota that is exceeded. The rest tells of all, since all must be met.
 std::optional<Refusal> check_room(std::span<const std::shared_ptr<const Quota>> quotas,
-                                  const ResourceList& charge, Kind kind, std::string_view name,
+                                  const ResourceList& charge, const Object& object, std::string_view name,
                                   const Origins& origins) {
   Faults faults;
   std::vector<QuotaShortfall> all;
@@ -103,7 +103,7 @@ std::optional<Refusal> check_room(std::span<const std::shared_ptr<const Quota>> 
   const bool never =
       std::ranges::any_of(all, [](const QuotaShortfall& each) { return each.requested > each.hard; });
   std::optional<Refusal> refusal =
-      faults.as_forbidden(never ? Cause::QuotaTooSmall : Cause::QuotaInUse, kind, name);
+      faults.as_forbidden(never ? Cause::QuotaTooSmall : Cause::QuotaInUse, object, name);
   if (refusal) refusal->shortfalls = std::move(all);
   return refusal;
 }
@@ -118,7 +118,7 @@ std::optional<Refusal> check_quotas(const Cluster& cluster, const Object& object
   ResourceList charge = quota_charge(object);
   for (const auto& [key, amount] : stored != nullptr ? quota_charge(*stored) : ResourceList())
     charge[key] -= amount;
-  std::optional<Refusal> no_room = check_room(quotas, charge, object.kind, shown_name, origins);
+  std::optional<Refusal> no_room = check_room(quotas, charge, object, shown_name, origins);
   if (object.kind != Kind::Pod) return no_room;
   for (const auto& quota : quotas) {
     // ResourceQuota has had its whole say before ClusterResourceQuota starts.

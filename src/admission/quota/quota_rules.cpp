@@ -3,6 +3,7 @@
 #include "admission/draft.h"
 #include "admission/faults.h"
 #include "api/core/pod_requests.h"
+#include "api/other_object.h"
 #include "base/format.h"
 
 namespace berth::admission {
@@ -76,11 +77,17 @@ bool pod_in_scope(const Requirement& scope, const PodSpec& spec) {
 
 ResourceList quota_charge(const Object& object) {
   ResourceList charge;
-  charge[Symbol("count/" + resource_name(object.kind))] = Quantity::of_units(1);
-  constexpr std::array kCountedByPlural = {Kind::Service, Kind::ReplicationController, Kind::ResourceQuota,
-                                           Kind::PersistentVolumeClaim};
-  if (std::ranges::find(kCountedByPlural, object.kind) != kCountedByPlural.end())
-    charge[Symbol(info(object.kind).plural)] = Quantity::of_units(1);
+  const std::string name = resource_name_of(object);
+  charge[Symbol("count/" + name)] = Quantity::of_units(1);
+  constexpr auto kCountedByPlural =
+      std::to_array<std::string_view>({"configmaps", "persistentvolumeclaims", "replicationcontrollers",
+                                       "resourcequotas", "secrets", "services"});
+  if (std::ranges::count(kCountedByPlural, name) > 0) charge[Symbol(name)] = Quantity::of_units(1);
+  if (object.kind == Kind::Service) {
+    const auto& service = static_cast<const Service&>(object);
+    charge[Symbol("services.loadbalancers")] = Quantity::of_units(service.is_load_balancer ? 1 : 0);
+    charge[Symbol("services.nodeports")] = Quantity::of_units(service.node_ports);
+  }
   if (object.kind == Kind::Pod) add_pod(charge, static_cast<const Pod&>(object));
   if (object.kind == Kind::PersistentVolumeClaim)
     add_claim(charge, static_cast<const PersistentVolumeClaim&>(object));

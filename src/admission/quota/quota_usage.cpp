@@ -40,6 +40,9 @@ ResourceList count_usage(const Cluster& cluster, const Quota& quota, std::span<c
     if (each.scope == KindInfo::Scope::Cluster) continue;
     for (const auto& [key, object] : cluster.objects().all(each.kind)) count(*object);
   }
+  for (const auto& [key, object] : cluster.objects().all(Kind::Other)) {
+    if (!key.ns.empty()) count(*object);
+  }
   return total;
 }
 

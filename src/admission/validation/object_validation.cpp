@@ -20,6 +20,12 @@ void check_bounds(Faults& faults, const LimitRange& range) {
   }
 }
 
+// A request may fall, to undo an expansion that failed.
+bool shrinks(const PersistentVolumeClaim& claim, const PersistentVolumeClaim& stored) {
+  return claim.terms.size < stored.terms.size &&
+         claim.terms.size <= stored.capacity.value_or(stored.terms.size);
+}
+
 void check_update(Faults& faults, const Object& object, const Object& stored) {
   if (object.kind == Kind::PriorityClass &&
       static_cast<const PriorityClass&>(object).value != static_cast<const PriorityClass&>(stored).value)
@@ -28,8 +34,8 @@ void check_update(Faults& faults, const Object& object, const Object& stored) {
                                                static_cast<const StorageClass&>(stored).provisioner)
     faults.add("provisioner: Forbidden: updates to provisioner are forbidden.");
   if (object.kind == Kind::PersistentVolumeClaim &&
-      static_cast<const PersistentVolumeClaim&>(object).terms.size <
-          static_cast<const PersistentVolumeClaim&>(stored).terms.size)
+      shrinks(static_cast<const PersistentVolumeClaim&>(object),
+              static_cast<const PersistentVolumeClaim&>(stored)))
     faults.add("spec.resources.requests.storage: Forbidden: field can not be less than status.capacity");
 }
 

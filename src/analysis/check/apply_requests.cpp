@@ -13,7 +13,8 @@ AdmissionRequest request_to_apply(const ClusterSnapshot& snapshot, const Object&
   const ObjectPtr stored = object.kind == Kind::Pod
                                ? snapshot.find_pod(object.meta.key())
                                : snapshot.cluster().objects().find(object.kind, object.meta.key());
-  const bool is_known = snapshot.accounts_for(object.kind) && !snapshot.settings().is_unread(object.kind);
+  const bool is_known = object.kind != Kind::Other && snapshot.accounts_for(object.kind) &&
+                        !snapshot.settings().is_unread(object.kind);
   // Helm deletes a hook before it creates it again, and nodes are kept apart from other objects.
   if (object.meta.annotations->contains("helm.sh/hook") || object.kind == Kind::Node ||
       (!stored && !is_known)) {
@@ -51,12 +52,11 @@ void add_dependents(std::vector<AdmissionRequest>& requests, const ClusterSnapsh
 std::vector<AdmissionRequest> requests_of(const ClusterSnapshot& snapshot, const Applied& applied) {
   std::vector<AdmissionRequest> requests;
   for (const Manifest& manifest : applied.manifests()) {
-    if (manifest.is_stored_pod()) continue;
+    if (manifest.is_stored_pod() || manifest.is_deletion()) continue;
     requests.push_back(request_to_apply(snapshot, *manifest.object));
     requests.back().document = manifest.document;
     add_dependents(requests, snapshot, manifest);
   }
-  std::ranges::copy(applied.undecoded(), std::back_inserter(requests));
   return requests;
 }
 

@@ -34,9 +34,7 @@ std::string_view untried_part(const CheckedWorkload& workload, const Progress& p
     return "it has a uid, so it was taken as stored: not admitted again, and left on any node that it names; "
            "remove metadata.uid and spec.nodeName to have it judged as new";
   }
-  if (workload.object->kind == Kind::Pod)
-    return workload.change == Effect::Updated ? "apply refuses this change unless the Pod is deleted first"
-                                              : "";
+  if (workload.object->kind == Kind::Pod) return {};
   const bool new_template = workload.change == Effect::Created || workload.change == Effect::Updated;
   const Symbol& named_node = as<WorkloadResource>(workload.object)->pod.node_name;
   const auto is_new = [&](const ReplicaPtr& each) { return each->pod->node_name == named_node; };
@@ -51,7 +49,8 @@ using Stalls = Map<std::string, MissingPods>;
 Stalls stalls_of(const Setup& setup, std::span<const Manifest> manifests) {
   std::set<std::string> applied;
   for (const Manifest& manifest : manifests) {
-    if (is_workload(manifest.object->kind)) applied.insert(subject_of(*manifest.object));
+    if (is_workload(manifest.object->kind) && manifest.turn.role == Turn::Role::Object)
+      applied.insert(subject_of(*manifest.object));
   }
   const auto applied_as = [&](const WorkloadResource& workload) {
     const WorkloadPtr above = controller_of(setup.snapshot.cluster(), workload);
@@ -102,6 +101,8 @@ class Reader {
       : snapshot_(snapshot), simulated_(simulated), stalls_(stalls), checked_(checked) {}
 
   void read(const Manifest& manifest, size_t index) {
+    if (!simulated_.is_reached(index)) return;
+    if (manifest.is_deletion()) return checked_.deleted.push_back(subject_of(*manifest.object));
     if (!manifest.makes_pods()) {
       if (simulated_.refusal(index))
         checked_.refused.push_back({manifest.object, manifest.source, *simulated_.refusal(index)});
@@ -112,7 +113,8 @@ class Reader {
     for (const std::string& warning : progress.warnings) warn(workload, "Rollout", warning);
     const std::vector<Symbol> shortages =
         workload.pending_pod ? explain_pending(workload) : std::vector<Symbol>();
-    if (progress.sample) read_admission(workload, *progress.sample, shortages);
+    if (progress.sample)
+      read_admission(workload, *progress.sample, shortages, manifest.turn.role == Turn::Role::Hook);
     note_unjudged(workload, progress);
     if (const MissingPods* stall = lookup(stalls_, subject_of(*manifest.object)))
       note_stall(workload, *stall, progress);
@@ -164,7 +166,8 @@ class Reader {
     return {shortages.begin(), shortages.end()};
   }
 
-  void read_admission(CheckedWorkload& workload, const NewPod& sample, std::span<const Symbol> shortages) {
+  void read_admission(CheckedWorkload& workload, const NewPod& sample, std::span<const Symbol> shortages,
+                      bool is_hook) {
     const Caveats caveats = caveats_of(snapshot_.cluster(), snapshot_.settings(), sample);
     add_new(checked_.not_judged, caveats.not_judged);
     for (const std::string& warning : caveats.warnings) warn(workload, "PodSecurity", warning);
@@ -176,7 +179,8 @@ class Reader {
       std::ranges::copy(admission.origins.notes(), std::back_inserter(workload.details));
     }
     // Its pods may all run, or it may want none now.
-    if (workload.refusal || !admission.refusal || admission.refusal->cause == Refusal::Cause::QuotaInUse)
+    if (is_hook || workload.refusal || !admission.refusal ||
+        admission.refusal->cause == Refusal::Cause::QuotaInUse)
       return;
     warn(workload, "NextPodRefused", "its next pod would be refused: " + admission.refusal->message);
     if (workload.change != Effect::Unchanged && workload.scheduled > 0) {
@@ -223,7 +227,8 @@ class Reader {
 void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, Checked& checked) {
   FixSearch search(setup);
   auto next = checked.workloads.begin();
-  for (size_t index = 0; index < manifests.size() && !search.is_spent(); ++index) {
+  for (size_t index = 0; index < manifests.size() && !search.is_spent() && next != checked.workloads.end();
+       ++index) {
     if (!manifests[index].makes_pods()) continue;
     setup.meter("Searching for fixes", next - checked.workloads.begin(), std::ssize(checked.workloads));
     CheckedWorkload& workload = *next++;
@@ -238,7 +243,8 @@ void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, Ch
 
 Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
   const std::vector<Manifest>& manifests = applied.manifests();
-  Checked checked{.not_judged = applied.not_judged(),
+  Checked checked{.tool = applied.tool(),
+                  .not_judged = applied.not_judged(),
                   .warnings = applied.warnings(),
                   .other_objects = applied.other_objects(),
                   .rendered_from = applied.rendered_from()};
@@ -256,6 +262,12 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
     ApplySimulation simulated(setup, manifests);
     Reader reader(setup.snapshot, simulated, stalls, checked);
     for (size_t index = 0; index < manifests.size(); ++index) reader.read(manifests[index], index);
+    if (const std::optional<size_t> stop = simulated.stopped_at()) {
+      checked.not_judged.push_back(
+          {subject_of(*manifests[*stop].object),
+           fmt::format("{} stops when this fails, so what comes later was not played",
+                       applied.tool() == ApplyTool::ArgoCd ? "Argo CD" : "Helm")});
+    }
     note_hooks(hooks, setup.snapshot, requests);
     add_new(checked.not_judged, simulated.not_judged());
   }

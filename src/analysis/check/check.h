@@ -28,6 +28,8 @@ struct RefusedObject {
 };
 
 struct Checked {
+  ApplyTool tool = ApplyTool::Kubectl;
+  std::vector<std::string> deleted;        // the subjects of what the release drops
   std::vector<CheckedWorkload> workloads;  // in the order of the apply
   std::vector<RefusedObject> refused;
   std::vector<NotJudged> not_judged;

@@ -19,10 +19,14 @@ std::optional<ApplyFailure> failure_of(const Cluster& cluster, const Symbol& ns,
 // Returns how far that moves the others: a quota that the apply does not bring goes first.
 size_t put_in(std::vector<Manifest>& manifests, const Manifest& changed) {
   const auto same = std::ranges::find_if(manifests, [&](const Manifest& each) {
-    return each.object->kind == changed.object->kind && each.object->meta.key() == changed.object->meta.key();
+    return each.object->kind == changed.object->kind &&
+           each.object->meta.key() == changed.object->meta.key() &&
+           (!changed.makes_pods() || each.turn.stage == changed.turn.stage) && !each.is_deletion();
   });
   if (same != manifests.end()) {
+    const Turn turn = same->turn;
     *same = changed;
+    same->turn = turn;
     return 0;
   }
   manifests.insert(manifests.begin(), changed);

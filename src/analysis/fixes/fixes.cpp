@@ -4,6 +4,7 @@
 #include "analysis/fixes/fix_parameter.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "simulation/apply/apply_target.h"
 #include "workloads/revision.h"
 
 namespace berth::analysis {
@@ -64,12 +65,6 @@ class Patcher {
   std::vector<Fix>& fixes() { return fixes_; }
 
  private:
-  Result<Manifest> read(const DocumentPtr& document) const {
-    Result<Manifest> changed = manifest_of(manifest_.object->kind, document, manifest_.object->meta.ns);
-    if (changed && manifest_.is_stored_pod()) changed->new_pod = nullptr;
-    return changed;
-  }
-
   bool test(const FixParameters& parameters, const Setting& setting) const {
     if (!budget_.spend(reading_work_)) return false;
     const std::vector<Edit> edits = edits_of(parameters, setting);
@@ -77,7 +72,7 @@ class Patcher {
       return false;
     const Result<Patched> patched = apply_edits(manifest_.document, edits);
     if (!patched || patched->patch.empty()) return false;
-    const Result<Manifest> changed = read(patched->document);
+    const Result<Manifest> changed = with_document(manifest_, patched->document);
     return changed && passes_(*changed);
   }
 
@@ -85,7 +80,7 @@ class Patcher {
     const Object& target = *manifest_.object;
     Patched patched = *apply_edits(manifest_.document, edits_of(parameters, setting));
     fixes_.push_back({join(sentences_of(parameters, setting), ", and "), target.kind, target.meta.key(),
-                      std::move(patched.patch), *read(patched.document)});
+                      std::move(patched.patch), *with_document(manifest_, patched.document)});
   }
 
   const Manifest& manifest_;

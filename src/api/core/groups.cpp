@@ -37,6 +37,25 @@ void describe(Fields& f, SelectingObject& group) {
   });
 }
 
+void describe(Fields& f, Service& service) {
+  describe(f, static_cast<SelectingObject&>(service));
+  f.in("spec", 0, [&](Fields& spec) {
+    std::string type;
+    bool allocates = true;
+    spec("type", type);
+    service.is_load_balancer = type == "LoadBalancer";
+    if (!service.is_load_balancer && type != "NodePort") return;
+    spec("allocateLoadBalancerNodePorts", allocates);
+    spec.each("ports", 0, [&](Fields& port) {
+      int32_t number = 0;
+      int32_t node_port = 0;
+      port("port", number);  // by which an apply finds it in a snapshot
+      port("nodePort", node_port);
+      if (allocates || node_port != 0 || !service.is_load_balancer) ++service.node_ports;
+    });
+  });
+}
+
 void describe(Fields& f, PodDisruptionBudget& budget) {
   // An empty selector takes every pod, but in v1beta1 it took none.
   const Value tree = f.self().tree;

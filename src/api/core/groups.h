@@ -16,6 +16,13 @@ struct SelectingObject : Object {
   std::optional<Selector> selector;
 };
 
+struct Service : SelectingObject {
+  static constexpr Kind kKind = Kind::Service;
+
+  bool is_load_balancer = false;
+  int32_t node_ports = 0;
+};
+
 struct PodDisruptionBudget : SelectingObject {
   static constexpr Kind kKind = Kind::PodDisruptionBudget;
 
@@ -36,6 +43,7 @@ Labels implicit_namespace_labels(const Symbol& name);
 
 void describe(Fields& f, Namespace& ns);
 void describe(Fields& f, SelectingObject& group);
+void describe(Fields& f, Service& service);
 void describe(Fields& f, PodDisruptionBudget& budget);
 
 }  // namespace berth::api

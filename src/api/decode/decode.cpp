@@ -34,7 +34,7 @@ ObjectPtr read_body(Fields& f, Object head) {
     case Kind::Pod:
       return make<Pod>(f, std::move(head));
     case Kind::Service:
-      return make<SelectingObject>(f, std::move(head));
+      return make<Service>(f, std::move(head));
     case Kind::PodDisruptionBudget:
       return make<PodDisruptionBudget>(f, std::move(head));
     case Kind::PersistentVolume:

@@ -63,13 +63,17 @@ void describe(Fields& f, PersistentVolumeClaim& claim) {
       resources.in("requests", 0, [&](Fields& requests) { requests("storage", claim.terms.size); });
     });
   });
-  f.in("status", 0, [&](Fields& status) { status("phase", claim.phase); });
+  f.in("status", 0, [&](Fields& status) {
+    status("phase", claim.phase);
+    status.in("capacity", 0, [&](Fields& capacity) { capacity("storage", claim.capacity); });
+  });
 }
 
 void describe(Fields& f, StorageClass& storage) {
   std::string mode;
   f("provisioner", storage.provisioner);
   f("volumeBindingMode", mode);
+  f("allowVolumeExpansion", storage.allows_expansion);
   storage.waits_for_first_consumer = mode == "WaitForFirstConsumer";
   f.each("allowedTopologies", 0, [&](Fields& topology) {
     NodeSelectorTerm& term = storage.allowed_topologies.terms.emplace_back();

@@ -39,7 +39,8 @@ struct PersistentVolumeClaim : Object {
   std::optional<Selector> selector;
   Symbol volume_name;
   Symbol phase;
-  bool names_class = false;  // even an empty name keeps the default class away
+  std::optional<Quantity> capacity;  // of its status
+  bool names_class = false;          // even an empty name keeps the default class away
 
   bool is_bound() const {
     return !volume_name.empty() && meta.annotations->contains(kBindCompletedAnnotation);
@@ -51,6 +52,7 @@ struct StorageClass : Object {
 
   Symbol provisioner;
   bool waits_for_first_consumer = false;
+  bool allows_expansion = false;
   NodeSelector allowed_topologies;  // no terms means anywhere
 };
 

@@ -79,4 +79,9 @@ std::vector<std::string_view> template_path(Kind kind) {
   return path;
 }
 
+Value template_in(Value object, Kind kind) {
+  for (const std::string_view key : template_path(kind)) object = object[key];
+  return object;
+}
+
 }  // namespace berth::api

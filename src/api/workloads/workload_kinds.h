@@ -6,6 +6,7 @@
 
 #include "api/int_or_percent.h"
 #include "api/kind.h"
+#include "base/document.h"
 
 namespace berth::api {
 
@@ -72,5 +73,6 @@ ControllerType controller_type(std::string_view owner_kind);
 
 // The keys that lead from an object to its pod template. A Pod is its own.
 std::vector<std::string_view> template_path(Kind kind);
+Value template_in(Value object, Kind kind);
 
 }  // namespace berth::api

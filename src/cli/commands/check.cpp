@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/common_flags.h"
 #include "cli/offline.h"
 #include "cli/output.h"
 #include "load/unjudged.h"
@@ -13,7 +14,24 @@ struct CheckFlags {
   bool strict = false;
   std::vector<std::string> fail_on;
   bool no_fixes = false;
+  ApplyOptions apply;
+  WordedSwitch validate{"strict"};
+  std::vector<std::string> previous;
 };
+
+// kubectl also takes true and false.
+Result<ApplyOptions> apply_options(const CheckFlags& flags) {
+  ApplyOptions options = flags.apply;
+  if (options.force_conflicts && !options.server_side)
+    return fail("--force-conflicts only works with --server-side");
+  const std::string& word = flags.validate.word;
+  const std::optional<bool> is_on = word == "strict" ? true : word == "ignore" ? false : parse_switch(word);
+  if (!is_on && word != "warn") return fail("--validate must be strict, warn or ignore");
+  options.field_validation = !is_on   ? FieldValidation::Warn
+                             : *is_on ? FieldValidation::Strict
+                                      : FieldValidation::Ignore;
+  return options;
+}
 
 std::string report(const Checked& checked, const Strictness& strictness, const Cluster& cluster,
                    std::string_view format) {
@@ -30,8 +48,13 @@ std::string report(const Checked& checked, const Strictness& strictness, const C
 
 Result<Exit> run_check(const CheckFlags& flags) {
   if (flags.offline.files.empty()) return fail("check needs -f, with what is about to be applied");
+  const Result<ApplyOptions> apply = apply_options(flags);
+  if (!apply) return fail(apply.error());
   const Result<std::unique_ptr<Loaded>> result =
-      load_input(flags.offline, {.applied_documents = Documents::Keep, .whole_cluster = false});
+      load_input(flags.offline, {.applied_documents = Documents::Keep,
+                                 .whole_cluster = false,
+                                 .apply = *apply,
+                                 .previous_files = flags.previous});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
 
@@ -71,6 +94,16 @@ Command check_command() {
                            "WHAT",
                            {"preemption", "warning"}});
   command.flags.push_back({"--no-fixes", &flags->no_fixes, "Do not search for fixes"});
+  add_flags(command.flags,
+            {{"--server-side", &flags->apply.server_side, "Merge as kubectl apply --server-side does"},
+             {"--field-manager", &flags->apply.field_manager,
+              "Whose fields these are under --server-side (default kubectl)", "NAME"},
+             {"--force-conflicts", &flags->apply.force_conflicts, "Take over the fields of other managers"},
+             {"--validate", &flags->validate,
+              "What an unknown or repeated field does: =strict (the default), =warn or =ignore"},
+             {"--previous", &flags->previous,
+              "The release that is being replaced, as helm get manifest prints it", "FILE"}},
+            "Apply");
   return command;
 }
 

@@ -27,7 +27,9 @@ struct SnapshotFlags {
 };
 
 Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, TreeVisitor visit) {
-  const auto take = [visit](const InputObject& input) { return visit(input.object->kind, input.tree); };
+  const auto take = [visit](const InputObject& input) {
+    return input.object ? visit(input.object->kind, input.tree) : Result<>();
+  };
   Result<SnapshotMarker> marker =
       visit_cluster_files(paths, take, [](const Error& warning) { print_warning(warning); }).map(marker_for);
   if (marker && marker->read.empty() && marker->forbidden.empty())

@@ -1,3 +1,4 @@
+#include "api/other_object.h"
 #include "report/check_report.h"
 #include "report/parts.h"
 
@@ -15,7 +16,7 @@ void write_source(JsonWriter& json, const Source& source, const Checked& checked
 }
 
 void write_object(JsonWriter& json, const Object& object, const Source& source, const Checked& checked) {
-  write_identity(json.field("kind", info(object.kind).name), object.meta);
+  write_identity(json.field("kind", kind_name(object)), shown_key(object));
   write_source(json, source, checked);
 }
 
@@ -77,7 +78,8 @@ std::string check_json(const Checked& checked, const Strictness& strictness) {
     write_source(json, warning.source, checked);
     json.close_map();
   }
-  return json.close_list().field("otherObjects", checked.other_objects).close_map().take() + '\n';
+  write_list(json.close_list().field("playedAs", tool_name(checked.tool)), "deleted", checked.deleted);
+  return json.field("otherObjects", checked.other_objects).close_map().take() + '\n';
 }
 
 }  // namespace berth::report

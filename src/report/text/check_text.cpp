@@ -60,6 +60,13 @@ std::string conclusion(const Checked& checked, const Strictness& strictness) {
 std::string check_text(const Checked& checked, const Strictness& strictness, Palette palette) {
   Page page(palette);
   for (const Remark& remark : verdict_remarks(checked, strictness)) print_verdict(page, remark);
+  if (checked.tool != ApplyTool::Kubectl) {
+    page.line();
+    page.paragraph(
+        fmt::format("Played as {}{}{}.", tool_name(checked.tool),
+                    checked.deleted.empty() ? "" : ", which deletes ", join(checked.deleted, ", ")),
+        0, 2);
+  }
   print_warnings(page, checked);
   print_not_judged(page, checked.not_judged);
   page.line();

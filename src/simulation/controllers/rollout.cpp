@@ -1,5 +1,7 @@
 #include "simulation/controllers/rollout.h"
 
+#include "admission/faults.h"
+#include "simulation/apply/apply_target.h"
 #include "simulation/controllers/controller.h"
 
 namespace berth::simulation {
@@ -27,13 +29,50 @@ bool asks_the_same(const PodSpec& applied, const PodSpec& stored) {
          is_within(*applied.node_selector, *stored.node_selector) &&
          applied.node_affinity == stored.node_affinity && applied.scheduler_name == stored.scheduler_name &&
          (applied.priority_class_name.empty() || applied.priority_class_name == stored.priority_class_name) &&
-         std::ranges::all_of(
-             applied.volumes,
-             [&](const Volume& each) { return std::ranges::count(stored.volumes, each) > 0; }) &&
-         std::ranges::all_of(*applied.tolerations, [&](const Toleration& each) {
-           return std::ranges::count(*stored.tolerations, each) > 0;
+         std::ranges::all_of(applied.volumes, [&](const Volume& each) {
+           return std::ranges::count(stored.volumes, each) > 0;
          });
 }
+
+// An update may add tolerations.
+bool eases_placement(const PodSpec& applied, const PodSpec& stored) {
+  return std::ranges::any_of(*applied.tolerations, [&](const Toleration& each) {
+    return std::ranges::count(*stored.tolerations, each) == 0;
+  });
+}
+
+// For where the stored pod's document is not whole, and so validation could not compare the two.
+Refusal refused_pod_update(const Object& pod) {
+  Faults faults;
+  faults.add(
+      "spec: Forbidden: pod updates may not change fields other than `spec.containers[*].image`,"
+      "`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to "
+      "existing "
+      "tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously "
+      "negative)");
+  faults.explain("the Pod exists, and its resources and placement cannot change; delete it first");
+  return *faults.as_invalid(Kind::Pod, pod.meta.name.view());
+}
+
+// The API server does not take the object, so nothing happens.
+class RefusedRollout : public Rollout {
+ public:
+  RefusedRollout(SimulatedApiServer& api_server, const Manifest& manifest) {
+    progress_.refusal = *manifest.refusal;
+    progress_.replicas = 1;
+    if (manifest.new_pod) {
+      progress_.sample = *manifest.new_pod;
+    } else {
+      const Revision revision(api_server.cluster(), as<WorkloadResource>(manifest.object));
+      progress_.sample = revision.pod(0);
+      progress_.replicas = revision.replicas();
+    }
+    progress_.rejected = std::max(progress_.replicas, 1);
+    if (manifest.target && manifest.target->stored) progress_.change = Effect::Updated;
+  }
+
+  bool sync() override { return false; }
+};
 
 // Nothing tries a Pod again: all happens when it is applied.
 class PodRollout : public Rollout {
@@ -52,24 +91,32 @@ class PodRollout : public Rollout {
       return;
     }
     progress_.sample = *manifest.new_pod;
-    if (stored && asks_the_same(*manifest.new_pod->pod->spec, *stored->pod->spec)) {
-      progress_.change = Effect::Unchanged;
-      progress_.current = {stored};
-      return;
-    }
-    if (stored) replace(api_server, *stored);
+    if (stored && !update(api_server, manifest, stored)) return;
     create(api_server, *manifest.new_pod);
   }
 
   bool sync() override { return std::exchange(is_new_, false); }
 
  private:
-  void replace(SimulatedApiServer& api_server, Replica& stored) {
-    api_server.remove(stored);
+  // Returns whether the pod is to be judged anew. Without a target, as for a fix, it is deleted first.
+  bool update(SimulatedApiServer& api_server, const Manifest& manifest, const ReplicaPtr& stored) {
+    const PodSpec& applied = *manifest.new_pod->pod->spec;
+    const bool is_same = asks_the_same(applied, *stored->pod->spec);
     progress_.change = Effect::Updated;
-    progress_.warnings.emplace_back(
-        "the Pod exists, and apply cannot change its resources or placement; it is judged as if it were "
-        "deleted first");
+    if (!is_same && manifest.target && !manifest.target->stored_is_whole) {
+      progress_.refusal = refused_pod_update(*manifest.object);
+      progress_.rejected = 1;
+      return false;
+    }
+    const bool may_move =
+        stored->state == Replica::State::Waiting && eases_placement(applied, *stored->pod->spec);
+    if (may_move || (!is_same && !manifest.target)) {
+      api_server.remove(*stored);
+      return true;
+    }
+    progress_.change = Effect::Unchanged;
+    progress_.current = {stored};
+    return false;
   }
 
   void create(SimulatedApiServer& api_server, const NewPod& pod) {
@@ -85,6 +132,7 @@ class PodRollout : public Rollout {
 }  // namespace
 
 std::unique_ptr<Rollout> start_rollout(SimulatedApiServer& api_server, const Manifest& manifest) {
+  if (manifest.refusal) return std::make_unique<RefusedRollout>(api_server, manifest);
   switch (controller_type(manifest.object->kind)) {
     case ControllerType::None:
       return std::make_unique<PodRollout>(api_server, manifest);

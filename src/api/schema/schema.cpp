@@ -1,0 +1,108 @@
+#include "api/schema/schema.h"
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <deque>
+#include <map>
+
+#include "base/text.h"
+
+namespace berth::api {
+namespace {
+
+class OpenApiTable {
+ public:
+  OpenApiTable() {
+    ObjectType* type = nullptr;
+    for (const std::string_view line : split(openapi_table(), '\n')) {
+      if (line.empty() || line.starts_with('#')) continue;
+      const std::vector<std::string_view> words = split(line, ' ');
+      if (words[0] == "type") {
+        type = &type_named(words[1]);
+        type->is_atomic = words.back() == "map=atomic";
+      } else if (words[0] == "kind") {
+        kinds.push_back({words[1], words[2], words[3], words[4] == "Namespaced", schema_of(words[5])});
+      } else {
+        assert(type != nullptr && (type->fields.empty() || type->fields.back().name < words[1]));
+        type->fields.push_back({words[1], schema_of(words[2])});
+        for (const std::string_view trait : std::span(words).subspan(3))
+          take_trait(type->fields.back().schema, trait);
+      }
+    }
+  }
+
+  std::vector<BuiltInKind> kinds;
+
+ private:
+  ObjectType& type_named(std::string_view name) {
+    return types_.try_emplace(name, ObjectType{name}).first->second;
+  }
+
+  Schema schema_of(std::string_view text) {
+    using enum Schema::Type;
+    static constexpr auto kScalars =
+        std::to_array<std::pair<std::string_view, Schema::Type>>({{"any", Any},
+                                                                  {"string", String},
+                                                                  {"boolean", Boolean},
+                                                                  {"int32", Int32},
+                                                                  {"int64", Int64},
+                                                                  {"number", Number},
+                                                                  {"intOrString", IntOrString},
+                                                                  {"quantity", Quantity},
+                                                                  {"time", Time},
+                                                                  {"byte", Bytes}});
+    if (text.starts_with("[]") || text.starts_with("{}")) {
+      Schema item = schema_of(text.substr(2));
+      return {.type = text.starts_with("[]") ? List : Map, .items = &items_.emplace_back(std::move(item))};
+    }
+    for (const auto& [name, type] : kScalars) {
+      if (name == text) return {type};
+    }
+    return {Object, &type_named(text)};
+  }
+
+  static void take_trait(Schema& schema, std::string_view trait) {
+    const std::string_view value = trait.substr(trait.find('=') + 1);
+    if (trait.starts_with("keys=")) schema.list_keys = split(value, ',');
+    if (trait.starts_with("enum=")) schema.choices = split(value, ',');
+    if (trait.starts_with("patchKey=")) schema.patch_key = value;
+    if (trait == "list=set") schema.list_type = Schema::ListType::Set;
+    if (trait == "list=map") schema.list_type = Schema::ListType::Map;
+    schema.required |= trait == "required";
+    if (trait.starts_with("map=")) schema.atomic = value == "atomic";
+    schema.patch_merges |= trait.starts_with("patch=merge");
+    schema.patch_replaces |= trait == "patch=replace";
+    schema.patch_retains_keys |= trait.starts_with("patch=") && trait.ends_with("retainKeys");
+  }
+
+  std::map<std::string_view, ObjectType> types_;
+  std::deque<Schema> items_;
+};
+
+}  // namespace
+
+const Schema* Schema::member(std::string_view name) const {
+  if (type == Type::Map) return items;
+  if (object == nullptr) return nullptr;
+  const auto found = std::ranges::lower_bound(object->fields, name, {}, &ObjectType::Field::name);
+  return found != object->fields.end() && found->name == name ? &found->schema : nullptr;
+}
+
+bool Schema::is_atomic_map() const {
+  return atomic.value_or(object != nullptr ? object->is_atomic : type == Type::Any);
+}
+
+const std::vector<BuiltInKind>& built_in_kinds() {
+  static const OpenApiTable table;
+  return table.kinds;
+}
+
+const BuiltInKind* find_built_in(std::string_view api_version, std::string_view name) {
+  for (const BuiltInKind& each : built_in_kinds()) {
+    if (each.name == name && each.api_version == api_version) return &each;
+  }
+  return nullptr;
+}
+
+}  // namespace berth::api

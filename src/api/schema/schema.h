@@ -1,0 +1,84 @@
+// The structure of every built-in kind, as the API server's OpenAPI gives it. The table is read on first use,
+// which the scheduler never makes. Safe on any thread.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "api/room.h"
+
+namespace berth::api {
+
+struct ObjectType;
+
+// What may stand at one place of an object.
+struct Schema {
+  enum class Type : uint8_t {
+    Any,
+    Object,  // with named fields
+    Map,     // with keys of the user's own
+    List,
+    String,
+    Boolean,
+    Int32,
+    Int64,
+    Number,
+    IntOrString,
+    Quantity,
+    Time,
+    Bytes,
+  };
+  enum class ListType : uint8_t { Atomic, Set, Map };
+
+  Type type = Type::Any;
+  const ObjectType* object = nullptr;
+  const Schema* items = nullptr;  // of a List or a Map
+  std::vector<std::string_view> choices;
+  bool required = false;
+
+  // For server-side apply.
+  ListType list_type = ListType::Atomic;
+  std::vector<std::string_view> list_keys;
+  std::optional<bool> atomic;  // overrules the ObjectType
+
+  // For a strategic merge patch.
+  bool patch_merges = false;
+  std::string_view patch_key;  // empty for a list of scalars
+  bool patch_replaces = false;
+  bool patch_retains_keys = false;  // of the object, or of each item
+
+  // Of a member of an Object or a Map. Null if there is no such field.
+  const Schema* member(std::string_view name) const;
+  // Whether server-side apply replaces an Object, a Map or an Any as a whole.
+  bool is_atomic_map() const;
+};
+
+struct ObjectType {
+  struct Field {
+    std::string_view name;
+    Schema schema;
+  };
+
+  std::string_view name;      // such as "core.v1.Container"
+  std::vector<Field> fields;  // by name
+  bool is_atomic = false;
+};
+
+struct BuiltInKind {
+  std::string_view api_version;
+  std::string_view name;
+  std::string_view plural;
+  bool is_namespaced = false;
+  Schema schema;
+};
+
+// Also those of alpha and beta versions, which a cluster serves only if it is told to.
+const std::vector<BuiltInKind>& built_in_kinds();
+const BuiltInKind* find_built_in(std::string_view api_version, std::string_view name);
+
+// The text of openapi_table.txt.
+std::string_view openapi_table();
+
+}  // namespace berth::api
