@@ -10,7 +10,7 @@ namespace {
 
 // As kubectl guesses it. That is right for every built-in kind.
 std::string resource_of(std::string_view kind) {
-  const std::string name = lower_case(kind);
+  std::string name = lower_case(kind);
   if (name == "endpoints" || name == "securitycontextconstraints") return name;
   if (name.ends_with('s')) return name + "es";
   const bool takes_ies = name.ends_with('y') && !name.ends_with("ay") && !name.ends_with("ey");

@@ -127,7 +127,7 @@ bool is_replaced(const Cluster& cluster, const RemovedPod& removed) {
 
 std::optional<LostPod> as_lost(const Cluster& cluster, const RemovedPod& removed) {
   if (!leaves_vacancy(removed)) return std::nullopt;
-  const LostPod unowned{removed.pod, LostPod::Cause::NoController};
+  LostPod unowned{removed.pod, LostPod::Cause::NoController};
   if (replacement_policy(*removed.pod) == ReplacementPolicy::Never) return unowned;
   const WorkloadPtr controller = controller_of(cluster, *removed.pod);
   if (!controller) return std::nullopt;
