@@ -1,5 +1,6 @@
 #include "admission/external_admission.h"
 
+#include "api/other_object.h"
 #include "api/policy/admission_hooks.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -8,15 +9,6 @@
 namespace berth::admission {
 namespace {
 
-// As kubectl guesses it. That is right for every built-in kind.
-std::string resource_of(std::string_view kind) {
-  std::string name = lower_case(kind);
-  if (name == "endpoints" || name == "securitycontextconstraints") return name;
-  if (name.ends_with('s')) return name + "es";
-  const bool takes_ies = name.ends_with('y') && !name.ends_with("ay") && !name.ends_with("ey");
-  return takes_ies ? name.substr(0, name.size() - 1) + "ies" : name + "s";
-}
-
 std::span<const AdmissionHook> hooks_of(const ObjectPtr& object) {
   return static_cast<const AdmissionHooks&>(*object).hooks;
 }
@@ -24,7 +16,7 @@ std::span<const AdmissionHook> hooks_of(const ObjectPtr& object) {
 class HookMatcher {
  public:
   HookMatcher(const Cluster& cluster, const AdmissionRequest& request)
-      : objects_(cluster.objects()), request_(request), resource_(resource_of(request.kind)) {}
+      : objects_(cluster.objects()), request_(request), resource_(guessed_plural(request.kind)) {}
 
   // The API server shows no webhook the objects that set admission up, and no policy the policies.
   std::vector<NotJudged> run() {

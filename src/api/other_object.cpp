@@ -13,11 +13,8 @@ CustomNames names_of_kind(std::string_view api_version, std::string_view kind) {
     if (each.name == kind && group_of(each.api_version) == group_of(api_version))
       return {std::string(each.plural), each.is_namespaced};
   }
-  const std::string lower = lower_case(kind);
-  return {lower.ends_with('y') ? lower.substr(0, lower.size() - 1) + "ies"
-                               : lower + (lower.ends_with('s') ? "es" : "s"),
-          !kind.starts_with("Cluster") && !kind.ends_with("Class") && kind != "PodSecurityPolicy" &&
-              kind != "VolumeSnapshotContent"};
+  return {guessed_plural(kind), !kind.starts_with("Cluster") && !kind.ends_with("Class") &&
+                                    kind != "PodSecurityPolicy" && kind != "VolumeSnapshotContent"};
 }
 
 }  // namespace
@@ -44,6 +41,14 @@ std::shared_ptr<OtherObject> other_object(Value tree, std::string_view api_versi
   for (const Value label : metadata["labels"]) labels[Symbol(label.key())] = Symbol(label.text());
   object->meta.labels = Interned<Labels>(std::move(labels));
   return object;
+}
+
+std::string guessed_plural(std::string_view kind) {
+  std::string name = lower_case(kind);
+  if (name == "endpoints" || name == "securitycontextconstraints") return name;
+  if (name.ends_with('s')) return name + "es";
+  const bool takes_ies = name.ends_with('y') && !name.ends_with("ay") && !name.ends_with("ey");
+  return takes_ies ? name.substr(0, name.size() - 1) + "ies" : name + "s";
 }
 
 std::string_view kind_name(const Object& object) {

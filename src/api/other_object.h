@@ -24,6 +24,9 @@ std::shared_ptr<OtherObject> other_object(Value tree, std::string_view api_versi
                                           std::string_view default_namespace,
                                           const std::optional<CustomNames>& custom = {});
 
+// As kubectl guesses it. That is right for every built-in kind.
+std::string guessed_plural(std::string_view kind);
+
 // These three hold for an object of any kind.
 std::string_view kind_name(const Object& object);
 ObjectKey shown_key(const Object& object);

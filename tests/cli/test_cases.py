@@ -18,11 +18,15 @@ def comparable(workload, fields):
 
 def expected(case):
     """A workload that the API server refused has no counts."""
-    workloads = json.loads((case / "expected.json").read_text())["workloads"]
-    for each in workloads:
+    answer = json.loads((case / "expected.json").read_text())
+    for each in answer["workloads"]:
         if each.pop("refused", False):
             each["verdict"] = "rejected"
-    return workloads
+    return answer
+
+
+def fails(want):
+    return bool(want.pop("stuck", False) or "verdict" in want or want["rejected"] or want["pending"] > want.get("alreadyPending", 0))
 
 
 def check(case, *more):
@@ -44,9 +48,17 @@ class Cases(unittest.TestCase):
                 wanted = expected(case)
                 done = check(case)
                 self.assertEqual(done.stderr, "")
-                self.assertEqual(done.returncode, any("verdict" in each or each["pending"] or each["rejected"] for each in wanted))
-                for got, want in zip(json.loads(done.stdout)["workloads"], wanted, strict=True):
-                    self.assertEqual(comparable(got, want), comparable(want, want))
+                refused = wanted.get("rejectedObjects", [])
+                failing = [fails(each) for each in wanted["workloads"]]
+                self.assertEqual(done.returncode, not wanted.get("passed", not refused and not any(failing)))
+                answer = json.loads(done.stdout)
+                for field in "workloads", "rejectedObjects":
+                    # A recording lists hooks where Helm prints them.
+                    both = [sorted(each.get(field, []), key=lambda one: one["kind"]) for each in (answer, wanted)]
+                    for got, want in zip(*both, strict=True):
+                        if want["name"].endswith("*") and got["name"].startswith(want["name"][:-1]):
+                            got["name"] = want["name"]
+                        self.assertEqual(comparable(got, want), comparable(want, want))
 
     def test_the_memcached_limit_must_be_250Mi_under_openshift_3_2_and_150Mi_under_4(self):
         for version, limit in ("3.2", "250Mi"), ("4.16", "150Mi"):

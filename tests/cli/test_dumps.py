@@ -438,9 +438,11 @@ class OtherReleases(unittest.TestCase):
         changed = deployment("web", "2", 2, image="app:2")
         del changed["spec"]["selector"]
         # A quarter of 2 pods may be unavailable, which is none; extensions/v1beta1 allowed one.
-        for version, verdict in (("extensions/v1beta1", "passes"), ("apps/v1beta1", "pending"), ("apps/v1", "rejected")):
+        for version, verdict in (("extensions/v1beta1", "passes"), ("apps/v1beta1", "pending")):
             result = answer("check", [node("a"), *running], [in_version(changed, version)])
             self.assertEqual(result["workloads"][0]["verdict"], verdict, version)
+        for version, verdict in (("apps/v1beta1", "passes"), ("apps/v1", "rejected")):
+            self.assertEqual(answer("check", [node("a")], [in_version(changed, version)])["workloads"][0]["verdict"], verdict, version)
 
     def test_an_old_stateful_set_leaves_its_pods_alone(self):
         running = with_pods(workload("StatefulSet", "db", pod_spec("1"), replicas=1), ["a"])
