@@ -20,10 +20,10 @@ void add_named_objects(List& list, const PodRequest& sent) {
   const PodSpec& spec = *sent.request.pod->spec;
   if (!has_service_account(sent).has_value())
     add(Kind::ServiceAccount, {sent.meta().ns, sent.request.source->service_account});
-  if (sent.settings.is_unread(Kind::PriorityClass) && !spec.priority_class_name.empty() &&
+  if (sent.may_lack(Kind::PriorityClass, spec.priority_class_name) && !spec.priority_class_name.empty() &&
       find_priority_class(sent.cluster, spec.priority_class_name) == nullptr)
     add(Kind::PriorityClass, {{}, spec.priority_class_name});
-  if (sent.settings.is_unread(Kind::RuntimeClass) && !spec.runtime_class_name.empty() &&
+  if (sent.may_lack(Kind::RuntimeClass, spec.runtime_class_name) && !spec.runtime_class_name.empty() &&
       !sent.cluster.objects().find(Kind::RuntimeClass, {{}, spec.runtime_class_name}))
     add(Kind::RuntimeClass, {{}, spec.runtime_class_name});
 }

@@ -68,6 +68,7 @@ std::optional<Refusal> mutate(PodDraft& draft) {
   if (auto refusal = merge_namespace_node_selector(draft)) return refusal;
   if (auto refusal = resolve_priority(draft)) return refusal;
   add_default_tolerations(draft.spec);
+  tolerate_extended_resources(draft);
   if (auto refusal = apply_runtime_class(draft)) return refusal;
   apply_resource_override(draft);
   return std::nullopt;

@@ -11,6 +11,10 @@ struct PodRequest {
   PodRequest(const Cluster& in, const AdmissionSettings& with, const NewPod& pod);
 
   const ObjectMeta& meta() const { return request.pod->meta; }
+  // Whether a class of this name may exist, if the input does not have it.
+  bool may_lack(Kind kind, const Symbol& name) const {
+    return settings.is_unread(kind) || (!name.empty() && cluster.unknown().may_include(kind, {{}, name}));
+  }
   Refusal forbid(Refusal::Cause cause, std::string_view reason) const;
 
   const Cluster& cluster;
@@ -39,6 +43,7 @@ void apply_limit_range_defaults(PodDraft& draft);
 std::optional<Refusal> check_service_account(const PodDraft& draft);
 std::optional<Refusal> merge_namespace_node_selector(PodDraft& draft);
 std::optional<Refusal> resolve_priority(PodDraft& draft);
+void tolerate_extended_resources(PodDraft& draft);
 std::optional<Refusal> apply_runtime_class(PodDraft& draft);
 void apply_resource_override(PodDraft& draft);
 std::optional<Refusal> check_limit_ranges(const PodDraft& draft);

@@ -109,7 +109,7 @@ std::optional<Refusal> resolve_priority(PodDraft& draft) {
   const Symbol name = spec.priority_class_name;
   const PriorityClass* found =
       name.empty() ? default_priority_class(draft.cluster) : find_priority_class(draft.cluster, name);
-  if (found == nullptr && draft.settings.is_unread(Kind::PriorityClass)) return std::nullopt;
+  if (found == nullptr && draft.may_lack(Kind::PriorityClass, name)) return std::nullopt;
   if (found == nullptr && !name.empty()) {
     return refuse_missing(draft, Cause::Priority,
                           fmt::format("no PriorityClass with name {} was found", name), Kind::PriorityClass,
@@ -142,7 +142,7 @@ std::optional<Refusal> apply_runtime_class(PodDraft& draft) {
   if (name.empty()) return std::nullopt;
   const RuntimeClass* runtime = runtime_class_of(draft);
   if (runtime == nullptr) {
-    if (draft.settings.is_unread(Kind::RuntimeClass)) return std::nullopt;
+    if (draft.may_lack(Kind::RuntimeClass, name)) return std::nullopt;
     return refuse_missing(draft, Cause::RuntimeClass,
                           fmt::format("pod rejected: RuntimeClass {} not found", in_quotes(name.view())),
                           Kind::RuntimeClass, {{}, name});

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "admission/enabled_plugins.h"
 #include "admission/external_admission.h"
 #include "api/policy/openshift.h"
 #include "base/document.h"
@@ -24,6 +26,9 @@ struct AdmissionSettings {
   std::optional<OverridePercents> override_percents;
   Labels default_node_selector;
   OpenShiftVersion openshift;
+  EnabledPlugins plugins;
+  // The subjects that the user has looked at, and knows not to matter.
+  std::set<std::string> trusted;
 
   // Kinds that were forbidden, or are known to be missing from the input. A pod that names an object of such
   // a kind is not refused for the lack of it: caveats_of() says that it was not judged.
@@ -33,6 +38,7 @@ struct AdmissionSettings {
   bool lists_service_accounts = false;
   std::shared_ptr<const ExternalAdmission> external = unjudged_hooks();
 
+  bool trusts(const NotJudged& item) const { return trusted.contains(item.subject); }
   bool is_unread(Kind kind) const { return std::ranges::find(unread, kind) != unread.end(); }
 };
 

@@ -41,6 +41,8 @@ constexpr std::array<KindInfo, kKindCount> kKinds = {{
     {Kind::LimitRange, "LimitRange", "v1", "limitranges", kNamespaced, kAdmission},
     {Kind::ResourceQuota, "ResourceQuota", "v1", "resourcequotas", kNamespaced, kAdmission},
     {Kind::ServiceAccount, "ServiceAccount", "v1", "serviceaccounts", kNamespaced, kAdmission},
+    {Kind::HorizontalPodAutoscaler, "HorizontalPodAutoscaler", "autoscaling/v2", "horizontalpodautoscalers",
+     kNamespaced, KindInfo::Reader::Warnings, kOptional},
     {Kind::MutatingWebhookConfiguration, "MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1",
      "mutatingwebhookconfigurations", kClusterWide, kAdmission},
     {Kind::ValidatingWebhookConfiguration, "ValidatingWebhookConfiguration",
@@ -92,6 +94,7 @@ const KindInfo& info(Kind kind) { return kKinds[static_cast<size_t>(kind)]; }
 std::optional<Kind> find_kind(std::string_view api_version, std::string_view name) {
   std::string_view group = group_of(api_version);
   // The workloads' home until Kubernetes 1.16.
+  if (group == "extensions" && name == info(Kind::HorizontalPodAutoscaler).name) group = "autoscaling";
   if (group == "extensions") group = name == info(Kind::Job).name ? "batch" : "apps";
   // OpenShift's view of a Namespace, with the same labels and annotations.
   if (name == "Project" && (api_version == "v1" || group == "project.openshift.io")) return Kind::Namespace;

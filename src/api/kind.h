@@ -37,6 +37,7 @@ enum class Kind : uint8_t {
   LimitRange,
   ResourceQuota,
   ServiceAccount,
+  HorizontalPodAutoscaler,
   MutatingWebhookConfiguration,
   ValidatingWebhookConfiguration,
   ValidatingAdmissionPolicy,
@@ -53,8 +54,9 @@ constexpr size_t kKindCount = static_cast<size_t>(Kind::OpenShiftScheduler) + 1;
 
 struct KindInfo {
   enum class Scope : uint8_t { Cluster, Namespace };
-  // The scheduler's role may not list what only admission reads.
-  enum class Reader : uint8_t { Scheduler, Admission };
+  // The scheduler's role may not list what only admission reads. Nor may the webhook's list what only the
+  // warnings of check read; no verdict rests on such a kind, so any input may lack it.
+  enum class Reader : uint8_t { Scheduler, Admission, Warnings };
   // A cluster may not serve an Optional kind, and then has no such objects.
   enum class Served : uint8_t { Always, Optional };
 

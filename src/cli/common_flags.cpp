@@ -17,16 +17,6 @@ void add_kubeconfig_flags(std::vector<Flag>& flags, std::string& file, std::stri
       "A live cluster");
 }
 
-void add_openshift_flags(std::vector<Flag>& flags, std::string& admission_config, std::string& version) {
-  add_flags(
-      flags,
-      {{"--admission-config", &admission_config, "ClusterResourceOverride settings in OpenShift 3's form",
-        "FILE"},
-       {"--openshift-version", &version,
-        "The release whose rules to follow (default 3.11 with --admission-config, else the newest)", "X.Y"}},
-      "OpenShift");
-}
-
 Flag output_flag(std::string& format, std::vector<std::string> formats) {
   return {"-o,--output", &format, "The output's format (default " + formats.front() + ")", "FORMAT",
           std::move(formats)};

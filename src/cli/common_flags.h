@@ -9,7 +9,6 @@ namespace berth::cli {
 void add_flags(std::vector<Flag>& flags, std::vector<Flag> more, std::string_view heading = {});
 
 void add_kubeconfig_flags(std::vector<Flag>& flags, std::string& file, std::string& context);
-void add_openshift_flags(std::vector<Flag>& flags, std::string& admission_config, std::string& version);
 Flag output_flag(std::string& format, std::vector<std::string> formats);
 
 }  // namespace berth::cli

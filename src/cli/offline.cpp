@@ -4,8 +4,8 @@
 #include "base/format.h"
 #include "cli/common_flags.h"
 #include "cli/output.h"
-#include "load/admission_config.h"
 #include "report/ci/ci_formats.h"
+#include "simulation/input_gaps.h"
 
 namespace berth::cli {
 
@@ -13,6 +13,11 @@ void Loaded::operator delete(Loaded* loaded, std::destroying_delete_t /*unused*/
   // It stays reachable, so leak checkers still report all else.
   [[gnu::used, maybe_unused]] static Loaded* last = nullptr;
   last = loaded;
+}
+
+void Loaded::complete(std::vector<NotJudged>& listed) const {
+  add_new(listed, unknown_storage(snapshot.cluster()));
+  std::erase_if(listed, [this](const NotJudged& each) { return snapshot.settings().trusts(each); });
 }
 
 std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
@@ -33,7 +38,7 @@ std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
   add_flags(flags, profiles.describe());
   add_flags(flags, {{"-p,--param", &parameters, "A parameter of a Template in -f", "NAME=VALUE"}},
             "OpenShift");
-  add_openshift_flags(flags, admission_config, openshift_version);
+  add_flags(flags, settings.describe());
   return flags;
 }
 
@@ -48,19 +53,22 @@ void print_warnings(const Applied& applied) {
 }
 
 Result<std::unique_ptr<Loaded>> load_input(const OfflineFlags& flags, const Needs& needs) {
-  if (std::ranges::count(flags.cluster_files, "-") + std::ranges::count(flags.files, "-") > 1) {
+  if (std::ranges::count(flags.cluster_files, "-") + std::ranges::count(flags.files, "-") >
+      (flags.settings.file == "-" ? 0 : 1)) {
     return fail("standard input can be read only once");
   }
-  Result<AdmissionSettings> settings =
-      load_admission_settings(flags.admission_config, flags.openshift_version);
+  Result<LoadedSettings> settings =
+      load_settings(flags.settings, [](std::string_view note) { print_note(note); });
   if (!settings) return fail(settings.error());
-  auto loaded = std::make_unique<Loaded>(std::move(*settings), print_warning);
+  auto loaded = std::make_unique<Loaded>(std::move(settings->admission), print_warning);
   loaded->meter = loaded->progress.meter();
   Result<Configuration> config = load_config(flags.profiles);
   if (!config) return fail(config.error());
   loaded->profiles = std::move(config->profiles);
   loaded->extenders = std::move(config->extenders);
   if (const Result<> read = read_input(flags, needs, *loaded); !read) return fail(read.error());
+  add_new(loaded->not_judged, settings->not_judged);
+  note_unknown_objects(loaded->snapshot, loaded->applied.manifests());
   constexpr uint64_t kCostlyDecisions = 8;
   const Cluster& cluster = loaded->snapshot.cluster();
   cluster.work().limit_excess(kCostlyDecisions * steps_for(Effort::Full, cluster));

@@ -5,6 +5,7 @@
 
 #include "cli/profiles.h"
 #include "cli/progress_bar.h"
+#include "cli/settings_flags.h"
 #include "load/loaded_input.h"
 #include "simulation/apply_simulation.h"
 
@@ -15,8 +16,7 @@ struct OfflineFlags : InputSources {
   bool recursive = false;  // changes nothing
   int64_t seed = 0;
   std::string output = "text";
-  std::string admission_config;
-  std::string openshift_version;
+  SettingsFlags settings;
   ProfileFlags profiles;
 
   // Whether -n was given, and -A was not.
@@ -35,6 +35,9 @@ struct Loaded : LoadedInput {
             .seed = static_cast<uint64_t>(flags.seed),
             .meter = progress.meter()};
   }
+
+  // The last step before a report: adds what its decisions did without, and drops what the settings trust.
+  void complete(std::vector<NotJudged>& listed) const;
 
   ProgressBar progress;
   std::vector<Profile> profiles;

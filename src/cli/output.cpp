@@ -72,6 +72,8 @@ void restore_terminal() {
   if (status_width > 0) send(STDERR_FILENO, "\r\x1b[K");
 }
 
+void print_note(std::string_view text) { tell("", {std::string(text)}); }
+
 void print_warning(const Error& warning) { tell("warning: ", warning); }
 
 void print_error(const Error& error) {

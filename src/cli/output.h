@@ -23,6 +23,7 @@ bool errors_go_to_terminal();
 void print_status(std::string_view text);
 // Takes back the status line and any colour. Safe in a signal handler.
 void restore_terminal();
+void print_note(std::string_view text);
 void print_warning(const Error& warning);
 // An empty cause prints nothing.
 void print_error(const Error& error);

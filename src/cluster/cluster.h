@@ -11,6 +11,7 @@
 #include "cluster/node_index.h"
 #include "cluster/pod_counts.h"
 #include "cluster/port_index.h"
+#include "cluster/unknown_objects.h"
 #include "cluster/usage.h"
 #include "cluster/volumes/volume_index.h"
 
@@ -62,6 +63,9 @@ class Cluster {
   // The only way that time enters. It dates assumptions, and ages the arrivals.
   void advance(Time now) { arrivals_.advance(now); }
 
+  // Before the first decision.
+  void set_unknown(UnknownObjects unknown) { unknown_ = std::move(unknown); }
+
   Time now() const { return arrivals_.now(); }
   const NodeTable& nodes() const { return nodes_; }
   const NodeIndex& node_index() const { return node_index_; }
@@ -69,6 +73,7 @@ class Cluster {
   const Usage& usage() const { return usage_; }
   const Arrivals& arrivals() const { return arrivals_; }
   const ObjectStore& objects() const { return objects_; }
+  const UnknownObjects& unknown() const { return unknown_; }
   const PodTable& pods() const { return pods_; }
   const PodCounts& pod_counts() const { return pod_counts_; }
   const AffinityIndex& held_terms() const { return held_terms_; }
@@ -108,6 +113,7 @@ class Cluster {
   Usage usage_{nodes_};
   Arrivals arrivals_{nodes_, usage_};
   ObjectStore objects_;
+  UnknownObjects unknown_;
   PodTable pods_{work_};
   PodCounts pod_counts_{pods_, objects_, work_};
   AffinityIndex held_terms_{objects_, nodes_, node_index_, work_};

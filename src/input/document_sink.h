@@ -10,6 +10,8 @@ namespace berth::input {
 struct ReadOptions {
   // Hands over the list under a document's key "items" one by one, and leaves it empty in the document.
   bool stream_items = false;
+  // The same for a JSON document that is itself a list of maps. Its head is null.
+  bool stream_arrays = false;
   // Without this, JSON has no lines until the sink refuses a value; it then gets that value again, with
   // lines.
   bool all_lines = true;

@@ -25,9 +25,9 @@ struct ItemType {
   std::string kind;
 };
 
-ItemType item_type_of(Value list) {
-  const std::string_view kind = list["kind"].text();
-  if (kind == kListSuffix || !kind.ends_with(kListSuffix)) return {};
+ItemType item_type_of(Value list, const ItemType& implied) {
+  const std::string_view kind = list.is_map() ? list["kind"].text() : "";
+  if (kind == kListSuffix || !kind.ends_with(kListSuffix)) return implied;
   return {std::string(list["apiVersion"].text()),
           std::string(kind.substr(0, kind.size() - kListSuffix.size()))};
 }
@@ -58,8 +58,8 @@ const char* without_kind(Value tree) {
   return "the object has no kind";
 }
 
-Result<> check_list(Value list, int line) {
-  if (!list["kind"].text().ends_with(kListSuffix)) {
+Result<> check_list(Value list, int line, bool needs_kind) {
+  if (needs_kind && !list["kind"].text().ends_with(kListSuffix)) {
     return fail("these items have no `kind: List`; is the file cut short?", {{}, line});
   }
   if (const Value items = list["items"]; items.key().empty() || !(items.is_list() || items.is_null())) {
@@ -93,11 +93,14 @@ class ObjectSink : public DocumentSink {
              const HelmSources* sources = nullptr)
       : options_(options), visitor_(visitor), sources_(sources) {
     current_.source.file = file;
+    if (const std::optional<Kind> kind = options.implied_kind)
+      implied_ = {std::string(info(*kind).api_version), std::string(info(*kind).name)};
   }
 
   void start_items(Value head) override {
-    item_type_ = item_type_of(head);
-    type_is_known_ = !head["kind"].is_null() && !head["apiVersion"].is_null();
+    item_type_ = item_type_of(head, implied_);
+    type_is_known_ = head.is_null() || options_.implied_kind.has_value() ||
+                     (!head["kind"].is_null() && !head["apiVersion"].is_null());
   }
 
   // With keys in alphabetical order a list names its kind after its items, and items that need it must wait.
@@ -114,8 +117,9 @@ class ObjectSink : public DocumentSink {
   }
 
   Result<> document(Value root, int line) override {
-    if (auto taken = take(root, line, {}); !taken || waiting_.empty()) return taken;
-    const ItemType type = item_type_of(root);
+    if (root.is_list() && options_.are_stored) return take_items(root, line, implied_);
+    if (auto taken = take(root, line, implied_); !taken || waiting_.empty()) return taken;
+    const ItemType type = item_type_of(root, implied_);
     for (const Document& item : std::exchange(waiting_, {})) {
       if (auto taken = take(item.root(), item.root().line(), type); !taken) return taken;
     }
@@ -131,10 +135,13 @@ class ObjectSink : public DocumentSink {
   }
 
   Result<> take_list(Value list, int line) {
-    if (auto checked = check_list(list, line); !checked) return checked;
-    const ItemType type = item_type_of(list);
+    if (auto checked = check_list(list, line, !options_.implied_kind); !checked) return checked;
+    return take_items(list["items"], line, item_type_of(list, implied_));
+  }
+
+  Result<> take_items(Value items, int line, const ItemType& type) {
     if (options_.on_list) options_.on_list(type.api_version, type.kind);
-    for (const Value item : list["items"]) {
+    for (const Value item : items) {
       if (auto taken = take(item, item.line() == 0 ? line : item.line(), type); !taken) return taken;
     }
     return {};
@@ -182,6 +189,7 @@ class ObjectSink : public DocumentSink {
   ObjectVisitor visitor_;
   const HelmSources* sources_;
   InputObject current_;
+  ItemType implied_;
   ItemType item_type_;
   bool type_is_known_ = false;
   std::vector<Document> waiting_;
@@ -198,8 +206,12 @@ std::string_view remedy_for_file(std::string_view path) {
 Result<> stream_objects(TextStream& text, const InputOptions& options, ObjectVisitor visitor) {
   const auto stream = [&](TextStream& filtered, const HelmSources* sources) {
     ObjectSink sink(text.name(), options, visitor, sources);
-    return stream_documents(
-        filtered, {.stream_items = true, .all_lines = options.all_lines, .ends_last_line = true}, sink);
+    return stream_documents(filtered,
+                            {.stream_items = true,
+                             .stream_arrays = options.are_stored,
+                             .all_lines = options.all_lines,
+                             .ends_last_line = true},
+                            sink);
   };
   // A fault in reading comes again.
   const std::string_view start = text.extend() ? text.window() : "";

@@ -40,9 +40,13 @@ struct InputOptions {
   // object that the visitor refuses is offered once more, with lines, for a better error.
   bool all_lines = false;
   // Whether the objects are a cluster's, and so are handed over in spite of what Decoded::unread covers.
-  // Otherwise only the status of a pod with a uid may be at fault.
+  // Otherwise only the status of a pod with a uid may be at fault. They may also come in a bare array, which
+  // kubectl would not apply.
   bool are_stored = false;
-  // Told of each list, even an empty one. The kind is that of its items, and empty for a plain List.
+  // The kind of those that name none, where the file's path tells it.
+  std::optional<Kind> implied_kind;
+  // Told of each list, even an empty one. The kind is that of its items, and empty for a plain List or an
+  // array.
   std::function<void(std::string_view api_version, std::string_view kind)> on_list;
 };
 

@@ -94,8 +94,12 @@ Result<> note_forbidden(Kind kind, Permitted permitted, const Needs& needs, Load
       fmt::format("you may not list {}{}", info(kind).plural, is_own_read ? " in all namespaces" : "");
   if (needs.whole_cluster && (kind == Kind::Node || kind == Kind::Pod)) return fail(cause);
   loaded.snapshot.mark_forbidden(kind, is_own_read);
-  if (!is_own_read || kind == Kind::Pod || needs.whole_cluster)
+  if (info(kind).reader == KindInfo::Reader::Warnings) {
+    if (!is_own_read && !needs.whole_cluster)
+      loaded.warn({cause + ", so nothing is said of the cluster's own"});
+  } else if (!is_own_read || kind == Kind::Pod || needs.whole_cluster) {
     loaded.not_judged.push_back({std::string(info(kind).name), cause});
+  }
   return {};
 }
 

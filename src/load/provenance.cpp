@@ -11,9 +11,9 @@ namespace {
 
 void warn_of_gaps(const Coverage& coverage, const std::string& path, FunctionRef<void(const Error&)> warn) {
   if (coverage.dump) {
-    warn({fmt::format("a {} lacks much of the cluster, so answers from it can be wrong; berth "
+    warn({fmt::format("a {} lacks {} of the cluster, so answers from it can be wrong; berth "
                       "snapshot saves all that is needed from the cluster itself",
-                      coverage.dump->name()),
+                      coverage.dump->name(), coverage.dump->has_all_pods ? "some" : "much"),
           {file_name(path)}});
   }
   if (const std::vector<Error>& strays = coverage.passed_over; !strays.empty()) {
@@ -56,6 +56,7 @@ Result<Provenance> visit_cluster_files(std::span<const std::string> paths, Objec
     if (objects == objects_before) empty_lists.push_back(path);
     if (coverage->dump) provenance.dumps.push_back(*coverage->dump);
     provenance.kinds.insert(coverage->kinds.begin(), coverage->kinds.end());
+    provenance.whole_kinds.insert(coverage->whole_in_dump.begin(), coverage->whole_in_dump.end());
     if (provenance.dumps.size() == dumps_before)
       provenance.whole_kinds.insert(coverage->kinds.begin(), coverage->kinds.end());
   }

@@ -12,7 +12,7 @@ struct Provenance {
   std::vector<Dump> dumps;
   // Those with an object or a typed list.
   std::set<Kind> kinds;
-  // Those that come from elsewhere than a dump, which may have only some objects of a kind.
+  // A dump may have only some objects of a kind. These come from elsewhere, or are known to be all.
   std::set<Kind> whole_kinds;
 };
 

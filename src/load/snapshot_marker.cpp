@@ -57,6 +57,7 @@ Result<SnapshotMarker> read_snapshot_marker(Value tree) {
     Dump& dump = marker.dumps.emplace_back();
     item("form", form);
     item("namespaces", dump.namespaces);
+    item("allPods", dump.has_all_pods);
     const auto* known = std::ranges::find(Dump::kNames, form);
     if (known != Dump::kNames.end()) dump.form = static_cast<Dump::Form>(known - Dump::kNames.begin());
   });
@@ -80,8 +81,10 @@ std::string snapshot_marker_json(const SnapshotMarker& marker) {
     write_marker_kinds(json.field("namespace", marker.ns), "readInNamespace", marker.read_in_namespace);
   if (!marker.dumps.empty()) {
     json.key("dumps").open_list();
-    for (const Dump& dump : marker.dumps)
-      json.open_map().field("form", dump.name()).field("namespaces", dump.namespaces).close_map();
+    for (const Dump& dump : marker.dumps) {
+      json.open_map().field("form", dump.name()).field("namespaces", dump.namespaces);
+      json.field("allPods", dump.has_all_pods).close_map();
+    }
     write_marker_kinds(json.close_list(), "whole", marker.whole);
   }
   return json.close_map().take();

@@ -21,7 +21,7 @@ struct SnapshotMarker {
   Symbol ns;
   std::vector<Kind> read_in_namespace;
   std::vector<Dump> dumps;  // that it was cut down from
-  std::vector<Kind> whole;  // with dumps: the kinds that came from other files
+  std::vector<Kind> whole;  // with dumps: the kinds of which it has every object
 };
 
 bool is_snapshot_marker(const InputObject& input);

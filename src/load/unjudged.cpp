@@ -52,12 +52,6 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
   const std::string_view group = slash == std::string_view::npos ? "" : input.api_version.substr(0, slash);
   const std::string subject =
       fmt::format("{}/{}/{}", input.kind, input.ns.empty() ? default_namespace : input.ns, input.name);
-  if (const int64_t least = input.tree["spec"]["minReplicas"].integer().value_or(1);
-      group == "autoscaling" && least > 1)
-    return NotJudged{
-        subject,
-        fmt::format("it scales its target to at least {} pods, and berth judged the target's own count",
-                    least)};
   if (std::ranges::count(kQuietGroups, group) + std::ranges::count(kQuietKinds, input.kind) > 0)
     return std::nullopt;
   const bool is_custom = group.find('.') != std::string_view::npos;
@@ -69,7 +63,8 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
 std::vector<NotJudged> unjudged_parts(const InputObject& input) {
   std::vector<NotJudged> parts;
   const KindInfo& kind = info(input.object->kind);
-  if (input.api_version != kind.api_version && !kind.group().ends_with(".openshift.io")) {
+  const bool is_served = input.api_version == kind.api_version || input.api_version == "autoscaling/v1";
+  if (!is_served && !kind.group().ends_with(".openshift.io")) {
     parts.push_back(
         {subject_of(*input.object),
          fmt::format(R"(its apiVersion is "{}", where Kubernetes 1.34 serves {}; it was judged as that)",
@@ -96,7 +91,7 @@ std::vector<NotJudged> gaps_in(const Dump& dump, const ClusterSnapshot& snapshot
                 "it has the pods of only {}, and by default none of users' own, so nodes may look "
                 "emptier than they are",
                 count)
-      : dump.namespaces <= 2
+      : dump.namespaces <= 2 && dump.form != Dump::Form::SupportBundle && dump.form != Dump::Form::Sonobuoy
           ? fmt::format(
                 "it was taken without -A, and has the pods of only {}, so nodes may look emptier than "
                 "they are",
@@ -104,7 +99,8 @@ std::vector<NotJudged> gaps_in(const Dump& dump, const ClusterSnapshot& snapshot
           : fmt::format(
                 "it has the pods of {}; if the cluster has more, nodes may look emptier than they are",
                 count);
-  std::vector<NotJudged> gaps = {{subject, reach}};
+  std::vector<NotJudged> gaps;
+  if (!dump.has_all_pods) gaps.push_back({subject, reach});
   if (dump.form == Dump::Form::OneNamespace) return gaps;
   std::vector<std::string> plurals;
   for (const KindInfo& each : all_kinds()) {

@@ -3,6 +3,27 @@
 #include "base/format.h"
 
 namespace berth::simulation {
+namespace {
+
+// A pod on a node proves that what it names exists.
+std::set<std::pair<Kind, ObjectKey>> named_by_placed_pods(const Cluster& cluster) {
+  std::set<std::pair<Kind, ObjectKey>> named;
+  cluster.pods().for_each([&](const PodInfo& placed) {
+    named.insert({Kind::PriorityClass, {{}, placed.spec().priority_class_name}});
+    named.insert({Kind::RuntimeClass, {{}, placed.spec().runtime_class_name}});
+    for (const PodClaim& claim : claims_of(*placed.pod))
+      named.insert({Kind::PersistentVolumeClaim, claim.key});
+  });
+  return named;
+}
+
+bool has_unknown_priority(const Cluster& cluster, const Pod& pod) {
+  const Symbol& name = pod.spec->priority_class_name;
+  return !pod.spec->priority && !name.empty() &&
+         cluster.unknown().may_include(Kind::PriorityClass, {{}, name});
+}
+
+}  // namespace
 
 bool is_new_namespace(const Cluster& cluster, const Object& object) {
   return object.kind == Kind::Namespace && !cluster.objects().find(Kind::Namespace, object.meta.key());
@@ -38,6 +59,67 @@ std::vector<NotJudged> missing_kinds(const ClusterSnapshot& snapshot) {
     if (!snapshot.accounts_for(kind)) missing.push_back(missing_kind(kind, consequence));
   }
   return missing;
+}
+
+void note_unknown_objects(ClusterSnapshot& snapshot, std::span<const Manifest> manifests) {
+  Cluster& cluster = snapshot.cluster();
+  UnknownObjects unknown;
+  for (const KindInfo& each : all_kinds()) {
+    const bool is_unread = snapshot.settings().is_unread(each.kind);
+    if (is_unread) unknown.add_partial(each.kind);
+    if (!snapshot.accounts_for(each.kind) || (is_unread && cluster.objects().all(each.kind).empty()))
+      unknown.add_lacking(each.kind);
+  }
+  // What the apply brings is taken to be new, unless the input shows otherwise or is known to be partial.
+  std::set<std::pair<Kind, ObjectKey>> existing;
+  for (const Manifest& manifest : manifests) {
+    const Object& object = *manifest.object;
+    if (manifest.makes_pods() || !unknown.is_lacking(object.kind)) continue;
+    const bool pods_name_it = object.kind == Kind::PriorityClass || object.kind == Kind::RuntimeClass ||
+                              object.kind == Kind::PersistentVolumeClaim;
+    if (pods_name_it && existing.empty()) existing = named_by_placed_pods(cluster);
+    unknown.add_brought(object.kind);
+    if (!snapshot.settings().is_unread(object.kind) && !existing.contains({object.kind, object.meta.key()}))
+      unknown.add_new(object.kind, object.meta.key());
+  }
+  cluster.set_unknown(std::move(unknown));
+}
+
+std::vector<NotJudged> unknown_storage(const Cluster& cluster) {
+  constexpr std::array<std::pair<Kind, std::string_view>, 5> kStorage = {{
+      {Kind::PersistentVolumeClaim,
+       "it is not known whether the claims of pods exist, or which nodes reach them"},
+      {Kind::StorageClass, "new claims were taken to get a volume that every node reaches"},
+      {Kind::PersistentVolume, "claims were taken to have a volume that every node reaches"},
+      {Kind::CSIStorageCapacity, "every node was taken to have room for new volumes"},
+      {Kind::CSINode, "every node was taken to have the driver of a volume, and room to attach it"},
+  }};
+  std::vector<NotJudged> gaps;
+  for (const auto& [kind, consequence] : kStorage) {
+    if (!cluster.unknown().was_needed(kind)) continue;
+    gaps.push_back(cluster.unknown().is_lacking(kind)
+                       ? missing_kind(kind, consequence)
+                       : NotJudged{std::string(info(kind).name),
+                                   fmt::format("the cluster's input has only some {}, so {}",
+                                               info(kind).plural, consequence)});
+  }
+  return gaps;
+}
+
+bool may_preempt_unseen(const Cluster& cluster, Schedulers& schedulers, const Pod& pod) {
+  constexpr int32_t kHighestUserPriority = 1'000'000'000;
+  if (!pod.node_name.empty() || !has_unknown_priority(cluster, pod)) return false;
+  const auto raised = std::make_shared<Pod>(pod);
+  raised->spec = pod.spec.edited([&](PodSpec& spec) { spec.priority = kHighestUserPriority; });
+  const Decision decision = schedulers.find(pod)->decide(raised);
+  return decision.failure && decision.failure->preemption.outcome == Preemption::Outcome::Planned;
+}
+
+NotJudged unjudged_pod(const Cluster& cluster, const Pod& pod) {
+  if (!has_unknown_priority(cluster, pod)) return other_scheduler(pod);
+  return {subject_of(pod),
+          fmt::format("where pods go depends on the value of PriorityClass {}, which the input lacks",
+                      pod.spec->priority_class_name)};
 }
 
 }  // namespace berth::simulation

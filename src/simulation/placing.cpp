@@ -1,6 +1,7 @@
 #include "simulation/placing.h"
 
 #include "admission/quota/quota_usage.h"
+#include "simulation/input_gaps.h"
 #include "simulation/simulate.h"
 
 namespace berth::simulation {
@@ -28,6 +29,18 @@ void record(SimulatedApiServer& api_server, const Simulation& simulation) {
   for (const auto& [victim, preemptor] : preemptions) api_server.preempted(victim, *preemptor);
 }
 
+// A pod does not fail for a priority that the input lacks. Replicas share a spec, and so one answer.
+void excuse_unknown_priorities(const Cluster& cluster, Schedulers& schedulers, const Replicas& tried) {
+  const PodSpec* last = nullptr;
+  bool is_excused = false;
+  for (const ReplicaPtr& replica : tried) {
+    if (replica->state != State::Waiting) continue;
+    if (std::exchange(last, &*replica->pod->spec) != &*replica->pod->spec)
+      is_excused = may_preempt_unseen(cluster, schedulers, *replica->pod);
+    if (is_excused) replica->state = State::Unjudged;
+  }
+}
+
 }  // namespace
 
 int64_t place_waiting(SimulatedApiServer& api_server, Schedulers& schedulers) {
@@ -45,6 +58,7 @@ int64_t place_waiting(SimulatedApiServer& api_server, Schedulers& schedulers) {
     }
     const Simulation simulation = simulate(api_server.cluster(), schedulers, std::move(pods));
     record(api_server, simulation);
+    excuse_unknown_priorities(api_server.cluster(), schedulers, untried);
     work += 1 + simulation.decisions + (std::ssize(untried) - simulation.decisions) / kRepeatsPerDecision;
   }
   return work;

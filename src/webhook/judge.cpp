@@ -75,6 +75,7 @@ class Judge {
     if (cluster.objects().find<Namespace>({{}, ns}) == nullptr)
       return "the namespace, which berth has not seen yet, changes that";
     if (refusal.cause == Refusal::Cause::NodeSelector &&
+        !snapshot_.settings().plugins.has(kPodNodeSelector) &&
         !namespace_node_selector(cluster, snapshot_.settings(), ns).of_project)
       return "the API server runs without PodNodeSelector";
     if (refusal.cause == Refusal::Cause::PodSecurity && !rules_.no_pod_security_exemptions)
@@ -82,7 +83,8 @@ class Judge {
     for (const NotJudged& each : caveats_of(cluster, snapshot_.settings(), pod).not_judged) {
       const bool ignored =
           !each.hook.empty() && std::ranges::count(rules_.ignored_mutators, each.hook.view()) > 0;
-      if (each.may_mutate && !ignored) return fmt::format("{} changes that ({})", each.subject, each.reason);
+      if (each.may_mutate && !ignored && !snapshot_.settings().trusts(each))
+        return fmt::format("{} changes that ({})", each.subject, each.reason);
     }
     return {};
   }

@@ -100,8 +100,8 @@ class Updates(unittest.TestCase):
         claim = {"metadata": {"name": "data"}, "spec": {"storageClassName": "disk", "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}}
         applied = [workload("StatefulSet", "db", pod_spec(), volumeClaimTemplates=[claim])]
         result = first([*COMPLETE, make("StorageClass", "disk", provisioner="disk.example.com")], applied)
-        self.assertEqual((result["verdict"], subjects(result)), ("passes", ["PersistentVolumeClaim/default/data-db-0"]))
-        self.assertIn("unbound immediate", first(COMPLETE, applied)["pendingMessage"])
+        self.assertEqual((result["verdict"], subjects(result)), ("passes", ["PersistentVolumeClaim/default/data-db-0", "PersistentVolumeClaim", "CSINode"]))
+        self.assertIn("unbound immediate", first([*COMPLETE, make("StorageClass", "other", provisioner="disk.example.com")], applied)["pendingMessage"])
 
     def test_an_object_over_a_counting_quota_fails_the_check(self):
         result = answer("check", [node("a"), quota({"services": "0"})], [make("Service", "web", spec={})])

@@ -207,3 +207,17 @@ class Advice(unittest.TestCase):
         for pods, words in (crowd("n0", 2), "Give its pods a controller"), (job(crowd("n0", 2), parallelism=2), "Let the Job end"):
             [finding] = self.findings([*pods, budget], "BudgetBlocksDrain")
             self.assertIn(words, finding["remedy"])
+
+    def test_a_budget_over_a_job_gives_its_cause_and_a_remedy_that_lets_the_drain_finish(self):
+        def budget(status=None, **terms):
+            return {**make("PodDisruptionBudget", "keep", spec={"selector": {}, **terms}, status=status), "apiVersion": "policy/v1"}
+
+        cause = "jobs.batch does not implement the scale subresource"
+        failed = {"disruptionsAllowed": 0, "conditions": [{"type": "DisruptionAllowed", "status": "False", "reason": "SyncFailed", "message": cause}]}
+        objects = [*job(crowd("n0", 2), parallelism=2), budget(failed, maxUnavailable=1)]
+        [finding] = self.findings(objects, "BudgetBlocksDrain")
+        self.assertIn(cause, finding["message"])
+        self.assertIn("replace maxUnavailable with minAvailable: 1", finding["remedy"])
+        cluster = [node("n0"), node("n1"), *objects]
+        self.assertIn(cause, answer("simulate", cluster, None, "--drain=n0")["blocked"][0]["message"])
+        self.assertEqual(answer("simulate", cluster, [budget(minAvailable=1)], "--drain=n0")["blocked"], [])

@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "analysis/what_if/replacer.h"
+#include "cluster/volumes/known_claims.h"
 #include "simulation/input_gaps.h"
 
 namespace berth::analysis {
@@ -22,6 +23,7 @@ std::string_view text_of(EvictionRisk risk) {
       "the controller is not one that berth can see, and may not make another",
       "a Job would lose the work done so far, and may fail",
       "data in an emptyDir, hostPath, local or ephemeral volume would not follow",
+      "the input does not show where a claim's volume is",
       "a ReadWriteOnce volume is shared with a pod that stays",
       "a disruption budget allows no eviction now",
       "the controller could not create another now",
@@ -49,6 +51,8 @@ tl::expected<SafeEviction, EvictionRisk> EvictionJudge::judge(const PodPtr& pod)
   assert(!is_node_bound(*pod) && !pod->meta.terminating);
   if (const std::optional<EvictionRisk> risk = controller_risk(*pod)) return tl::unexpected(*risk);
   if (has_local_data(cluster_, *pod)) return tl::unexpected(EvictionRisk::LocalData);
+  if (known_claims_of(cluster_, *pod).size() < claims_of(*pod).size())
+    return tl::unexpected(EvictionRisk::UnknownVolume);
   if (shares_attached_volume(*pod)) return tl::unexpected(EvictionRisk::SharedVolume);
   for (const SelectingObject* budget : cluster_.objects().selecting(Kind::PodDisruptionBudget, pod->meta)) {
     if (survey_.blocking_budgets.contains(budget->meta.key())) return tl::unexpected(EvictionRisk::Budget);

@@ -13,6 +13,7 @@ enum class EvictionRisk : uint8_t {
   UnknownController,
   JobRestarts,
   LocalData,
+  UnknownVolume,
   SharedVolume,
   Budget,
   NotRecreated,

@@ -1,7 +1,10 @@
 #include "analysis/check/check.h"
 
 #include "analysis/check/apply_requests.h"
+#include "analysis/check/autoscaler_room.h"
+#include "analysis/check/lost_spreads.h"
 #include "analysis/check/mistakes.h"
+#include "analysis/check/tight_budgets.h"
 #include "analysis/explain/node_ranking.h"
 #include "analysis/fixes/fix_search.h"
 #include "analysis/missing_pods.h"
@@ -194,7 +197,7 @@ class Reader {
     if (workload.unjudged > 0) {
       add_new(checked_.not_judged,
               {{subject, snapshot_.shows_room()
-                             ? other_scheduler(*progress.current.back()->pod).reason
+                             ? unjudged_pod(snapshot_.cluster(), *progress.current.back()->pod).reason
                              : "its pods are admitted, but the nodes and their pods are not known"}});
     }
     if (const std::string_view gap = untried_part(workload, progress); !gap.empty() && !workload.fails())
@@ -258,7 +261,10 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
     for (size_t index = 0; index < manifests.size(); ++index) reader.read(manifests[index], index);
     note_hooks(hooks, setup.snapshot, requests);
     add_new(checked.not_judged, simulated.not_judged());
+    warn_of_tight_budgets(setup.snapshot, manifests, simulated, checked);
+    warn_of_autoscalers(setup, manifests, simulated, checked);
   }
+  warn_of_lost_spreads(setup, manifests, checked);
   add_new(checked.not_judged, hooks);
   if (!checked.workloads.empty()) add_new(checked.not_judged, missing_kinds(setup.snapshot));
   if (fixes == Fixes::Search) search_fixes(setup, manifests, checked);

@@ -5,6 +5,7 @@
 #include "analysis/what_if/leaving.h"
 #include "base/format.h"
 #include "simulation/displacement.h"
+#include "simulation/input_gaps.h"
 #include "simulation/placing.h"
 
 namespace berth::analysis {
@@ -94,7 +95,7 @@ void DisruptionSimulation::follow_victims() {
 
 void DisruptionSimulation::note_outcome(const Replica& replica) {
   if (replica.state == Replica::State::Unjudged)
-    return result_.simulation.not_judged.push_back(other_scheduler(*replica.pod));
+    return result_.simulation.not_judged.push_back(unjudged_pod(api_server_.cluster(), *replica.pod));
   Outcome outcome{replica.pod, replica.node, replica.message, replica.victims};
   if (const auto objection = outage_.objection_to(*replica.pod); objection && !outcome.node.empty()) {
     outcome.node = {};

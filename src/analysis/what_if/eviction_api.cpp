@@ -51,6 +51,20 @@ const PodDisruptionBudget& as_budget(const Object& object) {
 
 }  // namespace
 
+std::optional<int64_t> healthy_pods_needed(const Cluster& cluster, const PodDisruptionBudget& budget,
+                                           std::span<const PodPtr> pods, int64_t more_replicas) {
+  ExpectedPods expected{.count = more_replicas};
+  for (const PodPtr& pod : pods) expected.add(cluster, *pod);
+  return expected.needed_by(budget);
+}
+
+std::string why_unworkable(const PodDisruptionBudget& budget, std::optional<int64_t> needed) {
+  if (budget.has_status && budget.disruptions_allowed == 0 && !budget.sync_failure.empty())
+    return "its controller cannot work it out: " + budget.sync_failure;
+  if (needed || (budget.has_status && budget.expected_pods > 0)) return {};
+  return "it is a share of the replicas, but its pods have no controller that has replicas";
+}
+
 EvictionApi::EvictionApi(const Cluster& cluster, std::span<const PodPtr> waiting) : cluster_(cluster) {
   for (const auto& [key, needed] : count_needs(waiting)) {
     const PodDisruptionBudget& budget = *cluster.objects().find<PodDisruptionBudget>(key);
@@ -111,13 +125,13 @@ std::optional<Blockage> EvictionApi::ask(const PodDisruptionBudget& budget, cons
   const std::optional<int64_t> counted_need = needs_[key];
   const Offset offset = budget.has_status ? offsets_[key] : Offset();
   if (pod.status.unready && budget.always_evicts_unhealthy) return std::nullopt;
-  if (!counted_need && !budget.has_status)
-    return Blockage{{key},
-                    "it is a share of the replicas, but its pods have no controller that has replicas"};
+  const std::string unworkable = why_unworkable(budget, counted_need);
+  if (!unworkable.empty() && !budget.has_status) return Blockage{{key}, unworkable};
 
   const int64_t needed = counted_need.value_or(0) + offset.needed;
   const int64_t spare = healthy(budget) - counted_need.value_or(0) + offset.spare;
   if (pod.status.unready && spare >= 0 && needed > 0) return std::nullopt;
+  if (!unworkable.empty() && budget.disruptions_allowed == 0) return Blockage{{key}, unworkable};
   if (spare > 0) {
     if (!pod.status.unready) --healthy(budget);
     return std::nullopt;

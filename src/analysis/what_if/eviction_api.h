@@ -6,6 +6,13 @@
 
 namespace berth::analysis {
 
+// How many healthy pods the budget needs, if these are all that it covers and their workloads are to have so
+// many more. Nothing where its controller cannot tell, and so allows no eviction.
+std::optional<int64_t> healthy_pods_needed(const Cluster& cluster, const PodDisruptionBudget& budget,
+                                           std::span<const PodPtr> pods, int64_t more_replicas = 0);
+// Why the controller cannot work the budget out; empty if it can. needed is what the function above gave.
+std::string why_unworkable(const PodDisruptionBudget& budget, std::optional<int64_t> needed);
+
 // A budget starts from its status, and follows the pods that come and go from then on. One with no status is
 // counted from its pods alone. A pod that has been placed counts as healthy.
 class EvictionApi {
@@ -19,6 +26,10 @@ class EvictionApi {
   void recount() { healthy_.clear(); }
   // Grants the eviction, which the caller then carries out; or says why not, with no pods in the answer.
   std::optional<Blockage> evict(const Pod& pod);
+  // Whether the controller cannot work the budget out.
+  bool is_unworkable(const ObjectKey& budget) {
+    return !why_unworkable(*cluster_.objects().find<PodDisruptionBudget>(budget), needs_[budget]).empty();
+  }
 
  private:
   // How many healthy pods the budgets need. Nothing where the controller cannot tell, and so allows no

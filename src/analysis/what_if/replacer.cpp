@@ -23,10 +23,14 @@ bool tells_more(const PodSpec& pod, const PodSpec& source, bool knows_limit_rang
   return !knows_limit_ranges && !std::ranges::equal(pod.containers, source.containers, asks_no_more);
 }
 
-// A refusal for the lack of an object, of whose kind the input says nothing.
-bool rests_on_a_gap(const Refusal& refusal, const ClusterSnapshot& snapshot) {
-  return (refusal.cause == Refusal::Cause::Priority && !snapshot.accounts_for(Kind::PriorityClass)) ||
-         (refusal.cause == Refusal::Cause::RuntimeClass && !snapshot.accounts_for(Kind::RuntimeClass));
+// The old pod has what such a class gave it.
+bool names_unknown_class(const PodSpec& spec, const ClusterSnapshot& snapshot) {
+  const auto is_unknown = [&](Kind kind, const Symbol& name) {
+    return !name.empty() && (!snapshot.accounts_for(kind) || snapshot.settings().is_unread(kind)) &&
+           !snapshot.cluster().objects().find(kind, {{}, name});
+  };
+  return is_unknown(Kind::PriorityClass, spec.priority_class_name) ||
+         is_unknown(Kind::RuntimeClass, spec.runtime_class_name);
 }
 
 }  // namespace
@@ -92,7 +96,7 @@ Symbol Replacer::first_unavailable(const WorkloadResource& set) {
 std::optional<NewPod> Replacer::from_template(const Vacancy& vacancy) {
   const Pod& old = *vacancy.outcome.pod;
   const WorkloadPtr& controller = vacancy.controller;
-  if (!controller ||
+  if (!controller || names_unknown_class(*controller->pod.spec, api_server_.snapshot()) ||
       tells_more(*old.spec, *controller->pod.spec, api_server_.snapshot().accounts_for(Kind::LimitRange)))
     return std::nullopt;
   const Revision revision(api_server_.cluster(), controller);
@@ -120,10 +124,7 @@ tl::expected<ReplicaPtr, Refusal> Replacer::fill(const Vacancy& vacancy) {
     const std::vector<NotJudged> caveats = api_server_.caveats(*pod).not_judged;
     add_new(not_judged_, caveats);
     // What a webhook did to the pod, it will probably do again.
-    if (std::ranges::none_of(caveats, &NotJudged::may_mutate)) {
-      tl::expected<ReplicaPtr, Refusal> created = api_server_.create(*pod);
-      if (created || !rests_on_a_gap(created.error(), api_server_.snapshot())) return created;
-    }
+    if (std::ranges::none_of(caveats, &NotJudged::may_mutate)) return api_server_.create(*pod);
   }
   return api_server_.create_copy(successor_copy(api_server_.cluster(), *vacancy.outcome.pod));
 }

@@ -58,6 +58,11 @@ void describe(Fields& f, PodDisruptionBudget& budget) {
     status("expectedPods", budget.expected_pods);
     status("currentHealthy", budget.current_healthy);
     status("desiredHealthy", budget.desired_healthy);
+    status.each("conditions", 0, [&](Fields& condition) {
+      Symbol reason;
+      condition("reason", reason);
+      if (reason == "SyncFailed") condition("message", budget.sync_failure);
+    });
     status.visit("disruptedPods", 0, Fields::Shape::Map,
                  [&](const Field& entry) { budget.disrupted_pods.emplace_back(entry.key.value_or("")); });
   });

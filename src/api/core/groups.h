@@ -29,6 +29,7 @@ struct PodDisruptionBudget : SelectingObject {
   int32_t desired_healthy = 0;
   int32_t disruptions_allowed = 0;
   std::vector<Symbol> disrupted_pods;
+  std::string sync_failure;  // why its controller cannot work it out, if the status says so
 };
 
 // The labels of a namespace that has no others.

@@ -11,6 +11,7 @@
 #include "api/policy/openshift.h"
 #include "api/policy/quota.h"
 #include "api/storage/storage.h"
+#include "api/workloads/autoscaler.h"
 #include "api/workloads/workload.h"
 
 namespace berth::api {
@@ -57,6 +58,8 @@ ObjectPtr read_body(Fields& f, Object head) {
       return make<PriorityClass>(f, std::move(head));
     case Kind::RuntimeClass:
       return make<RuntimeClass>(f, std::move(head));
+    case Kind::HorizontalPodAutoscaler:
+      return make<HorizontalPodAutoscaler>(f, std::move(head));
     case Kind::LimitRange:
       return make<LimitRange>(f, std::move(head));
     case Kind::ResourceQuota:

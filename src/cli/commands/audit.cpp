@@ -46,6 +46,7 @@ Result<Exit> run_audit(const AuditFlags& flags) {
       result.not_judged.push_back(
           {"Extender/" + extender.name(), "it may overrule where pods are said to fit"});
   }
+  loaded.complete(result.not_judged);
   if (flags.offline.in_one_namespace()) {
     if (!loaded.snapshot.knows_namespace(loaded.ns)) return fail("there is no namespace " + loaded.ns.str());
     keep_namespace(result, loaded.ns);

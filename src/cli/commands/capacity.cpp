@@ -31,6 +31,7 @@ Result<Exit> run_capacity(const OfflineFlags& flags) {
     add_new(headroom->not_judged, more);
   for (const CopyPart& part : headroom->parts)
     note_extenders(headroom->not_judged, loaded.extenders, *part.object);
+  loaded.complete(headroom->not_judged);
   return print(capacity_report(*headroom, loaded.snapshot.cluster(), flags.output),
                headroom->copies > 0 ? Exit::AllWell : Exit::BadNews);
 }

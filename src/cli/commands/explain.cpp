@@ -96,6 +96,7 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
       !explanations.not_judged.empty())
     return fail(explanations.not_judged.front().subject +
                 " cannot be judged: " + explanations.not_judged.front().reason);
+  loaded.complete(explanations.not_judged);
   return print(explain_report(explanations, loaded.snapshot.cluster(), flags), verdict_of(explanations));
 }
 

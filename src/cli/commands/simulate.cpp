@@ -33,6 +33,7 @@ void add_input_caveats(Simulation& simulation, const Loaded& loaded,
     std::ranges::copy(more, std::back_inserter(simulation.not_judged));
   for (const Outcome& each : simulation.pods)
     note_extenders(simulation.not_judged, loaded.extenders, *each.pod);
+  loaded.complete(simulation.not_judged);
 }
 
 // Only a page shows the nodes as they were.

@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/profiles.h"
+#include "cli/settings_flags.h"
 #include "client/kubeconfig.h"
-#include "load/admission_config.h"
 #include "server/https_server.h"
 #include "webhook/webhook_service.h"
 
@@ -20,8 +20,7 @@ struct WebhookFlags {
   std::vector<std::string> ignored_mutators;
   bool no_pod_security_exemptions = false;
   KubeconfigChoice kubeconfig;
-  std::string admission_config;
-  std::string openshift_version;
+  SettingsFlags settings;
   std::string logging_format = "text";
   ProfileFlags profiles;
 
@@ -49,7 +48,7 @@ struct WebhookFlags {
     };
     add_kubeconfig_flags(flags, kubeconfig.file, kubeconfig.context);
     add_flags(flags, profiles.describe());
-    add_openshift_flags(flags, admission_config, openshift_version);
+    add_flags(flags, settings.describe());
     return flags;
   }
 };
@@ -65,9 +64,13 @@ Result<Exit> run_webhook(const WebhookFlags& flags) {
   if (flags.secure_port < 1 || flags.secure_port > UINT16_MAX)
     return fail("--secure-port must be from 1 to 65535");
   configure_logs(flags.logging_format == "json" ? LogFormat::Json : LogFormat::Text, 0);
-  Result<AdmissionSettings> settings =
-      load_admission_settings(flags.admission_config, flags.openshift_version);
+  Result<LoadedSettings> settings =
+      load_settings(flags.settings, [](std::string_view note) { log_info(note); });
   if (!settings) return fail(settings.error());
+  for (const NotJudged& each : settings->not_judged) {
+    if (!settings->admission.trusts(each))
+      log_warning("Not judged", {{"subject", each.subject}, {"reason", each.reason}});
+  }
   Result<Configuration> config = load_config(flags.profiles);
   if (!config) return fail(config.error());
   Result<ClusterAccess> access = load_kubeconfig(flags.kubeconfig);
@@ -79,7 +82,7 @@ Result<Exit> run_webhook(const WebhookFlags& flags) {
   return serve_webhook(
              {std::move(access->endpoint),
               listen,
-              std::move(*settings),
+              std::move(settings->admission),
               {mode, std::move(config->profiles), flags.ignored_mutators, flags.no_pod_security_exemptions},
               flags.callers})
       .map([] { return Exit::AllWell; });

@@ -12,12 +12,13 @@ namespace berth::input {
 
 // What a support tool saves, or kubectl get without -A, which is never the whole cluster.
 struct Dump {
-  enum class Form : uint8_t { ClusterInfo, MustGather, OneNamespace };
-  static constexpr std::array<std::string_view, 3> kNames = {"cluster-info dump", "must-gather",
-                                                             "kubectl get"};
+  enum class Form : uint8_t { ClusterInfo, MustGather, OneNamespace, SupportBundle, Sonobuoy };
+  static constexpr std::array<std::string_view, 5> kNames = {
+      "cluster-info dump", "must-gather", "kubectl get", "support bundle", "Sonobuoy result"};
 
   Form form = Form::ClusterInfo;
   int64_t namespaces = 0;  // whose pods it has
+  bool has_all_pods = false;
 
   std::string_view name() const { return kNames.at(static_cast<size_t>(form)); }
 };
@@ -40,7 +41,9 @@ struct Coverage {
   std::set<Kind> kinds;
   bool has_list = false;
   std::optional<Dump> dump;
-  // Why each was no file of objects. Only a must-gather may hold such files.
+  // Those of which a dump is known to have every object.
+  std::set<Kind> whole_in_dump;
+  // Why each was no file of objects. Only a must-gather or a bundle may hold such files.
   std::vector<Error> passed_over;
 };
 

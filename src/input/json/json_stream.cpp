@@ -42,13 +42,15 @@ class Splitter {
       if (!start) return fail(start.error());
       if (*start == kNone) return std::nullopt;
       if (has_documents_ && skip_null(*start)) continue;
-      if (text_.window()[*start] != '{') return NotJson{line_};
+      const bool is_array = options_.stream_arrays && text_.window()[*start] == '[';
+      if (text_.window()[*start] != '{' && !is_array) return NotJson{line_};
       const Result<size_t> key = find_content(*start + 1);
       if (!key) return fail(key.error());
-      if (*key != kNone && text_.window()[*key] != '"') return NotJson{line_};
+      const std::string_view starts = is_array ? "{]" : "\"";
+      if (*key != kNone && starts.find(text_.window()[*key]) == kNone) return NotJson{line_};
       consume(*start);
       has_documents_ = true;
-      if (auto read = document(); !read || *read) return read;
+      if (auto read = is_array ? array() : document(); !read || *read) return read;
     }
   }
 
@@ -94,7 +96,7 @@ class Splitter {
     consume(opening.size());
     const int items_line = line_;
     sink_.start_items(*head);
-    if (auto read = items(); !read) return leave_to_yaml(opening, read.error());
+    if (auto read = items(R"("items")"); !read) return leave_to_yaml(opening, read.error());
     brackets.rewind();
     if (auto found = scan(brackets, JsonBrackets::Stop::AtEnd); !found) return fail(found.error());
     const Result<Value> root =
@@ -105,6 +107,17 @@ class Splitter {
           {root.error().cause, {{}, root.error().source.line + line_ - items_line}, root.error().of_syntax});
     consume(brackets.offset());
     if (auto taken = sink_.document(*root, first_line); !taken) return fail(taken.error());
+    return std::nullopt;
+  }
+
+  Result<std::optional<NotJson>> array() {
+    Document empty;
+    empty.add(Value::Kind::List, {}, {}, line_);
+    consume(1);
+    sink_.start_items({});
+    if (auto read = items("the array"); !read) return leave_to_yaml("[", read.error());
+    consume(1);
+    if (auto taken = sink_.document(empty.root(), empty.root().line()); !taken) return fail(taken.error());
     return std::nullopt;
   }
 
@@ -124,11 +137,11 @@ class Splitter {
   }
 
   // Leaves the closing bracket.
-  Result<> items() {
+  Result<> items(std::string_view list_name) {
     Result<char> next = peek();
     if (next && *next == ']') return {};
     while (next) {
-      if (*next != '{') return stop_between_items(R"(expected an object in "items")");
+      if (*next != '{') return stop_between_items(fmt::format("expected an object in {}", list_name));
       if (auto read = ordinary_items().and_then([this] { return item(); }); !read) return read;
       next = peek();
       if (!next) break;

@@ -1,6 +1,7 @@
 // Keeps a pod on nodes that reach its bound volumes, and on which its other claims can get one.
 #include "base/format.h"
 #include "cluster/volumes/bound_volume.h"
+#include "cluster/volumes/known_claims.h"
 #include "plugins/argument_fields.h"
 #include "plugins/plugin_info.h"
 #include "plugins/volumes/delayed_claims.h"
@@ -61,7 +62,7 @@ class VolumeBinding : public Filter {
     bound_.clear();
     delayed_.clear();
     immediate_ = nullptr;
-    for (const PodClaim& used : claims_of(*pod.pod)) {
+    for (const PodClaim& used : known_claims_of(cluster_, *pod.pod)) {
       const auto* claim = cluster_.objects().find<PersistentVolumeClaim>(used.key);
       if (std::optional<Reason> rejection = why_unusable(used, claim, pod.meta())) {
         immediate_ = nullptr;

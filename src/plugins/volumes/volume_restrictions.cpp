@@ -2,7 +2,7 @@
 #include <set>
 
 #include "base/format.h"
-#include "cluster/cluster.h"
+#include "cluster/volumes/known_claims.h"
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 #include "plugins/volumes/storage_words.h"
@@ -56,7 +56,7 @@ class VolumeRestrictions : public Filter {
     first_taken_.reset();
     claim_users_ = 0;
     imagined_.restart({});
-    for (const PodClaim& used : claims_of(*pod.pod)) {
+    for (const PodClaim& used : known_claims_of(cluster_, *pod.pod)) {
       if (used.ephemeral) continue;
       const auto* claim = cluster_.objects().find<PersistentVolumeClaim>(used.key);
       if (claim == nullptr) return {.rejection = Reason{&kClaimNotFound, used.key.name}};

@@ -3,7 +3,7 @@
 
 #include "api/storage/csi_migration.h"
 #include "base/format.h"
-#include "cluster/cluster.h"
+#include "cluster/volumes/known_claims.h"
 #include "engine/plugin.h"
 #include "plugins/plugin_info.h"
 #include "plugins/volumes/storage_words.h"
@@ -47,7 +47,7 @@ class VolumeZone : public Filter {
   Prefilter prefilter(const PodInfo& pod) override {
     rules_.clear();
     if (pod.spec().volumes.empty()) return {.applies = false};
-    for (const PodClaim& claim : claims_of(*pod.pod)) {
+    for (const PodClaim& claim : known_claims_of(cluster_, *pod.pod)) {
       if (claim.ephemeral) continue;
       if (std::optional<Reason> rejection = add_rules(claim.key)) return {.rejection = std::move(rejection)};
     }
