@@ -4,6 +4,7 @@
 #include "admission/limit_ranger.h"
 #include "admission/namespace_annotations.h"
 #include "admission/pod_security.h"
+#include "admission/quota/critical_pods.h"
 #include "base/format.h"
 #include "base/text.h"
 
@@ -57,7 +58,7 @@ void add_rival_defaults(List& list, const PodRequest& sent) {
 void add_namespace(List& list, const PodRequest& sent) {
   const bool is_plain =
       sent.ns != nullptr && sent.ns->meta.annotations->empty() && !opts_into_override(sent.ns->meta);
-  if (is_plain) return;
+  if (is_plain || (sent.ns == nullptr && sent.settings.knows_all_namespaces)) return;
   const std::string subject = subject_of(Kind::Namespace, {{}, sent.meta().ns});
   if (sent.ns == nullptr) {
     list.push_back({subject,
@@ -83,6 +84,7 @@ Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, co
   add_namespace(list, sent);
   add_rival_defaults(list, sent);
   add_named_objects(list, sent);
+  if (const auto doubt = doubt_about_critical_quota(cluster, *pod.pod)) list.push_back(*doubt);
   std::ranges::move(settings.external->review(cluster, creation_of(*pod.pod)), std::back_inserter(list));
   if (is_under_context_constraints(sent) || settings.override_percents ||
       sent.meta().labels->contains("deploymentconfig"))

@@ -1,8 +1,10 @@
 #include "admission/chain.h"
 
+#include "admission/default_storage_class.h"
 #include "admission/draft.h"
 #include "admission/faults.h"
 #include "admission/limit_ranger.h"
+#include "admission/quota/critical_pods.h"
 #include "admission/quota/quota_check.h"
 #include "admission/validation/object_validation.h"
 #include "admission/validation/validation.h"
@@ -61,6 +63,7 @@ void merge_all_label_keys(PodSpec& spec, const Labels& labels) {
 
 std::optional<Refusal> mutate(PodDraft& draft) {
   apply_defaults(draft);
+  if (auto refusal = check_namespace_exists(draft.cluster, draft.settings, draft.meta().ns)) return refusal;
   if (auto refusal = check_namespace(draft.cluster, *draft.request.pod, draft.request.shown_name))
     return refusal;
   apply_limit_range_defaults(draft);
@@ -87,20 +90,6 @@ bool could_take_defaults(const PodSpec& spec) {
       lone_limit |= !container.resources.requests.contains(entry.first);
   });
   return lone_limit || spec.resources != ResourceRequirements();
-}
-
-// The newest of the default classes, and of those the first by name.
-Symbol default_storage_class(const Cluster& cluster) {
-  const ObjectMeta* best = nullptr;
-  for (const auto& [key, object] : cluster.objects().all(Kind::StorageClass)) {
-    const ObjectMeta& meta = object->meta;
-    if (meta.annotations->get("storageclass.kubernetes.io/is-default-class") != "true" &&
-        meta.annotations->get("storageclass.beta.kubernetes.io/is-default-class") != "true")
-      continue;
-    if (best == nullptr || std::tie(best->created, meta.name) < std::tie(meta.created, best->name))
-      best = &meta;
-  }
-  return best != nullptr ? best->name : Symbol();
 }
 
 // An apply leaves alone what the manifest omits, so a claim keeps its class and its volume.
@@ -175,6 +164,7 @@ Admission finish_admission(const Cluster& cluster, const NewPod& pod, const Spec
   auto admitted = std::make_shared<Pod>(*pod.pod);
   admitted->spec = admission.judged;
   std::optional<Refusal> refusal = admission.refusal;
+  if (!refusal) refusal = check_critical_quota(cluster, *admitted);
   if (!refusal) refusal = check_quotas(cluster, *admitted, nullptr, pod.shown_name, admission.origins);
   if (refusal) {
     refusal->of_deployer = pod.is_deployer;

@@ -31,6 +31,10 @@ struct SpecAdmission {
 SpecAdmission admit_spec(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod);
 Admission finish_admission(const Cluster& cluster, const NewPod& pod, const SpecAdmission& admission);
 
+// Refuses what is sent to a namespace that is known not to exist. admit_pod() does this itself.
+std::optional<Refusal> check_namespace_exists(const Cluster& cluster, const AdmissionSettings& settings,
+                                              const Symbol& ns);
+
 struct ObjectAdmission {
   ObjectPtr object;  // as it would be stored
   std::optional<Refusal> refusal;

@@ -18,8 +18,9 @@ std::string with_group(std::string_view name, Kind kind) {
 
 std::string_view name_of(Refusal::Cause cause) {
   constexpr auto kNames = std::to_array<std::string_view>(
-      {"Invalid", "NamespaceTerminating", "NodeSelector", "LimitRange", "ServiceAccount", "Priority",
-       "RuntimeClass", "PodSecurity", "QuotaNeedsResources", "QuotaTooSmall", "QuotaInUse"});
+      {"Invalid", "NamespaceTerminating", "NamespaceMissing", "ClaimTerminating", "QuotaMissing",
+       "NodeSelector", "LimitRange", "ServiceAccount", "Priority", "RuntimeClass", "PodSecurity",
+       "QuotaNeedsResources", "QuotaTooSmall", "QuotaInUse"});
   static_assert(kNames.size() == static_cast<size_t>(Refusal::Cause::QuotaInUse) + 1);
   return kNames[static_cast<size_t>(cause)];
 }

@@ -1,4 +1,5 @@
-// The steps that look up what a pod names: its ServiceAccount, PriorityClass and RuntimeClass.
+// The steps that look up what a pod names: its Namespace, ServiceAccount, PriorityClass and RuntimeClass.
+#include "admission/chain.h"
 #include "admission/draft.h"
 #include "admission/faults.h"
 #include "base/format.h"
@@ -72,6 +73,19 @@ std::optional<Refusal> merge_scheduling(PodDraft& draft, const RuntimeClass& run
 }
 
 }  // namespace
+
+std::optional<Refusal> check_namespace_exists(const Cluster& cluster, const AdmissionSettings& settings,
+                                              const Symbol& ns) {
+  if (!settings.knows_all_namespaces || ns.empty() || cluster.objects().find(Kind::Namespace, {{}, ns}))
+    return std::nullopt;
+  std::vector<std::string_view> names;
+  for (const auto& [key, object] : cluster.objects().all(Kind::Namespace)) names.push_back(key.name.view());
+  std::ranges::sort(names);
+  return Refusal{Cause::NamespaceMissing,
+                 fmt::format("namespaces {} not found", in_quotes(ns.view())),
+                 {fmt::format("neither the cluster nor the apply has the namespace {}{}", ns,
+                              did_you_mean(ns.view(), names))}};
+}
 
 std::optional<bool> has_service_account(const PodRequest& sent) {
   static const Symbol kDefault("default");

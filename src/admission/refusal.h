@@ -24,6 +24,9 @@ struct Refusal {
   enum class Cause : uint8_t {
     Invalid,
     NamespaceTerminating,
+    NamespaceMissing,
+    ClaimTerminating,  // a StatefulSet makes no pod for it
+    QuotaMissing,      // the pod's priority class is admitted only under a quota
     NodeSelector,
     LimitRange,
     ServiceAccount,
@@ -44,12 +47,13 @@ struct Refusal {
   // Those whose own resources are refused, whatever the rest of the pod is like.
   std::vector<Symbol> containers;
   bool of_deployer = false;  // and not of one of the workload's own pods
+  Symbol claim;              // for ClaimTerminating
 
   // Whether the same object may be taken later with no change to the namespace's rules: once quota is free,
   // or an object that it names has been created.
   bool may_pass() const {
     return cause == Cause::QuotaInUse || cause == Cause::ServiceAccount || cause == Cause::Priority ||
-           cause == Cause::RuntimeClass;
+           cause == Cause::RuntimeClass || cause == Cause::ClaimTerminating || cause == Cause::QuotaMissing;
   }
 };
 

@@ -31,6 +31,8 @@ struct AdmissionSettings {
   // Whether the cluster's input holds any ServiceAccount. If not, a missing one is a refusal only in a
   // namespace whose account "default" is known.
   bool lists_service_accounts = false;
+  // Whether the namespaces were listed from a live cluster, so that a missing one does not exist.
+  bool knows_all_namespaces = false;
   std::shared_ptr<const ExternalAdmission> external = unjudged_hooks();
 
   bool is_unread(Kind kind) const { return std::ranges::find(unread, kind) != unread.end(); }

@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "cluster/dead_nodes.h"
 #include "workloads/revision.h"
 
 namespace berth::analysis {
@@ -77,13 +78,8 @@ class StatusReader {
   }
 
  private:
-  // On a node that is not ready, no kubelet confirms that a pod has gone.
   bool is_stuck_terminating(const Pod& pod) const {
-    if (!pod.meta.terminating) return false;
-    const NodeTable& nodes = snapshot_.cluster().nodes();
-    const NodeId node = nodes.find(pod.node_name);
-    const Symbol ready = node == kNoNode ? Symbol() : nodes[node].conditions->get("Ready");
-    return !ready.empty() && ready != "True";
+    return cluster::is_stuck_terminating(snapshot_.cluster(), pod);
   }
 
   static bool is_unready(const Pod& pod) {

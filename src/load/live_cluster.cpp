@@ -71,6 +71,7 @@ Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, LoadedI
   }
   const Result<std::vector<Kind>> forbidden = read_kinds(endpoint, kinds, {}, loaded);
   if (!forbidden) return fail(forbidden.error());
+  if (std::ranges::count(*forbidden, Kind::Namespace) == 0) loaded.snapshot.mark_namespaces_complete();
   const Result<std::vector<Kind>> own = read_own_namespaces(endpoint, *forbidden, loaded);
   if (!own) return fail(own.error());
   for (const Kind kind : *forbidden) {

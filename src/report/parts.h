@@ -19,7 +19,7 @@ void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items);
 
 // "lab/batch-7 (priority -10, breaks the disruption budget keep)".
 std::string victim_text(const Victim& victim);
-// "fix: ..." or "or: ...", and then "patch: ...", for each.
+// "fix: ..." or "or: ...", and then "patch: ..." and "run: ...", for each.
 std::vector<std::string> fix_lines(const std::vector<Fix>& fixes);
 void print_not_judged(Page& page, const std::vector<NotJudged>& items);
 

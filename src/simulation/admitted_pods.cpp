@@ -10,6 +10,9 @@ namespace {
 std::vector<NotJudged> put_objects(SimulatedApiServer& api_server, std::span<const Manifest> manifests) {
   std::vector<NotJudged> refused;
   for (const Manifest& manifest : manifests) {
+    if (is_new_namespace(api_server.cluster(), *manifest.object)) api_server.put(manifest.object);
+  }
+  for (const Manifest& manifest : manifests) {
     if (manifest.makes_pods()) continue;
     if (const std::optional<Refusal> refusal = api_server.put(manifest.object))
       refused.push_back({subject_of(*manifest.object), "it is left out, since " + refusal->message});
@@ -68,6 +71,9 @@ void take_in_workload(AdmittedPods& admitted, SimulatedApiServer& api_server, co
                                    "the new pods leave each other room"});
   }
   const Progress& progress = rollout->progress();
+  if (progress.is_deadlocked)
+    admitted.not_judged.push_back(
+        {subject_of(*manifest.object), "some of its pods are never made: " + progress.obstacle});
   const auto made = static_cast<int32_t>(progress.current.size());
   for (int32_t index = 0; index < std::min(progress.rejected, kMostReplicas); ++index)
     admitted.rejected.push_back(rejection(revision.pod(made + index).pod, *progress.refusal));

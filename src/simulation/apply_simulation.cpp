@@ -11,6 +11,7 @@ ApplySimulation::ApplySimulation(const Setup& setup, std::span<const Manifest> m
       backlog_(setup.backlog),
       api_server_(setup.snapshot, waiting, setup.backlog),
       schedulers_(setup.snapshot.cluster(), setup.profiles, setup.seed) {
+  intervene(api_server_, setup.interventions);
   // Fresh engines have cold caches, which cost about as much as a pod for each ten nodes.
   work_ = setup.snapshot.cluster().nodes().count() / 10 + std::ssize(manifests) + std::ssize(waiting);
   work_ += place_waiting(api_server_, schedulers_);

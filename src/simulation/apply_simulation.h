@@ -3,6 +3,7 @@
 #pragma once
 
 #include "simulation/controllers/rollout.h"
+#include "simulation/intervention.h"
 #include "simulation/meter.h"
 #include "simulation/schedulers.h"
 
@@ -14,6 +15,7 @@ struct Setup {
   uint64_t seed = 0;
   Backlog backlog = Backlog::Competes;
   Meter meter = ignore_progress;
+  std::vector<Intervention> interventions;
 };
 
 // While it lives, the cluster is as the apply leaves it. Afterwards the cluster is as it was.

@@ -1,5 +1,7 @@
 #include "simulation/claims.h"
 
+#include "admission/default_storage_class.h"
+#include "admission/quota/quota_usage.h"
 #include "api/storage/csi_migration.h"
 #include "api/storage/volume_match.h"
 #include "base/format.h"
@@ -9,6 +11,7 @@ namespace {
 
 // No real volume can have such a name.
 constexpr std::string_view kImagined = "(to be provisioned for ";
+constexpr std::string_view kImaginedForPod = "(to be provisioned on first use of ";
 
 std::optional<PersistentVolume> existing_volume(const Cluster& cluster, const PersistentVolumeClaim& claim) {
   const PersistentVolume* best = nullptr;
@@ -23,10 +26,11 @@ std::optional<PersistentVolume> existing_volume(const Cluster& cluster, const Pe
   return best != nullptr ? std::optional(*best) : std::nullopt;
 }
 
-PersistentVolume new_volume(const StorageClass& storage, const PersistentVolumeClaim& claim) {
+PersistentVolume new_volume(const StorageClass& storage, const PersistentVolumeClaim& claim,
+                            std::string_view prefix = kImagined) {
   PersistentVolume volume;
   volume.kind = Kind::PersistentVolume;
-  volume.meta.name = Symbol(fmt::format("{}{})", kImagined, claim.meta.key().text()));
+  volume.meta.name = Symbol(fmt::format("{}{})", prefix, claim.meta.key().text()));
   volume.terms = claim.terms;
   volume.source = {
       .type = VolumeSource::Type::Csi, .id = volume.meta.name, .driver = csi_driver_of(storage).name};
@@ -45,6 +49,28 @@ void bind(Cluster& cluster, PersistentVolumeClaim claim, PersistentVolume volume
   cluster.put(std::make_shared<PersistentVolumeClaim>(std::move(claim)));
 }
 
+// A volume that suits the claim as it is comes first. Returns whether the claim got the class.
+bool give_default_class(Cluster& cluster, const PersistentVolumeClaim& claim, const Symbol& storage_class) {
+  if (storage_class.empty() || claim.names_class || !claim.terms.storage_class.empty() ||
+      !claim.volume_name.empty() || existing_volume(cluster, claim))
+    return false;
+  const auto classed = std::make_shared<PersistentVolumeClaim>(claim);
+  classed->terms.storage_class = storage_class;
+  refund(cluster, claim);
+  cluster.put(classed);
+  charge(cluster, *classed);
+  return true;
+}
+
+// Whether the real volume controller has yet to see the claim, its class or its volume.
+bool has_news(const Cluster& cluster, const PersistentVolumeClaim& claim) {
+  const auto is_new = [](const Object& object) { return object.meta.resource_version.empty(); };
+  const auto* storage = cluster.objects().find<StorageClass>({{}, claim.terms.storage_class});
+  if (is_new(claim) || (storage != nullptr && is_new(*storage))) return true;
+  const std::optional<PersistentVolume> volume = existing_volume(cluster, claim);
+  return volume && is_new(*volume);
+}
+
 }  // namespace
 
 void bind_if_immediate(Cluster& cluster, const PersistentVolumeClaim& claim) {
@@ -61,10 +87,53 @@ void bind_if_immediate(Cluster& cluster, const PersistentVolumeClaim& claim) {
 void bind_immediate_claims(Cluster& cluster) {
   std::vector<ObjectPtr> claims;
   for (const auto& [key, claim] : cluster.objects().all(Kind::PersistentVolumeClaim)) {
-    if (claim->meta.resource_version.empty()) claims.push_back(claim);
+    if (!as<PersistentVolumeClaim>(claim)->is_bound() && !claim->meta.terminating) claims.push_back(claim);
   }
   std::ranges::sort(claims, {}, [](const ObjectPtr& claim) { return claim->meta.key(); });
-  for (const ObjectPtr& claim : claims) bind_if_immediate(cluster, *as<PersistentVolumeClaim>(claim));
+  const Symbol default_class = default_storage_class(cluster);
+  for (const ObjectPtr& object : claims) {
+    const auto claim = as<PersistentVolumeClaim>(object);
+    if (!give_default_class(cluster, *claim, default_class) && !has_news(cluster, *claim)) continue;
+    bind_if_immediate(cluster,
+                      *as<PersistentVolumeClaim>(cluster.objects().find(claim->kind, claim->meta.key())));
+  }
+}
+
+bool provision_if_shared(Cluster& cluster, const VolumeChoice& choice) {
+  const auto* claim = cluster.objects().find<PersistentVolumeClaim>(choice.claim);
+  if (!choice.volume.empty() || claim == nullptr || claim->is_bound() || !is_shared_by_nodes(claim->terms))
+    return false;
+  const auto* storage = cluster.objects().find<StorageClass>({{}, claim->terms.storage_class});
+  assert(storage != nullptr);
+  bind(cluster, *claim, new_volume(*storage, *claim, kImaginedForPod));
+  return true;
+}
+
+void delete_claim(Cluster& cluster, const ObjectKey& key) {
+  const auto claim = as<PersistentVolumeClaim>(cluster.objects().find(Kind::PersistentVolumeClaim, key));
+  if (!claim) return;
+  refund(cluster, *claim);
+  cluster.erase(claim->kind, key);
+  if (claim->is_bound()) cluster.erase(Kind::PersistentVolume, {{}, claim->volume_name});
+}
+
+void delete_ephemeral_claims(Cluster& cluster, const Pod& pod) {
+  for (const PodClaim& used : claims_of(pod)) {
+    const auto* claim = cluster.objects().find<PersistentVolumeClaim>(used.key);
+    if (used.ephemeral && claim != nullptr && claim->meta.controller->name == pod.meta.name)
+      delete_claim(cluster, used.key);
+  }
+}
+
+bool is_shared_by_nodes(const StorageTerms& terms) {
+  return std::ranges::any_of(terms.access_modes, [](const Symbol& mode) {
+    return mode == "ReadWriteMany" || mode == "ReadOnlyMany";
+  });
+}
+
+bool is_imagined(const PersistentVolume& volume) {
+  return volume.meta.name.view().starts_with(kImagined) ||
+         volume.meta.name.view().starts_with(kImaginedForPod);
 }
 
 bool awaits_provisioner(const PersistentVolumeClaim& claim) {

@@ -23,6 +23,8 @@ class ClusterSnapshot {
   void mark_forbidden(Kind kind, bool own_namespaces_read = false);
   // The input may lack objects of the kind, so a pod that names a missing one is not refused for that.
   void mark_unread(Kind kind) { settings_.unread.push_back(kind); }
+  // They were listed from a live cluster just now. A file may be older than a namespace.
+  void mark_namespaces_complete() { settings_.knows_all_namespaces = true; }
   // Call it once, after the cluster's last object.
   void finish_loading();
 

@@ -15,6 +15,7 @@ void record(SimulatedApiServer& api_server, const Simulation& simulation) {
     replica->state = outcome.node.empty() ? State::Waiting : State::Placed;
     replica->node = outcome.node;
     replica->message = outcome.message;
+    replica->start_failure = nullptr;
     if (outcome.refused_by_kubelet) {
       replica->state = State::Ended;
       refund(api_server.cluster(), *replica->pod);
@@ -28,9 +29,14 @@ void record(SimulatedApiServer& api_server, const Simulation& simulation) {
   for (const auto& [victim, preemptor] : preemptions) api_server.preempted(victim, *preemptor);
 }
 
-}  // namespace
+void start_placed(SimulatedApiServer& api_server, const Simulation& simulation) {
+  for (const Outcome& outcome : simulation.pods) {
+    const ReplicaPtr replica = api_server.find(outcome.pod->meta.key());
+    if (replica->state == State::Placed) api_server.start(replica, outcome.choice);
+  }
+}
 
-int64_t place_waiting(SimulatedApiServer& api_server, Schedulers& schedulers) {
+int64_t place_untried(SimulatedApiServer& api_server, Schedulers& schedulers, bool starts) {
   constexpr int64_t kRepeatsPerDecision = 8;
   int64_t work = 0;
   for (Replicas untried = api_server.take_untried(); !untried.empty(); untried = api_server.take_untried()) {
@@ -45,9 +51,21 @@ int64_t place_waiting(SimulatedApiServer& api_server, Schedulers& schedulers) {
     }
     const Simulation simulation = simulate(api_server.cluster(), schedulers, std::move(pods));
     record(api_server, simulation);
+    if (starts) start_placed(api_server, simulation);
     work += 1 + simulation.decisions + (std::ssize(untried) - simulation.decisions) / kRepeatsPerDecision;
   }
   return work;
+}
+
+}  // namespace
+
+int64_t schedule_waiting(SimulatedApiServer& api_server, Schedulers& schedulers) {
+  return place_untried(api_server, schedulers, false);
+}
+
+int64_t place_waiting(SimulatedApiServer& api_server, Schedulers& schedulers) {
+  api_server.retry_starts();
+  return place_untried(api_server, schedulers, true);
 }
 
 }  // namespace berth::simulation

@@ -2,6 +2,7 @@
 
 #include "api/core/pod_signature.h"
 #include "cluster/cluster.h"
+#include "simulation/claims.h"
 #include "simulation/displacement.h"
 #include "simulation/kubelet.h"
 #include "simulation/prefetch_pod.h"
@@ -57,7 +58,7 @@ class Simulator {
       prefetch_after(pods, index);
       attempt({std::move(pods[index])});
     }
-    while (retry_helped()) {
+    while (retry_helped() || provision()) {
     }
     std::erase_if(result_.pods, [](const Outcome& outcome) { return !outcome.pod; });
     return std::move(result_);
@@ -94,6 +95,7 @@ class Simulator {
       return result_.pods.push_back(std::move(outcome));
     if (!decision.failure) {
       cluster_.assume(decision.placement);
+      std::ranges::copy(decision.placement.volumes, std::back_inserter(choices_));
       ++placed_;
     } else if (!decision.failure->gated) {
       failed_.push_back({result_.pods.size(), newcomers_could_help(*decision.failure), placed_, freed_});
@@ -180,6 +182,16 @@ class Simulator {
     ++freed_;
   }
 
+  // A provisioner is slower than the scheduler, so it acts once the pods have had their turn. Returns whether
+  // that frees any of them from the first one's node.
+  bool provision() {
+    bool any = false;
+    for (const VolumeChoice& choice : std::exchange(choices_, {}))
+      any |= provision_if_shared(cluster_, choice);
+    freed_ += any ? 1 : 0;
+    return any;
+  }
+
   // Returns whether any pod was tried.
   bool retry_helped() {
     bool tried = false;
@@ -198,6 +210,7 @@ class Simulator {
   Schedulers& schedulers_;
   Simulation result_;
   std::vector<Failed> failed_;
+  std::vector<VolumeChoice> choices_;  // that no provisioner has seen yet
   uint64_t placed_ = 0;
   uint64_t freed_ = 0;  // times that room was given up
 };

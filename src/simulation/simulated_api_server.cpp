@@ -5,6 +5,7 @@
 #include "admission/quota/quota_check.h"
 #include "admission/quota/quota_usage.h"
 #include "base/format.h"
+#include "cluster/dead_nodes.h"
 #include "simulation/claims.h"
 #include "simulation/input_gaps.h"
 
@@ -82,6 +83,7 @@ SimulatedApiServer::SimulatedApiServer(ClusterSnapshot& snapshot, std::span<cons
 }
 
 std::optional<Refusal> SimulatedApiServer::put(const ObjectPtr& object) {
+  if (auto refusal = check_namespace_exists(cluster(), snapshot_.settings(), object->meta.ns)) return refusal;
   const ObjectPtr stored = cluster().objects().find(object->kind, object->meta.key());
   if (object->kind == Kind::ResourceQuota || object->kind == Kind::ClusterResourceQuota) {
     std::vector<PodPtr> others = waiting();
@@ -110,19 +112,23 @@ std::optional<Refusal> SimulatedApiServer::put(const Revision& revision) {
   return put(controller);
 }
 
-Admission SimulatedApiServer::admit(const NewPod& pod) {
-  for (const ClaimPtr& claim : pod.claims) {
-    if (cluster().objects().find(claim->kind, claim->meta.key())) continue;
-    if (std::optional<Refusal> refusal = put(claim)) return {pod.pod, std::move(refusal)};
-  }
-  return admitter_.admit(pod);
+PodAdmission SimulatedApiServer::admit(const NewPod& pod) {
+  if (std::optional<Refusal> refusal = create_stateful_claims(pod)) return {{pod.pod, std::move(refusal)}};
+  PodAdmission admission{admitter_.admit(pod)};
+  if (!admission.refusal) admission.claim_refusal = create_ephemeral_claims(pod.claims);
+  return admission;
 }
 
 tl::expected<ReplicaPtr, Refusal> SimulatedApiServer::create(const NewPod& pod) {
-  Admission admission = admit(pod);
+  PodAdmission admission = admit(pod);
   if (admission.refusal) return tl::unexpected(std::move(*admission.refusal));
   charge(cluster(), *admission.pod);
-  return enqueue(admission.pod);
+  ReplicaPtr replica = enqueue(admission.pod);
+  if (admission.claim_refusal) {
+    replica->claim_refusal = std::make_shared<Refusal>(std::move(*admission.claim_refusal));
+    lacking_claims_.emplace_back(replica, pod.claims);
+  }
+  return replica;
 }
 
 tl::expected<ReplicaPtr, Refusal> SimulatedApiServer::create_copy(const PodPtr& pod) {
@@ -150,7 +156,8 @@ void SimulatedApiServer::remove(Replica& replica) {
 RemovedPod SimulatedApiServer::disrupt(Replica& replica, RemovalCause cause) {
   assert(replica.state != State::Deleted);
   if (replica.state == State::Placed) retry_all();
-  if (replica.state != State::Ended) refund(cluster(), *replica.pod);
+  if (replica.state != State::Ended && !is_stuck_terminating(cluster(), *replica.pod))
+    refund(cluster(), *replica.pod);
   replica.state = State::Deleted;
   RemovedPod removed = remove_pod(cluster(), replica.pod, cause);
   if (removed.not_judged) add_new(not_judged_, {*removed.not_judged});
@@ -165,6 +172,7 @@ void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor)
   replica->message = fmt::format("preempted from {} by {}", replica->node, preemptor.pod->meta.key().text());
   replica->node = {};
   replica->waited_before = false;
+  replica->start_failure = nullptr;
   if (!is_replaced(cluster(), victim)) {
     if (const std::optional<LostPod> lost = as_lost(cluster(), victim))
       preemptor.lost_victims.push_back(*lost);
@@ -187,13 +195,15 @@ ReplicaPtr SimulatedApiServer::find(const ObjectKey& key) {
 Replicas SimulatedApiServer::pods_of(const WorkloadResource& workload) {
   Replicas pods;
   const auto consider = [&](const PodPtr& pod) {
-    if (pod->meta.ns == workload.meta.ns && belongs_to(cluster(), *pod, workload)) pods.push_back(track(pod));
+    if (pod->meta.ns == workload.meta.ns && belongs_to(cluster(), *pod, workload) &&
+        !is_stuck_terminating(cluster(), *pod))
+      pods.push_back(track(pod));
   };
   cluster().pods().for_each_candidate({&workload.meta.ns, 1}, workload.selector.value_or(Selector()),
                                       [&](const PodInfo& placed) { consider(placed.pod); });
   for (const PodPtr& pod : waiting()) consider(pod);
   for (const ReplicaPtr& replica : pods) {
-    if (replica->pod->meta.terminating) remove(*replica);
+    if (replica->pod->meta.terminating) remove_gracefully(*replica);
   }
   std::erase_if(pods, [](const ReplicaPtr& replica) { return replica->state == State::Deleted; });
   std::ranges::sort(pods, {}, [](const ReplicaPtr& replica) { return replica->pod->meta.name.view(); });
@@ -214,7 +224,9 @@ Replicas SimulatedApiServer::take_untried() {
 
 ReplicaPtr SimulatedApiServer::track(const PodPtr& pod) {
   ReplicaPtr& replica = replicas_[pod->meta.key()];
-  if (!replica) replica = std::make_shared<Replica>(Replica{pod, State::Placed, pod->node_name});
+  if (replica) return replica;
+  replica = std::make_shared<Replica>(Replica{pod, State::Placed, pod->node_name});
+  replica->found_on_dead_node = is_dead(cluster(), pod->node_name);
   return replica;
 }
 

@@ -6,6 +6,7 @@
 #include "engine/decision.h"
 #include "simulation/cluster_snapshot.h"
 #include "simulation/pod_removal.h"
+#include "simulation/pod_start.h"
 #include "workloads/revision.h"
 
 namespace berth::simulation {
@@ -27,11 +28,21 @@ struct Replica {
   std::vector<Victim> victims;
   bool waited_before = false;  // the apply found it Pending
   std::vector<LostPod> lost_victims;
+  std::shared_ptr<const StartFailure> start_failure;  // of its last placement
+  std::shared_ptr<const Refusal> claim_refusal;       // of an ephemeral volume's claim, for which it waits
+  bool starts_by_chance = false;
+  bool found_on_dead_node = false;
 
-  // A pod that is placed is taken to become ready, unless its status says that it is not.
+  // A pod that is placed is taken to become ready, unless its status or its node says that it is not.
   bool is_available() const {
-    return state == State::Unjudged || (state == State::Placed && !pod->status.unready);
+    return state == State::Unjudged ||
+           (state == State::Placed && !pod->status.unready && !start_failure && !found_on_dead_node);
   }
+};
+
+// A pod exists before the claims of its ephemeral volumes do, so their refusal is not its own.
+struct PodAdmission : Admission {
+  std::optional<Refusal> claim_refusal;
 };
 
 using ReplicaPtr = std::shared_ptr<Replica>;
@@ -57,7 +68,7 @@ class SimulatedApiServer {
   std::optional<Refusal> put(const Revision& revision);
 
   // Creates the pod's missing claims, and admits it. The pod itself is not created.
-  Admission admit(const NewPod& pod);
+  PodAdmission admit(const NewPod& pod);
   const Caveats& caveats(const NewPod& pod) { return admitter_.caveats(pod); }
   // Spares the tables from growing step by step.
   void expect_pods(size_t more) { replicas_.reserve(replicas_.size() + more); }
@@ -69,28 +80,44 @@ class SimulatedApiServer {
   ReplicaPtr store(const PodPtr& pod);
   // A waiting pod that has been charged to its quotas, too.
   ReplicaPtr enqueue(const PodPtr& pod);
+  // At once, as a deletion by force does.
   void remove(Replica& replica);
+  // As a controller deletes it. Returns the pod if it stays Terminating on its node, and else null.
+  PodPtr remove_gracefully(Replica& replica);
   // The replica must not have been deleted. Its replacement is for the caller to create.
   RemovedPod disrupt(Replica& replica, RemovalCause cause);
   // Once the victims of one round of preemption have all been through remove_pod(). If the pod is replaced,
   // its copy waits for a node.
   void preempted(const RemovedPod& victim, Replica& preemptor);
-  // Of the controllers whose pods were disrupted or preempted.
+  // Of the controllers whose pods were disrupted or preempted, and of the volumes of pods that were started.
   const std::vector<NotJudged>& not_judged() const { return not_judged_; }
 
   // Null if there is none.
   ReplicaPtr find(const ObjectKey& key);
-  // By name. Those that are being deleted go at once.
+  // By name. Those that are being deleted are left out, and go at once if they can.
   Replicas pods_of(const WorkloadResource& workload);
+  // By name: those that cannot.
+  std::vector<PodPtr> stuck_terminating(const WorkloadResource& workload);
+
+  // The pod has just been placed, on one of `choice` nodes. It may fail to start, and may then lose its node.
+  void start(const ReplicaPtr& replica, int choice);
+  // Tries again what may have waited for room, a disk or a claim, if retry_all() was called since.
+  void retry_starts();
 
   // In the order of their creation.
   std::vector<PodPtr> waiting() const;
   // The waiting pods that have not been taken since room was freed, or since retry_all().
   Replicas take_untried();
-  void retry_all() { tried_ = 0; }
+  void retry_all() {
+    tried_ = 0;
+    starts_are_stale_ = true;
+  }
 
  private:
   ReplicaPtr track(const PodPtr& pod);
+  std::optional<Refusal> create_stateful_claims(const NewPod& pod);
+  std::optional<Refusal> create_ephemeral_claims(std::span<const ClaimPtr> claims);
+  bool is_released(const PersistentVolumeClaim& claim);
 
   ClusterSnapshot& snapshot_;
   Backlog backlog_;
@@ -100,6 +127,10 @@ class SimulatedApiServer {
   Replicas queue_;
   size_t tried_ = 0;
   std::vector<NotJudged> not_judged_;
+  PodStarter starter_{snapshot_};
+  std::vector<std::pair<ReplicaPtr, int>> unstarted_;  // with their choice of nodes
+  std::vector<std::pair<ReplicaPtr, std::vector<ClaimPtr>>> lacking_claims_;
+  bool starts_are_stale_ = false;
 };
 
 }  // namespace berth::simulation

@@ -21,10 +21,26 @@ void count(WorkloadOutcome& outcome, const Replica& replica) {
   }
 }
 
-Verdict verdict_of(const WorkloadOutcome& outcome) {
+// Returns whether the pod keeps its node and never starts, and the apply is to blame.
+bool note_start(WorkloadOutcome& outcome, const Replica& replica) {
+  outcome.starts_by_chance |= replica.starts_by_chance;
+  if (replica.claim_refusal && !outcome.claim_refusal) outcome.claim_refusal = *replica.claim_refusal;
+  if (!replica.start_failure) return false;
+  const StartFailure& failure = *replica.start_failure;
+  const auto is_alike = [&](const StartFailure& each) {
+    return each.cause == failure.cause && each.culprit == failure.culprit;
+  };
+  if (std::ranges::none_of(outcome.start_failures, is_alike)) outcome.start_failures.push_back(failure);
+  if (replica.state != State::Placed) return false;
+  if (outcome.obstacle.empty()) outcome.obstacle = failure.message;
+  return !replica.waited_before;
+}
+
+Verdict verdict_of(const WorkloadOutcome& outcome, bool is_deadlocked) {
   if (outcome.rejected > 0) return Verdict::Rejected;
   if (outcome.pending > outcome.already_pending) return Verdict::Pending;
-  if (!outcome.obstacle.empty() && outcome.change != Effect::Unchanged) return Verdict::Stuck;
+  if (is_deadlocked || (!outcome.obstacle.empty() && outcome.change != Effect::Unchanged))
+    return Verdict::Stuck;
   return outcome.unjudged > 0 ? Verdict::NotJudged : Verdict::Passes;
 }
 
@@ -36,8 +52,13 @@ WorkloadOutcome outcome_of(const Progress& progress) {
                           .rejected = progress.rejected,
                           .old_pods = static_cast<int32_t>(progress.old.size()),
                           .refusal = progress.refusal,
-                          .obstacle = progress.obstacle};
-  for (const ReplicaPtr& replica : progress.current) count(outcome, *replica);
+                          .obstacle = progress.obstacle,
+                          .awaited = progress.awaited};
+  bool is_deadlocked = progress.is_deadlocked;
+  for (const ReplicaPtr& replica : progress.current) {
+    count(outcome, *replica);
+    is_deadlocked |= note_start(outcome, *replica);
+  }
   for (const Replicas* pods : {&progress.current, &progress.old, &progress.helpers}) {
     for (const ReplicaPtr& replica : *pods) {
       std::ranges::copy(replica->victims, std::back_inserter(outcome.victims));
@@ -48,7 +69,7 @@ WorkloadOutcome outcome_of(const Progress& progress) {
   const bool holds_back =
       progress.change != Effect::Unchanged && std::ssize(progress.current) < progress.replicas;
   if (holds_back) outcome.already_pending = 0;
-  outcome.verdict = verdict_of(outcome);
+  outcome.verdict = verdict_of(outcome, is_deadlocked);
   return outcome;
 }
 

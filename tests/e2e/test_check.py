@@ -57,3 +57,13 @@ class LiveCheck(ClusterTest):
         self.api.create(pod_requesting("big", "9"))
         (explained,) = self.berth(self.plane.kubeconfig(), "explain")["pods"]
         self.assertEqual(explained["fixes"][0]["summary"], "lower the cpu request of container app to 4")
+
+    def test_a_namespace_that_the_cluster_lacks_is_refused_until_it_is_created(self):
+        self.api.create(node("a"))
+        pod = pod_requesting("web", "1")
+        pod["metadata"]["namespace"] = "shop"
+        (refused,) = self.berth(self.plane.kubeconfig(), "check", applied=pod)["workloads"]
+        self.assertEqual(refused["rejectedMessage"], 'namespaces "shop" not found')
+        self.assertEqual(refused["fixes"][0]["commands"], ["kubectl create namespace shop"])
+        self.api.request("POST", "/api/v1/namespaces", {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop"}})
+        self.assertTrue(self.berth(self.plane.kubeconfig(), "check", applied=pod)["passed"])

@@ -1,6 +1,7 @@
 #include "admission/quota/quota_usage.h"
 
 #include "admission/quota/quota_rules.h"
+#include "cluster/dead_nodes.h"
 
 namespace berth::admission {
 namespace {
@@ -32,7 +33,10 @@ ResourceList count_usage(const Cluster& cluster, const Quota& quota, std::span<c
       add_to(total, quota_charge(object));
   };
   const std::span<const Symbol> namespaces(&quota.meta.ns, quota.meta.ns.empty() ? 0 : 1);
-  cluster.pods().for_each_candidate(namespaces, {}, [&](const PodInfo& pod) { count(*pod.pod); });
+  cluster.pods().for_each_candidate(namespaces, {}, [&](const PodInfo& pod) {
+    // A quota lets go of a pod once its grace period is over.
+    if (!is_stuck_terminating(cluster, *pod.pod)) count(*pod.pod);
+  });
   for (const PodPtr& pod : other_pods) {
     if (cluster.pods().find(pod->meta.key()) == nullptr) count(*pod);
   }

@@ -44,7 +44,7 @@ class CopyCount {
         api_server_(setup.snapshot, waiting),
         schedulers_(cluster_, setup.profiles, setup.seed),
         gentle_(cluster_, without_preemption(setup.profiles), setup.seed) {
-    place_waiting(api_server_, schedulers_);
+    schedule_waiting(api_server_, schedulers_);
     result_.pending_first = std::ranges::count_if(
         waiting, [&](const PodPtr& pod) { return cluster_.pods().find(pod->meta.key()) != nullptr; });
     for (const PodPtr& pod : waiting) {

@@ -37,11 +37,14 @@ Admission Copier::next() {
   const NewPod pod = next_free();
   if (refusal_) return {pod.pod, refusal_};
   // A stored pod has been through admission, so its copies meet only the quotas.
-  Admission admission = pod.source ? api_server_.admit(pod)
-                                   : Admission{pod.pod, check_quotas(api_server_.cluster(), *pod.pod, nullptr,
-                                                                     pod.pod->meta.name.view())};
+  PodAdmission admission = pod.source
+                               ? api_server_.admit(pod)
+                               : PodAdmission{{pod.pod, check_quotas(api_server_.cluster(), *pod.pod, nullptr,
+                                                                     pod.pod->meta.name.view())}};
+  // A copy whose claim is refused never runs.
+  if (admission.claim_refusal) admission.refusal = std::move(admission.claim_refusal);
   if (!admission.refusal) charge(api_server_.cluster(), *admission.pod);
-  return admission;
+  return std::move(static_cast<Admission&>(admission));
 }
 
 std::vector<NotJudged> Copier::caveats() {

@@ -2,6 +2,7 @@
 
 #include "analysis/check/apply_requests.h"
 #include "analysis/check/mistakes.h"
+#include "analysis/check/next_pods.h"
 #include "analysis/explain/node_ranking.h"
 #include "analysis/fixes/fix_search.h"
 #include "analysis/missing_pods.h"
@@ -29,7 +30,7 @@ std::vector<std::string> nearest_misses(const Explanation& explanation) {
 }
 
 // Why a pass says less than it seems to; empty if it does not.
-std::string_view untried_part(const CheckedWorkload& workload, const Progress& progress) {
+std::string untried_part(const CheckedWorkload& workload, const Progress& progress) {
   if (workload.object->kind == Kind::Pod && !progress.sample && workload.change != Effect::Unchanged) {
     return "it has a uid, so it was taken as stored: not admitted again, and left on any node that it names; "
            "remove metadata.uid and spec.nodeName to have it judged as new";
@@ -41,7 +42,8 @@ std::string_view untried_part(const CheckedWorkload& workload, const Progress& p
   const Symbol& named_node = as<WorkloadResource>(workload.object)->pod.node_name;
   const auto is_new = [&](const ReplicaPtr& each) { return each->pod->node_name == named_node; };
   return new_template && std::ranges::none_of(progress.current, is_new)
-             ? "no pod is made from its template now, so none was placed"
+             ? fmt::format("no pod is made from its template now, since {}, so none was placed",
+                           why_no_pod(*as<WorkloadResource>(workload.object), progress))
              : "";
 }
 
@@ -113,6 +115,11 @@ class Reader {
     const std::vector<Symbol> shortages =
         workload.pending_pod ? explain_pending(workload) : std::vector<Symbol>();
     if (progress.sample) read_admission(workload, *progress.sample, shortages);
+    if (workload.claim_refusal)
+      workload.details.push_back("its claim is refused: " + workload.claim_refusal->message);
+    if (!workload.fails())
+      std::ranges::move(next_pod_warnings(snapshot_, simulated_.schedulers(), manifest, progress),
+                        std::back_inserter(checked_.warnings));
     note_unjudged(workload, progress);
     if (const MissingPods* stall = lookup(stalls_, subject_of(*manifest.object)))
       note_stall(workload, *stall, progress);
@@ -197,8 +204,8 @@ class Reader {
                              ? other_scheduler(*progress.current.back()->pod).reason
                              : "its pods are admitted, but the nodes and their pods are not known"}});
     }
-    if (const std::string_view gap = untried_part(workload, progress); !gap.empty() && !workload.fails())
-      add_new(checked_.not_judged, {{subject, std::string(gap)}});
+    if (const std::string gap = untried_part(workload, progress); !gap.empty() && !workload.fails())
+      add_new(checked_.not_judged, {{subject, gap}});
     if (progress.current.empty()) return;
     const Pod& pod = *progress.current.front()->pod;
     for (const Volume& volume : pod.spec->volumes) {

@@ -101,12 +101,14 @@ class Explainer {
   }
 
   void admit_and_judge(SimulatedApiServer& api_server, const NewPod& pod) {
-    Admission admission = api_server.admit(pod);
+    PodAdmission admission = api_server.admit(pod);
     add_new(result_.not_judged, caveats_of(snapshot_.cluster(), snapshot_.settings(), pod).not_judged);
     if (admission.refusal) {
       result_.pods.push_back({.pod = admission.pod, .refusal = std::move(admission.refusal)});
     } else if (judge(admission.pod)) {
       result_.pods.back().origins = admission.origins.explain_all();
+      if (admission.claim_refusal)
+        result_.pods.back().origins.push_back("its claim is refused: " + admission.claim_refusal->message);
     }
   }
 

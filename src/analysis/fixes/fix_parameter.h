@@ -56,6 +56,9 @@ class Step {
 FixParameters resource_parameters(const Manifest& manifest, const Path& spec, const ApplyFailure& failure);
 FixParameters placement_parameters(const Cluster& cluster, const Manifest& manifest, const Path& spec,
                                    const ApplyFailure& failure);
+// For pods that get a node and do not start.
+FixParameters start_parameters(const Cluster& cluster, const Manifest& manifest, const Path& spec,
+                               const ApplyFailure& failure);
 // Surge settings and replicas.
 FixParameters rollout_parameters(const WorkloadResource& workload, const ApplyFailure& failure);
 

@@ -1,7 +1,9 @@
 #include "analysis/fixes/fix_search.h"
 
+#include "analysis/fixes/interventions.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "cluster/dead_nodes.h"
 
 namespace berth::analysis {
 namespace {
@@ -9,10 +11,13 @@ namespace {
 std::optional<ApplyFailure> failure_of(const Cluster& cluster, const Symbol& ns,
                                        const WorkloadOutcome& outcome) {
   if (!outcome.fails()) return std::nullopt;
-  ApplyFailure failure = failure_in(cluster, ns, outcome.refusal);
+  ApplyFailure failure = failure_in(cluster, ns, outcome.refusal ? outcome.refusal : outcome.claim_refusal);
   failure.pending_message = outcome.pending_message;
   failure.replicas = outcome.replicas;
   failure.has_old_pods = outcome.old_pods > 0;
+  failure.start_failures = outcome.start_failures;
+  failure.dead_nodes = static_cast<int32_t>(std::ranges::count_if(
+      outcome.awaited, [&](const PodPtr& pod) { return outlasts_deletion(cluster, *pod); }));
   return failure;
 }
 
@@ -39,7 +44,9 @@ std::vector<WorkloadOutcome> outcomes_in(const ApplySimulation& simulated,
 }
 
 // A DaemonSet that matches no node has no pod to fail.
-bool is_fixed(const WorkloadOutcome& outcome) {
+bool is_fixed(const WorkloadOutcome& outcome, const ApplyFailure& failure) {
+  if (outcome.starts_by_chance && failure.start_failure(StartFailure::Cause::DiskInUse) != nullptr)
+    return false;
   return !outcome.fails() && outcome.scheduled + outcome.unjudged > 0;
 }
 
@@ -104,7 +111,7 @@ std::vector<Fix> FixSearch::likely_fixes(const std::vector<Manifest>& manifests,
                           const size_t position = put_in(rest, changed);
                           const ApplySimulation simulated(setup_, rest, earlier);
                           pay_for(simulated, rest);
-                          return is_fixed(outcome_of(simulated.progress(position)));
+                          return is_fixed(outcome_of(simulated.progress(position)), failure);
                         });
 }
 
@@ -117,35 +124,68 @@ std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& ma
   }
 }
 
-std::optional<std::vector<Fix>> FixSearch::search(const std::vector<Manifest>& manifests, size_t index) {
-  const Cluster& cluster = setup_.snapshot.cluster();
-  std::vector<WorkloadOutcome> before;
-  std::optional<ApplyFailure> failure;
-  bool is_long = false;
-  {
-    const ApplySimulation simulated(setup_, manifests);
-    pay_for(simulated, manifests);
-    is_long = manifests.size() > 1 && simulated.work() >= kLongSimulation;
-    before = outcomes_in(simulated, manifests);
-    failure = failure_of(cluster, manifests[index].object->meta.ns, before[index]);
-  }
-  if (!failure) return std::vector<Fix>();
+FixSearch::Trial FixSearch::trial(const std::vector<Manifest>& manifests, size_t index) {
+  const ApplySimulation simulated(setup_, manifests);
+  pay_for(simulated, manifests);
+  Trial result{.outcomes = outcomes_in(simulated, manifests),
+               .is_long = manifests.size() > 1 && simulated.work() >= kLongSimulation};
+  result.failure =
+      failure_of(setup_.snapshot.cluster(), manifests[index].object->meta.ns, result.outcomes[index]);
+  return result;
+}
 
+std::vector<Intervention> FixSearch::implied_deletions(const Manifest& manifest) const {
+  return setup_.backlog == Backlog::StandsAside ? deletions_for(setup_.snapshot, manifest)
+                                                : std::vector<Intervention>();
+}
+
+// Patches alone, and interventions alone. Only if neither is enough, both together.
+std::optional<std::vector<Fix>> FixSearch::search(const std::vector<Manifest>& manifests, size_t index) {
+  std::vector<Intervention>& steps = setup_.interventions;
+  steps.clear();
+  const Trial first = trial(manifests, index);
+  if (!first.failure) {
+    const std::vector<Intervention> deletions = implied_deletions(manifests[index]);
+    return deletions.empty() ? std::vector<Fix>() : std::vector{fix_by(deletions)};
+  }
+  std::optional<std::vector<Fix>> fixes = patches(manifests, index, first);
+  if (!fixes) return std::nullopt;
+
+  // One obstacle may hide the next.
+  Trial last = first;
+  while (last.failure && !has_given_up() &&
+         add_interventions(steps, setup_.snapshot.cluster(), manifests[index].object->meta.ns,
+                           last.outcomes[index]))
+    last = trial(manifests, index);
+  if (steps.empty()) return fixes;
+  if (last.failure) return fixes->empty() ? patches(manifests, index, last) : fixes;
+  fixes->push_back(fix_by(steps));
+  add_steps(fixes->back(), implied_deletions(manifests[index]));
+  fixes->back().summary += harm_text(manifests, first.outcomes, last.outcomes);
+  return fixes;
+}
+
+std::optional<std::vector<Fix>> FixSearch::patches(const std::vector<Manifest>& manifests, size_t index,
+                                                   const Trial& failed) {
+  const Cluster& cluster = setup_.snapshot.cluster();
+  const ApplyFailure& failure = *failed.failure;
   const auto prove = [&](std::vector<Fix>& fixes) {
     return std::ranges::all_of(fixes, [&](Fix& fix) {
       const std::vector<WorkloadOutcome> after = outcomes_with(manifests, fix.patched);
-      fix.summary += harm_text(manifests, before, after);
+      add_steps(fix, setup_.interventions);
+      add_steps(fix, implied_deletions(fix.patched.makes_pods() ? fix.patched : manifests[index]));
+      fix.summary += harm_text(manifests, failed.outcomes, after);
       if (const int64_t pods = claims_lost_by_scaling(cluster, *fix.patched.object) -
                                claims_lost_by_scaling(cluster, *manifests[index].object);
           pods > 0)
         fix.summary += fmt::format("; that deletes the claims of {}, with their data", counted(pods, "pod"));
-      return is_fixed(after[index]);
+      return is_fixed(after[index], failure);
     });
   };
-  std::vector<Fix> fixes = is_long ? likely_fixes(manifests, index, *failure) : std::vector<Fix>();
+  std::vector<Fix> fixes = failed.is_long ? likely_fixes(manifests, index, failure) : std::vector<Fix>();
   if (!fixes.empty() && !has_given_up() && prove(fixes)) return fixes;
-  fixes = smallest_fixes(cluster, manifests[index], *failure, budget_, [&](const Manifest& changed) {
-    return is_fixed(outcomes_with(manifests, changed)[index]);
+  fixes = smallest_fixes(cluster, manifests[index], failure, budget_, [&](const Manifest& changed) {
+    return is_fixed(outcomes_with(manifests, changed)[index], failure);
   });
   if (has_given_up() || !prove(fixes)) return std::nullopt;
   return fixes;

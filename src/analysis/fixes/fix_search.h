@@ -18,7 +18,20 @@ class FixSearch {
   bool is_spent() const { return budget_.is_half_spent(); }
 
  private:
+  // One play of the apply as it is, under the interventions of setup_.
+  struct Trial {
+    std::vector<WorkloadOutcome> outcomes;
+    std::optional<ApplyFailure> failure;
+    bool is_long = false;
+  };
+
   std::optional<std::vector<Fix>> search(const std::vector<Manifest>& manifests, size_t index);
+  Trial trial(const std::vector<Manifest>& manifests, size_t index);
+  std::optional<std::vector<Fix>> patches(const std::vector<Manifest>& manifests, size_t index,
+                                          const Trial& failed);
+  // Where the simulation makes the workload's own Pending pods anew, a user may have to delete them.
+  std::vector<Intervention> implied_deletions(const Manifest& manifest) const;
+
   static constexpr int64_t kMostWork = 600'000;
 
   // From this much work for one play, a quicker search comes first.

@@ -181,6 +181,11 @@ std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest
   const Path spec = Path(to_template.begin(), to_template.end()) / "spec";
   FixParameters parameters = resource_parameters(manifest, spec, failure);
   std::ranges::move(placement_parameters(cluster, manifest, spec, failure), std::back_inserter(parameters));
+  // Other amounts or rules could at most send such a pod to a better node by chance.
+  if (!failure.start_failures.empty()) {
+    for (FixParameter& parameter : parameters) parameter.probes.clear();
+  }
+  std::ranges::move(start_parameters(cluster, manifest, spec, failure), std::back_inserter(parameters));
   const FixParameters of_rollout = kind == Kind::Pod
                                        ? FixParameters()
                                        : rollout_parameters(*as<WorkloadResource>(manifest.object), failure);

@@ -8,16 +8,18 @@
 #include "api/policy/limit_range.h"
 #include "api/policy/quota.h"
 #include "cluster/cluster.h"
+#include "simulation/pod_start.h"
 
 namespace berth::analysis {
 
 struct Fix {
   std::string summary;  // "raise the memory limit of container cache to 250Mi"
-  // What to patch: the workload, or a quota.
+  // What to patch: the workload, or a quota. With no patch, what the first step is about.
   Kind kind;
   ObjectKey target;
   std::vector<PatchOperation> patch;
-  Manifest patched;  // the target with the patch applied
+  Manifest patched;                   // the target with the patch applied
+  std::vector<std::string> commands;  // for the steps of the summary that are no patch
 };
 
 // What went wrong, which says what is worth changing.
@@ -29,6 +31,14 @@ struct ApplyFailure {
   // The rules that it met.
   std::vector<LimitRangeItem> limits;
   std::shared_ptr<const Quota> quota;  // the one that refused it
+  std::vector<StartFailure> start_failures;
+  int32_t dead_nodes = 0;  // that hold its rollout up
+
+  // Null if no pod failed to start for that cause.
+  const StartFailure* start_failure(StartFailure::Cause cause) const {
+    const auto found = std::ranges::find(start_failures, cause, &StartFailure::cause);
+    return found != start_failures.end() ? &*found : nullptr;
+  }
 };
 
 // With the rules of the namespace as the cluster now has them.

@@ -21,7 +21,9 @@ class PlacementKnobs {
         spec_(value_at(manifest.document->root(), spec)) {}
 
   FixParameters take(const ApplyFailure& failure) {
-    if (failure.refusal && failure.refusal->cause == Refusal::Cause::Priority) drop_priority_class();
+    if (failure.refusal && (failure.refusal->cause == Refusal::Cause::Priority ||
+                            failure.refusal->cause == Refusal::Cause::QuotaMissing))
+      drop_priority_class();
     change_node_selector();
     const size_t for_admission = parameters_.size();
     relax_spread(failure.replicas);

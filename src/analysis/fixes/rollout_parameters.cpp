@@ -10,16 +10,22 @@ Path rolling_path(Kind kind) {
   return Path{"spec"} / fields.field / fields.parameters;
 }
 
-void add_surge_parameters(FixParameters& parameters, const WorkloadResource& workload, int32_t replicas) {
+void add_surge_parameters(FixParameters& parameters, const WorkloadResource& workload,
+                          const ApplyFailure& failure) {
   const Path path = rolling_path(workload.kind);
-  if (controller_type(workload.kind) == ControllerType::DaemonSet) {
-    if (workload.strategy.max_surge.value == 0) return;
+  const int32_t replicas = failure.replicas;
+  const bool is_daemon_set = controller_type(workload.kind) == ControllerType::DaemonSet;
+  if (is_daemon_set && workload.strategy.max_surge.value != 0) {
     return parameters.push_back(switch_parameter("set maxSurge to 0 and maxUnavailable to 1",
                                                  {{path / "maxSurge", "0"}, {path / "maxUnavailable", "1"}}));
   }
+  // A DaemonSet's new pod takes the old one's room, so only dead nodes make it need more.
+  if (is_daemon_set && failure.dead_nodes == 0) return;
+  const IntOrPercent& written = workload.strategy.max_unavailable;
   parameters.push_back(
-      {.origin = static_cast<double>(workload.strategy.max_unavailable.rounded_down(replicas)),
-       .probes = {replicas},
+      {.origin =
+           static_cast<double>(is_daemon_set ? written.rounded_up(replicas) : written.rounded_down(replicas)),
+       .probes = {int64_t{replicas} + failure.dead_nodes},
        .edits = [=](int64_t to) { return std::vector<Edit>{{path / "maxUnavailable", std::to_string(to)}}; },
        .sentence = [](int64_t to) { return fmt::format("raise maxUnavailable to {}", to); }});
 }
@@ -43,7 +49,7 @@ FixParameters rollout_parameters(const WorkloadResource& workload, const ApplyFa
   FixParameters parameters;
   const bool surges = workload.strategy.type == UpdateStrategy::Type::RollingUpdate &&
                       controller_type(workload.kind) != ControllerType::StatefulSet;
-  if (surges && failure.has_old_pods) add_surge_parameters(parameters, workload, failure.replicas);
+  if (surges && failure.has_old_pods) add_surge_parameters(parameters, workload, failure);
   if (controller_type(workload.kind) != ControllerType::DaemonSet && failure.replicas > 1)
     parameters.push_back(replicas_parameter(workload.kind, failure.replicas));
   return parameters;

@@ -47,7 +47,7 @@ void DisruptionSimulation::settle() {
   follow(replacer_.create());
   for (size_t before = SIZE_MAX; before != followed_.size(); follow(replacer_.create())) {
     before = followed_.size();
-    place_waiting(api_server_, outage_.schedulers());
+    schedule_waiting(api_server_, outage_.schedulers());
   }
 }
 

@@ -90,6 +90,7 @@ static void read_pod_spec(Fields& f, PodSpec& spec) {
   f("preemptionPolicy", 31, spec.preemption_policy);
   f("overhead", 32, spec.overhead);
   f("topologySpreadConstraints", 33, spec.topology_spread);
+  f.in("os", 36, [&](Fields& os) { os("name", 1, spec.os); });
   f.each("schedulingGates", 38, [&](Fields& gate) { gate("name", 1, spec.scheduling_gates.emplace_back()); });
   f.each("resourceClaims", 39, [&](Fields& item) {
     PodResourceClaim& claim = spec.resource_claims.emplace_back();
@@ -112,6 +113,9 @@ void describe(Fields& f, Pod& pod) {
   f.in("spec", 2, [&](Fields& fields) {
     read_pod_spec(fields, spec);
     fields("nodeName", 10, pod.node_name);
+    std::optional<int64_t> grace_seconds;
+    fields("terminationGracePeriodSeconds", 4, grace_seconds);
+    pod.has_grace_period = grace_seconds != 0;
   });
   f.require(!spec.containers.empty(), "spec", "a pod needs at least one container");
   pod.has_empty_dir = drop_volumes(spec, VolumeSource::Type::EmptyDir);

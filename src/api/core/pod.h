@@ -67,6 +67,7 @@ struct PodSpec {
   std::optional<PreemptionPolicy> preemption_policy;
   bool host_network = false;
   bool has_deadline = false;  // activeDeadlineSeconds is set
+  Symbol os;                  // that its node must run, which only the kubelet checks
 
   bool operator==(const PodSpec&) const = default;
 };
@@ -113,6 +114,7 @@ struct Pod : Object {
   // Volumes whose data stays behind on the node.
   bool has_empty_dir = false;
   bool has_host_path = false;
+  bool has_grace_period = true;  // without one, its deletion waits for no kubelet
 
   int32_t priority() const { return spec->priority.value_or(0); }
   // A finished pod holds nothing and needs no node.

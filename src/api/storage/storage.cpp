@@ -64,6 +64,8 @@ void describe(Fields& f, PersistentVolumeClaim& claim) {
     });
   });
   f.in("status", 0, [&](Fields& status) { status("phase", claim.phase); });
+  if (claim.meta.terminating)
+    f.in("metadata", 0, [&](Fields& meta) { meta("finalizers", claim.finalizers); });
 }
 
 void describe(Fields& f, StorageClass& storage) {
@@ -88,13 +90,17 @@ void describe(Fields& f, CSINode& node) {
       std::optional<int32_t> limit;
       driver("name", name);
       driver.in("allocatable", 0, [&](Fields& allocatable) { allocatable("count", limit); });
+      node.drivers.push_back(name);
       if (limit) node.volume_limits[name] = *limit;
     });
   });
 }
 
 void describe(Fields& f, CSIDriver& driver) {
-  f.in("spec", 0, [&](Fields& spec) { spec("storageCapacity", driver.storage_capacity); });
+  f.in("spec", 0, [&](Fields& spec) {
+    spec("storageCapacity", driver.storage_capacity);
+    spec("attachRequired", driver.attach_required);
+  });
 }
 
 void describe(Fields& f, CSIStorageCapacity& capacity) {

@@ -39,7 +39,8 @@ struct PersistentVolumeClaim : Object {
   std::optional<Selector> selector;
   Symbol volume_name;
   Symbol phase;
-  bool names_class = false;  // even an empty name keeps the default class away
+  bool names_class = false;        // even an empty name keeps the default class away
+  std::vector<Symbol> finalizers;  // only of one that is being deleted
 
   bool is_bound() const {
     return !volume_name.empty() && meta.annotations->contains(kBindCompletedAnnotation);
@@ -58,12 +59,14 @@ struct CSINode : Object {
   static constexpr Kind kKind = Kind::CSINode;
 
   Dictionary<int32_t> volume_limits;  // by driver, for those that have one
+  std::vector<Symbol> drivers;
 };
 
 struct CSIDriver : Object {
   static constexpr Kind kKind = Kind::CSIDriver;
 
   bool storage_capacity = false;
+  std::optional<bool> attach_required;  // a server always gives it, but an old snapshot does not
 };
 
 struct CSIStorageCapacity : Object {

@@ -51,7 +51,9 @@ void write_fixes(JsonWriter& json, const std::vector<Fix>& fixes) {
   for (const Fix& fix : fixes) {
     json.open_map().field("summary", fix.summary).key("target").open_map().field("kind", info(fix.kind).name);
     write_optional(json, "namespace", fix.target.ns.view());
-    json.field("name", fix.target.name).close_map().key("patch").raw(patch_json(fix)).close_map();
+    json.field("name", fix.target.name).close_map().key("patch").raw(patch_json(fix));
+    if (!fix.commands.empty()) write_list(json, "commands", fix.commands);
+    json.close_map();
   }
   json.close_list();
 }

@@ -20,7 +20,9 @@ void print_verdict(Page& page, const Remark& remark) {
             : mark == "ok" ? Tone::Good
                            : Tone::Doubtful);
   for (const std::string& line : remark.details) {
-    const size_t indent = kDetailIndent + (line.starts_with("- ") || line.starts_with("patch: ") ? 2 : 0);
+    const size_t indent =
+        kDetailIndent +
+        (line.starts_with("- ") || line.starts_with("patch: ") || line.starts_with("run: ") ? 2 : 0);
     // Kubernetes' messages and patches stay on one line, to be searched for and copied.
     if (line.starts_with("- ")) {
       page.paragraph(line, indent, 2);

@@ -114,7 +114,7 @@ void print_fixes(Page& page, const std::vector<Fix>& fixes) {
   page.line();
   page.line(fmt::format("For {} {}:", info(fixes.front().kind).name, fixes.front().target.text()), kIndent);
   for (const std::string& line : fix_lines(fixes))
-    page.line(line, (line.starts_with("patch") ? 3 : 2) * kIndent);
+    page.line(line, (line.starts_with("patch") || line.starts_with("run") ? 3 : 2) * kIndent);
 }
 
 void print_pod(Page& page, const ExplainedPod& pod, Breadth breadth) {

@@ -15,7 +15,8 @@ std::vector<std::string> fix_lines(const std::vector<Fix>& fixes) {
   std::vector<std::string> lines;
   for (const Fix& fix : fixes) {
     lines.push_back((lines.empty() ? "fix: " : "or: ") + fix.summary);
-    lines.push_back("patch: " + patch_json(fix));
+    if (!fix.patch.empty()) lines.push_back("patch: " + patch_json(fix));
+    for (const std::string& command : fix.commands) lines.push_back("run: " + command);
   }
   return lines;
 }

@@ -1,5 +1,7 @@
 #include "simulation/controllers/controller.h"
 
+#include "base/format.h"
+
 namespace berth::simulation {
 namespace {
 
@@ -19,6 +21,7 @@ Controller::Controller(SimulatedApiServer& api_server, const WorkloadPtr& worklo
   if (revision_.stored()) before.emplace(api_server.cluster(), revision_.stored());
   for (const ReplicaPtr& replica : api_server.pods_of(*workload))
     (revision_.includes(*replica->pod) ? progress_.current : progress_.old).push_back(replica);
+  terminating_ = api_server.stuck_terminating(*workload);
   progress_.change = change_of(revision_, before, progress_);
   progress_.replicas = revision_.replicas();
   progress_.sample = revision_.pod(0);
@@ -30,6 +33,8 @@ bool Controller::sync() {
   changed_ = false;
   progress_.rejected = 0;
   progress_.obstacle.clear();
+  progress_.awaited.clear();
+  progress_.is_deadlocked = false;
   if (store_workload()) reconcile();
   sweep();
   if (progress_.rejected == 0) progress_.refusal.reset();
@@ -72,8 +77,18 @@ void Controller::note_refusal(Refusal refusal, int64_t missing) {
 }
 
 void Controller::remove(Replica& replica) {
-  api_server_.remove(replica);
+  if (PodPtr stays = api_server_.remove_gracefully(replica)) terminating_.push_back(std::move(stays));
   changed_ = refusal_is_stale_ = true;
+}
+
+void Controller::wait_for_dead_node(const PodPtr& pod, std::string_view consequence) {
+  if (progress_.awaited.empty()) {
+    progress_.obstacle =
+        fmt::format("the node {} is down, so its pod {} {}, {}", pod->node_name, pod->meta.name,
+                    pod->meta.terminating ? "never finishes terminating" : "is never ready", consequence);
+  }
+  progress_.awaited.push_back(pod);
+  progress_.is_deadlocked = true;
 }
 
 void Controller::sweep() {

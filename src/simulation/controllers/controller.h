@@ -25,12 +25,16 @@ class Controller : public Rollout {
   // The pod stays in its list until the pass ends, or until sweep().
   void remove(Replica& replica);
   void sweep();
+  // Notes that the rollout cannot go on for a pod on a dead node. `consequence` starts with "and" or "so".
+  void wait_for_dead_node(const PodPtr& pod, std::string_view consequence);
   // For a step that neither creates nor deletes a pod.
   void note_progress() { changed_ = true; }
 
   SimulatedApiServer& api_server_;
   std::optional<Revision> old_revision_;
   Revision revision_;
+  // The workload's pods that have been deleted and never go, of any revision. remove() adds to the end.
+  std::vector<PodPtr> terminating_;
 
  private:
   bool store_workload();

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "base/format.h"
 #include "simulation/controllers/controller.h"
 
 namespace berth::simulation {
@@ -55,11 +56,15 @@ class DaemonSetRollout : public Controller {
   void reconcile() override {
     for (const ReplicaPtr& replica : std::exchange(strays_, {})) leave(replica);
     sweep();
+    for (const PodPtr& pod : std::exchange(terminating_, {})) on_dead_nodes_[pod->node_name] = pod;
+    const bool rolls = workload().strategy.type != UpdateStrategy::Type::OnDelete;
+    const int32_t surge = rolls ? workload().strategy.max_surge.rounded_up(progress_.replicas) : 0;
     for (Slot& slot : slots_) {
+      // Without a surge, a node gets no pod until its last one has gone.
+      if (surge == 0 && on_dead_nodes_.contains(slot.node)) continue;
       if (!slot.current && !slot.old && !fill(slot)) break;
     }
-    if (workload().strategy.type == UpdateStrategy::Type::OnDelete) return;
-    const int32_t surge = workload().strategy.max_surge.rounded_up(progress_.replicas);
+    if (!rolls) return;
     if (surge > 0) return replace_with_surge(surge);
     replace_in_place(std::max(workload().strategy.max_unavailable.rounded_up(progress_.replicas), 1));
   }
@@ -69,11 +74,21 @@ class DaemonSetRollout : public Controller {
     const NodeId node = api_server_.cluster().nodes().find(replica->node);
     if (node == kNoNode || !selects(*workload().pod.spec, api_server_.cluster().nodes()[node]))
       return remove(*replica);
+    if (replica->found_on_dead_node) {
+      const bool is_replaced =
+          !revision_.includes(*replica->pod) && workload().strategy.type != UpdateStrategy::Type::OnDelete;
+      if (is_replaced) return remove(*replica);
+      on_dead_nodes_[replica->node] = replica->pod;
+    }
     std::erase(progress_.current, replica);
     std::erase(progress_.old, replica);
   }
 
-  void replace_in_place(int64_t allowed) {
+  // Every node that has a pod counts against maxUnavailable, also one that is no longer eligible.
+  void replace_in_place(int64_t max_unavailable) {
+    int64_t dead_strays = 0;
+    for (const auto& [node, pod] : on_dead_nodes_) dead_strays += is_eligible(node) ? 0 : 1;
+    int64_t allowed = max_unavailable - dead_strays;
     allowed -= std::ranges::count_if(slots_, [](const Slot& slot) {
       const ReplicaPtr& pod = slot.old ? slot.old : slot.current;
       return !pod || !pod->is_available();
@@ -81,6 +96,27 @@ class DaemonSetRollout : public Controller {
     for (Slot& slot : slots_) {
       if (slot.old && (!slot.old->is_available() || allowed-- > 0)) remove(*std::exchange(slot.old, {}));
     }
+    note_dead_nodes(max_unavailable);
+  }
+
+  void note_dead_nodes(int64_t max_unavailable) {
+    if (on_dead_nodes_.empty()) return;
+    const bool holds_others =
+        std::ssize(on_dead_nodes_) >= max_unavailable &&
+        std::ranges::any_of(slots_, [](const Slot& slot) { return slot.old != nullptr; });
+    for (const auto& [node, pod] : on_dead_nodes_) {
+      if (holds_others) {
+        wait_for_dead_node(
+            pod, fmt::format("and {} up the maxUnavailable of {}",
+                             on_dead_nodes_.size() == 1 ? "uses" : "such pods use", max_unavailable));
+      } else if (is_eligible(node) && progress_.change != Effect::Unchanged) {
+        wait_for_dead_node(pod, "and that node never gets a new one");
+      }
+    }
+  }
+
+  bool is_eligible(const Symbol& node) const {
+    return std::ranges::binary_search(slots_, node, {}, &Slot::node);
   }
 
   void replace_with_surge(int64_t allowed) {
@@ -103,8 +139,9 @@ class DaemonSetRollout : public Controller {
     return slot.current != nullptr;
   }
 
-  std::vector<Slot> slots_;
-  Replicas strays_;  // on nodes that are not eligible
+  std::vector<Slot> slots_;                 // by node
+  Replicas strays_;                         // on nodes that are not eligible
+  std::map<Symbol, PodPtr> on_dead_nodes_;  // the pods that are in no slot, and never go
 };
 
 }  // namespace

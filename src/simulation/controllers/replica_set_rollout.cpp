@@ -91,8 +91,14 @@ class ReplicaSetRollout : public Controller {
   }
 
   void recreate() {
-    if (progress_.old.empty()) return scale_to(replicas_);
-    remove_some(progress_.old, std::ssize(progress_.old));
+    if (!progress_.old.empty()) return remove_some(progress_.old, std::ssize(progress_.old));
+    if (workload().strategy.type == Strategy::Recreate && progress_.current.empty() && replicas_ > 0) {
+      for (const PodPtr& pod : terminating_) {
+        if (!revision_.includes(*pod))
+          wait_for_dead_node(pod, "and Recreate makes no new pod until it has gone");
+      }
+    }
+    if (!progress_.is_deadlocked) scale_to(replicas_);
   }
 
   void roll() {

@@ -1,5 +1,5 @@
 // The controllers' side of an apply: from a workload's present pods to the ones that its manifest asks for.
-// Pods that are placed become ready at once, and deleted ones vanish at once.
+// Pods that can start become ready at once, and deleted ones vanish at once unless their node is dead.
 #pragma once
 
 #include "simulation/manifest.h"
@@ -23,6 +23,8 @@ struct Progress {
   int32_t rejected = 0;
   // What holds the rollout up, if it is neither a refusal nor a Pending pod of the applied revision.
   std::string obstacle;
+  std::vector<PodPtr> awaited;  // the pods that are that obstacle
+  bool is_deadlocked = false;   // time alone does not remove it
   // One of the revision's pods, as it is sent to the API server. Nothing for a stored Pod.
   std::optional<NewPod> sample;
   std::vector<std::string> warnings;

@@ -1,4 +1,5 @@
 #include "base/format.h"
+#include "cluster/dead_nodes.h"
 #include "simulation/controllers/controller.h"
 #include "workloads/ownership.h"
 
@@ -12,35 +13,82 @@ class StatefulSetRollout : public Controller {
       : Controller(api_server, applied), slots_(std::clamp(progress_.replicas, 0, kMostReplicas)) {
     for (const ReplicaPtr& replica : progress_.current) seat({replica, true});
     for (const ReplicaPtr& replica : progress_.old) seat({replica, false});
+    std::ranges::sort(condemned_, {},
+                      [](const ReplicaPtr& each) { return ordinal_in(each->pod->meta.name); });
   }
 
  private:
   struct Slot {
     ReplicaPtr replica;
     bool is_current = false;
+    PodPtr terminating;  // it holds the name, so the slot stays empty
   };
 
+  // Null for an ordinal that is not wanted.
+  Slot* slot_of(const Pod& pod) {
+    const int64_t index = ordinal_in(pod.meta.name) - workload().first_ordinal;
+    return index >= 0 && index < std::ssize(slots_) ? &slots_[index] : nullptr;
+  }
+
   void seat(const Slot& slot) {
-    const int64_t index = ordinal_in(slot.replica->pod->meta.name) - workload().first_ordinal;
-    if (index >= 0 && index < std::ssize(slots_)) {
-      slots_[index] = slot;
+    if (Slot* own = slot_of(*slot.replica->pod)) {
+      *own = slot;
     } else {
       condemned_.push_back(slot.replica);
     }
   }
 
   void reconcile() override {
+    seat_terminating();
     for (int32_t index = 0; index < std::ssize(slots_); ++index) {
-      if (!slots_[index].replica && (!fill(index) || workload().ordered)) return;
-      if (workload().ordered && holds_up(slots_[index])) return;
+      Slot& slot = slots_[index];
+      if (slot.terminating) {
+        wait_for_dead_node(slot.terminating, kWaits);
+        if (workload().ordered) return;
+        continue;
+      }
+      if (slot.replica && is_evicted(*slot.replica)) remove(*std::exchange(slot, {}).replica);
+      if (!slot.replica && (!fill(index) || workload().ordered)) return;
+      if (workload().ordered && holds_up(slot)) return;
     }
-    for (const ReplicaPtr& replica : std::exchange(condemned_, {})) remove(*replica);
-    if (workload().strategy.type == UpdateStrategy::Type::OnDelete) return;
-    for (int64_t index = std::ssize(slots_) - 1; index >= std::max(workload().strategy.partition, 0);
-         --index) {
+    if (!remove_condemned() || workload().strategy.type == UpdateStrategy::Type::OnDelete) return;
+    for (int64_t index = std::ssize(slots_) - 1; index >= first_updated(); --index) {
+      if (slots_[index].terminating) return;
       if (!slots_[index].is_current) return remove(*std::exchange(slots_[index], {}).replica);
       if (holds_up(slots_[index])) return;
     }
+  }
+
+  void seat_terminating() {
+    for (const PodPtr& pod : std::exchange(terminating_, {})) {
+      Slot* slot = slot_of(*pod);
+      (slot != nullptr ? slot->terminating : condemned_terminating_) = pod;
+    }
+  }
+
+  // A dead node's pods are deleted within minutes. This one then really goes.
+  bool is_evicted(const Replica& replica) const {
+    return replica.found_on_dead_node && !outlasts_deletion(api_server_.cluster(), *replica.pod);
+  }
+
+  // From the highest ordinal. Returns whether the update may go on.
+  bool remove_condemned() {
+    for (seat_terminating(); !workload().ordered || !condemned_terminating_; seat_terminating()) {
+      if (condemned_.empty()) return true;
+      remove(*condemned_.back());
+      condemned_.pop_back();
+    }
+    if (has_work_left()) wait_for_dead_node(condemned_terminating_, kWaits);
+    return false;
+  }
+
+  int64_t first_updated() const { return std::max(workload().strategy.partition, 0); }
+
+  bool has_work_left() const {
+    const bool updates = workload().strategy.type != UpdateStrategy::Type::OnDelete;
+    return !condemned_.empty() || std::ranges::any_of(slots_, [&](const Slot& slot) {
+      return !slot.replica || (updates && !slot.is_current && &slot - slots_.data() >= first_updated());
+    });
   }
 
   bool fill(int32_t index) {
@@ -56,17 +104,25 @@ class StatefulSetRollout : public Controller {
   // Only a running pod of the applied revision is given the benefit of the doubt.
   bool holds_up(const Slot& slot) {
     const Replica& replica = *slot.replica;
-    if (replica.is_available() || (slot.is_current && replica.state == Replica::State::Placed)) return false;
-    if (!slot.is_current) {
-      progress_.obstacle = fmt::format(
-          "{} has the old template and is not ready, and the StatefulSet waits for it until it is deleted",
-          replica.pod->meta.name);
+    if (replica.is_available()) return false;
+    if (replica.found_on_dead_node) {
+      if (has_work_left()) wait_for_dead_node(replica.pod, kWaits);
+      return true;
     }
+    if (slot.is_current) return replica.state != Replica::State::Placed || replica.start_failure;
+    progress_.obstacle = fmt::format(
+        "{} has the old template and is not ready, and the StatefulSet waits for it until it is deleted",
+        replica.pod->meta.name);
+    progress_.awaited = {replica.pod};
+    progress_.is_deadlocked = replica.state == Replica::State::Waiting && has_work_left();
     return true;
   }
 
+  static constexpr std::string_view kWaits = "and the StatefulSet waits for it";
+
   std::vector<Slot> slots_;
-  Replicas condemned_;
+  Replicas condemned_;  // by ordinal
+  PodPtr condemned_terminating_;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ const replicaParts = (workload) => [
 ];
 
 function remarkItem({ level, rule, subject, summary, details, source }) {
-  const line = (text) => (text.startsWith("patch: ") ? h("pre", null, text.slice("patch: ".length)) : h("p", null, text));
+  const line = (text) => (/^(patch|run): /.test(text) ? h("pre", null, text.slice(text.indexOf(" ") + 1)) : h("p", null, text));
   return fold([badge(REMARK_TONES[level], rule), h("b", null, subject), summary],
               () => [h("p.faint", null, source), details.map(line)], level === "error");
 }

@@ -54,8 +54,9 @@ function verdictMap(pod, ranking, nodes) {
 function podBody(pod, nodes) {
   const ranking = pod.nodes.filter((node) => node.feasible)
     .sort((a, b) => (b.name === pod.node) - (a.name === pod.node) || b.total - a.total);
-  const fix = ({ summary, target, patch }) =>
-    [h("p", null, `${target.kind} ${nameOf(target)}: ${summary}`), h("pre", null, JSON.stringify(patch))];
+  const fix = ({ summary, target, patch, commands = [] }) =>
+    [h("p", null, `${target.kind} ${nameOf(target)}: ${summary}`), patch.length > 0 && h("pre", null, JSON.stringify(patch)),
+      commands.map((command) => h("pre", null, command))];
   return [
     pod.message && h("pre", null, pod.message), bullets(pod.admission),
     pod.preemption && [h("h3", null, `It would evict from ${pod.preemption.node}`), bullets(pod.preemption.victims.map(victimText))],
