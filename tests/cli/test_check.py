@@ -100,7 +100,7 @@ class Updates(unittest.TestCase):
         claim = {"metadata": {"name": "data"}, "spec": {"storageClassName": "disk", "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}}
         applied = [workload("StatefulSet", "db", pod_spec(), volumeClaimTemplates=[claim])]
         result = first([*COMPLETE, make("StorageClass", "disk", provisioner="disk.example.com")], applied)
-        self.assertEqual((result["verdict"], subjects(result)), ("passes", ["PersistentVolumeClaim/default/data-db-0"]))
+        self.assertEqual((result["verdict"], subjects(result)), ("passes", ["PersistentVolumeClaim/default/data-db-0", "CSINode"]))
         self.assertIn("unbound immediate", first(COMPLETE, applied)["pendingMessage"])
 
     def test_an_object_over_a_counting_quota_fails_the_check(self):
