@@ -38,6 +38,8 @@ struct AdmissionSettings {
   bool lists_service_accounts = false;
   // False for a snapshot that lacks what only an apply reads, such as a Service's type.
   bool has_apply_fields = true;
+  // Whether the namespaces were listed from a live cluster, so that a missing one does not exist.
+  bool knows_all_namespaces = false;
   std::shared_ptr<const ExternalAdmission> external = unjudged_hooks();
 
   bool trusts(const NotJudged& item) const { return trusted.contains(item.subject); }
