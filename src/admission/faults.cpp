@@ -8,14 +8,6 @@
 #include "base/text.h"
 
 namespace berth::admission {
-namespace {
-
-std::string with_group(std::string_view name, Kind kind) {
-  const std::string_view group = info(kind).group();
-  return fmt::format("{}{}{}", name, group.empty() ? "" : ".", group);
-}
-
-}  // namespace
 
 std::string_view name_of(Refusal::Cause cause) {
   constexpr auto kNames = std::to_array<std::string_view>(
@@ -59,10 +51,15 @@ std::string Faults::text() const {
 }
 
 std::optional<Refusal> Faults::as_invalid(Kind kind, std::string_view name) const {
+  return as_invalid(info(kind).name, info(kind).group(), name);
+}
+
+std::optional<Refusal> Faults::as_invalid(std::string_view kind, std::string_view group,
+                                          std::string_view name) const {
   if (empty()) return std::nullopt;
   return Refusal{
       Refusal::Cause::Invalid,
-      fmt::format("{} {} is invalid: {}", with_group(info(kind).name, kind), in_quotes(name), text()),
+      fmt::format("{}{}{} {} is invalid: {}", kind, group.empty() ? "" : ".", group, in_quotes(name), text()),
       explanation_.list,
       {},
       containers_};

@@ -19,9 +19,12 @@ class Faults {
   void explain(std::string sentence);
   void blame(const Symbol& container) { containers_.push_back(container); }
   bool empty() const { return faults_.list.empty(); }
+  const std::vector<std::string>& list() const { return faults_.list; }
 
   // `Pod "web" is invalid: ...` and `pods "web" is forbidden: ...`. Nothing if there is no fault.
   std::optional<Refusal> as_invalid(Kind kind, std::string_view name) const;
+  std::optional<Refusal> as_invalid(std::string_view kind, std::string_view group,
+                                    std::string_view name) const;
   std::optional<Refusal> as_forbidden(Refusal::Cause cause, Kind kind, std::string_view name) const;
   std::optional<Refusal> as_forbidden(Refusal::Cause cause, const Object& object,
                                       std::string_view name) const;

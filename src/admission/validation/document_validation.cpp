@@ -1,45 +1,198 @@
 #include "admission/validation/document_validation.h"
 
-#include "admission/field_path.h"
+#include "admission/validation/custom_resource.h"
+#include "admission/validation/object_validation.h"
+#include "admission/validation/syntax.h"
+#include "admission/validation/type_rules.h"
+#include "admission/validation/update_rules.h"
+#include "admission/validation/validation.h"
+#include "admission/validation/value_rules.h"
 #include "api/other_object.h"
-#include "api/schema/schema.h"
 #include "base/format.h"
 #include "base/text.h"
 
 namespace berth::admission {
 namespace {
 
-void find_unknown_fields(Value tree, const Schema& schema, const FieldPath& path, bool is_root,
-                         std::vector<FieldWarning>& found) {
-  size_t index = 0;
-  for (const Value member : tree) {
-    if (tree.is_list()) {
-      if (schema.type == Schema::Type::List)
-        find_unknown_fields(member, *schema.items, path[index++], false, found);
-      continue;
+class DocumentValidator {
+ public:
+  explicit DocumentValidator(const DocumentRequest& request)
+      : request_(request),
+        object_(request.object),
+        kind_(kind_name(object_)),
+        name_(shown_key(object_).name),
+        built_in_(find_built_in(request.api_version, kind_)) {}
+
+  DocumentVerdict run() {
+    verdict_.refusal = check_decoding();
+    if (!verdict_.refusal) verdict_.refusal = check_values();
+    if (!verdict_.refusal && built_in_ != nullptr && is_workload(object_.kind))
+      verdict_.refusal = check_made();
+    return std::move(verdict_);
+  }
+
+ private:
+  void leave_unjudged(std::string reason) {
+    verdict_.not_judged.push_back(
+        {fmt::format("{}/{}", kind_, shown_key(object_).text()), std::move(reason)});
+  }
+
+  Refusal undecodable(std::string_view reason) const {
+    const std::string_view version = request_.api_version.substr(request_.api_version.find('/') + 1);
+    return {Refusal::Cause::Invalid, fmt::format("{} in version {} cannot be handled as a {}: {}", kind_,
+                                                 in_quotes(version), kind_, reason)};
+  }
+
+  // Returns false if the definition does not serve the version.
+  bool find_custom_schema() {
+    const Value versions = request_.definition["spec"]["versions"];
+    for (const Value version : versions) {
+      if (version["name"].text() != request_.api_version.substr(request_.api_version.find('/') + 1)) continue;
+      custom_schema_ = version["schema"]["openAPIV3Schema"];
+      return version["served"].text() != "false";
     }
-    const std::string_view key = member.key();
-    const FieldPath inner = is_root ? FieldPath(key) : path / key;
-    if (const Schema* known = schema.member(key)) {
-      find_unknown_fields(member, *known, inner, false, found);
-    } else if (schema.object != nullptr) {
-      std::vector<std::string_view> names;
-      for (const ObjectType::Field& each : schema.object->fields) names.push_back(each.name);
-      found.push_back({"UnknownField",
-                       fmt::format("unknown field {}{}", inner.text(), did_you_mean(key, names)),
-                       member.line()});
+    return versions.begin() == versions.end();
+  }
+
+  std::optional<Refusal> check_decoding() {
+    if (built_in_ == nullptr && !find_custom_schema())
+      return Refusal{Refusal::Cause::Invalid,
+                     fmt::format("no matches for kind {} in version {}", in_quotes(kind_),
+                                 in_quotes(request_.api_version)),
+                     {"its CustomResourceDefinition does not serve that version"}};
+    Inspection types;
+    UnknownFields unknown;
+    const Place given = types.root(request_.given);
+    if (built_in_ != nullptr) {
+      check_structure(given, built_in_->schema, unknown);
+    } else {
+      check_structure(given["metadata"], metadata_schema(), unknown);
+    }
+    if (built_in_ == nullptr && is_workload(object_.kind)) {  // a DeploymentConfig, or a version that is gone
+      Place pod = given;
+      for (const std::string_view key : template_path(object_.kind)) pod = pod[key];
+      check_structure(pod, *find_built_in("v1", "PodTemplate")->schema.member("template"), unknown);
+    }
+    if (custom_schema_.is_map()) {
+      Inspection values;
+      for (const std::string& part :
+           check_custom_resource(values.root(request_.given), custom_schema_, unknown))
+        leave_unjudged(fmt::format("its CustomResourceDefinition was checked without {}", part));
+    }
+    if (request_.field_validation != FieldValidation::Ignore) verdict_.warnings = std::move(unknown.warnings);
+    if (!types.faults().empty()) return undecodable(join(types.faults(), ", "));
+    if (request_.field_validation != FieldValidation::Strict || unknown.paths.empty()) return std::nullopt;
+    for (std::string& path : unknown.paths) path = "unknown field " + in_quotes(path);
+    Refusal refusal = undecodable("strict decoding error: " + join(unknown.paths, ", "));
+    refusal.explanation = {
+        "correct or remove the field; with --validate=warn, kubectl and berth only warn of it"};
+    return refusal;
+  }
+
+  void check_own_name(const Place& metadata) const {
+    const bool is_generated = metadata["name"].empty();
+    const Place name = metadata[is_generated ? "generateName" : "name"];
+    if (name.empty()) return metadata["name"].required("name or generateName is required");
+    const std::string text = is_generated ? as_name_prefix(name.text()) : std::string(name.text());
+    if (is_workload(object_.kind) || object_.kind == Kind::Pod) {
+      // The typed rules take such a name for a prefix.
+      if (text.ends_with('-'))
+        name.check(object_.kind == Kind::StatefulSet ? check_dns_label : check_dns_subdomain, text);
+    } else if (built_in_ != nullptr && is_among(kind_, "Namespace Service")) {
+      name.check(check_dns_label, text);
+      if (kind_ == "Service" && text[0] >= '0' && text[0] <= '9')
+        name.invalid(
+            "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an "
+            "alphabetic "
+            "character, and end with an alphanumeric character (e.g. 'my-name',  or 'abc-123', regex used "
+            "for validation is "
+            "'[a-z]([-a-z0-9]*[a-z0-9])?')");
+    } else if (built_in_ != nullptr
+                   ? is_among(
+                         kind_,
+                         "Role ClusterRole RoleBinding ClusterRoleBinding PodDisruptionBudget APIService "
+                         "CertificateSigningRequest ClusterTrustBundle CSIDriver Event IPAddress "
+                         "LeaseCandidate")
+                   : !custom_schema_.is_map()) {
+      expect_path_segment(name);
+    } else {
+      name.check(check_dns_subdomain, text);
     }
   }
-}
+
+  std::vector<std::string> faults_in(Value tree, Value stored) const {
+    Inspection inspection;
+    const Place root = inspection.root(tree);
+    const Place metadata = root["metadata"];
+    check_own_name(metadata);
+    if (!object_.meta.ns.empty() && !metadata["namespace"].empty()) expect_dns_label(metadata["namespace"]);
+    if (!is_workload(object_.kind) && object_.kind != Kind::Pod) expect_labels(metadata["labels"]);
+    expect_annotations(metadata["annotations"]);
+    for (const Value each : metadata.value()["finalizers"])
+      expect_qualified_name(metadata.field("finalizers", each));
+    if (built_in_ != nullptr) check_types(root, built_in_->schema, stored);
+    if (custom_schema_.is_map()) {
+      UnknownFields unknown;
+      check_custom_resource(root, custom_schema_, unknown);
+    }
+    return inspection.faults();
+  }
+
+  std::vector<std::string> faults_of_fields() const {
+    std::vector<std::string> faults = faults_in(request_.merged, request_.stored);
+    if (faults.empty() || request_.stored.is_null()) return faults;
+    // The API server puts up with a fault that the stored object has already. If that one is not whole, a
+    // fault may come of what it lacks, and so counts only if the manifest has it too.
+    const std::vector<std::string> others =
+        faults_in(request_.stored_is_whole ? request_.stored : request_.given, request_.stored);
+    std::erase_if(faults, [&](const std::string& each) {
+      return (std::ranges::count(others, each) > 0) == request_.stored_is_whole;
+    });
+    return faults;
+  }
+
+  std::optional<Refusal> check_values() {
+    Faults faults;
+    for (std::string& each : faults_of_fields()) faults.add(std::move(each));
+    if (built_in_ != nullptr && !request_.stored.is_null() && !check_changes(faults, request_, *built_in_))
+      leave_unjudged(
+          "a Pod cannot change, and the cluster's input lacks fields that the manifest gives this one");
+    if (faults.empty()) return std::nullopt;
+    // Admission will not get to the typed rules, and the API server lists all faults at once.
+    if (is_workload(object_.kind)) {
+      check_workload(faults, static_cast<const WorkloadResource&>(object_));
+    } else if (object_.kind == Kind::Pod) {
+      const Pod& pod = static_cast<const Pod&>(object_);
+      check_labels(faults, "metadata.labels", *pod.meta.labels);
+      check_resources(faults, "spec", *pod.spec, {});
+      check_pod_spec(faults, "spec", *pod.spec, {});
+    } else {
+      check_new_object(faults, object_);
+    }
+    return faults.as_invalid(kind_, group_of(request_.api_version), name_.view());
+  }
+
+  std::optional<Refusal> check_made() const {
+    Inspection inspection;
+    const Kind made = check_what_is_made(inspection.root(request_.merged), object_.kind);
+    Faults faults;
+    for (const std::string& each : inspection.faults()) faults.add(each);
+    faults.explain(fmt::format("the API server takes the {}, but no {} that its controller makes", kind_,
+                               info(made).name));
+    return faults.as_invalid(made, name_.str() + "-");
+  }
+
+  const DocumentRequest& request_;
+  const Object& object_;
+  const std::string_view kind_;
+  const Symbol name_;
+  const BuiltInKind* const built_in_;
+  Value custom_schema_;
+  DocumentVerdict verdict_;
+};
 
 }  // namespace
 
-DocumentVerdict validate_document(const DocumentRequest& request) {
-  DocumentVerdict verdict;
-  const BuiltInKind* kind = find_built_in(request.api_version, kind_name(request.object));
-  if (kind != nullptr && request.field_validation != FieldValidation::Ignore)
-    find_unknown_fields(request.given, kind->schema, "", true, verdict.warnings);
-  return verdict;
-}
+DocumentVerdict validate_document(const DocumentRequest& request) { return DocumentValidator(request).run(); }
 
 }  // namespace berth::admission

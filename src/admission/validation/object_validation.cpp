@@ -41,9 +41,13 @@ void check_update(Faults& faults, const Object& object, const Object& stored) {
 
 }  // namespace
 
+void check_new_object(Faults& faults, const Object& object) {
+  if (object.kind == Kind::LimitRange) check_bounds(faults, static_cast<const LimitRange&>(object));
+}
+
 std::optional<Refusal> validate_object(const Object& object, const Object* stored) {
   Faults faults;
-  if (object.kind == Kind::LimitRange) check_bounds(faults, static_cast<const LimitRange&>(object));
+  check_new_object(faults, object);
   if (stored != nullptr) check_update(faults, object, *stored);
   return faults.as_invalid(object.kind, object.meta.name.view());
 }

@@ -53,18 +53,28 @@ void check_qualified_name(Faults& faults, const FieldPath& path, std::string_vie
   const std::string_view name = text.substr(slash + 1);
   if (slash != std::string_view::npos && !is_dns_subdomain(text.substr(0, slash)))
     refuse("prefix", slash == 0 ? "must be non-empty" : kSubdomainRule);
+  if (slash != std::string_view::npos && slash > kLongestSubdomain)
+    refuse("prefix", too_long(kLongestSubdomain));
   if (name.empty()) refuse("name", "must be non-empty");
   if (name.size() > kLongestLabel) refuse("name", too_long(kLongestLabel));
   if (!is_name_part(name)) refuse("name", kNameRule);
 }
 
+void check_label_value(Faults& faults, const FieldPath& path, std::string_view text) {
+  if (text.size() > kLongestLabel) faults.invalid(path, in_quotes(text), too_long(kLongestLabel));
+  if (!text.empty() && !is_name_part(text)) faults.invalid(path, in_quotes(text), kValueRule);
+}
+
 void check_labels(Faults& faults, const FieldPath& path, const Labels& labels) {
-  for (const auto& [key, symbol] : labels) {
-    const std::string_view value = symbol.view();
+  for (const auto& [key, value] : labels) {
     check_qualified_name(faults, path, key.view());
-    if (value.size() > kLongestLabel) faults.invalid(path, in_quotes(value), too_long(kLongestLabel));
-    if (!value.empty() && !is_name_part(value)) faults.invalid(path, in_quotes(value), kValueRule);
+    check_label_value(faults, path, value.view());
   }
+}
+
+std::string as_name_prefix(std::string_view prefix) {
+  if (prefix.size() < 2 || !prefix.ends_with('-')) return std::string(prefix);
+  return std::string(prefix.substr(0, prefix.size() - 2)) + "a";
 }
 
 }  // namespace berth::admission

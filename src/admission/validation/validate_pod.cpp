@@ -2,6 +2,7 @@
 #include "admission/validation/validation.h"
 #include "base/format.h"
 #include "base/map.h"
+#include "base/text.h"
 
 namespace berth::admission {
 namespace {
@@ -138,6 +139,23 @@ void check_spread(Faults& faults, const FieldPath& path,
   }
 }
 
+// A template may have such an image, and a pod may not. A blank one waits for OpenShift's trigger to fill it
+// in.
+void check_images(Faults& faults, const PodDraft& draft) {
+  const auto check_all = [&](std::string_view list, const std::vector<Container>& containers) {
+    for (size_t i = 0; i < containers.size(); ++i) {
+      const std::string_view image = containers[i].image.view();
+      if (trim(image) == image ||
+          (trim(image).empty() && draft.meta().controller->kind == "ReplicationController"))
+        continue;
+      faults.invalid(fmt::format("spec.{}[{}].image", list, i), in_quotes(image),
+                     "must not have leading or trailing whitespace");
+    }
+  };
+  check_all("containers", draft.spec.containers);
+  check_all("initContainers", draft.spec.init_containers);
+}
+
 }  // namespace
 
 void check_pod_spec(Faults& faults, const FieldPath& path, const PodSpec& spec, const Labels& merged) {
@@ -165,6 +183,7 @@ std::optional<Refusal> validate_pod(const PodDraft& draft) {
   check_labels(faults, "metadata.labels", *draft.meta().labels);
   check_resources(faults, "spec", draft.spec, draft.origins);
   check_pod_spec(faults, "spec", draft.spec, *draft.meta().labels);
+  check_images(faults, draft);
   if (!draft.request.pod->node_name.empty() && !draft.spec.scheduling_gates.empty())
     faults.add("spec.nodeName: Forbidden: cannot be set until all schedulingGates have been cleared");
   return faults.as_invalid(Kind::Pod, draft.request.shown_name);

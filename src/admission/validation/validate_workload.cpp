@@ -108,19 +108,10 @@ void check_update(Faults& faults, const WorkloadResource& workload, const Worklo
     if (!reselects && workload.ordered == stored.ordered && workload.service_name == stored.service_name &&
         std::ranges::equal(workload.claim_templates, stored.claim_templates, same_claim))
       return;
-    faults.add(
-        "spec: Forbidden: updates to statefulset spec for fields other than 'replicas', 'ordinals', "
-        "'template', "
-        "'updateStrategy', 'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and "
-        "'minReadySeconds' are forbidden");
-    faults.explain(
-        "the selector, serviceName, podManagementPolicy and volumeClaimTemplates of a StatefulSet cannot "
-        "change");
+    refuse_stateful_set_change(faults);
   } else if (controller_type(workload.kind) == ControllerType::Job) {
     if (stored.paused || same_template(workload.pod, stored.pod)) return;
-    // The API server quotes the whole template, which may hold secrets.
-    faults.invalid("spec.template", "{...}", "field is immutable");
-    faults.explain("a Job's pod template cannot change; delete the Job first, or give this one a new name");
+    refuse_job_template_change(faults);
   } else if (reselects && workload.kind != Kind::ReplicationController &&
              controller_type(workload.kind) != ControllerType::CronJob) {
     faults.invalid("spec.selector", json_of(workload.selector.value_or(Selector())), "field is immutable");
@@ -129,8 +120,24 @@ void check_update(Faults& faults, const WorkloadResource& workload, const Worklo
 
 }  // namespace
 
-std::optional<Refusal> validate_workload(const WorkloadResource& workload, const WorkloadResource* stored) {
-  Faults faults;
+void refuse_stateful_set_change(Faults& faults) {
+  faults.add(
+      "spec: Forbidden: updates to statefulset spec for fields other than 'replicas', 'ordinals', "
+      "'template', "
+      "'updateStrategy', 'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and "
+      "'minReadySeconds' are forbidden");
+  faults.explain(
+      "the selector, serviceName, podManagementPolicy and volumeClaimTemplates of a StatefulSet cannot "
+      "change");
+}
+
+void refuse_job_template_change(Faults& faults) {
+  // The API server quotes the whole template, which may hold secrets.
+  faults.invalid("spec.template", "{...}", "field is immutable");
+  faults.explain("a Job's pod template cannot change; delete the Job first, or give this one a new name");
+}
+
+void check_workload(Faults& faults, const WorkloadResource& workload) {
   check_name(faults, workload);
   if (workload.replicas.value_or(0) < 0) {
     faults.invalid(fmt::format("spec.{}", workload_info(workload.kind).pods.count),
@@ -141,8 +148,14 @@ std::optional<Refusal> validate_workload(const WorkloadResource& workload, const
   if (controller_type(workload.kind) != ControllerType::DeploymentConfig) {
     check_template(faults, workload);
     check_strategy(faults, workload);
-    if (stored != nullptr) check_update(faults, workload, *stored);
   }
+}
+
+std::optional<Refusal> validate_workload(const WorkloadResource& workload, const WorkloadResource* stored) {
+  Faults faults;
+  check_workload(faults, workload);
+  if (stored != nullptr && controller_type(workload.kind) != ControllerType::DeploymentConfig)
+    check_update(faults, workload, *stored);
   return faults.as_invalid(workload.kind, workload.meta.name.view());
 }
 
