@@ -30,7 +30,7 @@ class CustomRules {
     const std::string_view type =
         node.words["x-kubernetes-int-or-string"].is_true() ? "integer string" : node.words["type"].text();
     if (value.is_null() && (node.words["nullable"].is_true() || !node.words["default"].is_null())) return;
-    if (!type.empty() && !is_among(actual, type) && !(type == "number" && actual == "integer"))
+    if (!type.empty() && !is_listed(actual, type) && !(type == "number" && actual == "integer"))
       return refuse(place, fmt::format("must be of type {}: \"{}\"",
                                        type == "integer string" ? "integer,string" : type, actual));
     if (node.words["x-kubernetes-validations"].is_list()) has_expressions_ = true;
@@ -145,7 +145,7 @@ class CustomRules {
     const bool keeps_all = node.words["x-kubernetes-preserve-unknown-fields"].is_true() || others.is_true();
     for (const Value member : place.value()) {
       const Place inner = place.field(member.key(), member);
-      if (is_resource && is_among(member.key(), "apiVersion kind metadata")) continue;
+      if (is_resource && is_listed(member.key(), "apiVersion kind metadata")) continue;
       const Value schema = node.properties.find(member.key()).value_or(others);
       // The API server drops a null that the schema does not allow.
       if (schema.is_map() && !member.is_null() && (member.key() != "status" || !place.path().empty()))

@@ -98,7 +98,7 @@ class DocumentValidator {
       // The typed rules take such a name for a prefix.
       if (text.ends_with('-'))
         name.check(object_.kind == Kind::StatefulSet ? check_dns_label : check_dns_subdomain, text);
-    } else if (built_in_ != nullptr && is_among(kind_, "Namespace Service")) {
+    } else if (built_in_ != nullptr && is_listed(kind_, "Namespace Service")) {
       name.check(check_dns_label, text);
       if (kind_ == "Service" && text[0] >= '0' && text[0] <= '9')
         name.invalid(
@@ -108,7 +108,7 @@ class DocumentValidator {
             "for validation is "
             "'[a-z]([-a-z0-9]*[a-z0-9])?')");
     } else if (built_in_ != nullptr
-                   ? is_among(
+                   ? is_listed(
                          kind_,
                          "Role ClusterRole RoleBinding ClusterRoleBinding PodDisruptionBudget APIService "
                          "CertificateSigningRequest ClusterTrustBundle CSIDriver Event IPAddress "
@@ -175,6 +175,9 @@ class DocumentValidator {
   std::optional<Refusal> check_made() const {
     Inspection inspection;
     const Kind made = check_what_is_made(inspection.root(request_.merged), object_.kind);
+    if (inspection.faults().empty()) return std::nullopt;
+    if (auto refusal = validate_workload(static_cast<const WorkloadResource&>(object_), nullptr))
+      return refusal;
     Faults faults;
     for (const std::string& each : inspection.faults()) faults.add(each);
     faults.explain(fmt::format("the API server takes the {}, but no {} that its controller makes", kind_,

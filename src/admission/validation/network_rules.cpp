@@ -31,7 +31,7 @@ void check_service_ports(const Place& ports, std::string_view type, Value stored
 
 void check_external_ip(const Place& address) {
   const std::string_view text = address.text();
-  if (is_among(text, "0.0.0.0 ::")) address.invalid(fmt::format("may not be unspecified ({})", text));
+  if (is_listed(text, "0.0.0.0 ::")) address.invalid(fmt::format("may not be unspecified ({})", text));
   if (text.starts_with("127.") || text == "::1")
     address.invalid("may not be in the loopback range (127.0.0.0/8, ::1/128)");
   if (text.starts_with("169.254.") || text.starts_with("fe80:"))
@@ -48,7 +48,7 @@ void service_rules(const Place& spec, Value stored_service) {
   const Place address = spec["clusterIPs"].item(0, spec.value()["clusterIP"]);
   const bool is_headless = address.text_or(stored["clusterIP"].text()) == "None";
   if (spec["ports"].empty() && !is_headless && type != "ExternalName") spec["ports"].required();
-  if (is_headless && is_among(type, "LoadBalancer NodePort"))
+  if (is_headless && is_listed(type, "LoadBalancer NodePort"))
     address.invalid(R"("None")", fmt::format("may not be set to 'None' for {} services", type));
   if (!address.empty() && !is_headless) expect_ip_address(address);
   if (type == "ExternalName") {
@@ -77,7 +77,7 @@ void service_rules(const Place& spec, Value stored_service) {
     }
   }
   const bool is_external =
-      is_among(type, "LoadBalancer NodePort") || (type == "ClusterIP" && !spec["externalIPs"].empty());
+      is_listed(type, "LoadBalancer NodePort") || (type == "ClusterIP" && !spec["externalIPs"].empty());
   if (!is_external && is_new("externalTrafficPolicy"))
     spec["externalTrafficPolicy"].invalid("may only be set for externally-accessible services");
   if (is_new("healthCheckNodePort") && spec["healthCheckNodePort"].number() != 0 &&
@@ -105,7 +105,7 @@ void ingress_rules(const Place& spec, Value /*stored*/) {
 
 void ingress_path_rules(const Place& rule, Value /*stored*/) {
   const Place path = rule["path"];
-  const bool is_plain = is_among(rule["pathType"].text(), "Exact Prefix");
+  const bool is_plain = is_listed(rule["pathType"].text(), "Exact Prefix");
   if ((is_plain || !path.empty()) && !path.text().starts_with('/')) path.invalid("must be an absolute path");
   if (!is_plain) return;
   for (const std::string_view part : {"//", "/./", "/../", "%2f", "%2F"}) {

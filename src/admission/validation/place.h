@@ -87,6 +87,6 @@ double real_number(Value value);
 // Compact JSON, with null as an empty string.
 std::string shown_value(Value value);
 // Whether word is among words, which have spaces between them.
-bool is_among(std::string_view word, std::string_view words);
+bool is_listed(std::string_view word, std::string_view words);
 
 }  // namespace berth::admission

@@ -106,7 +106,7 @@ class ContainerRules {
       if (propagation == "Bidirectional" && !is_privileged)
         unindexed("mountPropagation")
             .forbidden("Bidirectional mount propagation is available only to privileged containers");
-      if (!is_among(mount["recursiveReadOnly"].text(), "Enabled IfPossible")) continue;
+      if (!is_listed(mount["recursiveReadOnly"].text(), "Enabled IfPossible")) continue;
       if (!mount["readOnly"].is_true())
         unindexed("recursiveReadOnly").forbidden("may only be specified when readOnly is true");
       if (propagation != "None")
@@ -170,6 +170,11 @@ void pod_spec_rules(const Place& pod, Value stored) {
   for (const Place& each : pod["containers"].items()) rules.check(each, false);
   for (const Place& each : pod["initContainers"].items()) rules.check(each, true);
   check_host_namespaces(pod);
+  // A StatefulSet's controller writes these two itself.
+  const bool is_stateful = pod.parent().parent().parent()["kind"].text() == "StatefulSet";
+  for (const Place& name : {pod["hostname"], pod["subdomain"]}) {
+    if (!is_stateful && !name.empty()) expect_dns_label(name);
+  }
   if (const Place debug = pod["ephemeralContainers"]; !debug.empty()) {
     if (pod.parent().key() == "template") {
       debug.forbidden("ephemeral containers not allowed in pod template");
@@ -316,7 +321,7 @@ void resource_reference_rules(const Place& reference, Value /*stored*/) {
   const Quantity divisor = quantity_in(reference.value()["divisor"]).value_or(Quantity());
   const bool is_cpu = resource.text().ends_with(".cpu");
   const std::string_view allowed = is_cpu ? "1m 1" : "1 1k 1M 1G 1T 1P 1E 1Ki 1Mi 1Gi 1Ti 1Pi 1Ei";
-  if (!divisor.is_zero() && !is_among(divisor.text(), allowed))
+  if (!divisor.is_zero() && !is_listed(divisor.text(), allowed))
     reference["divisor"].invalid(fmt::format("only divisor's values {} are supported with the {} resource",
                                              fmt::join(split(allowed, ' '), is_cpu ? " and " : ", "),
                                              resource.text().substr(resource.text().find('.') + 1)));
@@ -357,13 +362,13 @@ void label_selector_rules(const Place& selector, Value /*stored*/) { expect_labe
 void check_requirement(const Place& requirement, std::string_view operators, bool values_are_labels) {
   const Place op = requirement["operator"];
   const Place values = requirement["values"];
-  if (!is_among(op.text(), operators)) {
+  if (!is_listed(op.text(), operators)) {
     op.invalid("not a valid selector operator");
-  } else if (is_among(op.text(), "In NotIn") && values.empty()) {
+  } else if (is_listed(op.text(), "In NotIn") && values.empty()) {
     values.required("must be specified when `operator` is 'In' or 'NotIn'");
-  } else if (is_among(op.text(), "Exists DoesNotExist") && !values.empty()) {
+  } else if (is_listed(op.text(), "Exists DoesNotExist") && !values.empty()) {
     values.forbidden("may not be specified when `operator` is 'Exists' or 'DoesNotExist'");
-  } else if (is_among(op.text(), "Gt Lt") && values.size() != 1) {
+  } else if (is_listed(op.text(), "Gt Lt") && values.size() != 1) {
     values.required("must be specified single value when `operator` is 'Lt' or 'Gt'");
   }
   expect_qualified_name(requirement["key"]);
@@ -374,7 +379,7 @@ void node_term_rules(const Place& term, Value /*stored*/) {
   for (const Place& each : term["matchExpressions"].items())
     check_requirement(each, "In NotIn Exists DoesNotExist Gt Lt", term.key() != "preference");
   for (const Place& each : term["matchFields"].items()) {
-    if (!is_among(each["operator"].text(), "In NotIn"))
+    if (!is_listed(each["operator"].text(), "In NotIn"))
       each["operator"].invalid("not a valid selector operator");
     if (each["values"].size() != 1)
       each["values"].required(

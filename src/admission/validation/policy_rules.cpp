@@ -23,9 +23,9 @@ bool is_page_size(std::string_view name) {
 }
 
 bool is_standard_quota(std::string_view name) {
-  return is_among(name, kComputeQuotas) || is_among(name, kCountQuotas) || is_page_size(name) ||
-         is_among(name,
-                  "ephemeral-storage requests.ephemeral-storage limits.ephemeral-storage requests.storage");
+  return is_listed(name, kComputeQuotas) || is_listed(name, kCountQuotas) || is_page_size(name) ||
+         is_listed(name,
+                   "ephemeral-storage requests.ephemeral-storage limits.ephemeral-storage requests.storage");
 }
 
 void check_resource_key(const Place& entry, bool is_standard, std::string_view use) {
@@ -101,12 +101,12 @@ class LimitRules {
 
 void limit_rules(const Place& item, Value /*stored*/) {
   const std::string_view type = item["type"].text();
-  if (!has_domain(type) && !is_among(type, "Pod Container PersistentVolumeClaim"))
+  if (!has_domain(type) && !is_listed(type, "Pod Container PersistentVolumeClaim"))
     item["type"].invalid("must be a standard limit type or fully qualified");
   if (type == "PersistentVolumeClaim" && !item["min"]["storage"].is_set() && !item["max"]["storage"].is_set())
     item["limits"].required("either minimum or maximum storage value is required, but neither was provided");
   const LimitRules rules(item);
-  const bool is_compute = is_among(type, "Pod Container");
+  const bool is_compute = is_listed(type, "Pod Container");
   Set<std::string_view> seen;
   for (const std::string_view field : {"max", "min", "default", "defaultRequest", "maxLimitRequestRatio"}) {
     if (type == "Pod" && field.starts_with("default") && !item[field].empty())
@@ -115,7 +115,7 @@ void limit_rules(const Place& item, Value /*stored*/) {
       const std::string_view name = entry.key();
       check_resource_key(
           entry,
-          is_compute ? is_among(name, "cpu memory ephemeral-storage") || name.starts_with("hugepages-")
+          is_compute ? is_listed(name, "cpu memory ephemeral-storage") || name.starts_with("hugepages-")
                      : name == "storage" || is_standard_quota(name),
           is_compute ? "for containers" : "type or fully qualified");
       if (seen.insert(name).second) rules.check(name);
@@ -129,17 +129,17 @@ void check_scopes(const std::vector<Place>& scopes, Value hard) {
   for (const Place& scope : scopes) {
     const std::string_view name = scope.text();
     if (!seen.insert(name).second) continue;
-    if (!is_among(name,
-                  "Terminating NotTerminating BestEffort NotBestEffort PriorityClass "
-                  "CrossNamespacePodAffinity VolumeAttributesClass")) {
+    if (!is_listed(name,
+                   "Terminating NotTerminating BestEffort NotBestEffort PriorityClass "
+                   "CrossNamespacePodAffinity VolumeAttributesClass")) {
       scope.invalid("unsupported scope");
       continue;
     }
     for (const Value entry : hard) {
       const bool applies =
           name == "VolumeAttributesClass"
-              ? is_among(entry.key(), "persistentvolumeclaims requests.storage")
-              : entry.key() == "pods" || (name != "BestEffort" && is_among(entry.key(), kComputeQuotas));
+              ? is_listed(entry.key(), "persistentvolumeclaims requests.storage")
+              : entry.key() == "pods" || (name != "BestEffort" && is_listed(entry.key(), kComputeQuotas));
       if (is_standard_quota(entry.key()) && !applies) scope.invalid("unsupported scope applied to resource");
     }
     const std::string opposite =
@@ -153,8 +153,8 @@ void quota_rules(const Place& spec, Value /*stored*/) {
     const std::string_view name = entry.key();
     check_resource_key(entry, is_standard_quota(name), "for quota");
     const bool is_count =
-        is_among(name, kCountQuotas) || (has_domain(name) && !name.starts_with("requests.") &&
-                                         name.find("kubernetes.io/") == std::string_view::npos);
+        is_listed(name, kCountQuotas) || (has_domain(name) && !name.starts_with("requests.") &&
+                                          name.find("kubernetes.io/") == std::string_view::npos);
     if (is_count && quantity_in(entry.value()).value_or(Quantity()).millis() % 1000 != 0)
       entry.invalid("must be an integer");
   }
@@ -168,18 +168,18 @@ void quota_rules(const Place& spec, Value /*stored*/) {
     const Place op = expression["operator"];
     const Place values = expression["values"];
     scopes.push_back(expression["scopeName"]);
-    if (is_among(scopes.back().text(),
-                 "Terminating NotTerminating BestEffort NotBestEffort CrossNamespacePodAffinity") &&
+    if (is_listed(scopes.back().text(),
+                  "Terminating NotTerminating BestEffort NotBestEffort CrossNamespacePodAffinity") &&
         op.text() != "Exists")
       op.invalid(
           "must be 'Exists' when scope is any of ResourceQuotaScopeTerminating, "
           "ResourceQuotaScopeNotTerminating, "
           "ResourceQuotaScopeBestEffort, ResourceQuotaScopeNotBestEffort or "
           "ResourceQuotaScopeCrossNamespacePodAffinity");
-    if (is_among(op.text(), "In NotIn")) {
+    if (is_listed(op.text(), "In NotIn")) {
       if (values.empty())
         values.required("must be at least one value when `operator` is 'In' or 'NotIn' for scope selector");
-    } else if (!is_among(op.text(), "Exists DoesNotExist")) {
+    } else if (!is_listed(op.text(), "Exists DoesNotExist")) {
       op.invalid("not a valid selector operator");
     } else if (!values.empty()) {
       values.invalid("must be no value when `operator` is 'Exist' or 'DoesNotExist' for scope selector");
@@ -190,7 +190,7 @@ void quota_rules(const Place& spec, Value /*stored*/) {
 
 void priority_rules(const Place& priority, Value /*stored*/) {
   const Place name = priority["metadata"]["name"];
-  if (is_among(name.text(), "system-cluster-critical system-node-critical")) return;
+  if (is_listed(name.text(), "system-cluster-critical system-node-critical")) return;
   if (name.text().starts_with("system-"))
     name.forbidden("priority class names with 'system-' prefix are reserved for system use only");
   if (priority["value"].number() > 1000000000)

@@ -56,7 +56,7 @@ std::string schedule_fault(std::string text) {
   if (text.starts_with("@every "))
     return parse_duration(text.substr(7)) ? "" : "failed to parse duration " + text;
   if (text.starts_with('@'))
-    return is_among(text, "@yearly @annually @monthly @weekly @daily @midnight @hourly")
+    return is_listed(text, "@yearly @annually @monthly @weekly @daily @midnight @hourly")
                ? ""
                : "unrecognized descriptor: " + text;
   std::ranges::replace_if(text, [](char c) { return c >= '\t' && c <= '\r'; }, ' ');

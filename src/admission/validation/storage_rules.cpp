@@ -47,7 +47,7 @@ void claim_rules(const Place& spec, Value /*stored*/) {
   const std::string type = fmt::format("{}/{}", source["apiGroup"].text(), source["kind"].text());
   // Of a claim, though not of a template, the API server drops a lone dataSource of any other type.
   const bool is_dropped = spec.path() == "spec" && !reference.is_set() &&
-                          !is_among(type, "/PersistentVolumeClaim snapshot.storage.k8s.io/VolumeSnapshot");
+                          !is_listed(type, "/PersistentVolumeClaim snapshot.storage.k8s.io/VolumeSnapshot");
   if (source.is_set() && !is_dropped) check_data_source(source);
   if (reference.is_set()) check_data_source(reference);
   if (source.is_set() && reference.is_set() && origin(source) != origin(reference))

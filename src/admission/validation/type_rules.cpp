@@ -52,7 +52,7 @@ FieldRule field_rule(std::string_view field, std::string_view word) {
   rule.name = word.substr(0, word.find('='));
   if (rule.name != word) rule.argument = word.substr(rule.name.size() + 1);
   if (const auto* check = lookup(plain, rule.name)) rule.check = *check;
-  assert(rule.check != nullptr || is_among(rule.name, "required default unique enum in min range"));
+  assert(rule.check != nullptr || is_listed(rule.name, "required default unique enum in min range"));
   return rule;
 }
 

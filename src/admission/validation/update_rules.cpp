@@ -37,13 +37,14 @@ class Comparison {
     return same ? std::nullopt : std::optional<std::string>("");
   }
   static bool is_zero(Value value) {
-    return value.text().empty() || (value.kind() != Value::Kind::String && is_among(value.text(), "0 false"));
+    return value.text().empty() ||
+           (value.kind() != Value::Kind::String && is_listed(value.text(), "0 false"));
   }
 
   // Fields whose zero value is not the same as none.
   static bool is_pointer(std::string_view type, std::string_view field) {
     return type.ends_with("SecurityContext") ||
-           is_among(
+           is_listed(
                field,
                "optional automountServiceAccountToken shareProcessNamespace hostUsers setHostnameAsFQDN mode "
                "defaultMode terminationGracePeriodSeconds activeDeadlineSeconds tolerationSeconds "
@@ -69,7 +70,7 @@ class Comparison {
       const Value a = now[name];
       const Value b = old[name];
       if ((a.is_null() && b.is_null()) || (b.is_null() && !is_whole_) || name == "serviceAccount" ||
-          is_among(fmt::format("{}.{}", type_name, name), free_))
+          is_listed(fmt::format("{}.{}", type_name, name), free_))
         continue;
       std::optional<std::string> found;
       const bool is_scalar =

@@ -97,7 +97,8 @@ void check_label_keys(Faults& faults, const FieldPath& path, const std::optional
   Map<Symbol, int> uses;
   for (const Requirement& requirement : selector->requirements) ++uses[requirement.key];
   for (size_t i = 0; i < keys.size(); ++i) {
-    if (uses[keys[i]] + (merged.contains(keys[i]) ? 1 : 0) > 1)
+    if (merged.contains(keys[i])) ++uses[keys[i]];
+    if (uses[keys[i]] > 1)
       faults.invalid(path[i], in_quotes(keys[i].view()), "exists in both matchLabelKeys and labelSelector");
   }
 }

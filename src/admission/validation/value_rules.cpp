@@ -172,7 +172,7 @@ void expect_between(const Place& place, int64_t least, int64_t most) {
 }
 
 void expect_one_of(const Place& place, std::string_view choices) {
-  if (!is_among(place.text(), choices)) place.unsupported(split(choices, ' '));
+  if (!is_listed(place.text(), choices)) place.unsupported(split(choices, ' '));
 }
 
 void expect_unique(const Place& list, std::string_view field) {

@@ -175,7 +175,7 @@ bool selects(Value selector, FunctionRef<std::optional<std::string_view>(std::st
     const std::string_view op = each["operator"].text();
     bool holds = value && !op.ends_with("In");
     for (const Value listed : each["values"]) holds = holds || value == listed.text();
-    if (holds != is_among(op, "In Exists")) return false;
+    if (holds != is_listed(op, "In Exists")) return false;
   }
   return true;
 }
@@ -203,8 +203,8 @@ void check_new_job(const Place& job, const Place& spec, const std::string& name)
   }
   if (name.size() > kLongestLabel) spec["template"]["labels"].check(check_label_value, name);
   const auto generated = [&](std::string_view key) -> std::optional<std::string_view> {
-    if (is_among(key, "job-name batch.kubernetes.io/job-name")) return name;
-    if (is_among(key, "controller-uid batch.kubernetes.io/controller-uid")) return "the new Job's uid";
+    if (is_listed(key, "job-name batch.kubernetes.io/job-name")) return name;
+    if (is_listed(key, "controller-uid batch.kubernetes.io/controller-uid")) return "the new Job's uid";
     return std::nullopt;
   };
   for (const Place& label : labels.entries()) {
