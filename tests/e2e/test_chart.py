@@ -178,7 +178,8 @@ class Scheduler(ChartTest):
     def repeat_an_event(self):
         self.api.create(ours("homeless", "0", nodeSelector={"pool": "none"}))
         self.wait_unschedulable("homeless")
-        self.api.patch("Node", "a", {"metadata": {"labels": {"pool": "other"}}})
+        tolerations = [*self.api.get("Pod", "homeless")["spec"]["tolerations"], {"key": "retry", "operator": "Exists"}]
+        self.api.patch("Pod", "homeless", {"spec": {"tolerations": tolerations}})
         wait_until("the event is counted", lambda: any("series" in each for each in self.api.items("Event") if each["regarding"]["name"] == "homeless"))
 
     def scraper(self, replicas):
