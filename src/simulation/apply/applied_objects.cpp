@@ -65,14 +65,14 @@ std::optional<Refusal> SimulatedApiServer::apply(const Manifest& manifest) {
 
 void SimulatedApiServer::erase(const Object& object) {
   if (object.kind == Kind::Pod) {
-    if (const ReplicaPtr replica = find(object.meta.key())) remove(*replica);
+    if (const ReplicaPtr replica = find(object.meta.key())) remove_gracefully(*replica);
     return;
   }
   const ObjectPtr stored = cluster().objects().find(object.kind, object.meta.key());
   if (!stored) return;
   std::vector<ObjectPtr> doomed = {stored};
   if (is_workload(stored->kind)) {
-    for (const ReplicaPtr& replica : pods_of(*as<WorkloadResource>(stored))) remove(*replica);
+    for (const ReplicaPtr& replica : pods_of(*as<WorkloadResource>(stored))) remove_gracefully(*replica);
     if (const std::optional<Kind> owned = workload_info(stored->kind).makes) {
       for (const auto& [key, each] : cluster().objects().all(*owned)) {
         const OwnerReference& owner = *each->meta.controller;
