@@ -61,7 +61,7 @@ class NoFalseGreen(unittest.TestCase):
         hooked = workload("DeploymentConfig", "web", pod_spec(), strategy={"rollingParams": {"pre": {"execNewPod": {}}}})
         for applied, reason in (({**deployment("web"), "apiVersion": "extensions/v1beta1"}, "serves apps/v1"),
                                 (autoscaler, "at least 9 pods"), (hooked, "its pre hook"),
-                                (pod("tenant", "1", priorityClassName="system-node-critical"), "deleted first")):
+                                (pod("tenant", "1", priorityClassName="system-node-critical"), "a Pod cannot change")):
             with self.subTest(reason):
                 self.assertIn(reason, self.reasons([], [applied]))
 
@@ -164,7 +164,7 @@ spec:
     resources:
       requests: {memory: 400m}
 """
-        result = first(COMPLETE, text)
+        result = first(COMPLETE, text, "--validate=warn")
         self.assertEqual(
             [(each["source"]["line"], each["message"]) for each in result["warnings"]],
             [(5, 'unknown field spec.nodeSelecter; did you mean "nodeSelector"?'), (10, "400m of memory is 0.4 bytes; did you mean 400Mi?")],
@@ -208,18 +208,19 @@ class Formats(unittest.TestCase):
         log = json.loads(self.output("sarif"))
         (only,) = log["runs"]
         self.assertEqual(log["version"], "2.1.0")
-        self.assertEqual([(each["ruleId"], each["level"]) for each in only["results"]], [("Pending", "error"), ("NotJudged", "note")])
-        self.assertEqual({rule["id"] for rule in only["tool"]["driver"]["rules"]}, {"Pending", "NotJudged"})
-        place = only["results"][0]["locations"][0]["physicalLocation"]
+        self.assertEqual([(each["ruleId"], each["level"]) for each in only["results"]], [("Rejected", "error"), ("Pending", "error"), ("NotJudged", "note")])
+        self.assertEqual({rule["id"] for rule in only["tool"]["driver"]["rules"]}, {"Rejected", "Pending", "NotJudged"})
+        place = only["results"][1]["locations"][0]["physicalLocation"]
         self.assertEqual(place, {"artifactLocation": {"uri": "apply.yaml"}, "region": {"startLine": 2}})
 
     def test_junit_is_well_formed_and_its_counts_are_right(self):
         (suite,) = ElementTree.fromstring(self.output("junit"))
-        self.assertEqual([case[0].tag for case in suite], ["failure", "system-out", "skipped"])
-        self.assertEqual([suite.get(name) for name in ("tests", "failures", "skipped")], ["3", "1", "1"])
+        self.assertEqual([case[0].tag for case in suite], ["failure", "failure", "system-out", "skipped"])
+        self.assertEqual([suite.get(name) for name in ("tests", "failures", "skipped")], ["4", "2", "1"])
 
     def test_a_github_annotation_is_one_line_whatever_it_quotes(self):
-        error, notice = self.output("github").splitlines()
+        refusal, error, notice = self.output("github").splitlines()
+        self.assertIn("may not contain '%25'", refusal)
         self.assertTrue(error.startswith("::error file=apply.yaml,line=2,title=Pending::Deployment/default/big: "), error)
         self.assertIn('a<&"%25', notice)
 

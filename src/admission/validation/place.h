@@ -57,6 +57,8 @@ class Place {
   bool empty() const { return text().empty() && value_.begin() == value_.end(); }
   size_t size() const;
   std::string path() const;
+  // Of the whole document, so far.
+  size_t fault_count() const { return inspection_->faults_.size(); }
 
   // These print the value, so they are not for what may be secret.
   void invalid(std::string_view detail) const;

@@ -97,7 +97,11 @@ void apply_to_field(const FieldRule& rule, const Place& object, const Schema& sc
   if ((value.is_null() && !is_required) || rule.name == "default") return;
   const Place place = object.field(rule.field, value);
   if (is_required) {
-    if (place.empty() && !value.is_map()) place.required();
+    if (!place.empty() || value.is_map()) return;
+    // The API server reads a missing struct as an empty one, and blames what that lacks.
+    const size_t before = place.fault_count();
+    check_types(place, *schema.member(rule.field), {});
+    if (place.fault_count() == before) place.required();
     return;
   }
   if (rule.name == "unique") return expect_unique(place, rule.argument);
