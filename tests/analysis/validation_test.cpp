@@ -7,7 +7,7 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "input/documents.h"
-#include "input/objects.h"
+#include "input/parse_objects.h"
 #include "offline/offline.h"
 
 namespace berth {
