@@ -385,7 +385,7 @@ class KubectlUsers(InFolder):
 
     def test_a_warning_fails_a_check_only_if_that_is_asked_for(self):
         for flags, code in ([], 0), (["--fail-on", "preemption"], 0), (["--fail-on", "preemption", "--fail-on", "warning"], 1):
-            result = answer("check", [node("a")], [deployment("web", nodeSelecter={})], *flags)
+            result = answer("check", [node("a")], [deployment("web", nodeSelecter={})], "--validate=warn", *flags)
             self.assertEqual((result["exit"], result["passed"]), (code, code == 0))
 
 

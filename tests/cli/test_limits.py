@@ -38,7 +38,8 @@ class Limits(unittest.TestCase):
         with tempfile.NamedTemporaryFile("w") as cluster:
             print(as_json(node("a")), file=cluster, flush=True)
             options = f"{os.environ.get('ASAN_OPTIONS', '')}:hard_rss_limit_mb={MEMORY_MEBIBYTES}"
-            done = subprocess.run([BERTH, command, "-c", cluster.name, "-f", "-"], capture_output=True, preexec_fn=cap,
+            lenient = ["--validate=warn"] * (command == "check")  # the bulk is in an unknown field
+            done = subprocess.run([BERTH, command, "-c", cluster.name, "-f", "-", *lenient], capture_output=True, preexec_fn=cap,
                                   input=content if isinstance(content, bytes) else content.encode(),
                                   env={**os.environ, "ASAN_OPTIONS": options})
         return done.returncode, done.stderr.decode()
