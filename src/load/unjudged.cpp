@@ -1,5 +1,6 @@
 #include "load/unjudged.h"
 
+#include "api/schema/schema.h"
 #include "api/workloads/workload.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -51,6 +52,11 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
   const std::string_view group = group_of(input.api_version);
   const std::string subject =
       fmt::format("{}/{}/{}", input.kind, input.ns.empty() ? default_namespace : input.ns, input.name);
+  const auto is_its_group = [&](const BuiltInKind& each) { return group_of(each.api_version) == group; };
+  if ((group == "extensions" || std::ranges::any_of(built_in_kinds(), is_its_group)) && !group.empty() &&
+      find_built_in(input.api_version, input.kind) == nullptr)
+    return NotJudged{subject,
+                     fmt::format("Kubernetes 1.34 does not serve {} in {}", input.kind, input.api_version)};
   if (std::ranges::count(kQuietGroups, group) + std::ranges::count(kQuietKinds, input.kind) > 0)
     return std::nullopt;
   const bool is_custom = group.find('.') != std::string_view::npos;

@@ -156,6 +156,15 @@ TEST(Merge, AChangeToAPodIsRefused) {
               ElementsAre("solo"));
 }
 
+TEST(Merge, ASecondItemWithOneKeyIsWrittenOverTheFirst) {
+  const auto with = [](std::string_view env) {
+    return workload_yaml("Deployment", "web", {.cpu = "1", .container = fmt::format("env: [{}]", env)});
+  };
+  const std::string stored = with("{name: A, value: new}");
+  EXPECT_EQ(applied(stored, with("{name: A, value: old}, {name: A, value: new}")).workloads.at(0).change,
+            Effect::Unchanged);
+}
+
 TEST(Merge, ServerSideWithoutManagedFieldsIsNotJudged) {
   EXPECT_THAT(doubts(applied(kWeb, kWeb, "", {.server_side = true})), HasSubstr("--show-managed-fields"));
 }

@@ -101,7 +101,7 @@ Command check_command() {
               "Whose fields these are under --server-side (default kubectl)", "NAME"},
              {"--force-conflicts", &flags->apply.force_conflicts, "Take over the fields of other managers"},
              {"--validate", &flags->validate,
-              "What an unknown or repeated field does: =strict (the default), =warn or =ignore"},
+              "What an unknown field does: =strict (the default), =warn or =ignore"},
              {"--previous", &flags->previous,
               "The release that is being replaced, as helm get manifest prints it", "FILE"}},
             "Apply");

@@ -23,7 +23,8 @@ ListItems::ListItems(Value list, std::span<const std::string_view> keys) {
       }
     }
     const std::string key = (keys.empty() ? json : json.close_map()).take();
-    items_.push_back({item, key, fmt::format("{}{}", key, repeats[key]++)});
+    const int earlier = repeats[key]++;
+    items_.push_back({item, key, fmt::format("{}{}", key, earlier), earlier > 0});
     places_[items_.back().identity] = items_.size() - 1;
   }
 }

@@ -19,6 +19,7 @@ class ListItems {
     std::string key;
     // Unique in the list: items with one key, such as a port under TCP and UDP, pair up in their order.
     std::string identity;
+    bool is_repeat = false;
   };
 
   // Anything but a list has no items.

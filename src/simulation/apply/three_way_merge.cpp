@@ -59,13 +59,26 @@ class ThreeWayMerge {
         if (!given.contains(item) && !base.contains(item)) result.copy(item.value, {});
       }
     };
+    // A patch cannot add a second item with one key, and writes it over the first.
+    Map<std::string_view, Value> overlays;
+    const auto is_overlay = [&](const ListItems::Item& item) {
+      return item.is_repeat && !stored.contains(item);
+    };
+    for (const ListItems::Item& item : given.all()) {
+      if (is_overlay(item)) overlays[item.key] = item.value;
+    }
     result.open(Value::Kind::List, result.store(key), at.given.line());
     for (const ListItems::Item& item : given.all()) {
+      if (is_overlay(item)) continue;
       copy_others_before(stored.place_of(item).value_or(0));
-      if (item.value.is_map() && stored[item].is_map()) {
-        merge_map({stored[item], base[item], item.value}, {}, schema.items, schema.patch_retains_keys);
+      const Value* overlay = item.is_repeat ? nullptr : lookup(overlays, std::string_view(item.key));
+      const Document overlaid =
+          overlay != nullptr ? three_way_merge(item.value, {}, *overlay, schema.items) : Document();
+      const Value value = overlay != nullptr ? overlaid.root() : item.value;
+      if (value.is_map() && stored[item].is_map()) {
+        merge_map({stored[item], base[item], value}, {}, schema.items, schema.patch_retains_keys);
       } else {
-        result.copy(item.value, {});
+        result.copy(value, {});
       }
     }
     copy_others_before(stored.all().size());
