@@ -72,6 +72,7 @@ class Schemas(unittest.TestCase):
             of_objects("explain", [node("a"), pod("web", nodeName="a")], None, "web"),
             of_objects("explain", [node("a"), limit_range(max={"cpu": "1"})], [pod("big", "2"), pod("small"), pod("theirs", schedulerName="x")]),
             of_objects("explain", [node("a"), STALLED, quota({"pods": "0"})], None),
+            of_objects("explain", [node("a"), *with_pods(workload("StatefulSet", "db", pod_spec("9")), [None])], None),
             of_files("explain", *CLUSTER, f"--decision-log={LOG}", "shop/db-0", "shop/web-1"),
         ]
         self.fits("explain", *outputs)
