@@ -152,6 +152,10 @@ std::optional<StartFailure> PodStarter::provision(Attempt& attempt, const Persis
   if (!is_csi_name(driver.name) || !driver.optional_for.empty() || comes_with_apply(driver.name))
     return std::nullopt;
   const Map<ObjectKey, ObjectPtr>& nodes = cluster_.objects().all(Kind::CSINode);
+  if (cluster_.unknown().is_lacking(Kind::CSINode)) {
+    cluster_.unknown().note_needed(Kind::CSINode);
+    return std::nullopt;
+  }
   if (nodes.empty()) {
     attempt.start.not_judged.push_back(
         missing_kind(Kind::CSINode, fmt::format("the driver {} was taken to be installed", driver.name)));

@@ -57,7 +57,8 @@ class NoFalseGreen(unittest.TestCase):
         self.assertEqual(first([node("a"), cron(True)], [cron(False)])["verdict"], "pending")
 
     def test_what_berth_cannot_vouch_for_is_listed(self):
-        autoscaler = {**make("HorizontalPodAutoscaler", "web", spec={"minReplicas": 9}), "apiVersion": "autoscaling/v2"}
+        bounds = {"minReplicas": 9, "maxReplicas": 9, "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}}
+        autoscaler = {**make("HorizontalPodAutoscaler", "web", spec=bounds), "apiVersion": "autoscaling/v2"}
         hooked = workload("DeploymentConfig", "web", pod_spec(), strategy={"rollingParams": {"pre": {"execNewPod": {}}}})
         for applied, reason in (({**deployment("web"), "apiVersion": "extensions/v1beta1"}, "serves apps/v1"),
                                 (autoscaler, "at least 9 pods"), (hooked, "its pre hook"),

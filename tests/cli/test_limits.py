@@ -100,7 +100,7 @@ class Limits(unittest.TestCase):
 
     def test_many_appended_lists_and_oddly_indented_items_are_quick(self):
         self.assert_read("items: []\n" * 200_000 + f"kind: List\n---\n{HEAD}")
-        item = '{\n "apiVersion": "v1", "kind": "Secret", "data": [{}, {}, {}]}'
+        item = '{\n "apiVersion": "example.com/v1", "kind": "Thing", "metadata": {"name": "a"}, "data": [{}, {}, {}]}'
         self.assert_read('{"kind": "List", "items": [' + ",".join([item] * 100_000) + "]}")
 
     def test_gzip_may_grow_400_fold(self):

@@ -215,6 +215,7 @@ class Advice(unittest.TestCase):
         cause = "jobs.batch does not implement the scale subresource"
         failed = {"disruptionsAllowed": 0, "conditions": [{"type": "DisruptionAllowed", "status": "False", "reason": "SyncFailed", "message": cause}]}
         objects = [*job(crowd("n0", 2), parallelism=2), budget(failed, maxUnavailable=1)]
+        objects[-1]["metadata"]["annotations"] = {"kubectl.kubernetes.io/last-applied-configuration": '{"spec": {"maxUnavailable": 1}}'}
         [finding] = self.findings(objects, "BudgetBlocksDrain")
         self.assertIn(cause, finding["message"])
         self.assertIn("replace maxUnavailable with minAvailable: 1", finding["remedy"])

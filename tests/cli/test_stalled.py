@@ -138,7 +138,8 @@ def rule(group, resource, operation="*", **more):
 
 
 def webhook(rules, **match):
-    return [admission("ValidatingWebhookConfiguration", webhooks=[{"name": "guard.example.com", "rules": [rules], **match}])]
+    needed = {"clientConfig": {"url": "https://guard.example.com"}, "sideEffects": "None", "admissionReviewVersions": ["v1"]}
+    return [admission("ValidatingWebhookConfiguration", webhooks=[{"name": "guard.example.com", "rules": [rules], **needed, **match}])]
 
 
 def policy(rules, action="Deny", **match):
