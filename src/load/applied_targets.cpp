@@ -3,7 +3,9 @@
 #include "base/format.h"
 #include "load/applied.h"
 #include "load/last_applied.h"
+#include "load/late_references.h"
 #include "simulation/apply/server_side_merge.h"
+#include "workloads/revision.h"
 
 namespace berth::load {
 namespace {
@@ -21,6 +23,18 @@ bool is_definition(const Manifest& manifest) {
 ObjectPtr stored_object(const ClusterSnapshot& snapshot, const Object& object) {
   return object.kind == Kind::Pod ? snapshot.find_pod(object.meta.key())
                                   : snapshot.cluster().objects().find(object.kind, object.meta.key());
+}
+
+// A dump may have a workload's pods and not the workload.
+bool has_pods(const ClusterSnapshot& snapshot, const ObjectPtr& object) {
+  if (!is_workload(object->kind)) return false;
+  const WorkloadPtr workload = as<WorkloadResource>(object);
+  bool found = false;
+  snapshot.cluster().pods().for_each_candidate(
+      {&workload->meta.ns, 1}, workload->selector.value_or(Selector()), [&](const PodInfo& placed) {
+        found = found || belongs_to(snapshot.cluster(), *placed.pod, *workload);
+      });
+  return found;
 }
 
 ApplyTarget target_of(const Manifest& manifest, const StoredDocuments& documents,
@@ -134,8 +148,10 @@ void Applied::order(const StoredDocuments& stored, const ClusterSnapshot& snapsh
     const bool is_apart = !is_argo && is_rendered && !rendered_files.contains(each.source.file);
     (is_apart ? before : release).push_back(each);
     if (is_apart || is_hook(each.document->root()) || each.object->meta.ns.empty()) continue;
-    is_upgrade |= stored_object(snapshot, *each.object) != nullptr;
-    is_known |= is_upgrade || snapshot.accounts_for(each.object->kind) || snapshot.accounts_for(Kind::Pod);
+    is_upgrade = is_upgrade || stored_object(snapshot, *each.object) || has_pods(snapshot, each.object);
+    is_known |=
+        is_upgrade ||
+        (each.makes_pods() && (snapshot.accounts_for(each.object->kind) || snapshot.accounts_for(Kind::Pod)));
   }
   tool_ = is_argo ? ApplyTool::ArgoCd : is_upgrade ? ApplyTool::HelmUpgrade : ApplyTool::HelmInstall;
 
@@ -153,6 +169,7 @@ void Applied::order(const StoredDocuments& stored, const ClusterSnapshot& snapsh
       previous != nullptr ? dropped_from(*previous, stored, snapshot) : std::vector<Manifest>();
   manifests_ = in_apply_order(tool_, std::move(before), release, dropped);
   positions_.clear();
+  add_new(not_judged_, late_references(manifests_, snapshot));
 }
 
 std::vector<Manifest> Applied::dropped_from(const Applied& previous, const StoredDocuments& stored,
@@ -167,9 +184,12 @@ std::vector<Manifest> Applied::dropped_from(const Applied& previous, const Store
   for (const Manifest& each : previous.manifests_) {
     const Object& object = *each.object;
     const DocumentPtr& live = stored.of(object).document;
+    const bool would_show =
+        object.kind == Kind::Other ? stored.of(object).is_absent : snapshot.accounts_for(object.kind);
     // Helm goes by the stored object's annotation.
     if (positions_.contains({object.kind, object.meta.key()}) || is_hook(each.document->root()) ||
-        is_kept(live && stored.are_uncut ? live : each.document) || !stored_object(snapshot, object))
+        is_kept(live && stored.are_uncut ? live : each.document) ||
+        (would_show && !stored_object(snapshot, object)))
       continue;
     dropped.push_back({.object = each.object, .source = each.source, .document = each.document});
     if (object.kind == Kind::Namespace || object.kind == Kind::PersistentVolumeClaim || is_definition(each))

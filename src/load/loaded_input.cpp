@@ -83,8 +83,8 @@ Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, L
 
 Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput& loaded) {
   loaded.ns = Symbol(sources.ns.empty() ? "default" : sources.ns);
-  const Result<> read = sources.cluster_files.empty() ? read_with_kubeconfig(sources, needs, loaded)
-                                                      : read_files(sources, needs, loaded);
+  Result<> read = sources.cluster_files.empty() ? read_with_kubeconfig(sources, needs, loaded)
+                                                : read_files(sources, needs, loaded);
   if (!read) return read;
   loaded.snapshot.finish_loading();
   const Release release{needs.apply.value_or(ApplyOptions()),

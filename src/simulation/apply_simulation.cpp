@@ -52,7 +52,8 @@ bool ApplySimulation::stops_the_apply(const Manifest& manifest, size_t index) {
     return true;
   if (!manifest.turn.is_awaited) return false;
   const WorkloadOutcome outcome = outcome_of(progress(index));
-  return outcome.fails() && (object.kind != Kind::Job || outcome.scheduled == 0);
+  return outcome.fails() && (object.kind != Kind::Job || outcome.scheduled == 0 ||
+                             outcome.verdict == WorkloadOutcome::Verdict::Stuck);
 }
 
 bool ApplySimulation::end_hooks(std::span<const Manifest> manifests, size_t first) {

@@ -133,6 +133,46 @@ TEST(Helm, WithoutThePreviousReleaseADroppedFieldIsTakenToGoAndListed) {
   EXPECT_THAT(played(applied(stored, changed, kWeb)), ElementsAre("web fails"));
 }
 
+TEST(Helm, AHookThatNeedsALaterObjectIsListed) {
+  const std::string hook =
+      job("migrate", "1", "helm.sh/hook: pre-install", "volumes: [{name: v, configMap: {name: settings}}]");
+  EXPECT_THAT(doubts(applied("", config_map("settings") + hook)),
+              HasSubstr("ConfigMap/default/settings, which is applied only after"));
+  EXPECT_THAT(doubts(applied(config_map("settings"), config_map("settings") + hook)),
+              Not(HasSubstr("only after")));
+}
+
+TEST(Helm, ADroppedClaimThatIsStillMountedIsListedAlsoIfTheInputLacksClaims) {
+  const std::string claim = object_yaml("v1", "PersistentVolumeClaim", "name: data");
+  const std::string web = workload_yaml(
+      "Deployment", "web", {.pod_spec = "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}]"});
+  EXPECT_THAT(doubts(applied("", web, claim + web)), HasSubstr("which the release deletes"));
+}
+
+TEST(Helm, AWorkloadsPodsShowThatTheReleaseExists) {
+  const std::string running = running_yaml("Deployment", "web", {"1"}, {"a"});
+  const std::string hook = job("upgrade", "1", "helm.sh/hook: pre-upgrade");
+  EXPECT_THAT(played(applied(running.substr(kWeb.size()), kWeb + hook)), ElementsAre("upgrade", "web"));
+}
+
+TEST(Helm, AJobThatMayLoseAFieldIsListed) {
+  const std::string stored = job("once", "1", "meta.helm.sh/release-name: web", "hostname: a");
+  EXPECT_THAT(doubts(applied(stored, job("once", "1", ""))), HasSubstr("a Job's cannot lose any"));
+}
+
+TEST(Merge, TheLabelsOfAClaimTemplateCannotChange) {
+  const auto with = [](std::string_view chart) {
+    return workload_yaml(
+        "StatefulSet", "db",
+        {.spec = fmt::format(
+             "volumeClaimTemplates: [{{metadata: {{name: d, labels: {{chart: {}}}}}, "
+             "spec: {{accessModes: [ReadWriteOnce], resources: {{requests: {{storage: 1Gi}}}}}}}}]",
+             chart)});
+  };
+  EXPECT_THAT(applied(with("one"), with("two")).workloads.at(0).refusal.value().message,
+              HasSubstr("updates to statefulset spec"));
+}
+
 TEST(ArgoCd, AWaveWaitsForTheOneBeforeIt) {
   const auto with = [](std::string_view wave) {
     return applied(

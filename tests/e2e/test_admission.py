@@ -178,7 +178,7 @@ class Admission(ClusterTest):
 
     def test_faults_in_pods_and_workloads_are_worded_alike(self):
         faulty = faulty_pods() + faulty_workloads()
-        answers = self.ask_berth("check", [], faulty)
+        answers = self.ask_berth("check", [make("RuntimeClass", "other", handler="runc")], faulty)
         for each in faulty:
             with self.subTest(json.dumps(each)):
                 refusal = self.dry_run(each)[1]

@@ -146,6 +146,9 @@ class DocumentValidator {
     const std::vector<std::string> others =
         faults_in(request_.stored_is_whole ? request_.stored : request_.given, request_.stored);
     std::erase_if(faults, [&](const std::string& each) {
+      if (!request_.stored_is_whole &&
+          (each.starts_with("spec.strategy") || each.starts_with("spec.updateStrategy")))
+        return false;  // a snapshot has those whole
       return (std::ranges::count(others, each) > 0) == request_.stored_is_whole;
     });
     return faults;

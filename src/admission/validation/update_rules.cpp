@@ -312,9 +312,15 @@ class UpdateRules {
     };
     Set<std::string> kept;
     for (const Value each : now_["spec"]["tolerations"]) kept.insert(identity(each));
+    Set<std::string_view> resources;
+    for (const Value container : now_["spec"]["containers"]) {
+      for (const Value limit : container["resources"]["limits"]) resources.insert(limit.key());
+    }
     for (const Value each : old_["spec"]["tolerations"]) {
       // Admission adds these again.
-      if (!each["key"].text().starts_with("node.kubernetes.io/") && !kept.contains(identity(each)))
+      const std::string_view key = each["key"].text();
+      if (!key.starts_with("node.kubernetes.io/") && !resources.contains(key) &&
+          !kept.contains(identity(each)))
         refuse("spec.tolerations", "existing toleration can not be modified except its tolerationSeconds");
     }
   }

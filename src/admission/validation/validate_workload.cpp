@@ -96,8 +96,9 @@ void check_strategy(Faults& faults, const WorkloadResource& workload) {
 }
 
 bool same_claim(const PersistentVolumeClaim& a, const PersistentVolumeClaim& b) {
-  return a.meta.name == b.meta.name && a.terms.storage_class == b.terms.storage_class &&
-         a.terms.access_modes == b.terms.access_modes && std::is_eq(a.terms.size <=> b.terms.size);
+  return a.meta.name == b.meta.name && a.meta.labels == b.meta.labels &&
+         a.terms.storage_class == b.terms.storage_class && a.terms.access_modes == b.terms.access_modes &&
+         std::is_eq(a.terms.size <=> b.terms.size);
 }
 
 // A stored workload that was cut down by hand proves nothing about the fields that it lacks.

@@ -42,7 +42,9 @@ void describe(Fields& f, Service& service) {
   f.in("spec", 0, [&](Fields& spec) {
     std::string type;
     bool allocates = true;
+    std::string address;
     spec("type", type);
+    spec("clusterIP", address);  // so that a snapshot keeps it, since it cannot change
     service.is_load_balancer = type == "LoadBalancer";
     if (!service.is_load_balancer && type != "NodePort") return;
     spec("allocateLoadBalancerNodePorts", allocates);

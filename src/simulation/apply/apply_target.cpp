@@ -109,6 +109,12 @@ class ManifestMerger {
     }
     Document merged = three_way_merge(stored_, root_of(target_.base), given, schema_);
     if (target_.why_base_is_unknown.empty()) return merged;
+    if (object_->kind == Kind::Job && kept_digest(stored_, Kind::Job).empty() &&
+        as<WorkloadResource>(object_)->pod.digest != template_digest(template_in(merged.root(), Kind::Job))) {
+      leave_unjudged(fmt::format(
+          "its stored template has fields that the manifest lacks, and a Job's cannot lose any: {}",
+          target_.why_base_is_unknown));
+    }
     Document replaced = three_way_merge(stored_, assumed_base(stored_, object_->kind).root(), given, schema_);
     const auto spec_in = [&](const Document& document) {
       return as<WorkloadResource>(decoded(document.root()))->pod.spec;
@@ -161,7 +167,11 @@ class ManifestMerger {
     const std::string_view kept = kept_digest(stored_, object_->kind);
     if (kept.empty() || !kept_digest(given_, object_->kind).empty()) return true;
     const std::string& given = as<WorkloadResource>(object_)->pod.digest;
-    return given == kept || given == stored_["metadata"]["annotations"][kAppliedDigestAnnotation].text();
+    const Value annotations = stored_["metadata"]["annotations"];
+    // What a snapshot has of kubectl's last version is cut down too, but --previous is whole.
+    const bool is_as_previous = target_.base && annotations[kLastAppliedAnnotation].is_null() &&
+                                given == template_digest(template_in(target_.base->root(), object_->kind));
+    return given == kept || is_as_previous || given == annotations[kAppliedDigestAnnotation].text();
   }
 
   MergedManifest result_;
