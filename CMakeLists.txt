@@ -16,10 +16,12 @@ find_package(CURL REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 berth_room(base HOT LIBRARIES fmt::fmt tl::expected Boost::headers Threads::Threads)
 berth_room(api)
+berth_room(cel LIBRARIES PkgConfig::re2)
 berth_room(input LIBRARIES simdjson::simdjson PkgConfig::yaml OpenSSL::Crypto ZLIB::ZLIB
            LibArchive::LibArchive)
 berth_room(client LIBRARIES CURL::libcurl OpenSSL::SSL)

@@ -9,7 +9,7 @@ grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release && boost=libboost1.81-dev
 
 build_packages=(g++ cmake ninja-build pkg-config "$boost" libcli11-dev libcurl4-openssl-dev libexpected-dev
   libfmt-dev libmimalloc-dev libprotozero-dev libsimdjson-dev libssl-dev libyaml-dev prometheus-cpp-dev zlib1g-dev
-  libarchive-dev)
+  libarchive-dev libre2-dev)
 packaging_packages=(dpkg-dev file)
 control_plane_packages=(python3 openssl)
 test_packages=("${build_packages[@]}" "${control_plane_packages[@]}" ccache mold libgtest-dev libgmock-dev
