@@ -36,6 +36,9 @@ webhook:
   excludedNamespaces: [kube-system]
   # Mutating webhook configurations and policies that repair no pod.
   ignoredMutators: []
+  # The kinds that admission policies take as parameters, such as [{apiGroups: [""], resources: [configmaps]}].
+  # The webhook may then list them. Without that right it does not judge such a policy.
+  policyParameters: []
   # NetworkPolicy peers, such as the API servers' ipBlock. If there are any, nobody else can reach the webhook.
   allowFrom: []
   # Set this if the API server's configuration exempts nothing from Pod Security but excludedNamespaces.

@@ -1,6 +1,7 @@
 #include "admission/admitter.h"
 
 #include "admission/validation/validation.h"
+#include "admission/policies/review.h"
 
 namespace berth::admission {
 namespace {
@@ -20,14 +21,14 @@ bool has_valid_name(const NewPod& pod) {
 
 }  // namespace
 
-Admitter::Request Admitter::Request::of(const NewPod& pod) {
+Admitter::Request Admitter::Request::of(const NewPod& pod, bool is_whole) {
   return {PodSignature::of(*pod.pod, kAdmitted), pod.source->security, pod.source->service_account,
-          !pod.pod->node_name.empty()};
+          !pod.pod->node_name.empty(), is_whole ? pod.source : nullptr};
 }
 
 bool Admitter::Request::matches(const NewPod& pod) const {
   return signature.is_of(*pod.pod, kAdmitted) && security == pod.source->security &&
-         service_account == pod.source->service_account && names_node != pod.pod->node_name.empty();
+         service_account == pod.source->service_account && names_node != pod.pod->node_name.empty() && (!source || source == pod.source);
 }
 
 // Two places for each hash, since two apps that roll out together would else keep ousting each other.
@@ -39,7 +40,7 @@ Admitter::Memory& Admitter::memory_of(const NewPod& pod) {
   for (Memory& memory : std::span(pair, 2)) {
     if (memory.version == version && memory.request.matches(pod)) return memory;
   }
-  pair[1] = std::exchange(pair[0], {Request::of(pod), version});
+  pair[1] = std::exchange(pair[0], {Request::of(pod, has_hooks(cluster_, settings_)), version});
   return pair[0];
 }
 

@@ -25,8 +25,10 @@ class Admitter {
     Interned<PodSecurity> security;
     Symbol service_account;
     bool names_node = false;
+    // Policies and webhooks read all of a template, and a bare Pod's name. Null in a cluster without them.
+    std::shared_ptr<const PodTemplate> source;
 
-    static Request of(const NewPod& pod);
+    static Request of(const NewPod& pod, bool is_whole);
     bool matches(const NewPod& pod) const;
   };
 

@@ -7,6 +7,7 @@
 #include "admission/quota/critical_pods.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "admission/injections.h"
 
 namespace berth::admission {
 namespace {
@@ -75,6 +76,18 @@ void add_namespace(List& list, const PodRequest& sent) {
     list.push_back({subject, "it asks for the ClusterResourceOverride, which is not in the input", true});
 }
 
+void add_inferred_plugin(List& list, const PodRequest& sent) {
+  if (!sent.settings.injections || !sent.settings.injections->tolerating_pod) return;
+  PodDraft draft(sent);
+  apply_defaults(draft);
+  tolerate_extended_resources(draft);
+  if (draft.spec.tolerations == sent.request.pod->spec->tolerations) return;
+  list.push_back({.subject = fmt::format("AdmissionPlugin/{}", kExtendedResourceToleration),
+                  .reason = "it is enabled, as inferred from the running pod " +
+                            sent.settings.injections->tolerating_pod->meta.key().text(),
+                  .is_inferred = true});
+}
+
 }  // namespace
 
 Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod) {
@@ -85,9 +98,16 @@ Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, co
   add_rival_defaults(list, sent);
   add_named_objects(list, sent);
   if (const auto doubt = doubt_about_critical_quota(cluster, *pod.pod)) list.push_back(*doubt);
-  std::ranges::move(settings.external->review(cluster, creation_of(*pod.pod)), std::back_inserter(list));
-  if (is_under_context_constraints(sent) || settings.override_percents ||
-      sent.meta().labels->contains("deploymentconfig"))
+  bool has_passed_constraints = false;
+  if (has_hooks(cluster, settings)) {
+    SpecAdmission admission = admit_spec(cluster, settings, pod);
+    add_new(list, admission.not_judged);
+    caveats.policy_warnings = std::move(admission.warnings);
+    has_passed_constraints = admission.has_passed_constraints;
+    add_inferred_plugin(list, sent);
+  }
+  if (!has_passed_constraints && (is_under_context_constraints(sent) || settings.override_percents ||
+      sent.meta().labels->contains("deploymentconfig")))
     list.push_back({"SecurityContextConstraints", "OpenShift may refuse pods for their security context"});
   if (const std::optional<std::string> complaint = pod_security_warning(sent))
     caveats.warnings.push_back("would violate PodSecurity " + *complaint);

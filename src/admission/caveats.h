@@ -2,16 +2,16 @@
 #pragma once
 
 #include "admission/chain.h"
-#include "admission/external_admission.h"
 
 namespace berth::admission {
 
 struct Caveats {
-  // Webhooks and policies that match the pod, security context constraints, a namespace that is missing from
+  // Webhooks and policies that berth cannot answer for, what it inferred of them, security context constraints, a namespace that is missing from
   // the input, and objects that the pod names of kinds that were not read.
   std::vector<NotJudged> not_judged;
   // What the namespace's PodSecurity level for warnings would say.
   std::vector<std::string> warnings;
+  std::vector<std::string> policy_warnings;
 };
 
 Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod);

@@ -11,6 +11,7 @@
 #include "api/core/pod_defaults.h"
 #include "api/other_object.h"
 #include "base/format.h"
+#include "admission/policies/review.h"
 
 namespace berth::admission {
 namespace {
@@ -60,29 +61,6 @@ void merge_all_label_keys(PodSpec& spec, const Labels& labels) {
     for (TopologySpreadConstraint& each : constraints)
       merge_label_keys(each.selector, each.match_label_keys, In, labels);
   });
-}
-
-std::optional<Refusal> mutate(PodDraft& draft) {
-  apply_defaults(draft);
-  if (auto refusal = check_namespace_exists(draft.cluster, draft.settings, draft.meta().ns)) return refusal;
-  if (auto refusal = check_namespace(draft.cluster, *draft.request.pod, draft.request.shown_name))
-    return refusal;
-  apply_limit_range_defaults(draft);
-  if (auto refusal = check_service_account(draft)) return refusal;
-  if (auto refusal = merge_namespace_node_selector(draft)) return refusal;
-  if (auto refusal = resolve_priority(draft)) return refusal;
-  add_default_tolerations(draft.spec);
-  tolerate_extended_resources(draft);
-  if (auto refusal = apply_runtime_class(draft)) return refusal;
-  apply_resource_override(draft);
-  return std::nullopt;
-}
-
-std::optional<Refusal> validate(const PodDraft& draft) {
-  if (auto refusal = validate_pod(draft)) return refusal;
-  if (auto refusal = check_limit_ranges(draft)) return refusal;
-  if (auto refusal = check_pod_security(draft)) return refusal;
-  return check_overhead(draft);
 }
 
 bool could_take_defaults(const PodSpec& spec) {
@@ -146,10 +124,38 @@ void apply_defaults(PodDraft& draft) {
   apply_pod_defaults(draft.spec);
 }
 
+std::optional<Refusal> mutate(PodDraft& draft) {
+  apply_defaults(draft);
+  if (auto refusal = check_namespace_exists(draft.cluster, draft.settings, draft.meta().ns)) return refusal;
+  if (auto refusal = check_namespace(draft.cluster, *draft.request.pod, draft.request.shown_name))
+    return refusal;
+  apply_limit_range_defaults(draft);
+  if (auto refusal = check_service_account(draft)) return refusal;
+  if (auto refusal = merge_namespace_node_selector(draft)) return refusal;
+  if (auto refusal = resolve_priority(draft)) return refusal;
+  add_default_tolerations(draft.spec);
+  tolerate_extended_resources(draft);
+  if (auto refusal = apply_runtime_class(draft)) return refusal;
+  apply_resource_override(draft);
+  return std::nullopt;
+}
+
+std::optional<Refusal> validate(const PodDraft& draft) {
+  if (auto refusal = validate_pod(draft)) return refusal;
+  if (auto refusal = check_limit_ranges(draft)) return refusal;
+  if (auto refusal = draft.has_passed_pod_security ? std::nullopt : check_pod_security(draft)) return refusal;
+  return check_overhead(draft);
+}
+
 SpecAdmission admit_spec(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod) {
   PodDraft draft(PodRequest(cluster, settings, pod));
   std::optional<Refusal> refusal = mutate(draft);
+  if (!refusal && has_hooks(cluster, settings)) return review_pod(std::move(draft));
   if (!refusal) refusal = validate(draft);
+  return conclude(draft, std::move(refusal));
+}
+
+SpecAdmission conclude(PodDraft& draft, std::optional<Refusal> refusal) {
   merge_all_label_keys(draft.spec, *draft.meta().labels);
   const Interned<PodSpec> spec(std::move(draft.spec));
   SpecAdmission admission{spec, spec, std::move(refusal), draft.origins};
@@ -166,6 +172,7 @@ SpecAdmission admit_spec(const Cluster& cluster, const AdmissionSettings& settin
 Admission finish_admission(const Cluster& cluster, const NewPod& pod, const SpecAdmission& admission) {
   auto admitted = std::make_shared<Pod>(*pod.pod);
   admitted->spec = admission.judged;
+  if (admission.labels) admitted->meta.labels = *admission.labels;
   std::optional<Refusal> refusal = admission.refusal;
   if (!refusal) refusal = check_critical_quota(cluster, *admitted);
   if (!refusal) refusal = check_quotas(cluster, *admitted, nullptr, pod.shown_name, admission.origins);

@@ -26,6 +26,12 @@ struct SpecAdmission {
   std::optional<Refusal> refusal;
   Origins origins;
   Origins stored_origins;
+
+  // What policies and webhooks come to.
+  std::optional<Interned<Labels>> labels;
+  std::vector<NotJudged> not_judged;
+  std::vector<std::string> warnings;
+  bool has_passed_constraints = false;  // OpenShift's security context constraints, in a dry run
 };
 
 SpecAdmission admit_spec(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod);

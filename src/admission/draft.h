@@ -28,6 +28,7 @@ struct PodDraft : PodRequest {
 
   PodSpec spec;
   Origins origins;
+  bool has_passed_pod_security = false;  // on the API server, which knows its exemptions
 };
 
 // Visits the containers, then the init containers.
@@ -36,6 +37,13 @@ void for_each_container(Spec& spec, Visit visit) {
   for (auto& container : spec.containers) visit(container);
   for (auto& container : spec.init_containers) visit(container);
 }
+
+// The built-in steps of each phase. mutate() may run again on what it has made.
+std::optional<Refusal> mutate(PodDraft& draft);
+std::optional<Refusal> validate(const PodDraft& draft);
+SpecAdmission conclude(PodDraft& draft, std::optional<Refusal> refusal);
+// All that follows mutate(), in a cluster that has policies or webhooks.
+SpecAdmission review_pod(PodDraft draft);
 
 // The API's defaults, with the origin of each request that is a copy of its limit.
 void apply_defaults(PodDraft& draft);

@@ -2,6 +2,9 @@
 
 #include "api/decode/fields.h"
 #include "base/format.h"
+#include "admission/policies/parameters.h"
+#include "api/other_object.h"
+#include "api/schema/served_form.h"
 
 namespace berth::admission {
 
@@ -34,6 +37,30 @@ NewPod new_pod(const Pod& pod, Value tree) {
   return {fresh, source, pod.meta.name.str(), ephemeral_claims(*fresh, *source)};
 }
 
+NewPod with_whole_document(NewPod pod, DocumentPtr document) {
+  const auto source = std::make_shared<PodTemplate>(*pod.source);
+  source->tree = document->root();
+  source->document = std::move(document);
+  pod.source = source;
+  return pod;
+}
+
+ObjectPtr with_whole_document(const ObjectPtr& object, const DocumentPtr& document, Value definition) {
+  if (is_workload(object->kind)) {
+    const auto workload = std::make_shared<WorkloadResource>(*as<WorkloadResource>(object));
+    workload->pod.tree = template_in(document->root(), object->kind);
+    workload->pod.document = document;
+    return workload;
+  }
+  if (object->kind != Kind::Other) return object;
+  const auto other = std::make_shared<OtherObject>(*as<OtherObject>(object));
+  if (!may_be_parameter(other->api_version, other->kind_name)) return object;
+  Editable whole(document->root());
+  if (!other->meta.ns.empty()) whole.at("metadata").set("namespace", other->meta.ns);
+  other->document = served_form(std::move(whole), other->api_version, other->kind_name, definition).document();
+  return other;
+}
+
 std::string made_up_uid(const ObjectKey& key) {
   constexpr size_t kDigits = 15;  // the most that a string holds without the heap
   std::string uid(kDigits, '0');
@@ -49,6 +76,11 @@ std::string name_suffix(uint64_t number) {
   for (int i = 0; i < kLength; ++i, number /= kAlphabet.size())
     suffix += kAlphabet[number % kAlphabet.size()];
   return suffix;
+}
+
+std::string generated_name(std::string_view prefix, uint64_t number) {
+  constexpr size_t kLongestPrefix = 58;
+  return std::string(prefix.substr(0, kLongestPrefix)) + name_suffix(number);
 }
 
 }  // namespace berth::admission

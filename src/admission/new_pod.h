@@ -19,16 +19,25 @@ struct NewPod {
   // cluster has already is reused; the others go through admit_object().
   std::vector<ClaimPtr> claims;
   bool is_deployer = false;  // it carries out a DeploymentConfig's rollout
+  const WorkloadResource* workload = nullptr;  // whose template source is
 };
 
 // A Pod of -f, from its object and its tree.
 NewPod new_pod(const Pod& pod, Value tree);
+
+// The same, with its whole document for policies and webhooks.
+NewPod with_whole_document(NewPod pod, DocumentPtr document);
+// The same for a workload, or for what may be a policy's parameter. Any other object is returned as it is.
+// definition is that of a custom kind, or null.
+ObjectPtr with_whole_document(const ObjectPtr& object, const DocumentPtr& document, Value definition = {});
 
 // For a pod that has not been through an API server.
 std::string made_up_uid(const ObjectKey& key);
 
 // Five characters such as the API server adds to a generateName. Numbers that are near give different ones.
 std::string name_suffix(uint64_t number);
+// The prefix, cut so that the name can be a host name, and such a suffix.
+std::string generated_name(std::string_view prefix, uint64_t number);
 
 // A claim for each ephemeral volume, owned by the pod.
 std::vector<ClaimPtr> ephemeral_claims(const Pod& pod, const PodTemplate& source);

@@ -15,6 +15,8 @@ struct NotJudged {
   // Whether it may change the pod before it is validated, so that even a refusal is unsure.
   bool may_mutate = false;
   Symbol hook;  // the name of the webhook configuration or policy, if it is one
+  // It was judged after all, by what a running pod shows. Reports list it apart, and it fails nothing.
+  bool is_inferred = false;
 
   bool operator==(const NotJudged&) const = default;
 };

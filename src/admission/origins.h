@@ -45,7 +45,9 @@ class Origins {
  public:
   void record(Origin origin) { steps_.push_back(std::move(origin)); }
   // A sentence on something else that admission added, such as a node selector.
-  void note(std::string sentence) { notes_.push_back(std::move(sentence)); }
+  void note(std::string sentence) {
+    if (said_.insert(sentence).second) notes_.push_back(std::move(sentence));
+  }
   const std::vector<std::string>& notes() const { return notes_; }
 
   // Such as "memory request 38Mi = 60% of your 64Mi limit (ClusterResourceOverride)", or "your cpu limit 2".
@@ -69,6 +71,7 @@ class Origins {
   mutable Map<Symbol, std::vector<size_t>> by_resource_;
   mutable size_t indexed_ = 0;
   std::vector<std::string> notes_;
+  Set<std::string> said_;  // a step may run twice
 };
 
 }  // namespace berth::admission

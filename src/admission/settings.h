@@ -14,6 +14,8 @@
 
 namespace berth::admission {
 
+struct Injections;
+
 struct OpenShiftVersion {
   int64_t major_number = 4;
   int64_t minor_number = 0;
@@ -40,7 +42,14 @@ struct AdmissionSettings {
   bool has_apply_fields = true;
   // Whether the namespaces were listed from a live cluster, so that a missing one does not exist.
   bool knows_all_namespaces = false;
-  std::shared_ptr<const ExternalAdmission> external = unjudged_hooks();
+  // False for a snapshot that lacks what only policies read: all of a Namespace's annotations, and paramRef.
+  bool has_namespace_annotations = true;
+  bool has_param_refs = true;
+  // The parameters of which the cluster has all, by parameters_key().
+  std::set<std::string> known_parameters;
+  // Either may be null.
+  std::shared_ptr<ExternalAdmission> external;
+  std::shared_ptr<const Injections> injections;
 
   bool trusts(const NotJudged& item) const { return trusted.contains(item.subject); }
   bool is_unread(Kind kind) const { return std::ranges::find(unread, kind) != unread.end(); }

@@ -12,8 +12,6 @@ void predict(SimulatedApiServer& api_server, MissingPods& found) {
   found.refusal = progress.refusal;
   found.rejected = progress.rejected;
   found.not_judged = api_server.caveats(*progress.sample).not_judged;
-  found.hooks = api_server.snapshot().settings().external->review(api_server.cluster(),
-                                                                  creation_of(*progress.sample->pod));
   if (controller_type(found.workload->kind) == ControllerType::DaemonSet &&
       !found.workload->status.desired_pods) {
     found.wanted = progress.replicas;

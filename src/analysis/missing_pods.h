@@ -11,7 +11,6 @@ struct MissingPods : RolloutStatus {
   std::optional<Refusal> refusal;  // by admission, of the pods that its controller would create now
   int32_t rejected = 0;
   std::vector<NotJudged> not_judged;  // what else may refuse them, or change them first
-  std::vector<NotJudged> hooks;       // the webhooks and policies among those
 
   // The refusal, or the pod that it waits for. Empty if berth finds no cause.
   std::string predicted() const;

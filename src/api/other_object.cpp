@@ -32,8 +32,8 @@ std::shared_ptr<OtherObject> other_object(Value tree, std::string_view api_versi
   // Objects that share a generateName are told apart by their lines.
   const std::string_view name = metadata["name"].text();
   object->name = Symbol(name.empty() ? metadata["generateName"].text() : name);
-  object->meta.name = Symbol(fmt::format("{}.{}/{}{}", kind, group_of(api_version), object->name.view(),
-                                         name.empty() ? "/" + std::to_string(tree.line()) : ""));
+  const Symbol unique = name.empty() ? Symbol(fmt::format("{}/{}", object->name.view(), tree.line())) : object->name;
+  object->meta.name = other_key(api_version, kind, {{}, unique}).name;
   const std::string_view ns = metadata["namespace"].text();
   if (names.is_namespaced) object->meta.ns = Symbol(ns.empty() ? default_namespace : ns);
   object->meta.uid = metadata["uid"].text();
@@ -41,6 +41,10 @@ std::shared_ptr<OtherObject> other_object(Value tree, std::string_view api_versi
   for (const Value label : metadata["labels"]) labels[Symbol(label.key())] = Symbol(label.text());
   object->meta.labels = Interned<Labels>(std::move(labels));
   return object;
+}
+
+ObjectKey other_key(std::string_view api_version, std::string_view kind, const ObjectKey& shown) {
+  return {shown.ns, Symbol(fmt::format("{}.{}/{}", kind, group_of(api_version), shown.name.view()))};
 }
 
 std::string guessed_plural(std::string_view kind) {

@@ -12,6 +12,7 @@ struct OtherObject : Object {
   std::string kind_name;
   std::string plural;
   Symbol name;
+  DocumentPtr document;  // kept only where it may be a policy's parameter
 };
 
 // The plural and the scope of a custom kind go by the habits of Kubernetes' own, unless they are given.
@@ -26,6 +27,9 @@ std::shared_ptr<OtherObject> other_object(Value tree, std::string_view api_versi
 
 // As kubectl guesses it. That is right for every built-in kind.
 std::string guessed_plural(std::string_view kind);
+
+// The key under which a cluster keeps one.
+ObjectKey other_key(std::string_view api_version, std::string_view kind, const ObjectKey& shown);
 
 // These three hold for an object of any kind.
 std::string_view kind_name(const Object& object);

@@ -73,4 +73,10 @@ void Document::clear() {
   blocks_.back().clear();
 }
 
+DocumentPtr copy_document(Value tree) {
+  auto document = std::make_shared<Document>();
+  document->copy(tree, {});
+  return document;
+}
+
 }  // namespace berth::base

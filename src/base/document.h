@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 #include <vector>
+#include <memory>
 
 namespace berth::base {
 
@@ -102,5 +103,10 @@ class Document {
   std::vector<uint32_t> open_;
   std::vector<std::vector<char>> blocks_;
 };
+
+using DocumentPtr = std::shared_ptr<const Document>;
+DocumentPtr copy_document(Value tree);
+// Null if there is no document.
+inline Value root_of(const DocumentPtr& document) { return document ? document->root() : Value(); }
 
 }  // namespace berth::base

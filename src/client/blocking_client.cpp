@@ -62,6 +62,27 @@ Reply BlockingClient::call(const Request& request) {
   }
 }
 
+std::vector<Reply> BlockingClient::call_all(std::span<const Request> requests) {
+  constexpr size_t kSideBySide = 16;
+  std::vector<Reply> replies(requests.size());
+  size_t sent = 0;
+  size_t ended = 0;
+  while (ended < requests.size()) {
+    for (; sent < std::min(requests.size(), ended + kSideBySide); ++sent) {
+      const auto take = [&reply = replies[sent], &ended](const Reply& got) {
+        reply = got;
+        ++ended;
+      };
+      connection_->send(requests[sent], take, {});
+    }
+    loop_.run_until([&ended, before = ended] { return ended > before; });
+  }
+  for (size_t index = 0; index < replies.size(); ++index) {
+    if (replies[index].retry_after && replies[index].is_transient()) replies[index] = call(requests[index]);
+  }
+  return replies;
+}
+
 Result<ClusterContents> read_cluster(const Endpoint& endpoint, std::span<const Kind> kinds,
                                      std::string_view ns) {
   BlockingClient client(endpoint);

@@ -17,6 +17,8 @@ class BlockingClient {
 
   // Tries again a few times when the server asks for that with Retry-After, within the request's timeout.
   Reply call(const Request& request);
+  // The same for many, a few at a time. The replies are in their order.
+  std::vector<Reply> call_all(std::span<const Request> requests);
 
  private:
   SystemLoop loop_;

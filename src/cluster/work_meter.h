@@ -61,6 +61,12 @@ class WorkMeter {
   // For work that cannot stop halfway, such as a change to the cluster.
   void count(uint64_t steps) { steps_ += steps; }
   uint64_t steps() const { return steps_; }
+  // As spend(). These are also added up apart, since they follow no count of pods or nodes.
+  void spend_on_policies(uint64_t steps) {
+    policy_steps_ += steps;
+    spend(steps);
+  }
+  uint64_t policy_steps() const { return policy_steps_; }
 
   // One command may ask for any number of heavy pods. The steps that they take beyond what an ordinary pod
   // might are added up, and past this limit spend_excess() throws.
@@ -76,6 +82,7 @@ class WorkMeter {
   uint64_t excess_ = 0;
   uint64_t most_excess_ = UINT64_MAX;
   uint64_t steps_ = 0;
+  uint64_t policy_steps_ = 0;
   uint64_t limit_ = UINT64_MAX;
 };
 

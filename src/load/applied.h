@@ -53,11 +53,15 @@ class Applied {
 
  private:
   void note_warnings(const Manifest& manifest, const std::vector<FieldWarning>& warnings);
+  void give_pods_their_documents(const ClusterSnapshot& snapshot);
   void order(const StoredDocuments& stored, const ClusterSnapshot& snapshot, const Applied* previous);
   std::vector<Manifest> dropped_from(const Applied& previous, const StoredDocuments& stored,
                                      const ClusterSnapshot& snapshot);
 
   Documents documents_;
+  // Under Documents::Drop, the first Pods keep theirs until it is known whether a policy may read them.
+  static constexpr size_t kMostHeldPods = 1000;
+  std::vector<std::pair<std::shared_ptr<const NewPod>, DocumentPtr>> held_pods_;
   std::vector<Manifest> manifests_;
   Map<std::pair<Kind, ObjectKey>, size_t> positions_;
   std::vector<NotJudged> not_judged_;

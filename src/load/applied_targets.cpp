@@ -5,7 +5,6 @@
 #include "load/last_applied.h"
 #include "load/late_references.h"
 #include "simulation/apply/server_side_merge.h"
-#include "workloads/revision.h"
 
 namespace berth::load {
 namespace {
@@ -18,23 +17,6 @@ bool is_helms(const DocumentPtr& stored) { return !annotations_in(stored)[kHelmR
 
 bool is_definition(const Manifest& manifest) {
   return kind_name(*manifest.object) == "CustomResourceDefinition";
-}
-
-ObjectPtr stored_object(const ClusterSnapshot& snapshot, const Object& object) {
-  return object.kind == Kind::Pod ? snapshot.find_pod(object.meta.key())
-                                  : snapshot.cluster().objects().find(object.kind, object.meta.key());
-}
-
-// A dump may have a workload's pods and not the workload.
-bool has_pods(const ClusterSnapshot& snapshot, const ObjectPtr& object) {
-  if (!is_workload(object->kind)) return false;
-  const WorkloadPtr workload = as<WorkloadResource>(object);
-  bool found = false;
-  snapshot.cluster().pods().for_each_candidate(
-      {&workload->meta.ns, 1}, workload->selector.value_or(Selector()), [&](const PodInfo& placed) {
-        found = found || belongs_to(snapshot.cluster(), *placed.pod, *workload);
-      });
-  return found;
 }
 
 ApplyTarget target_of(const Manifest& manifest, const StoredDocuments& documents,
@@ -52,6 +34,7 @@ ApplyTarget target_of(const Manifest& manifest, const StoredDocuments& documents
 
   const Value tree = stored.document->root();
   target.stored = stored.document;
+  target.stored_is_cut = !documents.are_uncut;
   target.stored_is_whole = documents.are_uncut && !tree["metadata"]["uid"].is_null() &&
                            !tree["metadata"]["resourceVersion"].is_null();
   const bool has_previous = release != nullptr && release->previous != nullptr;
@@ -81,7 +64,7 @@ std::vector<NotJudged> uncounted_kinds(std::span<const Manifest> manifests, cons
   for (const Manifest& each : manifests) {
     const Symbol& ns = each.object->meta.ns;
     if (each.object->kind != Kind::ResourceQuota || !snapshot.knows_namespace(ns)) continue;
-    const auto stored = as<Quota>(stored_object(snapshot, *each.object));
+    const auto stored = as<Quota>(snapshot.stored(*each.object));
     for (const auto& [key, hard] : as<Quota>(each.object)->hard) {
       const std::string resource(key.view().substr(key.view().find('/') + 1));
       if (applied.contains({ns, resource}) && !(stored && stored->hard.contains(key)))
@@ -106,6 +89,7 @@ void Applied::resolve(StoredDocuments& stored, const ClusterSnapshot& snapshot, 
   for (const Manifest& each : manifests_) {
     if (is_definition(each)) stored.define(each.document->root());
   }
+  give_pods_their_documents(snapshot);
   for (Manifest& manifest : manifests_) {
     if (!manifest.target) continue;
     const size_t* before =
@@ -148,7 +132,7 @@ void Applied::order(const StoredDocuments& stored, const ClusterSnapshot& snapsh
     const bool is_apart = !is_argo && is_rendered && !rendered_files.contains(each.source.file);
     (is_apart ? before : release).push_back(each);
     if (is_apart || is_hook(each.document->root()) || each.object->meta.ns.empty()) continue;
-    is_upgrade = is_upgrade || stored_object(snapshot, *each.object) || has_pods(snapshot, each.object);
+    is_upgrade = is_upgrade || snapshot.stored(*each.object) || snapshot.has_pods_of(*each.object);
     is_known |=
         is_upgrade ||
         (each.makes_pods() && (snapshot.accounts_for(each.object->kind) || snapshot.accounts_for(Kind::Pod)));
@@ -157,7 +141,7 @@ void Applied::order(const StoredDocuments& stored, const ClusterSnapshot& snapsh
 
   for (const Manifest& each : release) {
     const Value tree = each.document->root();
-    if (is_hook(tree) && !replaces_its_namesake(tree) && stored_object(snapshot, *each.object))
+    if (is_hook(tree) && !replaces_its_namesake(tree) && snapshot.stored(*each.object))
       not_judged_.push_back(
           {subject_of(*each.object),
            "this hook exists, and its delete policy does not remove it first, as berth did"});
@@ -189,7 +173,7 @@ std::vector<Manifest> Applied::dropped_from(const Applied& previous, const Store
     // Helm goes by the stored object's annotation.
     if (positions_.contains({object.kind, object.meta.key()}) || is_hook(each.document->root()) ||
         is_kept(live && stored.are_uncut ? live : each.document) ||
-        (would_show && !stored_object(snapshot, object)))
+        (would_show && !snapshot.stored(object)))
       continue;
     dropped.push_back({.object = each.object, .source = each.source, .document = each.document});
     if (object.kind == Kind::Namespace || object.kind == Kind::PersistentVolumeClaim || is_definition(each))

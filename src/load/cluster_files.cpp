@@ -23,6 +23,8 @@ Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& need
   for (const SnapshotMarker& marker : markers) {
     loaded.stored.are_uncut = loaded.stored.lists_other_kinds = false;
     if (!marker.has_apply_fields) loaded.snapshot.mark_lacking_apply_fields();
+    if (!marker.parameters) loaded.snapshot.mark_lacking_param_refs();
+    if (!marker.has_namespace_annotations) loaded.snapshot.mark_lacking_namespace_annotations();
     if (marker.time) loaded.snapshot.note_time(*marker.time);
     for (const Kind kind : marker.read) loaded.snapshot.mark_listed(kind);
   }
@@ -48,18 +50,22 @@ Result<Provenance> read_cluster_files(std::span<const std::string> paths, const 
   int64_t objects = 0;
   const auto take = [&](const InputObject& input) -> Result<> {
     loaded.stored.note(input, loaded.snapshot);
+    loaded.parameters.offer(input);
     if (!input.object) return {};
     loaded.meter("Reading objects", ++objects, 0);
-    loaded.snapshot.add(input.object);
+    const Object& object = *input.object;
+    const DocumentPtr document = needs.cluster_documents == Documents::Keep && can_be_patched(object) ? copy_document(input.tree) : nullptr;
+    if (document) documents[{object.kind, object.meta.key()}] = document;
+    loaded.snapshot.add(document && !is_cut(input.tree, object.kind) ? with_whole_document(input.object, document) : input.object);
     if (input.unread)
       partly_read.push_back({.object = input.object, .unread = Error{input.unread->cause, input.source}});
-    if (needs.cluster_documents == Documents::Keep && can_be_patched(*input.object))
-      documents[{input.object->kind, input.object->meta.key()}] = copy_document(input.tree);
     return {};
   };
   Result<Provenance> provenance = visit_cluster_files(paths, take, loaded.warn);
   if (!provenance) return provenance;
   add_new(loaded.not_judged, unread_parts(partly_read));
+  loaded.parameters.note_all(loaded.snapshot.cluster());
+  loaded.parameters.settle_files(provenance->known_parameters());
   for (const Kind kind : provenance->kinds) loaded.snapshot.mark_listed(kind);
   loaded.document_of = [documents = std::move(documents)](Kind kind, const ObjectKey& key) {
     const DocumentPtr* found = lookup(documents, std::pair(kind, key));

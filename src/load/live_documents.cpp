@@ -2,7 +2,7 @@
 
 #include "api/schema/schema.h"
 #include "base/format.h"
-#include "client/blocking_client.h"
+#include "client/discovery.h"
 #include "client/server_json.h"
 
 namespace berth::load {
@@ -22,11 +22,7 @@ class DocumentFetcher {
   Result<> fetch(const ObjectPtr& object) {
     if (object->kind == Kind::Other) return fetch_other(as<OtherObject>(object));
     const ObjectKey key = object->meta.key();
-    const bool exists =
-        object->kind == Kind::Node ||
-        (object->kind == Kind::Pod ? snapshot_.find_pod(key) != nullptr
-                                   : snapshot_.cluster().objects().find(object->kind, key) != nullptr);
-    if (!exists) return {};
+    if (object->kind != Kind::Node && !snapshot_.stored(*object)) return {};
     const KindInfo& kind = info(object->kind);
     return find({std::string(kind.api_version), std::string(kind.plural), key.ns}, key.name.view())
         .map([&](StoredDocument stored) { documents_.put(*object, std::move(stored)); });
@@ -52,31 +48,18 @@ class DocumentFetcher {
         find_built_in(object.api_version, object.kind_name) != nullptr ||
         !asked_.insert(object.api_version + "/" + object.kind_name).second)
       return {};
-    const Reply served = client_.call({.path = "/apis/" + escaped_version(object.api_version)});
-    std::string plural;
-    for (const Value each : parse_server_json(served.body).value_or(Value())["resources"]) {
-      const std::string_view name = each["name"].text();
-      if (each["kind"].text() == object.kind_name && name.find('/') == std::string_view::npos) plural = name;
-    }
-    if (plural.empty()) return {};
-    return find({"apiextensions.k8s.io/v1", "customresourcedefinitions"}, fmt::format("{}.{}", plural, group))
+    const std::optional<ServedResource> served = discover(client_, object.api_version, object.kind_name);
+    if (!served) return {};
+    return find({"apiextensions.k8s.io/v1", "customresourcedefinitions"}, fmt::format("{}.{}", served->plural, group))
         .map([&](const StoredDocument& stored) {
           if (stored.document) documents_.define(stored.document->root());
         });
   }
 
-  static std::string escaped_version(std::string_view api_version) {
-    const std::string_view group = group_of(api_version);
-    return group.empty() ? url_escape(api_version)
-                         : url_escape(group) + "/" + url_escape(api_version.substr(group.size() + 1));
-  }
-
   Result<StoredDocument> find(const Collection& in, std::string_view name) {
     const Reply reply = client_.call(
-        {.path = fmt::format(
-             "/{}/{}{}/{}?fieldSelector={}", group_of(in.api_version).empty() ? "api" : "apis",
-             escaped_version(in.api_version), in.ns.empty() ? "" : "/namespaces/" + url_escape(in.ns.view()),
-             url_escape(in.plural), url_escape(fmt::format("metadata.name={}", name)))});
+        {.path = fmt::format("{}?fieldSelector={}", collection_path(in.api_version, in.plural, in.ns.view()),
+                             url_escape(fmt::format("metadata.name={}", name)))});
     // It is forbidden, or not served, or no object can have such a name.
     if (reply.status / 100 == 4 && reply.status != kStatusUnauthorized && !reply.is_transient())
       return StoredDocument();

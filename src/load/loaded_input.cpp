@@ -9,6 +9,7 @@
 #include "load/live_cluster.h"
 #include "load/live_documents.h"
 #include "load/openshift_template.h"
+#include "load/server_dry_run.h"
 
 namespace berth::load {
 namespace {
@@ -57,6 +58,7 @@ Result<> read_applied_files(const InputSources& sources, const Needs& needs, Loa
       .and_then([&] {
         loaded.applied.want_stored(loaded.stored);
         loaded.previous.want_stored(loaded.stored);
+        for (const Manifest& each : loaded.applied.manifests()) loaded.parameters.note(each.object);
         return templates->check_all_used();
       });
 }
@@ -68,7 +70,7 @@ Result<> read_files(const InputSources& sources, const Needs& needs, LoadedInput
 }
 
 // The context gives -f its namespace, and -f says which namespaces matter.
-Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, LoadedInput& loaded) {
+Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, LoadedInput& loaded, std::optional<Endpoint>& endpoint) {
   const Result<ClusterAccess> access =
       load_kubeconfig({.file = sources.kubeconfig, .context = sources.context, .interactive = true});
   if (!access)
@@ -76,20 +78,32 @@ Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, L
   if (sources.ns.empty()) loaded.ns = Symbol(access->default_namespace);
   return read_applied_files(sources, needs, loaded)
       .and_then([&] { return read_live_cluster(access->endpoint, needs, loaded); })
-      .and_then([&] { return fetch_stored_documents(access->endpoint, loaded.stored, loaded.snapshot); });
+      .and_then([&] { return fetch_stored_documents(access->endpoint, loaded.stored, loaded.snapshot); })
+      .map([&] {
+        endpoint = access->endpoint;
+        loaded.parameters.note_all(loaded.snapshot.cluster());
+        loaded.parameters.fetch(access->endpoint);
+      });
 }
 
 }  // namespace
 
 Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput& loaded) {
   loaded.ns = Symbol(sources.ns.empty() ? "default" : sources.ns);
-  Result<> read = sources.cluster_files.empty() ? read_with_kubeconfig(sources, needs, loaded)
+  std::optional<Endpoint> endpoint;
+  Result<> read = sources.cluster_files.empty() ? read_with_kubeconfig(sources, needs, loaded, endpoint)
                                                 : read_files(sources, needs, loaded);
   if (!read) return read;
+  loaded.parameters.put_in(loaded.snapshot);
   loaded.snapshot.finish_loading();
   const Release release{needs.apply.value_or(ApplyOptions()),
                         needs.previous_files.empty() ? nullptr : &loaded.previous};
   loaded.applied.resolve(loaded.stored, loaded.snapshot, needs.apply ? &release : nullptr);
+  if (endpoint && needs.server_dry_run) {
+    const auto dry_run = std::make_shared<ServerDryRun>(*endpoint, ApplyChanges(loaded.snapshot, loaded.applied.manifests()), loaded.ns);
+    loaded.snapshot.set_external(dry_run);
+    loaded.dry_run = dry_run;
+  }
   return {};
 }
 

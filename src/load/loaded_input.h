@@ -4,6 +4,7 @@
 #include "load/applied.h"
 #include "simulation/cluster_snapshot.h"
 #include "simulation/meter.h"
+#include "load/policy_parameters.h"
 
 namespace berth::load {
 
@@ -26,7 +27,10 @@ struct Needs {
   // For a command that plays the user's own tool.
   std::optional<ApplyOptions> apply;
   std::vector<std::string> previous_files;
+  bool server_dry_run = false;  // of a live cluster
 };
+
+class ServerDryRun;
 
 using WarningSink = std::function<void(const Error&)>;
 
@@ -40,6 +44,8 @@ struct LoadedInput {
   Applied applied;
   Applied previous;
   StoredDocuments stored;
+  PolicyParameters parameters;
+  std::shared_ptr<const ServerDryRun> dry_run;  // may be null
   // A waiting pod or a workload of the cluster, as it was given; or null.
   std::function<DocumentPtr(Kind, const ObjectKey&)> document_of;
   Symbol ns;  // -n, or else the context's

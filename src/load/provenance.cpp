@@ -67,6 +67,15 @@ Result<Provenance> visit_cluster_files(std::span<const std::string> paths, Objec
   return provenance;
 }
 
+std::optional<std::set<std::string>> Provenance::known_parameters() const {
+  if (markers.empty()) return std::nullopt;
+  std::set<std::string> keys;
+  for (const SnapshotMarker& marker : markers) {
+    if (marker.parameters) keys.insert(marker.parameters->begin(), marker.parameters->end());
+  }
+  return keys;
+}
+
 SnapshotMarker marker_for(const Provenance& provenance) {
   SnapshotMarker marker;
   std::set<Kind> read = provenance.kinds;
@@ -81,6 +90,11 @@ SnapshotMarker marker_for(const Provenance& provenance) {
   marker.forbidden.clear();
   std::ranges::set_difference(forbidden, read, std::back_inserter(marker.forbidden));
   marker.has_apply_fields = std::ranges::all_of(provenance.markers, &SnapshotMarker::has_apply_fields);
+  marker.has_namespace_annotations = std::ranges::all_of(provenance.markers, &SnapshotMarker::has_namespace_annotations);
+  marker.parameters.emplace();
+  for (const SnapshotMarker& earlier : provenance.markers) {
+    if (!earlier.parameters) marker.parameters.reset();
+  }
   marker.dumps = provenance.dumps;
   marker.whole.assign(provenance.whole_kinds.begin(), provenance.whole_kinds.end());
   return marker;

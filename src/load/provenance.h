@@ -14,6 +14,9 @@ struct Provenance {
   std::set<Kind> kinds;
   // A dump may have only some objects of a kind. These come from elsewhere, or are known to be all.
   std::set<Kind> whole_kinds;
+
+  // Of all the snapshots. Nothing if there is none.
+  std::optional<std::set<std::string>> known_parameters() const;
 };
 
 // Visits the objects, also those that berth does not decode. It warns of dumps, of empty lists and of files

@@ -12,6 +12,7 @@
 #include "simulation/apply/three_way_merge.h"
 #include "simulation/cluster_snapshot.h"
 #include "simulation/manifest.h"
+#include "api/policy/injector_keys.h"
 
 namespace berth::load {
 namespace {
@@ -168,10 +169,14 @@ Result<std::string> SnapshotItems::add(Kind kind, Value tree) {
   return cut(kind, tree).map([](const std::string& /*unused*/) { return std::string(); });
 }
 
-std::vector<std::string> SnapshotItems::namespaces() {
+std::vector<std::string> SnapshotItems::last_items(SnapshotMarker& marker) {
+  keeps_namespace_annotations_ = parameters_.reads_namespace_annotations();
+  marker.has_namespace_annotations &= keeps_namespace_annotations_;
+  if (marker.parameters) marker.parameters->assign(parameters_.known().begin(), parameters_.known().end());
   std::vector<std::string> items;
-  items.reserve(namespaces_.size());
+  items.reserve(namespaces_.size() + parameters_.objects().size());
   for (const Document& ns : namespaces_) items.push_back(*cut(Kind::Namespace, ns.root()));
+  for (const auto& [key, object] : parameters_.objects()) items.push_back(JsonWriter().value(object->document->root()).take());
   return items;
 }
 
@@ -180,8 +185,10 @@ void SnapshotItems::forget_unread_annotations(Value ns) {
   std::erase_if(asked_, [&](Value value) {
     const bool is_entry =
         value.slot() > annotations.slot() && value.slot() < annotations.slot() + annotations.slot()->extent;
-    return is_entry && std::ranges::count(kNamespaceAnnotations, value.key()) == 0 &&
-           !quota_annotations_.contains(value.key());
+    const std::string_view key = value.key();
+    const bool is_read = std::ranges::count(kNamespaceAnnotations, key) > 0 || quota_annotations_.contains(key) ||
+                         is_injector_switch(key) || (keeps_namespace_annotations_ && key != kLastAppliedAnnotation);
+    return is_entry && !is_read;
   });
 }
 
@@ -191,6 +198,7 @@ Result<std::string> SnapshotItems::cut(Kind kind, Value tree) {
   const ObjectPtr& object = decoded.object;
   if (!decoded.is_usable()) return fail(subject_of(*object) + ": " + decoded.problem->cause);
   if (decoded.unread) partly_read_.push_back(decoded);
+  parameters_.note(object);
   if (kind == Kind::Namespace) forget_unread_annotations(tree);
   if (kind == Kind::ClusterResourceQuota) {
     for (const auto& entry : as<Quota>(object)->namespace_annotations)

@@ -48,6 +48,8 @@ Result<SnapshotMarker> read_snapshot_marker(Value tree) {
   f("time", marker.time);
   f("serverVersion", marker.server_version);
   marker.has_apply_fields = tree["applyFields"].is_true();
+  f("namespaceAnnotations", marker.has_namespace_annotations);
+  if (tree["parameters"].is_list()) f("parameters", marker.parameters.emplace());
   marker.read = read_marker_kinds(f, "read");
   marker.forbidden = read_marker_kinds(f, "forbidden");
   f("namespace", marker.ns);
@@ -77,6 +79,8 @@ std::string snapshot_marker_json(const SnapshotMarker& marker) {
   write_optional(json, "time", marker.time ? format_time(*marker.time) : "");
   write_optional(json, "serverVersion", marker.server_version);
   json.field("applyFields", marker.has_apply_fields);
+  if (marker.has_namespace_annotations) json.field("namespaceAnnotations", true);
+  if (marker.parameters) write_list(json, "parameters", *marker.parameters);
   write_marker_kinds(json, "read", marker.read);
   write_marker_kinds(json, "forbidden", marker.forbidden);
   if (!marker.read_in_namespace.empty())

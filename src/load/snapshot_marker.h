@@ -16,6 +16,9 @@ struct SnapshotMarker {
   std::optional<Time> time;
   std::string server_version;
   bool has_apply_fields = true;  // what was last applied, field managers, and what else only an apply reads
+  bool has_namespace_annotations = false;  // all of them, since a policy reads them
+  // The parameters of which it has all, by parameters_key(). Nothing if it has no paramRefs either.
+  std::optional<std::vector<std::string>> parameters;
   std::vector<Kind> read;        // also those that the server does not serve
   std::vector<Kind> forbidden;   // across the cluster
   // Those of the forbidden kinds that were read in one namespace.

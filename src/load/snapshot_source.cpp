@@ -50,7 +50,8 @@ Result<Listed> visit_in_namespace(BlockingClient& client, const Endpoint& endpoi
 
 Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, const Symbol& ns, TreeVisitor visit) {
   BlockingClient client(endpoint);
-  SnapshotMarker marker{.time = present_time(), .ns = ns};
+  SnapshotMarker marker{.time = present_time(), .has_namespace_annotations = true, .ns = ns};
+  marker.parameters.emplace();
   for (const KindInfo& each : all_kinds()) {
     const Result<Listed> listed = visit_pages(client, endpoint, each.kind, {}, visit);
     if (!listed) return fail(listed.error());

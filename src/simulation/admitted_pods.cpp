@@ -17,6 +17,7 @@ std::vector<NotJudged> put_objects(SimulatedApiServer& api_server, std::span<con
     if (const std::optional<Refusal> refusal = api_server.apply(manifest))
       refused.push_back({subject_of(*manifest.object), "it is left out, since " + refusal->message});
   }
+  add_new(refused, api_server.not_judged());
   return refused;
 }
 
@@ -113,6 +114,7 @@ AdmittedPods take_in_pods(ClusterSnapshot& snapshot, std::vector<Manifest> manif
       take_in_workload(admitted, api_server, manifest);
     }
   }
+  add_new(admitted.not_judged, api_server.not_judged());
   admitted.waiting = api_server.waiting();
   return admitted;
 }

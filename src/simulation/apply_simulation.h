@@ -18,6 +18,12 @@ struct Setup {
   std::vector<Intervention> interventions;
 };
 
+// What policies have taken so far, in the unit of ApplySimulation::work().
+inline int64_t policy_work(const Cluster& cluster) {
+  constexpr uint64_t kStepsForAPod = 300;
+  return static_cast<int64_t>(cluster.work().policy_steps() / kStepsForAPod);
+}
+
 // While it lives, the cluster is as the apply leaves it. Afterwards the cluster is as it was.
 class ApplySimulation {
  public:
@@ -42,9 +48,10 @@ class ApplySimulation {
   // Of the controllers whose pods were preempted.
   const std::vector<NotJudged>& not_judged() const { return api_server_.not_judged(); }
 
+  const auto& policy_warnings() const { return api_server_.policy_warnings(); }
   Schedulers& schedulers() { return schedulers_; }
   // About how many pods it handled: a measure of time that is the same in every run.
-  int64_t work() const { return work_; }
+  int64_t work() const { return work_ + policy_work(api_server_.snapshot().cluster()) - policy_work_before_; }
 
  private:
   struct Step {
@@ -70,6 +77,7 @@ class ApplySimulation {
   std::vector<Step> steps_;
   std::optional<size_t> stopped_at_;
   int64_t work_ = 0;
+  int64_t policy_work_before_ = policy_work(api_server_.snapshot().cluster());
 };
 
 }  // namespace berth::simulation

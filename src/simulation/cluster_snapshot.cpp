@@ -1,6 +1,8 @@
 #include "simulation/cluster_snapshot.h"
 
 #include "admission/quota/quota_usage.h"
+#include "workloads/witnesses.h"
+#include "workloads/revision.h"
 
 namespace berth::simulation {
 
@@ -24,6 +26,7 @@ void ClusterSnapshot::mark_forbidden(Kind kind, bool own_namespaces_read) {
 
 void ClusterSnapshot::finish_loading() {
   std::vector<PodPtr> others = waiting();
+  learn_from_pods(cluster_, others, knows_all(Kind::MutatingWebhookConfiguration), settings_);
   std::ranges::move(finished(), std::back_inserter(others));
   count_quota_usage(cluster_, others);
 }
@@ -75,6 +78,19 @@ PodPtr ClusterSnapshot::find_pod(const ObjectKey& key) const {
   if (const size_t* position = lookup(positions_, key)) return off_node_[*position];
   const PodInfo* placed = cluster_.pods().find(key);
   return placed != nullptr ? placed->pod : nullptr;
+}
+
+ObjectPtr ClusterSnapshot::stored(const Object& object) const {
+  return object.kind == Kind::Pod ? find_pod(object.meta.key()) : cluster_.objects().find(object.kind, object.meta.key());
+}
+
+bool ClusterSnapshot::has_pods_of(const Object& object) const {
+  if (!is_workload(object.kind)) return false;
+  const auto& workload = static_cast<const WorkloadResource&>(object);
+  bool found = false;
+  cluster_.pods().for_each_candidate({&workload.meta.ns, 1}, workload.selector.value_or(Selector()),
+      [&](const PodInfo& placed) { found = found || belongs_to(cluster_, *placed.pod, workload); });
+  return found;
 }
 
 }  // namespace berth::simulation

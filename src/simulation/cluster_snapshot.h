@@ -26,6 +26,10 @@ class ClusterSnapshot {
   void mark_lacking_apply_fields() { settings_.has_apply_fields = false; }
   // They were listed from a live cluster just now. A file may be older than a namespace.
   void mark_namespaces_complete() { settings_.knows_all_namespaces = true; }
+  void mark_lacking_param_refs() { settings_.has_param_refs = false; }
+  void mark_lacking_namespace_annotations() { settings_.has_namespace_annotations = false; }
+  void set_known_parameters(std::set<std::string> keys) { settings_.known_parameters = std::move(keys); }
+  void set_external(std::shared_ptr<ExternalAdmission> external) { settings_.external = std::move(external); }
   // Call it once, after the cluster's last object.
   void finish_loading();
 
@@ -34,6 +38,8 @@ class ClusterSnapshot {
   const AdmissionSettings& settings() const { return settings_; }
   // Whether the input has an object of the kind, or says that there is none, or that it is forbidden.
   bool accounts_for(Kind kind) const { return listed_.test(static_cast<size_t>(kind)); }
+  // Whether an object of the kind that the input lacks does not exist.
+  bool knows_all(Kind kind) const { return accounts_for(kind) && !settings_.is_unread(kind); }
   // Whether the nodes, and what runs on them, are known.
   bool shows_room() const { return !room_hidden_ && cluster_.nodes().count() > 0; }
 
@@ -45,6 +51,10 @@ class ClusterSnapshot {
   std::vector<PodPtr> finished() const;
   // Waiting, bound or finished; null if there is none.
   PodPtr find_pod(const ObjectKey& key) const;
+  // The cluster's own object of that kind and name, or null.
+  ObjectPtr stored(const Object& object) const;
+  // Whether it is a workload with a pod on a node. A dump may have the pods and not the workload.
+  bool has_pods_of(const Object& object) const;
 
  private:
   void add_pod(const PodPtr& pod);

@@ -19,8 +19,7 @@ ObjectPtr plain_namespace(const Symbol& name) {
   const auto ns = std::make_shared<Namespace>();
   ns->kind = Kind::Namespace;
   ns->meta.name = name;
-  ns->meta.labels =
-      ns->meta.labels.edited([&](Labels& labels) { labels[Symbol("kubernetes.io/metadata.name")] = name; });
+  ns->meta.labels = Interned<Labels>(implicit_namespace_labels(name));
   return ns;
 }
 

@@ -7,19 +7,25 @@
 namespace berth::simulation {
 namespace {
 
-std::shared_ptr<const NewPod> unstored(Pod pod, Value tree) {
+std::shared_ptr<const NewPod> unstored(Pod pod, const DocumentPtr& document) {
   pod.meta.uid.clear();
   pod.status = {};
-  return std::make_shared<NewPod>(new_pod(pod, tree));
+  return std::make_shared<NewPod>(with_whole_document(new_pod(pod, document->root()), document));
 }
 
 }  // namespace
+
+bool is_cut(Value tree, Kind kind) {
+  return is_workload(kind) &&
+         !template_in(tree, kind)["metadata"]["annotations"][kTemplateDigestAnnotation].is_null();
+}
 
 Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& default_namespace) {
   const Decoded decoded = decode_object(kind, document->root(), default_namespace.view());
   if (decoded.problem) return fail(*decoded.problem);
   Manifest manifest{.object = decoded.object, .document = std::move(document)};
-  if (kind == Kind::Pod) manifest.new_pod = unstored(*as<Pod>(decoded.object), manifest.document->root());
+  if (kind == Kind::Pod) manifest.new_pod = unstored(*as<Pod>(decoded.object), manifest.document);
+  if (!is_cut(manifest.document->root(), kind)) manifest.object = with_whole_document(manifest.object, manifest.document);
   return manifest;
 }
 

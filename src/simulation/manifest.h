@@ -28,6 +28,8 @@ struct Manifest {
   Source source;
   // The object as it was given, for patches and spelling. Null where it was not kept.
   DocumentPtr document;
+  // That with what it keeps of its stored self. Null if it has none.
+  DocumentPtr merged;
   // For a Pod, unless it has a uid and so has been through an API server.
   std::shared_ptr<const NewPod> new_pod;
   // What it is applied onto. Null where it is taken as it is.
@@ -35,6 +37,7 @@ struct Manifest {
   // Why the API server refuses it whatever else the cluster holds, or null.
   std::shared_ptr<const Refusal> refusal;
   Turn turn;
+  bool changes_nothing = false;  // the API server has it just so
 
   bool is_deletion() const { return turn.role == Turn::Role::Deletion; }
   bool makes_pods() const {
@@ -42,6 +45,9 @@ struct Manifest {
   }
   bool is_stored_pod() const { return object->kind == Kind::Pod && !new_pod && !is_deletion(); }
 };
+
+// Whether it is a workload of a snapshot, which keeps only a part of its template.
+bool is_cut(Value tree, Kind kind);
 
 // The object of a document, as if it were applied anew: a Pod goes through admission even if it has a uid.
 Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& default_namespace);

@@ -67,6 +67,9 @@ class SimulatedApiServer {
   std::optional<Refusal> put(const ObjectPtr& object);
   // The same for an object of -f, of any kind.
   std::optional<Refusal> apply(const Manifest& manifest);
+  // The manifest as policies and webhooks leave it: changed, or with a refusal. They also see what its
+  // controller makes, but for pods. apply() does this itself.
+  Manifest reviewed(Manifest manifest);
   // Deletes the stored object of that name, if there is one, with the controllers and the pods that it owns.
   void erase(const Object& object);
   // A workload, with the controller that owns the revision's pods.
@@ -94,8 +97,11 @@ class SimulatedApiServer {
   // Once the victims of one round of preemption have all been through remove_pod(). If the pod is replaced,
   // its copy waits for a node.
   void preempted(const RemovedPod& victim, Replica& preemptor);
-  // Of the controllers of removed pods, the volumes of started ones, and objects that may exist already.
+  // Of the controllers of removed pods, the volumes of started ones, objects that may exist already, and the
+  // policies and webhooks that see objects.
   const std::vector<NotJudged>& not_judged() const { return not_judged_; }
+  // By the subject of the reviewed manifest.
+  const Map<std::string, std::set<std::string>>& policy_warnings() const { return policy_warnings_; }
 
   // Null if there is none.
   ReplicaPtr find(const ObjectKey& key);
@@ -132,6 +138,7 @@ class SimulatedApiServer {
   Replicas queue_;
   size_t tried_ = 0;
   std::vector<NotJudged> not_judged_;
+  Map<std::string, std::set<std::string>> policy_warnings_;
   PodStarter starter_{snapshot_};
   std::vector<std::pair<ReplicaPtr, int>> unstarted_;  // with their choice of nodes
   std::vector<std::pair<ReplicaPtr, std::vector<ClaimPtr>>> lacking_claims_;

@@ -54,12 +54,8 @@ std::vector<std::string> stand_ins(Value parameters) {
 
 std::optional<Manifest> workload_manifest(const InputObject& input) {
   if (!input.object || !is_workload(input.object->kind)) return std::nullopt;
-  return Manifest{.object = input.object, .document = copy_document(input.tree)};
-}
-
-Value pod_spec_of(Value object, Kind kind) {
-  for (const std::string_view key : template_path(kind)) object = object[key];
-  return object["spec"];
+  const DocumentPtr document = copy_document(input.tree);
+  return Manifest{.object = with_whole_document(input.object, document), .document = document};
 }
 
 std::vector<ReviewedWorkload> template_workloads(const InputObject& input, std::string_view ns) {
@@ -80,7 +76,7 @@ std::vector<ReviewedWorkload> template_workloads(const InputObject& input, std::
     if (index == written.size()) return fail("an object of the Template is a list");
     const Value source = written[index++];
     const std::optional<Manifest> manifest = workload_manifest(object);
-    const Value spec = manifest ? pod_spec_of(source, manifest->object->kind) : Value();
+    const Value spec = manifest ? template_in(source, manifest->object->kind)["spec"] : Value();
     // A parameter can name another namespace, whose rules are not for this one's users to see.
     if (manifest && spec.is_map() && manifest->object->meta.ns == ns)
       workloads.push_back({*manifest, spec, brings_rules || has_parameter(source["metadata"]["namespace"])});
@@ -95,7 +91,7 @@ std::vector<ReviewedWorkload> template_workloads(const InputObject& input, std::
 
 bool ReviewedWorkload::is_bound_to(const Refusal& refusal) const {
   if (!is_from_template()) return true;
-  if (rules_unknown) return false;
+  if (rules_unknown || refusal.cause == Refusal::Cause::Policy) return false;
   if (refusal.cause != Refusal::Cause::Invalid && !parameters_matter(parameterized_spec)) return true;
   std::vector<Symbol> fixed;
   add_fixed(fixed, parameterized_spec["containers"], workload().pod.spec->containers);

@@ -15,7 +15,7 @@ WatchedSnapshot::WatchedSnapshot(Loop& loop, const Endpoint& api_server, Admissi
     : loop_(loop), snapshot_(std::move(settings)), connection_(loop.connect(api_server)) {
   for (const KindInfo& each : all_kinds()) {
     // What can only refuse a pod cannot make a refusal wrong.
-    if (each.name.starts_with("Validating") || each.reader == KindInfo::Reader::Warnings) continue;
+    if (each.kind == Kind::ValidatingWebhookConfiguration || each.reader == KindInfo::Reader::Warnings) continue;
     WatchOptions options{
         .kind = each.kind,
         .optional = each.served == KindInfo::Served::Optional || each.kind == Kind::ResourceClaim,
@@ -39,17 +39,45 @@ void WatchedSnapshot::probe() {
   Request request = list_request(Kind::Namespace, "&fieldSelector=metadata.name%3Ddefault", {}, true);
   request.timeout = kLongestSilence;
   const auto take = [this, sent = loop_.now()](const Reply& reply) {
+    if (reply.ok()) return read_parameters(sent);
     probing_ = false;
-    if (!reply.ok()) return next_probe_.set_after(kAfterFailedProbe);
-    last_contact_ = sent;
-    next_probe_.set(probe_again_ ? loop_.now() : sent + kBetweenProbes);
+    next_probe_.set_after(kAfterFailedProbe);
   };
   connection_->send(std::move(request), take, {});
+}
+
+// They are few and of any kind, so they are listed with each probe. A refusal waits for a probe, and so never
+// rests on an old one.
+void WatchedSnapshot::read_parameters(Instant probed) {
+  const auto fresh = std::make_shared<PolicyParameters>();
+  fresh->note_all(snapshot_.cluster());
+  const std::map<std::string, ParameterQuery> queries = fresh->queries();
+  const auto awaited = std::make_shared<size_t>(queries.size() + 1);
+  const auto count_reply = [this, fresh, awaited, probed] {
+    if (--*awaited > 0) return;
+    for (const auto& [key, object] : parameters_.objects()) snapshot_.cluster().erase(Kind::Other, key);
+    parameters_ = std::move(*fresh);
+    parameters_.put_in(snapshot_);
+    probing_ = false;
+    last_contact_ = probed;
+    next_probe_.set(probe_again_ ? loop_.now() : probed + kBetweenProbes);
+  };
+  for (const auto& [key, query] : queries) {
+    Request request = query.request();
+    request.timeout = kBetweenProbes;
+    const auto take = [fresh, asked = query, count_reply](const Reply& reply) {
+      fresh->take(asked, reply);
+      count_reply();
+    };
+    connection_->send(std::move(request), take, {});
+  }
+  count_reply();
 }
 
 void WatchedSnapshot::changed(const Decoded& decoded) {
   if (decoded.object->kind == Kind::Pod) return snapshot_.cluster().put(decoded.object);
   snapshot_.add(decoded.object);
+  if (decoded.object->kind == Kind::ValidatingAdmissionPolicyBinding) probe();
 }
 
 void WatchedSnapshot::deleted(Kind kind, const ObjectKey& key) { snapshot_.cluster().erase(kind, key); }

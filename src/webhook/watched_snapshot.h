@@ -5,6 +5,7 @@
 #include "client/watcher.h"
 #include "simulation/cluster_snapshot.h"
 #include "webhook/room.h"
+#include "load/policy_parameters.h"
 
 namespace berth::webhook {
 
@@ -23,12 +24,14 @@ class WatchedSnapshot final : private WatchSink {
   Instant last_contact() const { return last_contact_; }
 
  private:
+  void read_parameters(Instant probed);
   void changed(const Decoded& decoded) override;
   void deleted(Kind kind, const ObjectKey& key) override;
   void listed(Kind kind) override;
 
   Loop& loop_;
   ClusterSnapshot snapshot_;
+  PolicyParameters parameters_;
   std::unique_ptr<Connection> connection_;
   std::vector<std::unique_ptr<Watcher>> watchers_;
   bool was_read_ = false;

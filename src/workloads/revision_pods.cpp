@@ -6,9 +6,6 @@
 namespace berth::workloads {
 namespace {
 
-// The API server cuts a generateName so that the name can be a host name.
-constexpr size_t kLongestPrefix = 58;
-
 void set_label(Pod& pod, std::string_view key, std::string_view value) {
   pod.meta.labels = pod.meta.labels.edited([&](Labels& labels) { labels[Symbol(key)] = Symbol(value); });
 }
@@ -41,7 +38,7 @@ std::string Revision::generated_name(uint64_t index) const {
   // It shares no factor with the number of suffixes, so that no two indexes give the same one.
   constexpr uint64_t kStride = 7654321;
   const uint64_t start = mix(hash_of(workload_->kind), hash_of(owner().meta.name) + hash_of(labels_)) >> 32;
-  return (owner().meta.name.str() + "-").substr(0, kLongestPrefix) + name_suffix(start + index * kStride);
+  return admission::generated_name(owner().meta.name.str() + "-", start + index * kStride);
 }
 
 NewPod Revision::finish(Pod pod, std::string shown_name) const {
@@ -49,7 +46,9 @@ NewPod Revision::finish(Pod pod, std::string shown_name) const {
   return {std::make_shared<Pod>(std::move(pod)),
           {workload_, &workload_->pod},
           std::move(shown_name),
-          std::move(claims)};
+          std::move(claims),
+          false,
+          workload_.get()};
 }
 
 NewPod Revision::stateful_pod(int64_t ordinal) const {

@@ -6,8 +6,12 @@
 - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
 - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
 - apiGroups: [admissionregistration.k8s.io]
-  resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings, mutatingwebhookconfigurations]
+  resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings, mutatingwebhookconfigurations,
+              validatingadmissionpolicies, validatingadmissionpolicybindings]
   verbs: [list, watch]
+{{- range .Values.webhook.policyParameters }}
+- {apiGroups: {{ toJson .apiGroups }}, resources: {{ toJson .resources }}, verbs: [list]}
+{{- end }}
 - {apiGroups: [apps.openshift.io], resources: [deploymentconfigs], verbs: [list, watch]}
 - {apiGroups: [config.openshift.io], resources: [schedulers], verbs: [list, watch]}
 - {apiGroups: [operator.autoscaling.openshift.io], resources: [clusterresourceoverrides], verbs: [list, watch]}

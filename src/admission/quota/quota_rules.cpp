@@ -39,18 +39,6 @@ void add_claim(ResourceList& charge, const PersistentVolumeClaim& claim) {
   charge[Symbol(prefix + "requests.storage")] = size;
 }
 
-bool is_best_effort(const PodSpec& spec) {
-  bool asks = false;
-  const auto look_at = [&asks](const ResourceRequirements& resources) {
-    for (const Symbol& name : {resource::cpu(), resource::memory()})
-      asks = asks || !resources.requests.get(name).is_zero() || !resources.limits.get(name).is_zero();
-  };
-  look_at(spec.resources);
-  if (spec.resources == ResourceRequirements())
-    for_each_container(spec, [&](const Container& container) { look_at(container.resources); });
-  return !asks;
-}
-
 bool reaches_other_namespaces(const PodAffinity& affinity) {
   const auto reaches = [](const PodAffinityTerm& term) {
     return !term.namespaces.empty() || term.namespace_selector;
@@ -66,8 +54,8 @@ bool accepts_name(const Requirement& scope, const Symbol& name) {
 bool pod_in_scope(const Requirement& scope, const PodSpec& spec) {
   if (scope.key == "Terminating") return spec.has_deadline;
   if (scope.key == "NotTerminating") return !spec.has_deadline;
-  if (scope.key == "BestEffort") return is_best_effort(spec);
-  if (scope.key == "NotBestEffort") return !is_best_effort(spec);
+  if (scope.key == "BestEffort") return qos_class(spec) == QosClass::BestEffort;
+  if (scope.key == "NotBestEffort") return qos_class(spec) != QosClass::BestEffort;
   if (scope.key == "PriorityClass") return accepts_name(scope, spec.priority_class_name);
   return scope.key == "CrossNamespacePodAffinity" &&
          (reaches_other_namespaces(*spec.pod_affinity) || reaches_other_namespaces(*spec.pod_anti_affinity));

@@ -58,6 +58,7 @@ class CopyCount {
     result_.parts = parts;
     for (const Manifest& manifest : manifests)
       add_new(result_.not_judged, copiers_.emplace_back(api_server_, manifest).caveats());
+    add_new(result_.not_judged, api_server_.not_judged());
     const int64_t claims = std::ranges::max_element(copiers_, {}, &Copier::claims_per_pod)->claims_per_pod();
     const int64_t most = claims > 0 ? kMostCountedClaims / claims : kMostMadeObjects;
     for (std::vector<PodPtr> pods = admit_copy(); !pods.empty(); pods = admit_copy()) {

@@ -10,8 +10,9 @@ namespace berth::analysis {
 Copier::Copier(SimulatedApiServer& api_server, const Manifest& manifest)
     : api_server_(api_server), manifest_(manifest) {
   if (manifest.object->kind != Kind::Pod) {
-    revision_.emplace(api_server.cluster(), as<WorkloadResource>(manifest.object));
-    refusal_ = api_server.put(*revision_);
+    const Manifest reviewed = api_server.reviewed(manifest);
+    revision_.emplace(api_server.cluster(), as<WorkloadResource>(reviewed.object));
+    refusal_ = reviewed.refusal ? *reviewed.refusal : api_server.put(*revision_);
   }
   claims_per_pod_ = std::ssize(make(0).claims);
 }

@@ -1,6 +1,5 @@
 #include "analysis/check/check.h"
 
-#include "analysis/check/apply_requests.h"
 #include "analysis/check/autoscaler_room.h"
 #include "analysis/check/lost_spreads.h"
 #include "analysis/check/mistakes.h"
@@ -87,18 +86,6 @@ bool is_cured(const MissingPods& stall, Kind applied, const Progress& progress) 
          stall.awaited->node_name.empty() && std::ranges::none_of(progress.current, stays_awaited);
 }
 
-// Nothing can be made in a namespace before it exists, so a new one counts from the start.
-std::vector<NotJudged> hooks_before(ClusterSnapshot& snapshot, std::span<const Manifest> manifests,
-                                    std::span<const AdmissionRequest> requests) {
-  const Cluster::Transaction transaction(snapshot.cluster());
-  for (const Manifest& manifest : manifests) {
-    if (is_new_namespace(snapshot.cluster(), *manifest.object)) snapshot.cluster().put(manifest.object);
-  }
-  std::vector<NotJudged> hooks;
-  note_hooks(hooks, snapshot, requests);
-  return hooks;
-}
-
 // Reads the verdicts off a simulation, while the cluster is as the apply leaves it.
 class Reader {
  public:
@@ -108,6 +95,10 @@ class Reader {
   void read(const Manifest& manifest, size_t index) {
     if (!simulated_.is_reached(index)) return;
     if (manifest.is_deletion()) return checked_.deleted.push_back(subject_of(*manifest.object));
+    if (const auto* warnings = lookup(simulated_.policy_warnings(), subject_of(*manifest.object))) {
+      for (const std::string& each : *warnings)
+        checked_.warnings.push_back({"Policy", subject_of(*manifest.object), each, manifest.source});
+    }
     if (!manifest.makes_pods()) {
       if (simulated_.refusal(index))
         checked_.refused.push_back({manifest.object, manifest.source, *simulated_.refusal(index)});
@@ -156,10 +147,11 @@ class Reader {
 
   // Whether a webhook or policy that may have refused its pods no longer sees them.
   bool escapes_a_hook(const MissingPods& stall, const NewPod& sample) const {
-    const std::vector<NotJudged> now =
-        snapshot_.settings().external->review(snapshot_.cluster(), creation_of(*sample.pod));
-    const auto is_gone = [&](const NotJudged& each) { return std::ranges::count(now, each) == 0; };
-    return stall.cannot_create && std::ranges::any_of(stall.hooks, is_gone);
+    const std::vector<NotJudged> now = caveats_of(snapshot_.cluster(), snapshot_.settings(), sample).not_judged;
+    const auto is_gone = [&](const NotJudged& each) {
+      return !each.hook.empty() && std::ranges::count(now, each.subject, &NotJudged::subject) == 0;
+    };
+    return stall.cannot_create && std::ranges::any_of(stall.not_judged, is_gone);
   }
 
   // Returns the resources that nodes are short of, by name.
@@ -181,6 +173,7 @@ class Reader {
     const Caveats caveats = caveats_of(snapshot_.cluster(), snapshot_.settings(), sample);
     add_new(checked_.not_judged, caveats.not_judged);
     for (const std::string& warning : caveats.warnings) warn(workload, "PodSecurity", warning);
+    for (const std::string& warning : caveats.policy_warnings) warn(workload, "Policy", warning);
 
     const Admission admission = admit_pod(snapshot_.cluster(), snapshot_.settings(), sample);
     if (workload.pending_pod) {
@@ -234,6 +227,15 @@ class Reader {
   Checked& checked_;
 };
 
+// A workload that makes no pod now is still asked about its next.
+void play_for_requests(const Setup& setup, std::span<const Manifest> manifests) {
+  const ApplySimulation simulated(setup, manifests);
+  for (size_t index = 0; index < manifests.size(); ++index) {
+    if (manifests[index].makes_pods() && simulated.progress(index).sample)
+      admit_spec(setup.snapshot.cluster(), setup.snapshot.settings(), *simulated.progress(index).sample);
+  }
+}
+
 void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, Checked& checked) {
   FixSearch search(setup);
   auto next = checked.workloads.begin();
@@ -265,9 +267,8 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
   }
   add_new(checked.not_judged, out_of_order(setup.snapshot.cluster(), manifests));
   const Stalls stalls = stalls_of(setup, manifests);
-  const std::vector<AdmissionRequest> requests = requests_of(setup.snapshot, applied);
-  // They are asked for twice, since the apply may bring or change them, or the labels that they go by.
-  std::vector<NotJudged> hooks = hooks_before(setup.snapshot, manifests, requests);
+  if (const std::shared_ptr<ExternalAdmission>& server = setup.snapshot.settings().external)
+    server->ask_about([&] { play_for_requests(setup, manifests); });
   {
     ApplySimulation simulated(setup, manifests);
     Reader reader(setup.snapshot, simulated, stalls, checked);
@@ -278,13 +279,11 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
            fmt::format("{} stops when this fails, so what comes later was not played",
                        applied.tool() == ApplyTool::ArgoCd ? "Argo CD" : "Helm")});
     }
-    note_hooks(hooks, setup.snapshot, requests);
     add_new(checked.not_judged, simulated.not_judged());
     warn_of_tight_budgets(setup.snapshot, manifests, simulated, checked);
     warn_of_autoscalers(setup, manifests, simulated, checked);
   }
   warn_of_lost_spreads(setup, manifests, checked);
-  add_new(checked.not_judged, hooks);
   if (!checked.workloads.empty()) add_new(checked.not_judged, missing_kinds(setup.snapshot));
   if (fixes == Fixes::Search) search_fixes(setup, manifests, checked);
   return checked;

@@ -56,12 +56,15 @@ class Explainer {
   void judge_new_pods(const PodSubject& subject) {
     const Cluster::Transaction transaction(snapshot_.cluster());
     SimulatedApiServer api_server(snapshot_);
+    const Manifest manifest = subject.is_applied ? api_server.reviewed(subject.manifest) : subject.manifest;
+    add_new(result_.not_judged, api_server.not_judged());
     if (subject.manifest.new_pod) {
       if (const ReplicaPtr namesake = api_server.find(subject.manifest.object->meta.key()))
         api_server.remove(*namesake);
       return admit_and_judge(api_server, *subject.manifest.new_pod);
     }
-    const Revision revision(snapshot_.cluster(), as<WorkloadResource>(subject.manifest.object));
+    const Revision revision(snapshot_.cluster(), as<WorkloadResource>(manifest.object));
+    if (manifest.refusal) return result_.pods.push_back({.pod = revision.pod(0).pod, .refusal = *manifest.refusal});
     const Replicas present = api_server.pods_of(*revision.workload());
     if (subject.is_applied) {
       for (const ReplicaPtr& replica : present) api_server.remove(*replica);

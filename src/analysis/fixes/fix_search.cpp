@@ -175,6 +175,8 @@ std::optional<std::vector<Fix>> FixSearch::patches(const std::vector<Manifest>& 
   const ApplyFailure& failure = *failed.failure;
   const auto prove = [&](std::vector<Fix>& fixes) {
     return std::ranges::all_of(fixes, [&](Fix& fix) {
+      if (const std::shared_ptr<ExternalAdmission>& server = setup_.snapshot.settings().external)
+        server->ask_about([&] { outcomes_with(manifests, fix.patched); });
       const std::vector<WorkloadOutcome> after = outcomes_with(manifests, fix.patched);
       add_steps(fix, setup_.interventions);
       add_steps(fix, implied_deletions(fix.patched.makes_pods() ? fix.patched : manifests[index]));

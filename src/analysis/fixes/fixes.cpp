@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "simulation/apply/apply_target.h"
 #include "workloads/revision.h"
+#include "admission/policies/review.h"
+#include "simulation/apply_simulation.h"
 
 namespace berth::analysis {
 namespace {
@@ -146,6 +148,9 @@ void add_quota_fix(std::vector<Fix>& fixes, const ApplyFailure& failure, FixBudg
 bool is_admissible(const Cluster& cluster, const AdmissionSettings& settings, const Manifest& manifest) {
   const auto is_final = [](const std::optional<Refusal>& refusal) { return refusal && !refusal->may_pass(); };
   if (manifest.new_pod) return !is_final(admit_pod(cluster, settings, *manifest.new_pod).refusal);
+  AdmissionRequest request = creation_of(*manifest.object);
+  request.document = manifest.document;
+  if (review_object(cluster, settings, request).refusal) return false;
   const Revision revision(cluster, as<WorkloadResource>(manifest.object));
   const std::optional<NewPod> deployer = revision.deployer();
   return !is_final(admit_object(cluster, manifest.object).refusal) &&
@@ -206,7 +211,9 @@ std::vector<Fix> admission_fixes(const Cluster& cluster, const AdmissionSettings
   constexpr int64_t kMostWork = 100'000;
   FixBudget budget(kMostWork);
   std::vector<Fix> fixes = smallest_fixes(cluster, manifest, failure, budget, [&](const Manifest& changed) {
-    return is_admissible(cluster, settings, changed);
+    const int64_t before = policy_work(cluster);
+    const bool passes = is_admissible(cluster, settings, changed);
+    return budget.spend(policy_work(cluster) - before) && passes;
   });
   if (budget.is_exhausted()) fixes.clear();
   return fixes;

@@ -4,6 +4,11 @@
 
 namespace berth::api {
 
+void describe(Fields& f, ServiceAccount& account) {
+  f("automountServiceAccountToken", account.mounts_token);
+  f.each("imagePullSecrets", 0, [&](Fields& item) { item("name", account.image_pull_secrets.emplace_back()); });
+}
+
 void describe(Fields& f, PriorityClass& priority) {
   f("value", priority.value);
   f("globalDefault", priority.global_default);

@@ -1,4 +1,4 @@
-// The classes that a pod names, and from which admission fills in its spec.
+// The classes and the account that a pod names, and from which admission fills in its spec.
 #pragma once
 
 #include "api/core/pod.h"
@@ -21,6 +21,14 @@ struct RuntimeClass : Object {
   Tolerations tolerations;
 };
 
+struct ServiceAccount : Object {
+  static constexpr Kind kKind = Kind::ServiceAccount;
+
+  bool mounts_token = true;
+  std::vector<Symbol> image_pull_secrets;  // their names
+};
+
+void describe(Fields& f, ServiceAccount& account);
 void describe(Fields& f, PriorityClass& priority);
 void describe(Fields& f, RuntimeClass& runtime);
 

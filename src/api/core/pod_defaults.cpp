@@ -1,6 +1,7 @@
 #include "api/core/pod_defaults.h"
 
 #include "api/core/pod_requests.h"
+#include "base/text.h"
 
 namespace berth::api {
 namespace {
@@ -34,6 +35,13 @@ void default_pod_level(PodSpec& spec) {
 }
 
 }  // namespace
+
+std::string_view default_pull_policy(std::string_view image) {
+  const std::string_view name = image.substr(0, image.find('@'));
+  const std::string_view last = name.substr(name.rfind('/') + 1);
+  const bool unpinned = last.find(':') == std::string_view::npos && name == image && !trim(image).empty();
+  return unpinned || last.ends_with(":latest") ? "Always" : "IfNotPresent";
+}
 
 void apply_pod_defaults(PodSpec& spec) {
   for (Container& container : spec.containers) default_container(container, spec.host_network);

@@ -7,4 +7,6 @@ namespace berth::api {
 // The defaults that the API server gives a pod, but not a pod template. A stored pod is left as it is.
 void apply_pod_defaults(PodSpec& spec);
 
+std::string_view default_pull_policy(std::string_view image);
+
 }  // namespace berth::api

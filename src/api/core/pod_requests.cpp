@@ -89,6 +89,27 @@ ResourceList pod_limits(const PodSpec& spec) {
   return limits;
 }
 
+QosClass qos_class(const PodSpec& spec) {
+  bool asks = false;
+  bool is_guaranteed = true;
+  const auto look_at = [&](const ResourceRequirements& resources) {
+    for (const Symbol& name : {resource::cpu(), resource::memory()}) {
+      const Quantity request = resources.requests.get(name);
+      const Quantity limit = resources.limits.get(name);
+      asks = asks || !request.is_zero() || !limit.is_zero();
+      is_guaranteed = is_guaranteed && !limit.is_zero() && std::is_eq(request <=> limit);
+    }
+  };
+  if (spec.resources != ResourceRequirements()) {
+    look_at(spec.resources);
+  } else {
+    for (const Container& container : spec.containers) look_at(container.resources);
+    for (const Container& container : spec.init_containers) look_at(container.resources);
+  }
+  if (!asks) return QosClass::BestEffort;
+  return is_guaranteed ? QosClass::Guaranteed : QosClass::Burstable;
+}
+
 const ResourceList& nominal_requests() {
   static const ResourceList nominal = [] {
     ResourceList list;

@@ -24,6 +24,9 @@ ResourceList pod_requests(const PodSpec& spec, const RequestRules& rules = {});
 // Of the containers that have one. The overhead joins only the limits that are set.
 ResourceList pod_limits(const PodSpec& spec);
 
+enum class QosClass : uint8_t { BestEffort, Burstable, Guaranteed };
+QosClass qos_class(const PodSpec& spec);
+
 // What scoring counts for a container without a cpu or memory request: 100m and 200Mi.
 const ResourceList& nominal_requests();
 

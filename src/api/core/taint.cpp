@@ -7,7 +7,7 @@
 
 namespace berth::api {
 
-static std::span<const std::string_view> spellings(TaintEffect /*unused*/) {
+std::span<const std::string_view> spellings(TaintEffect /*effect*/) {
   static constexpr std::array<std::string_view, 4> kNames = {"", "NoSchedule", "PreferNoSchedule",
                                                              "NoExecute"};
   return kNames;

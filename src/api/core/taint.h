@@ -3,6 +3,7 @@
 
 #include <string>
 #include <vector>
+#include <span>
 
 #include "api/room.h"
 #include "base/symbol.h"
@@ -39,6 +40,8 @@ struct Toleration {
 };
 
 using Tolerations = std::vector<Toleration>;
+
+std::span<const std::string_view> spellings(TaintEffect effect);
 
 bool tolerates(const Tolerations& tolerations, const Taint& taint);
 // The first taint that keeps out a pod with these tolerations, or null.

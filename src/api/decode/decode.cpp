@@ -67,11 +67,15 @@ ObjectPtr read_body(Fields& f, Object head) {
       return make<Quota>(f, std::move(head));
     case Kind::MutatingWebhookConfiguration:
     case Kind::ValidatingWebhookConfiguration:
+      return make<WebhookConfiguration>(f, std::move(head));
     case Kind::ValidatingAdmissionPolicy:
-    case Kind::ValidatingAdmissionPolicyBinding:
     case Kind::MutatingAdmissionPolicy:
+      return make<AdmissionPolicy>(f, std::move(head));
+    case Kind::ValidatingAdmissionPolicyBinding:
     case Kind::MutatingAdmissionPolicyBinding:
-      return make<AdmissionHooks>(f, std::move(head));
+      return make<PolicyBinding>(f, std::move(head));
+    case Kind::ServiceAccount:
+      return make<ServiceAccount>(f, std::move(head));
     case Kind::ClusterResourceOverride:
       return make<ClusterResourceOverride>(f, std::move(head));
     case Kind::OpenShiftScheduler:

@@ -1,4 +1,4 @@
-// Webhooks and admission policies. berth cannot run them, so it reads only which requests they would see.
+// Webhooks, admission policies and their bindings. Expressions are kept as text.
 #pragma once
 
 #include "api/object.h"
@@ -6,28 +6,99 @@
 
 namespace berth::api {
 
-// Each list may hold "*".
+// Each list but the names may hold "*".
 struct AdmissionRule {
   std::vector<Symbol> groups;
+  std::vector<Symbol> versions;  // none in a snapshot that did not keep them
   std::vector<Symbol> operations;
   std::vector<Symbol> resources;  // each may have a subresource, as "pods/*" has
+  std::vector<Symbol> names;      // none stands for all
   Symbol scope;
 };
 
-struct AdmissionHook {
-  Symbol name;  // a webhook's own; for a policy or a binding, the policy's
-  // A binding without rules takes in all that its policy does.
-  std::vector<AdmissionRule> rules;
-  bool only_reports = false;  // a binding whose actions are Warn or Audit
+// Which requests a webhook, a policy or a binding sees.
+struct MatchResources {
+  std::vector<AdmissionRule> rules;  // a binding without any takes in all that its policy does
+  std::vector<AdmissionRule> excluded;
+  bool is_exact = false;  // in the version, by its matchPolicy
   Selector namespace_selector;
   Selector object_selector;
 };
 
-// A webhook configuration, with a hook for each webhook; or a policy or a binding, with one.
-struct AdmissionHooks : Object {
-  std::vector<AdmissionHook> hooks;
+struct AdmissionWebhook {
+  Symbol name;
+  MatchResources match;
+  std::vector<Symbol> conditions;
+  bool ignores_failure = false;
 };
 
-void describe(Fields& f, AdmissionHooks& object);
+struct WebhookConfiguration : Object {
+  std::vector<AdmissionWebhook> webhooks;
+};
+
+struct PolicyVariable {
+  Symbol name;
+  Symbol expression;
+};
+
+struct PolicyValidation {
+  Symbol expression;
+  Symbol message;
+  Symbol message_expression;
+};
+
+struct PolicyMutation {
+  Symbol expression;
+  bool is_json_patch = false;  // or else an apply configuration
+};
+
+struct ParamKind {
+  std::string api_version;
+  std::string kind;  // empty if the policy takes no parameters
+};
+
+// A validating or a mutating one.
+struct AdmissionPolicy : Object {
+  MatchResources match;
+  std::vector<Symbol> conditions;
+  bool ignores_failure = false;
+  ParamKind param_kind;
+  std::vector<PolicyVariable> variables;
+  std::vector<PolicyValidation> validations;
+  std::vector<Symbol> audit_annotations;
+  std::vector<PolicyMutation> mutations;
+  bool is_reinvoked = false;
+
+  // A stored policy has some, so one without is from a snapshot that did not keep them.
+  bool has_expressions() const {
+    return !validations.empty() || !audit_annotations.empty() || !mutations.empty();
+  }
+};
+
+struct ParamRef {
+  Symbol name;
+  Symbol ns;  // if empty, that of the request
+  std::optional<Selector> selector;
+  bool denies_if_missing = false;
+
+  // Whether it names the object for some request. An object of no namespace is of a kind that has none.
+  bool names(const ObjectKey& key, const Labels& labels) const;
+};
+
+struct PolicyBinding : Object {
+  Symbol policy;
+  MatchResources match;
+  std::optional<ParamRef> param_ref;
+  // By the validationActions of a validating one.
+  bool denies = false;
+  bool warns = false;
+};
+
+// The kind of a policy's bindings.
+Kind binding_kind(Kind policy);
+
+void describe(Fields& f, WebhookConfiguration& configuration);
+void describe(Fields& f, AdmissionPolicy& policy);
+void describe(Fields& f, PolicyBinding& binding);
 
 }  // namespace berth::api

@@ -30,6 +30,9 @@ class OpenApiTable {
           take_trait(type->fields.back().schema, trait);
       }
     }
+    for (const std::string_view line : split(zero_values(), '\n')) {
+      if (!line.empty() && !line.starts_with('#')) take_zero_values(split(line, ' '));
+    }
   }
 
   std::vector<BuiltInKind> kinds;
@@ -60,6 +63,17 @@ class OpenApiTable {
       if (name == text) return {type};
     }
     return {Object, &type_named(text)};
+  }
+
+  void take_zero_values(std::span<const std::string_view> words) {
+    std::vector<ObjectType::Field>& fields = type_named(words.front()).fields;
+    for (const std::string_view word : words.subspan(1)) {
+      const auto field = std::ranges::find(fields, word.substr(0, word.find('=')), &ObjectType::Field::name);
+      assert(field != fields.end());
+      field->schema.zero = word.ends_with("=kept")     ? Schema::Zero::KeptIfGiven
+                           : word.ends_with("=always") ? Schema::Zero::Always
+                                                       : Schema::Zero::Null;
+    }
   }
 
   static void take_trait(Schema& schema, std::string_view trait) {

@@ -38,6 +38,10 @@ struct Schema {
   std::vector<std::string_view> choices;
   bool required = false;
 
+  // How the API server writes a field that is empty. Most are left out.
+  enum class Zero : uint8_t { Omitted, KeptIfGiven, Always, Null };
+  Zero zero = Zero::Omitted;
+
   // For server-side apply.
   ListType list_type = ListType::Atomic;
   std::vector<std::string_view> list_keys;
@@ -78,7 +82,8 @@ struct BuiltInKind {
 const std::vector<BuiltInKind>& built_in_kinds();
 const BuiltInKind* find_built_in(std::string_view api_version, std::string_view name);
 
-// The text of openapi_table.txt.
+// The text of the files of these names.
 std::string_view openapi_table();
+std::string_view zero_values();
 
 }  // namespace berth::api

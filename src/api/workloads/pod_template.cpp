@@ -1,6 +1,7 @@
 #include "api/workloads/pod_template.h"
 
 #include "api/decode/fields.h"
+#include "api/policy/injector_keys.h"
 
 namespace berth::api {
 namespace {
@@ -51,6 +52,12 @@ void describe(Fields& f, PodTemplate& pod) {
       annotations(kTemplateDigestAnnotation, pod.digest);
       annotations("kubectl.kubernetes.io/restartedAt", pod.restarted_at);
     });
+    Labels for_injectors;
+    meta.visit("annotations", 0, Fields::Shape::Map, [&](const Field& entry) {
+      if (const std::string_view key = entry.key.value_or(""); is_for_injector(key))
+        read(entry, for_injectors[Symbol(key)]);
+    });
+    pod.injector_annotations = Interned<Labels>(std::move(for_injectors));
   });
   f("spec", pod.spec);
   f.in("spec", 0, [&](Fields& spec) {

@@ -22,6 +22,12 @@ struct PodTemplate {
   std::vector<PersistentVolumeClaim> ephemeral_claims;
   std::string digest;
   Symbol restarted_at;  // by `kubectl rollout restart`
+  Interned<Labels> injector_annotations;
+
+  // The whole of it, which policies and webhooks read, and the object in which it stands. Null where that was
+  // not kept, as for most of a cluster's own workloads.
+  Value tree;
+  DocumentPtr document;
 };
 
 // Covers every field of a pod template, also those that berth does not read, but not the API's defaults, the

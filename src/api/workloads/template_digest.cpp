@@ -6,6 +6,7 @@
 
 #include "api/workloads/pod_template.h"
 #include "base/text.h"
+#include "api/core/pod_defaults.h"
 
 namespace berth::api {
 namespace {
@@ -61,13 +62,6 @@ constexpr auto kForeignKeys = std::to_array<std::string_view>(
 
 bool is_among(std::string_view key, std::span<const std::string_view> keys) {
   return std::ranges::find(keys, key) != keys.end();
-}
-
-std::string_view default_pull_policy(std::string_view image) {
-  const std::string_view name = image.substr(0, image.find('@'));
-  const std::string_view last = name.substr(name.rfind('/') + 1);
-  const bool unpinned = last.find(':') == std::string_view::npos && name == image && !trim(image).empty();
-  return unpinned || last.ends_with(":latest") ? "Always" : "IfNotPresent";
 }
 
 bool is_pod_spec(Value map) { return map["containers"].is_list(); }

@@ -5,6 +5,9 @@
 #include "load/unjudged.h"
 #include "report/check_report.h"
 #include "report/html/html_page.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "load/server_dry_run.h"
 
 namespace berth::cli {
 namespace {
@@ -14,6 +17,7 @@ struct CheckFlags {
   bool strict = false;
   std::vector<std::string> fail_on;
   bool no_fixes = false;
+  bool no_server_dry_run = false;
   ApplyOptions apply;
   WordedSwitch validate{"strict"};
   std::vector<std::string> previous;
@@ -46,6 +50,17 @@ std::string report(const Checked& checked, const Strictness& strictness, const C
                     .remarks = remarks});
 }
 
+// With an answer to every request, it does not matter that the hooks themselves could not be listed.
+void account_for(const ServerDryRun& dry_run, std::vector<NotJudged>& of_input) {
+  constexpr size_t kMostGaps = 5;
+  const std::span<const std::string> gaps = dry_run.gaps();
+  if (!gaps.empty()) {
+    return print_note(fmt::format("the API server's dry run left some objects to berth's own rules: {}{}",
+                                  join(gaps.first(std::min(kMostGaps, gaps.size())), "; "), gaps.size() > kMostGaps ? "; and more" : ""));
+  }
+  std::erase_if(of_input, [](const NotJudged& each) { return find_kind("admissionregistration.k8s.io/v1", each.subject).has_value(); });
+}
+
 Result<Exit> run_check(const CheckFlags& flags) {
   if (flags.offline.files.empty()) return fail("check needs -f, with what is about to be applied");
   const Result<ApplyOptions> apply = apply_options(flags);
@@ -54,12 +69,14 @@ Result<Exit> run_check(const CheckFlags& flags) {
       load_input(flags.offline, {.applied_documents = Documents::Keep,
                                  .whole_cluster = false,
                                  .apply = *apply,
-                                 .previous_files = flags.previous});
+                                 .previous_files = flags.previous,
+ .server_dry_run = !flags.no_server_dry_run});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
 
   Checked checked =
       check(loaded.setup(flags.offline), loaded.applied, flags.no_fixes ? Fixes::Skip : Fixes::Search);
+  if (loaded.dry_run) account_for(*loaded.dry_run, loaded.not_judged);
   std::ranges::copy(loaded.not_judged, std::back_inserter(checked.not_judged));
   for (const CheckedWorkload& each : checked.workloads)
     note_extenders(checked.not_judged, loaded.extenders, *each.object);
@@ -95,6 +112,7 @@ Command check_command() {
                            "WHAT",
                            {"preemption", "warning"}});
   command.flags.push_back({"--no-fixes", &flags->no_fixes, "Do not search for fixes"});
+  command.flags.push_back({"--no-server-dry-run", &flags->no_server_dry_run, "Do not ask a live cluster's API server what it would do with each object"});
   add_flags(command.flags,
             {{"--server-side", &flags->apply.server_side, "Merge as kubectl apply --server-side does"},
              {"--field-manager", &flags->apply.field_manager,

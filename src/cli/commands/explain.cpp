@@ -1,4 +1,3 @@
-#include "analysis/check/apply_requests.h"
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "cli/output.h"
@@ -72,7 +71,6 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   print_warnings(loaded.applied);
   if (flags.no_fixes) loaded.document_of = [](Kind, const ObjectKey&) { return DocumentPtr(); };
   const std::vector<Manifest>& applied = loaded.applied.manifests();
-  const std::vector<AdmissionRequest> requests = requests_of(loaded.snapshot, loaded.applied);
   const std::vector<NotJudged> refused = take_in_objects(loaded.snapshot, applied);
   const PodChoice choice{flags.pods, loaded.ns, flags.offline.in_one_namespace(),
                          !flags.offline.files.empty(), applied};
@@ -84,7 +82,6 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   Explanations explanations = explain(loaded.setup(flags.offline), chosen->subjects, loaded.document_of);
   explanations.workloads = explain_workloads(loaded.setup(flags.offline), choice);
   for (const MissingPods& each : explanations.workloads) add_new(explanations.not_judged, each.not_judged);
-  note_hooks(explanations.not_judged, loaded.snapshot, requests);
   if (!flags.decision_logs.empty()) explanations.histories = std::move(chosen->histories);
   for (const std::vector<NotJudged>& more : {loaded.applied.not_judged(), refused, loaded.not_judged})
     std::ranges::copy(more, std::back_inserter(explanations.not_judged));

@@ -26,24 +26,28 @@ struct SnapshotFlags {
   std::string output;
 };
 
-Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, TreeVisitor visit) {
-  const auto take = [visit](const InputObject& input) {
+Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, PolicyParameters& parameters, TreeVisitor visit) {
+  const auto take = [&](const InputObject& input) {
+    parameters.offer(input);
     return input.object ? visit(input.object->kind, input.tree) : Result<>();
   };
-  Result<SnapshotMarker> marker =
-      visit_cluster_files(paths, take, [](const Error& warning) { print_warning(warning); }).map(marker_for);
+  const Result<Provenance> provenance = visit_cluster_files(paths, take, [](const Error& warning) { print_warning(warning); });
+  if (provenance) parameters.settle_files(provenance->known_parameters());
+  Result<SnapshotMarker> marker = provenance.map(marker_for);
   if (marker && marker->read.empty() && marker->forbidden.empty())
     return fail("holds no objects that berth reads", {paths.front()});
   return marker;
 }
 
-Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, TreeVisitor visit) {
-  if (!flags.cluster_files.empty()) return visit_snapshot_files(flags.cluster_files, visit);
+Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, PolicyParameters& parameters, TreeVisitor visit) {
+  if (!flags.cluster_files.empty()) return visit_snapshot_files(flags.cluster_files, parameters, visit);
   const Result<ClusterAccess> access =
       load_kubeconfig({.file = flags.kubeconfig, .context = flags.context, .interactive = true});
   if (!access) return fail(access.error());
-  return visit_live_cluster(access->endpoint, Symbol(flags.ns.empty() ? access->default_namespace : flags.ns),
-                            visit);
+  Result<SnapshotMarker> marker =
+      visit_live_cluster(access->endpoint, Symbol(flags.ns.empty() ? access->default_namespace : flags.ns), visit);
+  if (marker) parameters.fetch(access->endpoint);
+  return marker;
 }
 
 void warn_of_forbidden(const SnapshotMarker& marker) {
@@ -75,7 +79,7 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
   Result<WholeFile> file = WholeFile::open(flags.target.empty() ? "" : flags.target.front());
   if (!file) return fail(file.error());
   SnapshotItems items;
-  const Result<SnapshotMarker> marker = visit_snapshot_source(flags, [&](Kind kind, Value tree) {
+  Result<SnapshotMarker> marker = visit_snapshot_source(flags, items.parameters(), [&](Kind kind, Value tree) {
     return items.add(kind, tree).and_then([&](const std::string& item) {
       return file->append(item.empty() ? "" : ",\n" + item);
     });
@@ -85,10 +89,11 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
   for (const NotJudged& each : unread_parts(items.partly_read()))
     print_warning({each.subject + ": " + each.reason});
 
+  const std::vector<std::string> last = items.last_items(*marker);
   std::string head = R"({"apiVersion":"v1","kind":"List","items":[)"
                      "\n" +
                      snapshot_marker_json(*marker);
-  for (const std::string& ns : items.namespaces()) head += ",\n" + ns;
+  for (const std::string& item : last) head += ",\n" + item;
   return file->append("\n]}\n").and_then([&] { return file->commit(head); }).map([] {
     return Exit::AllWell;
   });
@@ -102,8 +107,8 @@ Command snapshot_command() {
       .name = "snapshot",
       .summary = "Save what the other commands need of a cluster, and nothing else",
       .details =
-          "Give the result to their -c. It holds no Secrets, ConfigMaps or environment values, and appears "
-          "whole or not at all.",
+          "Give the result to their -c. It holds no Secrets or environment values, and of ConfigMaps only those "
+          "that admission policies take as parameters. It appears whole or not at all.",
       .examples = {{"Save your kubeconfig's cluster", "berth snapshot cluster.json.gz"},
                    {"Cut down a dump that you have", "berth snapshot -c must-gather/ > cluster.json"}},
       .flags = {{"FILE", &flags->target,

@@ -26,14 +26,14 @@ std::optional<bool> may_take_size(const ClusterSnapshot& snapshot, const Persist
   const auto* storage = objects.find<StorageClass>({{}, stored->terms.storage_class});
   if (storage != nullptr && storage->allows_expansion) return true;
   const bool is_known = storage != nullptr ? snapshot.settings().has_apply_fields
-                                           : snapshot.accounts_for(Kind::StorageClass) &&
-                                                 !snapshot.settings().is_unread(Kind::StorageClass);
+                                           : snapshot.knows_all(Kind::StorageClass);
   return is_known ? std::optional(false) : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Refusal> SimulatedApiServer::apply(const Manifest& manifest) {
+std::optional<Refusal> SimulatedApiServer::apply(const Manifest& given) {
+  const Manifest manifest = reviewed(given);
   if (manifest.refusal) return *manifest.refusal;
   const Object& object = *manifest.object;
   if (object.kind == Kind::PersistentVolumeClaim) {

@@ -6,11 +6,10 @@
 #include "base/members.h"
 #include "simulation/apply/server_side_merge.h"
 #include "simulation/apply/three_way_merge.h"
+#include "api/schema/served_form.h"
 
 namespace berth::simulation {
 namespace {
-
-Value root_of(const DocumentPtr& document) { return document ? document->root() : Value(); }
 
 std::string_view kept_digest(Value tree, Kind kind) {
   if (!is_workload(kind)) return {};
@@ -78,14 +77,18 @@ class ManifestMerger {
   MergedManifest run() {
     // A Node with a status is a question about other hardware, not an apply.
     const bool merges = target_.stored && (object_->kind != Kind::Node || given_["status"].is_null());
-    const Document merged = merges ? merge(without_server_fields(given_).root()) : Document();
-    const ObjectPtr object = merges ? decoded(merged.root()) : object_;
+    Manifest& manifest = result_.manifest;
+    if (merges) manifest.merged = std::make_shared<Document>(merge(without_server_fields(given_).root()));
+    const DocumentPtr whole = merges ? manifest.merged : manifest.document;
+    const ObjectPtr object = merges ? decoded(whole->root()) : object_;
     // A Pod cannot change in what placement reads, and as it is given it can be admitted again.
-    if (object->kind != Kind::Pod) result_.manifest.object = object;
-    if (!kept_digest(given_, object_->kind).empty()) return std::move(result_);  // cut from a snapshot
+    if (object->kind != Kind::Pod) manifest.object = object;
+    if (is_cut(given_, object_->kind)) return std::move(result_);
+    manifest.object = with_whole_document(manifest.object, whole, root_of(target_.definition));
+    manifest.changes_nothing = merges && !target_.stored_is_cut && is_as_stored(whole->root());
 
     DocumentVerdict verdict = validate_document(
-        {*object, target_.api_version, given_, merges ? merged.root() : given_, merges ? stored_ : Value(),
+        {*object, target_.api_version, given_, whole->root(), merges ? stored_ : Value(),
          target_.stored_is_whole, root_of(target_.definition), target_.options.field_validation});
     if (verdict.refusal && !result_.manifest.refusal) refuse(std::move(*verdict.refusal));
     result_.warnings = std::move(verdict.warnings);
@@ -94,6 +97,13 @@ class ManifestMerger {
   }
 
  private:
+  bool is_as_stored(Value merged) const {
+    const auto served = [this](Value tree) {
+      return served_form(Editable(tree), target_.api_version, kind_name(*object_), root_of(target_.definition));
+    };
+    return same_value(merged, stored_) || served(merged) == served(stored_);
+  }
+
   void refuse(Refusal refusal) { result_.manifest.refusal = std::make_shared<Refusal>(std::move(refusal)); }
   void leave_unjudged(std::string reason) {
     result_.not_judged.push_back({subject_of(*object_), std::move(reason)});

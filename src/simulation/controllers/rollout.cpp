@@ -131,7 +131,8 @@ class PodRollout : public Rollout {
 
 }  // namespace
 
-std::unique_ptr<Rollout> start_rollout(SimulatedApiServer& api_server, const Manifest& manifest) {
+std::unique_ptr<Rollout> start_rollout(SimulatedApiServer& api_server, const Manifest& given) {
+  const Manifest manifest = api_server.reviewed(given);
   if (manifest.refusal) return std::make_unique<RefusedRollout>(api_server, manifest);
   switch (controller_type(manifest.object->kind)) {
     case ControllerType::None:
