@@ -34,6 +34,7 @@ berth_test_library(sim live/sim live support)
 
 berth_tests(base)
 berth_tests(api input)
+berth_tests(cel input)
 berth_tests(input)
 berth_tests(client)
 berth_tests(server)

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/nanoseconds.h"
+
 namespace berth::base {
 namespace {
 
@@ -69,27 +71,45 @@ std::string format_micro_time(Time time) {
   return fmt::format("{}.{:06}Z", date_and_time(time), (time - floor<seconds>(time)).count());
 }
 
-std::optional<Duration> parse_duration(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, double>, 7> kUnits = {
-      {{"ns", 1e-3}, {"us", 1}, {"µs", 1}, {"ms", 1e3}, {"s", 1e6}, {"m", 60e6}, {"h", 3600e6}}};
-  constexpr std::string_view kNumeric = "0123456789.";
-  constexpr double kLongest = 9.2e15;  // Go's limit, about 292 years
+std::optional<int64_t> parse_nanoseconds(std::string_view text) {
+  constexpr int64_t kSecond = 1'000'000'000;
+  constexpr std::array<std::pair<std::string_view, int64_t>, 8> kUnits = {{{"ns", 1},
+                                                                           {"us", 1000},
+                                                                           {"\u00b5s", 1000},
+                                                                           {"\u03bcs", 1000},
+                                                                           {"ms", 1'000'000},
+                                                                           {"s", kSecond},
+                                                                           {"m", 60 * kSecond},
+                                                                           {"h", 3600 * kSecond}}};
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
-  if (text == "0") return Duration(0);
+  if (text == "0") return 0;
   if (text.empty()) return std::nullopt;
-  double total = 0;
+  __int128_t total = 0;
   while (!text.empty()) {
-    const std::string_view digits = take(text, text.find_first_not_of(kNumeric));
-    const auto* unit = std::ranges::find(kUnits, take(text, text.find_first_of(kNumeric)),
+    const std::string_view whole = take(text, text.find_first_not_of(kDigits));
+    const bool has_point = !take(text, text.starts_with('.') ? 1 : 0).empty();
+    const std::string_view fraction =
+        take(text, has_point ? text.find_first_not_of(kDigits) : 0).substr(0, 18);
+    const auto* unit = std::ranges::find(kUnits, take(text, text.find_first_of("0123456789.")),
                                          [](const auto& entry) { return entry.first; });
-    double amount = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), amount);
-    if (unit == kUnits.end() || error != std::errc() || end != digits.end()) return std::nullopt;
-    total += amount * unit->second;
+    if (unit == kUnits.end() || (whole.empty() && fraction.empty())) return std::nullopt;
+    uint64_t count = 0;
+    if (std::from_chars(whole.begin(), whole.end(), count).ec == std::errc::result_out_of_range)
+      return std::nullopt;
+    uint64_t part = 0;
+    std::from_chars(fraction.begin(), fraction.end(), part);
+    // Go takes the fraction in floating point.
+    const double share = static_cast<double>(unit->second) / std::pow(10.0, fraction.size());
+    total += __int128_t{count} * unit->second + static_cast<int64_t>(static_cast<double>(part) * share);
+    if (total > (__int128_t{1} << 63) - (negative ? 0 : 1)) return std::nullopt;
   }
-  if (total > kLongest) return std::nullopt;
-  return Duration(std::llround(negative ? -total : total));
+  return static_cast<int64_t>(negative ? -total : total);
+}
+
+std::optional<Duration> parse_duration(std::string_view text) {
+  const std::optional<int64_t> count = parse_nanoseconds(text);
+  return count ? std::optional(Duration(*count / 1000 + *count % 1000 / 500)) : std::nullopt;
 }
 
 std::string format_duration(Duration duration) {

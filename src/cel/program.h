@@ -20,10 +20,13 @@ struct Environment {
   std::span<const std::string_view> variables;
   bool has_bind = false;       // cel.bind, as in device selectors
   bool has_mutations = false;  // Object{...}, JSONPatch{...} and jsonpatch.escapeKey
+  bool is_typed = false;       // a schema gives the variables' types, which makes `in`, `+` and `<` cost more
 };
 
 struct Evaluation {
   Val result;  // past the limit, the error "operation cancelled: actual cost limit exceeded"
+  // cel-go's count; or more, where that is far below the work done. Work that only berth finds too much gives
+  // an unknown.
   int64_t cost = 0;
 };
 
@@ -38,7 +41,8 @@ class Program {
   // Whether the text names the variable of that position.
   bool reads(size_t variable) const;
   // Whether it could see member `field` of the member `parent` of that variable, as in object.metadata.name.
-  // It errs towards yes: so it is wherever the variable or its `parent` is used whole, or indexed by a computed key.
+  // It errs towards yes: so it is wherever the variable or its `parent` is used whole, or indexed by a
+  // computed key.
   bool may_read(size_t variable, std::string_view parent, std::string_view field) const;
 
  private:

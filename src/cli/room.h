@@ -5,6 +5,7 @@
 #include "analysis/room.h"
 #include "api/room.h"
 #include "base/room.h"
+#include "cel/room.h"
 #include "client/room.h"
 #include "cluster/room.h"
 #include "config/room.h"
@@ -27,6 +28,7 @@ using namespace admission;
 using namespace analysis;
 using namespace api;
 using namespace base;
+using namespace cel;
 using namespace client;
 using namespace cluster;
 using namespace config;

@@ -1,6 +1,6 @@
 # The fuzz targets share the sanitize preset's rooms, so that nothing is compiled twice. Only the rooms that hold a
 # parser report their coverage, and the three that do most of the work are optimised.
-foreach(room base api input client admission load webhook)
+foreach(room base api cel input client admission load webhook)
   target_compile_options(berth_${room} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 foreach(room base api input)
@@ -21,6 +21,7 @@ target_link_libraries(fuzz_support PUBLIC berth_input)
 
 berth_fuzzer(quantity api)
 berth_fuzzer(selector api)
+berth_fuzzer(cel cel)
 berth_fuzzer(yaml input)
 berth_fuzzer(json input)
 berth_fuzzer(archive input)
