@@ -19,11 +19,10 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
-berth_room(base HOT LIBRARIES fmt::fmt tl::expected Boost::headers Threads::Threads)
+berth_room(base HOT LIBRARIES fmt::fmt tl::expected Boost::headers Threads::Threads OpenSSL::Crypto)
 berth_room(api)
 berth_room(cel LIBRARIES PkgConfig::re2)
-berth_room(input LIBRARIES simdjson::simdjson PkgConfig::yaml OpenSSL::Crypto ZLIB::ZLIB
-           LibArchive::LibArchive)
+berth_room(input LIBRARIES simdjson::simdjson PkgConfig::yaml ZLIB::ZLIB LibArchive::LibArchive)
 berth_room(client LIBRARIES CURL::libcurl OpenSSL::SSL)
 berth_room(cluster HOT)
 berth_room(admission)

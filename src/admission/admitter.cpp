@@ -1,7 +1,7 @@
 #include "admission/admitter.h"
 
-#include "admission/validation/validation.h"
 #include "admission/policies/review.h"
+#include "admission/validation/validation.h"
 
 namespace berth::admission {
 namespace {
@@ -28,7 +28,8 @@ Admitter::Request Admitter::Request::of(const NewPod& pod, bool is_whole) {
 
 bool Admitter::Request::matches(const NewPod& pod) const {
   return signature.is_of(*pod.pod, kAdmitted) && security == pod.source->security &&
-         service_account == pod.source->service_account && names_node != pod.pod->node_name.empty() && (!source || source == pod.source);
+         service_account == pod.source->service_account && names_node != pod.pod->node_name.empty() &&
+         (!source || source == pod.source);
 }
 
 // Two places for each hash, since two apps that roll out together would else keep ousting each other.

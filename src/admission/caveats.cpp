@@ -1,13 +1,13 @@
 #include "admission/caveats.h"
 
 #include "admission/draft.h"
+#include "admission/injections.h"
 #include "admission/limit_ranger.h"
 #include "admission/namespace_annotations.h"
 #include "admission/pod_security.h"
 #include "admission/quota/critical_pods.h"
 #include "base/format.h"
 #include "base/text.h"
-#include "admission/injections.h"
 
 namespace berth::admission {
 namespace {
@@ -107,7 +107,7 @@ Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, co
     add_inferred_plugin(list, sent);
   }
   if (!has_passed_constraints && (is_under_context_constraints(sent) || settings.override_percents ||
-      sent.meta().labels->contains("deploymentconfig")))
+                                  sent.meta().labels->contains("deploymentconfig")))
     list.push_back({"SecurityContextConstraints", "OpenShift may refuse pods for their security context"});
   if (const std::optional<std::string> complaint = pod_security_warning(sent))
     caveats.warnings.push_back("would violate PodSecurity " + *complaint);

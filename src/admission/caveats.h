@@ -6,8 +6,9 @@
 namespace berth::admission {
 
 struct Caveats {
-  // Webhooks and policies that berth cannot answer for, what it inferred of them, security context constraints, a namespace that is missing from
-  // the input, and objects that the pod names of kinds that were not read.
+  // Webhooks and policies that berth cannot answer for, what it inferred of them, security context
+  // constraints, a namespace that is missing from the input, and objects that the pod names of kinds that
+  // were not read.
   std::vector<NotJudged> not_judged;
   // What the namespace's PodSecurity level for warnings would say.
   std::vector<std::string> warnings;

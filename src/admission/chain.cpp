@@ -4,6 +4,7 @@
 #include "admission/draft.h"
 #include "admission/faults.h"
 #include "admission/limit_ranger.h"
+#include "admission/policies/review.h"
 #include "admission/quota/critical_pods.h"
 #include "admission/quota/quota_check.h"
 #include "admission/validation/object_validation.h"
@@ -11,7 +12,6 @@
 #include "api/core/pod_defaults.h"
 #include "api/other_object.h"
 #include "base/format.h"
-#include "admission/policies/review.h"
 
 namespace berth::admission {
 namespace {

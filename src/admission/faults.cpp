@@ -12,8 +12,8 @@ namespace berth::admission {
 std::string_view name_of(Refusal::Cause cause) {
   constexpr auto kNames = std::to_array<std::string_view>(
       {"Invalid", "NamespaceTerminating", "NamespaceMissing", "ClaimTerminating", "QuotaMissing",
-       "NodeSelector", "LimitRange", "ServiceAccount", "Priority", "RuntimeClass", "PodSecurity", "Policy", "Webhook", "ServerDryRun", "Conflict",
-       "QuotaNeedsResources", "QuotaTooSmall", "QuotaInUse"});
+       "NodeSelector", "LimitRange", "ServiceAccount", "Priority", "RuntimeClass", "PodSecurity", "Policy",
+       "Webhook", "ServerDryRun", "Conflict", "QuotaNeedsResources", "QuotaTooSmall", "QuotaInUse"});
   static_assert(kNames.size() == static_cast<size_t>(Refusal::Cause::QuotaInUse) + 1);
   return kNames[static_cast<size_t>(cause)];
 }

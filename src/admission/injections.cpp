@@ -7,7 +7,9 @@
 namespace berth::admission {
 namespace {
 
-bool turns_on(const Symbol& value) { return value == "true" || value == "enabled" || value == "on" || value == "yes"; }
+bool turns_on(const Symbol& value) {
+  return value == "true" || value == "enabled" || value == "on" || value == "yes";
+}
 bool turns_off(const Symbol& value) {
   return value == "false" || value == "disabled" || value == "off" || value == "no";
 }
@@ -29,7 +31,8 @@ class WitnessChoice {
         injections_(*draft.settings.injections),
         webhooks_(webhooks),
         switches_(switches_of(draft.cluster, draft.meta().ns, *draft.request.source)) {
-    if (const WorkloadResource* workload = draft.request.workload) own_ = subject_of(workload->kind, workload->meta.key());
+    if (const WorkloadResource* workload = draft.request.workload)
+      own_ = subject_of(workload->kind, workload->meta.key());
     if (const std::vector<Witness>* near = lookup(injections_.by_namespace, draft.meta().ns))
       std::ranges::for_each(*near, [this](const Witness& each) { consider(each); });
     for (const Witness& each : injections_.samples) consider(each);
@@ -127,7 +130,8 @@ void add_amounts(std::vector<std::string>& added, Container& container, const Re
     if (!own.limits.contains(name) && limit >= own.requests.get(name)) own.limits[name] = limit;
   }
   if (own.requests != before.requests)
-    added.push_back(fmt::format("the requests {} of container {}", amounts_text(own.requests), container.name));
+    added.push_back(
+        fmt::format("the requests {} of container {}", amounts_text(own.requests), container.name));
   if (own.limits != before.limits)
     added.push_back(fmt::format("the limits {} of container {}", amounts_text(own.limits), container.name));
 }
@@ -189,14 +193,15 @@ Labels switches_of(const Cluster& cluster, const Symbol& ns, const PodTemplate& 
   return switches;
 }
 
-const Witness* add_injection(PodDraft& draft, std::vector<MatchingWebhook>& webhooks, std::vector<NotJudged>& listed) {
+const Witness* add_injection(PodDraft& draft, std::vector<MatchingWebhook>& webhooks,
+                             std::vector<NotJudged>& listed) {
   const WitnessChoice choice(draft, webhooks);
   const Witness* witness = choice.best();
   const std::vector<std::string> added =
       witness != nullptr ? inject(draft.spec, witness->added, choice.is_own()) : std::vector<std::string>();
   if (added.empty()) return nullptr;
-  const std::string sentence =
-      fmt::format("admission adds {}, as inferred from the running pod {}", join(added, " and "), witness->pod->meta.key().text());
+  const std::string sentence = fmt::format("admission adds {}, as inferred from the running pod {}",
+                                           join(added, " and "), witness->pod->meta.key().text());
   draft.origins.note(sentence);
   const WorkloadResource* workload = draft.request.workload;
   listed.push_back({.subject = workload != nullptr ? subject_of(workload->kind, workload->meta.key())
@@ -205,7 +210,8 @@ const Witness* add_injection(PodDraft& draft, std::vector<MatchingWebhook>& webh
                     .is_inferred = true});
   if (!choice.is_sure()) return witness;
   std::erase_if(webhooks, [&](const MatchingWebhook& each) {
-    return std::ranges::count(witness->webhooks, std::pair(each.configuration->meta.name, each.webhook->name)) > 0;
+    return std::ranges::count(witness->webhooks,
+                              std::pair(each.configuration->meta.name, each.webhook->name)) > 0;
   });
   return witness;
 }

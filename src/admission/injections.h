@@ -27,8 +27,9 @@ struct Witness {
   Interned<Labels> labels;             // of the template
   Labels switches;                     // see switches_of()
   Interned<Labels> annotations;
-  std::vector<std::pair<Symbol, Symbol>> webhooks;  // that match it, by their configurations' names and their own
-  std::vector<Symbol> conditional;                  // those of them that have matchConditions
+  std::vector<std::pair<Symbol, Symbol>>
+      webhooks;                     // that match it, by their configurations' names and their own
+  std::vector<Symbol> conditional;  // those of them that have matchConditions
   Injection added;
   bool is_explained = true;  // added is all by which it differs, as far as placement reads
 
@@ -47,9 +48,10 @@ struct Injections {
 // The labels and annotations, also the namespace's, that may turn an injector on or off.
 Labels switches_of(const Cluster& cluster, const Symbol& ns, const PodTemplate& source);
 
-// Adds to the draft what the witness that is most like it got, and says so in `listed`. Takes the webhooks for
-// which that answers out of the list. Returns null if nothing was added.
-const Witness* add_injection(PodDraft& draft, std::vector<MatchingWebhook>& webhooks, std::vector<NotJudged>& listed);
+// Adds to the draft what the witness that is most like it got, and says so in `listed`. Takes the webhooks
+// for which that answers out of the list. Returns null if nothing was added.
+const Witness* add_injection(PodDraft& draft, std::vector<MatchingWebhook>& webhooks,
+                             std::vector<NotJudged>& listed);
 // add_injection() appends init containers. This moves them to where the witness has them.
 void put_in_order(PodSpec& spec, const Injection& added);
 

@@ -1,10 +1,10 @@
 #include "admission/new_pod.h"
 
-#include "api/decode/fields.h"
-#include "base/format.h"
 #include "admission/policies/parameters.h"
+#include "api/decode/fields.h"
 #include "api/other_object.h"
 #include "api/schema/served_form.h"
+#include "base/format.h"
 
 namespace berth::admission {
 
@@ -57,7 +57,8 @@ ObjectPtr with_whole_document(const ObjectPtr& object, const DocumentPtr& docume
   if (!may_be_parameter(other->api_version, other->kind_name)) return object;
   Editable whole(document->root());
   if (!other->meta.ns.empty()) whole.at("metadata").set("namespace", other->meta.ns);
-  other->document = served_form(std::move(whole), other->api_version, other->kind_name, definition).document();
+  other->document =
+      served_form(std::move(whole), other->api_version, other->kind_name, definition).document();
   return other;
 }
 

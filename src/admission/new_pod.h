@@ -18,7 +18,7 @@ struct NewPod {
   // A StatefulSet's claims, which are created before the pod, and those of ephemeral volumes. One that the
   // cluster has already is reused; the others go through admit_object().
   std::vector<ClaimPtr> claims;
-  bool is_deployer = false;  // it carries out a DeploymentConfig's rollout
+  bool is_deployer = false;                    // it carries out a DeploymentConfig's rollout
   const WorkloadResource* workload = nullptr;  // whose template source is
 };
 

@@ -10,6 +10,10 @@ std::string subject_of(Kind kind, const ObjectKey& key) {
   return fmt::format("{}/{}", info(kind).name, key.text());
 }
 
+int64_t count_unjudged(const std::vector<NotJudged>& all) {
+  return std::ranges::count(all, false, &NotJudged::is_inferred);
+}
+
 void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more) {
   for (const NotJudged& item : more) {
     if (std::ranges::count(all, item) == 0) all.push_back(item);

@@ -24,6 +24,9 @@ struct NotJudged {
 // "MutatingWebhookConfiguration/istio", or "Deployment/shop/web".
 std::string subject_of(Kind kind, const ObjectKey& key);
 
+// Those that are not inferred.
+int64_t count_unjudged(const std::vector<NotJudged>& all);
+
 // Adds those that are not there yet.
 void add_new(std::vector<NotJudged>& all, const std::vector<NotJudged>& more);
 

@@ -13,11 +13,13 @@ Editable amounts_document(const ResourceList& amounts) {
 }
 
 void write_resources(Editable& parent, const ResourceRequirements& resources) {
-  if (!resources.requests.empty()) parent.at("resources").set("requests", amounts_document(resources.requests));
+  if (!resources.requests.empty())
+    parent.at("resources").set("requests", amounts_document(resources.requests));
   if (!resources.limits.empty()) parent.at("resources").set("limits", amounts_document(resources.limits));
 }
 
-// Steps only ever append. Those of admission for a node that is down have a time, and a DaemonSet's have none.
+// Steps only ever append. Those of admission for a node that is down have a time, and a DaemonSet's have
+// none.
 void append_tolerations(Editable& spec, const Tolerations& all, bool of_admission) {
   constexpr int kDefaultSeconds = 300;
   for (size_t index = spec["tolerations"].children().size(); index < all.size(); ++index) {
@@ -26,24 +28,28 @@ void append_tolerations(Editable& spec, const Tolerations& all, bool of_admissio
                                    {"operator", each.op == Toleration::Operator::Exists ? "Exists" : "Equal"},
                                    {"value", each.value},
                                    {"effect", spellings(each.effect)[static_cast<size_t>(each.effect)]}});
-    if (of_admission && each.effect == TaintEffect::NoExecute && each.key.view().starts_with("node.kubernetes.io/"))
+    if (of_admission && each.effect == TaintEffect::NoExecute &&
+        each.key.view().starts_with("node.kubernetes.io/"))
       item.set("tolerationSeconds", kDefaultSeconds);
     spec.at("tolerations").append(std::move(item));
   }
 }
 
 // Visits each container's document beside its decoded self.
-void for_each_written(Editable& spec, const PodSpec& decoded, FunctionRef<void(Editable&, const Container&)> visit) {
-  for (const auto& [key, containers] :
-       {std::pair("containers", &decoded.containers), std::pair("initContainers", &decoded.init_containers)}) {
+void for_each_written(Editable& spec, const PodSpec& decoded,
+                      FunctionRef<void(Editable&, const Container&)> visit) {
+  for (const auto& [key, containers] : {std::pair("containers", &decoded.containers),
+                                        std::pair("initContainers", &decoded.init_containers)}) {
     Editable* written = spec.find(key);
-    for (size_t index = 0; written != nullptr && index < std::min(containers->size(), written->children().size()); ++index)
+    for (size_t index = 0;
+         written != nullptr && index < std::min(containers->size(), written->children().size()); ++index)
       visit(written->children()[index], (*containers)[index]);
   }
 }
 
 void tie_to_node(Editable& spec, const Symbol& node) {
-  const Editable field = Editable::map({{"key", "metadata.name"}, {"operator", "In"}, {"values", Editable::list({node})}});
+  const Editable field =
+      Editable::map({{"key", "metadata.name"}, {"operator", "In"}, {"values", Editable::list({node})}});
   const Editable term = Editable::map({{"matchFields", Editable::list({field})}});
   spec.at("affinity")
       .at("nodeAffinity")
@@ -57,8 +63,10 @@ void add_stateful_identity(Editable& spec, const Pod& pod, const WorkloadResourc
   size_t place = 0;
   for (const PersistentVolumeClaim& claim : set.claim_templates) {
     Editable& volumes = spec.at("volumes");
-    std::erase_if(volumes.children(), [&](const Editable& each) { return claim.meta.name == each["name"].text(); });
-    const Editable source = Editable::map({{"claimName", fmt::format("{}-{}", claim.meta.name, pod.meta.name)}});
+    std::erase_if(volumes.children(),
+                  [&](const Editable& each) { return claim.meta.name == each["name"].text(); });
+    const Editable source =
+        Editable::map({{"claimName", fmt::format("{}-{}", claim.meta.name, pod.meta.name)}});
     volumes.insert(std::min(place++, volumes.children().size()),
                    Editable::map({{"name", claim.meta.name}, {"persistentVolumeClaim", source}}));
   }
@@ -69,21 +77,28 @@ void mount_token(Editable& spec, const PodSpec& decoded) {
   constexpr std::string_view kName = "kube-api-access-berth";
   constexpr int kExpirationSeconds = 3607;
   const auto has = [](const Editable& list, std::string_view key, std::string_view start) {
-    return std::ranges::any_of(list.children(), [&](const Editable& each) { return each[key].text().starts_with(start); });
+    return std::ranges::any_of(list.children(),
+                               [&](const Editable& each) { return each[key].text().starts_with(start); });
   };
   bool is_needed = false;
   for_each_written(spec, decoded, [&](Editable& container, const Container& /*unused*/) {
     if (has(container["volumeMounts"], "mountPath", kPath)) return;
-    container.at("volumeMounts").append(Editable::map({{"name", kName}, {"mountPath", kPath}, {"readOnly", true}}));
+    container.at("volumeMounts")
+        .append(Editable::map({{"name", kName}, {"mountPath", kPath}, {"readOnly", true}}));
     is_needed = true;
   });
   if (!is_needed || has(spec["volumes"], "name", kName)) return;
-  const auto source = [](std::string_view key, const Editable& value) { return Editable::map({{key, value}}); };
+  const auto source = [](std::string_view key, const Editable& value) {
+    return Editable::map({{key, value}});
+  };
   const Editable authority = Editable::map({{"key", "ca.crt"}, {"path", "ca.crt"}});
-  const Editable ns = Editable::map({{"path", "namespace"}, {"fieldRef", source("fieldPath", "metadata.namespace")}});
+  const Editable ns =
+      Editable::map({{"path", "namespace"}, {"fieldRef", source("fieldPath", "metadata.namespace")}});
   const Editable sources = Editable::list(
-      {source("serviceAccountToken", Editable::map({{"expirationSeconds", kExpirationSeconds}, {"path", "token"}})),
-       source("configMap", Editable::map({{"name", "kube-root-ca.crt"}, {"items", Editable::list({authority})}})),
+      {source("serviceAccountToken",
+              Editable::map({{"expirationSeconds", kExpirationSeconds}, {"path", "token"}})),
+       source("configMap",
+              Editable::map({{"name", "kube-root-ca.crt"}, {"items", Editable::list({authority})}})),
        source("downwardAPI", source("items", Editable::list({ns})))});
   spec.at("volumes").append(Editable::map({{"name", kName}, {"projected", source("sources", sources)}}));
 }
@@ -98,7 +113,8 @@ void apply_service_account(Editable& spec, const PodDraft& draft) {
       spec.at("imagePullSecrets").append(Editable::map({{"name", secret}}));
   }
   const Editable& own = spec["automountServiceAccountToken"];
-  if (own.is_null() ? account == nullptr || account->mounts_token : own.text() == "true") mount_token(spec, draft.spec);
+  if (own.is_null() ? account == nullptr || account->mounts_token : own.text() == "true")
+    mount_token(spec, draft.spec);
 }
 
 }  // namespace
@@ -110,12 +126,13 @@ Editable labels_document(const Labels& labels) {
 }
 
 Editable owner_references(const OwnerReference& owner) {
-  return Editable::list({Editable::map({{"apiVersion", owner.api_version},
-                                        {"kind", owner.kind},
-                                        {"name", owner.name},
-                                        {"uid", owner.uid.empty() ? made_up_uid({{}, owner.name}) : owner.uid.str()},
-                                        {"controller", true},
-                                        {"blockOwnerDeletion", true}})});
+  return Editable::list(
+      {Editable::map({{"apiVersion", owner.api_version},
+                      {"kind", owner.kind},
+                      {"name", owner.name},
+                      {"uid", owner.uid.empty() ? made_up_uid({{}, owner.name}) : owner.uid.str()},
+                      {"controller", true},
+                      {"blockOwnerDeletion", true}})});
 }
 
 Editable container_document(const Container& container) {
@@ -146,7 +163,8 @@ Editable sent_pod(const NewPod& pod) {
       tie_to_node(spec, made.spec->node_affinity->required->terms.front().fields.front().values.front());
     append_tolerations(spec, *made.spec->tolerations, false);
   }
-  for (const std::string_view own : {"uid", "resourceVersion", "creationTimestamp", "managedFields"}) metadata.erase(own);
+  for (const std::string_view own : {"uid", "resourceVersion", "creationTimestamp", "managedFields"})
+    metadata.erase(own);
   metadata.set("namespace", made.meta.ns);
   metadata.set("labels", labels_document(*made.meta.labels));
   return Editable::map({{"apiVersion", "v1"}, {"kind", "Pod"}, {"metadata", metadata}, {"spec", spec}});
@@ -158,7 +176,8 @@ Editable mutated_pod(Editable pod, const PodDraft& draft) {
     written.set("image", container.image);
     write_resources(written, container.resources);
     Editable* ports = written.find("ports");
-    for (size_t index = 0; ports != nullptr && index < std::min(container.ports.size(), ports->children().size()); ++index)
+    for (size_t index = 0;
+         ports != nullptr && index < std::min(container.ports.size(), ports->children().size()); ++index)
       ports->children()[index].set("hostPort", container.ports[index].host_port);
   });
   write_resources(spec, draft.spec.resources);

@@ -19,14 +19,18 @@ bool has_label_keys(const PodSpec& spec) {
            std::ranges::any_of(terms.preferred, in_term, &WeightedPodAffinityTerm::term);
   };
   return in_terms(*spec.pod_affinity) || in_terms(*spec.pod_anti_affinity) ||
-         std::ranges::any_of(*spec.topology_spread, [](const auto& each) { return !each.match_label_keys.empty(); });
+         std::ranges::any_of(*spec.topology_spread,
+                             [](const auto& each) { return !each.match_label_keys.empty(); });
 }
 
 class PodReview {
  public:
   explicit PodReview(PodDraft draft)
-      : sent_(draft.request), review_{draft.cluster, draft.settings, pod_request(sent_)}, draft_(std::move(draft)) {
-    if (!sent_.source->tree.is_null()) review_.request.document = mutated_pod(sent_pod(sent_), *draft_).document();
+      : sent_(draft.request),
+        review_{draft.cluster, draft.settings, pod_request(sent_)},
+        draft_(std::move(draft)) {
+    if (!sent_.source->tree.is_null())
+      review_.request.document = mutated_pod(sent_pod(sent_), *draft_).document();
   }
 
   SpecAdmission run() {
@@ -79,8 +83,9 @@ class PodReview {
     const DocumentPtr named = whole.document();
     const Decoded decoded = decode_object(Kind::Pod, named->root(), sent_.pod->meta.ns.view());
     if (decoded.problem) {
-      return review_.refuse(Refusal::Cause::Invalid,
-                            forbidden_message(review_.request, "once it is mutated, " + decoded.problem->cause));
+      return review_.refuse(
+          Refusal::Cause::Invalid,
+          forbidden_message(review_.request, "once it is mutated, " + decoded.problem->cause));
     }
     const NewPod read = new_pod(*as<Pod>(decoded.object), named->root());
     const auto pod = std::make_shared<Pod>(*sent_.pod);
@@ -111,7 +116,8 @@ class PodReview {
     Set<Symbol> own;
     for_each_container(draft_->spec, [&](const Container& each) { own.insert(each.name); });
     for_each_container(spec, [&](const Container& each) {
-      if (!own.contains(each.name)) draft_->origins.note(fmt::format("admission adds {}", container_text(each)));
+      if (!own.contains(each.name))
+        draft_->origins.note(fmt::format("admission adds {}", container_text(each)));
     });
   }
 
@@ -158,7 +164,8 @@ class PodReview {
       std::string_view name = key.view();
       if (name == "pods" || name.starts_with("count/") || amount <= charge.get(key)) continue;
       ResourceList& side = name.starts_with("limits.") ? more.limits : more.requests;
-      if (name.starts_with("limits.") || name.starts_with("requests.")) name.remove_prefix(name.find('.') + 1);
+      if (name.starts_with("limits.") || name.starts_with("requests."))
+        name.remove_prefix(name.find('.') + 1);
       draft_->origins.note(fmt::format("the API server charges its pod {}={}", key, amount.text()));
       side[Symbol(name)] = amount -= charge.get(key);
     }
@@ -168,7 +175,8 @@ class PodReview {
 
   // OpenShift also tries the constraints that the caller may use, and a controller may use fewer.
   bool has_plain_constraint() const {
-    const std::string_view used = root_of(review_.answer.object)["metadata"]["annotations"]["openshift.io/scc"].text();
+    const std::string_view used =
+        root_of(review_.answer.object)["metadata"]["annotations"]["openshift.io/scc"].text();
     return used.starts_with("restricted") || (review_.answer.object && sent_.workload == nullptr);
   }
 

@@ -35,7 +35,7 @@ struct Refusal {
     PodSecurity,
     Policy,
     Webhook,
-    ServerDryRun,  // for a cause that only the API server knows
+    ServerDryRun,         // for a cause that only the API server knows
     Conflict,             // another field manager owns a field
     QuotaNeedsResources,  // a container does not state what a quota counts
     QuotaTooSmall,        // the object is larger than the whole quota

@@ -1,7 +1,7 @@
 #include "admission/request.h"
 
-#include "api/other_object.h"
 #include "admission/faults.h"
+#include "api/other_object.h"
 #include "base/format.h"
 
 namespace berth::admission {

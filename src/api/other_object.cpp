@@ -32,7 +32,8 @@ std::shared_ptr<OtherObject> other_object(Value tree, std::string_view api_versi
   // Objects that share a generateName are told apart by their lines.
   const std::string_view name = metadata["name"].text();
   object->name = Symbol(name.empty() ? metadata["generateName"].text() : name);
-  const Symbol unique = name.empty() ? Symbol(fmt::format("{}/{}", object->name.view(), tree.line())) : object->name;
+  const Symbol unique =
+      name.empty() ? Symbol(fmt::format("{}/{}", object->name.view(), tree.line())) : object->name;
   object->meta.name = other_key(api_version, kind, {{}, unique}).name;
   const std::string_view ns = metadata["namespace"].text();
   if (names.is_namespaced) object->meta.ns = Symbol(ns.empty() ? default_namespace : ns);

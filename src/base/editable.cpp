@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "base/json_writer.h"
 #include "base/members.h"
 
 namespace berth::base {
@@ -13,6 +14,8 @@ Editable::Editable(Value tree) : kind_(tree.kind()), text_(tree.text()) {
   }
   for (const Value member : Members(tree)) children_.emplace_back(member).key_ = member.key();
 }
+
+Editable::Editable(double number) : kind_(Value::Kind::Number), text_(JsonWriter().value(number).take()) {}
 
 Editable Editable::map(std::initializer_list<std::pair<std::string_view, Editable>> members) {
   Editable made;
@@ -39,7 +42,9 @@ const Editable* Editable::find(std::string_view key) const {
   return found != children_.end() && found->key_ == key ? &*found : nullptr;
 }
 
-Editable* Editable::find(std::string_view key) { return const_cast<Editable*>(std::as_const(*this).find(key)); }
+Editable* Editable::find(std::string_view key) {
+  return const_cast<Editable*>(std::as_const(*this).find(key));
+}
 
 const Editable& Editable::operator[](std::string_view key) const {
   static const Editable none;
@@ -83,6 +88,8 @@ DocumentPtr Editable::document() const {
   add_to(*made);
   return made;
 }
+
+std::string Editable::json() const { return JsonWriter().value(document()->root()).take(); }
 
 bool Editable::operator==(const Editable& other) const {
   return kind_ == other.kind_ && text_ == other.text_ &&

@@ -24,6 +24,7 @@ class Editable {
   Editable(const Symbol& text) : Editable(text.view()) {}
   Editable(bool flag) : kind_(Value::Kind::Bool), text_(flag ? "true" : "false") {}
   Editable(std::integral auto number) : kind_(Value::Kind::Number), text_(std::to_string(number)) {}
+  explicit Editable(double number);  // it must be finite
   static Editable map(std::initializer_list<std::pair<std::string_view, Editable>> members = {});
   static Editable list(std::vector<Editable> items = {});
 
@@ -57,6 +58,7 @@ class Editable {
   void insert(size_t index, Editable item);
 
   DocumentPtr document() const;
+  std::string json() const;
   // Their own keys do not count.
   bool operator==(const Editable& other) const;
 

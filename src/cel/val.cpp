@@ -11,56 +11,51 @@
 namespace berth::cel {
 namespace {
 
-bool write_value(const Val& value, JsonWriter& json, Meter& meter);
+std::optional<Editable> json_of(const Val& value, Meter& meter);
 
-bool write_container(const Val& container, JsonWriter& json, Meter& meter) {
+std::optional<Editable> container_json(const Val& container, Meter& meter) {
   const Val whole = built(container, meter);
-  if (whole.is_failure()) return false;
+  if (whole.is_failure()) return std::nullopt;
   if (whole.type() == Type::List) {
-    json.open_list();
+    Editable list = Editable::list();
     for (const Val& item : items_of(whole)) {
-      if (!write_value(item, json, meter)) return false;
+      std::optional<Editable> json = json_of(item, meter);
+      if (!json) return std::nullopt;
+      list.append(std::move(*json));
     }
-    json.close_list();
-    return true;
+    return list;
   }
-  json.open_map();
+  Editable map = Editable::map();
   for (const auto& [key, member] : entries_of(whole)) {
-    if (key.type() != Type::String) return false;
+    std::optional<Editable> json = json_of(member, meter);
+    if (key.type() != Type::String || !json) return std::nullopt;
     meter.work(key.text().size());
-    if (!write_value(member, json.key(key.text()), meter)) return false;
+    map.set(key.text(), std::move(*json));
   }
-  json.close_map();
-  return true;
+  return map;
 }
 
-bool write_value(const Val& value, JsonWriter& json, Meter& meter) {
+std::optional<Editable> json_of(const Val& value, Meter& meter) {
   meter.work(4 * kStepsPerVisit);
   switch (value.type()) {
     case Type::Null:
-      json.value(nullptr);
-      return true;
+      return Editable();
     case Type::Bool:
-      json.value(value.integer() != 0);
-      return true;
+      return Editable(value.integer() != 0);
     case Type::Int:
-      json.value(value.integer());
-      return true;
+      return Editable(value.integer());
     case Type::Uint:
-      json.value(value.natural());
-      return true;
+      return Editable(value.natural());
     case Type::Double:
-      if (std::isfinite(value.real())) json.value(value.real());
-      return std::isfinite(value.real());
+      return std::isfinite(value.real()) ? std::optional(Editable(value.real())) : std::nullopt;
     case Type::String:
       meter.work(value.text().size());
-      json.value(value.text());
-      return true;
+      return Editable(value.text());
     case Type::List:
     case Type::Map:
-      return write_container(value, json, meter);
+      return container_json(value, meter);
     default:
-      return false;
+      return std::nullopt;
   }
 }
 
@@ -158,14 +153,14 @@ std::string_view Val::type_name() const {
   return kNames[static_cast<size_t>(type())];
 }
 
-bool Val::write_json(JsonWriter& json) const {
+std::optional<Editable> Val::to_json() const {
   // A value that shares its parts can be far larger as text than any object may be.
   constexpr int64_t kLargest = 125'000;
   Meter meter(kLargest);
   try {
-    return write_value(*this, json, meter);
+    return json_of(*this, meter);
   } catch (const Meter::Exhausted&) {
-    return false;
+    return std::nullopt;
   }
 }
 

@@ -12,7 +12,7 @@
 
 #include "api/quantity.h"
 #include "base/document.h"
-#include "base/json_writer.h"
+#include "base/editable.h"
 #include "cel/room.h"
 
 namespace berth::cel {
@@ -89,9 +89,8 @@ class Val {
   std::string_view cause() const;
   std::optional<bool> as_bool() const;
   std::optional<std::string_view> as_string() const;
-  // Writes it as JSON, in which Object{...} and JSONPatch{...} are maps. False if a part of it has no such
-  // form.
-  bool write_json(JsonWriter& json) const;
+  // Object{...} and JSONPatch{...} are maps in it. Nothing if a part has no such form.
+  std::optional<Editable> to_json() const;
 
   // The rest is for the evaluator and its libraries. Each accessor needs a value of its type.
   Type type() const { return optionals_ > 0 ? Type::Optional : type_; }

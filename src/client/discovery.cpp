@@ -20,12 +20,14 @@ std::string collection_path(std::string_view api_version, std::string_view plura
                      url_escape(plural));
 }
 
-std::optional<ServedResource> discover(BlockingClient& client, std::string_view api_version, std::string_view kind) {
+std::optional<ServedResource> discover(BlockingClient& client, std::string_view api_version,
+                                       std::string_view kind) {
   const Reply reply = client.call({.path = version_path(api_version)});
   for (const Value each : parse_server_json(reply.body).value_or(Value())["resources"]) {
     const std::string_view name = each["name"].text();
     if (each["kind"].text() == kind && name.find('/') == std::string_view::npos)
-      return ServedResource{std::string(name), each["namespaced"].is_true(), !each["storageVersionHash"].is_null()};
+      return ServedResource{std::string(name), each["namespaced"].is_true(),
+                            !each["storageVersionHash"].is_null()};
   }
   return std::nullopt;
 }

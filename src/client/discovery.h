@@ -15,6 +15,7 @@ struct ServedResource {
 };
 
 // Nothing if it is not served, or if the server does not say.
-std::optional<ServedResource> discover(BlockingClient& client, std::string_view api_version, std::string_view kind);
+std::optional<ServedResource> discover(BlockingClient& client, std::string_view api_version,
+                                       std::string_view kind);
 
 }  // namespace berth::client

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/base64.h"
 #include "base/json_writer.h"
 #include "client/kubeconfig.h"
 #include "client/pem.h"
-#include "input/bytes/base64.h"
 
 namespace berth::client {
 namespace {

@@ -1,11 +1,11 @@
 #include "load/applied.h"
 
+#include "admission/policies/review.h"
 #include "api/other_object.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "input/objects.h"
 #include "load/unjudged.h"
-#include "admission/policies/review.h"
 
 namespace berth::load {
 namespace {
@@ -22,8 +22,7 @@ bool is_helm_test(Value tree) {
 // prefix, unless another has the same.
 ObjectPtr with_own_name(const ObjectPtr& object, size_t number, bool is_taken) {
   const std::string prefix = object->meta.name.str();
-  if (is_workload(object->kind))
-    return renamed(object, Symbol(generated_name(prefix, number)));
+  if (is_workload(object->kind)) return renamed(object, Symbol(generated_name(prefix, number)));
   return object->kind == Kind::Pod && is_taken ? renamed(object, Symbol(prefix + std::to_string(number)))
                                                : object;
 }
@@ -44,12 +43,14 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
     manifest.new_pod = std::make_shared<NewPod>(new_pod(*as<Pod>(object), input.tree));
   if (object->kind != Kind::Pod || documents_ == Documents::Keep) {
     manifest.document = copy_document(input.tree);
-    if (manifest.new_pod) manifest.new_pod = std::make_shared<NewPod>(with_whole_document(*manifest.new_pod, manifest.document));
+    if (manifest.new_pod)
+      manifest.new_pod = std::make_shared<NewPod>(with_whole_document(*manifest.new_pod, manifest.document));
     if (!manifest.is_stored_pod())
       manifest.target =
           std::make_shared<ApplyTarget>(ApplyTarget{.api_version = std::string(input.api_version)});
   } else if (manifest.new_pod) {
-    if (held_pods_.size() < kMostHeldPods) held_pods_.emplace_back(manifest.new_pod, copy_document(input.tree));
+    if (held_pods_.size() < kMostHeldPods)
+      held_pods_.emplace_back(manifest.new_pod, copy_document(input.tree));
     const DocumentVerdict verdict = validate_document({.object = *object,
                                                        .api_version = input.api_version,
                                                        .given = input.tree,
@@ -77,7 +78,8 @@ void Applied::give_pods_their_documents(const ClusterSnapshot& snapshot) {
   const auto is_hook_kind = [](const Manifest& each) {
     return info(each.object->kind).group() == info(Kind::ValidatingAdmissionPolicy).group();
   };
-  if (held.empty() || (!has_hooks(snapshot.cluster(), snapshot.settings()) && std::ranges::none_of(manifests_, is_hook_kind)))
+  if (held.empty() ||
+      (!has_hooks(snapshot.cluster(), snapshot.settings()) && std::ranges::none_of(manifests_, is_hook_kind)))
     return;
   Map<const NewPod*, DocumentPtr> documents;
   for (const auto& [pod, document] : held) documents[pod.get()] = document;

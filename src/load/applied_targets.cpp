@@ -172,8 +172,7 @@ std::vector<Manifest> Applied::dropped_from(const Applied& previous, const Store
         object.kind == Kind::Other ? stored.of(object).is_absent : snapshot.accounts_for(object.kind);
     // Helm goes by the stored object's annotation.
     if (positions_.contains({object.kind, object.meta.key()}) || is_hook(each.document->root()) ||
-        is_kept(live && stored.are_uncut ? live : each.document) ||
-        (would_show && !snapshot.stored(object)))
+        is_kept(live && stored.are_uncut ? live : each.document) || (would_show && !snapshot.stored(object)))
       continue;
     dropped.push_back({.object = each.object, .source = each.source, .document = each.document});
     if (object.kind == Kind::Namespace || object.kind == Kind::PersistentVolumeClaim || is_definition(each))

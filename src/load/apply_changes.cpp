@@ -8,7 +8,9 @@
 namespace berth::load {
 namespace {
 
-bool mentions(std::string_view message, std::string_view words) { return message.find(words) != std::string_view::npos; }
+bool mentions(std::string_view message, std::string_view words) {
+  return message.find(words) != std::string_view::npos;
+}
 
 // Words of the API server's, and a kind by which it decides that.
 constexpr auto kDecidedBy = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -71,8 +73,11 @@ void ApplyChanges::note_hook(const ObjectPtr& object) {
     if (object->kind == kind) policies_.insert(object->meta.name);
     if (object->kind == binding_kind(kind)) policies_.insert(as<PolicyBinding>(object)->policy);
   }
-  if (object->kind != Kind::ValidatingWebhookConfiguration && object->kind != Kind::MutatingWebhookConfiguration) return;
-  for (const AdmissionWebhook& each : static_cast<const WebhookConfiguration&>(*object).webhooks) webhooks_.insert(each.name);
+  if (object->kind != Kind::ValidatingWebhookConfiguration &&
+      object->kind != Kind::MutatingWebhookConfiguration)
+    return;
+  for (const AdmissionWebhook& each : static_cast<const WebhookConfiguration&>(*object).webhooks)
+    webhooks_.insert(each.name);
 }
 
 bool ApplyChanges::changes(std::string_view kind, const ObjectKey& key) const {
@@ -105,7 +110,8 @@ bool ApplyChanges::may_cure(std::string_view message, const AdmissionRequest& re
     if (mentions(message, owner["name"].text())) return true;
   }
   return std::ranges::any_of(changed_, [&](const auto& each) {
-    return each.second && each.first.first != request.kind && mentions(message, each.first.second.name.view());
+    return each.second && each.first.first != request.kind &&
+           mentions(message, each.first.second.name.view());
   });
 }
 

@@ -1,8 +1,8 @@
 // How the cluster that an apply leaves differs from the API server's present one, which answers a dry run.
 #pragma once
 
-#include <set>
 #include <map>
+#include <set>
 
 #include "load/room.h"
 #include "simulation/cluster_snapshot.h"

@@ -54,9 +54,13 @@ Result<Provenance> read_cluster_files(std::span<const std::string> paths, const 
     if (!input.object) return {};
     loaded.meter("Reading objects", ++objects, 0);
     const Object& object = *input.object;
-    const DocumentPtr document = needs.cluster_documents == Documents::Keep && can_be_patched(object) ? copy_document(input.tree) : nullptr;
+    const DocumentPtr document = needs.cluster_documents == Documents::Keep && can_be_patched(object)
+                                     ? copy_document(input.tree)
+                                     : nullptr;
     if (document) documents[{object.kind, object.meta.key()}] = document;
-    loaded.snapshot.add(document && !is_cut(input.tree, object.kind) ? with_whole_document(input.object, document) : input.object);
+    loaded.snapshot.add(document && !is_cut(input.tree, object.kind)
+                            ? with_whole_document(input.object, document)
+                            : input.object);
     if (input.unread)
       partly_read.push_back({.object = input.object, .unread = Error{input.unread->cause, input.source}});
     return {};

@@ -50,7 +50,8 @@ class DocumentFetcher {
       return {};
     const std::optional<ServedResource> served = discover(client_, object.api_version, object.kind_name);
     if (!served) return {};
-    return find({"apiextensions.k8s.io/v1", "customresourcedefinitions"}, fmt::format("{}.{}", served->plural, group))
+    return find({"apiextensions.k8s.io/v1", "customresourcedefinitions"},
+                fmt::format("{}.{}", served->plural, group))
         .map([&](const StoredDocument& stored) {
           if (stored.document) documents_.define(stored.document->root());
         });

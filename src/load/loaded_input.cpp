@@ -70,7 +70,8 @@ Result<> read_files(const InputSources& sources, const Needs& needs, LoadedInput
 }
 
 // The context gives -f its namespace, and -f says which namespaces matter.
-Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, LoadedInput& loaded, std::optional<Endpoint>& endpoint) {
+Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, LoadedInput& loaded,
+                              std::optional<Endpoint>& endpoint) {
   const Result<ClusterAccess> access =
       load_kubeconfig({.file = sources.kubeconfig, .context = sources.context, .interactive = true});
   if (!access)
@@ -100,7 +101,8 @@ Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput
                         needs.previous_files.empty() ? nullptr : &loaded.previous};
   loaded.applied.resolve(loaded.stored, loaded.snapshot, needs.apply ? &release : nullptr);
   if (endpoint && needs.server_dry_run) {
-    const auto dry_run = std::make_shared<ServerDryRun>(*endpoint, ApplyChanges(loaded.snapshot, loaded.applied.manifests()), loaded.ns);
+    const auto dry_run = std::make_shared<ServerDryRun>(
+        *endpoint, ApplyChanges(loaded.snapshot, loaded.applied.manifests()), loaded.ns);
     loaded.snapshot.set_external(dry_run);
     loaded.dry_run = dry_run;
   }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "load/applied.h"
+#include "load/policy_parameters.h"
 #include "simulation/cluster_snapshot.h"
 #include "simulation/meter.h"
-#include "load/policy_parameters.h"
 
 namespace berth::load {
 

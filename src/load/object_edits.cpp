@@ -22,7 +22,9 @@ Editable by_name(const Editable& list) {
 
 // Those of `after` keep their order.
 Editable list_with_changes(const Editable& before, const Editable& after, const Editable& target) {
-  const auto lacks = [](const Editable& list, const Editable& item) { return std::ranges::count(list.children(), item) == 0; };
+  const auto lacks = [](const Editable& list, const Editable& item) {
+    return std::ranges::count(list.children(), item) == 0;
+  };
   Editable result = Editable::list();
   if (!has_names(before) || !has_names(after) || !has_names(target)) {
     result = target;

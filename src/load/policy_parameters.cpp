@@ -18,7 +18,8 @@ namespace {
 constexpr std::array kPolicyKinds = {Kind::ValidatingAdmissionPolicy, Kind::MutatingAdmissionPolicy};
 
 // A stored object names its namespace, if its kind has one.
-std::shared_ptr<OtherObject> stored_parameter(std::string_view api_version, std::string_view kind, Value tree) {
+std::shared_ptr<OtherObject> stored_parameter(std::string_view api_version, std::string_view kind,
+                                              Value tree) {
   const bool is_namespaced = api_version == "v1" || !tree["metadata"]["namespace"].text().empty();
   return other_object(tree, api_version, kind, "default", CustomNames{guessed_plural(kind), is_namespaced});
 }
@@ -29,16 +30,19 @@ Request ParameterQuery::request() const {
   std::vector<std::string> labels;
   const Selector selector = ref.selector.value_or(Selector());
   for (const Requirement& each : selector.requirements) {
-    if (each.op == Requirement::Operator::In || each.op == Requirement::Operator::Exists) labels.push_back(each.key.str());
+    if (each.op == Requirement::Operator::In || each.op == Requirement::Operator::Exists)
+      labels.push_back(each.key.str());
   }
-  return {.path = fmt::format("{}?{}={}", collection_path(kind.api_version, guessed_plural(kind.kind), ref.ns.view()),
-                              ref.selector ? "labelSelector" : "fieldSelector",
-                              url_escape(ref.selector ? join(labels, ",") : "metadata.name=" + ref.name.str()))};
+  return {.path = fmt::format(
+              "{}?{}={}", collection_path(kind.api_version, guessed_plural(kind.kind), ref.ns.view()),
+              ref.selector ? "labelSelector" : "fieldSelector",
+              url_escape(ref.selector ? join(labels, ",") : "metadata.name=" + ref.name.str()))};
 }
 
 void PolicyParameters::note(const ObjectPtr& object) {
   for (const Kind kind : kPolicyKinds) {
-    if (object->kind == kind) policies_.emplace(std::pair(binding_kind(kind), object->meta.name), as<AdmissionPolicy>(object));
+    if (object->kind == kind)
+      policies_.emplace(std::pair(binding_kind(kind), object->meta.name), as<AdmissionPolicy>(object));
     if (object->kind == binding_kind(kind)) bindings_.push_back(as<PolicyBinding>(object));
   }
 }
@@ -65,7 +69,8 @@ std::map<std::string, ParameterQuery> PolicyParameters::queries() const {
 }
 
 bool PolicyParameters::reads_namespace_annotations() const {
-  return std::ranges::any_of(policies_, [](const auto& each) { return admission::reads_namespace_annotations(*each.second); });
+  return std::ranges::any_of(
+      policies_, [](const auto& each) { return admission::reads_namespace_annotations(*each.second); });
 }
 
 // As text, which takes a fraction of a tree's memory.
@@ -94,8 +99,10 @@ void PolicyParameters::take(const ParameterQuery& query, const Reply& reply) {
   if (!items.is_list()) return;
   known_.insert(parameters_key(query.kind, &query.ref));
   for (const Value item : items) {
-    const std::shared_ptr<OtherObject> object = stored_parameter(query.kind.api_version, query.kind.kind, item);
-    if (query.ref.names(shown_key(*object), *object->meta.labels)) keep(query.kind.api_version, query.kind.kind, item);
+    const std::shared_ptr<OtherObject> object =
+        stored_parameter(query.kind.api_version, query.kind.kind, item);
+    if (query.ref.names(shown_key(*object), *object->meta.labels))
+      keep(query.kind.api_version, query.kind.kind, item);
   }
 }
 

@@ -37,8 +37,8 @@ class PolicyParameters {
 
   // For each object of a cluster's files, of which a policy may come later.
   void offer(const InputObject& input);
-  // After the last. A dump that has one object of a kind is taken to have all. A snapshot has only what its own
-  // policies name, and gives those keys.
+  // After the last. A dump that has one object of a kind is taken to have all. A snapshot has only what its
+  // own policies name, and gives those keys.
   void settle_files(const std::optional<std::set<std::string>>& keys_of_snapshots);
   // The reply to a query's request. One that failed leaves its objects unknown.
   void take(const ParameterQuery& query, const Reply& reply);
@@ -58,7 +58,8 @@ class PolicyParameters {
 
   void keep(std::string_view api_version, std::string_view kind, Value tree);
 
-  std::multimap<std::pair<Kind, Symbol>, std::shared_ptr<const AdmissionPolicy>> policies_;  // by their bindings' kind
+  std::multimap<std::pair<Kind, Symbol>, std::shared_ptr<const AdmissionPolicy>>
+      policies_;  // by their bindings' kind
   std::vector<std::shared_ptr<const PolicyBinding>> bindings_;
   std::map<std::string, std::vector<Offered>> offered_;  // by the key of their kind
   std::map<ObjectKey, std::shared_ptr<const OtherObject>> objects_;

@@ -90,7 +90,8 @@ SnapshotMarker marker_for(const Provenance& provenance) {
   marker.forbidden.clear();
   std::ranges::set_difference(forbidden, read, std::back_inserter(marker.forbidden));
   marker.has_apply_fields = std::ranges::all_of(provenance.markers, &SnapshotMarker::has_apply_fields);
-  marker.has_namespace_annotations = std::ranges::all_of(provenance.markers, &SnapshotMarker::has_namespace_annotations);
+  marker.has_namespace_annotations =
+      std::ranges::all_of(provenance.markers, &SnapshotMarker::has_namespace_annotations);
   marker.parameters.emplace();
   for (const SnapshotMarker& earlier : provenance.markers) {
     if (!earlier.parameters) marker.parameters.reset();

@@ -13,8 +13,6 @@ namespace {
 
 using DryRunOutcome = ServerAnswer::Outcome;
 
-std::string json_text(Value tree) { return JsonWriter().value(tree).take(); }
-
 // The text after `start` and before `end`; empty if there is no start.
 std::string_view text_between(std::string_view text, std::string_view start, std::string_view end) {
   const size_t at = text.find(start);
@@ -23,7 +21,9 @@ std::string_view text_between(std::string_view text, std::string_view start, std
   return text.substr(0, text.find(end));
 }
 
-bool says(std::string_view message, std::string_view words) { return message.find(words) != std::string_view::npos; }
+bool says(std::string_view message, std::string_view words) {
+  return message.find(words) != std::string_view::npos;
+}
 
 ResourceList requested_in(std::string_view message) {
   ResourceList amounts;
@@ -49,7 +49,8 @@ ServerAnswer ServerDryRun::answer(const AdmissionRequest& request) {
   const bool stands_for_all = !request.pod_template.is_null();
   std::string subject = fmt::format("{} {} {}/{}", request.made_for, request.kind, request.ns,
                                     stands_for_all ? "" : request.name.view());
-  std::string content = subject + json_text(stands_for_all ? request.pod_template : request.document->root());
+  std::string content =
+      subject + JsonWriter().value(stands_for_all ? request.pod_template : request.document->root()).take();
   Question* const* same = lookup(by_content_, content);
   if (same == nullptr && is_collecting_) {
     unasked_.push_back(&questions_.emplace_back(Question{request, std::move(subject)}));
@@ -97,14 +98,19 @@ bool ServerDryRun::prepare(Question& question) {
   const auto [entry, is_new] = served_.try_emplace(request.api_version + " " + request.kind);
   if (is_new) entry->second = discover(client_, request.api_version, request.kind);
   const std::optional<ServedResource>& served = entry->second;
-  if (!served || !served->is_stored) return cannot(fmt::format("it stores no {} in {}", request.kind, request.api_version));
+  if (!served || !served->is_stored)
+    return cannot(fmt::format("it stores no {} in {}", request.kind, request.api_version));
   if (changes_.changes_definition(request.group(), served->plural))
     return cannot(fmt::format("the apply changes the definition of {}", served->plural));
 
   question.sent = Editable(request.document->root());
   const Symbol given(question.sent["metadata"]["namespace"].text());
-  const Symbol ns = !served->is_namespaced ? Symbol() : !request.ns.empty() ? request.ns : !given.empty() ? given : default_namespace_;
-  if (changes_.changes("Namespace", {{}, ns})) return cannot(fmt::format("the apply creates or changes the namespace {}", ns));
+  const Symbol ns = !served->is_namespaced ? Symbol()
+                    : !request.ns.empty()  ? request.ns
+                    : !given.empty()       ? given
+                                           : default_namespace_;
+  if (changes_.changes("Namespace", {{}, ns}))
+    return cannot(fmt::format("the apply creates or changes the namespace {}", ns));
   question.path = collection_path(request.api_version, served->plural, ns.view());
   question.sent.set("apiVersion", request.api_version);
   question.sent.set("kind", request.kind);
@@ -126,7 +132,8 @@ void ServerDryRun::put_stand_ins(Question& question) const {
     words.insert(words.end(), {"serviceaccount", "service account", "security context constraint"});
   }
   if (is_brought("PriorityClass", "priorityClassName", {})) {
-    for (const std::string_view field : {"priorityClassName", "priority", "preemptionPolicy"}) spec.erase(field);
+    for (const std::string_view field : {"priorityClassName", "priority", "preemptionPolicy"})
+      spec.erase(field);
     words.emplace_back("priority");
   }
   if (is_brought("RuntimeClass", "runtimeClassName", {})) {
@@ -138,11 +145,12 @@ void ServerDryRun::put_stand_ins(Question& question) const {
 Request ServerDryRun::call_for(const Question& question, bool is_update) const {
   constexpr std::string_view kQuery = "?dryRun=All&fieldManager=berth&fieldValidation=Ignore";
   if (!is_update)
-    return {.method = Method::Post, .path = question.path + std::string(kQuery), .body = json_text(question.sent.document()->root())};
+    return {
+        .method = Method::Post, .path = question.path + std::string(kQuery), .body = question.sent.json()};
   const Editable patch = merge_patch(Editable(root_of(question.request.stored)), question.sent);
   return {.method = Method::Patch,
           .path = fmt::format("{}/{}{}", question.path, url_escape(question.request.name.view()), kQuery),
-          .body = json_text(patch.document()->root()),
+          .body = patch.json(),
           .content_type = kMergePatchType};
 }
 
@@ -154,14 +162,16 @@ void ServerDryRun::send(std::vector<Question*> questions) {
     calls.reserve(questions.size());
     for (const Question* each : questions) {
       const Operation operation = each->request.operation;
-      calls.push_back(call_for(*each, operation == Operation::Update || (is_retry && each->request.kind != "Pod")));
+      calls.push_back(
+          call_for(*each, operation == Operation::Update || (is_retry && each->request.kind != "Pod")));
     }
     const std::vector<Reply> replies = client_.call_all(calls);
     std::vector<Question*> again;
     for (size_t index = 0; index < replies.size(); ++index) {
       Question& question = *questions[index];
       const AdmissionRequest& request = question.request;
-      const bool is_taken = !is_retry && replies[index].status == kStatusConflict && calls[index].method == Method::Post;
+      const bool is_taken =
+          !is_retry && replies[index].status == kStatusConflict && calls[index].method == Method::Post;
       if (is_taken && request.kind == "Pod") {
         Editable& metadata = question.sent.at("metadata");
         metadata.set("generateName", request.name.str() + "-");
@@ -198,9 +208,11 @@ void ServerDryRun::take_refusal(Question& question, int status, const std::strin
   constexpr int kStatusInvalid = 422;
   const AdmissionRequest& request = question.request;
   ServerAnswer& answer = question.answer;
-  const bool is_of_webhook = (says(message, "admission webhook \"") || says(message, "failed calling webhook \"")) &&
-                             !says(message, "does not support dry run");
-  if (!is_of_webhook && says(message, "denied request: ")) answer.policy = Symbol(text_between(message, "olicy '", "'"));
+  const bool is_of_webhook =
+      (says(message, "admission webhook \"") || says(message, "failed calling webhook \"")) &&
+      !says(message, "does not support dry run");
+  if (!is_of_webhook && says(message, "denied request: "))
+    answer.policy = Symbol(text_between(message, "olicy '", "'"));
   const bool is_of_hook = is_of_webhook || !answer.policy.empty();
   const std::string_view verb = text_between(message, "\" cannot ", " resource \"");
   if (!is_of_hook && status == kStatusForbidden && (verb == "create" || verb == "patch"))
@@ -208,8 +220,9 @@ void ServerDryRun::take_refusal(Question& question, int status, const std::strin
 
   const bool is_curable = changes_.may_cure(message, request);
   const Symbol quota(text_between(message, "exceeded quota: ", ","));
-  if (!is_of_hook && (quota.empty() ? says(message, "status unknown for quota") || (says(message, "quota") && is_curable)
-                                    : changes_.may_leave_room_in(quota))) {
+  if (!is_of_hook &&
+      (quota.empty() ? says(message, "status unknown for quota") || (says(message, "quota") && is_curable)
+                     : changes_.may_leave_room_in(quota))) {
     answer.outcome = DryRunOutcome::OverQuota;
     answer.requested = requested_in(message);
     return;
@@ -217,14 +230,18 @@ void ServerDryRun::take_refusal(Question& question, int status, const std::strin
   // Of what controllers make, only a pod is written in full.
   const bool is_verdict = is_of_hook || ((status == kStatusForbidden || status == kStatusInvalid) &&
                                          (request.made_for.empty() || request.kind == "Pod"));
-  if (!is_verdict) return note_gap(fmt::format("it answered {} for {} {}", status, request.plural, request.name));
+  if (!is_verdict)
+    return note_gap(fmt::format("it answered {} for {} {}", status, request.plural, request.name));
   const std::string lower = lower_case(message);
   if (is_curable || changes_.changes_policy(answer.policy) ||
       changes_.changes_webhook(Symbol(text_between(message, "webhook \"", "\""))) ||
       std::ranges::any_of(question.stand_ins, [&](std::string_view words) { return says(lower, words); }))
-    return note_gap(fmt::format("it refuses {} {} for what the apply may change", request.plural, request.name));
+    return note_gap(
+        fmt::format("it refuses {} {} for what the apply may change", request.plural, request.name));
   answer.outcome = DryRunOutcome::Refused;
-  answer.refusal = {is_of_webhook ? Refusal::Cause::Webhook : is_of_hook ? Refusal::Cause::Policy : Refusal::Cause::ServerDryRun,
+  answer.refusal = {is_of_webhook ? Refusal::Cause::Webhook
+                    : is_of_hook  ? Refusal::Cause::Policy
+                                  : Refusal::Cause::ServerDryRun,
                     message};
 }
 

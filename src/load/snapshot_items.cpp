@@ -2,6 +2,7 @@
 
 #include "admission/namespace_annotations.h"
 #include "api/decode/fields.h"
+#include "api/policy/injector_keys.h"
 #include "api/policy/quota.h"
 #include "base/json_writer.h"
 #include "base/members.h"
@@ -12,7 +13,6 @@
 #include "simulation/apply/three_way_merge.h"
 #include "simulation/cluster_snapshot.h"
 #include "simulation/manifest.h"
-#include "api/policy/injector_keys.h"
 
 namespace berth::load {
 namespace {
@@ -176,7 +176,8 @@ std::vector<std::string> SnapshotItems::last_items(SnapshotMarker& marker) {
   std::vector<std::string> items;
   items.reserve(namespaces_.size() + parameters_.objects().size());
   for (const Document& ns : namespaces_) items.push_back(*cut(Kind::Namespace, ns.root()));
-  for (const auto& [key, object] : parameters_.objects()) items.push_back(JsonWriter().value(object->document->root()).take());
+  for (const auto& [key, object] : parameters_.objects())
+    items.push_back(JsonWriter().value(object->document->root()).take());
   return items;
 }
 
@@ -186,8 +187,9 @@ void SnapshotItems::forget_unread_annotations(Value ns) {
     const bool is_entry =
         value.slot() > annotations.slot() && value.slot() < annotations.slot() + annotations.slot()->extent;
     const std::string_view key = value.key();
-    const bool is_read = std::ranges::count(kNamespaceAnnotations, key) > 0 || quota_annotations_.contains(key) ||
-                         is_injector_switch(key) || (keeps_namespace_annotations_ && key != kLastAppliedAnnotation);
+    const bool is_read = std::ranges::count(kNamespaceAnnotations, key) > 0 ||
+                         quota_annotations_.contains(key) || is_injector_switch(key) ||
+                         (keeps_namespace_annotations_ && key != kLastAppliedAnnotation);
     return is_entry && !is_read;
   });
 }

@@ -8,8 +8,8 @@
 #include "api/decode/decode.h"
 #include "base/document.h"
 #include "base/error.h"
-#include "load/room.h"
 #include "load/policy_parameters.h"
+#include "load/room.h"
 #include "load/snapshot_marker.h"
 
 namespace berth::load {

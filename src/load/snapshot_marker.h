@@ -19,8 +19,8 @@ struct SnapshotMarker {
   bool has_namespace_annotations = false;  // all of them, since a policy reads them
   // The parameters of which it has all, by parameters_key(). Nothing if it has no paramRefs either.
   std::optional<std::vector<std::string>> parameters;
-  std::vector<Kind> read;        // also those that the server does not serve
-  std::vector<Kind> forbidden;   // across the cluster
+  std::vector<Kind> read;       // also those that the server does not serve
+  std::vector<Kind> forbidden;  // across the cluster
   // Those of the forbidden kinds that were read in one namespace.
   Symbol ns;
   std::vector<Kind> read_in_namespace;

@@ -1,8 +1,8 @@
 #include "simulation/cluster_snapshot.h"
 
 #include "admission/quota/quota_usage.h"
-#include "workloads/witnesses.h"
 #include "workloads/revision.h"
+#include "workloads/witnesses.h"
 
 namespace berth::simulation {
 
@@ -81,14 +81,16 @@ PodPtr ClusterSnapshot::find_pod(const ObjectKey& key) const {
 }
 
 ObjectPtr ClusterSnapshot::stored(const Object& object) const {
-  return object.kind == Kind::Pod ? find_pod(object.meta.key()) : cluster_.objects().find(object.kind, object.meta.key());
+  return object.kind == Kind::Pod ? find_pod(object.meta.key())
+                                  : cluster_.objects().find(object.kind, object.meta.key());
 }
 
 bool ClusterSnapshot::has_pods_of(const Object& object) const {
   if (!is_workload(object.kind)) return false;
   const auto& workload = static_cast<const WorkloadResource&>(object);
   bool found = false;
-  cluster_.pods().for_each_candidate({&workload.meta.ns, 1}, workload.selector.value_or(Selector()),
+  cluster_.pods().for_each_candidate(
+      {&workload.meta.ns, 1}, workload.selector.value_or(Selector()),
       [&](const PodInfo& placed) { found = found || belongs_to(cluster_, *placed.pod, workload); });
   return found;
 }

@@ -25,7 +25,8 @@ Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& defa
   if (decoded.problem) return fail(*decoded.problem);
   Manifest manifest{.object = decoded.object, .document = std::move(document)};
   if (kind == Kind::Pod) manifest.new_pod = unstored(*as<Pod>(decoded.object), manifest.document);
-  if (!is_cut(manifest.document->root(), kind)) manifest.object = with_whole_document(manifest.object, manifest.document);
+  if (!is_cut(manifest.document->root(), kind))
+    manifest.object = with_whole_document(manifest.object, manifest.document);
   return manifest;
 }
 

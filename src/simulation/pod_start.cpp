@@ -91,10 +91,6 @@ PodStarter::Start PodStarter::start(const PodInfo& pod, int choice) {
   return std::move(attempt.start);
 }
 
-bool PodStarter::knows_all(Kind kind) const {
-  return snapshot_.accounts_for(kind) && !snapshot_.settings().is_unread(kind);
-}
-
 bool PodStarter::comes_with_apply(const Symbol& driver) const {
   return !drivers_before_.contains(driver) && cluster_.objects().find(Kind::CSIDriver, {{}, driver});
 }
@@ -105,7 +101,7 @@ std::optional<StartFailure> PodStarter::mount(Attempt& attempt, const PodClaim& 
   const ObjectKey& key = used.key;
   const auto* claim = cluster_.objects().find<PersistentVolumeClaim>(key);
   if (claim == nullptr) {
-    if (used.ephemeral || knows_all(Kind::PersistentVolumeClaim))
+    if (used.ephemeral || snapshot_.knows_all(Kind::PersistentVolumeClaim))
       return unusable_claim(key.name, "does not exist");
     attempt.start.not_judged.push_back(
         {admission::subject_of(Kind::PersistentVolumeClaim, key),
@@ -134,7 +130,7 @@ std::optional<StartFailure> PodStarter::bind_without_scheduler(const Attempt& at
   // The volume controller needs no scheduler for a claim and a volume of which one names the other.
   if (!claim.volume_name.empty() || !cluster_.volumes().set_aside_for(claim).empty()) return std::nullopt;
   const auto* storage = cluster_.objects().find<StorageClass>({{}, claim.terms.storage_class});
-  if (storage == nullptr && !knows_all(Kind::StorageClass)) return std::nullopt;
+  if (storage == nullptr && !snapshot_.knows_all(Kind::StorageClass)) return std::nullopt;
   if (storage == nullptr || !storage->waits_for_first_consumer)
     return unusable_claim(claim.meta.name, "gets no volume");
   return StartFailure{
@@ -199,7 +195,7 @@ std::optional<bool> PodStarter::needs_attaching(const PersistentVolume& volume) 
   if (name.empty() || (is_imagined(volume) && !is_csi_name(name))) return false;
   if (const auto* driver = cluster_.objects().find<CSIDriver>({{}, name})) {
     if (driver->attach_required || driver->meta.uid.empty()) return driver->attach_required.value_or(true);
-  } else if (knows_all(Kind::CSIDriver)) {
+  } else if (snapshot_.knows_all(Kind::CSIDriver)) {
     return true;
   }
   for (const auto& [key, attachment] : cluster_.objects().all(Kind::VolumeAttachment)) {

@@ -49,7 +49,6 @@ class PodStarter {
     Start start;
   };
 
-  bool knows_all(Kind kind) const;
   std::optional<StartFailure> mount(Attempt& attempt, const PodClaim& used);
   std::optional<StartFailure> bind_without_scheduler(const Attempt& attempt,
                                                      const PersistentVolumeClaim& claim) const;

@@ -15,7 +15,8 @@ WatchedSnapshot::WatchedSnapshot(Loop& loop, const Endpoint& api_server, Admissi
     : loop_(loop), snapshot_(std::move(settings)), connection_(loop.connect(api_server)) {
   for (const KindInfo& each : all_kinds()) {
     // What can only refuse a pod cannot make a refusal wrong.
-    if (each.kind == Kind::ValidatingWebhookConfiguration || each.reader == KindInfo::Reader::Warnings) continue;
+    if (each.kind == Kind::ValidatingWebhookConfiguration || each.reader == KindInfo::Reader::Warnings)
+      continue;
     WatchOptions options{
         .kind = each.kind,
         .optional = each.served == KindInfo::Served::Optional || each.kind == Kind::ResourceClaim,

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "client/watcher.h"
+#include "load/policy_parameters.h"
 #include "simulation/cluster_snapshot.h"
 #include "webhook/room.h"
-#include "load/policy_parameters.h"
 
 namespace berth::webhook {
 

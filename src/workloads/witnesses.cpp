@@ -19,14 +19,16 @@ std::vector<PodOfTemplate> newest_pods(const Cluster& cluster, std::span<const P
   const auto consider = [&](const PodPtr& pod) {
     if (pod->meta.controller.is_default()) return;
     PodPtr& best = newest[{pod->meta.ns, pod->meta.controller}];
-    if (!best || std::tie(pod->meta.created, best->meta.name) > std::tie(best->meta.created, pod->meta.name)) best = pod;
+    if (!best || std::tie(pod->meta.created, best->meta.name) > std::tie(best->meta.created, pod->meta.name))
+      best = pod;
   };
   cluster.pods().for_each([&](const PodInfo& placed) { consider(placed.pod); });
   std::ranges::for_each(waiting, consider);
   std::vector<PodOfTemplate> pods;
   for (const auto& [owner, pod] : newest) {
     WorkloadPtr workload = controller_of(cluster, *pod);
-    if (!workload || workload->pod.spec->containers.empty()) workload = workload_of(cluster, owner_of(cluster, *pod));
+    if (!workload || workload->pod.spec->containers.empty())
+      workload = workload_of(cluster, owner_of(cluster, *pod));
     if (workload && !workload->pod.spec->containers.empty()) pods.push_back({pod, std::move(workload)});
   }
   std::ranges::sort(pods, {}, [](const PodOfTemplate& each) { return each.pod->meta.key(); });
@@ -55,7 +57,9 @@ bool is_made_from(const Pod& pod, const Revision& revision) {
 bool may_have_additions(const PodSpec& running, const WorkloadResource& workload) {
   constexpr size_t kDefaultTolerations = 2;
   const PodSpec& written = *workload.pod.spec;
-  const auto has_same_amounts = [](const Container& a, const Container& b) { return a.resources == b.resources; };
+  const auto has_same_amounts = [](const Container& a, const Container& b) {
+    return a.resources == b.resources;
+  };
   return !std::ranges::equal(running.containers, written.containers, has_same_amounts) ||
          !std::ranges::equal(running.init_containers, written.init_containers, has_same_amounts) ||
          running.tolerations->size() > written.tolerations->size() + kDefaultTolerations ||
@@ -65,13 +69,15 @@ bool may_have_additions(const PodSpec& running, const WorkloadResource& workload
 bool asks_for_extended_resource(const PodSpec& spec) {
   bool asks = false;
   for_each_container(spec, [&asks](const Container& container) {
-    for (const auto& request : container.resources.requests) asks = asks || resource::is_extended(request.first);
+    for (const auto& request : container.resources.requests)
+      asks = asks || resource::is_extended(request.first);
   });
   return asks;
 }
 
 bool is_for_extended_resource(const Toleration& toleration, const PodSpec& spec) {
-  return toleration == Toleration{toleration.key, Toleration::Operator::Exists, {}, TaintEffect::NoSchedule} &&
+  return toleration ==
+             Toleration{toleration.key, Toleration::Operator::Exists, {}, TaintEffect::NoSchedule} &&
          resource::is_extended(toleration.key) && pod_requests(spec).contains(toleration.key);
 }
 
@@ -119,7 +125,8 @@ void compare(Witness& witness, const PodSpec& expected, bool is_tied_to_node) {
 
 class Learner {
  public:
-  Learner(const Cluster& cluster, const AdmissionSettings& settings) : cluster_(cluster), settings_(settings) {}
+  Learner(const Cluster& cluster, const AdmissionSettings& settings)
+      : cluster_(cluster), settings_(settings) {}
 
   // Nothing if the pod is not of that template.
   std::optional<Witness> compared(const PodOfTemplate& each) {
@@ -142,10 +149,12 @@ class Learner {
   }
 
   void describe_template(Witness& witness, const WorkloadResource& workload) const {
-    witness.workloads = {subject_of(workload.kind, workload.meta.key()), owner_of(cluster_, *witness.pod).subject()};
+    witness.workloads = {subject_of(workload.kind, workload.meta.key()),
+                         owner_of(cluster_, *witness.pod).subject()};
     if (const WorkloadPtr outer = outer_controller_of(cluster_, *witness.pod))
       witness.workloads.push_back(subject_of(outer->kind, outer->meta.key()));
-    witness.labels = workload.pod.labels.edited([](Labels& labels) { labels.erase(Symbol("pod-template-hash")); });
+    witness.labels =
+        workload.pod.labels.edited([](Labels& labels) { labels.erase(Symbol("pod-template-hash")); });
     witness.switches = switches_of(cluster_, workload.meta.ns, workload.pod);
     witness.annotations = workload.pod.injector_annotations;
     Review review{cluster_, settings_, creation_of(*witness.pod)};
@@ -157,7 +166,9 @@ class Learner {
 
   // The newest pod that asks for a device tells whether the plugin is on.
   PodPtr tolerating_pod() const {
-    return tolerating_ && (!intolerant_ || intolerant_->meta.created < tolerating_->meta.created) ? tolerating_ : nullptr;
+    return tolerating_ && (!intolerant_ || intolerant_->meta.created < tolerating_->meta.created)
+               ? tolerating_
+               : nullptr;
   }
 
  private:
@@ -170,7 +181,8 @@ class Learner {
                       [&](const Toleration& each) { return is_for_extended_resource(each, spec); }) > 0)
       return keep_newest(tolerating_);
     const auto is_its = [&](const Toleration& each) { return is_for_extended_resource(each, spec); };
-    if (asks_for_extended_resource(spec) && std::ranges::none_of(*spec.tolerations, is_its)) keep_newest(intolerant_);
+    if (asks_for_extended_resource(spec) && std::ranges::none_of(*spec.tolerations, is_its))
+      keep_newest(intolerant_);
   }
 
   const Cluster& cluster_;
@@ -202,7 +214,8 @@ void add_sample(std::vector<Witness>& samples, const Witness& witness) {
 
 void learn_from_pods(const Cluster& cluster, std::span<const PodPtr> waiting, bool knows_webhooks,
                      AdmissionSettings& settings) {
-  const bool may_inject = !knows_webhooks || !cluster.objects().all(Kind::MutatingWebhookConfiguration).empty();
+  const bool may_inject =
+      !knows_webhooks || !cluster.objects().all(Kind::MutatingWebhookConfiguration).empty();
   Learner learner(cluster, settings);
   std::vector<std::pair<Witness, WorkloadPtr>> seen;
   bool has_additions = false;

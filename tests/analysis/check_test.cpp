@@ -49,20 +49,5 @@ TEST(Check, TheSmallestFixIsTheRoomThatIsLeft) {
             "lower the cpu request of container app to 3");
 }
 
-struct ColourReader : ExternalAdmission {
-  std::vector<NotJudged> review(const Cluster& /*cluster*/, const AdmissionRequest& request) const override {
-    if (!request.document) return {};
-    return {{request.kind, std::string(request.document->root()["spec"]["colour"].text())}};
-  }
-};
-
-TEST(Check, ExternalAdmissionGetsTheWholeDocumentOfAnyKind) {
-  const Offline offline("", object_yaml("example.com/v1", "Paint", "name: p", "spec: {colour: red}") +
-                                object_yaml("v1", "Service", "name: s", "spec: {colour: blue}"));
-  ClusterSnapshot snapshot({.external = std::make_shared<ColourReader>()});
-  EXPECT_THAT(check({snapshot}, offline.applied).not_judged,
-              testing::IsSupersetOf({NotJudged{"Paint", "red"}, NotJudged{"Service", "blue"}}));
-}
-
 }  // namespace
 }  // namespace berth

@@ -111,8 +111,8 @@ TEST(Cel, BindAndMutationsAreOnlyWhereTheEnvironmentHasThem) {
 
 TEST(Cel, WritesMutationsAsJson) {
   const auto json_of = [](std::string_view expression) {
-    JsonWriter json;
-    return evaluate_on_pod(expression).result.write_json(json) ? json.take() : "none";
+    const std::optional<Editable> json = evaluate_on_pod(expression).result.to_json();
+    return json ? json->json() : "none";
   };
   EXPECT_EQ(
       json_of(

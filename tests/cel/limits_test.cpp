@@ -69,9 +69,8 @@ TEST(CelLimits, WorkThatCostsLittleIsBoundedToo) {
 }
 
 TEST(CelLimits, AValueThatSharesItsPartsIsNotWrittenOut) {
-  JsonWriter json;
-  EXPECT_FALSE(evaluate_on_pod(after_doubling("'" + repeated("a", 9999) + "'", "[a, a]", "a"))
-                   .result.write_json(json));
+  EXPECT_FALSE(
+      evaluate_on_pod(after_doubling("'" + repeated("a", 9999) + "'", "[a, a]", "a")).result.to_json());
 }
 
 TEST(CelLimits, DeepTextIsRefused) {

@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/base64.h"
 #include "client/blocking_client.h"
 #include "client/credentials.h"
 #include "client/kubeconfig.h"
 #include "client/loopback_server.h"
-#include "input/bytes/base64.h"
 
 namespace berth {
 namespace {

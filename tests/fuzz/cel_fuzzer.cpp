@@ -23,8 +23,8 @@ Val example_object() {
 }
 
 std::string text_of(const Val& value) {
-  JsonWriter json;
-  return value.write_json(json) ? json.take() : std::string(value.cause());
+  const std::optional<Editable> json = value.to_json();
+  return json ? json->json() : std::string(value.cause());
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "input/parse_objects.h"
+#include "load/policy_parameters.h"
 
 namespace berth {
 namespace {
@@ -77,13 +78,19 @@ Offline::Offline(std::string_view cluster, std::string_view applied_yaml, const 
   StoredDocuments stored;
   read(applied_yaml, "apply.yaml", [&](const InputObject& input) { applied.add(input, "default"); });
   read(previous_yaml, "previous.yaml", [&](const InputObject& input) { previous.add(input, "default"); });
+  PolicyParameters parameters;
+  for (const Manifest& each : applied.manifests()) parameters.note(each.object);
   applied.want_stored(stored);
   previous.want_stored(stored);
   read(object_yaml("v1", "Namespace", "name: default").append(cluster), "cluster.yaml",
        [&](const InputObject& input) {
          stored.note(input, snapshot);
+         parameters.offer(input);
          if (input.object) snapshot.add(input.object);
        });
+  parameters.note_all(snapshot.cluster());
+  parameters.settle_files(std::nullopt);
+  parameters.put_in(snapshot);
   snapshot.finish_loading();
   const Release release{options, previous_yaml.empty() ? nullptr : &previous};
   applied.resolve(stored, snapshot, &release);

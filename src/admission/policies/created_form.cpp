@@ -12,7 +12,8 @@ constexpr std::string_view kMadeUpUid = "00000000-0000-4000-8000-000000000000";
 void start_pod_status(Editable& pod) {
   constexpr auto kClasses = std::to_array<std::string_view>({"BestEffort", "Burstable", "Guaranteed"});
   const QosClass qos = qos_class(*as<Pod>(decode_object(Kind::Pod, pod.document()->root()).object)->spec);
-  pod.set("status", Editable::map({{"phase", "Pending"}, {"qosClass", kClasses.at(static_cast<size_t>(qos))}}));
+  pod.set("status",
+          Editable::map({{"phase", "Pending"}, {"qosClass", kClasses.at(static_cast<size_t>(qos))}}));
 }
 
 void allocate_addresses(Editable& spec) {
@@ -23,7 +24,9 @@ void allocate_addresses(Editable& spec) {
   spec.fill_in("clusterIPs", Editable::list({spec["clusterIP"]}));
   spec.fill_in("ipFamilies", Editable::list({"IPv4"}));
   spec.fill_in("ipFamilyPolicy", "SingleStack");
-  if (type == "ClusterIP" || spec["allocateLoadBalancerNodePorts"].text() == "false" || !spec["ports"].is_list()) return;
+  if (type == "ClusterIP" || spec["allocateLoadBalancerNodePorts"].text() == "false" ||
+      !spec["ports"].is_list())
+    return;
   for (Editable& port : spec.at("ports").children()) port.fill_in("nodePort", kFirstNodePort);
 }
 
@@ -42,9 +45,9 @@ void select_job_pods(Editable& job) {
 }  // namespace
 
 Editable created_form(Editable object) {
-  const std::string kind = std::string(object["apiVersion"].text()) + " " + std::string(object["kind"].text());
-  const bool has_generation =
-      kind == "v1 Pod" || (!kind.starts_with("v1 ") && !object["spec"].is_null());
+  const std::string kind =
+      std::string(object["apiVersion"].text()) + " " + std::string(object["kind"].text());
+  const bool has_generation = kind == "v1 Pod" || (!kind.starts_with("v1 ") && !object["spec"].is_null());
   Editable& metadata = object.at("metadata");
   metadata.fill_in("name", generated_name(metadata["generateName"].text(), 0));
   metadata.fill_in("uid", kMadeUpUid);

@@ -1,15 +1,15 @@
 #include "admission/policies/expressions.h"
 
 #include "admission/faults.h"
+#include "admission/pod_document.h"
 #include "admission/policies/created_form.h"
 #include "admission/policies/policy_environment.h"
 #include "admission/policies/redaction.h"
+#include "api/schema/schema.h"
 #include "api/schema/served_form.h"
 #include "base/cache.h"
 #include "base/format.h"
 #include "base/text.h"
-#include "api/schema/schema.h"
-#include "admission/pod_document.h"
 
 namespace berth::admission {
 namespace {
@@ -45,9 +45,9 @@ Val RequestVariables::old_object(RequestOperation operation) {
   if (operation == RequestOperation::Create) return {};
   if (!request.stored) return Val::unknown("the stored object whole");
   if (!old_object_) {
-    old_object_ =
-        served_form(Editable(request.stored->root()), request.api_version, request.kind, root_of(request.definition))
-            .document();
+    old_object_ = served_form(Editable(request.stored->root()), request.api_version, request.kind,
+                              root_of(request.definition))
+                      .document();
   }
   return Val::of_tree(old_object_->root());
 }
@@ -59,18 +59,18 @@ Val RequestVariables::request(RequestOperation operation) {
   const bool creates = operation == RequestOperation::Create;
   const Editable kind =
       Editable::map({{"group", request.group()}, {"version", request.version()}, {"kind", request.kind}});
-  const Editable resource =
-      Editable::map({{"group", request.group()}, {"version", request.version()}, {"resource", request.plural}});
-  Editable known = Editable::map(
-      {{"uid", ""},
-       {"kind", kind},
-       {"requestKind", kind},
-       {"resource", resource},
-       {"requestResource", resource},
-       {"operation", creates ? "CREATE" : "UPDATE"},
-       {"dryRun", false},
-       {"options",
-        Editable::map({{"apiVersion", "meta.k8s.io/v1"}, {"kind", creates ? "CreateOptions" : "UpdateOptions"}})}});
+  const Editable resource = Editable::map(
+      {{"group", request.group()}, {"version", request.version()}, {"resource", request.plural}});
+  Editable known =
+      Editable::map({{"uid", ""},
+                     {"kind", kind},
+                     {"requestKind", kind},
+                     {"resource", resource},
+                     {"requestResource", resource},
+                     {"operation", creates ? "CREATE" : "UPDATE"},
+                     {"dryRun", false},
+                     {"options", Editable::map({{"apiVersion", "meta.k8s.io/v1"},
+                                                {"kind", creates ? "CreateOptions" : "UpdateOptions"}})}});
   // A name is made up between the two phases.
   object(operation);
   const DocumentPtr& whole = objects_[static_cast<size_t>(operation)];
@@ -79,7 +79,8 @@ Val RequestVariables::request(RequestOperation operation) {
   if (!request.ns.empty() || request.kind == "Namespace")
     known.set("namespace", request.ns.empty() ? name : request.ns.view());
 
-  std::vector<std::pair<std::string, Val>> members = {{"userInfo", Val::unknown(std::string(kCallersIdentity))}};
+  std::vector<std::pair<std::string, Val>> members = {
+      {"userInfo", Val::unknown(std::string(kCallersIdentity))}};
   for (const Value each : parts_.emplace_back(known.document())->root())
     members.emplace_back(each.key(), Val::of_tree(each));
   return *(made = Val::of_map(std::move(members)));
@@ -93,7 +94,8 @@ Val RequestVariables::namespace_object() {
     const Editable metadata = Editable::map({{"name", ns->meta.name},
                                              {"labels", labels_document(*ns->meta.labels)},
                                              {"annotations", labels_document(*ns->meta.annotations)}});
-    namespace_ = created_form(served_form(Editable::map({{"metadata", metadata}}), "v1", "Namespace")).document();
+    namespace_ =
+        created_form(served_form(Editable::map({{"metadata", metadata}}), "v1", "Namespace")).document();
   }
   return Val::of_tree(namespace_->root());
 }
@@ -123,13 +125,14 @@ std::optional<Val> Expressions::variable(std::string_view name) {
   --depth_;
   visible_ = outer;
   if (value.is_error())
-    value = Val::error(fmt::format("composited variable {} fails to evaluate: {}", in_quotes(name), value.cause()));
+    value = Val::error(
+        fmt::format("composited variable {} fails to evaluate: {}", in_quotes(name), value.cause()));
   return values_[index] = std::move(value);
 }
 
 Val Expressions::run(const Symbol& expression) {
   // The server has compiled what it stores, so the fault is berth's.
-  const std::shared_ptr<const Result<Program>> compiled = policy_program(expression);
+  const Result<Program>* compiled = programs_.emplace_back(policy_program(expression)).get();
   if (!*compiled) return Val::unknown("how to read one of its expressions: " + compiled->error().cause);
   const Program& program = **compiled;
   const Review& review = request_.review();

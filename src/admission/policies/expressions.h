@@ -3,7 +3,7 @@
 
 #include "admission/policies/matching.h"
 #include "base/editable.h"
-#include "cel/val.h"
+#include "cel/program.h"
 
 namespace berth::admission {
 
@@ -48,7 +48,7 @@ class Expressions {
               const AdmissionPolicy* policy = nullptr, Value params = {})
       : request_(request), operation_(operation), policy_(policy), params_(params) {}
 
-  // An error has the server's words. The result is valid as long as the RequestVariables are.
+  // An error has the server's words. The result is valid as long as this is.
   Val evaluate(const Symbol& expression);
   bool is_out_of_budget() const { return budget_ < 0; }
   // These have a budget of their own, and no namespaceObject.
@@ -71,6 +71,7 @@ class Expressions {
   std::vector<std::optional<Val>> values_;  // of the policy's variables
   size_t visible_ = SIZE_MAX;               // a variable sees only those before it
   int depth_ = 0;
+  std::vector<std::shared_ptr<const Result<Program>>> programs_;  // whose literals a result may borrow
 };
 
 }  // namespace berth::admission

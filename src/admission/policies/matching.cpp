@@ -9,7 +9,7 @@ namespace {
 
 using Operation = AdmissionRequest::Operation;
 
-bool is_listed(const std::vector<Symbol>& names, std::string_view wanted) {
+bool takes_in(const std::vector<Symbol>& names, std::string_view wanted) {
   return std::ranges::any_of(names, [&](const Symbol& name) { return name == "*" || name == wanted; });
 }
 
@@ -19,9 +19,9 @@ bool covers_resource(const AdmissionRule& rule, const AdmissionRequest& request,
     if (name.ends_with("/*")) name.remove_suffix(2);
     return name == "*" || name == request.plural;
   };
-  return std::ranges::any_of(rule.resources, is_resource) && is_listed(rule.groups, request.group()) &&
+  return std::ranges::any_of(rule.resources, is_resource) && takes_in(rule.groups, request.group()) &&
          rule.scope != (request.ns.empty() ? "Namespaced" : "Cluster") &&
-         is_listed(rule.operations, operation == Operation::Create ? "CREATE" : "UPDATE") &&
+         takes_in(rule.operations, operation == Operation::Create ? "CREATE" : "UPDATE") &&
          (rule.names.empty() || std::ranges::count(rule.names, request.name) > 0);
 }
 
@@ -31,7 +31,7 @@ Match match_rules(const std::vector<AdmissionRule>& rules, bool is_exact, const 
   Match best;
   for (const AdmissionRule& rule : rules) {
     if (!covers_resource(rule, request, operation)) continue;
-    if (rule.versions.empty() || is_listed(rule.versions, request.version())) return {true};
+    if (rule.versions.empty() || takes_in(rule.versions, request.version())) return {true};
     const auto may_be_served = [&](const Symbol& version) {
       return find_built_in(request.api_version, request.kind) == nullptr ||
              find_built_in(fmt::format("{}/{}", request.group(), version), request.kind) != nullptr;
@@ -43,14 +43,16 @@ Match match_rules(const std::vector<AdmissionRule>& rules, bool is_exact, const 
 }
 
 bool selects_object(const Selector& selector, const AdmissionRequest& request) {
-  return selector.matches(*request.labels) || (request.stored_labels && selector.matches(**request.stored_labels));
+  return selector.matches(*request.labels) ||
+         (request.stored_labels && selector.matches(**request.stored_labels));
 }
 
 Match match_namespace(const Cluster& cluster, const Selector& selector, const AdmissionRequest& request) {
   if (selector.empty()) return {true};
   if (request.api_version == "v1" && request.kind == "Namespace") return {selector.matches(*request.labels)};
   if (request.ns.empty()) return {true};
-  if (const auto* ns = cluster.objects().find<Namespace>({{}, request.ns})) return {selector.matches(*ns->meta.labels)};
+  if (const auto* ns = cluster.objects().find<Namespace>({{}, request.ns}))
+    return {selector.matches(*ns->meta.labels)};
   const Labels name = implicit_namespace_labels(request.ns);
   Match match{true};
   for (const Requirement& each : selector.requirements) {
@@ -83,8 +85,9 @@ void add_invocations(std::vector<Invocation>& all, const Review& review, Invocat
 
 Match match_of(const Cluster& cluster, const MatchResources& match, const AdmissionRequest& request,
                Operation operation, bool is_binding) {
-  Match covered = is_binding && match.rules.empty() ? Match{true}
-                                                    : match_rules(match.rules, match.is_exact, request, operation);
+  Match covered = is_binding && match.rules.empty()
+                      ? Match{true}
+                      : match_rules(match.rules, match.is_exact, request, operation);
   if (!covered.is_possible || !selects_object(match.object_selector, request)) return {};
   const Match excluded = match_rules(match.excluded, match.is_exact, request, operation);
   const Match in_namespace = match_namespace(cluster, match.namespace_selector, request);
@@ -118,11 +121,12 @@ std::vector<Invocation> invocations_of(const Review& review, Kind kind) {
   const auto add = [&](const ObjectPtr& policy, const PolicyBinding& binding, std::string_view unknown) {
     for (const Operation operation : operations_of(request)) {
       const bool is_guess = request.operation == Operation::Either && operation == Operation::Update;
-      add_invocations(all, review,
-                      {.policy = static_cast<const AdmissionPolicy*>(policy.get()),
-                       .binding = &binding,
-                       .operation = operation,
-                       .unknown = is_guess && unknown.empty() ? "whether the object exists already" : unknown});
+      add_invocations(
+          all, review,
+          {.policy = static_cast<const AdmissionPolicy*>(policy.get()),
+           .binding = &binding,
+           .operation = operation,
+           .unknown = is_guess && unknown.empty() ? "whether the object exists already" : unknown});
     }
   };
   for (const ObjectPtr& object : objects.in_namespace(binding_kind(kind), {})) {

@@ -25,8 +25,8 @@ struct Invocation {
   AdmissionRequest::Operation operation{};
   Value params;
   bool lacks_parameters = false;  // it stands for those that the input may lack
-  std::string_view unknown;  // for the lack of which it may not happen
-  std::string_view error;    // in the binding, by which the policy cannot run
+  std::string_view unknown;       // for the lack of which it may not happen
+  std::string_view error;         // in the binding, by which the policy cannot run
 };
 
 // Of the policies of that kind, by the names of the policy, the binding and the parameter.

@@ -15,7 +15,8 @@ class PolicyMutator {
   bool run() {
     if (!policy_.has_expressions()) return doubt("its expressions, which the input lacks");
     if (invocation_.lacks_parameters) return doubt("its parameters");
-    if (!invocation_.error.empty()) return fail_with(fmt::format("failed to configure binding: {}", invocation_.error));
+    if (!invocation_.error.empty())
+      return fail_with(fmt::format("failed to configure binding: {}", invocation_.error));
     RequestVariables variables(review_, Review::Phase::Mutating);
     const Conditions conditions = expressions_in(variables).test(policy_.conditions);
     if (!conditions.hold) return false;
@@ -41,8 +42,9 @@ class PolicyMutator {
   bool fail_with(std::string_view error) {
     if (policy_.ignores_failure) return false;
     if (!invocation_.unknown.empty()) return doubt(invocation_.unknown);
-    review_.refuse(Refusal::Cause::Policy, fmt::format("policy '{}' with binding '{}' denied request: {}",
-                                                       policy_.meta.name, invocation_.binding->meta.name, error));
+    review_.refuse(Refusal::Cause::Policy,
+                   fmt::format("policy '{}' with binding '{}' denied request: {}", policy_.meta.name,
+                               invocation_.binding->meta.name, error));
     return false;
   }
 

@@ -26,12 +26,14 @@ std::vector<ObjectPtr> parameters_in(const Cluster& cluster, const ParamKind& ki
 
 bool may_be_parameter(std::string_view api_version, std::string_view kind) {
   if (api_version == "v1") return kind == "ConfigMap";
-  return group_of(api_version).find('.') != std::string_view::npos && find_built_in(api_version, kind) == nullptr;
+  return group_of(api_version).find('.') != std::string_view::npos &&
+         find_built_in(api_version, kind) == nullptr;
 }
 
 std::string parameters_key(const ParamKind& kind, const ParamRef* ref) {
   std::string key = fmt::format("{}.{}", kind.kind, group_of(kind.api_version));
-  if (ref != nullptr) key += fmt::format("/{}/{}/{}", ref->ns, ref->name, ref->selector ? ref->selector->text() : "");
+  if (ref != nullptr)
+    key += fmt::format("/{}/{}/{}", ref->ns, ref->name, ref->selector ? ref->selector->text() : "");
   return key;
 }
 
@@ -45,11 +47,13 @@ Parameters parameters_for(const Review& review, const AdmissionPolicy& policy, c
   const ParamRef& ref = *binding.param_ref;
   const Symbol& ns = ref.ns.empty() ? review.request.ns : ref.ns;
   if (ns.empty() && kind.api_version == "v1")
-    return {.error = "cannot use namespaced paramRef in policy binding that matches cluster-scoped resources"};
+    return {.error =
+                "cannot use namespaced paramRef in policy binding that matches cluster-scoped resources"};
   std::vector<ObjectPtr> objects = parameters_in(review.cluster, kind, ref, ns);
   if (objects.empty() && ref.ns.empty()) objects = parameters_in(review.cluster, kind, ref, {});
 
-  Parameters parameters{.is_complete = (!ref.selector && !objects.empty()) || review.settings.known_parameters.contains(parameters_key(kind, &ref))};
+  Parameters parameters{.is_complete = (!ref.selector && !objects.empty()) ||
+                                       review.settings.known_parameters.contains(parameters_key(kind, &ref))};
   for (const ObjectPtr& each : objects) {
     const auto& object = static_cast<const OtherObject&>(*each);
     if (object.document && object.api_version == kind.api_version) {

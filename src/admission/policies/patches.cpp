@@ -81,7 +81,8 @@ Result<> carry_out(Editable& object, const Editable& operation) {
   const std::string_view op = operation["op"].text();
   const std::string_view path = operation["path"].text();
   const auto missing = [&](std::string_view what, std::string_view where) {
-    return fail(fmt::format("{} operation does not apply: doc is missing {}: {}: missing value", op, what, where));
+    return fail(
+        fmt::format("{} operation does not apply: doc is missing {}: {}: missing value", op, what, where));
   };
   Editable value = operation["value"];
   if (op == "move" || op == "copy") {
@@ -106,7 +107,8 @@ Result<> carry_out(Editable& object, const Editable& operation) {
 void find_atomic(std::vector<std::string>& paths, const Editable& value, const Schema* schema,
                  const std::string& path) {
   if (schema == nullptr) return;
-  if (value.is_list() ? schema->list_type == Schema::ListType::Atomic : value.is_map() && schema->is_atomic_map())
+  if (value.is_list() ? schema->list_type == Schema::ListType::Atomic
+                      : value.is_map() && schema->is_atomic_map())
     paths.push_back(path);
   if (schema->type == Schema::Type::Map) return;
   for (const Editable& child : value.children()) {
@@ -128,9 +130,10 @@ void merge_into(Editable& value, const Editable& given, const Schema* schema) {
     }
     // A key that is left out, such as a port's protocol, has its default.
     const auto is_same = [&](const Editable& item) {
-      return schema->list_keys.empty() ? item == child : std::ranges::all_of(schema->list_keys, [&](auto key) {
-        return child[key].is_null() || child[key] == item[key];
-      });
+      return schema->list_keys.empty() ? item == child
+                                       : std::ranges::all_of(schema->list_keys, [&](auto key) {
+                                           return child[key].is_null() || child[key] == item[key];
+                                         });
     };
     const auto same = std::ranges::find_if(value.children(), is_same);
     if (same == value.children().end()) {

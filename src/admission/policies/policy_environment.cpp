@@ -3,7 +3,8 @@
 namespace berth::admission {
 
 bool reads_namespace_annotations(const Program& program) {
-  return program.may_read(static_cast<size_t>(PolicyVariableName::NamespaceObject), "metadata", "annotations");
+  return program.may_read(static_cast<size_t>(PolicyVariableName::NamespaceObject), "metadata",
+                          "annotations");
 }
 
 bool reads_namespace_annotations(const AdmissionPolicy& policy) {

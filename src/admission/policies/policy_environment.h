@@ -9,7 +9,15 @@
 
 namespace berth::admission {
 
-enum class PolicyVariableName : uint8_t { Object, OldObject, Request, Params, NamespaceObject, Variables, Authorizer };
+enum class PolicyVariableName : uint8_t {
+  Object,
+  OldObject,
+  Request,
+  Params,
+  NamespaceObject,
+  Variables,
+  Authorizer
+};
 inline constexpr auto kPolicyVariables = std::to_array<std::string_view>(
     {"object", "oldObject", "request", "params", "namespaceObject", "variables", "authorizer"});
 inline constexpr Environment kPolicyEnvironment{.variables = kPolicyVariables, .has_mutations = true};

@@ -29,7 +29,8 @@ struct RequestTexts {
     for (const std::string_view field : {"data", "stringData"}) {
       for (const Value entry : object[field]) {
         secret.emplace_back(entry.text());
-        secret.push_back(field == "data" ? decode_base64(entry.text()).value_or("") : encode_base64(entry.text()));
+        secret.push_back(field == "data" ? decode_base64(entry.text()).value_or("")
+                                         : encode_base64(entry.text()));
       }
     }
   }

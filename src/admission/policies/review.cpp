@@ -1,10 +1,10 @@
 #include "admission/policies/review.h"
 
+#include "admission/default_storage_class.h"
 #include "admission/policies/redaction.h"
+#include "base/editable.h"
 #include "base/format.h"
 #include "base/members.h"
-#include "admission/default_storage_class.h"
-#include "base/editable.h"
 
 namespace berth::admission {
 namespace {
@@ -47,17 +47,17 @@ void Review::change_document(DocumentPtr document) {
 
 bool Review::is_answered(const Object& hook, Phase phase, std::string_view unknown) const {
   if (unknown == kCallersIdentity && !request.made_for.empty()) return false;
-  const bool has_passed =
-      answer.outcome == Answered::Admitted || (answer.outcome == Answered::OverQuota && phase == Phase::Validating);
+  const bool has_passed = answer.outcome == Answered::Admitted ||
+                          (answer.outcome == Answered::OverQuota && phase == Phase::Validating);
   return has_passed && settings.external->covers(hook);
 }
 
 void Review::doubt(const AdmissionPolicy& policy, std::string_view unknown) {
   const bool is_mutating = policy.kind == Kind::MutatingAdmissionPolicy;
   if (is_answered(policy, is_mutating ? Phase::Mutating : Phase::Validating, unknown)) return;
-  add_new(verdict.not_judged, {{subject_of(policy.kind, policy.meta.key()),
-                                doubt_about_policy(request.plural, is_mutating, unknown), is_mutating,
-                                policy.meta.name}});
+  add_new(verdict.not_judged,
+          {{subject_of(policy.kind, policy.meta.key()),
+            doubt_about_policy(request.plural, is_mutating, unknown), is_mutating, policy.meta.name}});
 }
 
 void Review::refuse(Refusal::Cause cause, std::string message, std::vector<std::string> explanation) {
@@ -95,13 +95,14 @@ void heed_server_refusal(Review& review) {
   if (!review.answer.is_exact && real.cause != Refusal::Cause::Webhook) return;
   verdict.not_judged.clear();
   const std::string message = without_secrets(real.message, review.request);
-  if (verdict.refusal &&
-      (real.cause == Refusal::Cause::ServerDryRun || reason_in(message) == reason_in(verdict.refusal->message)))
+  if (verdict.refusal && (real.cause == Refusal::Cause::ServerDryRun ||
+                          reason_in(message) == reason_in(verdict.refusal->message)))
     return;
   verdict.refusal = Refusal{real.cause, message, {"the API server said so, in a dry run"}};
 }
 
-ReviewedObject review_object(const Cluster& cluster, const AdmissionSettings& settings, AdmissionRequest request) {
+ReviewedObject review_object(const Cluster& cluster, const AdmissionSettings& settings,
+                             AdmissionRequest request) {
   Review review{cluster, settings, std::move(request)};
   add_default_class(review);
   ask_server(review);

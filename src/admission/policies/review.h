@@ -61,6 +61,7 @@ struct ReviewedObject : HookVerdict {
 };
 
 // All the steps, for any object but a new pod, which admit_pod() takes.
-ReviewedObject review_object(const Cluster& cluster, const AdmissionSettings& settings, AdmissionRequest request);
+ReviewedObject review_object(const Cluster& cluster, const AdmissionSettings& settings,
+                             AdmissionRequest request);
 
 }  // namespace berth::admission

@@ -60,13 +60,15 @@ class PolicyValidator {
       }
     }
     for (const Symbol& each : policy_.audit_annotations) {
-      if (const Val result = expressions_.evaluate(each); result.is_error()) fail(std::string(result.cause()), true);
+      if (const Val result = expressions_.evaluate(each); result.is_error())
+        fail(std::string(result.cause()), true);
     }
   }
 
   PolicyFailure failure_of(const PolicyValidation& validation) {
     constexpr size_t kLongestMessage = 5120;
-    const Val made = validation.message_expression.empty() ? Val() : expressions_.evaluate(validation.message_expression);
+    const Val made =
+        validation.message_expression.empty() ? Val() : expressions_.evaluate(validation.message_expression);
     const std::string_view text = trim(made.as_string().value_or(""));
     if (!text.empty() && text.size() <= kLongestMessage && text.find('\n') == std::string_view::npos)
       return {without_secrets(std::string(text), request_), validation.expression};
@@ -98,11 +100,13 @@ void act_on(Review& review, const Invocation& invocation, const PolicyFailure& f
   }
   if (review.answer.is_exact && review.is_answered(*invocation.policy, Review::Phase::Validating)) return;
   std::vector<std::string> explanation;
-  if (!failure.expression.empty()) explanation.push_back("this is false: " + on_one_line(failure.expression.view()));
+  if (!failure.expression.empty())
+    explanation.push_back("this is false: " + on_one_line(failure.expression.view()));
   if (!review.verdict.refusal) review.refusing_policy = invocation.policy;
-  review.refuse(Refusal::Cause::Policy,
-                forbidden_message(review.request, fmt::format("{} denied request: {}", names, failure.message)),
-                std::move(explanation));
+  review.refuse(
+      Refusal::Cause::Policy,
+      forbidden_message(review.request, fmt::format("{} denied request: {}", names, failure.message)),
+      std::move(explanation));
 }
 
 }  // namespace
@@ -115,11 +119,13 @@ void run_validating_policies(Review& review) {
     if (review.verdict.refusal) return;
     if (!policy.has_expressions() || invocation.lacks_parameters) {
       if (denies)
-        review.doubt(policy, policy.has_expressions() ? "its parameters" : "its expressions, which the input lacks");
+        review.doubt(policy,
+                     policy.has_expressions() ? "its parameters" : "its expressions, which the input lacks");
       continue;
     }
     const PolicyValidator result(variables, invocation);
-    const std::string_view unsure = invocation.unknown.empty() ? std::string_view(result.may_be_skipped) : invocation.unknown;
+    const std::string_view unsure =
+        invocation.unknown.empty() ? std::string_view(result.may_be_skipped) : invocation.unknown;
     if (unsure.empty()) {
       for (const PolicyFailure& failure : result.failures) act_on(review, invocation, failure);
     }

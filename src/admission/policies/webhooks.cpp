@@ -12,7 +12,8 @@ bool is_played(const AdmissionWebhook& webhook) {
 }
 
 // Nothing if it would not be called, and else what that depends on.
-std::optional<std::string> call_of(Review& review, RequestVariables& variables, const AdmissionWebhook& webhook) {
+std::optional<std::string> call_of(Review& review, RequestVariables& variables,
+                                   const AdmissionWebhook& webhook) {
   const AdmissionRequest& request = review.request;
   for (const AdmissionRequest::Operation operation : operations_of(request)) {
     const Match match = match_of(review.cluster, webhook.match, request, operation);
@@ -33,8 +34,8 @@ std::optional<std::string> call_of(Review& review, RequestVariables& variables, 
 }  // namespace
 
 std::vector<MatchingWebhook> matching_webhooks(Review& review, Review::Phase phase) {
-  const Kind kind =
-      phase == Review::Phase::Mutating ? Kind::MutatingWebhookConfiguration : Kind::ValidatingWebhookConfiguration;
+  const Kind kind = phase == Review::Phase::Mutating ? Kind::MutatingWebhookConfiguration
+                                                     : Kind::ValidatingWebhookConfiguration;
   std::vector<MatchingWebhook> matching;
   // No webhook sees the objects that set admission up.
   if (review.verdict.refusal || review.request.group() == info(kind).group()) return matching;
@@ -42,7 +43,8 @@ std::vector<MatchingWebhook> matching_webhooks(Review& review, Review::Phase pha
   for (const ObjectPtr& object : review.cluster.objects().in_namespace(kind, {})) {
     const auto& configuration = static_cast<const WebhookConfiguration&>(*object);
     for (const AdmissionWebhook& webhook : configuration.webhooks) {
-      const std::optional<std::string> unknown = is_played(webhook) ? std::nullopt : call_of(review, variables, webhook);
+      const std::optional<std::string> unknown =
+          is_played(webhook) ? std::nullopt : call_of(review, variables, webhook);
       if (unknown && !review.is_answered(configuration, phase, *unknown))
         matching.push_back({&configuration, &webhook});
     }
@@ -53,10 +55,11 @@ std::vector<MatchingWebhook> matching_webhooks(Review& review, Review::Phase pha
 void list_webhooks(Review& review, std::span<const MatchingWebhook> webhooks) {
   for (const auto& [configuration, webhook] : webhooks) {
     const bool is_mutating = configuration->kind == Kind::MutatingWebhookConfiguration;
-    review.verdict.not_judged.push_back({subject_of(configuration->kind, configuration->meta.key()),
-                                         fmt::format("webhook {} may {} {}", webhook->name,
-                                                     is_mutating ? "change or refuse" : "refuse", review.request.plural),
-                                         is_mutating, configuration->meta.name});
+    review.verdict.not_judged.push_back(
+        {subject_of(configuration->kind, configuration->meta.key()),
+         fmt::format("webhook {} may {} {}", webhook->name, is_mutating ? "change or refuse" : "refuse",
+                     review.request.plural),
+         is_mutating, configuration->meta.name});
   }
 }
 

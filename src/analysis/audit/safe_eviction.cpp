@@ -73,8 +73,8 @@ std::optional<EvictionRisk> EvictionJudge::controller_risk(const Pod& pod) const
   if (!kind || !is_workload(*kind)) return EvictionRisk::UnknownController;
   if (controller_type(kind) == ControllerType::Job) return EvictionRisk::JobRestarts;
   const ClusterSnapshot& snapshot = survey_.setup.snapshot;
-  const bool has_gone = snapshot.knows_all(*kind) &&
-                        !controller_of(cluster_, pod) && !workload_of(cluster_, owner_of(cluster_, pod));
+  const bool has_gone = snapshot.knows_all(*kind) && !controller_of(cluster_, pod) &&
+                        !workload_of(cluster_, owner_of(cluster_, pod));
   return has_gone ? std::optional(EvictionRisk::UnknownController) : std::nullopt;
 }
 

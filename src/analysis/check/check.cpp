@@ -147,7 +147,8 @@ class Reader {
 
   // Whether a webhook or policy that may have refused its pods no longer sees them.
   bool escapes_a_hook(const MissingPods& stall, const NewPod& sample) const {
-    const std::vector<NotJudged> now = caveats_of(snapshot_.cluster(), snapshot_.settings(), sample).not_judged;
+    const std::vector<NotJudged> now =
+        caveats_of(snapshot_.cluster(), snapshot_.settings(), sample).not_judged;
     const auto is_gone = [&](const NotJudged& each) {
       return !each.hook.empty() && std::ranges::count(now, each.subject, &NotJudged::subject) == 0;
     };
@@ -290,7 +291,7 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
 }
 
 bool Strictness::fails(const Checked& checked) const {
-  return !checked.refused.empty() || (not_judged && !checked.not_judged.empty()) ||
+  return !checked.refused.empty() || (not_judged && count_unjudged(checked.not_judged) > 0) ||
          (warnings && !checked.warnings.empty()) ||
          std::ranges::any_of(checked.workloads, [&](const CheckedWorkload& each) { return fails(each); });
 }

@@ -64,7 +64,8 @@ class Explainer {
       return admit_and_judge(api_server, *subject.manifest.new_pod);
     }
     const Revision revision(snapshot_.cluster(), as<WorkloadResource>(manifest.object));
-    if (manifest.refusal) return result_.pods.push_back({.pod = revision.pod(0).pod, .refusal = *manifest.refusal});
+    if (manifest.refusal)
+      return result_.pods.push_back({.pod = revision.pod(0).pod, .refusal = *manifest.refusal});
     const Replicas present = api_server.pods_of(*revision.workload());
     if (subject.is_applied) {
       for (const ReplicaPtr& replica : present) api_server.remove(*replica);

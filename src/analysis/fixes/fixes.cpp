@@ -1,13 +1,13 @@
 #include "analysis/fixes/fixes.h"
 
 #include "admission/chain.h"
+#include "admission/policies/review.h"
 #include "analysis/fixes/fix_parameter.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "simulation/apply/apply_target.h"
-#include "workloads/revision.h"
-#include "admission/policies/review.h"
 #include "simulation/apply_simulation.h"
+#include "workloads/revision.h"
 
 namespace berth::analysis {
 namespace {

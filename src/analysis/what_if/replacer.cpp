@@ -26,8 +26,7 @@ bool tells_more(const PodSpec& pod, const PodSpec& source, bool knows_limit_rang
 // The old pod has what such a class gave it.
 bool names_unknown_class(const PodSpec& spec, const ClusterSnapshot& snapshot) {
   const auto is_unknown = [&](Kind kind, const Symbol& name) {
-    return !name.empty() && !snapshot.knows_all(kind) &&
-           !snapshot.cluster().objects().find(kind, {{}, name});
+    return !name.empty() && !snapshot.knows_all(kind) && !snapshot.cluster().objects().find(kind, {{}, name});
   };
   return is_unknown(Kind::PriorityClass, spec.priority_class_name) ||
          is_unknown(Kind::RuntimeClass, spec.runtime_class_name);

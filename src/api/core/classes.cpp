@@ -6,7 +6,8 @@ namespace berth::api {
 
 void describe(Fields& f, ServiceAccount& account) {
   f("automountServiceAccountToken", account.mounts_token);
-  f.each("imagePullSecrets", 0, [&](Fields& item) { item("name", account.image_pull_secrets.emplace_back()); });
+  f.each("imagePullSecrets", 0,
+         [&](Fields& item) { item("name", account.image_pull_secrets.emplace_back()); });
 }
 
 void describe(Fields& f, PriorityClass& priority) {

@@ -1,9 +1,9 @@
 // Taints, and the tolerations that let a pod past them.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
-#include <span>
 
 #include "api/room.h"
 #include "base/symbol.h"

@@ -55,7 +55,8 @@ FieldDefaults workload_field_defaults() {
   return {
       {"core.v1.ReplicationControllerSpec", {{"replicas", 1}}},
       {"apps.v1.ReplicaSetSpec", {{"replicas", 1}}},
-      {"apps.v1.DeploymentSpec", {{"replicas", 1}, {"revisionHistoryLimit", 10}, {"progressDeadlineSeconds", 600}}},
+      {"apps.v1.DeploymentSpec",
+       {{"replicas", 1}, {"revisionHistoryLimit", 10}, {"progressDeadlineSeconds", 600}}},
       {"apps.v1.DeploymentStrategy", strategy},
       {"apps.v1.RollingUpdateDeployment", {{"maxSurge", "25%"}, {"maxUnavailable", "25%"}}},
       {"apps.v1.DaemonSetSpec", {{"revisionHistoryLimit", 10}}},
@@ -100,7 +101,8 @@ FieldDefaults other_field_defaults() {
       {"core.v1.NamespaceStatus", {{"phase", "Active"}}},
       {"core.v1.PersistentVolumeClaimSpec", {{"volumeMode", "Filesystem"}}},
       {"core.v1.PersistentVolumeClaimStatus", {{"phase", "Pending"}}},
-      {"core.v1.PersistentVolumeSpec", {{"volumeMode", "Filesystem"}, {"persistentVolumeReclaimPolicy", "Retain"}}},
+      {"core.v1.PersistentVolumeSpec",
+       {{"volumeMode", "Filesystem"}, {"persistentVolumeReclaimPolicy", "Retain"}}},
       {"networking.v1.NetworkPolicyPort", {{"protocol", "TCP"}}},
       {"rbac.v1.RoleRef", {{"apiGroup", kRbac}}},
       {"rbac.v1.Subject", {{"apiGroup", kRbac, "kind", "User"}, {"apiGroup", kRbac, "kind", "Group"}}},
@@ -127,7 +129,8 @@ void fill_in_job(Editable& job) {
 
 void inherit_labels(Editable& workload) {
   Editable labels = workload["spec"]["template"]["metadata"]["labels"];
-  if (!labels.is_null() && workload["metadata"]["labels"].children().empty()) workload.at("metadata").set("labels", std::move(labels));
+  if (!labels.is_null() && workload["metadata"]["labels"].children().empty())
+    workload.at("metadata").set("labels", std::move(labels));
 }
 
 void fill_in_secret(Editable& secret) {
@@ -138,7 +141,8 @@ void fill_in_secret(Editable& secret) {
 
 // Those that follow from other fields.
 void fill_in_derived(Editable& value, std::string_view type) {
-  if (type == "core.v1.Container") value.fill_in("imagePullPolicy", default_pull_policy(value["image"].text()));
+  if (type == "core.v1.Container")
+    value.fill_in("imagePullPolicy", default_pull_policy(value["image"].text()));
   if (type == "core.v1.Volume" && value.children().size() == 1) value.fill_in("emptyDir", Editable::map());
   if (type == "core.v1.Pod") value.at("spec").fill_in("enableServiceLinks", true);
   if (type == "core.v1.PodSpec") {
@@ -154,8 +158,8 @@ void fill_in_derived(Editable& value, std::string_view type) {
   if (type == "batch.v1.Job") fill_in_job(value);
   if (type == "batch.v1.Job" || type == "core.v1.ReplicationController") inherit_labels(value);
   if (type == "networking.v1.NetworkPolicySpec") {
-    value.fill_in("policyTypes",
-                  value["egress"].is_null() ? Editable::list({"Ingress"}) : Editable::list({"Ingress", "Egress"}));
+    value.fill_in("policyTypes", value["egress"].is_null() ? Editable::list({"Ingress"})
+                                                           : Editable::list({"Ingress", "Egress"}));
   }
 }
 
@@ -180,10 +184,11 @@ void fill_in_custom_defaults(Editable& value, Value schema) {
   if (!schema.is_map()) return;
   const Value properties = schema["properties"];
   for (const Value property : value.is_map() ? properties : Value()) {
-    if (const Value given = property["default"]; !given.is_null()) value.fill_in(property.key(), Editable(given));
+    if (const Value given = property["default"]; !given.is_null())
+      value.fill_in(property.key(), Editable(given));
   }
   for (Editable& child : value.children()) {
-    fill_in_custom_defaults(child, value.is_list()        ? schema["items"]
+    fill_in_custom_defaults(child, value.is_list()       ? schema["items"]
                                    : properties.is_map() ? properties[child.key()]
                                                          : schema["additionalProperties"]);
   }

@@ -39,7 +39,9 @@ void put_in_served_form(Editable& value, const Schema& schema, bool is_in_map = 
     for (Editable& child : value.children()) put_in_served_form(child, *schema.items, value.is_map());
   }
   if (schema.object == nullptr || !value.is_map()) return;
-  const auto is_dropped = [&](const Editable& member) { return is_left_out(member, schema.member(member.key())); };
+  const auto is_dropped = [&](const Editable& member) {
+    return is_left_out(member, schema.member(member.key()));
+  };
   std::erase_if(value.children(), is_dropped);
   fill_in_defaults(value, schema.object->name);
   for (const ObjectType::Field& field : schema.object->fields) {

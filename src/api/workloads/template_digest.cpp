@@ -4,9 +4,9 @@
 
 #include <array>
 
+#include "api/core/pod_defaults.h"
 #include "api/workloads/pod_template.h"
 #include "base/text.h"
-#include "api/core/pod_defaults.h"
 
 namespace berth::api {
 namespace {

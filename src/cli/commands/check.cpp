@@ -1,13 +1,13 @@
+#include "base/format.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/offline.h"
 #include "cli/output.h"
+#include "load/server_dry_run.h"
 #include "load/unjudged.h"
 #include "report/check_report.h"
 #include "report/html/html_page.h"
-#include "base/format.h"
-#include "base/text.h"
-#include "load/server_dry_run.h"
 
 namespace berth::cli {
 namespace {
@@ -56,9 +56,12 @@ void account_for(const ServerDryRun& dry_run, std::vector<NotJudged>& of_input) 
   const std::span<const std::string> gaps = dry_run.gaps();
   if (!gaps.empty()) {
     return print_note(fmt::format("the API server's dry run left some objects to berth's own rules: {}{}",
-                                  join(gaps.first(std::min(kMostGaps, gaps.size())), "; "), gaps.size() > kMostGaps ? "; and more" : ""));
+                                  join(gaps.first(std::min(kMostGaps, gaps.size())), "; "),
+                                  gaps.size() > kMostGaps ? "; and more" : ""));
   }
-  std::erase_if(of_input, [](const NotJudged& each) { return find_kind("admissionregistration.k8s.io/v1", each.subject).has_value(); });
+  std::erase_if(of_input, [](const NotJudged& each) {
+    return find_kind("admissionregistration.k8s.io/v1", each.subject).has_value();
+  });
 }
 
 Result<Exit> run_check(const CheckFlags& flags) {
@@ -70,7 +73,7 @@ Result<Exit> run_check(const CheckFlags& flags) {
                                  .whole_cluster = false,
                                  .apply = *apply,
                                  .previous_files = flags.previous,
- .server_dry_run = !flags.no_server_dry_run});
+                                 .server_dry_run = !flags.no_server_dry_run});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
 
@@ -112,7 +115,8 @@ Command check_command() {
                            "WHAT",
                            {"preemption", "warning"}});
   command.flags.push_back({"--no-fixes", &flags->no_fixes, "Do not search for fixes"});
-  command.flags.push_back({"--no-server-dry-run", &flags->no_server_dry_run, "Do not ask a live cluster's API server what it would do with each object"});
+  command.flags.push_back({"--no-server-dry-run", &flags->no_server_dry_run,
+                           "Do not ask a live cluster's API server what it would do with each object"});
   add_flags(command.flags,
             {{"--server-side", &flags->apply.server_side, "Merge as kubectl apply --server-side does"},
              {"--field-manager", &flags->apply.field_manager,

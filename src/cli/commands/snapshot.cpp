@@ -26,12 +26,14 @@ struct SnapshotFlags {
   std::string output;
 };
 
-Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, PolicyParameters& parameters, TreeVisitor visit) {
+Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, PolicyParameters& parameters,
+                                            TreeVisitor visit) {
   const auto take = [&](const InputObject& input) {
     parameters.offer(input);
     return input.object ? visit(input.object->kind, input.tree) : Result<>();
   };
-  const Result<Provenance> provenance = visit_cluster_files(paths, take, [](const Error& warning) { print_warning(warning); });
+  const Result<Provenance> provenance =
+      visit_cluster_files(paths, take, [](const Error& warning) { print_warning(warning); });
   if (provenance) parameters.settle_files(provenance->known_parameters());
   Result<SnapshotMarker> marker = provenance.map(marker_for);
   if (marker && marker->read.empty() && marker->forbidden.empty())
@@ -39,13 +41,14 @@ Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, 
   return marker;
 }
 
-Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, PolicyParameters& parameters, TreeVisitor visit) {
+Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, PolicyParameters& parameters,
+                                             TreeVisitor visit) {
   if (!flags.cluster_files.empty()) return visit_snapshot_files(flags.cluster_files, parameters, visit);
   const Result<ClusterAccess> access =
       load_kubeconfig({.file = flags.kubeconfig, .context = flags.context, .interactive = true});
   if (!access) return fail(access.error());
-  Result<SnapshotMarker> marker =
-      visit_live_cluster(access->endpoint, Symbol(flags.ns.empty() ? access->default_namespace : flags.ns), visit);
+  Result<SnapshotMarker> marker = visit_live_cluster(
+      access->endpoint, Symbol(flags.ns.empty() ? access->default_namespace : flags.ns), visit);
   if (marker) parameters.fetch(access->endpoint);
   return marker;
 }
@@ -79,11 +82,12 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
   Result<WholeFile> file = WholeFile::open(flags.target.empty() ? "" : flags.target.front());
   if (!file) return fail(file.error());
   SnapshotItems items;
-  Result<SnapshotMarker> marker = visit_snapshot_source(flags, items.parameters(), [&](Kind kind, Value tree) {
-    return items.add(kind, tree).and_then([&](const std::string& item) {
-      return file->append(item.empty() ? "" : ",\n" + item);
-    });
-  });
+  Result<SnapshotMarker> marker =
+      visit_snapshot_source(flags, items.parameters(), [&](Kind kind, Value tree) {
+        return items.add(kind, tree).and_then([&](const std::string& item) {
+          return file->append(item.empty() ? "" : ",\n" + item);
+        });
+      });
   if (!marker) return fail(marker.error());
   warn_of_forbidden(*marker);
   for (const NotJudged& each : unread_parts(items.partly_read()))
@@ -107,7 +111,8 @@ Command snapshot_command() {
       .name = "snapshot",
       .summary = "Save what the other commands need of a cluster, and nothing else",
       .details =
-          "Give the result to their -c. It holds no Secrets or environment values, and of ConfigMaps only those "
+          "Give the result to their -c. It holds no Secrets or environment values, and of ConfigMaps only "
+          "those "
           "that admission policies take as parameters. It appears whole or not at all.",
       .examples = {{"Save your kubeconfig's cluster", "berth snapshot cluster.json.gz"},
                    {"Cut down a dump that you have", "berth snapshot -c must-gather/ > cluster.json"}},

@@ -7,7 +7,7 @@
 #include <array>
 #include <utility>
 
-#include "input/bytes/base64.h"
+#include "base/base64.h"
 #include "input/limits.h"
 #include "input/missing_separator.h"
 #include "input/read_ahead.h"

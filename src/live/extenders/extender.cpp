@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/base64.h"
 #include "client/credentials.h"
 #include "client/server_json.h"
 #include "client/url.h"
-#include "input/bytes/base64.h"
 
 namespace berth::live {
 namespace {

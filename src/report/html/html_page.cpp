@@ -2,8 +2,8 @@
 
 #include <openssl/sha.h>
 
+#include "base/base64.h"
 #include "base/format.h"
-#include "input/bytes/base64.h"
 #include "report/census_report.h"
 #include "report/html/assets.h"
 #include "report/parts.h"

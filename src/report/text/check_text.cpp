@@ -52,8 +52,8 @@ std::string conclusion(const Checked& checked, const Strictness& strictness) {
   if (!checked.refused.empty()) text += fmt::format(" ({} rejected)", checked.refused.size());
   if (strictness.warnings && !checked.warnings.empty())
     text += ", " + counted(std::ssize(checked.warnings), "warning");
-  if (!checked.not_judged.empty())
-    text += ", " + counted(std::ssize(checked.not_judged), "thing") + " not judged";
+  if (const int64_t unjudged = count_unjudged(checked.not_judged); unjudged > 0)
+    text += ", " + counted(unjudged, "thing") + " not judged";
   return text + ".";
 }
 

@@ -25,8 +25,8 @@ std::optional<bool> may_take_size(const ClusterSnapshot& snapshot, const Persist
   if (stored->terms.storage_class.empty()) return false;
   const auto* storage = objects.find<StorageClass>({{}, stored->terms.storage_class});
   if (storage != nullptr && storage->allows_expansion) return true;
-  const bool is_known = storage != nullptr ? snapshot.settings().has_apply_fields
-                                           : snapshot.knows_all(Kind::StorageClass);
+  const bool is_known =
+      storage != nullptr ? snapshot.settings().has_apply_fields : snapshot.knows_all(Kind::StorageClass);
   return is_known ? std::optional(false) : std::nullopt;
 }
 

@@ -13,13 +13,16 @@ using Operation = AdmissionRequest::Operation;
 Operation operation_on(const ClusterSnapshot& snapshot, const Manifest& manifest, const ObjectPtr& stored) {
   const Object& object = *manifest.object;
   const ApplyTarget* target = manifest.target.get();
-  if (is_hook(manifest.document->root()) || (target != nullptr && target->is_absent)) return Operation::Create;
+  if (is_hook(manifest.document->root()) || (target != nullptr && target->is_absent))
+    return Operation::Create;
   // What an earlier manifest has put there has no uid.
-  if ((target != nullptr && target->stored) || (stored && !stored->meta.uid.empty())) return Operation::Update;
+  if ((target != nullptr && target->stored) || (stored && !stored->meta.uid.empty()))
+    return Operation::Update;
   if (is_workload(object.kind) && !snapshot.knows_all(object.kind) && snapshot.knows_all(Kind::Pod))
     return snapshot.has_pods_of(object) ? Operation::Update : Operation::Create;
   // Nodes are kept apart from other objects.
-  const bool is_known = object.kind != Kind::Other && object.kind != Kind::Node && snapshot.knows_all(object.kind);
+  const bool is_known =
+      object.kind != Kind::Other && object.kind != Kind::Node && snapshot.knows_all(object.kind);
   return is_known ? Operation::Create : Operation::Either;
 }
 
@@ -28,7 +31,8 @@ DocumentPtr dependent_document(const Object& made, Editable given) {
   Editable& metadata = given.at("metadata");
   metadata.set("name", made.meta.name);
   metadata.set("labels", labels_document(*made.meta.labels));
-  if (!made.meta.controller.is_default()) metadata.set("ownerReferences", owner_references(*made.meta.controller));
+  if (!made.meta.controller.is_default())
+    metadata.set("ownerReferences", owner_references(*made.meta.controller));
   given.set("apiVersion", info(made.kind).api_version);
   given.set("kind", info(made.kind).name);
   return given.document();
@@ -41,7 +45,8 @@ DocumentPtr controller_document(const WorkloadResource& made, Value parent) {
     Object job{made.kind, made.meta};
     job.meta.labels = job.meta.labels.edited([&](Labels& labels) {
       labels = {};
-      for (const Value each : spec["jobTemplate"]["metadata"]["labels"]) labels[Symbol(each.key())] = Symbol(each.text());
+      for (const Value each : spec["jobTemplate"]["metadata"]["labels"])
+        labels[Symbol(each.key())] = Symbol(each.text());
     });
     return dependent_document(job, Editable(spec["jobTemplate"]));
   }
@@ -57,11 +62,16 @@ DocumentPtr controller_document(const WorkloadResource& made, Value parent) {
 }
 
 AdmissionRequest controller_revision(const WorkloadResource& workload) {
-  AdmissionRequest request{"apps/v1", "ControllerRevision", "controllerrevisions", workload.meta.ns,
-                           Symbol(generated_name(workload.meta.name.str() + "-", 0)), workload.pod.labels};
+  AdmissionRequest request{"apps/v1",
+                           "ControllerRevision",
+                           "controllerrevisions",
+                           workload.meta.ns,
+                           Symbol(generated_name(workload.meta.name.str() + "-", 0)),
+                           workload.pod.labels};
   if (!workload.pod.document) return request;
   const KindInfo& kind = info(workload.kind);
-  const OwnerReference owner{Symbol(kind.api_version), Symbol(kind.name), workload.meta.name, Symbol(workload.meta.uid)};
+  const OwnerReference owner{Symbol(kind.api_version), Symbol(kind.name), workload.meta.name,
+                             Symbol(workload.meta.uid)};
   const Editable metadata = Editable::map({{"name", request.name},
                                            {"labels", labels_document(*request.labels)},
                                            {"ownerReferences", owner_references(owner)}});
@@ -74,15 +84,18 @@ AdmissionRequest controller_revision(const WorkloadResource& workload) {
 std::vector<Value> claim_templates_of(const NewPod& pod) {
   std::vector<Value> templates;
   if (pod.workload != nullptr) {
-    for (const Value each : root_of(pod.source->document)["spec"]["volumeClaimTemplates"]) templates.push_back(each);
+    for (const Value each : root_of(pod.source->document)["spec"]["volumeClaimTemplates"])
+      templates.push_back(each);
   }
   for (const Value volume : pod.source->tree["spec"]["volumes"]) {
-    if (const Value each = volume["ephemeral"]["volumeClaimTemplate"]; each.is_map()) templates.push_back(each);
+    if (const Value each = volume["ephemeral"]["volumeClaimTemplate"]; each.is_map())
+      templates.push_back(each);
   }
   return templates;
 }
 
-void add_claims(std::vector<DependentRequest>& requests, const Cluster& cluster, const NewPod& pod, bool is_made) {
+void add_claims(std::vector<DependentRequest>& requests, const Cluster& cluster, const NewPod& pod,
+                bool is_made) {
   const std::vector<Value> templates = claim_templates_of(pod);
   for (size_t index = 0; index < pod.claims.size(); ++index) {
     const PersistentVolumeClaim& claim = *pod.claims[index];
@@ -130,8 +143,10 @@ std::vector<DependentRequest> dependent_requests(const ClusterSnapshot& snapshot
     const ControllerType type = controller_type(workload.kind);
     if (const WorkloadPtr& controller = revision.controller()) {
       const bool is_scheduled = type == ControllerType::CronJob;
-      AdmissionRequest& request =
-          requests.emplace_back(DependentRequest{creation_of(*controller), makes_pods && (is_new || is_scheduled)}).request;
+      AdmissionRequest& request = requests
+                                      .emplace_back(DependentRequest{creation_of(*controller),
+                                                                     makes_pods && (is_new || is_scheduled)})
+                                      .request;
       if (!is_scheduled) request.operation = Operation::Either;  // it is scaled
       // The cluster's own has no document, and is of the same template.
       WorkloadResource made = *controller;

@@ -2,11 +2,11 @@
 
 #include "api/decode/decode.h"
 #include "api/other_object.h"
+#include "api/schema/served_form.h"
 #include "base/format.h"
 #include "base/members.h"
 #include "simulation/apply/server_side_merge.h"
 #include "simulation/apply/three_way_merge.h"
-#include "api/schema/served_form.h"
 
 namespace berth::simulation {
 namespace {
@@ -99,7 +99,8 @@ class ManifestMerger {
  private:
   bool is_as_stored(Value merged) const {
     const auto served = [this](Value tree) {
-      return served_form(Editable(tree), target_.api_version, kind_name(*object_), root_of(target_.definition));
+      return served_form(Editable(tree), target_.api_version, kind_name(*object_),
+                         root_of(target_.definition));
     };
     return same_value(merged, stored_) || served(merged) == served(stored_);
   }

@@ -21,10 +21,10 @@ struct ApplyOptions {
 struct ApplyTarget {
   ApplyOptions options;
   std::string api_version;
-  DocumentPtr stored;  // null if there is none, or none in this version
+  DocumentPtr stored;            // null if there is none, or none in this version
   bool stored_is_whole = false;  // as an API server gave it
   bool stored_is_cut = false;    // by berth snapshot; one that was written by hand is neither
-  bool is_absent = false;  // the API server has said that there is none
+  bool is_absent = false;        // the API server has said that there is none
   // The version that is being replaced: from --previous, or else from kubectl's annotation. May be null.
   DocumentPtr base;
   // Why there may be such a version that berth cannot see, or empty.

@@ -1,8 +1,8 @@
-#include "input/bytes/base64.h"
+#include "base/base64.h"
 
 #include <openssl/evp.h>
 
-namespace berth::input {
+namespace berth::base {
 namespace {
 
 unsigned char* bytes_of(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
@@ -28,4 +28,4 @@ std::optional<std::string> decode_base64(std::string_view text) {
   return bytes;
 }
 
-}  // namespace berth::input
+}  // namespace berth::base
