@@ -19,6 +19,7 @@ BENCHMARKS: dict[str, Callable[[Path], Iterator[str]]] = {
     "live": live.backlogs,
     "reading": reading.dumps,
     "check": offline.check,
+    "policies": offline.check_under_policies,
     "audit": offline.audit,
     "large": offline.large,
     "growth": growth.tenfold,

@@ -34,6 +34,40 @@ def check(berth: Path) -> Iterator[str]:
            f"{statistics.median(run.seconds for run in runs):.2f} s")
 
 
+def policies(count: int) -> Iterator[Object]:
+    """Each sees every Deployment, ReplicaSet and pod, and passes it."""
+    version = "admissionregistration.k8s.io/v1"
+    rule = {"apiGroups": ["", "apps"], "apiVersions": ["v1"], "operations": ["CREATE", "UPDATE"],
+            "resources": ["deployments", "replicasets", "pods"]}
+    pod = {"name": "pod", "expression": "object.kind == 'Pod' ? object.spec : object.spec.template.spec"}
+    for number in range(count):
+        name = f"policy-{number}"
+        validations = [
+            f"variables.pod.containers.all(c, !c.image.matches('^banned-{number}/.*:latest$'))",
+            f"variables.pod.containers.all(c, quantity(c.resources.requests.memory).isLessThan(quantity('{64 + number}Gi')))",
+            f"!object.metadata.?labels[?'legacy-{number}'].hasValue()",
+        ]
+        spec = {"matchConstraints": {"resourceRules": [rule]}, "variables": [pod],
+                "validations": [{"expression": each} for each in validations]}
+        yield objects.make(version, "ValidatingAdmissionPolicy", name, spec=spec)
+        yield objects.make(version, "ValidatingAdmissionPolicyBinding", name, spec={"policyName": name, "validationActions": ["Deny"]})
+
+
+def check_under_policies(berth: Path) -> Iterator[str]:
+    with commands.scratch() as folder:
+        cluster = commands.write(folder / "cluster.json", [*workloads.in_use(500, 15_000), *policies(100)])
+        snapshot = folder / "snapshot.json"
+        subprocess.run([berth, "snapshot", "-c", cluster, snapshot], check=True)
+        applied = commands.write(folder / "apply.json", updates())
+        runs = [commands.run(folder, berth, "check", "-c", snapshot, "-f", applied, expect=(1,)) for _ in range(5)]
+        report = json.loads(runs[0].output.read_text())
+    if any("Policy" in each["subject"] for each in report["notJudged"]):
+        raise RuntimeError("a policy was not judged")
+    fixed = sum(bool(each["fixes"]) for each in report["workloads"])
+    yield (f"50 workloads, {fixed} with fixes, under 100 policies, on 500 nodes and 15,000 pods: "
+           f"{statistics.median(run.seconds for run in runs):.2f} s")
+
+
 def audit(berth: Path) -> Iterator[str]:
     with commands.scratch() as folder:
         cluster = commands.write(folder / "cluster.json", workloads.in_use(5000, 150_000))

@@ -1,5 +1,9 @@
+#include <fstream>
+#include <sstream>
+
 #include "analysis/check/check.h"
 #include "base/format.h"
+#include "input/documents.h"
 #include "offline/offline.h"
 
 namespace berth::policies_test {
@@ -90,6 +94,27 @@ TEST(Policies, SeeAPodAsItsControllerAndTheBuiltInStepsLeaveIt) {
                 EndsWith("denied request: no"))
         << holds;
   }
+}
+
+TEST(Policies, SayWhatTheRealApiServerSaid) {
+  const auto text_of = [](std::string_view name) {
+    std::ostringstream text;
+    text << std::ifstream(fmt::format("tests/recordings/cel-1/{}.json", name)).rdbuf();
+    return text.str();
+  };
+  Offline offline("---\n" + text_of("cluster"), text_of("pods"));
+  const Checked checked = check(offline.setup(), offline.applied, Fixes::Skip);
+  const std::vector<Document> expected = *parse_documents(text_of("expected"), "expected.json");
+  ASSERT_EQ(checked.workloads.size(), 108U);
+  for (const CheckedWorkload& each : checked.workloads) {
+    // The words of Go's own parsers are not berth's.
+    const auto start_of = [](std::string_view message) {
+      return message.substr(0, message.find("resulted in error"));
+    };
+    EXPECT_EQ(start_of(each.refusal.value_or(Refusal()).message),
+              start_of(expected.front().root()[each.object->meta.ns.view()].text()));
+  }
+  EXPECT_THAT(subjects_in(checked.not_judged), testing::Not(Contains(HasSubstr("Policy"))));
 }
 
 TEST(Policies, SeeEachPodOfAStatefulSet) {

@@ -73,9 +73,9 @@ class WebhookTest(ClusterTest):
         except OSError:
             return None
 
-    def start_webhook(self, *flags, path="/validate", server=None):
+    def start_webhook(self, *flags, path="/validate", server=None, values=()):
         """With the role and the registration of the chart."""
-        rendered = output_of("helm", self.admin, "template", "berth", CHART, "--set=image.repository=berth,scheduler.enabled=false")
+        rendered = output_of("helm", self.admin, "template", "berth", CHART, "--set=image.repository=berth,scheduler.enabled=false", *values)
         chart = {each["kind"]: each for each in objects_in(self.admin, rendered)}
         self.api.create(chart["ClusterRole"])
         self.must(self.kubectl("create", "clusterrolebinding", "berth", "--clusterrole=berth-webhook", "--user=berth"))
@@ -115,6 +115,21 @@ class WebhookTest(ClusterTest):
 
 
 class Webhook(WebhookTest):
+    def test_a_policy_on_pods_refuses_the_workload_by_its_present_parameters(self):
+        rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}
+        at_most = "object.spec.containers.all(c, !quantity(c.resources.limits.memory).isGreaterThan(quantity(params.data.most)))"
+        terms = {"matchConstraints": {"resourceRules": [rule]}, "paramKind": {"apiVersion": "v1", "kind": "ConfigMap"}}
+        binding = {"policyName": "small", "validationActions": ["Deny"], "paramRef": {"name": "limit", "parameterNotFoundAction": "Allow"}}
+        self.api.create(make("ConfigMap", "limit", namespace="dev", data={"most": "300Mi"}))
+        self.api.create(make("ValidatingAdmissionPolicy", "small", spec={**terms, "validations": [{"expression": at_most}]}))
+        self.api.create(make("ValidatingAdmissionPolicyBinding", "small", spec=binding))
+        self.start_webhook(values=['--set-json=webhook.policyParameters=[{"apiGroups":[""],"resources":["configmaps"]}]'])
+        refused = self.apply(memcached("512Mi"))
+        self.assertIn("ValidatingAdmissionPolicy 'small' with binding 'small' denied request", refused.stderr)
+        self.assertRegex(refused.stderr, "fix: lower the memory limit .* 300Mi")
+        self.api.patch("ConfigMap", "limit", {"data": {"most": "1Gi"}}, "dev")
+        self.must(self.apply(memcached("512Mi")))
+
     def test_the_64mi_deployment_is_refused_with_its_fix_and_250mi_is_accepted(self):
         process = self.start_webhook()
         refused = self.apply(memcached("64Mi"))

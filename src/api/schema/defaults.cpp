@@ -99,6 +99,7 @@ FieldDefaults other_field_defaults() {
       {"core.v1.ServicePort", {{"protocol", "TCP"}}},
       {"core.v1.Secret", {{"type", "Opaque"}}},
       {"core.v1.NamespaceStatus", {{"phase", "Active"}}},
+      {"core.v1.PersistentVolumeClaim", {{"apiVersion", "v1"}, {"kind", "PersistentVolumeClaim"}}},
       {"core.v1.PersistentVolumeClaimSpec", {{"volumeMode", "Filesystem"}}},
       {"core.v1.PersistentVolumeClaimStatus", {{"phase", "Pending"}}},
       {"core.v1.PersistentVolumeSpec",

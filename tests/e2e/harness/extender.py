@@ -37,12 +37,12 @@ class Extender:
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self) -> None:
-                verb = self.path.removeprefix("/extender/")
+                verb = self.path.removeprefix("/extender/").partition("?")[0]
                 request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 calls.append((verb, request))
                 answer = verbs[verb](request)
                 body = json.dumps(answer).encode()
-                with contextlib.suppress(ConnectionError):  # the scheduler may have given up
+                with contextlib.suppress(ConnectionError, ssl.SSLEOFError):  # the caller may have given up
                     self.send_response(answer if isinstance(answer, int) else 200)
                     self.send_header("Content-Length", str(len(body)))
                     self.end_headers()
