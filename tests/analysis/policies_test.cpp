@@ -227,6 +227,11 @@ TEST(Policies, AFixPassesThemToo) {
   EXPECT_THAT(fixes_under(fmt::format("{}.isGreaterThan(quantity('4'))", kCpu)), IsEmpty());
 }
 
+TEST(Policies, OneThatWantsMoreReplicasHasThatFix) {
+  const Checked checked = under(policy("object.spec.replicas >= 2", {rules("deployments")}));
+  EXPECT_EQ(checked.workloads.at(0).fixes.at(0).summary, "raise replicas to 2");
+}
+
 TEST(MutatingPolicies, ASidecarGetsDefaultsAndTakesRoom) {
   const std::string defaults = object_yaml("v1", "LimitRange", "name: more",
                                            "spec: {limits: [{type: Container, defaultRequest: {cpu: 1}}]}");

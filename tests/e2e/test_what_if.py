@@ -304,7 +304,8 @@ class Audit(WhatIfTest):
             return False
 
         rules = [{"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}]
-        terms = {"matchConstraints": {"resourceRules": rules}, "validations": [{"expression": "false", "message": "no pods today"}]}
+        # berth cannot predict what goes by the caller.
+        terms = {"matchConstraints": {"resourceRules": rules}, "validations": [{"expression": "request.userInfo.username == ''", "message": "no pods today"}]}
         self.api.create(make("ValidatingAdmissionPolicy", "closed", spec=terms))
         self.api.create(make("ValidatingAdmissionPolicyBinding", "closed", spec={"policyName": "closed", "validationActions": ["Deny"]}))
         wait_until("the policy acts", is_refused)

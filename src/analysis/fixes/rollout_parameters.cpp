@@ -30,17 +30,22 @@ void add_surge_parameters(FixParameters& parameters, const WorkloadResource& wor
        .sentence = [](int64_t to) { return fmt::format("raise maxUnavailable to {}", to); }});
 }
 
-FixParameter replicas_parameter(Kind kind, int32_t replicas) {
+FixParameter replicas_parameter(Kind kind, int32_t replicas, bool may_want_more) {
   const PodSet& pods = workload_info(kind).pods;
   const std::string_view field = pods.count;
   Path path;
   for (const std::string_view key : split(pods.spec, '.')) path = path / key;
   path = path / field;
+  std::vector<int64_t> probes = {std::max(replicas - 1, 1), (replicas + 1) / 2, 1};
+  if (may_want_more) probes.insert(probes.end(), {int64_t{replicas} + 1, int64_t{replicas} + 2});
   return {.origin = static_cast<double>(replicas),
-          .probes = {replicas - 1, (replicas + 1) / 2, 1},
+          .probes = std::move(probes),
           .starts = {1, 1, 1, 1},
           .edits = [=](int64_t to) { return std::vector<Edit>{{path, std::to_string(to)}}; },
-          .sentence = [=](int64_t to) { return fmt::format("lower {} to {}", field, to); }};
+          .sentence =
+              [=](int64_t to) {
+                return fmt::format("{} {} to {}", to < replicas ? "lower" : "raise", field, to);
+              }};
 }
 
 }  // namespace
@@ -50,8 +55,9 @@ FixParameters rollout_parameters(const WorkloadResource& workload, const ApplyFa
   const bool surges = workload.strategy.type == UpdateStrategy::Type::RollingUpdate &&
                       controller_type(workload.kind) != ControllerType::StatefulSet;
   if (surges && failure.has_old_pods) add_surge_parameters(parameters, workload, failure);
-  if (controller_type(workload.kind) != ControllerType::DaemonSet && failure.replicas > 1)
-    parameters.push_back(replicas_parameter(workload.kind, failure.replicas));
+  const bool is_of_policy = failure.refusal && failure.refusal->cause == Refusal::Cause::Policy;
+  if (controller_type(workload.kind) != ControllerType::DaemonSet && (failure.replicas > 1 || is_of_policy))
+    parameters.push_back(replicas_parameter(workload.kind, failure.replicas, is_of_policy));
   return parameters;
 }
 
