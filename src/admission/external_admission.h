@@ -16,7 +16,9 @@ struct ServerAnswer {
   Outcome outcome = Outcome::Unknown;
   // If not, it is the answer to another version of the object, as a search for a fix tries many.
   bool is_exact = true;
-  DocumentPtr object;      // as it would be stored; null if one of its name is stored already
+  // The pod was sent without an account or a class that the apply has yet to create.
+  bool has_stand_ins = false;
+  DocumentPtr object;      // for Admitted: as it would be stored
   ResourceList requested;  // for OverQuota: what it would take of the keys that it exceeds
   Refusal refusal;
   Symbol policy;  // that refused it

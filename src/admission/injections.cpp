@@ -199,7 +199,7 @@ const Witness* add_injection(PodDraft& draft, std::vector<MatchingWebhook>& webh
   const Witness* witness = choice.best();
   const std::vector<std::string> added =
       witness != nullptr ? inject(draft.spec, witness->added, choice.is_own()) : std::vector<std::string>();
-  if (added.empty()) return nullptr;
+  if (added.empty()) return witness != nullptr && !witness->added_labels.empty() ? witness : nullptr;
   const std::string sentence = fmt::format("admission adds {}, as inferred from the running pod {}",
                                            join(added, " and "), witness->pod->meta.key().text());
   draft.origins.note(sentence);

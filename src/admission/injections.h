@@ -31,6 +31,7 @@ struct Witness {
       webhooks;                     // that match it, by their configurations' names and their own
   std::vector<Symbol> conditional;  // those of them that have matchConditions
   Injection added;
+  Labels added_labels;       // others than a webhook may have added these, so only policies see them
   bool is_explained = true;  // added is all by which it differs, as far as placement reads
 
   bool is_older_than(const Object& policy) const {

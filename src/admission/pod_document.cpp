@@ -181,10 +181,12 @@ Editable mutated_pod(Editable pod, const PodDraft& draft) {
       ports->children()[index].set("hostPort", container.ports[index].host_port);
   });
   write_resources(spec, draft.spec.resources);
-  spec.set("nodeSelector", labels_document(*draft.spec.node_selector));
-  spec.set("overhead", amounts_document(draft.spec.overhead));
+  if (!draft.spec.node_selector->empty())
+    spec.set("nodeSelector", labels_document(*draft.spec.node_selector));
+  // The API server tells an empty one from none.
+  if (!draft.spec.overhead.empty()) spec.set("overhead", amounts_document(draft.spec.overhead));
   append_tolerations(spec, *draft.spec.tolerations, true);
-  spec.set("priorityClassName", draft.spec.priority_class_name);
+  if (!draft.spec.priority_class_name.empty()) spec.set("priorityClassName", draft.spec.priority_class_name);
   if (draft.spec.priority) spec.set("priority", *draft.spec.priority);
   if (const std::optional<PreemptionPolicy> policy = draft.spec.preemption_policy)
     spec.set("preemptionPolicy", spellings(*policy)[static_cast<size_t>(*policy)]);

@@ -40,13 +40,15 @@ class PodReview {
     follow_document();
     run_mutating_policies(review_);
     follow_document();
-    std::vector<MatchingWebhook> webhooks = matching_webhooks(review_, Review::Phase::Mutating);
-    if (review_.answer.outcome != Admitted && !review_.verdict.refusal) infer(webhooks);
-    list_webhooks(review_, webhooks);
+    const std::vector<MatchingWebhook> webhooks = matching_webhooks(review_, Review::Phase::Mutating);
+    std::vector<MatchingWebhook> unexplained = webhooks;
+    if (review_.answer.outcome != Admitted && !review_.verdict.refusal) infer(unexplained);
 
     draft_->has_passed_pod_security = has_passed;
     keep(validate(*draft_));
     run_validating_policies_around_sidecars();
+    // A webhook may add more than berth reads, and so mend what a policy misses.
+    list_webhooks(review_, review_.refusing_policy != nullptr ? webhooks : unexplained);
     list_webhooks(review_, matching_webhooks(review_, Review::Phase::Validating));
     heed_server_refusal(review_);
     if (witness_ != nullptr) put_in_order(draft_->spec, witness_->added);
@@ -141,6 +143,8 @@ class PodReview {
       for (size_t index = whole["spec"][key].children().size(); index < containers->size(); ++index)
         whole.at("spec").at(key).append(container_document((*containers)[index]));
     }
+    for (const auto& [key, value] : witness_->added_labels)
+      whole.at("metadata").at("labels").fill_in(key.view(), value);
     injected.request.document = mutated_pod(whole, *draft_).document();
     run_validating_policies(injected);
     if (!injected.verdict.refusal) {

@@ -53,6 +53,18 @@ ApplyTarget target_of(const Manifest& manifest, const StoredDocuments& documents
   return target;
 }
 
+// The scope of a custom kind was guessed from its name, before the cluster was read.
+ObjectPtr in_its_scope(const ObjectPtr& object, const DocumentPtr& definition,
+                       const ClusterSnapshot& snapshot) {
+  if (object->kind != Kind::Other || object->meta.ns.empty()) return object;
+  const std::optional<CustomNames> names = names_in(definition);
+  if (names ? names->is_namespaced : !snapshot.cluster().objects().find(Kind::Other, {{}, object->meta.name}))
+    return object;
+  const auto moved = std::make_shared<OtherObject>(*as<OtherObject>(object));
+  moved->meta.ns = {};
+  return moved;
+}
+
 // A quota that begins to count a kind needs all objects of that kind, and not only those of the apply.
 std::vector<NotJudged> uncounted_kinds(std::span<const Manifest> manifests, const ClusterSnapshot& snapshot) {
   Set<std::pair<Symbol, std::string>> applied;
@@ -99,6 +111,7 @@ void Applied::resolve(StoredDocuments& stored, const ClusterSnapshot& snapshot, 
     manifest.target = std::make_shared<ApplyTarget>(
         target_of(manifest, stored, snapshot, release,
                   before != nullptr ? previous->manifests_[*before].document : nullptr));
+    manifest.object = in_its_scope(manifest.object, manifest.target->definition, snapshot);
     MergedManifest merged = merge_manifest(std::move(manifest));
     manifest = std::move(merged.manifest);
     if (manifest.object->kind == Kind::Pod && release == nullptr) manifest.target = nullptr;

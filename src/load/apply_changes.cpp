@@ -1,5 +1,6 @@
 #include "load/apply_changes.h"
 
+#include "admission/limit_ranger.h"
 #include "api/other_object.h"
 #include "api/policy/admission_hooks.h"
 #include "base/format.h"
@@ -43,6 +44,14 @@ ApplyChanges::ApplyChanges(const ClusterSnapshot& snapshot, std::span<const Mani
     changed_[{std::string(kind_name(object)), shown_key(object)}] = is_new;
     by_kind.emplace(kind_name(object), &object);
     frees_room_ |= each.is_deletion() || (each.makes_pods() && !is_new) || object.kind == Kind::ResourceQuota;
+    if (object.kind == Kind::LimitRange) {
+      ResourceRequirements& defaults = old_defaults_[object.meta.ns];
+      for_each_limit(snapshot.cluster(), object.meta.ns, "Container",
+                     [&](const LimitRange&, const LimitRangeItem& item) {
+                       fill_in(defaults.requests, item.default_requests);
+                       fill_in(defaults.limits, item.default_limits);
+                     });
+    }
     const std::string resource = resource_name_of(object);
     changes_webhook_rules_ |= resource.ends_with(".kyverno.io") || resource.ends_with(".gatekeeper.sh");
     for (const ObjectPtr& version : {each.object, snapshot.stored(object)}) {

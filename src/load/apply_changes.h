@@ -26,6 +26,9 @@ class ApplyChanges {
   bool changes_webhook_rules() const { return changes_webhook_rules_; }
   bool changes_definition(std::string_view group, std::string_view plural) const;
 
+  // For containers, if it changes a LimitRange of the namespace. Else null.
+  const ResourceRequirements* old_defaults(const Symbol& ns) const { return lookup(old_defaults_, ns); }
+
   // Whether the apply may cure what the server says of the request.
   bool may_cure(std::string_view message, const AdmissionRequest& request) const;
   // Whether berth can work out for itself what that quota comes to, or the apply may make room in it.
@@ -39,6 +42,7 @@ class ApplyChanges {
   std::set<Symbol> policies_;
   std::set<Symbol> webhooks_;
   std::set<Symbol> quotas_;
+  Map<Symbol, ResourceRequirements> old_defaults_;
   bool changes_webhook_rules_ = false;
   bool frees_room_ = false;
 };

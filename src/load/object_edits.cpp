@@ -27,6 +27,13 @@ Editable list_with_changes(const Editable& before, const Editable& after, const 
   };
   Editable result = Editable::list();
   if (!has_names(before) || !has_names(after) || !has_names(target)) {
+    const size_t size = target.children().size();
+    if (before.children().size() == size && after.children().size() == size) {
+      for (size_t index = 0; index < size; ++index)
+        result.append(
+            with_changes(before.children()[index], after.children()[index], target.children()[index]));
+      return result;
+    }
     result = target;
     for (const Editable& item : after.children()) {
       if (lacks(before, item) && lacks(target, item)) result.append(item);

@@ -7,7 +7,7 @@
 namespace berth::load {
 
 // target, with what changed from `before` to `after`. Where both have changed a value, target's stays. The
-// items of a list are paired by name, if they have one.
+// items of a list are paired by name, or else by place if none came or went.
 Editable with_changes(const Editable& before, const Editable& after, const Editable& target);
 
 // The JSON merge patch (RFC 7386) that makes the one of the other.

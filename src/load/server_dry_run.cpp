@@ -117,34 +117,59 @@ bool ServerDryRun::prepare(Question& question) {
   Editable* owners = question.sent.at("metadata").find("ownerReferences");
   // That takes a right of the controller's.
   if (owners != nullptr && !request.made_for.empty()) owners->children().front().erase("blockOwnerDeletion");
-  if (request.kind == "Pod" && !request.stored) put_stand_ins(question);
+  // A controller's own object is known to be new or stored.
+  question.is_update = request.operation == AdmissionRequest::Operation::Update ||
+                       (request.operation == AdmissionRequest::Operation::Either && request.made_for.empty());
   return true;
 }
 
-void ServerDryRun::put_stand_ins(Question& question) const {
+bool ServerDryRun::put_stand_in(Question& question, std::string_view message) const {
+  if (question.request.kind != "Pod" || question.is_update) return false;
   Editable& spec = question.sent.at("spec");
-  const auto is_brought = [&](std::string_view kind, std::string_view field, const Symbol& ns) {
-    return changes_.creates(kind, {ns, Symbol(spec[field].text())});
+  const auto lacks = [&](std::string_view words, std::string_view kind, std::string_view field,
+                         const Symbol& ns) {
+    return says(message, words) && changes_.creates(kind, {ns, Symbol(spec[field].text())});
   };
   std::vector<std::string_view>& words = question.stand_ins;
-  if (is_brought("ServiceAccount", "serviceAccountName", question.request.ns)) {
+  if (lacks("error looking up service account", "ServiceAccount", "serviceAccountName",
+            question.request.ns) &&
+      spec["serviceAccountName"].text() != "default") {
     for (const std::string_view field : {"serviceAccountName", "serviceAccount"}) spec.set(field, "default");
-    words.insert(words.end(), {"serviceaccount", "service account", "security context constraint"});
-  }
-  if (is_brought("PriorityClass", "priorityClassName", {})) {
+    words.insert(words.end(), {"account", "identity", "security context constraint"});
+  } else if (lacks("no PriorityClass with name", "PriorityClass", "priorityClassName", {})) {
     for (const std::string_view field : {"priorityClassName", "priority", "preemptionPolicy"})
       spec.erase(field);
     words.emplace_back("priority");
-  }
-  if (is_brought("RuntimeClass", "runtimeClassName", {})) {
+  } else if (lacks("pod rejected: RuntimeClass", "RuntimeClass", "runtimeClassName", {})) {
     for (const std::string_view field : {"runtimeClassName", "overhead"}) spec.erase(field);
-    words.insert(words.end(), {"runtimeclass", "runtime class"});
+    words.emplace_back("runtime");
+  } else {
+    return false;
   }
+  question.answer.has_stand_ins = true;
+  return true;
 }
 
-Request ServerDryRun::call_for(const Question& question, bool is_update) const {
+bool ServerDryRun::rephrase(Question& question, const Reply& reply) const {
+  const AdmissionRequest& request = question.request;
+  if (reply.status == kStatusNotFound && question.is_update &&
+      request.operation == AdmissionRequest::Operation::Either) {
+    question.is_update = false;
+    return true;
+  }
+  // A hook, or a StatefulSet's pod, is deleted before it is made again.
+  Editable& metadata = question.sent.at("metadata");
+  if (reply.status == kStatusConflict && !question.is_update && metadata.find("name") != nullptr) {
+    metadata.set("generateName", request.name.str() + "-");
+    metadata.erase("name");
+    return true;
+  }
+  return !reply.ok() && put_stand_in(question, decode_status(reply.content_type, reply.body).message);
+}
+
+Request ServerDryRun::call_for(const Question& question) {
   constexpr std::string_view kQuery = "?dryRun=All&fieldManager=berth&fieldValidation=Ignore";
-  if (!is_update)
+  if (!question.is_update)
     return {
         .method = Method::Post, .path = question.path + std::string(kQuery), .body = question.sent.json()};
   const Editable patch = merge_patch(Editable(root_of(question.request.stored)), question.sent);
@@ -154,36 +179,43 @@ Request ServerDryRun::call_for(const Question& question, bool is_update) const {
           .content_type = kMergePatchType};
 }
 
-// A name that turns out to be taken is tried once more: a pod under another, and an object as an update.
+// Each way to rephrase a question works once, so this ends.
 void ServerDryRun::send(std::vector<Question*> questions) {
-  using Operation = AdmissionRequest::Operation;
-  for (const bool is_retry : {false, true}) {
+  while (!questions.empty()) {
     std::vector<Request> calls;
     calls.reserve(questions.size());
-    for (const Question* each : questions) {
-      const Operation operation = each->request.operation;
-      calls.push_back(
-          call_for(*each, operation == Operation::Update || (is_retry && each->request.kind != "Pod")));
-    }
+    for (const Question* each : questions) calls.push_back(call_for(*each));
     const std::vector<Reply> replies = client_.call_all(calls);
-    std::vector<Question*> again;
-    for (size_t index = 0; index < replies.size(); ++index) {
-      Question& question = *questions[index];
-      const AdmissionRequest& request = question.request;
-      const bool is_taken =
-          !is_retry && replies[index].status == kStatusConflict && calls[index].method == Method::Post;
-      if (is_taken && request.kind == "Pod") {
-        Editable& metadata = question.sent.at("metadata");
-        metadata.set("generateName", request.name.str() + "-");
-        metadata.erase("name");
-        again.push_back(&question);
-      } else if (is_taken && request.operation == Operation::Either && request.made_for.empty()) {
-        again.push_back(&question);
+    auto reply = replies.begin();
+    for (Question* each : std::exchange(questions, {})) {
+      if (rephrase(*each, *reply)) {
+        questions.push_back(each);
       } else {
-        take(question, replies[index]);
+        take(*each, *reply);
+      }
+      ++reply;
+    }
+  }
+}
+
+// The server has filled in the defaults of a LimitRange that the apply changes.
+void ServerDryRun::drop_old_defaults(Question& question) const {
+  const ResourceRequirements* defaults = changes_.old_defaults(question.request.ns);
+  if (defaults == nullptr || question.request.kind != "Pod") return;
+  for (const std::string_view list : {"containers", "initContainers"}) {
+    const std::vector<Editable>& sent = question.sent["spec"][list].children();
+    for (Editable& container : question.returned.at("spec").at(list).children()) {
+      const auto own =
+          std::ranges::find(sent, container["name"], [](const Editable& each) { return each["name"]; });
+      for (const auto& [side, amounts] :
+           {std::pair("requests", &defaults->requests), std::pair("limits", &defaults->limits)}) {
+        const auto is_old_default = [&, side = side, amounts = amounts](const Editable& entry) {
+          return (own == sent.end() || (*own)["resources"][side][entry.key()].is_null()) &&
+                 amounts->get(entry.key()).text() == entry.text();
+        };
+        std::erase_if(container.at("resources").at(side).children(), is_old_default);
       }
     }
-    questions = std::move(again);
   }
 }
 
@@ -192,9 +224,8 @@ void ServerDryRun::take(Question& question, const Reply& reply) {
   if (reply.ok()) {
     question.returned = Editable(parse_server_json(reply.body).value_or(Value()));
     question.returned.at("metadata").erase("managedFields");
+    drop_old_defaults(question);
     question.answer.outcome = DryRunOutcome::Admitted;
-  } else if (reply.status == kStatusConflict && says(message, "already exists")) {
-    question.answer.outcome = DryRunOutcome::Admitted;  // storage comes after all of admission
   } else if (message.empty()) {
     note_gap(reply.message());
   } else {
@@ -224,8 +255,9 @@ void ServerDryRun::take_refusal(Question& question, int status, const std::strin
       (quota.empty() ? says(message, "status unknown for quota") || (says(message, "quota") && is_curable)
                      : changes_.may_leave_room_in(quota))) {
     answer.outcome = DryRunOutcome::OverQuota;
-    answer.requested = requested_in(message);
-    return;
+    if (changes_.old_defaults(request.ns) == nullptr) answer.requested = requested_in(message);
+    return note_gap(
+        fmt::format("it returns none of the {} that a quota has no room for now", request.plural));
   }
   // Of what controllers make, only a pod is written in full.
   const bool is_verdict = is_of_hook || ((status == kStatusForbidden || status == kStatusInvalid) &&
@@ -243,6 +275,12 @@ void ServerDryRun::take_refusal(Question& question, int status, const std::strin
                     : is_of_hook  ? Refusal::Cause::Policy
                                   : Refusal::Cause::ServerDryRun,
                     message};
+  // It has seen the keys of the stored one, which berth never reads and so cannot hide.
+  if (request.kind == "Secret" && question.is_update && is_of_hook) {
+    const size_t end = std::min(message.find(": ", message.find("denied")), message.size());
+    answer.refusal.message =
+        message.substr(0, says(message, "denied") ? end : message.find("\":")) + ": [hidden]";
+  }
 }
 
 void ServerDryRun::note_gap(std::string reason) {

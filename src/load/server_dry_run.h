@@ -30,13 +30,17 @@ class ServerDryRun final : public ExternalAdmission {
     Editable sent;
     std::vector<std::string_view> stand_ins;  // words for what sent has in place of what the apply creates
     std::string path;                         // of the collection
+    bool is_update = false;
     ServerAnswer answer;
     Editable returned;
   };
 
   bool prepare(Question& question);
-  void put_stand_ins(Question& question) const;
-  Request call_for(const Question& question, bool is_update) const;
+  // Each returns whether it has changed the question, which is then asked again.
+  bool rephrase(Question& question, const Reply& reply) const;
+  bool put_stand_in(Question& question, std::string_view message) const;
+  static Request call_for(const Question& question);
+  void drop_old_defaults(Question& question) const;
   void send(std::vector<Question*> questions);
   void take(Question& question, const Reply& reply);
   void take_refusal(Question& question, int status, const std::string& message);

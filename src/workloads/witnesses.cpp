@@ -89,6 +89,30 @@ ResourceList beyond(const ResourceList& amounts, const ResourceList& own) {
   return more;
 }
 
+bool keeps(const ResourceList& amounts, const ResourceList& own) {
+  return std::ranges::all_of(
+      own, [&](const auto& each) { return std::is_eq(each.second <=> amounts.get(each.first)); });
+}
+
+size_t count_terms(const PodSpec& spec) {
+  return spec.topology_spread->size() + spec.pod_affinity->required.size() +
+         spec.pod_affinity->preferred.size() + spec.pod_anti_affinity->required.size() +
+         spec.pod_anti_affinity->preferred.size();
+}
+
+// Less those of Kubernetes' own controllers.
+Labels labels_beyond(const Labels& running, const Labels& written) {
+  constexpr auto kOfControllers =
+      std::to_array<std::string_view>({"pod-template-", "controller-", "job-name", "apps.kubernetes.io/",
+                                       "batch.kubernetes.io/", "statefulset.kubernetes.io/"});
+  Labels more;
+  for (const auto& [key, value] : running) {
+    const auto starts = [&key = key](std::string_view start) { return key.view().starts_with(start); };
+    if (!written.contains(key) && std::ranges::none_of(kOfControllers, starts)) more[key] = value;
+  }
+  return more;
+}
+
 // expected is the template after the built-in steps.
 void compare(Witness& witness, const PodSpec& expected, bool is_tied_to_node) {
   const PodSpec& running = *witness.pod->spec;
@@ -105,8 +129,9 @@ void compare(Witness& witness, const PodSpec& expected, bool is_tied_to_node) {
       const ResourceRequirements more{beyond(each.resources.limits, own->resources.limits),
                                       beyond(each.resources.requests, own->resources.requests)};
       if (more != ResourceRequirements()) added.amounts.push_back({.name = each.name, .resources = more});
-      for (const auto& [name, amount] : own->resources.requests)
-        witness.is_explained &= std::is_eq(amount <=> each.resources.requests.get(name));
+      witness.is_explained &= each.image == own->image &&
+                              keeps(each.resources.requests, own->resources.requests) &&
+                              keeps(each.resources.limits, own->resources.limits);
     }
   }
   for (const Toleration& each : *running.tolerations) {
@@ -118,7 +143,8 @@ void compare(Witness& witness, const PodSpec& expected, bool is_tied_to_node) {
   if (!is_tied_to_node && expected.node_affinity.is_default()) added.node_affinity = running.node_affinity;
   witness.is_explained &= running.scheduler_name == expected.scheduler_name &&
                           running.runtime_class_name == expected.runtime_class_name &&
-                          running.topology_spread->size() == expected.topology_spread->size() &&
+                          running.priority_class_name == expected.priority_class_name &&
+                          count_terms(running) == count_terms(expected) &&
                           (is_tied_to_node || !added.node_affinity.is_default() ||
                            running.node_affinity == expected.node_affinity);
 }
@@ -223,7 +249,9 @@ void learn_from_pods(const Cluster& cluster, std::span<const PodPtr> waiting, bo
     if (!may_inject && !asks_for_extended_resource(*each.pod->spec)) continue;
     std::optional<Witness> witness = learner.compared(each);
     if (!witness || !may_inject) continue;
-    has_additions = has_additions || !witness->added.empty();
+    if (knows_webhooks)
+      witness->added_labels = labels_beyond(*each.pod->meta.labels, *each.workload->pod.labels);
+    has_additions = has_additions || !witness->added.empty() || !witness->added_labels.empty();
     seen.emplace_back(std::move(*witness), each.workload);
   }
   const auto injections = std::make_shared<Injections>();

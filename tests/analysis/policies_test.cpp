@@ -160,6 +160,32 @@ TEST(Policies, CompareAnUpdateWithTheStoredObject) {
   EXPECT_EQ(verdict(under(cluster, workload_yaml("Deployment", "new"))), "passes");
 }
 
+TEST(Policies, SeeAReplicaSetAtItsNewSize) {
+  const WorkloadYaml two{"100m", 2};
+  std::string set = workload_yaml("ReplicaSet", "web", two);
+  set.replace(set.find("name: web"), 9,
+              "name: web-abc, ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: web, "
+              "controller: true}]");
+  const std::string cluster = workload_yaml("Deployment", "web", two) + set +
+                              policy("object.spec.replicas <= 3", {rules("replicasets")});
+  EXPECT_EQ(verdict(under(cluster, workload_yaml("Deployment", "web", {"100m", 3}))), "passes");
+  EXPECT_THAT(verdict(under(cluster, workload_yaml("Deployment", "web", {"100m", 5}))),
+              HasSubstr(R"("web-abc" is forbidden)"));
+}
+
+TEST(Policies, AParameterOfTheWholeClusterIsReplacedByTheApply) {
+  const auto cap = [](int most) {
+    return object_yaml("example.com/v1", "Cap", "name: cap", fmt::format("most: {}", most));
+  };
+  const std::string rule =
+      policy("object.spec.replicas <= params.most",
+             {rules("deployments"), "paramKind: {apiVersion: example.com/v1, kind: Cap}",
+              "validationActions: [Deny], paramRef: {name: cap, parameterNotFoundAction: Deny}"});
+  const std::string two = workload_yaml("Deployment", "web", {.replicas = 2});
+  EXPECT_TRUE(under(rule + cap(5), cap(1) + two).workloads.at(0).fails());
+  EXPECT_FALSE(under(rule + cap(1), cap(5) + two).workloads.at(0).fails());
+}
+
 TEST(Policies, WhatNeedsTheCallerIsNotJudgedUnlessTheRestDecides) {
   EXPECT_THAT(verdict(under(policy("request.userInfo.username == 'x'"))),
               EndsWith("does not know the caller's identity"));
@@ -208,6 +234,13 @@ TEST(Policies, NoMessageShowsAnEnvironmentValueOrASecret) {
   EXPECT_THAT(
       verdict(under(policy("object.metadata.labels[object.spec.containers[0].env[0].value] == ''"), web)),
       EndsWith("no such key: [hidden]"));
+  const std::string more =
+      workload_yaml("Deployment", "web",
+                    {.container = R"(env: [{name: PIN, value: '4711'}, {name: B, value: "a\"b\nc"}])"});
+  EXPECT_THAT(verdict(under(policy("object.metadata[object.spec.containers[0].env.map(e, "
+                                   "strings.quote(e.value)).join(' ')] == ''"),
+                            more)),
+              EndsWith(R"(no such key: "[hidden]" "[hidden]")"));
   const std::string secret = object_yaml("v1", "Secret", "name: s", "stringData: {key: hunter2-x}");
   EXPECT_THAT(verdict(under(policy("object.metadata[object.data.key] == ''", {rules("secrets")}), secret)),
               EndsWith("no such key: [hidden]"));
@@ -366,6 +399,21 @@ TEST(Injections, APolicyPassesWithOrWithoutWhatIsKnownOfTheSidecar) {
   EXPECT_EQ(verdict(under(mesh + policy("object.spec.containers.all(c, has(c.command))"), api)), "passes");
   EXPECT_THAT(verdict(under(mesh + policy("object.spec.containers.all(c, has(c.args))"), api)),
               EndsWith("denied request: no"));
+}
+
+TEST(Injections, APolicySeesTheLabelsThatTheRunningPodGained) {
+  std::string meshed = injected("web", kProxy);
+  meshed.replace(meshed.rfind("app: web"), 8, "app: web, tls: mutual");
+  EXPECT_EQ(verdict(under(webhook() + meshed + policy("'tls' in object.metadata.labels"),
+                          workload_yaml("Deployment", "api"))),
+            "passes");
+}
+
+TEST(Injections, AChangeThatIsNotCarriedOverLeavesTheWebhookNotJudged) {
+  std::string raised = injected("web", kProxy);
+  raised.replace(raised.rfind("cpu: 100m"), 9, "cpu: 200m");
+  EXPECT_THAT(verdict(under(webhook() + raised, workload_yaml("Deployment", "api"))),
+              HasSubstr("MutatingWebhookConfiguration/mesh"));
 }
 
 TEST(Injections, ExtendedResourceTolerationIsInferred) {

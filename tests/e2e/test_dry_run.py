@@ -122,6 +122,20 @@ class DryRun(ClusterTest):
         report = self.check([make("ConfigMap", "c", {"forbidden": "yes"})])
         self.assertIn("it is forbidden", report["rejectedObjects"][0]["rejectedMessage"])
 
+        # A Secret that exists is an update, whose refusal could quote what berth has never read.
+        self.api.create(make("Secret", "s", stringData={"old": "hunter2-y"}))
+        self.assertTrue(self.check([make("Secret", "s", stringData={"new": "x"})], "--strict")["passed"])
+        report = self.check([make("Secret", "s", {"forbidden": "yes"})])
+        self.assertEqual(report["rejectedObjects"][0]["rejectedMessage"], 'admission webhook "deny.example.com" denied the request: [hidden]')
+
+        # The sidecar gets the defaults that the apply leaves, and not the server's.
+        def limits(most):
+            return make("LimitRange", "limits", spec={"limits": [{"type": "Container", "max": {"cpu": most}}]})
+
+        self.api.create(limits("1"))
+        self.assertEqual(counts(self.check([limits("600m"), workload("web", 2)])), {"web": (2, 0, 0)})
+        self.api.delete("LimitRange", "limits")
+
         # The quota is full, so the server returns no pod. It does say what one would take.
         hard = {"requests.cpu": "1500m"}
         self.api.create(make("ResourceQuota", "budget", spec={"hard": hard}, status={"hard": hard, "used": hard}))
@@ -138,3 +152,11 @@ class DryRun(ClusterTest):
         self.assertTrue(report["passed"])
         self.assertIn("you may not create pods", self.said)
         self.assertIn("ValidatingWebhookConfiguration/deny", [each["subject"] for each in report["notJudged"]])
+
+        # Without a patch in between, the server takes the pod just as berth writes it.
+        self.api.delete("ResourceQuota", "budget")
+        self.api.delete("MutatingWebhookConfiguration", "inject")
+        kinds = [workload("web", 1), workload("db", 1, kind="StatefulSet"), workload("agent", None, kind="DaemonSet"), pod("bare")]
+        kinds[2]["spec"].pop("replicas")
+        kinds[3]["spec"]["containers"][0]["image"] = "app:1"
+        wait_until("all pass", lambda: self.check(kinds, "--strict", "--no-fixes")["passed"] and not self.said)

@@ -49,8 +49,9 @@ Parameters parameters_for(const Review& review, const AdmissionPolicy& policy, c
   if (ns.empty() && kind.api_version == "v1")
     return {.error =
                 "cannot use namespaced paramRef in policy binding that matches cluster-scoped resources"};
-  std::vector<ObjectPtr> objects = parameters_in(review.cluster, kind, ref, ns);
-  if (objects.empty() && ref.ns.empty()) objects = parameters_in(review.cluster, kind, ref, {});
+  // One that has no namespace shows that its kind has none.
+  std::vector<ObjectPtr> objects = parameters_in(review.cluster, kind, ref, ref.ns);
+  if (objects.empty()) objects = parameters_in(review.cluster, kind, ref, ns);
 
   Parameters parameters{.is_complete = (!ref.selector && !objects.empty()) ||
                                        review.settings.known_parameters.contains(parameters_key(kind, &ref))};

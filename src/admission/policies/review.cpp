@@ -1,6 +1,7 @@
 #include "admission/policies/review.h"
 
 #include "admission/default_storage_class.h"
+#include "admission/policies/matching.h"
 #include "admission/policies/redaction.h"
 #include "base/editable.h"
 #include "base/format.h"
@@ -77,6 +78,10 @@ void ask_server(Review& review) {
   constexpr uint64_t kStepsForAValue = 50;
   review.cluster.work().spend_on_policies(kStepsForAValue * review.request.document->root().slot()->extent);
   if (!review.settings.external) return;
+  // The server would make the old change, and berth the new one on top of it.
+  for (const Invocation& each : invocations_of(review, Kind::MutatingAdmissionPolicy)) {
+    if (!review.settings.external->covers(*each.policy)) return;
+  }
   review.answer = review.settings.external->answer(review.request);
   if (review.answer.object) review.change_document(review.answer.object);
 }
@@ -93,12 +98,24 @@ void heed_server_refusal(Review& review) {
   if (!review.request.made_for.empty() && std::ranges::any_of(verdict.not_judged, is_for_caller)) return;
   // Of another version, only what berth cannot work out itself is taken to hold still.
   if (!review.answer.is_exact && real.cause != Refusal::Cause::Webhook) return;
+  const ObjectKey policy{{}, review.answer.policy};
+  const bool knows_policy = review.cluster.objects().find(Kind::ValidatingAdmissionPolicy, policy) ||
+                            review.cluster.objects().find(Kind::MutatingAdmissionPolicy, policy);
+  if (review.answer.has_stand_ins && knows_policy) return;
   verdict.not_judged.clear();
   const std::string message = without_secrets(real.message, review.request);
   if (verdict.refusal && (real.cause == Refusal::Cause::ServerDryRun ||
                           reason_in(message) == reason_in(verdict.refusal->message)))
     return;
   verdict.refusal = Refusal{real.cause, message, {"the API server said so, in a dry run"}};
+  if (review.answer.has_stand_ins)
+    verdict.refusal->explanation.emplace_back(
+        "it was asked without the account or the class that the apply brings");
+  if (real.cause == Refusal::Cause::Policy && !knows_policy) {
+    verdict.refusal->explanation.emplace_back(
+        "berth cannot read that policy, so not whether it goes by the caller, or by a parameter that the "
+        "apply changes");
+  }
 }
 
 ReviewedObject review_object(const Cluster& cluster, const AdmissionSettings& settings,

@@ -98,10 +98,14 @@ void act_on(Review& review, const Invocation& invocation, const PolicyFailure& f
       review.verdict.warnings.push_back(fmt::format("Validation failed for {}: {}", names, failure.message));
     return;
   }
-  if (review.answer.is_exact && review.is_answered(*invocation.policy, Review::Phase::Validating)) return;
+  if (review.answer.is_exact && !review.answer.has_stand_ins &&
+      review.is_answered(*invocation.policy, Review::Phase::Validating))
+    return;
   std::vector<std::string> explanation;
   if (!failure.expression.empty())
     explanation.push_back("this is false: " + on_one_line(failure.expression.view()));
+  if (review.request.operation == AdmissionRequest::Operation::Either && review.request.made_for.empty())
+    explanation.emplace_back("berth took it to be new, since the input does not tell");
   if (!review.verdict.refusal) review.refusing_policy = invocation.policy;
   review.refuse(
       Refusal::Cause::Policy,

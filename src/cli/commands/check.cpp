@@ -50,7 +50,7 @@ std::string report(const Checked& checked, const Strictness& strictness, const C
                     .remarks = remarks});
 }
 
-// With an answer to every request, it does not matter that the hooks themselves could not be listed.
+// With an answer to every request, it hardly matters that the hooks themselves could not be listed.
 void account_for(const ServerDryRun& dry_run, std::vector<NotJudged>& of_input) {
   constexpr size_t kMostGaps = 5;
   const std::span<const std::string> gaps = dry_run.gaps();
@@ -59,8 +59,11 @@ void account_for(const ServerDryRun& dry_run, std::vector<NotJudged>& of_input) 
                                   join(gaps.first(std::min(kMostGaps, gaps.size())), "; "),
                                   gaps.size() > kMostGaps ? "; and more" : ""));
   }
-  std::erase_if(of_input, [](const NotJudged& each) {
-    return find_kind("admissionregistration.k8s.io/v1", each.subject).has_value();
+  std::erase_if(of_input, [](NotJudged& each) {
+    const std::optional<Kind> kind = find_kind("admissionregistration.k8s.io/v1", each.subject);
+    if (kind != Kind::ValidatingAdmissionPolicy) return kind.has_value();
+    each.reason += ", and one that goes by the caller may answer a controller otherwise than it did you";
+    return false;
   });
 }
 

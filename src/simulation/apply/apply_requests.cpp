@@ -61,6 +61,24 @@ DocumentPtr controller_document(const WorkloadResource& made, Value parent) {
   return dependent_document(made, Editable::map({{"metadata", metadata}, {"spec", set}}));
 }
 
+// Nothing if the cluster has it already, at that size.
+std::optional<DependentRequest> controller_request(const Cluster& cluster, const Revision& revision,
+                                                   WorkloadResource made) {
+  const WorkloadResource& workload = *revision.workload();
+  DependentRequest dependent{creation_of(made), revision.replicas() > 0 && !workload.paused};
+  if (cluster.objects().find(made.kind, made.meta.key())) {
+    if (made.replicas == revision.replicas()) return std::nullopt;
+    dependent.request.operation = Operation::Update;
+  } else if (controller_type(workload.kind) != ControllerType::CronJob) {
+    dependent.request.operation = Operation::Either;  // it is scaled up in steps
+    dependent.is_needed &= !revision.stored() || revision.changes_template();
+  }
+  made.replicas = revision.replicas();
+  made.pod.tree = workload.pod.tree;
+  dependent.request.document = controller_document(made, root_of(workload.pod.document));
+  return dependent;
+}
+
 AdmissionRequest controller_revision(const WorkloadResource& workload) {
   AdmissionRequest request{"apps/v1",
                            "ControllerRevision",
@@ -125,7 +143,6 @@ std::optional<AdmissionRequest> request_to_apply(const ClusterSnapshot& snapshot
   request.definition = target->definition;
   if (const Value spec = root_of(target->definition)["spec"]; spec.is_map()) {
     request.plural = spec["names"]["plural"].text();
-    if (spec["scope"].text() == "Cluster") request.ns = {};
   }
   return request;
 }
@@ -142,16 +159,8 @@ std::vector<DependentRequest> dependent_requests(const ClusterSnapshot& snapshot
     add_claims(requests, cluster, revision.pod(std::max(revision.replicas() - 1, 0)), makes_pods);
     const ControllerType type = controller_type(workload.kind);
     if (const WorkloadPtr& controller = revision.controller()) {
-      const bool is_scheduled = type == ControllerType::CronJob;
-      AdmissionRequest& request = requests
-                                      .emplace_back(DependentRequest{creation_of(*controller),
-                                                                     makes_pods && (is_new || is_scheduled)})
-                                      .request;
-      if (!is_scheduled) request.operation = Operation::Either;  // it is scaled
-      // The cluster's own has no document, and is of the same template.
-      WorkloadResource made = *controller;
-      made.pod.tree = workload.pod.tree;
-      request.document = controller_document(made, root_of(workload.pod.document));
+      if (std::optional<DependentRequest> request = controller_request(cluster, revision, *controller))
+        requests.push_back(std::move(*request));
     } else if (is_new && (type == ControllerType::StatefulSet || type == ControllerType::DaemonSet)) {
       requests.push_back({controller_revision(workload), makes_pods});
     }
