@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "simulation/admitted_pods.h"
+#include "simulation/operators/expansion.h"
 
 namespace berth::analysis {
 namespace {
@@ -47,6 +48,32 @@ std::vector<MissingPods> find_missing_pods(const Setup& setup,
     MissingPods found{std::move(status)};
     if (!found.workload->pod.spec->containers.empty()) predict(api_server, found);
     if (found.stalled || found.missing > 0) all.push_back(std::move(found));
+  }
+  return all;
+}
+
+std::vector<MissingPods> find_all_missing_pods(const Setup& setup, const Symbol& ns) {
+  const auto is_chosen = [&](const Object& each) { return ns.empty() || each.meta.ns == ns; };
+  std::vector<MissingPods> all = find_missing_pods(setup, is_chosen);
+  const CustomResources& resources = setup.snapshot.custom_resources();
+  if (resources.all().empty() || !setup.snapshot.accounts_for(Kind::Pod)) return all;
+  Expander expander(setup.snapshot);
+  std::vector<Manifest> sets;
+  for (const auto& [key, each] : resources.all()) {
+    if (is_chosen(*each.object) && !is_made_by_operator(each))
+      std::ranges::move(expander.expand(*resources.find(*each.object)).sets, std::back_inserter(sets));
+  }
+  const Cluster::Transaction transaction(setup.snapshot.cluster());
+  SimulatedApiServer api_server(setup.snapshot);
+  for (const Manifest& each : sets) {
+    MissingPods found{{.workload = as<WorkloadResource>(each.object)}};
+    const OperatedSet& set = *found.workload->operated;
+    found.wanted = found.workload->replicas.value_or(0);
+    if (set.controller || std::cmp_less_equal(found.wanted, set.current_pods.size()) ||
+        found.wanted > kMostReplicas)
+      continue;
+    predict(api_server, found);
+    if (found.refusal) all.push_back(std::move(found));
   }
   return all;
 }

@@ -21,4 +21,8 @@ struct MissingPods : RolloutStatus {
 std::vector<MissingPods> find_missing_pods(const Setup& setup,
                                            FunctionRef<bool(const WorkloadResource&)> is_chosen);
 
+// Those of every workload in the namespace, or in all if it is empty. Also of each custom resource whose
+// operator makes the pods itself, if admission refuses them: no status of a built-in workload shows that.
+std::vector<MissingPods> find_all_missing_pods(const Setup& setup, const Symbol& ns = {});
+
 }  // namespace berth::analysis

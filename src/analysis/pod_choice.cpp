@@ -1,5 +1,6 @@
 #include "analysis/pod_choice.h"
 
+#include "analysis/stored_pod_sets.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "simulation/simulated_api_server.h"
@@ -34,7 +35,8 @@ PodSubject applied_subject(const Manifest& manifest) {
 }
 
 // Its Pending pods; or else the pod that it lacks; or else one that runs.
-std::vector<PodSubject> subjects_of(ClusterSnapshot& snapshot, const WorkloadPtr& workload) {
+std::vector<PodSubject> subjects_of(ClusterSnapshot& snapshot, const Manifest& manifest) {
+  const WorkloadPtr workload = as<WorkloadResource>(manifest.object);
   const Cluster::Transaction transaction(snapshot.cluster());
   const Revision revision(snapshot.cluster(), workload);
   std::vector<PodSubject> pending;
@@ -50,12 +52,40 @@ std::vector<PodSubject> subjects_of(ClusterSnapshot& snapshot, const WorkloadPtr
   const int64_t wanted = controller_type(workload->kind) == ControllerType::DaemonSet
                              ? std::ssize(daemon_nodes(snapshot.cluster(), snapshot.settings(), revision))
                              : revision.replicas();
-  if (running.empty() || std::ssize(running) < wanted) return {{.manifest = {workload}}};
+  if (running.empty() || std::ssize(running) < wanted) return {{.manifest = manifest}};
   return {{running.front()}};
+}
+
+bool is_spare_set(const Manifest& manifest) {
+  return manifest.expansion && operated_set(*manifest.object)->is_spare;
+}
+
+// None unless the text is KIND/NAME for a custom resource. A namespace may be called "kafka".
+Result<std::vector<PodSubject>> find_operated(ClusterSnapshot& snapshot, std::string_view text,
+                                              const PodChoice& choice) {
+  const size_t slash = text.find('/');
+  const std::string_view word = text.substr(0, slash);
+  const ObjectKey key{choice.ns, Symbol(text.substr(slash + 1))};
+  std::vector<PodSubject> subjects;
+  if (slash == std::string_view::npos || snapshot.find_pod({Symbol(word), key.name})) return subjects;
+  for (const Manifest& each : choice.applied) {
+    const bool is_near = !choice.only_in_namespace || each.object->meta.ns == key.ns;
+    if (is_set_of(snapshot, *each.object, word, key.name) && is_near && !is_spare_set(each))
+      subjects.push_back(applied_subject(each));
+  }
+  if (!subjects.empty()) return subjects;
+  return find_stored_sets(snapshot, word, key, choice.only_in_namespace)
+      .map([&](const std::vector<Manifest>& sets) {
+        for (const Manifest& set : sets) {
+          if (!is_spare_set(set)) std::ranges::move(subjects_of(snapshot, set), std::back_inserter(subjects));
+        }
+        return subjects;
+      });
 }
 
 Result<std::vector<PodSubject>> find_named(ClusterSnapshot& snapshot, std::string_view text,
                                            const PodChoice& choice) {
+  if (auto operated = find_operated(snapshot, text, choice); !operated || !operated->empty()) return operated;
   const auto [kind, key, only_in_namespace] = parse_subject_name(snapshot, text, choice);
   std::vector<PodSubject> subjects;
   for (const Manifest& each : choice.applied) {
@@ -66,7 +96,7 @@ Result<std::vector<PodSubject>> find_named(ClusterSnapshot& snapshot, std::strin
   if (!subjects.empty()) return subjects;
   if (kind) {
     return find_workload(snapshot.cluster(), *kind, key, only_in_namespace)
-        .map([&](const WorkloadPtr& workload) { return subjects_of(snapshot, workload); });
+        .map([&](const WorkloadPtr& workload) { return subjects_of(snapshot, {workload}); });
   }
   if (PodPtr pod = snapshot.find_pod(key)) return std::vector<PodSubject>{{pod}};
   return find_anywhere(snapshot, key, only_in_namespace).map([](const PodPtr& pod) {
@@ -128,7 +158,7 @@ Result<std::vector<PodSubject>> choose_subjects(ClusterSnapshot& snapshot, const
   }
   if (!choice.names.empty()) return subjects;
   for (const Manifest& manifest : choice.applied) {
-    if (manifest.makes_pods()) subjects.push_back(applied_subject(manifest));
+    if (manifest.makes_pods() && !is_spare_set(manifest)) subjects.push_back(applied_subject(manifest));
   }
   if (choice.has_applied) return subjects;
   if (choice.only_in_namespace && !snapshot.knows_namespace(choice.ns))

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "api/schema/schema.h"
+#include "api/workloads/operated_set.h"
 #include "base/text.h"
 
 namespace berth::api {
@@ -13,8 +14,9 @@ CustomNames names_of_kind(std::string_view api_version, std::string_view kind) {
     if (each.name == kind && group_of(each.api_version) == group_of(api_version))
       return {std::string(each.plural), each.is_namespaced};
   }
-  return {guessed_plural(kind), !kind.starts_with("Cluster") && !kind.ends_with("Class") &&
-                                    kind != "PodSecurityPolicy" && kind != "VolumeSnapshotContent"};
+  return {guessed_plural(kind), (kind == "Cluster" || !kind.starts_with("Cluster")) &&
+                                    !kind.ends_with("Class") && kind != "PodSecurityPolicy" &&
+                                    kind != "VolumeSnapshotContent"};
 }
 
 }  // namespace
@@ -52,11 +54,13 @@ std::string guessed_plural(std::string_view kind) {
 }
 
 std::string_view kind_name(const Object& object) {
+  if (const OperatedSet* set = operated_set(object)) return kind_name(*set->resource);
   if (object.kind != Kind::Other) return info(object.kind).name;
   return static_cast<const OtherObject&>(object).kind_name;
 }
 
 ObjectKey shown_key(const Object& object) {
+  if (const OperatedSet* set = operated_set(object)) return shown_key(*set->resource);
   return {object.meta.ns,
           object.kind == Kind::Other ? static_cast<const OtherObject&>(object).name : object.meta.name};
 }

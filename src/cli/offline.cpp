@@ -15,9 +15,12 @@ void Loaded::operator delete(Loaded* loaded, std::destroying_delete_t /*unused*/
   last = loaded;
 }
 
-void Loaded::complete(std::vector<NotJudged>& listed) const {
+std::map<std::string, Source> Loaded::complete(std::vector<NotJudged>& listed) const {
   add_new(listed, unknown_storage(snapshot.cluster()));
+  std::map<std::string, Source> unused = trusted;
+  for (const NotJudged& each : listed) unused.erase(each.subject);
   std::erase_if(listed, [this](const NotJudged& each) { return snapshot.settings().trusts(each); });
+  return unused;
 }
 
 std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
@@ -64,6 +67,8 @@ Result<std::unique_ptr<Loaded>> load_input(const OfflineFlags& flags, const Need
   if (!settings) return fail(settings.error());
   auto loaded = std::make_unique<Loaded>(std::move(settings->admission), print_warning);
   loaded->meter = loaded->progress.meter();
+  loaded->trusted = std::move(settings->trusted);
+  loaded->snapshot.custom_resources().kinds = std::move(settings->workload_kinds);
   Result<Configuration> config = load_config(flags.profiles);
   if (!config) return fail(config.error());
   loaded->profiles = std::move(config->profiles);

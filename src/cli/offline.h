@@ -37,9 +37,11 @@ struct Loaded : LoadedInput {
   }
 
   // The last step before a report: adds what its decisions did without, and drops what the settings trust.
-  void complete(std::vector<NotJudged>& listed) const;
+  // Returns the entries of trust that dropped nothing, by subject.
+  std::map<std::string, Source> complete(std::vector<NotJudged>& listed) const;
 
   ProgressBar progress;
+  std::map<std::string, Source> trusted;
   std::vector<Profile> profiles;
   std::vector<ExtenderSettings> extenders;
 };

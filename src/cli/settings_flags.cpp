@@ -65,7 +65,9 @@ Result<LoadedSettings> load_settings(const SettingsFlags& flags, FunctionRef<voi
 
   LoadedSettings settings{std::move(*admission), std::move(file->not_judged)};
   settings.admission.plugins = *plugins;
-  settings.admission.trusted = std::move(file->trusted);
+  for (const auto& [subject, source] : file->trusted) settings.admission.trusted.insert(subject);
+  settings.trusted = std::move(file->trusted);
+  settings.workload_kinds = std::move(file->workload_kinds);
   add_new(settings.not_judged, plugins->not_judged());
   return settings;
 }

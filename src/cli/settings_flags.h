@@ -1,9 +1,12 @@
 // The flags and the file that say what a cluster's objects do not show.
 #pragma once
 
+#include <map>
+
 #include "admission/settings.h"
 #include "base/function_ref.h"
 #include "cli/command.h"
+#include "workloads/operators/operator_kinds.h"
 
 namespace berth::cli {
 
@@ -20,6 +23,8 @@ struct LoadedSettings {
   AdmissionSettings admission;
   // What was set, and is not played.
   std::vector<NotJudged> not_judged;
+  std::map<std::string, Source> trusted;  // by subject
+  OperatorKinds workload_kinds;
 };
 
 // A flag overrules the file. tell is told if that is the working directory's, which nobody named.

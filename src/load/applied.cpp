@@ -33,8 +33,10 @@ ObjectPtr with_own_name(const ObjectPtr& object, size_t number, bool is_taken) {
 void Applied::add(const InputObject& input, std::string_view default_namespace) {
   if (is_helm_test(input.tree)) return;
   rendered_from_.note(input);
-  ObjectPtr object = input.object
-                         ? input.object
+  const Value row = input.object ? Value() : kinds_.find(input.api_version, input.kind);
+  ObjectPtr object = input.object ? input.object
+                     : !row.is_null()
+                         ? custom_object(row, input.tree, input.api_version, default_namespace)
                          : other_object(input.tree, input.api_version, input.kind, default_namespace);
   if (input.name.empty())
     object =
@@ -59,11 +61,12 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
 
   const auto [entry, is_new] = positions_.try_emplace({object->kind, object->meta.key()}, manifests_.size());
   const std::optional<NotJudged> unknown =
-      input.object ? std::nullopt : unknown_kind(input, default_namespace);
+      input.object || !row.is_null() ? std::nullopt : unknown_kind(input, default_namespace);
   if (input.object) std::ranges::move(unjudged_parts(input), std::back_inserter(not_judged_));
   if (unknown && is_new) not_judged_.push_back(*unknown);
-  if (!manifest.makes_pods() && !unknown && (is_new || input.name.empty())) ++other_objects_;
-  if (is_new || !manifest.makes_pods()) return manifests_.push_back(std::move(manifest));
+  const bool may_make_pods = manifest.makes_pods() || !row.is_null();
+  if (!may_make_pods && !unknown && (is_new || input.name.empty())) ++other_objects_;
+  if (is_new || !may_make_pods) return manifests_.push_back(std::move(manifest));
   Manifest& earlier = manifests_[entry->second];
   warnings_.push_back(
       {"Duplicate", subject_of(*object), "it replaces the one at " + earlier.source.text(), input.source});

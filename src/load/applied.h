@@ -31,7 +31,8 @@ struct Release {
 
 class Applied {
  public:
-  explicit Applied(Documents documents = Documents::Keep) : documents_(documents) {}
+  explicit Applied(Documents documents = Documents::Keep, OperatorKinds kinds = {})
+      : documents_(documents), kinds_(std::move(kinds)) {}
 
   // The input must not be a Template. An object that is given twice counts once, as it was given last.
   void add(const InputObject& input, std::string_view default_namespace);
@@ -39,9 +40,11 @@ class Applied {
   // Says which stored objects resolve() needs.
   void want_stored(StoredDocuments& stored) const;
   // Once the cluster is read: merges each object with its stored self, and validates it. With a release, it
-  // also puts them in the order of the user's tool.
+  // also puts them in the order of the user's tool. Each custom resource is then followed by its pod sets.
   void resolve(StoredDocuments& stored, const ClusterSnapshot& snapshot, const Release* release = nullptr);
 
+  // Whether it is a custom resource of a kind that has a row.
+  bool is_operated(const Object& object) const { return !kinds_.find(object).is_null(); }
   ApplyTool tool() const { return tool_; }
   const std::vector<Manifest>& manifests() const { return manifests_; }
   std::vector<Manifest> take_manifests();
@@ -56,8 +59,14 @@ class Applied {
   void order(const StoredDocuments& stored, const ClusterSnapshot& snapshot, const Applied* previous);
   std::vector<Manifest> dropped_from(const Applied& previous, const StoredDocuments& stored,
                                      const ClusterSnapshot& snapshot);
+  ObjectPtr related_to(const Manifest& manifest) const;
+  void expand(const StoredDocuments& stored, const ClusterSnapshot& snapshot);
+  void raise_scaled(const StoredDocuments& stored, const ClusterSnapshot& snapshot);
+  // For a scaler of the apply whose target is not. target has that as the cluster holds it.
+  void raise_stored(const Manifest& scaler, std::vector<Manifest> target, int32_t least);
 
   Documents documents_;
+  OperatorKinds kinds_;
   std::vector<Manifest> manifests_;
   Map<std::pair<Kind, ObjectKey>, size_t> positions_;
   std::vector<NotJudged> not_judged_;

@@ -98,6 +98,7 @@ std::vector<NotJudged> uncounted_kinds(std::span<const Manifest> manifests, cons
 void Applied::want_stored(StoredDocuments& stored) const {
   for (const Manifest& each : manifests_) {
     if (each.target) stored.want(each.object);
+    if (const ObjectPtr related = related_to(each)) stored.want(related);
   }
 }
 
@@ -123,6 +124,8 @@ void Applied::resolve(StoredDocuments& stored, const ClusterSnapshot& snapshot, 
   }
   if (!stored.lists_other_kinds) add_new(not_judged_, uncounted_kinds(manifests_, snapshot));
   if (release != nullptr) order(stored, snapshot, previous);
+  expand(stored, snapshot);
+  raise_scaled(stored, snapshot);
 }
 
 void Applied::order(const StoredDocuments& stored, const ClusterSnapshot& snapshot, const Applied* previous) {

@@ -85,7 +85,8 @@ Result<> read_live_cluster(const Endpoint& endpoint, const Needs& needs, LoadedI
 std::set<Symbol> namespaces_of(const Applied& applied) {
   std::set<Symbol> namespaces;
   for (const Manifest& manifest : applied.manifests()) {
-    if (manifest.object->kind != Kind::Other) namespaces.insert(manifest.object->meta.ns);
+    if (manifest.object->kind != Kind::Other || applied.is_operated(*manifest.object))
+      namespaces.insert(manifest.object->meta.ns);
   }
   namespaces.erase(Symbol());
   return namespaces;

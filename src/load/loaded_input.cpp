@@ -8,6 +8,7 @@
 #include "load/cluster_files.h"
 #include "load/live_cluster.h"
 #include "load/live_documents.h"
+#include "load/live_operators.h"
 #include "load/openshift_template.h"
 
 namespace berth::load {
@@ -49,7 +50,8 @@ Result<> read_manifests(const std::vector<std::string>& files, TemplateExpander&
 Result<> read_applied_files(const InputSources& sources, const Needs& needs, LoadedInput& loaded) {
   Result<TemplateExpander> templates = TemplateExpander::with_parameters(sources.parameters);
   if (!templates) return fail(templates.error());
-  loaded.applied = Applied(needs.applied_documents);
+  loaded.applied = Applied(needs.applied_documents, loaded.snapshot.custom_resources().kinds);
+  loaded.previous = Applied(Documents::Keep, loaded.snapshot.custom_resources().kinds);
   return read_manifests(sources.files, *templates, needs.applied_documents == Documents::Keep, loaded,
                         loaded.applied)
       .and_then(
@@ -76,7 +78,11 @@ Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, L
   if (sources.ns.empty()) loaded.ns = Symbol(access->default_namespace);
   return read_applied_files(sources, needs, loaded)
       .and_then([&] { return read_live_cluster(access->endpoint, needs, loaded); })
-      .and_then([&] { return fetch_stored_documents(access->endpoint, loaded.stored, loaded.snapshot); });
+      .and_then([&] { return fetch_stored_documents(access->endpoint, loaded.stored, loaded.snapshot); })
+      .map([&] {
+        if (needs.custom_resources)
+          read_custom_resources(access->endpoint, loaded.snapshot.custom_resources());
+      });
 }
 
 }  // namespace
@@ -87,6 +93,7 @@ Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput
                                                 : read_files(sources, needs, loaded);
   if (!read) return read;
   loaded.snapshot.finish_loading();
+  loaded.snapshot.custom_resources().document_of = loaded.document_of;
   const Release release{needs.apply.value_or(ApplyOptions()),
                         needs.previous_files.empty() ? nullptr : &loaded.previous};
   loaded.applied.resolve(loaded.stored, loaded.snapshot, needs.apply ? &release : nullptr);

@@ -2,7 +2,9 @@
 
 #include "api/core/taint.h"
 #include "api/decode/fields.h"
+#include "api/names.h"
 #include "base/format.h"
+#include "base/json_writer.h"
 #include "base/text.h"
 #include "input/bytes/bytes.h"
 #include "input/documents.h"
@@ -46,12 +48,37 @@ void read_version_setting(Fields& f, SettingsFile& settings) {
   });
 }
 
-void check_workload_kind(Fields& f) {
-  check_type<std::string>(f, "group");
-  required_text(f, "kind");
-  f.each("podSets", 0, [](Fields& set) {
-    for (const char* key : {"name", "replicas", "template"}) check_type<std::string>(set, key);
-  });
+// Empty if it is not given.
+std::string read_pointer(Fields& f, std::string_view key) {
+  std::string pointer;
+  f(key, pointer);
+  f.require(pointer.empty() || pointer.starts_with('/'), key, "must be a JSON pointer, such as /spec/size");
+  return pointer;
+}
+
+// The pointer may lead to a pod template, or to a pod's spec.
+void write_pod_set(Fields& f, JsonWriter& row) {
+  std::string name = "main";
+  f("name", name);
+  f.require(is_name_part(name), "name", "may have only letters, digits, '-', '_' and '.'");
+  const std::string replicas = read_pointer(f, "replicas");
+  const std::string pod = read_pointer(f, "template");
+  f.require(!pod.empty(), "template", "is required");
+  row.open_map().field("name", name).field("podName", "{$name}-" + lower_case(name));
+  row.key("replicas").raw(replicas.empty() ? "1" : JsonWriter().value(replicas).take());
+  row.key("template").open_map().field("$if", pod + "/containers");
+  row.key("then").open_map().field("spec", pod).close_map().field("else", pod).close_map().close_map();
+}
+
+// As a row like those that are built in.
+void read_workload_kind(Fields& f, OperatorKinds& kinds) {
+  std::string group;
+  f("group", group);
+  JsonWriter row;
+  row.open_map().field("group", group).field("kind", required_text(f, "kind")).key("podSets").open_list();
+  f.require(group.find('.') != std::string::npos, "group", "must be a custom kind's, such as example.com");
+  f.each("podSets", 0, [&](Fields& set) { write_pod_set(set, row); });
+  kinds.add(copy_document(parse_documents(row.close_list().close_map().take(), {}).value().front().root()));
 }
 
 void check_node_pool(Fields& f) {
@@ -69,7 +96,7 @@ void check_node_pool(Fields& f) {
   });
 }
 
-void read_settings(Fields& f, SettingsFile& settings) {
+void read_settings(Fields& f, const std::string& file, SettingsFile& settings) {
   require_constant(f, "apiVersion", "berth/v1");
   require_constant(f, "kind", "Settings");
   read_version_setting(f, settings);
@@ -78,13 +105,10 @@ void read_settings(Fields& f, SettingsFile& settings) {
       item.refuse(added.error().cause);
   });
   f.each("trust", 0, [&](Fields& entry) {
-    settings.trusted.insert(required_text(entry, "subject"));
+    settings.trusted.emplace(required_text(entry, "subject"), Source{file, entry.self().tree.line()});
     check_type<std::string>(entry, "reason");
   });
-  f.each("workloadKinds", 0, [&](Fields& kind) {
-    check_workload_kind(kind);
-    add_new(settings.not_judged, {{"Settings/workloadKinds", "berth makes no pods from these kinds"}});
-  });
+  f.each("workloadKinds", 0, [&](Fields& kind) { read_workload_kind(kind, settings.workload_kinds); });
   f.each("nodePools", 0, [&](Fields& pool) {
     check_node_pool(pool);
     add_new(settings.not_judged,
@@ -107,7 +131,7 @@ Result<SettingsFile> read_settings_file(const std::string& path) {
   {
     const Field root = root_field(documents->front().root(), problems);
     Fields f(root);
-    read_settings(f, settings);
+    read_settings(f, file_name(path), settings);
   }
   if (problems.found.empty()) return settings;
   // A misspelt key also leaves a required one missing, so the fault after the first is told too.

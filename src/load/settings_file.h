@@ -2,16 +2,18 @@
 // same keys.
 #pragma once
 
-#include <set>
+#include <map>
 
 #include "admission/enabled_plugins.h"
 #include "load/room.h"
+#include "workloads/operators/operator_kinds.h"
 
 namespace berth::load {
 
 struct SettingsFile {
   EnabledPlugins plugins;
-  std::set<std::string> trusted;  // subjects
+  std::map<std::string, Source> trusted;  // by subject
+  OperatorKinds workload_kinds;
   // The keys that are well formed, and that berth does not act on.
   std::vector<NotJudged> not_judged;
 };

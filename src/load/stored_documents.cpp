@@ -10,6 +10,7 @@ void StoredDocuments::want(const ObjectPtr& object) {
 }
 
 void StoredDocuments::note(const InputObject& input, ClusterSnapshot& snapshot) {
+  if (!input.object) snapshot.custom_resources().note(input.api_version, input.kind, input.tree);
   if (wanted_.empty()) return;
   ObjectPtr object = input.object;
   if (!object) {

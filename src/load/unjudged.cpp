@@ -9,42 +9,24 @@
 namespace berth::load {
 namespace {
 
-// Groups in which no kind makes pods.
-constexpr auto kQuietGroups = std::to_array<std::string_view>({"acme.cert-manager.io",
-                                                               "admissionregistration.k8s.io",
-                                                               "apiextensions.k8s.io",
-                                                               "apiregistration.k8s.io",
-                                                               "authorization.openshift.io",
-                                                               "autoscaling",
-                                                               "cert-manager.io",
-                                                               "certificates.k8s.io",
-                                                               "coordination.k8s.io",
-                                                               "discovery.k8s.io",
-                                                               "events.k8s.io",
-                                                               "external-secrets.io",
-                                                               "flowcontrol.apiserver.k8s.io",
-                                                               "image.openshift.io",
-                                                               "networking.istio.io",
-                                                               "networking.k8s.io",
-                                                               "rbac.authorization.k8s.io",
-                                                               "resource.k8s.io",
-                                                               "route.openshift.io",
-                                                               "security.istio.io",
-                                                               "snapshot.storage.k8s.io",
-                                                               "storage.k8s.io"});
+// Kinds that make no pods, whatever their group.
+constexpr std::string_view kQuietKinds =
+    "ClusterRole ClusterRoleBinding ConfigMap ControllerRevision Endpoints Event GRPCRoute HTTPRoute "
+    "ImageStream "
+    "Ingress NetworkPolicy PodMonitor PodSecurityPolicy PodTemplate PrometheusRule Role RoleBinding Route "
+    "SealedSecret Secret ServiceMonitor";
 
-// Kinds that make none, whatever their group.
-constexpr auto kQuietKinds = std::to_array<std::string_view>({"ClusterRole",       "ClusterRoleBinding",
-                                                              "ConfigMap",         "ControllerRevision",
-                                                              "Endpoints",         "Event",
-                                                              "GRPCRoute",         "HTTPRoute",
-                                                              "ImageStream",       "Ingress",
-                                                              "NetworkPolicy",     "PodMonitor",
-                                                              "PodSecurityPolicy", "PodTemplate",
-                                                              "PrometheusRule",    "Role",
-                                                              "RoleBinding",       "Route",
-                                                              "SealedSecret",      "Secret",
-                                                              "ServiceMonitor"});
+bool has_word(std::string_view words, std::string_view word) {
+  return std::ranges::count(split(words, ' '), word) > 0;
+}
+
+bool makes_no_pods(std::string_view group, std::string_view kind) {
+  static const std::vector<std::string_view> lines = split(kinds_without_pods(), '\n');
+  return has_word(kQuietKinds, kind) || std::ranges::any_of(lines, [&](std::string_view line) {
+           const std::string_view first = line.substr(0, line.find(' '));
+           return !group.empty() && first == group && (first == line || has_word(line, kind));
+         });
+}
 
 }  // namespace
 
@@ -57,8 +39,7 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
       find_built_in(input.api_version, input.kind) == nullptr)
     return NotJudged{subject,
                      fmt::format("Kubernetes 1.34 does not serve {} in {}", input.kind, input.api_version)};
-  if (std::ranges::count(kQuietGroups, group) + std::ranges::count(kQuietKinds, input.kind) > 0)
-    return std::nullopt;
+  if (makes_no_pods(group, input.kind)) return std::nullopt;
   const bool is_custom = group.find('.') != std::string_view::npos;
   return NotJudged{subject, is_custom
                                 ? "a custom resource that may make pods"
@@ -124,8 +105,10 @@ void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSetting
     const PodSpec& spec = object.kind == Kind::Pod ? *static_cast<const Pod&>(object).spec
                                                    : *static_cast<const WorkloadResource&>(object).pod.spec;
     if (!extender.decides() || !extender.manages(spec)) continue;
-    all.push_back({subject_of(object), "the extender " + extender.name() +
-                                           " may overrule this answer, and only berth run calls it"});
+    const NotJudged item{subject_of(object), "the extender " + extender.name() +
+                                                 " may overrule this answer, and only berth run calls it"};
+    // The pod sets of one resource follow each other.
+    if (all.empty() || all.back() != item) all.push_back(item);
   }
 }
 

@@ -29,4 +29,7 @@ std::vector<NotJudged> gaps_in(const Dump& dump, const ClusterSnapshot& snapshot
 void note_extenders(std::vector<NotJudged>& all, std::span<const ExtenderSettings> extenders,
                     const Object& object);
 
+// The text of kinds_without_pods.txt.
+std::string_view kinds_without_pods();
+
 }  // namespace berth::load

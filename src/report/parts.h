@@ -21,6 +21,10 @@ void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items);
 std::string victim_text(const Victim& victim);
 // "fix: ..." or "or: ...", and then "patch: ..." and "run: ...", for each.
 std::vector<std::string> fix_lines(const std::vector<Fix>& fixes);
+// The item of the settings' trust that would leave it out, as a line of YAML.
+std::string trust_entry(const NotJudged& item);
+// The same in a sentence, for a report that has only that line at hand.
+std::string trust_advice(const NotJudged& item);
 void print_not_judged(Page& page, const std::vector<NotJudged>& items);
 
 }  // namespace berth::report

@@ -48,7 +48,8 @@ bool ApplySimulation::stops_the_apply(const Manifest& manifest, size_t index) {
   if (manifest.turn.stage == 0) return false;
   if (!manifest.makes_pods() || manifest.refusal) return manifest.refusal || steps_[index].refusal;
   const Object& object = *manifest.object;
-  if (progress(index).refusal && !api_server_.cluster().objects().find(object.kind, object.meta.key()))
+  if (progress(index).refusal && !manifest.expansion &&
+      !api_server_.cluster().objects().find(object.kind, object.meta.key()))
     return true;
   if (!manifest.turn.is_awaited) return false;
   const WorkloadOutcome outcome = outcome_of(progress(index));
@@ -56,17 +57,20 @@ bool ApplySimulation::stops_the_apply(const Manifest& manifest, size_t index) {
                              outcome.verdict == WorkloadOutcome::Verdict::Stuck);
 }
 
+ApplySimulation::Step ApplySimulation::end_pods(const Rollout& rollout) {
+  auto ended = std::make_unique<Progress>(rollout.progress());
+  for (ReplicaPtr& replica : ended->current) {
+    const ReplicaPtr running = std::exchange(replica, std::make_shared<Replica>(*replica));
+    api_server_.remove(*running);
+  }
+  return {.ended = std::move(ended)};
+}
+
 bool ApplySimulation::end_hooks(std::span<const Manifest> manifests, size_t first) {
   bool deleted = false;
   const auto end = [&](Step& step) {
     deleted = true;
-    if (!step.rollout) return;
-    auto ended = std::make_unique<Progress>(step.rollout->progress());
-    for (ReplicaPtr& replica : ended->current) {
-      const ReplicaPtr running = std::exchange(replica, std::make_shared<Replica>(*replica));
-      api_server_.remove(*running);
-    }
-    step = {.ended = std::move(ended)};
+    if (step.rollout) step = end_pods(*step.rollout);
   };
   for (size_t index = first; index < steps_.size(); ++index) {
     const Kind kind = manifests[index].object->kind;
@@ -107,6 +111,9 @@ ApplySimulation::Step ApplySimulation::apply(const Manifest& manifest) {
   }
   Step step{start_rollout(api_server_, manifest)};
   settle(*step.rollout);
+  const OperatedSet* set = operated_set(*manifest.object);
+  if (set != nullptr && set->completes_first && !outcome_of(step.rollout->progress()).fails())
+    return end_pods(*step.rollout);
   return step;
 }
 

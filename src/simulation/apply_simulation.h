@@ -56,6 +56,8 @@ class ApplySimulation {
   ApplySimulation(const Setup& setup, std::span<const Manifest> manifests,
                   const std::vector<PodPtr>& waiting);
   Step apply(const Manifest& manifest);
+  // Its pods have run to their end, and free their room.
+  Step end_pods(const Rollout& rollout);
   void settle_all();
   bool stops_the_apply(const Manifest& manifest, size_t index);
   // Returns whether anything was deleted. The stage is the last so far, from first on.

@@ -5,6 +5,7 @@
 
 #include "admission/settings.h"
 #include "cluster/cluster.h"
+#include "simulation/operators/custom_resources.h"
 #include "simulation/room.h"
 
 namespace berth::simulation {
@@ -31,6 +32,8 @@ class ClusterSnapshot {
 
   Cluster& cluster() { return cluster_; }
   const Cluster& cluster() const { return cluster_; }
+  CustomResources& custom_resources() { return custom_resources_; }
+  const CustomResources& custom_resources() const { return custom_resources_; }
   const AdmissionSettings& settings() const { return settings_; }
   // Whether the input has an object of the kind, or says that there is none, or that it is forbidden.
   bool accounts_for(Kind kind) const { return listed_.test(static_cast<size_t>(kind)); }
@@ -51,6 +54,7 @@ class ClusterSnapshot {
 
   Cluster cluster_;
   AdmissionSettings settings_;
+  CustomResources custom_resources_;
   std::bitset<kKindCount> listed_;
   bool room_hidden_ = false;
   // The pods that are not in cluster_; null once replaced.

@@ -31,6 +31,15 @@ ObjectPtr renamed(const ObjectPtr& object, const Symbol& name) {
   return object->kind == Kind::Pod ? rename(*as<Pod>(object)) : rename(*as<WorkloadResource>(object));
 }
 
+Manifest with_at_least(Manifest manifest, int32_t replicas) {
+  if (replicas == 0) return manifest;
+  const auto workload = std::make_shared<WorkloadResource>(*as<WorkloadResource>(manifest.object));
+  workload->replicas = std::max(workload->replicas.value_or(0), replicas);
+  manifest.object = workload;
+  manifest.least_replicas = replicas;
+  return manifest;
+}
+
 std::string subject_of(const Object& object) {
   return fmt::format("{}/{}", kind_name(object), shown_key(object).text());
 }

@@ -11,6 +11,7 @@
 namespace berth::simulation {
 
 struct ApplyTarget;
+struct Expansion;
 
 // When and how an object takes effect. Under kubectl all have the same turn.
 struct Turn {
@@ -35,6 +36,11 @@ struct Manifest {
   // Why the API server refuses it whatever else the cluster holds, or null.
   std::shared_ptr<const Refusal> refusal;
   Turn turn;
+  // For a pod set of a custom resource, whose own manifest comes before it. Its document is the built-in
+  // workload that it is played as, which no API server sees.
+  std::shared_ptr<const Expansion> expansion;
+  int32_t least_replicas = 0;   // to which an autoscaler raises it
+  bool lends_template = false;  // to a custom resource of the apply
 
   bool is_deletion() const { return turn.role == Turn::Role::Deletion; }
   bool makes_pods() const {
@@ -48,6 +54,9 @@ Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& defa
 
 // A Pod or a workload under another name.
 ObjectPtr renamed(const ObjectPtr& object, const Symbol& name);
+
+// A workload that an autoscaler keeps at so many replicas or more. A fix cannot undo that.
+Manifest with_at_least(Manifest manifest, int32_t replicas);
 
 // "Deployment/shop/web".
 std::string subject_of(const Object& object);

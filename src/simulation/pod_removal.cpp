@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "simulation/claims.h"
+#include "workloads/operators/operator_kinds.h"
 
 namespace berth::simulation {
 namespace {
@@ -81,6 +82,7 @@ std::optional<NotJudged> unknown_controller(const Pod& pod) {
   const OwnerReference& owner = *pod.meta.controller;
   const std::optional<Kind> kind = find_kind(owner.api_version.view(), owner.kind.view());
   if (kind && is_workload(*kind) && controller_type(kind) != ControllerType::Job) return std::nullopt;
+  if (operator_replaces_pods(owner)) return std::nullopt;
   return NotJudged{fmt::format("{}/{}/{}", owner.kind, pod.meta.ns, owner.name),
                    controller_type(kind) == ControllerType::Job
                        ? "it is not in the input, and was taken to have retries left"

@@ -70,6 +70,7 @@ SimulatedApiServer::SimulatedApiServer(ClusterSnapshot& snapshot, std::span<cons
 
 std::optional<Refusal> SimulatedApiServer::put(const ObjectPtr& object) {
   if (auto refusal = check_namespace_exists(cluster(), snapshot_.settings(), object->meta.ns)) return refusal;
+  if (operated_set(*object) != nullptr) return std::nullopt;  // its resource is stored instead
   const ObjectPtr stored = cluster().objects().find(object->kind, object->meta.key());
   if (object->kind == Kind::ResourceQuota || object->kind == Kind::ClusterResourceQuota) {
     if (auto refusal =

@@ -73,4 +73,26 @@ WorkloadOutcome outcome_of(const Progress& progress) {
   return outcome;
 }
 
+void add_outcome(WorkloadOutcome& sum, const WorkloadOutcome& set) {
+  sum.verdict = std::max(sum.verdict, set.verdict);
+  if (sum.change != set.change) sum.change = std::max({sum.change, set.change, Effect::Scaled});
+  for (const auto count : {&WorkloadOutcome::replicas, &WorkloadOutcome::scheduled, &WorkloadOutcome::pending,
+                           &WorkloadOutcome::already_pending, &WorkloadOutcome::rejected,
+                           &WorkloadOutcome::unjudged, &WorkloadOutcome::old_pods})
+    sum.*count = static_cast<int32_t>(std::min<int64_t>(int64_t{sum.*count} + set.*count, INT32_MAX));
+  for (const auto& [node, pods] : set.nodes) sum.nodes[node] += pods;
+  if (!sum.pending_pod) {
+    sum.pending_pod = set.pending_pod;
+    sum.pending_message = set.pending_message;
+  }
+  if (!sum.refusal) sum.refusal = set.refusal;
+  if (!sum.claim_refusal) sum.claim_refusal = set.claim_refusal;
+  if (sum.obstacle.empty()) sum.obstacle = set.obstacle;
+  sum.starts_by_chance |= set.starts_by_chance;
+  std::ranges::copy(set.awaited, std::back_inserter(sum.awaited));
+  std::ranges::copy(set.start_failures, std::back_inserter(sum.start_failures));
+  std::ranges::copy(set.victims, std::back_inserter(sum.victims));
+  std::ranges::copy(set.lost_victims, std::back_inserter(sum.lost_victims));
+}
+
 }  // namespace berth::simulation

@@ -39,5 +39,7 @@ struct WorkloadOutcome {
 };
 
 WorkloadOutcome outcome_of(const Progress& progress);
+// For the pod sets of one custom resource. The sum has the worst verdict, and the first of each message.
+void add_outcome(WorkloadOutcome& sum, const WorkloadOutcome& set);
 
 }  // namespace berth::simulation

@@ -3,8 +3,10 @@
 #include "admission/caveats.h"
 #include "admission/node_selector.h"
 #include "analysis/fixes/fixes.h"
+#include "api/other_object.h"
 #include "base/format.h"
 #include "simulation/apply_simulation.h"
+#include "simulation/operators/expansion.h"
 #include "simulation/workload_outcome.h"
 #include "webhook/subjects.h"
 
@@ -49,6 +51,8 @@ class Judge {
     const Revision revision(snapshot_.cluster(), as<WorkloadResource>(subject.manifest.object));
     std::vector<NewPod> pods = {revision.pod(0)};
     if (const std::optional<NewPod> deployer = revision.deployer()) pods.push_back(*deployer);
+    if (subject.manifest.refusal)
+      return object_to(subject, pods.front(), *subject.manifest.refusal, !same_pods && !shrinks);
     for (const NewPod& pod : pods) {
       const std::optional<Refusal> refusal =
           admit_pod(snapshot_.cluster(), snapshot_.settings(), pod).refusal;
@@ -60,11 +64,12 @@ class Judge {
                                            title(workload), kMostReplicasToSimulate));
   }
 
+  bool has_refused() const { return !answer_.refusals.empty(); }
   ReviewAnswer take() { return std::move(answer_); }
 
  private:
   static std::string title(const Object& object) {
-    return fmt::format("{} {}", info(object.kind).name, object.meta.name);
+    return fmt::format("{} {}", kind_name(object), shown_key(object).name);
   }
 
   // Why the refusal may not happen after all. Empty if it is sure.
@@ -72,6 +77,9 @@ class Judge {
     const Cluster& cluster = snapshot_.cluster();
     const Symbol& ns = pod.pod->meta.ns;
     if (!subject.is_bound_to(refusal)) return "the Template's parameters or other objects change that";
+    if (const auto& expansion = subject.manifest.expansion;
+        expansion && !expansion->resource.row["exact"].is_true())
+      return "its operator changes that";
     if (cluster.objects().find<Namespace>({{}, ns}) == nullptr)
       return "the namespace, which berth has not seen yet, changes that";
     if (refusal.cause == Refusal::Cause::NodeSelector &&
@@ -145,13 +153,21 @@ ReviewAnswer judge_review(ClusterSnapshot& snapshot, const WebhookRules& rules,
   const bool is_update = request.operation == "UPDATE";
   if ((request.operation != "CREATE" && !is_update) || !request.subresource.empty()) return {};
   if (!request.object["metadata"]["deletionTimestamp"].is_null()) return {};
-  const std::vector<ReviewedWorkload> workloads = workloads_in(request.object, request.ns);
-  const std::vector<ReviewedWorkload> before = workloads_in(request.old_object, request.ns);
+  const auto read = [&](Value object, Value old) {
+    std::vector<ReviewedWorkload> sets = pod_sets_in(snapshot, rules.workload_kinds, object, old, request.ns);
+    return sets.empty() ? workloads_in(object, request.ns) : sets;
+  };
+  const std::vector<ReviewedWorkload> workloads = read(request.object, request.old_object);
+  const std::vector<ReviewedWorkload> before = read(request.old_object, request.old_object);
   // With the old object unread, berth cannot tell that the pod template has changed.
   if (is_update && before.empty()) return {};
   Judge judge(snapshot, rules);
-  for (const ReviewedWorkload& each : std::span(workloads).first(std::min(workloads.size(), kMostWorkloads)))
-    judge.judge(each, namesake(before, each.workload()));
+  for (const ReviewedWorkload& each :
+       std::span(workloads).first(std::min(workloads.size(), kMostWorkloads))) {
+    // A resource's sets are often alike.
+    if (!each.manifest.expansion || !judge.has_refused())
+      judge.judge(each, namesake(before, each.workload()));
+  }
   ReviewAnswer answer = judge.take();
   if (workloads.size() > kMostWorkloads)
     answer.warnings.push_back(fmt::format("only the first {} workloads were checked", kMostWorkloads));

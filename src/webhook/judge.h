@@ -18,6 +18,7 @@ struct WebhookRules {
   // The API server's configuration can exempt namespaces, users and runtime classes from Pod Security, and no
   // object shows that. This is the operator's word that none applies to what is sent here.
   bool no_pod_security_exemptions = false;
+  OperatorKinds workload_kinds;
 };
 
 // The snapshot ends as it began.

@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "load/openshift_template.h"
+#include "simulation/operators/expansion.h"
 
 namespace berth::webhook {
 namespace {
@@ -111,6 +112,23 @@ std::vector<ReviewedWorkload> workloads_in(Value object, std::string_view ns) {
     return {};
   });
   return read ? workloads : std::vector<ReviewedWorkload>();
+}
+
+std::vector<ReviewedWorkload> pod_sets_in(const ClusterSnapshot& snapshot, const OperatorKinds& kinds,
+                                          Value object, Value old, std::string_view ns) {
+  constexpr int64_t kMostSteps = 100'000;
+  const std::string_view api_version = object["apiVersion"].text();
+  const Value row = kinds.find(api_version, object["kind"].text());
+  if (row.is_null()) return {};
+  const Manifest given{.object = custom_object(row, object, api_version, ns),
+                       .document = copy_document(object)};
+  if (given.object->meta.ns != ns || is_made_by_operator({given.object, row, given.document})) return {};
+  const ResourcePlan stored =
+      old.is_null() ? ResourcePlan() : plan_resource({given.object, row, copy_document(old)}, kMostSteps);
+  std::vector<ReviewedWorkload> sets;
+  for (Manifest& set : Expander(snapshot, kMostSteps).expand(given, row, nullptr, stored).sets)
+    sets.push_back({std::move(set)});
+  return sets;
 }
 
 }  // namespace berth::webhook

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "admission/refusal.h"
+#include "simulation/cluster_snapshot.h"
 #include "simulation/manifest.h"
 #include "webhook/room.h"
 
@@ -22,5 +23,10 @@ struct ReviewedWorkload {
 
 // Nothing for another kind, or for what berth cannot read. The results are valid as long as the tree is.
 std::vector<ReviewedWorkload> workloads_in(Value object, std::string_view ns);
+
+// The pod sets of a custom resource that has a row, beside its present pods. old is the version that it
+// replaces, or Null. Nothing if it is very large, or if another resource controls it.
+std::vector<ReviewedWorkload> pod_sets_in(const ClusterSnapshot& snapshot, const OperatorKinds& kinds,
+                                          Value object, Value old, std::string_view ns);
 
 }  // namespace berth::webhook

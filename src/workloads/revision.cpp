@@ -48,6 +48,10 @@ bool is_numbered(std::string_view name, const WorkloadResource& after) {
   return name.starts_with(prefix) && parse_integer(name.substr(prefix.size())).value_or(-1) >= 0;
 }
 
+bool is_current_in(const OperatedSet& set, const Pod& pod) {
+  return pod.meta.controller->uid == set.owner.uid || set.current_pods.contains(pod.meta.name);
+}
+
 bool adopts(const WorkloadResource& workload, const Pod& pod) {
   if (!workload.selector || workload.selector->empty() || !workload.selector->matches(*pod.meta.labels))
     return false;
@@ -67,6 +71,11 @@ Revision::Revision(const Cluster& cluster, WorkloadPtr workload)
       changes_template_(stored_ && !same_template(workload_->pod, stored_->pod)),
       labels_(workload_->pod.labels),
       spec_(workload_->pod.spec) {
+  if (const OperatedSet* set = operated()) {
+    changes_template_ = set->changes_template;
+    controller_ = set->controller;
+    return;
+  }
   const ControllerType type = controller_type(workload_->kind);
   if (type == ControllerType::Deployment) plan_replica_set(cluster);
   if (type == ControllerType::DeploymentConfig) plan_replication_controller(cluster);
@@ -210,11 +219,14 @@ int32_t Revision::replicas() const {
 }
 
 bool Revision::includes(const Pod& pod) const {
+  if (const OperatedSet* set = operated()) return is_current_in(*set, pod);
   return mark_key_.empty() || pod.meta.labels->get(mark_key_) == mark_value_;
 }
 
 bool belongs_to(const Cluster& cluster, const Pod& pod, const WorkloadResource& workload) {
   if (pod.meta.ns != workload.meta.ns) return false;
+  if (const OperatedSet* set = workload.operated.get())
+    return is_current_in(*set, pod) || set->old_pods.contains(pod.meta.name);
   if (pod.meta.controller.is_default()) return adopts(workload, pod);
   const OwnerReference& owner = *pod.meta.controller;
   if (is_owner(owner, workload)) return true;

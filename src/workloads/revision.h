@@ -8,6 +8,7 @@
 
 #include "admission/new_pod.h"
 #include "admission/settings.h"
+#include "api/workloads/operated_set.h"
 #include "cluster/cluster.h"
 #include "workloads/room.h"
 
@@ -35,8 +36,10 @@ class Revision {
   // Whether a pod that belongs_to() the workload was made from this template.
   bool includes(const Pod& pod) const;
 
-  // Any index from 0 gives a pod with a name of its own. A StatefulSet's ordinal is first_ordinal + index.
+  // Any index from 0 gives a pod with a name of its own. A StatefulSet's ordinals rise with it.
   NewPod pod(int32_t index) const;
+  // The index that gives a StatefulSet's pod of that name. Negative if none does.
+  int64_t index_of(const Symbol& pod) const;
   // A DaemonSet's pod for a node.
   NewPod pod_on(const Symbol& node) const;
   // The pod that carries out a DeploymentConfig's rollout. Nothing for other kinds, or if none starts.
@@ -58,6 +61,9 @@ class Revision {
   Pod blank_pod(const std::string& name) const;
   std::string generated_name(uint64_t index) const;
   NewPod finish(Pod pod, std::string shown_name) const;
+  const OperatedSet* operated() const { return workload_->operated.get(); }
+  std::string pod_prefix() const;
+  int64_t ordinal_at(int32_t index) const;
   NewPod stateful_pod(int64_t ordinal) const;
 
   WorkloadPtr workload_;

@@ -1,6 +1,7 @@
 // The pods that each kind of controller makes of a revision.
 #include "admission/node_selector.h"
 #include "base/format.h"
+#include "workloads/ownership.h"
 #include "workloads/revision.h"
 
 namespace berth::workloads {
@@ -32,20 +33,45 @@ Pod Revision::blank_pod(const std::string& name) const {
   pod.meta.uid = made_up_uid(pod.meta.key());
   pod.meta.controller = Interned<OwnerReference>(
       {Symbol(kind.api_version), Symbol(kind.name), owner().meta.name, Symbol(owner().meta.uid)});
+  if (operated() != nullptr) pod.meta.controller = Interned<OwnerReference>(operated()->owner);
   pod.spec = spec_;
   pod.node_name = workload_->pod.node_name;
   return pod;
+}
+
+std::string Revision::pod_prefix() const {
+  return (operated() != nullptr ? operated()->pod_name : owner().meta.name.str()) + "-";
+}
+
+int64_t Revision::ordinal_at(int32_t index) const {
+  if (operated() == nullptr) return int64_t{workload_->first_ordinal} + index;
+  const std::vector<int32_t>& listed = operated()->ordinals;
+  if (index < std::ssize(listed)) return listed[index];
+  const int64_t next = listed.empty() ? workload_->first_ordinal : int64_t{listed.back()} + 1;
+  return next + (index - std::ssize(listed)) * operated()->ordinal_step;
+}
+
+int64_t Revision::index_of(const Symbol& pod) const {
+  const int64_t ordinal = ordinal_in(pod);
+  if (operated() == nullptr) return ordinal - workload_->first_ordinal;
+  const std::vector<int32_t>& listed = operated()->ordinals;
+  if (const auto at = std::ranges::lower_bound(listed, ordinal); at != listed.end())
+    return *at == ordinal ? at - listed.begin() : -1;
+  const int64_t past = ordinal - ordinal_at(static_cast<int32_t>(listed.size()));
+  const int32_t step = operated()->ordinal_step;
+  return past >= 0 && past % step == 0 ? std::ssize(listed) + past / step : -1;
 }
 
 std::string Revision::generated_name(uint64_t index) const {
   // It shares no factor with the number of suffixes, so that no two indexes give the same one.
   constexpr uint64_t kStride = 7654321;
   const uint64_t start = mix(hash_of(workload_->kind), hash_of(owner().meta.name) + hash_of(labels_)) >> 32;
-  return (owner().meta.name.str() + "-").substr(0, kLongestPrefix) + name_suffix(start + index * kStride);
+  return pod_prefix().substr(0, kLongestPrefix) + name_suffix(start + index * kStride);
 }
 
 NewPod Revision::finish(Pod pod, std::string shown_name) const {
   std::vector<ClaimPtr> claims = ephemeral_claims(pod, workload_->pod);
+  if (operated() != nullptr) std::ranges::copy(operated()->shared_claims, std::back_inserter(claims));
   return {std::make_shared<Pod>(std::move(pod)),
           {workload_, &workload_->pod},
           std::move(shown_name),
@@ -53,14 +79,22 @@ NewPod Revision::finish(Pod pod, std::string shown_name) const {
 }
 
 NewPod Revision::stateful_pod(int64_t ordinal) const {
-  const std::string name = fmt::format("{}-{}", workload_->meta.name, ordinal);
+  const std::string name = pod_prefix() + std::to_string(ordinal);
   Pod pod = blank_pod(name);
-  set_label(pod, "statefulset.kubernetes.io/pod-name", name);
-  set_label(pod, "apps.kubernetes.io/pod-index", std::to_string(ordinal));
+  if (controller_type(pod.meta.controller->kind.view()) == ControllerType::StatefulSet) {
+    set_label(pod, "statefulset.kubernetes.io/pod-name", name);
+    set_label(pod, "apps.kubernetes.io/pod-index", std::to_string(ordinal));
+  }
+  if (const OperatedSet* set = operated()) {
+    for (const Symbol& key : set->name_labels) set_label(pod, key.view(), name);
+    for (const Symbol& key : set->ordinal_labels) set_label(pod, key.view(), std::to_string(ordinal));
+  }
   PodSpec spec = *spec_;
   std::vector<ClaimPtr> claims;
   for (PersistentVolumeClaim claim : workload_->claim_templates) {
-    const Symbol volume = std::exchange(claim.meta.name, Symbol(fmt::format("{}-{}", claim.meta.name, name)));
+    const Symbol volume = claim.meta.name;
+    const std::string* suffix = operated() != nullptr ? lookup(operated()->claim_suffixes, volume) : nullptr;
+    claim.meta.name = Symbol(suffix != nullptr ? name + *suffix : fmt::format("{}-{}", volume, name));
     claim.meta.ns = pod.meta.ns;
     std::erase_if(spec.volumes, [&volume](const Volume& each) { return each.name == volume; });
     spec.volumes.insert(spec.volumes.begin() + std::min(std::ssize(claims), std::ssize(spec.volumes)),
@@ -74,19 +108,18 @@ NewPod Revision::stateful_pod(int64_t ordinal) const {
 }
 
 NewPod Revision::pod(int32_t index) const {
-  if (controller_type(workload_->kind) == ControllerType::StatefulSet)
-    return stateful_pod(int64_t{workload_->first_ordinal} + index);
+  if (controller_type(workload_->kind) == ControllerType::StatefulSet) return stateful_pod(ordinal_at(index));
   Pod pod = blank_pod(generated_name(index));
   if (workload_->job.indexed)
     set_label(pod, "batch.kubernetes.io/job-completion-index", std::to_string(index));
-  return finish(std::move(pod), owner().meta.name.str() + "-");
+  return finish(std::move(pod), pod_prefix());
 }
 
 NewPod Revision::pod_on(const Symbol& node) const {
   // With the node's name in it, since suffixes made from thousands of names would collide.
   Pod pod = blank_pod(generated_name(0) + "." + node.str());
   pod.spec = tied_to(spec_, node);
-  return finish(std::move(pod), owner().meta.name.str() + "-");
+  return finish(std::move(pod), pod_prefix());
 }
 
 std::optional<NewPod> Revision::deployer() const {

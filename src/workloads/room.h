@@ -5,6 +5,7 @@
 #include "api/room.h"
 #include "base/room.h"
 #include "cluster/room.h"
+#include "input/room.h"
 
 namespace berth::workloads {
 
@@ -12,5 +13,6 @@ using namespace admission;
 using namespace api;
 using namespace base;
 using namespace cluster;
+using namespace input;
 
 }  // namespace berth::workloads

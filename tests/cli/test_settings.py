@@ -41,14 +41,14 @@ class WithSettings(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def run_berth(self, *flags, settings=None, cluster=(), applied=None, command="check"):
+    def run_berth(self, *flags, settings=None, cluster=(), applied=None, command="check", output="json"):
         files = {"cluster.json": [*COMPLETE, *cluster], "apply.json": [applied or deployment("web")]}
         for name, objects in files.items():
             (self.folder / name).write_text("\n".join(map(json.dumps, objects)))
         if settings is not None:
             (self.folder / ".berth.yaml").write_text(settings if isinstance(settings, str) else json.dumps({**HEAD, **settings}))
         more = [] if command == "audit" else ["-f", "apply.json"]
-        return berth(command, "-c", "cluster.json", *more, "-o", "json", *flags, cwd=self.folder)
+        return berth(command, "-c", "cluster.json", *more, "-o", output, *flags, cwd=self.folder)
 
     def subjects(self, *flags, **inputs):
         return [each["subject"] for each in json.loads(self.run_berth(*flags, **inputs).stdout)["notJudged"]]
@@ -108,6 +108,25 @@ class SettingsFile(WithSettings):
             settings = {"trust": [{"subject": f"MutatingWebhookConfiguration/{name}", "reason": "adds only annotations"}]}
             self.assertEqual(self.run_berth("--strict", settings=settings, cluster=[VAULT]).returncode, code)
 
+    def test_every_format_shows_the_entry_that_silences_a_line_and_those_that_match_nothing(self):
+        entry = "- {subject: MutatingWebhookConfiguration/vault, reason: WHY}"
+        stale = "apiVersion: berth/v1\nkind: Settings\ntrust:\n- {subject: Gadget/shop/gone}\n"
+        for form in "text", "json", "html", "sarif", "junit", "github":
+            with self.subTest(form):
+                text = self.run_berth(settings=stale, cluster=[VAULT], output=form).stdout
+                self.assertIn("subject: MutatingWebhookConfiguration/vault, reason: WHY", text.replace("\\/", "/"))
+                self.assertIn("Gadget/shop/gone", text.replace("\\/", "/"))
+        done = self.run_berth("--strict", settings=stale + entry, cluster=[VAULT])
+        self.assertEqual(done.returncode, 0)
+        self.assertEqual(json.loads(done.stdout)["unusedTrust"], [{"subject": "Gadget/shop/gone", "source": {"file": ".berth.yaml", "line": 4}}])
+
+    def test_a_kind_of_the_settings_makes_pods(self):
+        cache = {"apiVersion": "example.com/v1", "kind": "Cache", "metadata": {"name": "hot"}, "spec": {"size": 2, "pod": {"spec": pod_spec()}}}
+        done = self.run_berth("--strict", settings={"workloadKinds": EVERY_KEY["workloadKinds"]}, applied=cache)
+        (checked,) = json.loads(done.stdout)["workloads"]
+        self.assertEqual((done.returncode, checked["kind"], checked["name"], checked["scheduled"]), (0, "Cache", "hot", 2))
+        self.assertEqual(violations("check", [json.loads(done.stdout)]), "")
+
     def test_trust_holds_for_every_command(self):
         subject = "AdmissionPlugin/ImagePolicyWebhook"
         for command in "check", "explain", "simulate", "capacity", "audit":
@@ -118,7 +137,7 @@ class SettingsFile(WithSettings):
 
     def test_keys_that_berth_does_not_act_on_are_not_judged(self):
         self.assertEqual(violations("settings", [EVERY_KEY]), "")
-        self.assertEqual(self.subjects(settings=EVERY_KEY), ["Settings/kubernetesVersion", "Settings/workloadKinds", "Settings/nodePools"])
+        self.assertEqual(self.subjects(settings=EVERY_KEY), ["Settings/kubernetesVersion", "Settings/nodePools"])
         self.assertEqual(self.subjects(settings={"kubernetesVersion": "1.34.1", "workloadKinds": [], "nodePools": None}), [])
 
     def test_berth_and_the_schema_refuse_the_same_faults(self):
@@ -127,6 +146,9 @@ class SettingsFile(WithSettings):
             ({"admissionPlugins": TOLERATION}, "expected a list"),
             ({"admissionPlugins": ["Sidecar"]}, 'no admission plugin "Sidecar"'),
             ({"trust": [{"subjet": "Node"}]}, 'did you mean "subject"?'),
+            ({"workloadKinds": [{"group": "a.io", "kind": "A", "podSets": [{"template": "spec.pod"}]}]}, "must be a JSON pointer"),
+            ({"workloadKinds": [{"group": "a.io", "kind": "A", "podSets": [{"replicas": "/spec/size"}]}]}, "template: is required"),
+            ({"workloadKinds": [{"kind": "A"}]}, "group: must be a custom kind's"),
             ({"trust": ["Node"]}, "trust[0]: expected a map"),
             ({"kubernetesVersion": 1.3}, "put it in quotes"),
             ({"kubernetesVersion": "latest"}, "expected a release"),

@@ -64,7 +64,9 @@ std::string required_term(std::string_view app, std::string_view key) {
 }
 
 Offline::Offline(std::string_view cluster, std::string_view applied_yaml, const ApplyOptions& options,
-                 std::string_view previous_yaml) {
+                 std::string_view previous_yaml, const OperatorKinds& kinds)
+    : applied(Documents::Keep, kinds) {
+  snapshot.custom_resources().kinds = kinds;
   const auto read = [](std::string_view text, const std::string& name,
                        FunctionRef<void(const InputObject&)> take) {
     const Result<> parsed = parse_objects(text, name, {"default", true}, [&](const InputObject& input) {

@@ -34,7 +34,8 @@ class Offline {
  public:
   // The cluster also gets the Namespace default.
   explicit Offline(std::string_view cluster, std::string_view applied_yaml = "",
-                   const ApplyOptions& options = {}, std::string_view previous_yaml = "");
+                   const ApplyOptions& options = {}, std::string_view previous_yaml = "",
+                   const OperatorKinds& kinds = {});
 
   simulation::Setup setup() { return {snapshot, profiles_}; }
 

@@ -185,5 +185,22 @@ TEST(Review, IsAnsweredWithItsUidAndWithTextThatCannotCommandATerminal) {
   EXPECT_FALSE(read_review(Value()));
 }
 
+TEST(Judge, ACustomResourceIsRefusedOnlyIfItsOperatorLeavesItsPodsAsTheyAre) {
+  const auto rollout = [](const std::string& memory, const std::string& more = "") {
+    return "{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: api, " + more +
+           "}, spec: {template: {spec: {containers: [" + container("app", memory) + "]}}}}";
+  };
+  const Asking asking;
+  EXPECT_EQ(asking.create(rollout("200Mi")), "allowed");
+  EXPECT_THAT(asking.create(rollout("64Mi")),
+              AllOf(StartsWith("refused: Rollout api can never create its pods"),
+                    HasSubstr("fix: raise the memory limit of container app to 150Mi")));
+  EXPECT_EQ(asking.update(rollout("64Mi"), rollout("64Mi", "labels: {a: b}")), "allowed");
+  EXPECT_THAT(
+      asking.create(
+          "{apiVersion: monitoring.coreos.com/v1, kind: Alertmanager, metadata: {name: main}, spec: {}}"),
+      StartsWith("warned: Alertmanager main can never create its pods, unless its operator changes that"));
+}
+
 }  // namespace
 }  // namespace berth

@@ -87,4 +87,11 @@ webhooks:
         operations: [CREATE, UPDATE]
         resources: [cronjobs, daemonsets, deploymentconfigs, deployments, jobs, replicasets,
                     replicationcontrollers, statefulsets, templates]
+      - apiGroups: [argoproj.io, jobset.x-k8s.io, kafka.strimzi.io, keda.sh, kubeflow.org, leaderworkerset.x-k8s.io,
+                    monitoring.coreos.com, postgresql.cnpg.io, ray.io, serving.knative.dev]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources: [alertmanagers, clusters, jaxjobs, jobsets, kafkanodepools, kafkas, leaderworkersets, mpijobs,
+                    paddlejobs, poolers, prometheusagents, prometheuses, pytorchjobs, rayclusters, rayjobs, rollouts,
+                    scaledjobs, services, tfjobs, thanosrulers, xgboostjobs]
 {{- end }}

@@ -66,8 +66,7 @@ Audit audit(const Setup& setup) {
   const Peers peers(cluster.nodes());
   Schedulers schedulers(cluster, setup.profiles, setup.seed);
   const Map<ObjectKey, BlockingBudget> budgets = blocking_budgets(cluster, waiting);
-  const std::vector<MissingPods> missing =
-      find_missing_pods(setup, [](const WorkloadResource& /*workload*/) { return true; });
+  const std::vector<MissingPods> missing = find_all_missing_pods(setup);
   const Survey survey{setup,  cluster, schedulers, waiting, result.census,
                       owners, peers,   budgets,    missing, result.not_judged};
   note_other_schedulers(survey);

@@ -41,7 +41,8 @@ void add_dependents(std::vector<AdmissionRequest>& requests, const ClusterSnapsh
     requests.push_back(creation_of(*controller));
     if (type != ControllerType::CronJob)
       requests.back().operation = AdmissionRequest::Operation::Either;  // it is scaled
-  } else if (type == ControllerType::StatefulSet || type == ControllerType::DaemonSet) {
+  } else if (!manifest.expansion &&
+             (type == ControllerType::StatefulSet || type == ControllerType::DaemonSet)) {
     requests.push_back({"apps", "ControllerRevision", manifest.object->meta.ns,
                         revision.workload()->pod.labels, AdmissionRequest::Operation::Create});
   }
@@ -53,8 +54,10 @@ std::vector<AdmissionRequest> requests_of(const ClusterSnapshot& snapshot, const
   std::vector<AdmissionRequest> requests;
   for (const Manifest& manifest : applied.manifests()) {
     if (manifest.is_stored_pod() || manifest.is_deletion()) continue;
-    requests.push_back(request_to_apply(snapshot, *manifest.object));
-    requests.back().document = manifest.document;
+    if (!manifest.expansion) {
+      requests.push_back(request_to_apply(snapshot, *manifest.object));
+      requests.back().document = manifest.document;
+    }
     add_dependents(requests, snapshot, manifest);
   }
   return requests;

@@ -25,6 +25,10 @@ WorkloadPtr scale_target(const Cluster& cluster, const Autoscaler& autoscaler) {
   return as<WorkloadResource>(cluster.objects().find(*kind, {autoscaler.meta.ns, target.name}));
 }
 
+std::string target_subject(const Autoscaler& autoscaler) {
+  return fmt::format("{}/{}/{}", autoscaler.target.kind, autoscaler.meta.ns, autoscaler.target.name);
+}
+
 struct Growth {
   int32_t room = 0;      // the pods that are known to fit
   std::string obstacle;  // to the next; empty if none was met
@@ -92,8 +96,10 @@ std::map<ObjectKey, ScaledWorkload> scaled_workloads(const Cluster& cluster,
   for (const auto& [key, object] : cluster.objects().all(Autoscaler::kKind)) {
     ScaledWorkload scaled{as<Autoscaler>(object)};
     scaled.target = scale_target(cluster, *scaled.autoscaler);
-    if (const auto* found = scaled.target ? lookup(verdicts, subject_of(*scaled.target)) : nullptr)
-      scaled.verdict = *found;
+    const auto* verdict = lookup(verdicts, target_subject(*scaled.autoscaler));
+    if (verdict != nullptr && (*verdict)->pod_sets.size() == 1)
+      scaled.target = as<WorkloadResource>((*verdict)->object);
+    if (verdict != nullptr && scaled.target) scaled.verdict = *verdict;
     if (const auto* found = lookup(applied, key)) scaled.manifest = *found;
     if (scaled.verdict != nullptr || scaled.manifest != nullptr) all.emplace(key, std::move(scaled));
   }
@@ -106,8 +112,9 @@ Map<std::string, int32_t> least_replicas(const Cluster& cluster) {
   Map<std::string, int32_t> least;
   for (const auto& [key, object] : cluster.objects().all(Autoscaler::kKind)) {
     const auto& autoscaler = static_cast<const Autoscaler&>(*object);
-    if (const WorkloadPtr target = scale_target(cluster, autoscaler)) {
-      int32_t& count = least[subject_of(*target)];
+    const bool is_custom = !find_kind(autoscaler.target.api_version.view(), autoscaler.target.kind.view());
+    if (is_custom || scale_target(cluster, autoscaler)) {
+      int32_t& count = least[target_subject(autoscaler)];
       count = std::max(count, autoscaler.min_replicas);
     }
   }

@@ -5,6 +5,7 @@
 #include "analysis/check/lost_spreads.h"
 #include "analysis/check/mistakes.h"
 #include "analysis/check/next_pods.h"
+#include "analysis/check/pod_set_sums.h"
 #include "analysis/check/tight_budgets.h"
 #include "analysis/explain/node_ranking.h"
 #include "analysis/fixes/fix_search.h"
@@ -13,6 +14,7 @@
 #include "base/text.h"
 #include "simulation/claims.h"
 #include "simulation/input_gaps.h"
+#include "simulation/operators/expansion.h"
 
 namespace berth::analysis {
 namespace {
@@ -48,7 +50,7 @@ std::string untried_part(const CheckedWorkload& workload, const Progress& progre
              : "";
 }
 
-// By the subject of the applied workload. A CronJob has that of one of its Jobs.
+// By the subject of the applied workload. A CronJob or a custom resource has that of one that it controls.
 using Stalls = Map<std::string, MissingPods>;
 
 Stalls stalls_of(const Setup& setup, std::span<const Manifest> manifests) {
@@ -59,7 +61,9 @@ Stalls stalls_of(const Setup& setup, std::span<const Manifest> manifests) {
   }
   const auto applied_as = [&](const WorkloadResource& workload) {
     const WorkloadPtr above = controller_of(setup.snapshot.cluster(), workload);
-    return subject_of(above ? *above : workload);
+    const OwnerReference& owner = *(above ? *above : workload).meta.controller;
+    const std::string resource = fmt::format("{}/{}/{}", owner.kind, workload.meta.ns, owner.name);
+    return applied.contains(resource) ? resource : subject_of(above ? *above : workload);
   };
   Stalls stalls;
   if (applied.empty()) return stalls;
@@ -125,7 +129,7 @@ class Reader {
     if (!workload.fails() && manifest.turn.role != Turn::Role::Hook)
       std::ranges::move(next_pod_warnings(snapshot_, simulated_.schedulers(), manifest, progress),
                         std::back_inserter(checked_.warnings));
-    note_unjudged(workload, progress);
+    note_unjudged(workload, progress, manifest);
     if (const MissingPods* stall = lookup(stalls_, subject_of(*manifest.object)))
       note_stall(workload, *stall, progress);
     checked_.workloads.push_back(std::move(workload));
@@ -200,7 +204,7 @@ class Reader {
     }
   }
 
-  void note_unjudged(const CheckedWorkload& workload, const Progress& progress) {
+  void note_unjudged(const CheckedWorkload& workload, const Progress& progress, const Manifest& manifest) {
     const std::string subject = subject_of(*workload.object);
     if (workload.replicas > kMostReplicas)
       add_new(checked_.not_judged,
@@ -211,7 +215,11 @@ class Reader {
                              ? unjudged_pod(snapshot_.cluster(), *progress.current.back()->pod).reason
                              : "its pods are admitted, but the nodes and their pods are not known"}});
     }
-    if (const std::string gap = untried_part(workload, progress); !gap.empty() && !workload.fails())
+    const OperatedSet* set = operated_set(*workload.object);
+    const bool is_meant_idle =
+        (manifest.lends_template && workload.replicas == 0) || (set != nullptr && set->is_spare);
+    if (const std::string gap = untried_part(workload, progress);
+        !gap.empty() && !workload.fails() && !is_meant_idle)
       add_new(checked_.not_judged, {{subject, gap}});
     if (progress.current.empty()) return;
     const Pod& pod = *progress.current.front()->pod;
@@ -239,7 +247,7 @@ void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, Ch
   auto next = checked.workloads.begin();
   for (size_t index = 0; index < manifests.size() && !search.is_spent() && next != checked.workloads.end();
        ++index) {
-    if (!manifests[index].makes_pods()) continue;
+    if (!manifests[index].makes_pods() || is_later_set(manifests, index)) continue;
     setup.meter("Searching for fixes", next - checked.workloads.begin(), std::ssize(checked.workloads));
     CheckedWorkload& workload = *next++;
     std::optional<std::vector<Fix>> fixes =
@@ -272,6 +280,7 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
     ApplySimulation simulated(setup, manifests);
     Reader reader(setup.snapshot, simulated, stalls, checked);
     for (size_t index = 0; index < manifests.size(); ++index) reader.read(manifests[index], index);
+    sum_pod_sets(checked);
     if (const std::optional<size_t> stop = simulated.stopped_at()) {
       checked.not_judged.push_back(
           {subject_of(*manifests[*stop].object),

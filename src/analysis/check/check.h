@@ -8,6 +8,14 @@
 
 namespace berth::analysis {
 
+struct CheckedPodSet {
+  std::string name;
+  int32_t replicas = 0;
+  int32_t scheduled = 0;
+  int32_t pending = 0;
+  int32_t rejected = 0;
+};
+
 struct CheckedWorkload : WorkloadOutcome {
   ObjectPtr object;  // a workload or a Pod
   Source source;
@@ -18,6 +26,9 @@ struct CheckedWorkload : WorkloadOutcome {
   // What the cluster says of it, if it is stalled there before the apply.
   std::string reported;
   bool stays_stalled = false;
+  // For a custom resource, whose counts are the sums of these.
+  std::vector<CheckedPodSet> pod_sets;
+  std::vector<std::string> leaves_out;
 };
 
 // One that makes no pods.
@@ -36,9 +47,8 @@ struct Checked {
   std::vector<Warning> warnings;
   int64_t other_objects = 0;
   RenderedFrom rendered_from;
+  std::map<std::string, Source> unused_trust;  // the entries of the settings that match nothing, by subject
 };
-
-enum class Fixes : uint8_t { Search, Skip };
 
 // The manifests must have their documents. The cluster ends as it began.
 Checked check(const Setup& setup, const Applied& applied, Fixes fixes = Fixes::Search);

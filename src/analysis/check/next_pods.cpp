@@ -31,6 +31,7 @@ std::string why_pending(Engine& engine, const PodPtr& pod) {
 
 std::string_view why_no_pod(const WorkloadResource& workload, const Progress& progress) {
   const ControllerType type = controller_type(workload.kind);
+  if (workload.operated && workload.operated->is_suspended) return "it is suspended";
   if (workload.paused) return type == ControllerType::Job ? "it is suspended" : "it is paused";
   if (progress.replicas == 0)
     return type == ControllerType::DaemonSet ? "no node is eligible" : "it asks for no pods";
@@ -59,8 +60,12 @@ std::vector<Warning> next_pod_warnings(const ClusterSnapshot& snapshot, Schedule
                      node, kOsLabel, admission.pod->spec->os));
   }
   if (Engine* engine = makes_none ? schedulers.find(*admission.pod) : nullptr) {
-    if (const std::string message = why_pending(*engine, admission.pod); !message.empty())
-      warn("NextPodPending", "it makes no pod now, and its first would stay Pending: " + message);
+    const OperatedSet* set = operated_set(*manifest.object);
+    if (const std::string message = why_pending(*engine, admission.pod); !message.empty()) {
+      warn("NextPodPending",
+           fmt::format("{} makes no pod now, and its first would stay Pending: {}",
+                       set != nullptr && set->is_spare ? "its pod set " + set->name : "it", message));
+    }
   }
   return warnings;
 }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "analysis/fixes/fix_search.h"
+#include "analysis/stored_pod_sets.h"
 #include "simulation/displacement.h"
 #include "simulation/input_gaps.h"
 #include "simulation/kubelet.h"
@@ -28,7 +29,7 @@ class Explainer {
         schedulers_(snapshot_.cluster(), setup.profiles, setup.seed),
         search_({setup.snapshot, setup.profiles, setup.seed, Backlog::StandsAside}) {}
 
-  void add(const PodSubject& subject) {
+  void add(const PodSubject& subject, Fixes fixes) {
     const size_t first = result_.pods.size();
     if (subject.pod) {
       judge(subject.pod);
@@ -36,7 +37,8 @@ class Explainer {
       judge_new_pods(subject);
     }
     for (ExplainedPod& pod : std::span(result_.pods).subspan(first)) {
-      if (!pod.is_schedulable() && pod.bound_to.empty()) pod.fixes = fixes_for(subject);
+      if (fixes == Fixes::Search && !pod.is_schedulable() && pod.bound_to.empty())
+        pod.fixes = fixes_for(subject);
     }
   }
 
@@ -62,6 +64,8 @@ class Explainer {
       return admit_and_judge(api_server, *subject.manifest.new_pod);
     }
     const Revision revision(snapshot_.cluster(), as<WorkloadResource>(subject.manifest.object));
+    if (subject.manifest.expansion && subject.manifest.refusal)
+      return result_.pods.push_back({.pod = revision.pod(0).pod, .refusal = *subject.manifest.refusal});
     const Replicas present = api_server.pods_of(*revision.workload());
     if (subject.is_applied) {
       for (const ReplicaPtr& replica : present) api_server.remove(*replica);
@@ -114,10 +118,20 @@ class Explainer {
 
   // A change to a pod's workload lasts, so that comes first.
   std::vector<Fix> fixes_for(const PodSubject& subject) {
+    if (subject.manifest.expansion) return fixes_to_resource(with_other_sets(subject.manifest));
     if (!subject.pod) return fixes_to(*subject.manifest.object, subject);
+    if (std::vector<Fix> lasting = fixes_to_resource(operators_.sets_beside(*subject.pod)); !lasting.empty())
+      return lasting;
     const WorkloadPtr owner = outer_controller_of(snapshot_.cluster(), *subject.pod);
     const std::vector<Fix> fixes = owner ? fixes_to(*owner, {subject.pod}) : std::vector<Fix>();
     return fixes.empty() ? fixes_to(*subject.pod, subject) : fixes;
+  }
+
+  std::vector<Fix> fixes_to_resource(const std::vector<Manifest>& sets) {
+    if (sets.empty()) return {};
+    const auto [entry, is_new] = fixes_.try_emplace(subject_of(*sets.front().object));
+    if (is_new && !search_.is_spent()) entry->second = search_.fixes(sets, 0).value_or(std::vector<Fix>());
+    return entry->second;
   }
 
   std::vector<Fix> fixes_to(const Object& target, const PodSubject& subject) {
@@ -147,6 +161,7 @@ class Explainer {
 
   ClusterSnapshot& snapshot_;
   DocumentSource documents_;
+  PodOperators operators_{snapshot_};
   Schedulers schedulers_;
   FixSearch search_;
   Map<std::string, std::vector<Fix>> fixes_;  // by target
@@ -155,11 +170,12 @@ class Explainer {
 
 }  // namespace
 
-Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents) {
+Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents,
+                     Fixes fixes) {
   Explainer explainer(setup, documents);
   for (const PodSubject& subject : subjects) {
     setup.meter("Explaining pods", &subject - subjects.data(), std::ssize(subjects));
-    explainer.add(subject);
+    explainer.add(subject, fixes);
   }
   return explainer.take();
 }
@@ -167,9 +183,7 @@ Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, D
 std::vector<MissingPods> explain_workloads(const Setup& setup, const PodChoice& choice) {
   if (choice.has_applied) return {};
   if (choice.names.empty()) {
-    return find_missing_pods(setup, [&](const WorkloadResource& each) {
-      return !choice.only_in_namespace || each.meta.ns == choice.ns;
-    });
+    return find_all_missing_pods(setup, choice.only_in_namespace ? choice.ns : Symbol());
   }
   const Cluster& cluster = setup.snapshot.cluster();
   std::set<const WorkloadResource*> named;

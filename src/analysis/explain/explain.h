@@ -3,6 +3,7 @@
 
 #include "analysis/explain/history.h"
 #include "analysis/explain/node_ranking.h"
+#include "analysis/fixes/fixes.h"
 #include "analysis/missing_pods.h"
 #include "analysis/pod_choice.h"
 #include "simulation/apply_simulation.h"
@@ -34,7 +35,8 @@ using DocumentSource = FunctionRef<DocumentPtr(Kind, const ObjectKey&)>;
 
 // A pod that is bound is judged as if it were not there yet. Of a workload's interchangeable pods, one is
 // judged. The cluster ends as it began.
-Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents);
+Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents,
+                     Fixes fixes = Fixes::Search);
 
 // With no names and nothing applied, every workload that lacks pods or is stalled. Else the named ones that
 // are stalled, since a verdict on their next pod would not show that.

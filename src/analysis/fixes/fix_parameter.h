@@ -62,4 +62,8 @@ FixParameters start_parameters(const Cluster& cluster, const Manifest& manifest,
 // Surge settings and replicas.
 FixParameters rollout_parameters(const WorkloadResource& workload, const ApplyFailure& failure);
 
+// For a pod set: those of each set of its resource, as far as they can be written in the resource.
+FixParameters pod_set_parameters(const Manifest& set,
+                                 FunctionRef<FixParameters(const Manifest&)> parameters_of);
+
 }  // namespace berth::analysis

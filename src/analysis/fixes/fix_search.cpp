@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "cluster/dead_nodes.h"
+#include "simulation/operators/expansion.h"
 
 namespace berth::analysis {
 namespace {
@@ -21,29 +22,40 @@ std::optional<ApplyFailure> failure_of(const Cluster& cluster, const Symbol& ns,
   return failure;
 }
 
-// Returns how far that moves the others: a quota that the apply does not bring goes first.
-size_t put_in(std::vector<Manifest>& manifests, const Manifest& changed) {
+// Returns whether they have one that it replaces.
+bool replace_in(std::vector<Manifest>& manifests, const Manifest& changed) {
   const auto same = std::ranges::find_if(manifests, [&](const Manifest& each) {
     return each.object->kind == changed.object->kind &&
            each.object->meta.key() == changed.object->meta.key() &&
            (!changed.makes_pods() || each.turn.stage == changed.turn.stage) && !each.is_deletion();
   });
-  if (same != manifests.end()) {
-    const Turn turn = same->turn;
-    *same = changed;
-    same->turn = turn;
-    return 0;
-  }
+  if (same == manifests.end()) return false;
+  const Turn turn = same->turn;
+  *same = with_at_least(changed, same->least_replicas);
+  same->turn = turn;
+  return true;
+}
+
+// Returns how far that moves the others: a quota that the apply does not bring goes first.
+size_t put_in(std::vector<Manifest>& manifests, const Manifest& changed) {
+  bool is_in = false;
+  for (const Manifest& each : with_other_sets(changed)) is_in |= replace_in(manifests, each);
+  if (is_in) return 0;
   manifests.insert(manifests.begin(), changed);
   return 1;
 }
 
+// A custom resource's first pod set has the sum of all.
 std::vector<WorkloadOutcome> outcomes_in(const ApplySimulation& simulated,
                                          std::span<const Manifest> manifests, size_t first = 0) {
   std::vector<WorkloadOutcome> outcomes;
   for (size_t index = first; index < manifests.size(); ++index)
     outcomes.push_back(manifests[index].makes_pods() ? outcome_of(simulated.progress(index))
                                                      : WorkloadOutcome());
+  for (size_t index = outcomes.size(); index > 1; --index) {
+    if (is_later_set(manifests, first + index - 1))
+      add_outcome(outcomes[index - 2], std::exchange(outcomes[index - 1], {}));
+  }
   return outcomes;
 }
 

@@ -2,9 +2,11 @@
 
 #include "admission/chain.h"
 #include "analysis/fixes/fix_parameter.h"
+#include "api/other_object.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "simulation/apply/apply_target.h"
+#include "simulation/operators/expansion.h"
 #include "workloads/revision.h"
 
 namespace berth::analysis {
@@ -35,7 +37,8 @@ int64_t reading_work(const Manifest& manifest) {
   int64_t bytes = 0;
   for (const Value::Slot& slot : std::span(manifest.document->root().slot(), values_in(manifest)))
     bytes += std::ssize(slot.key) + std::ssize(slot.text);
-  return values_in(manifest) / kValuesInAUnit + bytes / kBytesInAUnit;
+  const int64_t sets = manifest.expansion ? std::ssize(manifest.expansion->sets) : 1;
+  return (values_in(manifest) / kValuesInAUnit + bytes / kBytesInAUnit) * sets;
 }
 
 // Of looking so many things up, each in a list of that length.
@@ -65,22 +68,30 @@ class Patcher {
   std::vector<Fix>& fixes() { return fixes_; }
 
  private:
+  // A pod set is fixed in its resource.
+  const Manifest& target() const { return manifest_.expansion ? manifest_.expansion->given : manifest_; }
+
+  Result<Manifest> changed_to(const DocumentPtr& document) const {
+    return manifest_.expansion ? with_resource_document(manifest_, document)
+                               : with_document(manifest_, document);
+  }
+
   bool test(const FixParameters& parameters, const Setting& setting) const {
     if (!budget_.spend(reading_work_)) return false;
     const std::vector<Edit> edits = edits_of(parameters, setting);
     if (!budget_.spend(std::ssize(edits) + lookup_work(std::ssize(edits), values_in(manifest_))))
       return false;
-    const Result<Patched> patched = apply_edits(manifest_.document, edits);
+    const Result<Patched> patched = apply_edits(target().document, edits);
     if (!patched || patched->patch.empty()) return false;
-    const Result<Manifest> changed = with_document(manifest_, patched->document);
+    const Result<Manifest> changed = changed_to(patched->document);
     return changed && passes_(*changed);
   }
 
   void add(const FixParameters& parameters, const Setting& setting) {
-    const Object& target = *manifest_.object;
-    Patched patched = *apply_edits(manifest_.document, edits_of(parameters, setting));
-    fixes_.push_back({join(sentences_of(parameters, setting), ", and "), target.kind, target.meta.key(),
-                      std::move(patched.patch), *with_document(manifest_, patched.document)});
+    const Object& object = *target().object;
+    Patched patched = *apply_edits(target().document, edits_of(parameters, setting));
+    fixes_.push_back({join(sentences_of(parameters, setting), ", and "), object.kind, shown_key(object),
+                      std::move(patched.patch), *changed_to(patched.document)});
   }
 
   const Manifest& manifest_;
@@ -148,12 +159,30 @@ bool is_admissible(const Cluster& cluster, const AdmissionSettings& settings, co
   if (manifest.new_pod) return !is_final(admit_pod(cluster, settings, *manifest.new_pod).refusal);
   const Revision revision(cluster, as<WorkloadResource>(manifest.object));
   const std::optional<NewPod> deployer = revision.deployer();
-  return !is_final(admit_object(cluster, manifest.object).refusal) &&
+  return !(manifest.expansion ? manifest.refusal != nullptr
+                              : is_final(admit_object(cluster, manifest.object).refusal)) &&
          !is_final(admit_pod(cluster, settings, revision.pod(0)).refusal) &&
          !(deployer && is_final(admit_pod(cluster, settings, *deployer).refusal));
 }
 
+FixParameters pod_parameters(const Cluster& cluster, const Manifest& manifest, const ApplyFailure& failure) {
+  const std::vector<std::string_view> to_template = template_path(manifest.object->kind);
+  const Path spec = Path(to_template.begin(), to_template.end()) / "spec";
+  FixParameters parameters = resource_parameters(manifest, spec, failure);
+  std::ranges::move(placement_parameters(cluster, manifest, spec, failure), std::back_inserter(parameters));
+  // Other amounts or rules could at most send such a pod to a better node by chance.
+  if (!failure.start_failures.empty()) {
+    for (FixParameter& parameter : parameters) parameter.probes.clear();
+  }
+  std::ranges::move(start_parameters(cluster, manifest, spec, failure), std::back_inserter(parameters));
+  return parameters;
+}
+
 }  // namespace
+
+std::string_view Fix::target_kind() const {
+  return kind == Kind::Other ? kind_name(*patched.object) : info(kind).name;
+}
 
 ApplyFailure failure_in(const Cluster& cluster, const Symbol& ns, std::optional<Refusal> refusal) {
   ApplyFailure failure{std::move(refusal)};
@@ -171,19 +200,22 @@ std::vector<Fix> smallest_fixes(const Cluster& cluster, const Manifest& manifest
                                 FixBudget& budget, Proof passes) {
   // Making the parameters looks each up in the manifest.
   if (!budget.spend(lookup_work(values_in(manifest), values_in(manifest)))) return {};
-  const Kind kind = manifest.object->kind;
-  const std::vector<std::string_view> to_template = template_path(kind);
-  const Path spec = Path(to_template.begin(), to_template.end()) / "spec";
-  FixParameters parameters = resource_parameters(manifest, spec, failure);
-  std::ranges::move(placement_parameters(cluster, manifest, spec, failure), std::back_inserter(parameters));
-  // Other amounts or rules could at most send such a pod to a better node by chance.
-  if (!failure.start_failures.empty()) {
-    for (FixParameter& parameter : parameters) parameter.probes.clear();
+  FixParameters parameters;
+  FixParameters of_rollout;
+  if (manifest.expansion) {
+    parameters = pod_set_parameters(manifest, [&](const Manifest& set) {
+      return budget.spend(reading_work(set)) ? pod_parameters(cluster, set, failure) : FixParameters();
+    });
+    of_rollout = pod_set_parameters(manifest, [&](const Manifest& set) {
+      ApplyFailure of_set = failure;
+      of_set.replicas = as<WorkloadResource>(set.object)->replicas.value_or(0);
+      return rollout_parameters(*as<WorkloadResource>(set.object), of_set);
+    });
+  } else {
+    parameters = pod_parameters(cluster, manifest, failure);
+    if (manifest.object->kind != Kind::Pod)
+      of_rollout = rollout_parameters(*as<WorkloadResource>(manifest.object), failure);
   }
-  std::ranges::move(start_parameters(cluster, manifest, spec, failure), std::back_inserter(parameters));
-  const FixParameters of_rollout = kind == Kind::Pod
-                                       ? FixParameters()
-                                       : rollout_parameters(*as<WorkloadResource>(manifest.object), failure);
 
   Patcher patcher(manifest, budget, passes);
   std::vector<Fix>& fixes = patcher.fixes();

@@ -20,7 +20,12 @@ struct Fix {
   std::vector<PatchOperation> patch;
   Manifest patched;                   // the target with the patch applied
   std::vector<std::string> commands;  // for the steps of the summary that are no patch
+
+  // Also of a custom resource, whose kind is Other and whose patched is one of its pod sets.
+  std::string_view target_kind() const;
 };
+
+enum class Fixes : uint8_t { Search, Skip };
 
 // What went wrong, which says what is worth changing.
 struct ApplyFailure {

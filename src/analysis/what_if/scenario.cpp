@@ -1,6 +1,7 @@
 #include "analysis/what_if/scenario.h"
 
 #include "analysis/pod_choice.h"
+#include "analysis/stored_pod_sets.h"
 #include "api/selector_text.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -38,6 +39,24 @@ Result<Manifest> scaled_to(Manifest manifest, int32_t replicas) {
   return manifest;
 }
 
+// The place in manifests of the resource's one pod set, which is added if only the cluster has it.
+Result<size_t> find_scaled_set(const ClusterSnapshot& snapshot, std::vector<Manifest>& manifests,
+                               std::string_view word, const ObjectKey& key, bool only_in_namespace) {
+  const auto is_target = [&](const Manifest& each) {
+    return is_set_of(snapshot, *each.object, word, key.name) &&
+           (!only_in_namespace || each.object->meta.ns == key.ns);
+  };
+  if (std::ranges::none_of(manifests, is_target)) {
+    const Result<std::vector<Manifest>> stored = find_stored_sets(snapshot, word, key, only_in_namespace);
+    if (!stored) return fail(stored.error());
+    std::ranges::copy(*stored, std::back_inserter(manifests));
+  }
+  const auto sets = std::ranges::count_if(manifests, is_target);
+  if (sets == 0) return fail(fmt::format("there is no {} {} that has replicas to scale", word, key.text()));
+  if (sets > 1) return fail("it has several pod sets; give the changed resource with -f instead");
+  return static_cast<size_t>(std::ranges::find_if(manifests, is_target) - manifests.begin());
+}
+
 }  // namespace
 
 Result<NodeSet> choose_nodes(const Cluster& cluster, std::string_view text) {
@@ -70,7 +89,7 @@ Result<NodeOrder> parse_node_order(const Cluster& cluster, std::span<const Manif
   return NodeOrder{cluster.nodes().object(node), order->count};
 }
 
-Result<std::vector<Manifest>> with_scale(const Cluster& cluster, std::vector<Manifest> manifests,
+Result<std::vector<Manifest>> with_scale(const ClusterSnapshot& snapshot, std::vector<Manifest> manifests,
                                          const Scenario& scenario, std::string_view text) {
   constexpr std::string_view kForm = "KIND/NAME=N, such as deploy/web=5";
   const Result<CountedName> order = parse_counted_name(text, kForm, kMostReplicas);
@@ -78,19 +97,26 @@ Result<std::vector<Manifest>> with_scale(const Cluster& cluster, std::vector<Man
   const std::vector<std::string_view> parts = split(order->name, '/');
   if (parts.size() != 2 && parts.size() != 3) return fail(fmt::format("expected {}", kForm));
   const std::optional<Kind> kind = workload_kind(parts.front());
-  if (!kind || controller_type(kind) == ControllerType::DaemonSet ||
-      controller_type(kind) == ControllerType::CronJob)
+  if (controller_type(kind) == ControllerType::DaemonSet ||
+      controller_type(kind) == ControllerType::CronJob ||
+      (!kind && !snapshot.custom_resources().kinds.has_word(parts.front())))
     return fail(fmt::format("a {} has no replicas to scale", parts.front()));
 
   // Reports name a workload as KIND/NAMESPACE/NAME.
   const bool names_namespace = parts.size() == 3;
   ObjectKey key{names_namespace ? Symbol(parts[1]) : scenario.ns, Symbol(parts.back())};
+  const bool only_in_namespace = names_namespace || scenario.only_in_namespace;
+  if (!kind) {
+    return find_scaled_set(snapshot, manifests, parts.front(), key, only_in_namespace).map([&](size_t index) {
+      manifests[index] = *scaled_to(manifests[index], order->count);
+      return manifests;
+    });
+  }
   const auto is_target = [&](const Manifest& each) {
     return each.object->kind == kind && each.object->meta.key() == key;
   };
   if (std::ranges::none_of(manifests, is_target)) {
-    const Result<WorkloadPtr> stored =
-        find_workload(cluster, *kind, key, names_namespace || scenario.only_in_namespace);
+    const Result<WorkloadPtr> stored = find_workload(snapshot.cluster(), *kind, key, only_in_namespace);
     if (!stored) return fail(stored.error());
     key = (*stored)->meta.key();
     if (std::ranges::none_of(manifests, is_target)) manifests.push_back({*stored});

@@ -20,7 +20,7 @@ Result<NodeOrder> parse_node_order(const Cluster& cluster, std::span<const Manif
                                    std::string_view text);
 
 // KIND/NAME=N. Returns the manifests with that workload among them, at that count.
-Result<std::vector<Manifest>> with_scale(const Cluster& cluster, std::vector<Manifest> manifests,
+Result<std::vector<Manifest>> with_scale(const ClusterSnapshot& snapshot, std::vector<Manifest> manifests,
                                          const Scenario& scenario, std::string_view text);
 
 }  // namespace berth::analysis

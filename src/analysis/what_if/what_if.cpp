@@ -35,8 +35,9 @@ Result<NodeSet> choose_all(const Cluster& cluster, std::string_view flag,
   return all;
 }
 
-Result<Script> script_of(const Cluster& cluster, std::span<const Manifest> manifests,
+Result<Script> script_of(const ClusterSnapshot& snapshot, std::span<const Manifest> manifests,
                          const Scenario& scenario) {
+  const Cluster& cluster = snapshot.cluster();
   const Result<NodeSet> drained = choose_all(cluster, "--drain", scenario.drain);
   const Result<NodeSet> lost = choose_all(cluster, "--lose", scenario.lose);
   if (!drained || !lost) return fail(drained ? lost.error() : drained.error());
@@ -52,7 +53,7 @@ Result<Script> script_of(const Cluster& cluster, std::span<const Manifest> manif
     });
   }
   for (const std::string& value : scenario.scale) {
-    Result<std::vector<Manifest>> scaled = with_scale(cluster, std::move(script.manifests), scenario, value);
+    Result<std::vector<Manifest>> scaled = with_scale(snapshot, std::move(script.manifests), scenario, value);
     if (!scaled) return flag_error("--scale", value, scaled.error());
     script.manifests = std::move(*scaled);
   }
@@ -199,7 +200,7 @@ bool WhatIf::is_bad_news() const {
 
 Result<WhatIf> what_if(const Setup& setup, std::span<const Manifest> manifests, const Scenario& scenario) {
   if (!setup.snapshot.shows_room()) return fail("the cluster's input has no nodes");
-  Result<Script> script = script_of(setup.snapshot.cluster(), manifests, scenario);
+  Result<Script> script = script_of(setup.snapshot, manifests, scenario);
   if (!script) return fail(script.error());
   if (const Result<> within = check_apply_limits(setup.snapshot, script->manifests, script->orders); !within)
     return fail(within.error());

@@ -50,6 +50,8 @@ struct WorkloadStatus {
   std::optional<WorkloadCondition> progress_failure;  // Progressing, if it is false
 };
 
+struct OperatedSet;
+
 // An object of one of the workload_kinds().
 struct WorkloadResource : SelectingObject {
   std::optional<int32_t> replicas;  // as written; a Job's parallelism
@@ -73,6 +75,9 @@ struct WorkloadResource : SelectingObject {
   // DeploymentConfig.
   int64_t latest_version = 0;
   ResourceRequirements deployer_resources;
+
+  // Null unless it stands for a pod set of a custom resource.
+  std::shared_ptr<const OperatedSet> operated;
 };
 
 using WorkloadPtr = std::shared_ptr<const WorkloadResource>;

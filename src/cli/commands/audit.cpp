@@ -32,7 +32,7 @@ void keep_namespace(Audit& result, const Symbol& ns) {
 }
 
 Result<Exit> run_audit(const AuditFlags& flags) {
-  const Result<std::unique_ptr<Loaded>> read = load_input(flags.offline);
+  const Result<std::unique_ptr<Loaded>> read = load_input(flags.offline, {.custom_resources = true});
   if (!read) return fail(read.error());
   Loaded& loaded = **read;
   if (!loaded.snapshot.shows_room())

@@ -61,9 +61,10 @@ Result<Exit> run_check(const CheckFlags& flags) {
   Checked checked =
       check(loaded.setup(flags.offline), loaded.applied, flags.no_fixes ? Fixes::Skip : Fixes::Search);
   std::ranges::copy(loaded.not_judged, std::back_inserter(checked.not_judged));
-  for (const CheckedWorkload& each : checked.workloads)
-    note_extenders(checked.not_judged, loaded.extenders, *each.object);
-  loaded.complete(checked.not_judged);
+  for (const Manifest& each : loaded.applied.manifests()) {
+    if (each.makes_pods()) note_extenders(checked.not_judged, loaded.extenders, *each.object);
+  }
+  checked.unused_trust = loaded.complete(checked.not_judged);
   const auto fails_on = [&flags](const char* what) { return std::ranges::count(flags.fail_on, what) > 0; };
   const Strictness strictness{flags.strict, fails_on("preemption"), fails_on("warning")};
   return print(report(checked, strictness, loaded.snapshot.cluster(), flags.offline.output),

@@ -63,14 +63,14 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   if (reads_standard_input(flags.decision_logs) &&
       (reads_standard_input(flags.offline.cluster_files) || reads_standard_input(flags.offline.files)))
     return fail("standard input can be read only once");
-  // A fix is a patch to a document, so without them none is searched for.
+  // A fix is a patch to a document.
   const Documents documents = flags.no_fixes ? Documents::Drop : Documents::Keep;
   const Result<std::unique_ptr<Loaded>> result =
-      load_input(flags.offline, {.applied_documents = documents, .cluster_documents = documents});
+      load_input(flags.offline,
+                 {.applied_documents = documents, .cluster_documents = documents, .custom_resources = true});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
   print_warnings(loaded.applied);
-  if (flags.no_fixes) loaded.document_of = [](Kind, const ObjectKey&) { return DocumentPtr(); };
   const std::vector<Manifest>& applied = loaded.applied.manifests();
   const std::vector<AdmissionRequest> requests = requests_of(loaded.snapshot, loaded.applied);
   const std::vector<NotJudged> refused = take_in_objects(loaded.snapshot, applied);
@@ -81,7 +81,8 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   const bool has_records =
       std::ranges::any_of(chosen->histories, [](const PodHistory& each) { return !each.decisions.empty(); });
 
-  Explanations explanations = explain(loaded.setup(flags.offline), chosen->subjects, loaded.document_of);
+  Explanations explanations = explain(loaded.setup(flags.offline), chosen->subjects, loaded.document_of,
+                                      flags.no_fixes ? Fixes::Skip : Fixes::Search);
   explanations.workloads = explain_workloads(loaded.setup(flags.offline), choice);
   for (const MissingPods& each : explanations.workloads) add_new(explanations.not_judged, each.not_judged);
   note_hooks(explanations.not_judged, loaded.snapshot, requests);

@@ -80,7 +80,11 @@ Result<Exit> simulate_scenario(const OfflineFlags& flags, Scenario scenario, Loa
 
 Result<Exit> run_simulate(const SimulateFlags& flags) {
   const Stopwatch watch;
-  const Result<std::unique_ptr<Loaded>> result = load_input(flags.offline);
+  // A custom resource may take its template from a workload.
+  const bool scales = !flags.scenario.scale.empty();
+  const Result<std::unique_ptr<Loaded>> result = load_input(
+      flags.offline,
+      {.cluster_documents = scales ? Documents::Keep : Documents::Drop, .custom_resources = scales});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
   print_warnings(loaded.applied);

@@ -8,8 +8,10 @@
 #include "cli/output.h"
 #include "cli/whole_file.h"
 #include "client/kubeconfig.h"
+#include "load/live_operators.h"
 #include "load/partly_read.h"
 #include "load/provenance.h"
+#include "load/saved_pod_sets.h"
 #include "load/snapshot_items.h"
 #include "load/snapshot_source.h"
 
@@ -26,8 +28,10 @@ struct SnapshotFlags {
   std::string output;
 };
 
-Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, TreeVisitor visit) {
-  const auto take = [visit](const InputObject& input) {
+Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, TreeVisitor visit,
+                                            CustomResources& custom) {
+  const auto take = [&](const InputObject& input) {
+    if (!input.object) custom.note(input.api_version, input.kind, input.tree);
     return input.object ? visit(input.object->kind, input.tree) : Result<>();
   };
   Result<SnapshotMarker> marker =
@@ -37,13 +41,18 @@ Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, 
   return marker;
 }
 
-Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, TreeVisitor visit) {
-  if (!flags.cluster_files.empty()) return visit_snapshot_files(flags.cluster_files, visit);
+Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, CustomResources& custom,
+                                             TreeVisitor visit) {
+  if (!flags.cluster_files.empty()) return visit_snapshot_files(flags.cluster_files, visit, custom);
   const Result<ClusterAccess> access =
       load_kubeconfig({.file = flags.kubeconfig, .context = flags.context, .interactive = true});
   if (!access) return fail(access.error());
   return visit_live_cluster(access->endpoint, Symbol(flags.ns.empty() ? access->default_namespace : flags.ns),
-                            visit);
+                            visit)
+      .map([&](SnapshotMarker marker) {
+        read_custom_resources(access->endpoint, custom);
+        return marker;
+      });
 }
 
 void warn_of_forbidden(const SnapshotMarker& marker) {
@@ -75,7 +84,8 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
   Result<WholeFile> file = WholeFile::open(flags.target.empty() ? "" : flags.target.front());
   if (!file) return fail(file.error());
   SnapshotItems items;
-  const Result<SnapshotMarker> marker = visit_snapshot_source(flags, [&](Kind kind, Value tree) {
+  CustomResources custom;
+  const Result<SnapshotMarker> marker = visit_snapshot_source(flags, custom, [&](Kind kind, Value tree) {
     return items.add(kind, tree).and_then([&](const std::string& item) {
       return file->append(item.empty() ? "" : ",\n" + item);
     });
@@ -89,6 +99,7 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
                      "\n" +
                      snapshot_marker_json(*marker);
   for (const std::string& ns : items.namespaces()) head += ",\n" + ns;
+  for (const std::string& sets : saved_pod_sets(custom)) head += ",\n" + sets;
   return file->append("\n]}\n").and_then([&] { return file->commit(head); }).map([] {
     return Exit::AllWell;
   });

@@ -79,12 +79,12 @@ Result<Exit> run_webhook(const WebhookFlags& flags) {
                              .port = static_cast<uint16_t>(flags.secure_port),
                              .tls = {flags.cert_file, flags.key_file}};
   const auto mode = flags.mode == "warn" ? WebhookRules::Mode::Warn : WebhookRules::Mode::Enforce;
-  return serve_webhook(
-             {std::move(access->endpoint),
-              listen,
-              std::move(settings->admission),
-              {mode, std::move(config->profiles), flags.ignored_mutators, flags.no_pod_security_exemptions},
-              flags.callers})
+  return serve_webhook({std::move(access->endpoint),
+                        listen,
+                        std::move(settings->admission),
+                        {mode, std::move(config->profiles), flags.ignored_mutators,
+                         flags.no_pod_security_exemptions, std::move(settings->workload_kinds)},
+                        flags.callers})
       .map([] { return Exit::AllWell; });
 }
 

@@ -44,8 +44,19 @@ void add_refusal(std::vector<std::string>& lines, const Refusal& refusal) {
   for (const std::string& line : refusal.explanation) lines.push_back("- " + line);
 }
 
+std::vector<std::string> failing_sets(const CheckedWorkload& workload) {
+  constexpr size_t kMost = 4;
+  std::vector<std::string> sets;
+  for (const CheckedPodSet& set : workload.pod_sets) {
+    if (set.pending + set.rejected > 0)
+      sets.push_back(fmt::format("{} ({}/{})", set.name, set.scheduled, set.replicas));
+  }
+  if (sets.empty() || workload.pod_sets.size() == 1) return {};
+  return {"short of pods: " + listed(sets, kMost)};
+}
+
 std::vector<std::string> details_of(const CheckedWorkload& workload) {
-  std::vector<std::string> lines;
+  std::vector<std::string> lines = failing_sets(workload);
   if (workload.refusal) add_refusal(lines, *workload.refusal);
   if (workload.pending > 0) lines.push_back("pending: " + workload.pending_message);
   for (const std::string& line : workload.details) lines.push_back("- " + line);
@@ -59,6 +70,7 @@ std::vector<std::string> details_of(const CheckedWorkload& workload) {
   if (workload.fails() && !workload.stays_stalled && workload.fixes.empty())
     lines.emplace_back(workload.fixes_searched ? "fix: none was found"
                                                : "fix: the search was skipped, or given up as too long");
+  for (const std::string& part : workload.leaves_out) lines.push_back("left out: " + part);
   return lines;
 }
 
@@ -114,9 +126,16 @@ std::vector<Remark> check_remarks(const Checked& checked, const Strictness& stri
                        "NotJudged",
                        item.subject,
                        item.reason,
-                       {},
+                       {trust_advice(item)},
                        place_of(checked, item.subject)});
   }
+  for (const auto& [subject, source] : checked.unused_trust)
+    remarks.push_back({Level::Note,
+                       "UnusedTrust",
+                       subject,
+                       "this entry of trust matches nothing in this check",
+                       {},
+                       source});
   return remarks;
 }
 

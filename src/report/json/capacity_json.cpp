@@ -1,3 +1,4 @@
+#include "api/other_object.h"
 #include "report/capacity_report.h"
 #include "report/parts.h"
 
@@ -7,7 +8,7 @@ namespace {
 void write_copy_parts(JsonWriter& json, const Headroom& headroom) {
   json.key("workloads").open_list();
   for (const CopyPart& part : headroom.parts) {
-    write_identity(json.open_map().field("kind", info(part.object->kind).name), part.object->meta);
+    write_identity(json.open_map().field("kind", kind_name(*part.object)), shown_key(*part.object));
     json.field("podsPerCopy", part.pods).field("limiting", part.object == headroom.limited_part).close_map();
   }
   json.close_list();

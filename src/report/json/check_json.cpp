@@ -26,6 +26,15 @@ void write_refusal(JsonWriter& json, const std::optional<Refusal>& refusal) {
   write_list(json.field("rejectedCause", name_of(refusal->cause)), "rejectedDetails", refusal->explanation);
 }
 
+void write_pod_sets(JsonWriter& json, const CheckedWorkload& workload) {
+  json.key("podSets").open_list();
+  for (const CheckedPodSet& set : workload.pod_sets) {
+    json.open_map().field("name", set.name).field("replicas", set.replicas).field("scheduled", set.scheduled);
+    json.field("pending", set.pending).field("rejected", set.rejected).close_map();
+  }
+  write_list(json.close_list(), "leavesOut", workload.leaves_out);
+}
+
 void write_workload(JsonWriter& json, const CheckedWorkload& workload, const Checked& checked) {
   write_object(json.open_map(), *workload.object, workload.source, checked);
   json.field("verdict", kVerdicts.at(static_cast<size_t>(workload.verdict)))
@@ -53,6 +62,7 @@ void write_workload(JsonWriter& json, const CheckedWorkload& workload, const Che
   json.close_list();
   write_fixes(json, workload.fixes);
   json.field("fixesSearched", workload.fixes_searched);
+  if (!workload.pod_sets.empty()) write_pod_sets(json, workload);
   json.close_map();
 }
 
@@ -69,7 +79,12 @@ std::string check_json(const Checked& checked, const Strictness& strictness) {
     json.close_map();
   }
   write_not_judged(json.close_list(), checked.not_judged);
-  json.key("warnings").open_list();
+  json.key("unusedTrust").open_list();
+  for (const auto& [subject, source] : checked.unused_trust) {
+    write_source(json.open_map().field("subject", subject), source, checked);
+    json.close_map();
+  }
+  json.close_list().key("warnings").open_list();
   for (const Warning& warning : checked.warnings) {
     json.open_map()
         .field("code", warning.code)

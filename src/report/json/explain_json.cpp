@@ -1,3 +1,4 @@
+#include "api/other_object.h"
 #include "report/explain_report.h"
 #include "report/history_report.h"
 #include "report/parts.h"
@@ -49,7 +50,7 @@ void write_pod(JsonWriter& json, const ExplainedPod& pod) {
 }
 
 void write_missing_pods(JsonWriter& json, const MissingPods& each) {
-  write_identity(json.open_map().field("kind", info(each.workload->kind).name), each.workload->meta);
+  write_identity(json.open_map().field("kind", kind_name(*each.workload)), shown_key(*each.workload));
   json.field("missing", each.missing).field("stalled", each.stalled);
   write_optional(json, "reported", each.reported);
   write_optional(json, "predicted", each.predicted());

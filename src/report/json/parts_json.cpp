@@ -49,7 +49,7 @@ void write_victims(JsonWriter& json, const std::vector<Victim>& victims) {
 void write_fixes(JsonWriter& json, const std::vector<Fix>& fixes) {
   json.key("fixes").open_list();
   for (const Fix& fix : fixes) {
-    json.open_map().field("summary", fix.summary).key("target").open_map().field("kind", info(fix.kind).name);
+    json.open_map().field("summary", fix.summary).key("target").open_map().field("kind", fix.target_kind());
     write_optional(json, "namespace", fix.target.ns.view());
     json.field("name", fix.target.name).close_map().key("patch").raw(patch_json(fix));
     if (!fix.commands.empty()) write_list(json, "commands", fix.commands);
@@ -66,8 +66,10 @@ void write_preemption(JsonWriter& json, const Symbol& node, const std::vector<Vi
 
 void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items) {
   json.key("notJudged").open_list();
-  for (const NotJudged& item : items)
-    json.open_map().field("subject", item.subject).field("reason", item.reason).close_map();
+  for (const NotJudged& item : items) {
+    json.open_map().field("subject", item.subject).field("reason", item.reason);
+    json.field("trustEntry", trust_entry(item)).close_map();
+  }
   json.close_list();
 }
 

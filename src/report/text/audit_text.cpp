@@ -85,7 +85,8 @@ std::vector<Remark> audit_remarks(const Audit& audit, const Source& source) {
       remarks.push_back({Remark::Level::Pass, std::string(code), "Cluster", "none was found", {}, source});
   }
   for (const NotJudged& item : audit.not_judged)
-    remarks.push_back({Remark::Level::Unknown, "NotJudged", item.subject, item.reason, {}, source});
+    remarks.push_back(
+        {Remark::Level::Unknown, "NotJudged", item.subject, item.reason, {trust_advice(item)}, source});
   return remarks;
 }
 

@@ -1,5 +1,6 @@
 #include "report/capacity_report.h"
 
+#include "api/workloads/operated_set.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "report/parts.h"
@@ -33,11 +34,16 @@ void print_copy_nodes(Page& page, const Headroom& headroom) {
   page.table(rows, {Page::Align::Left, Page::Align::Right});
 }
 
+std::string part_name(const Object& part) {
+  const OperatedSet* set = operated_set(part);
+  return subject_of(part) + (set != nullptr ? fmt::format(" ({})", set->name) : "");
+}
+
 void print_limit(Page& page, const Headroom& headroom) {
   if (headroom.limit == Headroom::Limit::None)
     return page.line("berth stopped counting there, with room left.");
   const std::string next =
-      headroom.parts.size() > 1 ? "The next pod of " + subject_of(*headroom.limited_part) : "The next one";
+      headroom.parts.size() > 1 ? "The next pod of " + part_name(*headroom.limited_part) : "The next one";
   page.line(next + (headroom.limit == Headroom::Limit::Nodes ? " finds no room:" : " is refused:"));
   page.line(headroom.limited_by, kIndent);
   if (headroom.more_by_preemption)
@@ -72,7 +78,7 @@ std::string capacity_summary(const Headroom& headroom) {
   std::vector<std::string> parts;
   parts.reserve(headroom.parts.size());
   for (const CopyPart& part : headroom.parts)
-    parts.push_back(fmt::format("{} of {}", counted(part.pods, "pod"), subject_of(*part.object)));
+    parts.push_back(fmt::format("{} of {}", counted(part.pods, "pod"), part_name(*part.object)));
   return fmt::format("{} {}. A copy is {}.", count, one ? "copy fits" : "copies fit",
                      listed(parts, parts.size()));
 }

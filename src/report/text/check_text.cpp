@@ -42,6 +42,14 @@ void print_warnings(Page& page, const Checked& checked) {
                    2, 2);
 }
 
+void print_unused_trust(Page& page, const Checked& checked) {
+  if (checked.unused_trust.empty()) return;
+  page.line();
+  page.line("Trusted, but matching nothing in this check:");
+  for (const auto& [subject, source] : checked.unused_trust)
+    page.line(fmt::format("{}: {}", source.text(), subject), 2);
+}
+
 std::string conclusion(const Checked& checked, const Strictness& strictness) {
   const auto failed =
       std::ranges::count_if(checked.workloads, [&](const auto& each) { return strictness.fails(each); });
@@ -71,6 +79,7 @@ std::string check_text(const Checked& checked, const Strictness& strictness, Pal
   }
   print_warnings(page, checked);
   print_not_judged(page, checked.not_judged);
+  print_unused_trust(page, checked);
   page.line();
   page.line(conclusion(checked, strictness), 0, strictness.fails(checked) ? Tone::Bad : Tone::Good);
   return page.take();

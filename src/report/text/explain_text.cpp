@@ -112,7 +112,7 @@ void print_refusal(Page& page, const ExplainedPod& pod) {
 void print_fixes(Page& page, const std::vector<Fix>& fixes) {
   if (fixes.empty()) return;
   page.line();
-  page.line(fmt::format("For {} {}:", info(fixes.front().kind).name, fixes.front().target.text()), kIndent);
+  page.line(fmt::format("For {} {}:", fixes.front().target_kind(), fixes.front().target.text()), kIndent);
   for (const std::string& line : fix_lines(fixes))
     page.line(line, (line.starts_with("patch") || line.starts_with("run") ? 3 : 2) * kIndent);
 }

@@ -68,6 +68,11 @@ void SimulatedApiServer::erase(const Object& object) {
     if (const ReplicaPtr replica = find(object.meta.key())) remove_gracefully(*replica);
     return;
   }
+  if (operated_set(object) != nullptr) {
+    for (const ReplicaPtr& replica : pods_of(static_cast<const WorkloadResource&>(object)))
+      remove_gracefully(*replica);
+    return;
+  }
   const ObjectPtr stored = cluster().objects().find(object.kind, object.meta.key());
   if (!stored) return;
   std::vector<ObjectPtr> doomed = {stored};

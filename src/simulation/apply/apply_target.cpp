@@ -80,6 +80,7 @@ class ManifestMerger {
     const bool merges = target_.stored && (object_->kind != Kind::Node || given_["status"].is_null());
     const Document merged = merges ? merge(without_server_fields(given_).root()) : Document();
     const ObjectPtr object = merges ? decoded(merged.root()) : object_;
+    if (merges && object->kind == Kind::Other) result_.merged = copy_document(merged.root());
     // A Pod cannot change in what placement reads, and as it is given it can be admitted again.
     if (object->kind != Kind::Pod) result_.manifest.object = object;
     if (!kept_digest(given_, object_->kind).empty()) return std::move(result_);  // cut from a snapshot

@@ -35,6 +35,7 @@ struct MergedManifest {
   Manifest manifest;
   std::vector<FieldWarning> warnings;
   std::vector<NotJudged> not_judged;
+  DocumentPtr merged;  // of a kind that is not decoded, if there was anything to merge it with
 };
 
 // The manifest must have its document and its target, and its object must be that document's.

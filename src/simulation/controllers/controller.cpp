@@ -6,6 +6,11 @@ namespace berth::simulation {
 namespace {
 
 Effect change_of(const Revision& revision, const std::optional<Revision>& before, const Progress& progress) {
+  if (const OperatedSet* set = revision.workload()->operated.get()) {
+    if (!set->replicas_before) return Effect::Created;
+    if (set->changes_template || !progress.old.empty()) return Effect::Updated;
+    return set->replicas_before == revision.replicas() ? Effect::Unchanged : Effect::Scaled;
+  }
   if (!before) return progress.old.empty() ? Effect::Created : Effect::Updated;
   if (revision.changes_template()) return Effect::Updated;
   const bool resumes = controller_type(before->workload()->kind) == ControllerType::CronJob &&

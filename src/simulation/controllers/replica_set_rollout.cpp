@@ -39,6 +39,7 @@ class ReplicaSetRollout : public Controller {
         controller_type(workload().kind) == ControllerType::Job)
       return recreate();
     if (progress_.old.empty()) return scale_to(replicas_);
+    if (workload().operated && !workload().operated->steps.empty()) return roll_in_steps();
     roll();
   }
 
@@ -117,6 +118,17 @@ class ReplicaSetRollout : public Controller {
     const int64_t broken = std::min(old_pods - old_available, old_pods + new_available - least_available);
     const int64_t spare = old_available + new_available - least_available;
     remove_some(progress_.old, std::max<int64_t>(broken, 0) + std::max<int64_t>(spare, 0));
+  }
+
+  // Traffic moves only to pods that are ready, so the old ones that it leaves go only then.
+  void roll_in_steps() {
+    constexpr int64_t kAll = 100;
+    const auto share = [this](int64_t percent) { return (replicas_ * percent + kAll - 1) / kAll; };
+    for (const int64_t percent : workload().operated->steps) {
+      if (std::ssize(progress_.current) < share(percent)) return scale_to(share(percent));
+      if (count_available(progress_.current) < share(percent)) return;
+      remove_some(progress_.old, std::ssize(progress_.old) - share(kAll - percent));
+    }
   }
 
   void scale_to(int64_t count) {

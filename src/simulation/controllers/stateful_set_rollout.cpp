@@ -26,7 +26,7 @@ class StatefulSetRollout : public Controller {
 
   // Null for an ordinal that is not wanted.
   Slot* slot_of(const Pod& pod) {
-    const int64_t index = ordinal_in(pod.meta.name) - workload().first_ordinal;
+    const int64_t index = revision_.index_of(pod.meta.name);
     return index >= 0 && index < std::ssize(slots_) ? &slots_[index] : nullptr;
   }
 
@@ -39,6 +39,7 @@ class StatefulSetRollout : public Controller {
   }
 
   void reconcile() override {
+    if (workload().strategy.type == UpdateStrategy::Type::Recreate) remove_old();
     seat_terminating();
     for (int32_t index = 0; index < std::ssize(slots_); ++index) {
       Slot& slot = slots_[index];
@@ -56,6 +57,13 @@ class StatefulSetRollout : public Controller {
       if (slots_[index].terminating) return;
       if (!slots_[index].is_current) return remove(*std::exchange(slots_[index], {}).replica);
       if (holds_up(slots_[index])) return;
+    }
+  }
+
+  // Only an operator does this.
+  void remove_old() {
+    for (Slot& slot : slots_) {
+      if (slot.replica && !slot.is_current) remove(*std::exchange(slot, {}).replica);
     }
   }
 

@@ -158,4 +158,5 @@ const tableSection = (title, columns, rows) => rows?.length > 0 && section(title
 
 const notJudged = (report) =>
   tableSection("Not judged", [{ title: "Subject", value: (row) => row.subject },
-                              { title: "Reason", value: (row) => row.reason }], report.notJudged);
+                              { title: "Reason", value: (row) => row.reason },
+                              { title: "To trust it, in the settings", value: (row) => row.trustEntry }], report.notJudged);

@@ -1,0 +1,13 @@
+// Lists a live cluster's custom resources of the kinds that berth knows.
+#pragma once
+
+#include "client/endpoint.h"
+#include "load/room.h"
+#include "simulation/operators/custom_resources.h"
+
+namespace berth::load {
+
+// A kind that is not served, or cannot be listed, is passed over: its pods then speak for themselves.
+void read_custom_resources(const Endpoint& endpoint, CustomResources& resources);
+
+}  // namespace berth::load

@@ -1,0 +1,119 @@
+---
+- group: kubeflow.org
+  kind: PyTorchJob
+  let:
+    specs: /spec/pytorchReplicaSpecs
+    operator: pytorchjob-controller
+    restartPolicy: OnFailure
+    workerInit:
+      $if: $specs/Master
+      then:
+        name: init-pytorch
+        image: alpine:3.10
+        resources: {requests: {cpu: 50m, memory: 10Mi}, limits: {cpu: 100m, memory: 20Mi}}
+  suspended: /spec/runPolicy/suspend
+  finished: &has_ended
+    $each: /status/conditions
+    as: state
+    give: {$if: {$all: [{$is: [$state/type, Succeeded, Failed]}, {$is: [$state/status, "True"]}]}, then: true}
+  podSets: &replica_specs
+    $each: $specs
+    as: spec
+    give:
+      $let: {type: {$dnsName: [$specKey]}}
+      give:
+        name: $type
+        replicas: $spec/replicas | 1
+        owner: {kind: $kind}
+        podName: "{$name}-{$type}"
+        selector: {training.kubeflow.org/replica-type: $type}
+        numbers: &by_index {labels: [training.kubeflow.org/replica-index]}
+        update: OnDelete
+        runsOnce: true
+        template:
+          $merge:
+            - &restarting
+              $merge:
+                - $spec/template
+                - metadata: {labels: {training.kubeflow.org/operator-name: $operator, training.kubeflow.org/job-name: $name}}
+                  spec:
+                    restartPolicy: {$if: {$is: [$spec/restartPolicy, ExitCode]}, then: Never, else: $spec/restartPolicy | $restartPolicy}
+            - metadata: {labels: {training.kubeflow.org/job-role: {$if: {$is: [$type, master, chief]}, then: master}}}
+              spec: {initContainers: [{$if: {$is: [$type, worker]}, then: $workerInit}]}
+
+- group: kubeflow.org
+  kind: TFJob
+  let: {specs: /spec/tfReplicaSpecs, operator: tfjob-controller, restartPolicy: Never}
+  suspended: /spec/runPolicy/suspend
+  finished: *has_ended
+  podSets: *replica_specs
+
+- group: kubeflow.org
+  kind: XGBoostJob
+  let: {specs: /spec/xgbReplicaSpecs, operator: xgboostjob-controller, restartPolicy: Never}
+  suspended: /spec/runPolicy/suspend
+  finished: *has_ended
+  podSets: *replica_specs
+
+- group: kubeflow.org
+  kind: PaddleJob
+  let: {specs: /spec/paddleReplicaSpecs, operator: paddlejob-controller, restartPolicy: OnFailure}
+  suspended: /spec/runPolicy/suspend
+  finished: *has_ended
+  podSets: *replica_specs
+
+- group: kubeflow.org
+  kind: JAXJob
+  let: {specs: /spec/jaxReplicaSpecs, operator: jaxjob-controller, restartPolicy: Never}
+  suspended: /spec/runPolicy/suspend
+  finished: *has_ended
+  podSets: *replica_specs
+
+# v1 is the training operator's, and v2beta1 the MPI operator's.
+- group: kubeflow.org
+  kind: MPIJob
+  let:
+    isV1: {$is: [$apiVersion, kubeflow.org/v1]}
+    operator: {$if: $isV1, then: mpijob-controller, else: mpi-operator}
+    deliverySize: {cpu: 100m, memory: 512Mi, ephemeral-storage: 5Gi}
+  suspended: /spec/runPolicy/suspend
+  finished: *has_ended
+  podSets:
+    - $let:
+        spec: /spec/mpiReplicaSpecs/Launcher
+        restartPolicy: OnFailure
+      give:
+        name: launcher
+        replicas: 1
+        owner: {$if: $isV1, then: {kind: MPIJob}, else: {apiVersion: batch/v1, kind: Job, name: "{$name}-launcher"}}
+        podName: "{$name}-launcher"
+        selector: {$if: $isV1, then: {training.kubeflow.org/replica-type: launcher}, else: {training.kubeflow.org/job-role: launcher}}
+        job: {completions: 1, backoffLimit: /spec/runPolicy/backoffLimit}
+        update: OnDelete
+        addsVolumes: true
+        template:
+          $merge:
+            - *restarting
+            - $if: $isV1
+              then:
+                spec:
+                  initContainers:
+                    - name: kubectl-delivery
+                      image: kubeflow/kubectl-delivery
+                      resources: {requests: $deliverySize, limits: $deliverySize}
+    - $let:
+        spec: /spec/mpiReplicaSpecs/Worker
+        restartPolicy: Never
+      give:
+        $if: $spec
+        then:
+          name: worker
+          replicas: $spec/replicas | 0
+          owner: {kind: MPIJob}
+          podName: "{$name}-worker"
+          selector: {$if: $isV1, then: {training.kubeflow.org/replica-type: worker}, else: {training.kubeflow.org/job-role: worker}}
+          numbers: *by_index
+          update: OnDelete
+          runsOnce: true
+          addsVolumes: true
+          template: *restarting
