@@ -55,11 +55,20 @@ class Applied {
   int64_t other_objects() const { return other_objects_; }
 
  private:
+  // A custom resource whose pods the apply bears on: its own, or one of the cluster's that reads one of its
+  // own.
+  struct Operated {
+    Manifest manifest;
+    size_t position = 0;  // of the manifest that its pod sets follow
+    DocumentPtr related;  // if the apply has that
+  };
+
   void note_warnings(const Manifest& manifest, const std::vector<FieldWarning>& warnings);
   void order(const StoredDocuments& stored, const ClusterSnapshot& snapshot, const Applied* previous);
   std::vector<Manifest> dropped_from(const Applied& previous, const StoredDocuments& stored,
                                      const ClusterSnapshot& snapshot);
   ObjectPtr related_to(const Manifest& manifest) const;
+  std::vector<Operated> operated(const ClusterSnapshot& snapshot);
   void expand(const StoredDocuments& stored, const ClusterSnapshot& snapshot);
   void raise_scaled(const StoredDocuments& stored, const ClusterSnapshot& snapshot);
   // For a scaler of the apply whose target is not. target has that as the cluster holds it.

@@ -15,7 +15,7 @@ ManifestPositions positions_in(std::span<const Manifest> manifests) {
   ManifestPositions positions;
   for (size_t index = 0; index < manifests.size(); ++index) {
     const Object& object = *manifests[index].object;
-    if (!manifests[index].is_deletion()) positions[{object.kind, object.meta.key()}] = index;
+    positions[{object.kind, object.meta.key()}] = index;
   }
   return positions;
 }
@@ -58,37 +58,61 @@ ObjectPtr Applied::related_to(const Manifest& manifest) const {
   return row.is_null() ? nullptr : related_object({manifest.object, row, manifest.document});
 }
 
-void Applied::expand(const StoredDocuments& stored, const ClusterSnapshot& snapshot) {
-  std::vector<size_t> known;
+std::vector<Applied::Operated> Applied::operated(const ClusterSnapshot& snapshot) {
+  std::vector<Operated> all;
   for (size_t index = 0; index < manifests_.size(); ++index) {
-    if (is_operated(*manifests_[index].object)) known.push_back(index);
+    if (is_operated(*manifests_[index].object)) all.push_back({manifests_[index], index});
   }
-  if (known.empty()) return;
-  // An operator lists its resources by name, and numbers their pods in that order.
-  std::ranges::stable_sort(known, {},
-                           [&](size_t index) { return manifests_[index].object->meta.name.view(); });
+  const CustomResources& resources = snapshot.custom_resources();
+  if (all.empty() && resources.all().empty()) return all;
   const ManifestPositions positions = positions_in(manifests_);
+  const auto find_lender = [&](const Manifest& manifest) -> Manifest* {
+    const ObjectPtr other =
+        kinds_.find(*manifest.object)["podSets"].is_null() ? nullptr : related_to(manifest);
+    const size_t* position = other ? lookup(positions, std::pair(other->kind, other->meta.key())) : nullptr;
+    return position != nullptr && !manifests_[*position].is_deletion() ? &manifests_[*position] : nullptr;
+  };
+  for (const auto& [key, each] : resources.all()) {
+    if (each.is_saved || positions.contains({Kind::Other, key})) continue;
+    Manifest stored{.object = each.object, .document = each.document};
+    const Manifest* lender = find_lender(stored);
+    if (lender == nullptr || lender->refusal) continue;
+    stored.source = lender->source;
+    stored.turn = lender->turn;
+    all.push_back({std::move(stored), static_cast<size_t>(lender - manifests_.data())});
+  }
+  for (Operated& each : all) {
+    Manifest* lender = find_lender(each.manifest);
+    if (lender == nullptr) continue;
+    lender->lends_template = true;
+    each.related = lender->document;
+  }
+  // An operator lists its resources by name, and numbers their pods in that order.
+  std::ranges::stable_sort(all, {},
+                           [](const Operated& each) { return each.manifest.object->meta.name.view(); });
+  return all;
+}
+
+void Applied::expand(const StoredDocuments& stored, const ClusterSnapshot& snapshot) {
+  std::vector<Operated> resources = operated(snapshot);
+  if (resources.empty()) return;
   Expander expander(snapshot);
   Map<size_t, std::vector<Manifest>> sets;
-  for (const size_t index : known) {
-    const Manifest& given = manifests_[index];
+  for (auto& [given, position, related] : resources) {
     const Value row = kinds_.find(*given.object);
-    DocumentPtr related;
-    if (const ObjectPtr other = row["podSets"].is_null() ? nullptr : related_to(given)) {
-      const size_t* position = lookup(positions, std::pair(other->kind, other->meta.key()));
-      related =
-          position != nullptr ? manifests_[*position].document : stored_document(stored, snapshot, *other);
-      if (position != nullptr) manifests_[*position].lends_template = true;
-    }
+    if (const ObjectPtr other = related ? nullptr : related_to(given))
+      related = stored_document(stored, snapshot, *other);
     const std::optional<StoredResource> before = stored_resource(stored, snapshot, given.object);
     ExpandedResource expanded =
         expander.expand(given, row, related, before ? before->plan() : ResourcePlan());
+    if (const Value reason = row["notJudgedAlone"]; !reason.is_null() && !manifests_[position].lends_template)
+      expanded.not_judged.push_back({subject_of(*given.object), std::string(reason.text())});
     if (!given.is_deletion()) {
       add_new(not_judged_, expanded.not_judged);
       note_warnings(given, expanded.warnings);
       if (expanded.sets.empty() && expanded.not_judged.empty()) ++other_objects_;
     }
-    sets[index] = std::move(expanded.sets);
+    std::ranges::move(expanded.sets, std::back_inserter(sets[position]));
   }
   std::vector<Manifest> given = std::exchange(manifests_, {});
   for (size_t index = 0; index < given.size(); ++index) {

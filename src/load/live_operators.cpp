@@ -39,7 +39,7 @@ void list_kind(BlockingClient& client, const std::string& api_version, const std
 
 }  // namespace
 
-void read_custom_resources(const Endpoint& endpoint, CustomResources& resources) {
+void read_custom_resources(const Endpoint& endpoint, OperatedKinds wanted, CustomResources& resources) {
   BlockingClient client(endpoint);
   std::set<const Value::Slot*> listed;
   for (const std::string& api_version : served_versions(client, resources.kinds)) {
@@ -47,7 +47,8 @@ void read_custom_resources(const Endpoint& endpoint, CustomResources& resources)
     for (const Value each : get_json(client, "/apis/" + api_version)["resources"]) {
       const Value row = resources.kinds.find(api_version, each["kind"].text());
       const bool is_subresource = each["name"].text().find('/') != std::string_view::npos;
-      if (!row["podSets"].is_null() && !is_subresource && listed.insert(row.slot()).second)
+      const bool is_wanted = !row[wanted == OperatedKinds::MakingPods ? "podSets" : "related"].is_null();
+      if (is_wanted && !is_subresource && listed.insert(row.slot()).second)
         served.emplace_back(each["kind"].text(), each["name"].text());
     }
     for (const auto& [kind, plural] : served) list_kind(client, api_version, kind, plural, resources);

@@ -7,7 +7,10 @@
 
 namespace berth::load {
 
+// Those that make pods; or those that read or scale another object, and so bear on an apply that has that.
+enum class OperatedKinds : uint8_t { MakingPods, RelatedToOthers };
+
 // A kind that is not served, or cannot be listed, is passed over: its pods then speak for themselves.
-void read_custom_resources(const Endpoint& endpoint, CustomResources& resources);
+void read_custom_resources(const Endpoint& endpoint, OperatedKinds wanted, CustomResources& resources);
 
 }  // namespace berth::load

@@ -80,8 +80,11 @@ Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, L
       .and_then([&] { return read_live_cluster(access->endpoint, needs, loaded); })
       .and_then([&] { return fetch_stored_documents(access->endpoint, loaded.stored, loaded.snapshot); })
       .map([&] {
-        if (needs.custom_resources)
-          read_custom_resources(access->endpoint, loaded.snapshot.custom_resources());
+        if (!needs.custom_resources && sources.files.empty()) return;
+        read_custom_resources(
+            access->endpoint,
+            needs.custom_resources ? OperatedKinds::MakingPods : OperatedKinds::RelatedToOthers,
+            loaded.snapshot.custom_resources());
       });
 }
 

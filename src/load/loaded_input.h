@@ -23,7 +23,8 @@ struct Needs {
   Documents cluster_documents = Documents::Drop;
   // If not, a caller who may list a kind only in the namespaces of -f gets those.
   bool whole_cluster = true;
-  // Whether a live cluster is asked for its custom resources of the kinds that berth knows.
+  // Whether a live cluster is asked for all its custom resources that make pods, and not only for those that
+  // -f bears on.
   bool custom_resources = false;
   // For a command that plays the user's own tool.
   std::optional<ApplyOptions> apply;

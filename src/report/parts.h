@@ -11,7 +11,7 @@ namespace berth::report {
 std::string patch_json(const Fix& fix);
 // One item of a list: why the node does not fit, or its scores.
 void write_node_verdict(JsonWriter& json, const NodeVerdict& node);
-// The fields "victims", "fixes", "preemption" and "notJudged".
+// The fields "victims", "fixes", "preemption", and "notJudged" with "trustEntries".
 void write_victims(JsonWriter& json, const std::vector<Victim>& victims);
 void write_fixes(JsonWriter& json, const std::vector<Fix>& fixes);
 void write_preemption(JsonWriter& json, const Symbol& node, const std::vector<Victim>& victims);
@@ -21,9 +21,9 @@ void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items);
 std::string victim_text(const Victim& victim);
 // "fix: ..." or "or: ...", and then "patch: ..." and "run: ...", for each.
 std::vector<std::string> fix_lines(const std::vector<Fix>& fixes);
-// The item of the settings' trust that would leave it out, as a line of YAML.
-std::string trust_entry(const NotJudged& item);
-// The same in a sentence, for a report that has only that line at hand.
+// For each subject, the line of YAML that would silence it under trust in the settings.
+std::vector<std::string> trust_entries(std::span<const NotJudged> items);
+// One of those in a sentence, for the formats that have a remark for each item.
 std::string trust_advice(const NotJudged& item);
 void print_not_judged(Page& page, const std::vector<NotJudged>& items);
 

@@ -32,8 +32,12 @@ std::string nodes(int count) {
       storage_yaml::storage_object(
           "StorageClass", "disks, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}",
           "provisioner: disks.example.com, volumeBindingMode: WaitForFirstConsumer");
-  for (int i = 0; i < count; ++i)
-    yaml += node_yaml(fmt::format("n{}", i), {.labels = fmt::format("zone: z{}", i)});
+  for (int i = 0; i < count; ++i) {
+    const std::string name = fmt::format("n{}", i);
+    yaml += node_yaml(name, {.labels = fmt::format("zone: z{}", i)}) +
+            storage_yaml::storage_object("CSINode", name,
+                                         "spec: {drivers: [{name: disks.example.com, nodeID: x}]}");
+  }
   return yaml;
 }
 
@@ -187,6 +191,17 @@ TEST(ArgoRollouts, AWorkloadRefLendsItsTemplateAndNotItsPods) {
   EXPECT_EQ(verdicts(nodes(1) + running_yaml("Deployment", "api", {"1", 2}, {"n0", "n0"}), referring),
             "Rollout 2/3 pending");
   EXPECT_EQ(verdicts(nodes(1), referring), "? Rollout/default/api");
+}
+
+TEST(ArgoRollouts, AnApplyOfTheReferencedDeploymentAloneRollsTheClustersRollout) {
+  const std::string cluster = nodes(1) + rollout_pods("1") + workload_yaml("Deployment", "api", {"1", 0}) +
+                              custom("argoproj.io/v1alpha1", "Rollout", "api",
+                                     "replicas: 3, strategy: {blueGreen: {}}, workloadRef: {apiVersion: "
+                                     "apps/v1, kind: Deployment, name: api}");
+  EXPECT_EQ(verdicts(cluster, workload_yaml("Deployment", "api", {"1", 0})),
+            "Deployment 0/0 unchanged, Rollout 3/3 unchanged");
+  EXPECT_EQ(verdicts(cluster, workload_yaml("Deployment", "api", {"1", 0, "app:2"})),
+            "Deployment 0/0 updated, Rollout 1/3 updated pending");
 }
 
 TEST(ArgoRollouts, AnAutoscalerOfARolloutIsTriedLikeThatOfADeployment) {
@@ -369,6 +384,8 @@ TEST(Strimzi, TheKafkaGivesItsPoolsARackAndATemplateAndHasPodsOfItsOwn) {
           both),
       "KafkaNodePool 2/2, KafkaNodePool 1/2 pending");
   EXPECT_EQ(verdicts(nodes(1), pool("broker", 1)), "KafkaNodePool 1/1, ? KafkaNodePool/default/broker");
+  EXPECT_EQ(verdicts(nodes(1), kafka()), "? Kafka/default/bus");
+  EXPECT_EQ(verdicts(nodes(1) + pool("broker", 1), kafka()), "KafkaNodePool 1/1 unchanged");
 }
 
 std::string ray_spec(Text worker_cpu, Text group = "replicas: 2", Text more = "") {
@@ -620,7 +637,7 @@ TEST(Operators, ExplainTakesAResourceByNameAndFixesAPendingPodInIt) {
                   instance(2, "", "3"));
   const ExplainedPod pod = explained(offline, {"cluster/db"}).pods.at(0);
   EXPECT_EQ(pod.pod->meta.name, "db-2");
-  EXPECT_THAT(patches(pod.fixes), Contains(R"(Cluster/db /spec/resources/requests/cpu="2")"));
+  EXPECT_THAT(patches(pod.fixes), Contains(R"(Cluster/db /spec/resources/requests/cpu="1")"));
   Offline applying(nodes(1), ray(ray_spec("5")));
   EXPECT_THAT(patches(explained(applying, {"rayclusters.ray.io/lab"}).pods.at(1).fixes),
               Contains(HasSubstr("/spec/workerGroupSpecs/0/")));

@@ -61,7 +61,10 @@ class Schemas(unittest.TestCase):
         cases = ["preemption-with-pdb", "quota-exhausted-part-way", "rollout-blocked-by-anti-affinity", "unchanged-and-scaled"]
         refused = [claim("data", "2Gi"), deployment("web", replicsa=2), make("Rollout", "api", apiVersion="example.com/v1")]
         before, after = (workload("StatefulSet", "db", pod_spec(cpu)) for cpu in ("9", "1"))
-        self.fits("check", *map(of_case, cases), of_objects("check", [node("a"), quota({"requests.storage": "1Gi"})], refused),
+        settings = self.enterContext(tempfile.NamedTemporaryFile("w"))
+        print("{apiVersion: berth/v1, kind: Settings, trust: [{subject: Gadget/shop/gone}]}", file=settings, flush=True)
+        operated = of_objects("check", [node("a")], [make("Alertmanager", "main", apiVersion="monitoring.coreos.com/v1")], "--settings", settings.name)
+        self.fits("check", operated, *map(of_case, cases), of_objects("check", [node("a"), quota({"requests.storage": "1Gi"})], refused),
                   of_objects("check", [node("a"), *with_pods(before, [None])], [after]),
                   of_objects("check", [node("a"), STALLED, pod("low", "4", nodeName="a", priority=-1)], [deployment("web", "1")]))
 

@@ -50,7 +50,7 @@ Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, CustomR
   return visit_live_cluster(access->endpoint, Symbol(flags.ns.empty() ? access->default_namespace : flags.ns),
                             visit)
       .map([&](SnapshotMarker marker) {
-        read_custom_resources(access->endpoint, custom);
+        read_custom_resources(access->endpoint, OperatedKinds::MakingPods, custom);
         return marker;
       });
 }

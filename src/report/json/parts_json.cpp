@@ -66,11 +66,9 @@ void write_preemption(JsonWriter& json, const Symbol& node, const std::vector<Vi
 
 void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items) {
   json.key("notJudged").open_list();
-  for (const NotJudged& item : items) {
-    json.open_map().field("subject", item.subject).field("reason", item.reason);
-    json.field("trustEntry", trust_entry(item)).close_map();
-  }
-  json.close_list();
+  for (const NotJudged& item : items)
+    json.open_map().field("subject", item.subject).field("reason", item.reason).close_map();
+  write_list(json.close_list(), "trustEntries", trust_entries(items));
 }
 
 }  // namespace berth::report

@@ -23,18 +23,24 @@ std::vector<std::string> fix_lines(const std::vector<Fix>& fixes) {
   return lines;
 }
 
-std::string trust_entry(const NotJudged& item) {
+std::vector<std::string> trust_entries(std::span<const NotJudged> items) {
   const auto is_plain = [](char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '/' ||
            c == '.' || c == '-';
   };
-  const bool needs_quotes = !std::ranges::all_of(item.subject, is_plain);
-  return fmt::format("- {{subject: {}, reason: WHY}}",
-                     needs_quotes ? JsonWriter().value(item.subject).take() : item.subject);
+  std::vector<std::string> entries;
+  std::set<std::string_view> seen;
+  for (const NotJudged& item : items) {
+    if (!seen.insert(item.subject).second) continue;
+    const bool needs_quotes = !std::ranges::all_of(item.subject, is_plain);
+    entries.push_back(fmt::format("- {{subject: {}, reason: WHY}}",
+                                  needs_quotes ? JsonWriter().value(item.subject).take() : item.subject));
+  }
+  return entries;
 }
 
 std::string trust_advice(const NotJudged& item) {
-  return "if it does not matter, add to trust in the settings: " + trust_entry(item);
+  return "if it does not matter, add to trust in the settings: " + trust_entries({&item, 1}).front();
 }
 
 void print_not_judged(Page& page, const std::vector<NotJudged>& items) {
@@ -43,10 +49,7 @@ void print_not_judged(Page& page, const std::vector<NotJudged>& items) {
   page.line("Not judged:");
   for (const NotJudged& item : items) page.paragraph(fmt::format("{}: {}", item.subject, item.reason), 2, 2);
   page.line("For what does not matter, add to trust in the settings:", 2, Tone::Faint);
-  std::set<std::string_view> shown;
-  for (const NotJudged& item : items) {
-    if (shown.insert(item.subject).second) page.line(trust_entry(item), 4, Tone::Faint);
-  }
+  for (const std::string& entry : trust_entries(items)) page.line(entry, 4, Tone::Faint);
 }
 
 }  // namespace berth::report

@@ -157,6 +157,7 @@ function table(columns, rows, first) {
 const tableSection = (title, columns, rows) => rows?.length > 0 && section(title, table(columns, rows));
 
 const notJudged = (report) =>
-  tableSection("Not judged", [{ title: "Subject", value: (row) => row.subject },
-                              { title: "Reason", value: (row) => row.reason },
-                              { title: "To trust it, in the settings", value: (row) => row.trustEntry }], report.notJudged);
+  report.notJudged?.length > 0 &&
+  section("Not judged",
+          table([{ title: "Subject", value: (row) => row.subject }, { title: "Reason", value: (row) => row.reason }], report.notJudged),
+          h("p", null, "For what does not matter, add to trust in the settings:"), h("pre", null, report.trustEntries.join("\n")));

@@ -146,6 +146,7 @@
   notJudged:
     - $if: /spec/zookeeper
       then: berth makes the pods of node pools, and none for ZooKeeper or for spec.kafka.replicas
+  notJudgedAlone: the input has none of its node pools whole, so their pods were not made
 
 # The operator makes one for each node pool.
 - group: core.strimzi.io
