@@ -31,8 +31,7 @@ class WitnessChoice {
         injections_(*draft.settings.injections),
         webhooks_(webhooks),
         switches_(switches_of(draft.cluster, draft.meta().ns, *draft.request.source)) {
-    if (const WorkloadResource* workload = draft.request.workload)
-      own_ = subject_of(workload->kind, workload->meta.key());
+    if (const WorkloadResource* workload = draft.request.workload) own_ = subject_of(*workload);
     if (const std::vector<Witness>* near = lookup(injections_.by_namespace, draft.meta().ns))
       std::ranges::for_each(*near, [this](const Witness& each) { consider(each); });
     for (const Witness& each : injections_.samples) consider(each);
@@ -204,10 +203,10 @@ const Witness* add_injection(PodDraft& draft, std::vector<MatchingWebhook>& webh
                                            join(added, " and "), witness->pod->meta.key().text());
   draft.origins.note(sentence);
   const WorkloadResource* workload = draft.request.workload;
-  listed.push_back({.subject = workload != nullptr ? subject_of(workload->kind, workload->meta.key())
-                                                   : subject_of(Kind::Pod, draft.meta().key()),
-                    .reason = sentence,
-                    .is_inferred = true});
+  listed.push_back(
+      {.subject = workload != nullptr ? subject_of(*workload) : subject_of(Kind::Pod, draft.meta().key()),
+       .reason = sentence,
+       .is_inferred = true});
   if (!choice.is_sure()) return witness;
   std::erase_if(webhooks, [&](const MatchingWebhook& each) {
     return std::ranges::count(witness->webhooks,

@@ -1,5 +1,6 @@
 #include "admission/not_judged.h"
 
+#include "api/other_object.h"
 #include "base/format.h"
 
 #include <algorithm>
@@ -8,6 +9,10 @@ namespace berth::admission {
 
 std::string subject_of(Kind kind, const ObjectKey& key) {
   return fmt::format("{}/{}", info(kind).name, key.text());
+}
+
+std::string subject_of(const Object& object) {
+  return fmt::format("{}/{}", kind_name(object), shown_key(object).text());
 }
 
 int64_t count_unjudged(const std::vector<NotJudged>& all) {

@@ -23,6 +23,7 @@ struct NotJudged {
 
 // "MutatingWebhookConfiguration/istio", or "Deployment/shop/web".
 std::string subject_of(Kind kind, const ObjectKey& key);
+std::string subject_of(const Object& object);
 
 // Those that are not inferred.
 int64_t count_unjudged(const std::vector<NotJudged>& all);

@@ -60,15 +60,16 @@ void tie_to_node(Editable& spec, const Symbol& node) {
 void add_stateful_identity(Editable& spec, const Pod& pod, const WorkloadResource& set) {
   spec.set("hostname", pod.meta.name);
   spec.set("subdomain", set.service_name);
-  size_t place = 0;
-  for (const PersistentVolumeClaim& claim : set.claim_templates) {
+  // Their claims' volumes come first in the pod.
+  for (size_t index = 0; index < set.claim_templates.size(); ++index) {
+    const auto volume =
+        std::ranges::find(pod.spec->volumes, set.claim_templates[index].meta.name, &Volume::name);
     Editable& volumes = spec.at("volumes");
     std::erase_if(volumes.children(),
-                  [&](const Editable& each) { return claim.meta.name == each["name"].text(); });
-    const Editable source =
-        Editable::map({{"claimName", fmt::format("{}-{}", claim.meta.name, pod.meta.name)}});
-    volumes.insert(std::min(place++, volumes.children().size()),
-                   Editable::map({{"name", claim.meta.name}, {"persistentVolumeClaim", source}}));
+                  [&](const Editable& each) { return volume->name == each["name"].text(); });
+    const Editable source = Editable::map({{"claimName", volume->source.id}});
+    volumes.insert(std::min(index, volumes.children().size()),
+                   Editable::map({{"name", volume->name}, {"persistentVolumeClaim", source}}));
   }
 }
 

@@ -51,6 +51,7 @@ class PodReview {
     list_webhooks(review_, review_.refusing_policy != nullptr ? webhooks : unexplained);
     list_webhooks(review_, matching_webhooks(review_, Review::Phase::Validating));
     heed_server_refusal(review_);
+    if (sent_.source->is_sketch) doubt_refusal();
     if (witness_ != nullptr) put_in_order(draft_->spec, witness_->added);
     charge_as_reported();
 
@@ -155,6 +156,18 @@ class PodReview {
     const AdmissionPolicy* policy = injected.refusing_policy;
     if (!review_.verdict.refusal && witness_->is_older_than(*policy))
       review_.doubt(*policy, "the whole of the containers that it inferred");
+  }
+
+  // What the operator adds may be just what a hook misses.
+  void doubt_refusal() {
+    using enum Refusal::Cause;
+    std::optional<Refusal>& refusal = review_.verdict.refusal;
+    if (!refusal || (refusal->cause != Policy && refusal->cause != Webhook && refusal->cause != ServerDryRun))
+      return;
+    review_.verdict.not_judged.push_back(
+        {subject_of(*sent_.workload),
+         "its operator's pods have more than berth knows, and without that: " + refusal->message});
+    refusal.reset();
   }
 
   // The server returns no pod that is over a quota, but says what the pod would take.

@@ -15,9 +15,20 @@ void Loaded::operator delete(Loaded* loaded, std::destroying_delete_t /*unused*/
   last = loaded;
 }
 
-void Loaded::complete(std::vector<NotJudged>& listed) const {
+std::map<std::string, Source> Loaded::complete(std::vector<NotJudged>& listed) const {
   add_new(listed, unknown_storage(snapshot.cluster()));
-  std::erase_if(listed, [this](const NotJudged& each) { return snapshot.settings().trusts(each); });
+  std::map<std::string, Source> unused = trusted;
+  for (const NotJudged& each : listed) unused.erase(each.subject);
+  // A hook that is answered this time may not be the next, without a dry run or a running pod.
+  for (const KindInfo& kind : all_kinds()) {
+    if (kind.group() != info(Kind::ValidatingAdmissionPolicy).group()) continue;
+    for (const auto& [key, hook] : snapshot.cluster().objects().all(kind.kind))
+      unused.erase(subject_of(*hook));
+  }
+  std::erase_if(listed, [this](const NotJudged& each) {
+    return !each.is_inferred && snapshot.settings().trusts(each);
+  });
+  return unused;
 }
 
 std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
@@ -64,6 +75,8 @@ Result<std::unique_ptr<Loaded>> load_input(const OfflineFlags& flags, const Need
   if (!settings) return fail(settings.error());
   auto loaded = std::make_unique<Loaded>(std::move(settings->admission), print_warning);
   loaded->meter = loaded->progress.meter();
+  loaded->trusted = std::move(settings->trusted);
+  loaded->snapshot.custom_resources().kinds = std::move(settings->workload_kinds);
   Result<Configuration> config = load_config(flags.profiles);
   if (!config) return fail(config.error());
   loaded->profiles = std::move(config->profiles);

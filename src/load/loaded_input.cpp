@@ -8,6 +8,7 @@
 #include "load/cluster_files.h"
 #include "load/live_cluster.h"
 #include "load/live_documents.h"
+#include "load/live_operators.h"
 #include "load/openshift_template.h"
 #include "load/server_dry_run.h"
 
@@ -50,7 +51,8 @@ Result<> read_manifests(const std::vector<std::string>& files, TemplateExpander&
 Result<> read_applied_files(const InputSources& sources, const Needs& needs, LoadedInput& loaded) {
   Result<TemplateExpander> templates = TemplateExpander::with_parameters(sources.parameters);
   if (!templates) return fail(templates.error());
-  loaded.applied = Applied(needs.applied_documents);
+  loaded.applied = Applied(needs.applied_documents, loaded.snapshot.custom_resources().kinds);
+  loaded.previous = Applied(Documents::Keep, loaded.snapshot.custom_resources().kinds);
   return read_manifests(sources.files, *templates, needs.applied_documents == Documents::Keep, loaded,
                         loaded.applied)
       .and_then(
@@ -84,6 +86,11 @@ Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, L
         endpoint = access->endpoint;
         loaded.parameters.note_all(loaded.snapshot.cluster());
         loaded.parameters.fetch(access->endpoint);
+        if (!needs.custom_resources && sources.files.empty()) return;
+        read_custom_resources(
+            access->endpoint,
+            needs.custom_resources ? OperatedKinds::MakingPods : OperatedKinds::RelatedToOthers,
+            loaded.snapshot.custom_resources());
       });
 }
 
@@ -97,6 +104,7 @@ Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput
   if (!read) return read;
   loaded.parameters.put_in(loaded.snapshot);
   loaded.snapshot.finish_loading();
+  loaded.snapshot.custom_resources().document_of = loaded.document_of;
   const Release release{needs.apply.value_or(ApplyOptions()),
                         needs.previous_files.empty() ? nullptr : &loaded.previous};
   loaded.applied.resolve(loaded.stored, loaded.snapshot, needs.apply ? &release : nullptr);

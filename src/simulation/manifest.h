@@ -2,6 +2,7 @@
 #pragma once
 
 #include "admission/new_pod.h"
+#include "admission/not_judged.h"
 #include "admission/refusal.h"
 #include "admission/request.h"
 #include "base/document.h"
@@ -11,6 +12,7 @@
 namespace berth::simulation {
 
 struct ApplyTarget;
+struct Expansion;
 
 // When and how an object takes effect. Under kubectl all have the same turn.
 struct Turn {
@@ -38,6 +40,11 @@ struct Manifest {
   std::shared_ptr<const Refusal> refusal;
   Turn turn;
   bool changes_nothing = false;  // the API server has it just so
+  // For a pod set of a custom resource, whose own manifest comes before it. Its document is the built-in
+  // workload that it is played as, which no API server sees.
+  std::shared_ptr<const Expansion> expansion;
+  int32_t least_replicas = 0;   // to which an autoscaler raises it
+  bool lends_template = false;  // to a custom resource of the apply
 
   bool is_deletion() const { return turn.role == Turn::Role::Deletion; }
   bool makes_pods() const {
@@ -55,7 +62,7 @@ Result<Manifest> manifest_of(Kind kind, DocumentPtr document, const Symbol& defa
 // A Pod or a workload under another name.
 ObjectPtr renamed(const ObjectPtr& object, const Symbol& name);
 
-// "Deployment/shop/web".
-std::string subject_of(const Object& object);
+// A workload that an autoscaler keeps at so many replicas or more. A fix cannot undo that.
+Manifest with_at_least(Manifest manifest, int32_t replicas);
 
 }  // namespace berth::simulation

@@ -186,6 +186,17 @@ TEST(Policies, AParameterOfTheWholeClusterIsReplacedByTheApply) {
   EXPECT_FALSE(under(rule + cap(1), cap(5) + two).workloads.at(0).fails());
 }
 
+TEST(Policies, SeeThePodsOfOperators) {
+  const std::string rule = policy("object.spec.containers.all(c, has(c.command))");
+  std::string rollout = workload_yaml("Rollout", "web", {.spec = "strategy: {canary: {}}"});
+  rollout.replace(rollout.find("apps/v1"), 7, "argoproj.io/v1alpha1");
+  EXPECT_THAT(verdict(under(rule, rollout)), EndsWith("denied request: no"));
+  const Checked sketched = under(
+      rule, object_yaml("monitoring.coreos.com/v1", "Alertmanager", "name: main", "spec: {replicas: 1}"));
+  EXPECT_FALSE(sketched.workloads.at(0).fails());
+  EXPECT_THAT(verdict(sketched), HasSubstr("its operator's pods have more than berth knows"));
+}
+
 TEST(Policies, WhatNeedsTheCallerIsNotJudgedUnlessTheRestDecides) {
   EXPECT_THAT(verdict(under(policy("request.userInfo.username == 'x'"))),
               EndsWith("does not know the caller's identity"));

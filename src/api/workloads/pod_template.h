@@ -28,6 +28,7 @@ struct PodTemplate {
   // not kept, as for most of a cluster's own workloads.
   Value tree;
   DocumentPtr document;
+  bool is_sketch = false;  // an operator writes it, with more than berth knows
 };
 
 // Covers every field of a pod template, also those that berth does not read, but not the API's defaults, the

@@ -8,8 +8,10 @@
 #include "cli/output.h"
 #include "cli/whole_file.h"
 #include "client/kubeconfig.h"
+#include "load/live_operators.h"
 #include "load/partly_read.h"
 #include "load/provenance.h"
+#include "load/saved_pod_sets.h"
 #include "load/snapshot_items.h"
 #include "load/snapshot_source.h"
 
@@ -26,30 +28,39 @@ struct SnapshotFlags {
   std::string output;
 };
 
-Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, PolicyParameters& parameters,
+// What is saved besides the objects that are decoded.
+struct OtherObjects {
+  PolicyParameters& parameters;
+  CustomResources custom;
+};
+
+Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, OtherObjects& others,
                                             TreeVisitor visit) {
   const auto take = [&](const InputObject& input) {
-    parameters.offer(input);
+    others.parameters.offer(input);
+    if (!input.object) others.custom.note(input.api_version, input.kind, input.tree);
     return input.object ? visit(input.object->kind, input.tree) : Result<>();
   };
   const Result<Provenance> provenance =
       visit_cluster_files(paths, take, [](const Error& warning) { print_warning(warning); });
-  if (provenance) parameters.settle_files(provenance->known_parameters());
+  if (provenance) others.parameters.settle_files(provenance->known_parameters());
   Result<SnapshotMarker> marker = provenance.map(marker_for);
   if (marker && marker->read.empty() && marker->forbidden.empty())
     return fail("holds no objects that berth reads", {paths.front()});
   return marker;
 }
 
-Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, PolicyParameters& parameters,
+Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, OtherObjects& others,
                                              TreeVisitor visit) {
-  if (!flags.cluster_files.empty()) return visit_snapshot_files(flags.cluster_files, parameters, visit);
+  if (!flags.cluster_files.empty()) return visit_snapshot_files(flags.cluster_files, others, visit);
   const Result<ClusterAccess> access =
       load_kubeconfig({.file = flags.kubeconfig, .context = flags.context, .interactive = true});
   if (!access) return fail(access.error());
   Result<SnapshotMarker> marker = visit_live_cluster(
       access->endpoint, Symbol(flags.ns.empty() ? access->default_namespace : flags.ns), visit);
-  if (marker) parameters.fetch(access->endpoint);
+  if (!marker) return marker;
+  others.parameters.fetch(access->endpoint);
+  read_custom_resources(access->endpoint, OperatedKinds::MakingPods, others.custom);
   return marker;
 }
 
@@ -82,12 +93,12 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
   Result<WholeFile> file = WholeFile::open(flags.target.empty() ? "" : flags.target.front());
   if (!file) return fail(file.error());
   SnapshotItems items;
-  Result<SnapshotMarker> marker =
-      visit_snapshot_source(flags, items.parameters(), [&](Kind kind, Value tree) {
-        return items.add(kind, tree).and_then([&](const std::string& item) {
-          return file->append(item.empty() ? "" : ",\n" + item);
-        });
-      });
+  OtherObjects others{items.parameters()};
+  Result<SnapshotMarker> marker = visit_snapshot_source(flags, others, [&](Kind kind, Value tree) {
+    return items.add(kind, tree).and_then([&](const std::string& item) {
+      return file->append(item.empty() ? "" : ",\n" + item);
+    });
+  });
   if (!marker) return fail(marker.error());
   warn_of_forbidden(*marker);
   for (const NotJudged& each : unread_parts(items.partly_read()))
@@ -98,6 +109,7 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
                      "\n" +
                      snapshot_marker_json(*marker);
   for (const std::string& item : last) head += ",\n" + item;
+  for (const std::string& sets : saved_pod_sets(others.custom)) head += ",\n" + sets;
   return file->append("\n]}\n").and_then([&] { return file->commit(head); }).map([] {
     return Exit::AllWell;
   });

@@ -50,12 +50,14 @@ DocumentPtr controller_document(const WorkloadResource& made, Value parent) {
     });
     return dependent_document(job, Editable(spec["jobTemplate"]));
   }
+  if (parent["kind"].text() == info(made.kind).name) return dependent_document(made, Editable(parent));
   if (made.kind != Kind::ReplicaSet || !made.pod.tree.is_map()) return nullptr;
   Editable set = Editable::map({{"replicas", made.replicas.value_or(1)},
                                 {"minReadySeconds", made.min_ready_seconds},
                                 {"selector", Editable(spec["selector"])},
                                 {"template", Editable(made.pod.tree)}});
-  set.at("selector").at("matchLabels").set("pod-template-hash", made.pod.labels->get("pod-template-hash"));
+  if (const Symbol* hash = made.pod.labels->find("pod-template-hash"))
+    set.at("selector").at("matchLabels").set("pod-template-hash", *hash);
   set.at("template").at("metadata").set("labels", labels_document(*made.pod.labels));
   const Editable metadata = Editable::map({{"annotations", Editable(parent["metadata"]["annotations"])}});
   return dependent_document(made, Editable::map({{"metadata", metadata}, {"spec", set}}));
@@ -65,7 +67,8 @@ DocumentPtr controller_document(const WorkloadResource& made, Value parent) {
 std::optional<DependentRequest> controller_request(const Cluster& cluster, const Revision& revision,
                                                    WorkloadResource made) {
   const WorkloadResource& workload = *revision.workload();
-  DependentRequest dependent{creation_of(made), revision.replicas() > 0 && !workload.paused};
+  DependentRequest dependent{creation_of(made),
+                             revision.replicas() > 0 && !workload.paused && !workload.pod.is_sketch};
   if (cluster.objects().find(made.kind, made.meta.key())) {
     if (made.replicas == revision.replicas()) return std::nullopt;
     dependent.request.operation = Operation::Update;
@@ -128,6 +131,7 @@ void add_claims(std::vector<DependentRequest>& requests, const Cluster& cluster,
 
 std::optional<AdmissionRequest> request_to_apply(const ClusterSnapshot& snapshot, const Manifest& manifest) {
   const ApplyTarget* target = manifest.target.get();
+  if (manifest.expansion) return std::nullopt;
   if (manifest.changes_nothing && target->base && !target->options.server_side) return std::nullopt;
   const ObjectPtr stored = snapshot.stored(*manifest.object);
   AdmissionRequest request = creation_of(*manifest.object);
@@ -161,7 +165,8 @@ std::vector<DependentRequest> dependent_requests(const ClusterSnapshot& snapshot
     if (const WorkloadPtr& controller = revision.controller()) {
       if (std::optional<DependentRequest> request = controller_request(cluster, revision, *controller))
         requests.push_back(std::move(*request));
-    } else if (is_new && (type == ControllerType::StatefulSet || type == ControllerType::DaemonSet)) {
+    } else if (is_new && !manifest.expansion &&
+               (type == ControllerType::StatefulSet || type == ControllerType::DaemonSet)) {
       requests.push_back({controller_revision(workload), makes_pods});
     }
   }

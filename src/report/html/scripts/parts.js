@@ -156,6 +156,10 @@ function table(columns, rows, first) {
 // A section that is left out if it has no rows.
 const tableSection = (title, columns, rows) => rows?.length > 0 && section(title, table(columns, rows));
 
-const notJudged = (report) =>
-  tableSection("Not judged", [{ title: "Subject", value: (row) => row.subject },
-                              { title: "Reason", value: (row) => row.reason }], report.notJudged);
+const reasonColumns = [{ title: "Subject", value: (row) => row.subject }, { title: "Reason", value: (row) => row.reason }];
+
+const notJudged = (report) => [
+  tableSection("Inferred", reasonColumns, report.inferred),
+  report.notJudged?.length > 0 &&
+  section("Not judged", table(reasonColumns, report.notJudged),
+          h("p", null, "For what does not matter, add to trust in the settings:"), h("pre", null, report.trustEntries.join("\n")))];
