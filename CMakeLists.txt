@@ -26,7 +26,7 @@ berth_room(input LIBRARIES simdjson::simdjson PkgConfig::yaml OpenSSL::Crypto ZL
            LibArchive::LibArchive)
 berth_room(client LIBRARIES CURL::libcurl OpenSSL::SSL)
 berth_room(cluster HOT)
-berth_room(admission)
+berth_room(admission LIBRARIES simdjson::simdjson ALONE validation/json_syntax.cpp)
 berth_room(engine HOT)
 berth_room(plugins HOT)
 berth_room(config LIBRARIES CURL::libcurl)

@@ -62,6 +62,7 @@ TextFaults dns_subdomain_faults(std::string_view text) {
 
 TextFaults qualified_name_faults(std::string_view text) {
   const size_t slash = text.find('/');
+  if (is_qualified_name(text) && (slash == std::string_view::npos || slash <= kLongestSubdomain)) return {};
   const std::string_view name = text.substr(slash + 1);
   if (name.find('/') != std::string_view::npos)
     return {fmt::format(

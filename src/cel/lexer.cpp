@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "cel/go_text.h"
 
@@ -155,14 +154,6 @@ std::vector<Token> tokenize(std::string_view text) {
     tokens.push_back(lexer.next());
   } while (tokens.back().kind != Token::Kind::End);
   return tokens;
-}
-
-bool is_reserved_word(std::string_view name) {
-  static constexpr auto kWords = std::to_array<std::string_view>(
-      {"as",       "break",   "const",  "continue", "else", "false", "for",
-       "function", "if",      "import", "in",       "let",  "loop",  "namespace",
-       "null",     "package", "return", "true",     "var",  "void",  "while"});
-  return std::ranges::binary_search(kWords, name);
 }
 
 }  // namespace berth::cel

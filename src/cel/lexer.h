@@ -24,6 +24,4 @@ struct Token {
 // The last one is End.
 std::vector<Token> tokenize(std::string_view text);
 
-bool is_reserved_word(std::string_view name);
-
 }  // namespace berth::cel

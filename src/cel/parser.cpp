@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "cel/go_text.h"
 #include "cel/lexer.h"
+#include "cel/property_names.h"
 
 namespace berth::cel {
 namespace {
@@ -35,7 +35,8 @@ class Parser {
 
   void whole(Expr& out) {
     expression(out);
-    if (peek().kind != Token::Kind::End) refuse("<EOF>");
+    if (peek().kind == Token::Kind::End) return;
+    refuse("<EOF>", peek(1).kind == Token::Kind::End ? "extraneous" : "mismatched");
   }
 
  private:
@@ -54,7 +55,10 @@ class Parser {
   }
 
   void expect(std::string_view symbol) {
-    if (!take(symbol)) refuse(fmt::format("'{}'", symbol));
+    if (take(symbol)) return;
+    if (peek().kind == Token::Kind::End)
+      throw CompileError{peek().offset, fmt::format("Syntax error: missing '{}' at '<EOF>'", symbol)};
+    refuse(fmt::format("'{}'", symbol));
   }
 
   std::string_view take_name() {
@@ -62,9 +66,9 @@ class Parser {
     return tokens_[at_++].text;
   }
 
-  [[noreturn]] void refuse(std::string_view expected) const {
-    throw CompileError{peek().offset, fmt::format("Syntax error: mismatched input '{}' expecting {}",
-                                                  peek().text, expected)};
+  [[noreturn]] void refuse(std::string_view expected, std::string_view fault = "mismatched") const {
+    throw CompileError{peek().offset,
+                       fmt::format("Syntax error: {} input '{}' expecting {}", fault, peek().text, expected)};
   }
 
   // Makes expr the first operand of a new node, which takes its place.

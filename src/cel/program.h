@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -21,6 +22,8 @@ struct Environment {
   bool has_bind = false;       // cel.bind, as in device selectors
   bool has_mutations = false;  // Object{...}, JSONPatch{...} and jsonpatch.escapeKey
   bool is_typed = false;       // a schema gives the variables' types, which makes `in`, `+` and `<` cost more
+  // If given, the members of `variables`, and then it may select no other.
+  std::optional<std::span<const std::string_view>> composited;
 };
 
 struct Evaluation {

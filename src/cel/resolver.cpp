@@ -155,10 +155,18 @@ class Resolver {
         return make_constant(expr, Val::of_text(Type::TypeName, name));
     }
     resolve_operands(expr);
+    if (expr.op == Op::Select && is_undefined_variable(expr))
+      throw CompileError{expr.offset, fmt::format("undefined field '{}'", expr.name)};
     if (expr.op == Op::Select) expr.constant = Val::of_string(expr.name);
     if (expr.op == Op::Index) waive_attribute_cost(expr.operands[1]);
     expr.cost = is_attribute(expr.operands[0]) ? 1 : 2;
     expr.is_dynamic = expr.operands[0].is_dynamic;
+  }
+
+  bool is_undefined_variable(const Expr& selection) const {
+    const Expr& operand = selection.operands[0];
+    return environment_.composited && operand.op == Op::Variable && operand.name == "variables" &&
+           std::ranges::find(*environment_.composited, selection.name) == environment_.composited->end();
   }
 
   void resolve_constructor(Expr& expr) {

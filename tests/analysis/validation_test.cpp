@@ -1,7 +1,6 @@
 // What check refuses of whole objects, against the answers of a real API server.
 #include <fstream>
 
-#include "admission/validation/pattern.h"
 #include "analysis/check/check.h"
 #include "base/format.h"
 #include "base/json_writer.h"
@@ -170,17 +169,166 @@ TEST(Validation, ACustomResourceIsHeldToItsDefinition) {
   EXPECT_THAT(refusals_of_oven("heat: 1", "v0"), HasSubstr("no matches for kind"));
 }
 
-TEST(Validation, APatternIsMatchedWithinItsBudgetOrNotAtAll) {
-  const auto matches = [](std::string_view pattern, std::string_view text) {
-    int64_t budget = 100000;
-    return admission::matches_pattern(pattern, text, budget);
+// A definition of ovens, whose status is a subresource.
+std::string oven_definition(std::string_view schema) {
+  return fmt::format(
+      R"(
+---
+{{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {{name: ovens.example.com}},
+  spec: {{group: example.com, scope: Namespaced, names: {{kind: Oven, plural: ovens}},
+    versions: [{{name: v1, served: true, storage: true, subresources: {{status: {{}}}}, schema: {{openAPIV3Schema: {}}}}}]}}}})",
+      schema);
+}
+
+std::string oven(std::string_view spec, std::string_view metadata = "name: a") {
+  return fmt::format(
+      "\n---\n{{apiVersion: example.com/v1, kind: Oven, metadata: {{namespace: default, {}}}, spec: {}, "
+      "status: "
+      "{{}}}}",
+      metadata, spec);
+}
+
+// As the API server has it after kubectl apply.
+std::string stored_oven(const std::string& spec) {
+  return oven(spec, fmt::format("name: a, uid: u, resourceVersion: '1', annotations: "
+                                "{{kubectl.kubernetes.io/last-applied-configuration: '{{\"spec\": {}}}'}}",
+                                spec));
+}
+
+std::string_view faults_in_refusal(std::string_view refusal) {
+  constexpr std::string_view kBefore = " is invalid: ";
+  const size_t at = refusal.find(kBefore);
+  return at == std::string_view::npos ? refusal : refusal.substr(at + kBefore.size());
+}
+
+// The first field that is blamed.
+std::string_view first_field(std::string_view faults) {
+  faults.remove_prefix(faults.starts_with('[') ? 1 : 0);
+  return faults.substr(0, faults.find(": "));
+}
+
+TEST(Validation, AgreesWithARealApiServerOnCustomResources) {
+  std::ifstream lines("tests/analysis/recorded_refusals/custom_resources.jsonl");
+  std::string definition;
+  int count = 0;
+  for (std::string line; std::getline(lines, line);) {
+    const Document recorded = only_document(line);
+    const Value each = recorded.root();
+    if (each["schema"].is_map()) {
+      definition = oven_definition(json_text(each["schema"]));
+      continue;
+    }
+    const std::string stored = each["stored"].is_map() ? stored_oven(json_text(each["stored"])) : "";
+    const std::string refusal = refusals_of(definition + stored, oven(json_text(each["spec"])));
+    const std::string_view expected = each["faults"].text();
+    const std::string_view found = faults_in_refusal(refusal);
+    // The API server's words for these have the value.
+    if (expected.find(" in body ") == std::string_view::npos &&
+        expected.find("Too long") == std::string_view::npos) {
+      EXPECT_EQ(found, expected) << line;
+    } else {
+      EXPECT_EQ(first_field(found), first_field(expected)) << line << "\n" << found;
+      EXPECT_EQ(found.ends_with("complete validation]"), expected.ends_with("complete validation]")) << line;
+    }
+    ++count;
+  }
+  EXPECT_EQ(count, 76);
+}
+
+TEST(Validation, AgreesWithARealApiServerOnExpressionsAndOtherFields) {
+  std::ifstream lines("tests/analysis/recorded_refusals/objects.jsonl");
+  int count = 0;
+  for (std::string line; std::getline(lines, line); ++count) {
+    const Document recorded = only_document(line);
+    const Value object = recorded.root()["object"];
+    const std::string refusal = refusals_of(node_yaml("a"), json_text(object));
+    const std::string_view expected = recorded.root()["faults"].text();
+    // berth stops at an expression's first error, does not trim an annotation's, and quotes nothing of a
+    // Secret.
+    if (object["kind"].text() == "Secret" ||
+        (object["spec"]["auditAnnotations"].is_list() && !expected.empty())) {
+      EXPECT_EQ(first_field(faults_in_refusal(refusal)), first_field(expected)) << line;
+      EXPECT_THAT(refusal, Not(HasSubstr("hunter2")));
+    } else {
+      EXPECT_EQ(faults_in_refusal(refusal), expected.substr(0, expected.find("\nERROR"))) << line;
+    }
+  }
+  EXPECT_EQ(count, 53);
+}
+
+// What is not judged of an oven whose spec has that schema, or else its refusal.
+std::string verdict_on_oven(std::string_view spec_schema, const std::string& applied,
+                            const std::string& stored = "") {
+  const std::string cluster =
+      stored + oven_definition(fmt::format(
+                   "{{type: object, properties: {{status: {{type: object}}, spec: {}}}}}", spec_schema));
+  Offline offline(cluster, applied);
+  const Checked result = check(offline.setup(), offline.applied, Fixes::Skip);
+  std::string all;
+  for (const RefusedObject& each : result.refused) all += each.refusal.message;
+  for (const NotJudged& each : result.not_judged) {
+    if (each.reason.starts_with("its CustomResourceDefinition")) all += each.reason;
+  }
+  return all;
+}
+
+TEST(Validation, WhatCannotBeKnownOfACustomResourceIsNotJudged) {
+  const auto with_rule = [](std::string_view rule) {
+    return fmt::format(
+        "{{type: object, properties: {{a: {{type: string}}}}, x-kubernetes-validations: [{{rule: \"{}\"}}]}}",
+        rule);
   };
-  EXPECT_EQ(matches(R"(^[a-z]([-a-z\d]{0,3}[^-])?$)", "a-1b"), true);
-  EXPECT_EQ(matches(R"(^[a-z]([-a-z\d]{0,3}[^-])?$)", "a-1-"), false);
-  EXPECT_EQ(matches("b|c{2,}", "xccc"), true);
-  EXPECT_EQ(matches("^(a*)*$", std::string(1000, 'a') + "b"), false);
-  EXPECT_EQ(matches("(?i)a", "A"), std::nullopt);
-  EXPECT_EQ(matches("((a{999}){999}){999}", "a"), std::nullopt);
+  const std::string plain = oven("{a: b}");
+  EXPECT_EQ(verdict_on_oven(with_rule("self.a == 'b'"), plain), "");
+  EXPECT_EQ(verdict_on_oven(with_rule("self.a.isNew()"), plain),
+            "its CustomResourceDefinition was checked without its x-kubernetes-validations for spec, because "
+            "of the function isNew");
+  EXPECT_THAT(verdict_on_oven(with_rule("self.a =="), plain), HasSubstr("a rule that does not compile"));
+  // An object that was written by hand may lack fields, but what it has counts.
+  EXPECT_THAT(verdict_on_oven(with_rule("self == oldSelf"), plain, oven("{}")),
+              HasSubstr("does not have whole"));
+  EXPECT_THAT(verdict_on_oven("{type: object, properties: {a: {type: string, x-kubernetes-validations: "
+                              "[{rule: self == oldSelf}]}}}",
+                              plain, oven("{a: c}")),
+              HasSubstr("failed rule: self == oldSelf"));
+  EXPECT_EQ(verdict_on_oven("{type: string, not: {format: isbn}}", oven("a")),
+            "its CustomResourceDefinition was checked without its format for spec");
+  EXPECT_THAT(verdict_on_oven("{type: string, pattern: '(?=a)'}", oven("a")),
+              HasSubstr("without its pattern for spec"));
+}
+
+TEST(Validation, DefaultsThatMultiplyAreNotJudged) {
+  std::string schema = "{type: object}";
+  for (int i = 0; i < 12; ++i)
+    schema = fmt::format(
+        "{{type: object, properties: {{a: {{type: array, default: [{{}}, {{}}, {{}}, {{}}], items: {}}}}}}}",
+        schema);
+  EXPECT_THAT(verdict_on_oven(schema, oven("{}")), HasSubstr("defaults that make it too large"));
+}
+
+TEST(Validation, AnErrorOfARuleDoesNotQuoteTheValue) {
+  EXPECT_THAT(
+      verdict_on_oven(R"({type: string, x-kubernetes-validations: [{rule: "url(self).getHost() == ''"}]})",
+                      oven("hunter2")),
+      AllOf(HasSubstr("URL parse error"), Not(HasSubstr("hunter2"))));
+}
+
+TEST(Validation, AnUpdateOfAPodIsHeldToTheRulesOfWhatItChanges) {
+  const auto refusals_of_update = [](std::string_view labels, std::string_view container,
+                                     std::string_view spec = "") {
+    constexpr std::string_view kPod =
+        "{{apiVersion: v1, kind: Pod, metadata: {{name: a, namespace: default, {}}}, spec: {{nodeName: a, "
+        "containers: [{{name: a, {}}}], {}}}}}";
+    return refusals_of(
+        node_yaml("a") + "\n---\n" + fmt::format(kPod, "uid: u, resourceVersion: '1'", "image: 'a:1'", ""),
+        fmt::format(kPod, fmt::format("labels: {{{}}}", labels), container, spec));
+  };
+  EXPECT_THAT(refusals_of_update("a: b", "image: 'a:2', restartPolicy: Always"), IsEmpty());
+  EXPECT_THAT(refusals_of_update("a: b c", "image: 'a:1'"), HasSubstr("metadata.labels: Invalid value"));
+  EXPECT_THAT(refusals_of_update("", "image: 'a:2 '"),
+              HasSubstr("must not have leading or trailing whitespace"));
+  EXPECT_THAT(refusals_of_update("", "image: 'a:1'", "tolerations: [{key: a b, operator: Exists}]"),
+              HasSubstr("spec.tolerations[0].key: Invalid value"));
 }
 
 TEST(Validation, AnUnknownFieldIsRefusedOnlyWhenStrict) {

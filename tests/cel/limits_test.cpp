@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "cel/evaluate.h"
+#include "cel/pattern_matcher.h"
 
 namespace berth {
 namespace {
@@ -72,6 +73,17 @@ TEST(CelLimits, AValueThatSharesItsPartsIsNotWrittenOut) {
   JsonWriter json;
   EXPECT_FALSE(evaluate_on_pod(after_doubling("'" + repeated("a", 9999) + "'", "[a, a]", "a"))
                    .result.write_json(json));
+}
+
+TEST(CelLimits, APatternIsMatchedWithinItsBudgetOrNotAtAll) {
+  PatternMatcher patterns;
+  EXPECT_EQ(patterns.matches(R"(^[a-z]([-a-z\d]{0,3}[^-])?$)", "a-1b"), true);
+  EXPECT_EQ(patterns.matches(R"(^[a-z]([-a-z\d]{0,3}[^-])?$)", "a-1-"), false);
+  EXPECT_EQ(patterns.matches("b|c{2,}", "xccc"), true);
+  EXPECT_EQ(patterns.matches("^(a*)*$", std::string(1000, 'a') + "b"), false);
+  EXPECT_EQ(patterns.matches("(?i)é", "É"), true);
+  EXPECT_EQ(patterns.matches("((a{999}){999}){999}", "a"), std::nullopt);
+  EXPECT_EQ(patterns.matches("a{999}", std::string(1'000'000, 'a')), std::nullopt);
 }
 
 TEST(CelLimits, DeepTextIsRefused) {

@@ -1,16 +1,15 @@
 #include "admission/validation/custom_resource.h"
 
 #include <cmath>
-#include <map>
 
-#include "admission/validation/pattern.h"
-#include "admission/validation/value_rules.h"
+#include "admission/validation/custom_formats.h"
+#include "admission/validation/custom_rules.h"
 #include "base/format.h"
-#include "base/members.h"
-#include "base/time.h"
 
 namespace berth::admission {
 namespace {
+
+constexpr size_t kMostCustomFaults = 100;
 
 std::string_view json_type(Value value) {
   constexpr auto kNames =
@@ -18,81 +17,110 @@ std::string_view json_type(Value value) {
   return whole_number(value) ? "integer" : kNames[static_cast<size_t>(value.kind())];
 }
 
-// No value is printed: a custom resource may hold secrets anywhere.
-class CustomRules {
+struct SchemaFault {
+  std::string path;
+  std::string_view type;
+  std::string detail;
+  bool stops_rules = false;  // x-kubernetes-validations are then not evaluated
+};
+
+// OpenAPI's keywords. No value is printed: a custom resource may hold secrets anywhere.
+class KeywordChecker {
  public:
-  explicit CustomRules(UnknownFields& unknown) : unknown_(unknown) {}
+  KeywordChecker(SchemaIndex& index, CustomVerdict& verdict) : index_(index), verdict_(verdict) {}
 
-  void check(const Place& place, Value schema, bool is_resource) {
-    const Node& node = node_of(schema);
-    const Value value = place.value();
-    const std::string_view actual = json_type(value);
-    const std::string_view type =
-        node.words["x-kubernetes-int-or-string"].is_true() ? "integer string" : node.words["type"].text();
-    if (value.is_null() && (node.words["nullable"].is_true() || !node.words["default"].is_null())) return;
-    if (!type.empty() && !is_listed(actual, type) && !(type == "number" && actual == "integer"))
-      return refuse(place, fmt::format("must be of type {}: \"{}\"",
-                                       type == "integer string" ? "integer,string" : type, actual));
-    if (node.words["x-kubernetes-validations"].is_list()) has_expressions_ = true;
-    if (!node.choices.empty() && !node.choices.contains(shown_value(value)))
-      place.fault("Unsupported value", "supported values: " + node.shown_choices);
-    if (value.kind() == Value::Kind::Number) check_number(place, node);
-    if (value.kind() == Value::Kind::String) check_string(place, node);
-    if (value.is_list()) check_list(place, node);
-    if (value.is_map())
-      check_map(place, node, is_resource || node.words["x-kubernetes-embedded-resource"].is_true());
-    // Beside int-or-string they only spell that out.
-    if (type != "integer string" && (node.words.find("oneOf") || node.words.find("anyOf") ||
-                                     node.words.find("allOf") || node.words.find("not")))
-      note(combination_, place);
-  }
-
-  std::vector<std::string> unjudged() const {
-    std::vector<std::string> parts;
-    if (has_expressions_) parts.emplace_back("its x-kubernetes-validations");
-    if (pattern_) parts.push_back("its pattern for " + *pattern_);
-    if (combination_) parts.push_back("its oneOf, anyOf, allOf or not for " + *combination_);
-    return parts;
+  std::vector<SchemaFault> faults_of(const Place& place, Value schema, Value stored) {
+    std::vector<SchemaFault> outer = std::exchange(faults_, {});
+    check(place, schema, stored);
+    return std::exchange(faults_, std::move(outer));
   }
 
  private:
-  // One schema, indexed once however many values it meets.
-  struct Node {
-    explicit Node(Value schema) : words(schema), properties(words["properties"]) {
-      for (const Value each : words["enum"]) {
-        choices.insert(shown_value(each));
-        shown_choices += (shown_choices.empty() ? "" : ", ") + shown_value(each);
-      }
-      for (const Value each : properties) names.push_back(each.key());
-      for (const Value each : words["required"]) {
-        if (properties[each.text()]["default"].is_null()) required.push_back(each.text());
-      }
-    }
-
-    Members words;
-    Members properties;
-    std::vector<std::string_view> names;
-    std::vector<std::string_view> required;  // and without a default
-    Set<std::string> choices;
-    std::string shown_choices;
-  };
-
-  const Node& node_of(Value schema) { return nodes_.try_emplace(schema.slot(), schema).first->second; }
-
-  static void refuse(const Place& place, std::string_view rule) { place.fault("Invalid value", rule); }
-  static void note(std::optional<std::string>& first, const Place& place) {
-    if (!first) first = place.path().empty() ? "the whole object" : place.path();
+  void check(const Place& place, Value schema, Value stored) {
+    const SchemaNode& node = index_[schema];
+    const Value value = place.value();
+    if (value.is_null() ? node.words["nullable"].is_true() : !stored.is_null() && same_value(value, stored))
+      return;
+    if (faults_.size() >= kMostCustomFaults) return;
+    const std::string_view actual = json_type(value);
+    const std::string_view type =
+        node.words["x-kubernetes-int-or-string"].is_true() ? "integer string" : node.words["type"].text();
+    if (!type.empty() && !is_listed(actual, type) && !(type == "number" && actual == "integer"))
+      return stop(place, "Invalid value",
+                  fmt::format("must be of type {}: \"{}\"",
+                              type == "integer string" ? "integer,string" : type, actual));
+    if (!value.is_null()) check_combinations(place, node);
+    if (value.kind() == Value::Kind::Number) check_number(place, node);
+    if (value.kind() == Value::Kind::String) check_string(place, node);
+    if (value.is_list()) check_list(place, node, stored);
+    if (!node.choices.empty() && !node.choices.contains(shown_value(value)))
+      stop(place, "Unsupported value", "supported values: " + node.shown_choices);
+    if (value.is_map()) check_map(place, node, stored);
   }
 
-  static void check_count(const Place& place, const Node& node, std::string_view what, int64_t count,
-                          std::string_view unit) {
+  void add(SchemaFault fault) {
+    if (faults_.size() < kMostCustomFaults) faults_.push_back(std::move(fault));
+  }
+  void refuse(const Place& place, std::string rule) { add({place.path(), "Invalid value", std::move(rule)}); }
+  void stop(const Place& place, std::string_view type, std::string detail) {
+    add({place.path(), type, std::move(detail), true});
+  }
+
+  void leave_unjudged(std::string_view sort, const Place& place) {
+    ++gaps_;
+    verdict_.leave_unjudged(sort, place);
+  }
+
+  void check_combinations(const Place& place, const SchemaNode& node) {
+    for (const std::string_view word : {"anyOf", "oneOf", "allOf", "not"}) {
+      const Value choices = node.words[word];
+      std::vector<Value> schemas;
+      if (choices.is_map()) schemas.push_back(choices);
+      for (auto each = choices.begin(); choices.is_list() && each != choices.end(); ++each)
+        schemas.push_back(*each);
+      if (!schemas.empty()) check_combination(place, word, schemas);
+    }
+  }
+
+  void check_combination(const Place& place, std::string_view word, const std::vector<Value>& schemas) {
+    const int gaps_before = gaps_;
+    size_t valid = 0;
+    std::vector<SchemaFault> nearest;
+    for (const Value schema : schemas) {
+      if ((visits_left_ -= place.value().slot()->extent) < 0) return leave_unjudged(word, place);
+      std::vector<SchemaFault> found = faults_of(place, schema, {});
+      valid += found.empty() ? 1 : 0;
+      if (word == "allOf") {
+        for (SchemaFault& fault : found) add(std::move(fault));
+      } else if (!found.empty() && (nearest.empty() || found.size() < nearest.size())) {
+        nearest = std::move(found);
+      }
+    }
+    // A schema that was not judged whole may seem valid, and not be.
+    if (gaps_ != gaps_before && valid > 0) return;
+    const auto breaks = [&](std::string_view rule) {
+      add({{}, R"(Invalid value: "")", fmt::format("{} {}", in_quotes(place.path()), rule)});
+    };
+    if (word == "anyOf" && valid == 0) breaks("must validate at least one schema (anyOf)");
+    if (word == "oneOf" && valid != 1)
+      breaks("must validate one and only one schema (oneOf). Found " +
+             (valid == 0 ? "none valid" : fmt::format("{} valid alternatives", valid)));
+    if (word == "allOf" && valid != schemas.size())
+      breaks(fmt::format("must validate all the schemas (allOf){}", valid == 0 ? ". None validated" : ""));
+    if (word == "not" && valid == 1) breaks("must not validate the schema (not)");
+    if (word == "not" || valid > 0) return;
+    for (SchemaFault& fault : nearest) add(std::move(fault));
+  }
+
+  void check_count(const Place& place, const SchemaNode& node, std::string_view what, int64_t count,
+                   std::string_view unit) {
     if (const auto least = node.words[fmt::format("min{}", what)].integer(); least && count < *least)
       refuse(place, fmt::format("should have at least {} {}", *least, unit));
     if (const auto most = node.words[fmt::format("max{}", what)].integer(); most && count > *most)
-      refuse(place, fmt::format("should have at most {} {}", *most, unit));
+      stop(place, "Invalid value", fmt::format("should have at most {} {}", *most, unit));
   }
 
-  static void check_number(const Place& place, const Node& node) {
+  void check_number(const Place& place, const SchemaNode& node) {
     const double number = real_number(place.value());
     const auto check_bound = [&](std::string_view word, std::string_view exclusive, double sign,
                                  std::string_view side) {
@@ -110,78 +138,121 @@ class CustomRules {
       refuse(place, fmt::format("should be a multiple of {}", step));
   }
 
-  void check_string(const Place& place, const Node& node) {
+  void check_string(const Place& place, const SchemaNode& node) {
     const std::string_view text = place.text();
     check_count(place, node, "Length",
                 std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; }),
                 "characters");
-    const std::string_view pattern = node.words["pattern"].text();
-    if (pattern.empty()) return;
-    const std::optional<bool> matches = matches_pattern(pattern, text, budget_);
-    if (!matches) note(pattern_, place);
-    if (!matches.value_or(true)) refuse(place, fmt::format("should match '{}'", pattern));
+    if (const std::string_view pattern = node.words["pattern"].text(); !pattern.empty()) {
+      const std::optional<bool> matches = patterns_.matches(pattern, text);
+      if (!matches) leave_unjudged("pattern", place);
+      if (!matches.value_or(true)) refuse(place, fmt::format("should match '{}'", pattern));
+    }
+    if (const std::string_view format = node.words["format"].text(); !format.empty()) {
+      const std::optional<bool> fits = has_schema_format(text, format, patterns_);
+      if (!fits) leave_unjudged("format", place);
+      if (!fits.value_or(true)) stop(place, "Invalid value", fmt::format("must be of type {}", format));
+    }
   }
 
-  void check_list(const Place& place, const Node& node) {
+  void check_list(const Place& place, const SchemaNode& node, Value stored) {
     const std::vector<Place> items = place.items();
     const Value item_schema = node.words["items"];
     check_count(place, node, "Items", std::ssize(items), "items");
-    const std::string_view list_type = node.words["x-kubernetes-list-type"].text();
+    const StoredChildren before(stored, node);
+    // A list that has duplicates already may keep them.
     Set<std::string> seen;
+    bool had_duplicates = false;
+    for (const Value item : stored)
+      had_duplicates = !seen.insert(node.identity_of(item)).second || had_duplicates;
+    seen.clear();
     for (const Place& item : items) {
-      if (item_schema.is_map()) check(item, item_schema, false);
-      std::string identity = list_type == "set" ? shown_value(item.value()) : "";
-      for (const Value key : node.words["x-kubernetes-list-map-keys"]) {
-        const Value part = item.value()[key.text()];
-        identity +=
-            shown_value(part.is_null() ? node_of(item_schema).properties[key.text()]["default"] : part) + ",";
-      }
-      if (!identity.empty() && !seen.insert(identity).second) item.fault("Duplicate value", {});
+      if (item_schema.is_map()) check(item, item_schema, before.of_item(item.value()));
+      if (const std::string identity = node.identity_of(item.value());
+          !identity.empty() && !had_duplicates && !seen.insert(identity).second)
+        add({item.path(), "Duplicate value", {}});
     }
   }
 
-  void check_map(const Place& place, const Node& node, bool is_resource) {
-    const Value others = node.words["additionalProperties"];
-    const bool keeps_all = node.words["x-kubernetes-preserve-unknown-fields"].is_true() || others.is_true();
+  void check_map(const Place& place, const SchemaNode& node, Value stored) {
+    check_count(place, node, "Properties", static_cast<int64_t>(place.size()), "properties");
+    const StoredChildren before(stored, node);
     for (const Value member : place.value()) {
-      const Place inner = place.field(member.key(), member);
-      if (is_resource && is_listed(member.key(), "apiVersion kind metadata")) continue;
-      const Value schema = node.properties.find(member.key()).value_or(others);
-      // The API server drops a null that the schema does not allow.
-      if (schema.is_map() && !member.is_null() && (member.key() != "status" || !place.path().empty()))
-        check(inner, schema, false);
-      if (!schema.is_map() && !keeps_all)
-        unknown_.add(inner, std::span(node.names).first(std::min<size_t>(node.names.size(), 200)));
+      // Of what every resource has, a schema can restrict only what it names.
+      const Value schema = is_resource_field(member.key()) && (place.path().empty() || node.is_resource())
+                               ? node.properties[member.key()]
+                               : node.schema_of(member.key());
+      if (schema.is_map()) check(place.field(member.key(), member), schema, before.of_member(member.key()));
     }
-    if (node.words.find("maxProperties")) {
-      if (std::cmp_greater(place.size(), node.words["maxProperties"].integer().value_or(0)))
-        refuse(place, fmt::format("should have at most {} properties", node.words["maxProperties"].text()));
-    }
-    if (node.required.empty()) return;
+    const Value required = node.words["required"];
+    if (!required.is_list()) return;
     const Members members(place.value());
-    for (const std::string_view name : node.required) {
-      const std::optional<Value> member = members.find(name);
-      if (member && (!member->is_null() || node.properties[name]["nullable"].is_true())) continue;
-      place.field(name, {}).required();
-      if (++missing_ > 100) break;
+    for (const Value name : required) {
+      if (faults_.size() >= kMostCustomFaults) break;
+      if (!members.find(name.text())) stop(place.field(name.text(), {}), "Required value", {});
     }
   }
 
-  UnknownFields& unknown_;
-  std::map<const Value::Slot*, Node> nodes_;
-  int64_t budget_ = 20'000'000;  // of steps for all patterns
-  int missing_ = 0;
-  bool has_expressions_ = false;
-  std::optional<std::string> pattern_;
-  std::optional<std::string> combination_;
+  SchemaIndex& index_;
+  CustomVerdict& verdict_;
+  PatternMatcher patterns_;
+  std::vector<SchemaFault> faults_;
+  int gaps_ = 0;                     // how many checks were not judged
+  int64_t visits_left_ = 2'000'000;  // of values, under combinations
 };
+
+bool has_validation_rules(Value schema) {
+  return std::ranges::any_of(std::span(schema.slot(), schema.slot()->extent), [](const Value::Slot& slot) {
+    return slot.kind == Value::Kind::List && slot.key == "x-kubernetes-validations";
+  });
+}
 
 }  // namespace
 
-std::vector<std::string> check_custom_resource(const Place& resource, Value schema, UnknownFields& unknown) {
-  CustomRules rules(unknown);
-  rules.check(resource, schema, true);
-  return rules.unjudged();
+void CustomVerdict::add(std::string_view path, std::string_view type, std::string_view detail) {
+  if (faults.size() < kMostCustomFaults)
+    faults.push_back(
+        fmt::format("{}: {}{}{}", path.empty() ? "<nil>" : path, type, detail.empty() ? "" : ": ", detail));
+}
+
+void CustomVerdict::leave_unjudged(std::string_view sort, const Place& place, std::string_view cause) {
+  if (unjudged.contains(sort)) return;
+  const std::string path = place.path();
+  unjudged[sort] = fmt::format("its {} for {}{}{}", sort, path.empty() ? "the whole object" : path,
+                               cause.empty() ? "" : ", because of ", cause);
+}
+
+CustomVerdict check_custom_resource(const CustomRequest& request) {
+  const Value schema = request.version["schema"]["openAPIV3Schema"];
+  SchemaIndex index;
+  CustomVerdict verdict;
+  Inspection inspection;
+  // What a stored object that is not whole lacks is unknown, and not the default.
+  const std::optional<Document> whole = request.stored_is_whole && request.stored.is_map()
+                                            ? with_schema_defaults(request.stored, schema, {}, index)
+                                            : std::nullopt;
+  const Value stored = whole ? whole->root() : request.stored;
+  // Only a subresource can change a status that has one.
+  const bool keeps_status = request.version["subresources"]["status"].is_map();
+  const std::optional<Document> object = with_schema_defaults(
+      request.object, schema, keeps_status ? std::optional(stored["status"]) : std::nullopt, index);
+  if (!object) {
+    verdict.leave_unjudged("schema", inspection.root({}), "defaults that make it too large");
+    return verdict;
+  }
+
+  const Place root = inspection.root(object->root());
+  const std::vector<SchemaFault> faults = KeywordChecker(index, verdict).faults_of(root, schema, stored);
+  for (const SchemaFault& fault : faults) verdict.add(fault.path, fault.type, fault.detail);
+  if (!has_validation_rules(schema)) return verdict;
+  if (std::ranges::any_of(faults, &SchemaFault::stops_rules)) {
+    verdict.add({}, "Invalid value: null",
+                "some validation rules were not checked because the object was invalid; correct the existing "
+                "errors to complete validation");
+  } else {
+    check_validation_rules({root, schema, stored, stored.is_null() || whole}, index, verdict);
+  }
+  return verdict;
 }
 
 }  // namespace berth::admission

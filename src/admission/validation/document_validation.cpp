@@ -8,6 +8,7 @@
 #include "admission/validation/validation.h"
 #include "admission/validation/value_rules.h"
 #include "api/other_object.h"
+#include "api/text_rules.h"
 #include "base/format.h"
 #include "base/text.h"
 
@@ -48,6 +49,7 @@ class DocumentValidator {
     const Value versions = request_.definition["spec"]["versions"];
     for (const Value version : versions) {
       if (version["name"].text() != request_.api_version.substr(request_.api_version.find('/') + 1)) continue;
+      custom_version_ = version;
       custom_schema_ = version["schema"]["openAPIV3Schema"];
       return version["served"].text() != "false";
     }
@@ -73,12 +75,7 @@ class DocumentValidator {
       for (const std::string_view key : template_path(object_.kind)) pod = pod[key];
       check_structure(pod, *find_built_in("v1", "PodTemplate")->schema.member("template"), unknown);
     }
-    if (custom_schema_.is_map()) {
-      Inspection values;
-      for (const std::string& part :
-           check_custom_resource(values.root(request_.given), custom_schema_, unknown))
-        leave_unjudged(fmt::format("its CustomResourceDefinition was checked without {}", part));
-    }
+    if (custom_schema_.is_map()) find_unknown_fields(given, custom_schema_, unknown);
     if (request_.field_validation != FieldValidation::Ignore) verdict_.warnings = std::move(unknown.warnings);
     if (!types.faults().empty()) return undecodable(join(types.faults(), ", "));
     if (request_.field_validation != FieldValidation::Strict || unknown.paths.empty()) return std::nullopt;
@@ -99,14 +96,7 @@ class DocumentValidator {
       if (text.ends_with('-'))
         name.check(object_.kind == Kind::StatefulSet ? check_dns_label : check_dns_subdomain, text);
     } else if (built_in_ != nullptr && is_listed(kind_, "Namespace Service")) {
-      name.check(check_dns_label, text);
-      if (kind_ == "Service" && text[0] >= '0' && text[0] <= '9')
-        name.invalid(
-            "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an "
-            "alphabetic "
-            "character, and end with an alphanumeric character (e.g. 'my-name',  or 'abc-123', regex used "
-            "for validation is "
-            "'[a-z]([-a-z0-9]*[a-z0-9])?')");
+      name.check(kind_ == "Service" ? check_dns_1035_label : check_dns_label, text);
     } else if (built_in_ != nullptr
                    ? is_listed(
                          kind_,
@@ -131,10 +121,6 @@ class DocumentValidator {
     for (const Value each : metadata.value()["finalizers"])
       expect_qualified_name(metadata.field("finalizers", each));
     if (built_in_ != nullptr) check_types(root, built_in_->schema, stored);
-    if (custom_schema_.is_map()) {
-      UnknownFields unknown;
-      check_custom_resource(root, custom_schema_, unknown);
-    }
     return inspection.faults();
   }
 
@@ -154,9 +140,30 @@ class DocumentValidator {
     return faults;
   }
 
+  std::vector<std::string> faults_by_definition() {
+    const auto verdict_on = [&](Value tree) {
+      return check_custom_resource({custom_version_, tree, request_.stored, request_.stored_is_whole});
+    };
+    CustomVerdict verdict = verdict_on(request_.merged);
+    for (const auto& [sort, part] : verdict.unjudged)
+      leave_unjudged(fmt::format("its CustomResourceDefinition was checked without {}", part));
+    // As above, a fault may come of what the stored object lacks.
+    if (!verdict.faults.empty() && !request_.stored.is_null() && !request_.stored_is_whole) {
+      const std::vector<std::string> own = verdict_on(request_.given).faults;
+      std::erase_if(verdict.faults,
+                    [&](const std::string& each) { return std::ranges::count(own, each) == 0; });
+    }
+    return std::move(verdict.faults);
+  }
+
   std::optional<Refusal> check_values() {
     Faults faults;
     for (std::string& each : faults_of_fields()) faults.add(std::move(each));
+    if (custom_schema_.is_map()) {
+      for (std::string& each : faults_by_definition()) faults.add(std::move(each));
+    }
+    if (object_.kind == Kind::Pod && !request_.stored.is_null())
+      check_mutable_pod_fields(faults, static_cast<const Pod&>(object_));
     if (built_in_ != nullptr && !request_.stored.is_null() && !check_changes(faults, request_, *built_in_))
       leave_unjudged(
           "a Pod cannot change, and the cluster's input lacks fields that the manifest gives this one");
@@ -193,6 +200,7 @@ class DocumentValidator {
   const std::string_view kind_;
   const Symbol name_;
   const BuiltInKind* const built_in_;
+  Value custom_version_;
   Value custom_schema_;
   DocumentVerdict verdict_;
 };

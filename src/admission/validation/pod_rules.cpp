@@ -3,6 +3,7 @@
 #include "admission/validation/type_rules.h"
 #include "admission/validation/value_rules.h"
 #include "api/names.h"
+#include "api/text_rules.h"
 #include "base/format.h"
 #include "base/text.h"
 
@@ -38,10 +39,8 @@ class ContainerRules {
   }
 
   void check(const Place& container, bool is_init) const {
-    const Place restart = container["restartPolicy"];
-    if (restart.is_set() && !is_init) restart.forbidden("may not be set for non-init containers");
-    if (restart.is_set() && is_init) expect_one_of(restart, "Always");
-    if (is_init && restart.text() != "Always") {
+    // The API server drops any other restartPolicy.
+    if (is_init && container["restartPolicy"].text() != "Always") {
       forbid_fields(container, "lifecycle livenessProbe readinessProbe startupProbe",
                     "may not be set for init containers without restartPolicy=Always");
     }

@@ -1,7 +1,11 @@
 // The rules of claims, volumes, classes, ConfigMaps and Secrets that look at several fields.
+#include <set>
+
+#include "admission/validation/json_syntax.h"
 #include "admission/validation/syntax.h"
 #include "admission/validation/type_rules.h"
 #include "admission/validation/value_rules.h"
+#include "api/text_rules.h"
 #include "base/format.h"
 #include "base/members.h"
 #include "base/text.h"
@@ -93,10 +97,17 @@ void csi_rules(const Place& csi, Value /*stored*/) {
 void storage_class_rules(const Place& storage, Value /*stored*/) {
   const Place provisioner = storage["provisioner"];
   if (!provisioner.empty()) provisioner.check(check_qualified_name, lower_case(provisioner.text()));
-  Set<std::string> terms;
+  // Order does not count, and an empty term is a duplicate from the start.
+  using TopologyTerm = std::set<std::pair<std::string_view, std::string_view>>;
+  std::set<TopologyTerm> terms = {TopologyTerm()};
   for (const Place& term : storage["allowedTopologies"].items()) {
     const Place expressions = term["matchLabelExpressions"];
-    if (!terms.insert(shown_value(expressions.value())).second) expressions.holding({}).duplicate();
+    TopologyTerm labels;
+    for (const Value expression : expressions.value()) {
+      labels.emplace(expression["key"].text(), "");
+      for (const Value value : expression["values"]) labels.emplace(expression["key"].text(), value.text());
+    }
+    if (!terms.insert(std::move(labels)).second) expressions.holding({}).duplicate();
   }
 }
 
@@ -109,7 +120,7 @@ void check_data(const Place& object, std::string_view encoded_field, std::string
   for (const Place& each : object[encoded_field].entries()) {
     expect_config_key(each, each.key());
     if (!plain.find(each.key())) {
-      bytes += base64_size(each.text()).value_or(0);
+      bytes += from_base64(each.text()).value_or("").size();
     } else if (!is_secret) {
       each.invalid(in_quotes(each.key()), "duplicate of key present in data");
     }
@@ -133,7 +144,16 @@ void secret_rules(const Place& secret, Value /*stored*/) {
             {"kubernetes.io/dockercfg", ".dockercfg"},
             {"kubernetes.io/dockerconfigjson", ".dockerconfigjson"},
             {"kubernetes.io/ssh-auth", "ssh-privatekey"}})) {
-    if (type == of && !has(key)) secret["data"].entry(key, {}).required();
+    if (type != of) continue;
+    const Place entry = secret["data"].entry(key, {});
+    if (!has(key)) {
+      entry.required();
+    } else if (key.starts_with(".docker") &&
+               !is_json_object(plain.find(key) ? std::string(plain[key].text())
+                                               : from_base64(encoded[key].text()).value_or("{}"))) {
+      // The API server's own words quote a character of it.
+      entry.invalid(R"("<secret contents redacted>")", "must be a JSON object");
+    }
   }
   if (type == "kubernetes.io/basic-auth" && !has("username") && !has("password"))
     secret["data"].entry("username", {}).required();

@@ -1,6 +1,7 @@
 #include "admission/validation/structure.h"
 
 #include "admission/validation/value_rules.h"
+#include "api/text_rules.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "base/time.h"
@@ -40,7 +41,7 @@ std::string_view wanted_instead(Value value, Schema::Type type) {
     case Time:
       return is_string && parse_time(value.text()) ? "" : "a time such as 2026-01-02T03:04:05Z";
     case Bytes:
-      return value.is_list() || (is_string && base64_size(value.text())) ? "" : "base64";
+      return value.is_list() || (is_string && from_base64(value.text())) ? "" : "base64";
   }
   return {};
 }

@@ -6,13 +6,11 @@
 namespace berth::admission {
 
 void check_dns_label(Faults& faults, const FieldPath& path, std::string_view text);
+void check_dns_1035_label(Faults& faults, const FieldPath& path, std::string_view text);
 void check_dns_subdomain(Faults& faults, const FieldPath& path, std::string_view text);
 // A label's key, or a resource's name.
 void check_qualified_name(Faults& faults, const FieldPath& path, std::string_view text);
 void check_label_value(Faults& faults, const FieldPath& path, std::string_view text);
 void check_labels(Faults& faults, const FieldPath& path, const Labels& labels);
-
-// A prefix of a name may end in a dash. This is the name that the API server checks in its place.
-std::string as_name_prefix(std::string_view prefix);
 
 }  // namespace berth::admission

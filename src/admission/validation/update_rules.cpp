@@ -41,6 +41,12 @@ class Comparison {
            (value.kind() != Value::Kind::String && is_listed(value.text(), "0 false"));
   }
 
+  static bool has_restart_policy(Value containers) {
+    bool found = false;
+    for (const Value each : containers) found = found || !each["restartPolicy"].is_null();
+    return found;
+  }
+
   // Fields whose zero value is not the same as none.
   static bool is_pointer(std::string_view type, std::string_view field) {
     return type.ends_with("SecurityContext") ||
@@ -72,6 +78,8 @@ class Comparison {
       if ((a.is_null() && b.is_null()) || (b.is_null() && !is_whole_) || name == "serviceAccount" ||
           is_listed(fmt::format("{}.{}", type_name, name), free_))
         continue;
+      if (type_name == "Container" && name == "restartPolicy" && b.is_null() && a.text() != "Always")
+        continue;
       std::optional<std::string> found;
       const bool is_scalar =
           part.object == nullptr && part.items == nullptr && part.type != Schema::Type::Quantity;
@@ -82,6 +90,10 @@ class Comparison {
                        (has_zero || !(is_unset(a) ? b : a).text().empty()));
       } else if (is_pod_ && name == "requests" && type_name == "ResourceRequirements") {
         found = of_maps(a, b, *part.items, now["limits"]);
+      } else if (name == "containers" && !has_restart_policy(b)) {
+        // The API server dropped it from them before, and will again.
+        const std::string free = fmt::format("{} Container.restartPolicy", free_);
+        found = Comparison(is_whole_, is_pod_, free).difference(a, b, part);
       } else {
         found = difference(a, b, part);
       }

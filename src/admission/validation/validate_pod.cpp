@@ -142,19 +142,17 @@ void check_spread(Faults& faults, const FieldPath& path,
 
 // A template may have such an image, and a pod may not. A blank one waits for OpenShift's trigger to fill it
 // in.
-void check_images(Faults& faults, const PodDraft& draft) {
+void check_images(Faults& faults, const PodSpec& spec, bool may_be_blank) {
   const auto check_all = [&](std::string_view list, const std::vector<Container>& containers) {
     for (size_t i = 0; i < containers.size(); ++i) {
       const std::string_view image = containers[i].image.view();
-      if (trim(image) == image ||
-          (trim(image).empty() && draft.meta().controller->kind == "ReplicationController"))
-        continue;
+      if (trim(image) == image || (trim(image).empty() && may_be_blank)) continue;
       faults.invalid(fmt::format("spec.{}[{}].image", list, i), in_quotes(image),
                      "must not have leading or trailing whitespace");
     }
   };
-  check_all("containers", draft.spec.containers);
-  check_all("initContainers", draft.spec.init_containers);
+  check_all("containers", spec.containers);
+  check_all("initContainers", spec.init_containers);
 }
 
 }  // namespace
@@ -178,13 +176,20 @@ void check_pod_name(Faults& faults, const NewPod& pod) {
   if (pod.pod->meta.name == pod.shown_name) check_dns_subdomain(faults, "metadata.name", pod.shown_name);
 }
 
+void check_mutable_pod_fields(Faults& faults, const Pod& pod) {
+  check_labels(faults, "metadata.labels", *pod.meta.labels);
+  check_images(faults, *pod.spec, false);
+  check_labels(faults, "spec.nodeSelector", *pod.spec->node_selector);
+  check_tolerations(faults, "spec", *pod.spec->tolerations);
+}
+
 std::optional<Refusal> validate_pod(const PodDraft& draft) {
   Faults faults;
   check_pod_name(faults, draft.request);
   check_labels(faults, "metadata.labels", *draft.meta().labels);
   check_resources(faults, "spec", draft.spec, draft.origins);
   check_pod_spec(faults, "spec", draft.spec, *draft.meta().labels);
-  check_images(faults, draft);
+  check_images(faults, draft.spec, draft.meta().controller->kind == "ReplicationController");
   if (!draft.request.pod->node_name.empty() && !draft.spec.scheduling_gates.empty())
     faults.add("spec.nodeName: Forbidden: cannot be set until all schedulingGates have been cleared");
   return faults.as_invalid(Kind::Pod, draft.request.shown_name);

@@ -9,6 +9,8 @@ namespace berth::admission {
 // Before the label keys are merged.
 std::optional<Refusal> validate_pod(const PodDraft& draft);
 void check_pod_name(Faults& faults, const NewPod& pod);
+// Of the fields that an update can change. A Pod that exists is not admitted again.
+void check_mutable_pod_fields(Faults& faults, const Pod& pod);
 // stored is the one that it replaces, or null.
 std::optional<Refusal> validate_workload(const WorkloadResource& workload, const WorkloadResource* stored);
 // All of that but the rules of an update.

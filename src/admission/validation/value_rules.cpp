@@ -31,17 +31,6 @@ std::optional<Quantity> quantity_in(Value value) {
   return amount ? std::optional(*amount) : std::nullopt;
 }
 
-std::optional<size_t> base64_size(std::string_view text) {
-  size_t letters = 0;
-  size_t padding = 0;
-  for (const char c : text) {
-    if (c == '\r' || c == '\n') continue;
-    if (c != '=' && (padding > 0 || !consists_of({&c, 1}, kAlphanumerics, "+/"))) return std::nullopt;
-    ++(c == '=' ? padding : letters);
-  }
-  return padding <= 2 && (letters + padding) % 4 == 0 ? std::optional(letters * 3 / 4) : std::nullopt;
-}
-
 bool is_ip_address(std::string_view text) {
   in6_addr address{};
   if (text.find(':') != std::string_view::npos)
@@ -51,6 +40,12 @@ bool is_ip_address(std::string_view text) {
   return parts.size() == 4 && std::ranges::all_of(parts, [](std::string_view part) {
            return digits_in(part).value_or(256) < 256;
          });
+}
+
+bool is_cidr(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  return parts.size() == 2 && is_ip_address(parts[0]) &&
+         digits_in(parts[1]).value_or(129) <= (parts[0].find(':') == std::string_view::npos ? 32 : 128);
 }
 
 std::optional<int64_t> percent_in(Value value) {
@@ -122,9 +117,7 @@ void expect_ip_address(const Place& place) {
 }
 
 void expect_cidr(const Place& place) {
-  const std::vector<std::string_view> parts = split(trim(place.text()), '/');
-  if (parts.size() != 2 || !is_ip_address(parts[0]) ||
-      digits_in(parts[1]).value_or(129) > (parts[0].find(':') == std::string_view::npos ? 32 : 128))
+  if (!is_cidr(trim(place.text())))
     place.invalid("must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)");
 }
 

@@ -7,9 +7,8 @@
 namespace berth::admission {
 
 std::optional<Quantity> quantity_in(Value value);
-// Of the decoded bytes. Nothing if it is not base64.
-std::optional<size_t> base64_size(std::string_view text);
 bool is_ip_address(std::string_view text);
+bool is_cidr(std::string_view text);
 // "25%".
 std::optional<int64_t> percent_in(Value value);
 

@@ -4,6 +4,7 @@
 #include "api/text_rules.h"
 #include "cel/go_text.h"
 #include "cel/library/overload.h"
+#include "cel/library/urls.h"
 
 namespace berth::cel {
 namespace {

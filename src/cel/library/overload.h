@@ -95,7 +95,5 @@ Val shift_timestamp(const Timestamp& time, __int128_t nanoseconds);
 // string() of a timestamp or a duration.
 std::string time_text(const Val& value);
 Val sort_by_keys(std::span<const Val> items, std::span<const Val> keys, Meter& meter);
-// Go's words for why it is neither an absolute URL nor an absolute path.
-std::optional<std::string> request_uri_fault(std::string_view text);
 
 }  // namespace berth::cel

@@ -1,5 +1,7 @@
 // URLs, as Go's net/url reads them. That is looser than RFC 3986 (a path may hold spaces, a query anything),
 // so a library that follows the RFC gives other answers.
+#include "cel/library/urls.h"
+
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
