@@ -10,7 +10,8 @@ constexpr PodSignature::Parts kAdmitted{.spec = true, .labels = true};
 
 // Each admitted pod may change these, and admit_spec() reads none of them.
 constexpr std::array kChargedKinds = {Kind::ResourceQuota, Kind::ClusterResourceQuota,
-                                      Kind::PersistentVolumeClaim, Kind::PersistentVolume};
+                                      Kind::PersistentVolumeClaim, Kind::PersistentVolume,
+                                      Kind::ResourceClaim};
 
 bool has_valid_name(const NewPod& pod) {
   Faults faults;

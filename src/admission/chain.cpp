@@ -1,6 +1,7 @@
 #include "admission/chain.h"
 
 #include "admission/default_storage_class.h"
+#include "admission/device_claims.h"
 #include "admission/draft.h"
 #include "admission/faults.h"
 #include "admission/limit_ranger.h"
@@ -116,6 +117,7 @@ std::optional<Refusal> check_object(const Cluster& cluster, const Object& object
                                          as<WorkloadResource>(stored).get()))
       return refusal;
   }
+  if (auto refusal = check_device_claim(cluster, object, stored.get())) return refusal;
   if (object.kind == Kind::PersistentVolumeClaim) {
     if (auto refusal = check_limit_ranges(cluster, static_cast<const PersistentVolumeClaim&>(object)))
       return refusal;

@@ -68,6 +68,27 @@ std::vector<Footprint> in_name_order(Map<Symbol, Footprint> groups) {
   return list;
 }
 
+Symbol devices_of(const Symbol& driver) { return Symbol(driver.str() + "/devices"); }
+
+// A device that many nodes reach counts in none of them, but in `network`.
+void count_devices(const Cluster& cluster, Map<Symbol, Footprint>& nodes, Map<Symbol, Footprint>& namespaces,
+                   Footprint& network) {
+  if (cluster.devices().published() == 0) return;
+  Set<DeviceId> seen;
+  for (const NodeId node : cluster.nodes().present()) {
+    Footprint& footprint = nodes.at(cluster.nodes().name(node));
+    for (const ReachedDevice& device : cluster.devices().of(node).reached) {
+      if (!device.is_local() && !seen.insert(device.id()).second) continue;
+      const Amounts one = {{devices_of(device.slice->driver), 1}};
+      add_amounts((device.is_local() ? footprint : network).allocatable, one);
+      if (device.is_local() && !device.holders->empty()) add_amounts(footprint.requested, one);
+    }
+  }
+  cluster.devices().for_each_held([&](const ObjectKey& claim, const DeviceId& device) {
+    add_amounts(namespaces[claim.ns].requested, {{devices_of(device.driver), 1}});
+  });
+}
+
 double share_of(const Amounts& part, const Amounts& whole, const Symbol& resource) {
   const int64_t all = amount_of(whole, resource);
   return all == 0 ? 0 : static_cast<double>(amount_of(part, resource)) / static_cast<double>(all);
@@ -81,6 +102,18 @@ double Footprint::requested_share(const Symbol& resource) const {
 
 double Footprint::limit_share(const Symbol& resource) const {
   return share_of(limits, allocatable, resource);
+}
+
+std::vector<Symbol> Census::accelerators() const {
+  constexpr size_t kMost = 3;
+  std::vector<Symbol> names;
+  for (const Amount& each : total.allocatable) {
+    if (resource::is_extended(each.resource)) names.push_back(each.resource);
+  }
+  std::ranges::stable_sort(
+      names, {}, [](const Symbol& name) { return name.view().find("gpu") == std::string_view::npos; });
+  names.resize(std::min(names.size(), kMost));
+  return names;
 }
 
 Symbol zone_name(const Node& node) {
@@ -103,6 +136,7 @@ Census take_census(const Cluster& cluster, std::span<const PodPtr> waiting) {
     ++census.strays;
   });
   for (const PodPtr& pod : waiting) ++namespaces[pod->meta.ns].pending;
+  count_devices(cluster, nodes, namespaces, census.total);
 
   census.nodes = in_name_order(std::move(nodes));
   census.namespaces = in_name_order(std::move(namespaces));

@@ -6,7 +6,8 @@
 
 namespace berth::analysis {
 
-// Of one node, one zone, one namespace or the whole cluster.
+// Of one node, one zone, one namespace or the whole cluster. A driver's devices count as the resource
+// "DRIVER/devices": as allocatable where they are published, and as requested where a claim holds them.
 struct Footprint {
   Symbol name;
   Symbol zone;  // of a node
@@ -33,6 +34,8 @@ struct Census {
   // Pods whose node is not in the input. They count in their namespace and in the total.
   int64_t strays = 0;
 
+  // The first few extended resources and drivers' devices, GPUs first.
+  std::vector<Symbol> accelerators() const;
   int64_t named_zones() const {
     return std::ssize(zones) - std::ranges::count(zones, Symbol(), &Footprint::name);
   }

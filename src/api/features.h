@@ -11,25 +11,49 @@
 
 namespace berth::api {
 
-enum class Feature : uint8_t { ResourceLimitsPriority, TaintNodesByCondition };
+enum class Feature : uint8_t {
+  ResourceLimitsPriority,
+  TaintNodesByCondition,
+  DynamicResourceAllocation,
+  DRAAdminAccess,
+  DRAPrioritizedList,
+  DRAPartitionableDevices,
+  DRADeviceTaints,
+  DRAConsumableCapacity,
+  DRADeviceBindingConditions,
+  DRAExtendedResource,
+};
 
 struct FeatureInfo {
   Feature feature;
-  std::string_view gate;  // it is off unless that is turned on
+  std::string_view gate;
+  bool by_default = false;
 };
 
 // In the enumerators' order.
 inline constexpr auto kFeatures = std::to_array<FeatureInfo>({
     {Feature::ResourceLimitsPriority, "ResourceLimitsPriorityFunction"},
     {Feature::TaintNodesByCondition, "TaintNodesByCondition"},
+    {Feature::DynamicResourceAllocation, "DynamicResourceAllocation", true},
+    {Feature::DRAAdminAccess, "DRAAdminAccess", true},
+    {Feature::DRAPrioritizedList, "DRAPrioritizedList", true},
+    {Feature::DRAPartitionableDevices, "DRAPartitionableDevices"},
+    {Feature::DRADeviceTaints, "DRADeviceTaints"},
+    {Feature::DRAConsumableCapacity, "DRAConsumableCapacity"},
+    {Feature::DRADeviceBindingConditions, "DRADeviceBindingConditions"},
+    {Feature::DRAExtendedResource, "DRAExtendedResource"},
 });
 
 constexpr std::string_view gate_of(Feature feature) { return kFeatures[static_cast<size_t>(feature)].gate; }
 
 class Features {
  public:
+  Features() {
+    for (const FeatureInfo& each : kFeatures) set(each.feature, each.by_default);
+  }
+
   bool has(Feature feature) const { return on_.test(static_cast<size_t>(feature)); }
-  void turn_on(Feature feature) { on_.set(static_cast<size_t>(feature)); }
+  void set(Feature feature, bool on) { on_.set(static_cast<size_t>(feature), on); }
 
  private:
   std::bitset<kFeatures.size()> on_;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr auto kClusterWide = KindInfo::Scope::Cluster;
 constexpr auto kNamespaced = KindInfo::Scope::Namespace;
+constexpr auto kScheduler = KindInfo::Reader::Scheduler;
 constexpr auto kAdmission = KindInfo::Reader::Admission;
 constexpr auto kOptional = KindInfo::Served::Optional;
 
@@ -30,7 +31,16 @@ constexpr std::array<KindInfo, kKindCount> kKinds = {{
     {Kind::CSIStorageCapacity, "CSIStorageCapacity", "storage.k8s.io/v1", "csistoragecapacities",
      kNamespaced},
     {Kind::VolumeAttachment, "VolumeAttachment", "storage.k8s.io/v1", "volumeattachments", kClusterWide},
-    {Kind::ResourceClaim, "ResourceClaim", "resource.k8s.io/v1", "resourceclaims", kNamespaced},
+    {Kind::ResourceClaim, "ResourceClaim", "resource.k8s.io/v1", "resourceclaims", kNamespaced, kScheduler,
+     kOptional},
+    {Kind::ResourceSlice, "ResourceSlice", "resource.k8s.io/v1", "resourceslices", kClusterWide, kScheduler,
+     kOptional},
+    {Kind::DeviceClass, "DeviceClass", "resource.k8s.io/v1", "deviceclasses", kClusterWide, kScheduler,
+     kOptional},
+    {Kind::DeviceTaintRule, "DeviceTaintRule", "resource.k8s.io/v1alpha3", "devicetaintrules", kClusterWide,
+     kScheduler, kOptional},
+    {Kind::ResourceClaimTemplate, "ResourceClaimTemplate", "resource.k8s.io/v1", "resourceclaimtemplates",
+     kNamespaced, kAdmission, kOptional},
     {Kind::PriorityClass, "PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", kClusterWide,
      kAdmission},
     {Kind::RuntimeClass, "RuntimeClass", "node.k8s.io/v1", "runtimeclasses", kClusterWide, kAdmission},

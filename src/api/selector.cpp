@@ -50,6 +50,8 @@ Requirement read_requirement(Fields& f, Operator last) {
 
 }  // namespace
 
+std::string_view Requirement::operator_name() const { return kOperators.at(static_cast<size_t>(op)); }
+
 bool Requirement::accepts(const Symbol* value) const {
   if (value == nullptr) return op == Operator::NotIn || op == Operator::DoesNotExist;
   if (op == Operator::Exists || op == Operator::DoesNotExist) return op == Operator::Exists;

@@ -20,6 +20,7 @@ struct Requirement {
 
   // value is the label's, or null if there is no such label.
   bool accepts(const Symbol* value) const;
+  std::string_view operator_name() const;
   // In kubectl's notation. A long list of values is cut short.
   std::string text() const;
   bool operator==(const Requirement&) const = default;

@@ -16,7 +16,7 @@ void Loaded::operator delete(Loaded* loaded, std::destroying_delete_t /*unused*/
 }
 
 void Loaded::complete(std::vector<NotJudged>& listed) const {
-  add_new(listed, unknown_storage(snapshot.cluster()));
+  add_new(listed, done_without(snapshot.cluster()));
   std::erase_if(listed, [this](const NotJudged& each) { return snapshot.settings().trusts(each); });
 }
 

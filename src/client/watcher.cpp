@@ -57,6 +57,8 @@ void Watcher::take_page(const Reply& reply) {
       log_warning("Going on without a kind", {{"kind", info(kind_).name}, {"err", reply.message()}});
       sink_.listed(kind_);
     }
+    // The sink is at work by the time that the kind appears, and must not see only a page of it.
+    paged_ = false;
     return retry_.set_after(kAbsentKindRetry);
   }
   // The pages came too slowly for the server's history, and would again.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <protozero/pbf_reader.hpp>
+#include <protozero/pbf_writer.hpp>
 
 #include "base/function_ref.h"
 #include "client/server_json.h"
@@ -20,6 +21,7 @@ constexpr Duration kWatchSilence = 130s;
 constexpr std::string_view kMagic("k8s\0", 4);
 
 // Field numbers.
+constexpr int kEnvelopeType = 1;
 constexpr int kEnvelopeRaw = 2;
 constexpr int kListMeta = 1;
 constexpr int kListItems = 2;
@@ -115,6 +117,24 @@ Request watch_request(Kind kind, std::string_view query, std::string_view versio
                               info(kind).path(), url_escape(version), lifetime.count(), query),
           .accept = accepted(kind),
           .timeout = kWatchSilence};
+}
+
+std::string protobuf_field(int number, std::string_view bytes) {
+  std::string message;
+  protozero::pbf_writer(message).add_bytes(static_cast<protozero::pbf_tag_type>(number), bytes.data(),
+                                           bytes.size());
+  return message;
+}
+
+Result<std::string> merge_protobuf(std::string_view envelope, std::string_view fields) {
+  try {
+    const std::string object = std::string(unwrap(envelope)).append(fields);
+    return std::string(kMagic) +
+           protobuf_field(kEnvelopeType, field(envelope.substr(kMagic.size()), kEnvelopeType)) +
+           protobuf_field(kEnvelopeRaw, object);
+  } catch (const protozero::exception&) {
+    return fail("the reply is not an object in protobuf");
+  }
 }
 
 ApiStatus decode_status(std::string_view content_type, std::string_view body) try {

@@ -20,6 +20,12 @@ Request list_request(Kind kind, std::string_view query, std::string_view next, b
 Request watch_request(Kind kind, std::string_view query, std::string_view version,
                       std::chrono::seconds lifetime);
 
+// One field that holds text or a message.
+std::string protobuf_field(int number, std::string_view bytes);
+// Changes an object that came as protobuf, and leaves its other bytes as they were. As protobuf has it, the
+// fields replace single values, and are added to lists and maps.
+Result<std::string> merge_protobuf(std::string_view envelope, std::string_view fields);
+
 struct ApiStatus {
   int code = 0;
   std::string message;

@@ -9,7 +9,7 @@ namespace {
 bool counted_alike(const PodInfo& a, const PodInfo& b) {
   return a.pod->spec == b.pod->spec && a.meta().labels == b.meta().labels && a.meta().uid == b.meta().uid &&
          a.meta().terminating == b.meta().terminating && a.demand->requested == b.demand->requested &&
-         a.demand->non_zero == b.demand->non_zero && a.volumes == b.volumes;
+         a.demand->non_zero == b.demand->non_zero && a.volumes == b.volumes && a.devices == b.devices;
 }
 
 }  // namespace
@@ -81,6 +81,7 @@ void Cluster::assume(const Placement& placement) {
   PodInfo pod = describe(placement.pod);
   pod.assumed = true;
   pod.volumes = placement.volumes;
+  pod.devices = placement.devices;
   replace_nomination(key, std::nullopt);
   replace_pod(key, std::move(pod), placement.node);
   add_arrival(Arrivals::id_of(*placement.pod, placement.node), placement.node, now());
@@ -100,6 +101,11 @@ void Cluster::forget(const ObjectKey& pod) {
   replace_pod(ObjectKey(pod), std::nullopt, {});
 }
 
+void Cluster::count_write(const ObjectKey& claim, const Allocation& allocation, int sign) {
+  assert(!in_transaction());
+  devices_.count(claim, allocation, sign);
+}
+
 void Cluster::nominate(const PodPtr& pod, const Symbol& node) {
   replace_nomination(pod->meta.key(),
                      node.empty() ? std::nullopt : std::optional(Nomination{describe(pod), node}));
@@ -116,6 +122,7 @@ void Cluster::replace_node(const Symbol& name, const NodePtr& node) {
   nodes_.set_object(id, node);
   if (!before || !node) volumes_.node_came_or_went(id);
   if (before && node && nodes_.version() == version && before->allocatable == node->allocatable) return;
+  devices_.node_changed(id);
   usage_.set_allocatable(id, node ? node->allocatable : ResourceList());
 }
 
@@ -158,6 +165,7 @@ void Cluster::count_in_indexes(const PodInfo& pod, int sign) {
   held_terms_.count(pod, sign);
   ports_.count(pod, sign);
   volumes_.count(pod, sign);
+  if (!pod.devices.empty()) devices_.count(pod, sign);
 }
 
 void Cluster::replace_nomination(const ObjectKey& key, std::optional<Nomination> nomination) {
@@ -184,6 +192,7 @@ void Cluster::replace_object(Kind kind, const ObjectKey& key, const ObjectPtr& o
   if (before) volumes_.count(*before, -1);
   objects_.replace(kind, key, object);
   if (object) volumes_.count(*object, 1);
+  devices_.replace(before.get(), object.get());
   if (relabelled) pod_counts_.count_namespace(key.name, 1);
 }
 

@@ -6,6 +6,7 @@
 
 #include "cluster/affinity_index.h"
 #include "cluster/arrivals.h"
+#include "cluster/devices/device_index.h"
 #include "cluster/domain_counts.h"
 #include "cluster/image_index.h"
 #include "cluster/node_index.h"
@@ -56,6 +57,8 @@ class Cluster {
   void assume(const Placement& placement);
   // Takes back an assumption. A pod that was seen bound stays.
   void forget(const ObjectKey& pod);
+  // Holds (1) or frees (-1) the devices of a write whose outcome is not known yet. Not within a transaction.
+  void count_write(const ObjectKey& claim, const Allocation& allocation, int sign);
   // An empty node drops the nomination.
   void nominate(const PodPtr& pod, const Symbol& node);
   // Spares the tables from growing step by step.
@@ -79,6 +82,7 @@ class Cluster {
   const AffinityIndex& held_terms() const { return held_terms_; }
   const PortIndex& ports() const { return ports_; }
   const VolumeIndex& volumes() const { return volumes_; }
+  const DeviceIndex& devices() const { return devices_; }
   const Map<ObjectKey, Nomination>& nominations() const { return nominations_; }
   WorkMeter& work() const { return work_; }
 
@@ -119,6 +123,7 @@ class Cluster {
   AffinityIndex held_terms_{objects_, nodes_, node_index_, work_};
   PortIndex ports_;
   VolumeIndex volumes_{nodes_, node_index_, objects_};
+  DeviceIndex devices_{nodes_, objects_, pods_};
   Map<ObjectKey, Nomination> nominations_;
 
   std::unique_ptr<Cache<DemandKey, Demand>> demands_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/core/pod.h"
+#include "api/devices/resource_claim.h"
 #include "cluster/demand.h"
 #include "cluster/node_set.h"
 
@@ -14,11 +15,22 @@ struct VolumeChoice {
   bool operator==(const VolumeChoice&) const = default;
 };
 
+// The devices that one ResourceClaim of a pod has, or is to get.
+struct DeviceChoice {
+  Symbol entry;            // of the pod's spec.resourceClaims; empty for its extended resources
+  ResourceClaimPtr claim;  // as it was for the decision
+  AllocationPtr allocation;
+  bool is_new = false;  // the claim's status did not have it then
+
+  bool operator==(const DeviceChoice&) const = default;
+};
+
 // Where a pod is to go.
 struct Placement {
   PodPtr pod;
   Symbol node;
   std::vector<VolumeChoice> volumes;
+  std::vector<DeviceChoice> devices;
 };
 
 // A pod with what the engine reads of it worked out.
@@ -28,6 +40,7 @@ struct PodInfo {
   NodeId node = kNoNode;
   bool assumed = false;  // placed here, but not yet seen bound
   std::vector<VolumeChoice> volumes;
+  std::vector<DeviceChoice> devices;
 
   const ObjectMeta& meta() const { return pod->meta; }
   const PodSpec& spec() const { return *pod->spec; }

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <set>
 
+#include "api/features.h"
 #include "api/object.h"
 #include "cluster/room.h"
 
@@ -35,6 +36,9 @@ class UnknownObjects {
   // Whoever decides without such an object notes its kind, so that the answer can say so.
   void note_needed(Kind kind) const { needed_.set(index(kind)); }
   bool was_needed(Kind kind) const { return needed_.test(index(kind)); }
+  // The same for a feature that is off, though an object has its fields.
+  void note_needed(Feature feature) const { needed_features_.insert(feature); }
+  const std::set<Feature>& needed_features() const { return needed_features_; }
 
  private:
   static size_t index(Kind kind) { return static_cast<size_t>(kind); }
@@ -44,6 +48,7 @@ class UnknownObjects {
   std::bitset<kKindCount> brought_;
   std::set<std::pair<Kind, ObjectKey>> new_;
   mutable std::bitset<kKindCount> needed_;
+  mutable std::set<Feature> needed_features_;
 };
 
 }  // namespace berth::cluster

@@ -67,7 +67,15 @@ tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& 
   if (!findings.errors.empty()) return tl::unexpected(std::move(findings.errors));
 
   apply_extenders(config);
-  for (const ProfilePlan& plan : config.plans) config.profiles.push_back(make_profile(plan));
+  for (ProfilePlan& plan : config.plans) {
+    for (auto* uses : {&plan.filters, &plan.scorers}) {
+      for (PluginUse& use : *uses) {
+        use.args.features = features;
+        use.args.stock = flags.stock;
+      }
+    }
+    config.profiles.push_back(make_profile(plan));
+  }
   config.feature_gates = gates_switched_on(features);
   config.warnings = std::move(findings.warnings);
   return std::move(config);

@@ -16,9 +16,7 @@ constexpr std::string_view kAlwaysOn =
 
 constexpr std::string_view kLacking =
     "AllAlpha AllBeta BalanceAttachedNodeVolumes ClearingNominatedNodeNameAfterBinding ComponentFlagz "
-    "ComponentStatusz CoordinatedLeaderElection DRAAdminAccess DRAConsumableCapacity "
-    "DRADeviceBindingConditions DRADeviceTaints DRAExtendedResource DRAPartitionableDevices "
-    "DRAPrioritizedList DynamicResourceAllocation NominatedNodeNameForExpectation StorageCapacityScoring "
+    "ComponentStatusz CoordinatedLeaderElection NominatedNodeNameForExpectation StorageCapacityScoring "
     "VolumeCapacityPriority";
 
 // The rest of Kubernetes 1.34's and 1.9's. Clusters often give every component the same list.

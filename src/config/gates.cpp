@@ -68,8 +68,8 @@ Features parse_feature_gates(std::span<const std::string> flags, ConfigFindings&
     const Result<GateEffect> effect = effect_of(gate);
     if (!effect) {
       findings.refuse(effect.error().cause, {kFlag});
-    } else if (*effect == GateEffect::Switch && on) {
-      features.turn_on(std::ranges::find(kFeatures, gate, &FeatureInfo::gate)->feature);
+    } else if (*effect == GateEffect::Switch) {
+      features.set(std::ranges::find(kFeatures, gate, &FeatureInfo::gate)->feature, on);
     } else if (*effect == GateEffect::Lacking && on) {
       findings.warn(fmt::format("{}=true asks for behaviour that berth lacks, and has no effect", gate),
                     {kFlag});
@@ -83,8 +83,8 @@ Features parse_feature_gates(std::span<const std::string> flags, ConfigFindings&
 
 std::vector<std::string> gates_switched_on(const Features& features) {
   std::vector<std::string> gates;
-  for (const auto& [feature, gate] : kFeatures) {
-    if (features.has(feature)) gates.emplace_back(gate);
+  for (const auto& [feature, gate, by_default] : kFeatures) {
+    if (features.has(feature) && !by_default) gates.emplace_back(gate);
   }
   return gates;
 }

@@ -27,19 +27,29 @@ std::string preemption_text(const Failure& failure) {
   return {};
 }
 
+std::string postfilter_text(const Failure& failure) {
+  const std::string preemption = preemption_text(failure);
+  const bool is_told = !failure.remark.empty() && failure.preemption.outcome != Preemption::Outcome::Planned;
+  return fmt::format("{}{}{}{}", is_told ? " " : "", is_told ? failure.remark : "",
+                     is_told && !preemption.empty() ? "," : "", preemption);
+}
+
 }  // namespace
 
 std::string Decision::message() const {
   if (!failure) return {};
+  if ((failure->gated || failure->error) && !failure->rejections.entries().empty())
+    return failure->rejections.entries().front().reason.message();
   if (failure->gated) {
     std::vector<std::string> gates;
     for (const Symbol& gate : placement.pod->spec->scheduling_gates) gates.push_back(gate.str());
     return fmt::format("waiting for scheduling gates: [{}]", join(gates, " "));
   }
   if (failure->nodes == 0) return "no nodes available to schedule pods";
-  if (failure->before_filtering)
-    return none_available(failure->nodes, failure->rejections.entries().front().reason.message());
-  return none_available(failure->nodes, failure->rejections.text()) + preemption_text(*failure);
+  const Tally& tally = failure->rejections;
+  return none_available(failure->nodes,
+                        failure->before_filtering ? tally.entries().front().reason.message() : tally.text()) +
+         postfilter_text(*failure);
 }
 
 std::optional<Symbol> Decision::nomination() const {

@@ -41,12 +41,18 @@ struct Preemption {
 // Why a pod has no node. Plugin names in it are valid for as long as the engine is.
 struct Failure {
   int nodes = 0;  // in the cluster
+  // By its scheduling gates; or by a plugin, and then there is one entry.
   bool gated = false;
+  // One entry, which is a filter's error. Other nodes may well fit.
+  bool error = false;
   // One entry, if a plugin turned the pod down before any node was looked at.
   bool before_filtering = false;
   // That entry then says that the pod took too much work, and nothing is known of the nodes.
   bool over_budget = false;
   Tally rejections;
+  // See Postfilter. Once the claim has been deallocated, the pod is worth another attempt.
+  std::string_view remark;
+  ResourceClaimPtr deallocate;
   Preemption preemption;
 };
 

@@ -34,15 +34,14 @@ bool Engine::within_budget(const Pod& pod, Effort effort, FunctionRef<void()> wo
     return true;
   }
   const auto minute = std::chrono::floor<std::chrono::minutes>(cluster_.now().time_since_epoch());
-  const Attempt attempt(PodSignature::of(pod), minute.count());
-  if (attempt == last_over_budget_) return false;
+  if (last_over_budget_.second == minute.count() && last_over_budget_.first.is_of(pod)) return false;
   const WorkMeter::Budget budget(cluster_.work(), steps_for(effort, cluster_));
   bool finished = true;
   try {
     work();
   } catch (const OutOfSteps&) {
     if (!budget.is_spent()) throw;
-    if (effort == Effort::Full) last_over_budget_ = attempt;
+    if (effort == Effort::Full) last_over_budget_ = {PodSignature::of(pod), minute.count()};
     finished = false;
   }
   // With cold caches, any pod takes a few passes over the cluster.
@@ -51,8 +50,9 @@ bool Engine::within_budget(const Pod& pod, Effort effort, FunctionRef<void()> wo
   return finished;
 }
 
-Reason Engine::over_budget() const {
-  return {&kOverBudget, Symbol(std::to_string(steps_for(Effort::Full, cluster_)))};
+Reason Engine::over_budget(const Pod& pod) const {
+  return {has_many_rules(pod) ? &kOverBudget : &kDevicesOverBudget,
+          Symbol(std::to_string(steps_for(Effort::Full, cluster_)))};
 }
 
 bool Engine::node_allows(const PodPtr& pod, NodeId node) {
@@ -114,14 +114,29 @@ NodeId Engine::usable_nomination(const Advice* advice) {
 
 Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
   Failure failure{.nodes = cluster_.nodes().count(), .before_filtering = !refusal.fits()};
-  if (failure.nodes == 0) return failure;
+  failure.gated = !refusal.fits() && refusal.reasons.front().code->effect == ReasonCode::Effect::Wait;
+  if (failure.nodes == 0 && !failure.gated) return failure;
+  NodeSet worth_preempting;
   if (failure.before_filtering) {
-    failure.rejections.add(refusal.plugin, refusal.reasons.front(), failure.nodes);
-    return failure;
+    failure.rejections.add(refusal.plugin, refusal.reasons.front(), std::max(failure.nodes, 1));
+    if (failure.gated) return failure;
+    worth_preempting.clear(cluster_.nodes().capacity());
+  } else {
+    const Verdicts& verdicts = filter(Verdicts::Keep::Reasons, advice);
+    failure.error = verdicts.error().has_value();
+    if (failure.error) {
+      failure.rejections.add(verdicts.error()->plugin, verdicts.error()->reason, 1);
+      return failure;
+    }
+    failure.rejections = verdicts.tally();
+    if (preempts_) worth_preempting = verdicts.worth_preempting();
   }
-  const Verdicts& verdicts = filter(Verdicts::Keep::Reasons, advice);
-  failure.rejections = verdicts.tally();
-  if (preempts_) failure.preemption = preempting_.plan(pod_, verdicts.worth_preempting(), advice);
+  Postfilter after = filtering_.postfilter();
+  failure.remark = after.remark;
+  failure.deallocate = std::move(after.deallocate);
+  // In kube-scheduler, preemption has its turn after a rejection only if the rejecting plugin had one too.
+  if (preempts_ && (!failure.before_filtering || !failure.remark.empty()))
+    failure.preemption = preempting_.plan(pod_, worth_preempting, advice);
   return failure;
 }
 
@@ -131,7 +146,7 @@ Decision Engine::decide(const PodPtr& pod, const Advice* advice, Effort effort) 
   if (within_budget(*pod, effort, [&] { decision = decide_freely(pod, advice); })) return decision;
   winner_ = kNoNode;
   decision.failure = {.nodes = cluster_.nodes().count(), .before_filtering = true, .over_budget = true};
-  decision.failure->rejections.add(kBudgetName, over_budget(), decision.failure->nodes);
+  decision.failure->rejections.add(kBudgetName, over_budget(*pod), decision.failure->nodes);
   return decision;
 }
 
@@ -148,8 +163,9 @@ Decision Engine::decide_freely(const PodPtr& pod, const Advice* advice) {
   if (decision.by_nomination) {
     decision.feasible = decision.tied = 1;
   } else if (refusal.fits()) {
-    const NodeSet& nodes = filter(Verdicts::Keep::FeasibleOnly, advice).feasible();
-    decision.feasible = static_cast<int>(nodes.count());
+    const Verdicts& verdicts = filter(Verdicts::Keep::FeasibleOnly, advice);
+    const NodeSet& nodes = verdicts.feasible();
+    decision.feasible = verdicts.error() ? 0 : static_cast<int>(nodes.count());
     if (decision.feasible > 0) {
       const NodeSet& winners = decision.feasible == 1 ? nodes : best(nodes, advice);
       decision.tied = static_cast<int>(winners.count());
@@ -207,7 +223,7 @@ std::vector<NodeVerdict> Engine::verdicts(const PodPtr& pod, const NodeSet& node
     NodeVerdict& verdict = all.emplace_back();
     verdict.name = cluster_.nodes().name(node);
     if (!feasible) {
-      verdict.reasons = {{std::string(kBudgetName), over_budget()}};
+      verdict.reasons = {{std::string(kBudgetName), over_budget(*pod)}};
       continue;
     }
     if (!feasible->contains(node)) {

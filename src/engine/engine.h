@@ -47,7 +47,7 @@ class Engine {
 
   // Returns false if the work was cut short.
   bool within_budget(const Pod& pod, Effort effort, FunctionRef<void()> work);
-  Reason over_budget() const;
+  Reason over_budget(const Pod& pod) const;
   Decision decide(const PodPtr& pod, const Advice* advice, Effort effort);
   Decision decide_freely(const PodPtr& pod, const Advice* advice);
   Rejection start(const PodPtr& pod);

@@ -28,7 +28,7 @@ Rejection Filtering::start(const PodInfo& pod) {
   for (Entry& entry : filters_) {
     Prefilter result = entry.filter->prefilter(pod);
     if (result.rejection) {
-      if (!refusal_.fits()) continue;
+      if (!refusal_.fits() && result.rejection->code->effect != ReasonCode::Effect::Wait) continue;
       refusal_ = {entry.name, {std::move(*result.rejection)}};
       refuser_ = entry.filter.get();
       continue;
@@ -51,6 +51,12 @@ void Filtering::find_nominees() {
     if (is_self || nomination.pod.pod->priority() < pod_->pod->priority()) continue;
     if (const NodeId node = cluster_.nodes().find(nomination.node); node != kNoNode)
       nominees_[node].push_back(&nomination.pod);
+  }
+}
+
+void Filtering::add_nominees(NodeId node, Overlay& overlay) const {
+  if (const auto* nominees = nominees_.empty() ? nullptr : lookup(nominees_, node)) {
+    for (const PodInfo* nominee : *nominees) overlay.add(*nominee);
   }
 }
 
@@ -122,9 +128,7 @@ std::vector<ExplainedReason> Filtering::explain(NodeId node) {
   }
   const Overlay none;
   Overlay crowded;
-  if (const auto* nominees = lookup(nominees_, node)) {
-    for (const PodInfo* nominee : *nominees) crowded.add(*nominee);
-  }
+  add_nominees(node, crowded);
   for (Entry* entry : active_) {
     const Overlay& overlay = !crowded.empty() && !entry->filter->fits(node, crowded).empty() ? crowded : none;
     for (const Reason& reason : entry->filter->fits(node, overlay)) {
@@ -146,7 +150,34 @@ Amounts Filtering::needs() const {
 }
 
 void Filtering::reserve(NodeId node, Placement& placement) {
-  for (Entry* entry : active_) entry->filter->reserve(node, placement);
+  Overlay crowded;
+  add_nominees(node, crowded);
+  for (Entry* entry : active_) entry->filter->reserve(node, crowded, placement);
+}
+
+Postfilter Filtering::postfilter() {
+  if (!refusal_.fits()) return refuser_->postfilter();
+  for (Entry* entry : active_) {
+    if (Postfilter result = entry->filter->postfilter(); !result.remark.empty()) return result;
+  }
+  return {};
+}
+
+bool Filtering::awaits_release(NodeId node) {
+  Overlay crowded;
+  add_nominees(node, crowded);
+  return refusal_.fits() && std::ranges::any_of(active_, [&](Entry* entry) {
+           return entry->filter->awaits_release(node, crowded);
+         });
+}
+
+bool Filtering::must_keep_budgets(NodeId node) {
+  Overlay crowded;
+  add_nominees(node, crowded);
+  return std::ranges::any_of(active_, [&](Entry* entry) {
+    const Reasons reasons = entry->filter->fits(node, crowded);
+    return !reasons.empty() && reasons.front().code->preemption == ReasonCode::Preemption::WithinBudgets;
+  });
 }
 
 }  // namespace berth::engine

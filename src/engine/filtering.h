@@ -44,6 +44,11 @@ class Filtering {
   // Every reason of every filter.
   std::vector<ExplainedReason> explain(NodeId node);
   void reserve(NodeId node, Placement& placement);
+  // Each is Filter's, for the profile as a whole.
+  Postfilter postfilter();
+  bool awaits_release(NodeId node);
+  // Whether a filter refuses the node for a reason that no disruption budget may be broken for.
+  bool must_keep_budgets(NodeId node);
 
  private:
   struct Entry {
@@ -53,6 +58,7 @@ class Filtering {
 
   Rejection first_failure(NodeId node, const Overlay& overlay);
   void find_nominees();
+  void add_nominees(NodeId node, Overlay& overlay) const;
   Reason narrowed_reason();
 
   const Cluster& cluster_;

@@ -36,6 +36,13 @@ inline bool holds_name(const Symbol& label, const Symbol& node) {
   return label.view().find(node.view()) != std::string_view::npos;
 }
 
+// What a filter has to say, and to do, for a pod that fits nowhere.
+struct Postfilter {
+  std::string_view remark;  // for the message
+  // A ResourceClaim whose devices are to be given up, since they tie the pod to the wrong nodes.
+  ResourceClaimPtr deallocate;
+};
+
 class Filter {
  public:
   // What a verdict on one node reads, besides the pod.
@@ -55,8 +62,12 @@ class Filter {
   virtual Reach reach() const { return Reach::Cluster; }
   // Adds the amounts that a node must have free to pass, by which preemption skips nodes.
   virtual void add_needs(Amounts& /*needs*/) const {}
-  // Adds what the filter chose for the pod on its winning node.
-  virtual void reserve(NodeId /*node*/, Placement& /*placement*/) {}
+  // Adds what the filter chose for the pod on its winning node. The overlay has the node's nominees.
+  virtual void reserve(NodeId /*node*/, const Overlay& /*overlay*/, Placement& /*placement*/) {}
+  // After a filter() that kept reasons and left no node, or after its own rejection.
+  virtual Postfilter postfilter() { return {}; }
+  // Whether all that it lacks on the node is held for pods that were preempted, and so will soon be free.
+  virtual bool awaits_release(NodeId /*node*/, const Overlay& /*overlay*/) { return false; }
 };
 
 // A score from 0 to kMaxNodeScore that depends only on a shape and on one node with its pods. The engine

@@ -12,11 +12,13 @@ enum class Effort : uint8_t {
   Full,   // about half a second, and more past 200,000 pods and nodes
 };
 
-// Any other pod has no budget: its work is bounded by its size.
-inline bool is_heavy(const Pod& pod) {
+inline bool has_many_rules(const Pod& pod) {
   constexpr size_t kHeavyWeight = 400;
   return pod.spec.weight() + pod.meta.labels.weight() > kHeavyWeight;
 }
+
+// Any other pod has no budget: its work is bounded by its size. A search for devices is not.
+inline bool is_heavy(const Pod& pod) { return has_many_rules(pod) || !pod.spec->resource_claims.empty(); }
 
 inline uint64_t steps_for(Effort effort, const Cluster& cluster) {
   constexpr uint64_t kLeast = 40'000'000;
@@ -30,5 +32,10 @@ inline constexpr ReasonCode kOverBudget{
     "the pod has too many scheduling rules for a cluster of this size: judging them takes more than the "
     "scheduler's limit of {} steps for one pod",
     ReasonCode::Preemption::Useless, kWakeOnNodes};
+inline constexpr ReasonCode kDevicesOverBudget{"TooCostly",
+                                               "the search for the pod's devices takes more than the "
+                                               "scheduler's limit of {} steps for one pod; its claims "
+                                               "need fewer alternatives, constraints or costly selectors",
+                                               ReasonCode::Preemption::Useless, kWakeOnNodes};
 
 }  // namespace berth::engine

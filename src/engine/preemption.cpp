@@ -26,9 +26,12 @@ std::vector<Candidate> as_advised(const std::vector<Candidate>& candidates, std:
   return advised;
 }
 
-bool victims_are_leaving(const Cluster& cluster, const Pod& pod, const NodeSet& worth_trying) {
+bool victims_are_leaving(const Cluster& cluster, Filtering& filtering, const Pod& pod,
+                         const NodeSet& worth_trying) {
   const NodeId node = cluster.nodes().find(pod.status.nominated_node);
-  if (node == kNoNode || !worth_trying.contains(node)) return false;
+  if (node == kNoNode) return false;
+  if (filtering.awaits_release(node)) return true;
+  if (!worth_trying.contains(node)) return false;
   return std::ranges::any_of(cluster.nodes().pods(node), [&pod](const PodInfo* other) {
     return other->pod->priority() < pod.priority() && other->meta().terminating &&
            other->pod->status.preempted;
@@ -43,7 +46,7 @@ void count_obstacle(Tally& obstacles, const Rejection& rejection, int nodes) {
 
 Preemption Preempting::plan(const PodInfo& pod, const NodeSet& nodes, const Advice* advice) {
   if (pod.spec().preemption_policy == PreemptionPolicy::Never) return {Outcome::Forbidden};
-  if (victims_are_leaving(cluster_, *pod.pod, nodes)) return {Outcome::VictimsLeaving};
+  if (victims_are_leaving(cluster_, filtering_, *pod.pod, nodes)) return {Outcome::VictimsLeaving};
 
   Preemption none{Outcome::NoCandidates};
   const auto tried = static_cast<int>(nodes.count());

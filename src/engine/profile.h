@@ -42,6 +42,7 @@ struct Profile {
   std::vector<ScoreEntry> scorers;
   bool honours_gates = true;  // SchedulingGates
   bool preempts = true;       // DefaultPreemption
+  bool reads_device_taint_rules = false;
   // How long a pod may wait for its volumes to be bound.
   std::chrono::seconds bind_timeout{600};
 };

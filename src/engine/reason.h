@@ -17,8 +17,13 @@ namespace berth::engine {
 
 // Each plugin defines its own, as constants. They hold all that other rooms know of a plugin's refusals.
 struct ReasonCode {
-  // Whether taking pods off the node could help.
-  enum class Preemption : uint8_t { MayHelp, Useless };
+  // Whether taking pods off the node could help, and if so whether that may break a disruption budget.
+  enum class Preemption : uint8_t { MayHelp, Useless, WithinBudgets };
+  enum class Effect : uint8_t {
+    Refusal,
+    Wait,   // of a prefilter: the pod is not tried yet, as behind a scheduling gate
+    Error,  // on any node that gets this far, it ends the attempt
+  };
 
   std::string_view name;
   std::string_view message;  // kube-scheduler's, with {} where the subject goes
@@ -28,6 +33,7 @@ struct ReasonCode {
   bool (*kubelet_refuses)(const Pod&, const Node&) = nullptr;
   // Whether the node is short of a resource: the subject, or with none, of places for pods.
   bool is_shortage = false;
+  Effect effect = Effect::Refusal;
 };
 
 inline bool kubelet_refuses_too(const Pod& /*pod*/, const Node& /*node*/) { return true; }
@@ -36,7 +42,7 @@ struct Reason {
   const ReasonCode* code = nullptr;
   Symbol subject;
 
-  bool preemption_may_help() const { return code->preemption == ReasonCode::Preemption::MayHelp; }
+  bool preemption_may_help() const { return code->preemption != ReasonCode::Preemption::Useless; }
   std::string message() const;
   bool operator==(const Reason&) const = default;
 };

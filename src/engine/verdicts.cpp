@@ -4,6 +4,7 @@ namespace berth::engine {
 
 void Verdicts::start(const NodeSet& candidates, Keep keep) {
   keep_ = keep;
+  error_.reset();
   feasible_ = candidates;
   if (!wants_reasons()) return;
   candidates_ = candidates;
@@ -43,6 +44,8 @@ void Verdicts::reject_also(const NodeSet& nodes, const Reason& reason) {
 void Verdicts::reject(NodeId node, const Reasons& reasons) {
   if (reasons.empty()) return;
   feasible_.erase(node);
+  if (!error_ && reasons.front().code->effect == ReasonCode::Effect::Error)
+    error_ = {plugin_, reasons.front(), 1};
   if (!wants_reasons()) return;
   for (const Reason& reason : reasons) {
     tally_.add(plugin_, reason, 1);

@@ -2,6 +2,8 @@
 // reasons are those of the first plugin that fails it.
 #pragma once
 
+#include <optional>
+
 #include "cluster/node_set.h"
 #include "engine/reason.h"
 
@@ -27,6 +29,9 @@ class Verdicts {
   // All the reasons of one node, which has none yet.
   void reject(NodeId node, const Reasons& reasons);
 
+  // The first reason that was an error. Only a single node can be given one.
+  const std::optional<Tally::Entry>& error() const { return error_; }
+
   // These two need Keep::Reasons.
   const Tally& tally() const { return tally_; }
   // The rejected nodes where taking pods away could help.
@@ -43,6 +48,7 @@ class Verdicts {
   NodeSet hopeless_;
   NodeSet scratch_;
   Tally tally_;
+  std::optional<Tally::Entry> error_;
 };
 
 }  // namespace berth::engine

@@ -5,6 +5,10 @@
 namespace berth::engine {
 namespace {
 
+constexpr ReasonCode kBudgetsForbid{"DisruptionBudget",
+                                    "node(s) had devices that only breaking a disruption budget would free",
+                                    ReasonCode::Preemption::Useless, wake_on(ClusterEvent::Devices)};
+
 struct PotentialVictim {
   const PodInfo* pod;
   std::vector<Symbol> broken_budgets;
@@ -67,6 +71,16 @@ Eviction choose_victims(const Cluster& cluster, Filtering& filtering, const PodI
       potential.evicted = !filtering.fits(node, overlay).fits();
       if (potential.evicted) overlay.remove(*potential.pod);
     }
+  }
+  const auto breaks_one = [](const PotentialVictim& each) {
+    return each.evicted && !each.broken_budgets.empty();
+  };
+  if (std::ranges::any_of(potentials, breaks_one) && filtering.must_keep_budgets(node)) {
+    // So far the budgets were spent on pods that stay, too.
+    std::erase_if(potentials, [](const PotentialVictim& each) { return !each.evicted; });
+    for (PotentialVictim& victim : potentials) victim.broken_budgets.clear();
+    find_broken_budgets(cluster.objects(), potentials);
+    if (std::ranges::any_of(potentials, breaks_one)) return {{}, {"DefaultPreemption", {{&kBudgetsForbid}}}};
   }
   Candidate candidate{cluster.nodes().name(node)};
   for (PotentialVictim& potential : potentials) {

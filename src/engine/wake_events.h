@@ -17,7 +17,8 @@ enum class ClusterEvent : uint8_t {
   PodLeft,     // a pod left a node or shrank, lost its nomination, or lost its old labels
   Selection,   // a namespace's labels, or a service's or controller's selector
   Storage,
-  DeviceClaim,
+  Devices,      // one was freed or published, or a class or a taint changed
+  DeviceClaim,  // one of the pod's own
 };
 constexpr size_t kClusterEventCount = static_cast<size_t>(ClusterEvent::DeviceClaim) + 1;
 

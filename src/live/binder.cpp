@@ -18,21 +18,33 @@ constexpr int kMostExtenderCalls = 32;
 
 }  // namespace
 
-Binder::Binder(Loop& loop, Dispatcher& dispatcher, const Cluster& cluster, const Extenders& extenders,
+Binder::Binder(Loop& loop, Dispatcher& dispatcher, LiveCluster& cache, const Extenders& extenders,
                Callbacks callbacks)
     : loop_(loop),
       dispatcher_(dispatcher),
       extenders_(extenders),
       callbacks_(std::move(callbacks)),
-      volumes_(loop, dispatcher, cluster, [this](const ObjectKey& pod, const Result<>& outcome) {
-        outcome ? bind(attempts_.at(pod)) : release(pod, outcome.error().cause);
-      }) {}
+      volumes_(loop, dispatcher, cache.cluster(),
+               [this](const ObjectKey& pod, const Result<>& outcome) {
+                 outcome ? bind_devices(attempts_.at(pod)) : release(pod, outcome.error().cause);
+               }),
+      devices_(
+          loop, dispatcher, cache,
+          [this](const ObjectKey& pod, const Result<>& outcome) {
+            outcome ? bind(attempts_.at(pod)) : release(pod, outcome.error().cause);
+          },
+          callbacks_.progressed) {}
 
 void Binder::start(Placement placement, Duration volume_timeout) {
   const ObjectKey key = placement.pod->meta.key();
   Extender* extender = extenders_.binding(*placement.pod);
   Attempt& attempt = attempts_[key] = {std::move(placement), ++last_attempt_, extender};
-  attempt.placement.volumes.empty() ? bind(attempt) : volumes_.start(attempt.placement, volume_timeout);
+  attempt.placement.volumes.empty() ? bind_devices(attempt)
+                                    : volumes_.start(attempt.placement, volume_timeout);
+}
+
+void Binder::bind_devices(Attempt& attempt) {
+  DeviceBinder::is_needed_for(attempt.placement) ? devices_.start(attempt.placement) : bind(attempt);
 }
 
 Binder::Attempt* Binder::find(const ObjectKey& pod, uint64_t id) {
@@ -129,7 +141,7 @@ void Binder::pod_changed(const PodPtr& pod) {
   if (attempt->extender != nullptr && attempt->stage != SimulatedApiServer::Unsent) return;
   if (attempt->stage == SimulatedApiServer::Unsent && is_alike_to_schedule(decided, *pod)) {
     attempt->placement.pod = pod;
-    return;
+    return devices_.pod_changed(pod);
   }
   const bool fenced = pod->status.scheduled->message == attempt->error;
   release(key, fenced ? attempt->error : "");
@@ -140,11 +152,16 @@ void Binder::report_bound(Attempt& attempt) {
 }
 
 void Binder::drop(const ObjectKey& pod) {
-  if (attempts_.erase(pod) != 0) volumes_.cancel(pod);
+  if (attempts_.erase(pod) == 0) return;
+  volumes_.cancel(pod);
+  devices_.cancel(pod);
 }
 
 // By value: both may live in the attempt.
 void Binder::release(ObjectKey pod, std::string error) {
+  const Placement& placement = attempts_.at(pod).placement;
+  for (const DeviceChoice& choice : placement.devices)
+    devices_.unreserve(placement.pod->meta, choice.claim->meta.key(), choice.is_new);
   drop(pod);
   callbacks_.released(pod, error);
 }
@@ -163,10 +180,10 @@ void Binder::recall_all() {
 }
 
 bool Binder::is_settled() const {
-  return std::ranges::none_of(attempts_, [](const auto& entry) {
-    return entry.second.stage == SimulatedApiServer::Sent ||
-           entry.second.stage == SimulatedApiServer::InDoubt;
-  });
+  return devices_.is_settled() && std::ranges::none_of(attempts_, [](const auto& entry) {
+           return entry.second.stage == SimulatedApiServer::Sent ||
+                  entry.second.stage == SimulatedApiServer::InDoubt;
+         });
 }
 
 }  // namespace berth::live

@@ -1,4 +1,4 @@
-// Carries out placements: volumes first, then the binding. For the loop's thread.
+// Carries out placements: volumes first, then devices, then the binding. For the loop's thread.
 //
 // A binding names the pod's version, so it can take effect only while the pod has that version. Once one may
 // have reached the server, the pod keeps its room until the watch shows a newer version: bound, or unbound
@@ -7,6 +7,7 @@
 // An extender's binding names no version, so one in doubt can only be waited out.
 #pragma once
 
+#include "live/devices/device_binder.h"
 #include "live/extenders/extenders.h"
 #include "live/volume_binder.h"
 
@@ -18,11 +19,11 @@ class Binder {
     std::function<void(const Placement&)> bound;
     // No binding of this placement can take effect any more. With no error, it was only out of date.
     std::function<void(const ObjectKey& pod, const std::string& error)> released;
-    // has_room() may have become true.
+    // has_room() may have become true, or devices free.
     std::function<void()> progressed;
   };
 
-  Binder(Loop& loop, Dispatcher& dispatcher, const Cluster& cluster, const Extenders& extenders,
+  Binder(Loop& loop, Dispatcher& dispatcher, LiveCluster& cache, const Extenders& extenders,
          Callbacks callbacks);
 
   void start(Placement placement, Duration volume_timeout);
@@ -35,11 +36,12 @@ class Binder {
   // With no callback.
   void drop(const ObjectKey& pod);
   void storage_changed() { volumes_.check_soon(); }
+  DeviceBinder& devices() { return devices_; }
 
   // Releases the pod if no binding has been sent for it, and tells whether it did.
   bool recall(const ObjectKey& pod);
   void recall_all();
-  // Whether no binding that was sent can still take effect.
+  // Whether no binding or allocation that was sent can still take effect.
   bool is_settled() const;
 
  private:
@@ -56,6 +58,7 @@ class Binder {
   };
 
   Attempt* find(const ObjectKey& pod, uint64_t id);
+  void bind_devices(Attempt& attempt);
   void bind(Attempt& attempt);
   void bind_through_extender(Attempt& attempt);
   void take_reply(Attempt& attempt, const Reply& reply);
@@ -68,6 +71,7 @@ class Binder {
   const Extenders& extenders_;
   const Callbacks callbacks_;
   VolumeBinder volumes_;
+  DeviceBinder devices_;
   Map<ObjectKey, Attempt> attempts_;
   uint64_t last_attempt_ = 0;
   int extender_calls_ = 0;

@@ -14,7 +14,8 @@ struct Change {
   ClusterEvent type;
   Symbol node;
   PodPtr pod;
-  NodePtr before;  // of a NodeChanged; null if it was added
+  NodePtr before;   // of a NodeChanged; null if it was added
+  ObjectKey claim;  // of a DeviceClaim
 };
 
 // Whether two versions of a pending pod would get the same decision.

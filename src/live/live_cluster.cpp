@@ -31,13 +31,14 @@ void LiveCluster::put(const ObjectPtr& object) {
     unblock(key);
     return change_pod(key, [&] { cluster_.put(object); });
   }
-  note_object(object->kind, cluster_.objects().find(object->kind, key).get(), object.get());
+  note_object(object->kind, key, cluster_.objects().find(object->kind, key).get(), object.get());
   cluster_.put(object);
 }
 
 void LiveCluster::put_unreadable(const ObjectPtr& partial) {
   const ObjectKey key = partial->meta.key();
   if (partial->kind == Kind::Node) return set_node(key.name, as<Node>(partial), true);
+  if (partial->kind == Kind::ResourceClaim) return put(partial);
   if (partial->kind != Kind::Pod) return;
   const PodPtr pod = as<Pod>(partial);
   const PodInfo* known = cluster_.pods().find(key);
@@ -56,7 +57,7 @@ void LiveCluster::erase(Kind kind, const ObjectKey& key) {
     unblock(key);
     return change_pod(key, [&] { cluster_.erase(kind, key); });
   }
-  note_object(kind, nullptr, nullptr);
+  note_object(kind, key, nullptr, nullptr);
   cluster_.erase(kind, key);
 }
 
@@ -75,6 +76,13 @@ void LiveCluster::nominate(const PodPtr& pod, const Symbol& node) {
 Symbol LiveCluster::nomination(const ObjectKey& pod) const {
   const Nomination* found = lookup(cluster_.nominations(), pod);
   return found == nullptr ? Symbol() : found->node;
+}
+
+RecentChanges LiveCluster::take_changes() {
+  if (const uint64_t releases = cluster_.devices().releases();
+      std::exchange(noted_releases_, releases) != releases)
+    note({Devices});
+  return std::exchange(recent_, {});
 }
 
 void LiveCluster::note(Change change) {
@@ -99,7 +107,10 @@ void LiveCluster::change_pod(const ObjectKey& key, FunctionRef<void()> change) {
   change();
   const auto [after, node] = look();
 
-  if (!nominated.empty() && nominated != nomination(key)) note({PodLeft, nominated});
+  if (!nominated.empty() && nominated != nomination(key)) {
+    note({PodLeft, nominated});
+    note({Devices});
+  }
   if (before.volumes != after.volumes) note({Storage});
   const bool same = before.pod && after.pod && old_node == node && before.meta().uid == after.meta().uid &&
                     before.meta().labels == after.meta().labels;
@@ -148,7 +159,7 @@ void LiveCluster::unblock(const ObjectKey& pod) {
 }
 
 // Controllers and namespaces are updated often, and mostly in ways that no filter sees.
-void LiveCluster::note_object(Kind kind, const Object* before, const Object* after) {
+void LiveCluster::note_object(Kind kind, const ObjectKey& key, const Object* before, const Object* after) {
   const bool updated = before != nullptr && after != nullptr;
   const auto selector = [](const Object* group) {
     return &static_cast<const SelectingObject*>(group)->selector;
@@ -166,7 +177,16 @@ void LiveCluster::note_object(Kind kind, const Object* before, const Object* aft
     case Kind::PodDisruptionBudget:
       break;
     case Kind::ResourceClaim:
-      note({DeviceClaim});
+      note({.type = DeviceClaim, .claim = key});
+      break;
+    case Kind::DeviceClass:
+      // It may serve an extended resource, which is as if nodes had more of that.
+      recent_.types |= events_of({NodeChanged});
+      recent_.unlisted |= events_of({NodeChanged});
+      [[fallthrough]];
+    case Kind::ResourceSlice:
+    case Kind::DeviceTaintRule:
+      note({Devices});
       break;
     default:
       note({Storage});

@@ -13,19 +13,23 @@ class LiveCluster {
   const Cluster& cluster() const { return cluster_; }
 
   void put(const ObjectPtr& object);
-  // An object that has a problem leaves its last good version in place. A node takes no more pods while it
-  // cannot be read, or while it holds a pod that never could.
+  // An object that has a problem leaves its last good version in place, unless it is a ResourceClaim, whose
+  // devices must count. A node takes no more pods while it cannot be read, or while it holds a pod that never
+  // could.
   void put_unreadable(const ObjectPtr& partial);
   void erase(Kind kind, const ObjectKey& key);
 
   void advance(Time now) { cluster_.advance(now); }
   void assume(const Placement& placement);
   void forget(const ObjectKey& pod);
+  void count_write(const ObjectKey& claim, const Allocation& allocation, int sign) {
+    cluster_.count_write(claim, allocation, sign);
+  }
   // An empty node drops the nomination.
   void nominate(const PodPtr& pod, const Symbol& node);
   Symbol nomination(const ObjectKey& pod) const;
 
-  RecentChanges take_changes() { return std::exchange(recent_, {}); }
+  RecentChanges take_changes();
 
  private:
   struct ClosedNode {
@@ -42,11 +46,12 @@ class LiveCluster {
   void show_node(const Symbol& name, const NodePtr& node);
   void count_unreadable_pod(const Symbol& node, int sign);
   void unblock(const ObjectKey& pod);
-  void note_object(Kind kind, const Object* before, const Object* after);
+  void note_object(Kind kind, const ObjectKey& key, const Object* before, const Object* after);
   NodePtr shown_node(const Symbol& name) const;
 
   Cluster cluster_;
   RecentChanges recent_;
+  uint64_t noted_releases_ = 0;  // of devices
   Map<Symbol, ClosedNode> closed_;
   // Each pod that closes a node, with that node.
   Map<ObjectKey, Symbol> blockers_;

@@ -29,6 +29,14 @@ bool could_count(const Pod& pod, const Pod& other) {
   return pod.meta.ns == other.meta.ns && (constraints.empty() || std::ranges::any_of(constraints, selects));
 }
 
+bool names_claim(const Pod& pod, const ObjectKey& claim) {
+  const auto is_in = [&](const std::vector<PodResourceClaim>& entries) {
+    return std::ranges::count(entries, claim.name, &PodResourceClaim::claim_name) > 0;
+  };
+  return pod.meta.ns == claim.ns && (is_in(pod.spec->resource_claims) || is_in(*pod.status.resource_claims) ||
+                                     pod.status.extended_claim == claim.name);
+}
+
 // Whether the node's change can alter the counts by domain that the pod's spread or affinity reads elsewhere.
 bool could_recount(const Cluster& cluster, const Change& change, NodeId node, const PodSpec& spec) {
   const Node* before = change.before.get();
@@ -51,6 +59,7 @@ bool could_help(const Cluster& cluster, Engine& engine, const Change& change, co
   const WakeEvents& wake_events = hint.wake_events;
   if ((wake_events.events & events_of({change.type})) == 0) return false;
   if (wake_events.events == kAllEvents) return true;
+  if (change.type == DeviceClaim) return names_claim(*pod, change.claim);
   if (change.type == PodArrived) return could_count(*pod, *change.pod);
   if (change.type != NodeChanged && (change.type != PodLeft || wake_events.beyond_room)) return true;
   const NodeId node = cluster.nodes().find(change.node);
@@ -76,6 +85,8 @@ QueueingHint hint_of(const Cluster& cluster, const PodPtr& pod, const Failure& f
     for (const Tally::Entry& entry : tally->entries()) all = all | entry.reason.code->wake;
     for (const Symbol& name : tally->shortages()) {
       if (hint.short_of.size() == kMostShortages) break;
+      // A node that has none may have devices that stand in for it.
+      if (cluster.devices().class_serving(name) != nullptr) continue;
       const int64_t asked = amount_of(demand->to_fit, name);
       if (asked > 0 && amount_of(hint.short_of, name) == 0) hint.short_of.push_back({name, asked});
     }

@@ -20,6 +20,8 @@ Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
       metrics_(metrics),
       seeds_(options.cycle.seed),
       lease_name_(options.election ? options.election->name : ""),
+      reads_taint_rules_(
+          std::ranges::any_of(options.profiles, &Profile::reads_device_taint_rules, &LiveProfile::profile)),
       watch_connection_(loop.connect(options.api_server)),
       dispatcher_(loop, loop.connect(options.api_server), options.rate),
       extenders_(loop, options.api_server, options.extenders),
@@ -45,9 +47,11 @@ Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
 
 void Scheduler::start_watching() {
   for (const KindInfo& each : all_kinds()) {
-    if (each.reader != KindInfo::Reader::Scheduler) continue;
+    if (each.reader != KindInfo::Reader::Scheduler ||
+        (each.kind == Kind::DeviceTaintRule && !reads_taint_rules_))
+      continue;
     WatchOptions watch{
-        .kind = each.kind, .optional = each.kind == Kind::ResourceClaim, .seed = seeds_.next()};
+        .kind = each.kind, .optional = each.served == KindInfo::Served::Optional, .seed = seeds_.next()};
     if (each.kind == Kind::Pod) watch.field_selector = "status.phase!=Succeeded,status.phase!=Failed";
     WatchSink& sink = *this;
     watchers_.emplace_back(std::make_unique<Watcher>(loop_, *watch_connection_, watch, sink))->catch_up();
@@ -59,9 +63,11 @@ void Scheduler::lead(Instant until) {
   if (phase_ != Phase::Standby) return;
   phase_ = Phase::CatchingUp;
   if (election_) metrics_.set_leading(lease_name_, true);
-  // A watch may lag by any length of time, and so may hide the last leader's bindings. A list cannot.
+  // A watch may lag by any length of time, and so may hide the last leader's bindings and allocations. A list
+  // cannot.
   for (const auto& watcher : watchers_) {
-    if (watcher->kind() == Kind::Pod || watcher->kind() == Kind::Node) watcher->catch_up();
+    const Kind kind = watcher->kind();
+    if (kind == Kind::Pod || kind == Kind::Node || kind == Kind::ResourceClaim) watcher->catch_up();
   }
   if (watchers_.empty()) start_watching();
 }

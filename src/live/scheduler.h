@@ -53,6 +53,7 @@ class Scheduler : private WatchSink {
   Metrics& metrics_;
   Random seeds_;
   const std::string lease_name_;
+  const bool reads_taint_rules_;
   Phase phase_ = Phase::Standby;
   bool synced_ = false;
   bool resigned_ = true;

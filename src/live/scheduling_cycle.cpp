@@ -16,7 +16,7 @@ SchedulingCycle::SchedulingCycle(Loop& loop, Dispatcher& dispatcher, Extenders& 
       queue_(options.queue, metrics),
       events_(loop, dispatcher, options.hostname),
       status_(loop, dispatcher),
-      binder_(loop, dispatcher, cache_.cluster(), extenders,
+      binder_(loop, dispatcher, cache_, extenders,
               {[this](const Placement& placement) { bound(placement); },
                [this](const ObjectKey& key, const std::string& error) { released(key, error); },
                [this] { run_.set_soon(); }}),
@@ -53,6 +53,7 @@ Engine* SchedulingCycle::engine_for(const Pod& pod) {
 
 void SchedulingCycle::resume() {
   if (!std::exchange(paused_, false)) return;
+  binder_.devices().set_paused(false);
   // Another leader may have been at work, so our own nominations and verdicts no longer count.
   for (const PodPtr& pod : queue_.pods()) {
     if (!binder_.holds(pod->meta.key())) cache_.nominate(pod, pod->status.nominated_node);
@@ -63,6 +64,7 @@ void SchedulingCycle::resume() {
 
 void SchedulingCycle::pause() {
   paused_ = true;
+  binder_.devices().set_paused(true);
   abandon_consultation();
   dispatcher_.withdraw();
   binder_.recall_all();
@@ -80,13 +82,17 @@ void SchedulingCycle::changed(const Decoded& decoded) {
   }
   if (decoded.object->kind == Kind::Pod) return pod_changed(as<Pod>(decoded.object));
   cache_.put(decoded.object);
-  binder_.storage_changed();
+  object_changed(decoded.object->kind, decoded.object->meta.key());
+}
+
+void SchedulingCycle::object_changed(Kind kind, const ObjectKey& key) {
+  kind == Kind::ResourceClaim ? binder_.devices().claim_changed(key) : binder_.storage_changed();
 }
 
 void SchedulingCycle::deleted(Kind kind, const ObjectKey& key) {
   run_.set_soon();
   cache_.erase(kind, key);
-  if (kind != Kind::Pod) return binder_.storage_changed();
+  if (kind != Kind::Pod) return object_changed(kind, key);
   drop(key);
   preemptor_.check_soon();
 }
@@ -140,7 +146,7 @@ void SchedulingCycle::unreadable(const Decoded& decoded) {
       "Could not decode an object",
       {{"kind", info(decoded.object->kind).name}, {"name", key.text()}, {"err", decoded.problem->cause}});
   cache_.put_unreadable(decoded.object);
-  if (decoded.object->kind != Kind::Pod) return;
+  if (decoded.object->kind != Kind::Pod) return object_changed(decoded.object->kind, key);
   const PodPtr pod = as<Pod>(decoded.object);
   drop(key);
   cache_.nominate(pod, {});

@@ -47,6 +47,8 @@ class SchedulingCycle {
   const Cluster& cluster() const { return cache_.cluster(); }
 
  private:
+  // Any but a pod.
+  void object_changed(Kind kind, const ObjectKey& key);
   void pod_changed(const PodPtr& pod);
   void pending_pod_changed(const PodPtr& pod, Engine& engine);
   void unreadable(const Decoded& decoded);
@@ -65,6 +67,7 @@ class SchedulingCycle {
   // For a pod that is out of the queue. The decision must hold for the cluster as it is now.
   void conclude(const PodPtr& pod, const Decision& decision);
   void refuse(const PodPtr& pod, const Decision& decision);
+  void release_claims(const Pod& pod, const Failure& failure);
   void preempt(const PodPtr& pod, const Preemption& plan, QueueingHint hint);
   void report_failure(const PodPtr& pod, StatusChange change);
   void bound(const Placement& placement);

@@ -1,5 +1,6 @@
 // The scheduling cycle's half that decides.
 #include "base/log.h"
+#include "cluster/devices/pod_claims.h"
 #include "live/scheduling_cycle.h"
 
 namespace berth::live {
@@ -16,7 +17,7 @@ constexpr std::chrono::nanoseconds kPerStep{10};
 
 // Of all that a failure's message says but its numbers.
 uint64_t digest_of_reasons(const Failure& failure) {
-  uint64_t digest = hash_of(failure.preemption.outcome);
+  uint64_t digest = hash_of(failure.preemption.outcome) + hash_of(failure.remark);
   for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
     for (const Tally::Entry& entry : tally->entries())
       digest += mix(hash_of(entry.reason.code->message), entry.reason.subject.hash());
@@ -107,6 +108,7 @@ void SchedulingCycle::abandon_consultation() {
 }
 
 void SchedulingCycle::note_attempt(const Pod& pod, const Decision& decision, Instant start) {
+  if (decision.failure && (decision.failure->gated || decision.failure->error)) return;
   const Duration took = loop_.now() - start;
   const std::string_view profile = pod.spec->scheduler_name.view();
   metrics_.algorithm_ran(took);
@@ -120,9 +122,13 @@ void SchedulingCycle::note_attempt(const Pod& pod, const Decision& decision, Ins
 }
 
 void SchedulingCycle::conclude(const PodPtr& pod, const Decision& decision) {
-  if (decision.failure) return refuse(pod, decision);
   const ObjectKey key = pod->meta.key();
-  Placement placement{pod, decision.placement.node, decision.placement.volumes};
+  if (const std::optional<Failure>& failure = decision.failure) {
+    // As behind a scheduling gate, the pod is told nothing.
+    if (failure->gated) return queue_.park(key, hint_of(cluster(), pod, *failure), loop_.now());
+    return failure->error ? fail_attempt(*queue_.find(key), decision.message()) : refuse(pod, decision);
+  }
+  Placement placement{pod, decision.placement.node, decision.placement.volumes, decision.placement.devices};
   status_.forget(key);
   queue_.placed(key);
   cache_.assume(placement);
@@ -139,11 +145,22 @@ void SchedulingCycle::refuse(const PodPtr& pod, const Decision& decision) {
   const Symbol& reason = failure.over_budget ? scheduler_error_reason() : unschedulable_reason();
   if (queue_.is_news(pod->meta.key(), digest_of_reasons(failure), loop_.now()) || renominated)
     report_failure(pod, {reason, decision.message(), nomination});
+  release_claims(*pod, failure);
   QueueingHint hint = hint_of(cluster(), pod, failure);
   if (failure.preemption.outcome != Preemption::Outcome::NotTried) metrics_.preemption_attempted();
   if (failure.preemption.outcome == Preemption::Outcome::Planned)
     return preempt(pod, failure.preemption, std::move(hint));
   queue_.park(pod->meta.key(), std::move(hint), loop_.now());
+}
+
+// A reservation that an earlier attempt left in a shared claim would keep the other pods from ever freeing
+// it.
+void SchedulingCycle::release_claims(const Pod& pod, const Failure& failure) {
+  for (const ResourceClaimPtr& claim : resource_claims_of(cluster().objects(), pod)) {
+    const bool deallocates = claim == failure.deallocate;
+    if (deallocates || claim->is_reserved_for(pod.meta))
+      binder_.devices().unreserve(pod.meta, claim->meta.key(), deallocates);
+  }
 }
 
 void SchedulingCycle::preempt(const PodPtr& pod, const Preemption& plan, QueueingHint hint) {

@@ -6,17 +6,6 @@
 namespace berth::live {
 namespace {
 
-// Leaves the metadata open.
-JsonWriter start_patch(const ObjectMeta& meta) {
-  JsonWriter json;
-  json.open_map()
-      .key("metadata")
-      .open_map()
-      .field("uid", meta.uid)
-      .field("resourceVersion", meta.resource_version);
-  return json;
-}
-
 // The server echoes the object, and protobuf costs it less.
 Request patch(const Object& object, std::string_view subresource, JsonWriter& json) {
   return {.method = Method::Patch,
@@ -64,6 +53,16 @@ Request patch_status(const Pod& pod, const StatusChange& change, Time now, std::
 }
 
 }  // namespace
+
+JsonWriter start_patch(const ObjectMeta& meta) {
+  JsonWriter json;
+  json.open_map()
+      .key("metadata")
+      .open_map()
+      .field("uid", meta.uid)
+      .field("resourceVersion", meta.resource_version);
+  return json;
+}
 
 const Symbol& unschedulable_reason() {
   static const Symbol reason("Unschedulable");

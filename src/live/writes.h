@@ -4,10 +4,14 @@
 
 #include "api/core/pod.h"
 #include "api/storage/storage.h"
+#include "base/json_writer.h"
 #include "client/http.h"
 #include "live/room.h"
 
 namespace berth::live {
+
+// A patch for this version of the object, with its metadata left open.
+JsonWriter start_patch(const ObjectMeta& meta);
 
 // The server refuses these three if the pod has changed since this version of it.
 Request bind_request(const Pod& pod, const Symbol& node);

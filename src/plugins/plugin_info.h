@@ -44,6 +44,9 @@ class PluginArgs {
  public:
   // Whether scores follow Kubernetes 1.9, as they do under a Policy.
   bool legacy = false;
+  Features features;
+  // Whether to do only what kube-scheduler does.
+  bool stock = false;
 
   int top_score() const { return legacy ? 10 : 100; }
 

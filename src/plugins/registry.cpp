@@ -9,6 +9,7 @@ namespace berth::plugins {
 // Each is in the file of its name, or in framework_plugins.cpp.
 PluginInfo default_binder_plugin();
 PluginInfo default_preemption_plugin();
+PluginInfo device_packing_plugin();
 PluginInfo dynamic_resources_plugin();
 PluginInfo equal_priority_plugin();
 PluginInfo image_locality_plugin();
@@ -67,6 +68,7 @@ std::span<const PluginInfo> all_plugins() {
       node_resources_balanced_allocation_plugin(),
       image_locality_plugin(),
       pod_density_plugin(),
+      device_packing_plugin(),
       default_binder_plugin(),
       // Those that kube-scheduler has dropped.
       node_conditions_plugin(),

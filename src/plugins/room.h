@@ -3,6 +3,7 @@
 
 #include "api/room.h"
 #include "base/room.h"
+#include "cel/room.h"
 #include "cluster/room.h"
 #include "engine/room.h"
 #include "input/room.h"
@@ -11,6 +12,7 @@ namespace berth::plugins {
 
 using namespace api;
 using namespace base;
+using namespace cel;
 using namespace cluster;
 using namespace engine;
 using namespace input;

@@ -15,10 +15,14 @@ void write_node_verdict(JsonWriter& json, const NodeVerdict& node);
 void write_victims(JsonWriter& json, const std::vector<Victim>& victims);
 void write_fixes(JsonWriter& json, const std::vector<Fix>& fixes);
 void write_preemption(JsonWriter& json, const Symbol& node, const std::vector<Victim>& victims);
+// The field "devices", unless there are none.
+void write_devices(JsonWriter& json, const std::vector<DeviceChoice>& choices);
 void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items);
 
 // "lab/batch-7 (priority -10, breaks the disruption budget keep)".
 std::string victim_text(const Victim& victim);
+// "gpu-0, gpu-1 (gpu.example.com); card-2 (fpga.example.com, pool shelf-b)".
+std::string devices_text(const std::vector<DeviceChoice>& choices, const Symbol& node);
 // "fix: ..." or "or: ...", and then "patch: ..." and "run: ...", for each.
 std::vector<std::string> fix_lines(const std::vector<Fix>& fixes);
 void print_not_judged(Page& page, const std::vector<NotJudged>& items);

@@ -85,23 +85,37 @@ void note_unknown_objects(ClusterSnapshot& snapshot, std::span<const Manifest> m
   cluster.set_unknown(std::move(unknown));
 }
 
-std::vector<NotJudged> unknown_storage(const Cluster& cluster) {
-  constexpr std::array<std::pair<Kind, std::string_view>, 5> kStorage = {{
+std::vector<NotJudged> done_without(const Cluster& cluster) {
+  constexpr std::array<std::pair<Kind, std::string_view>, 9> kConsequences = {{
       {Kind::PersistentVolumeClaim,
        "it is not known whether the claims of pods exist, or which nodes reach them"},
       {Kind::StorageClass, "new claims were taken to get a volume that every node reaches"},
       {Kind::PersistentVolume, "claims were taken to have a volume that every node reaches"},
       {Kind::CSIStorageCapacity, "every node was taken to have room for new volumes"},
       {Kind::CSINode, "every node was taken to have the driver of a volume, and room to attach it"},
+      {Kind::ResourceSlice, "it is not known which devices the nodes have"},
+      {Kind::DeviceClass, "claims of a class that it lacks were taken to get their devices anywhere"},
+      {Kind::ResourceClaim,
+       "it is not known which devices are taken, or what the claims that pods name ask for"},
+      {Kind::ResourceClaimTemplate,
+       "claims from a template that it lacks were taken to get their devices anywhere"},
   }};
   std::vector<NotJudged> gaps;
-  for (const auto& [kind, consequence] : kStorage) {
+  for (const auto& [kind, consequence] : kConsequences) {
     if (!cluster.unknown().was_needed(kind)) continue;
     gaps.push_back(cluster.unknown().is_lacking(kind)
                        ? missing_kind(kind, consequence)
                        : NotJudged{std::string(info(kind).name),
                                    fmt::format("the cluster's input has only some {}, so {}",
                                                info(kind).plural, consequence)});
+  }
+  for (const Feature feature : cluster.unknown().needed_features()) {
+    gaps.push_back(
+        {std::string(gate_of(feature)),
+         fmt::format(
+             "devices or claims have fields of this feature, and were judged as by a scheduler that has it "
+             "off; --feature-gates {}=true turns it on",
+             gate_of(feature))});
   }
   return gaps;
 }

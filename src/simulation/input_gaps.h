@@ -19,8 +19,8 @@ std::vector<NotJudged> missing_kinds(const ClusterSnapshot& snapshot);
 
 // Tells the cluster which objects it may have unseen. Call it once, after all input has been read.
 void note_unknown_objects(ClusterSnapshot& snapshot, std::span<const Manifest> manifests);
-// The unknown kinds of storage that the decisions so far did without.
-std::vector<NotJudged> unknown_storage(const Cluster& cluster);
+// The unknown kinds, and the features that are off, which the decisions so far did without.
+std::vector<NotJudged> done_without(const Cluster& cluster);
 
 // Whether the pod, which fits nowhere, could preempt if its PriorityClass, which is unknown, were a high one.
 bool may_preempt_unseen(const Cluster& cluster, Schedulers& schedulers, const Pod& pod);

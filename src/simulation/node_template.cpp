@@ -19,6 +19,10 @@ NodeTemplate NodeTemplate::like(const Cluster& cluster, const Node& model) {
     if (names_host && !value.empty() && (value == host || value == model.meta.name))
       made.name_labels.push_back(key);
   }
+  for (const auto& [key, object] : cluster.objects().all(Kind::ResourceSlice)) {
+    if (as<ResourceSlice>(object)->reach.node == model.meta.name)
+      made.slices.push_back(as<ResourceSlice>(object));
+  }
   std::ranges::remove_copy_if(model.taints, std::back_inserter(made.taints), is_passing_taint);
   if (const NodeId node = cluster.nodes().find(model.meta.name); node != kNoNode)
     made.pods = pods_on(cluster, {&node, 1});
@@ -41,6 +45,14 @@ void NodeTemplate::add_to(Cluster& cluster, const Symbol& name) const {
   node->conditions =
       node->conditions.edited([](Labels& conditions) { conditions[Symbol("Ready")] = Symbol("True"); });
   cluster.put(node);
+  for (const auto& slice : slices) {
+    const auto own = std::make_shared<ResourceSlice>(*slice);
+    own->meta.name = Symbol(name.str() + "-" + slice->meta.name.str());
+    own->pool = slice->pool == slice->reach.node ? name : Symbol(name.str() + "/" + slice->pool.str());
+    own->reach.node = name;
+    for (Device& device : own->devices) device.taints.clear();
+    cluster.put(own);
+  }
   if (!volume_limits) return;
   const auto own_limits = std::make_shared<CSINode>(*volume_limits);
   own_limits->meta.name = name;

@@ -11,7 +11,8 @@ struct NodeTemplate {
   std::vector<Symbol> name_labels;  // the keys whose value is the node's own name
   std::vector<Taint> taints;
   ResourceList allocatable;
-  std::shared_ptr<const CSINode> volume_limits;  // may be null
+  std::shared_ptr<const CSINode> volume_limits;              // may be null
+  std::vector<std::shared_ptr<const ResourceSlice>> slices;  // that name the node
   // Those that it gets a copy of: mirror pods, and the pods of DaemonSets that the input lacks.
   std::vector<PodPtr> pods;
 

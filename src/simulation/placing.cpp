@@ -17,6 +17,7 @@ void record(SimulatedApiServer& api_server, const Simulation& simulation) {
     replica->node = outcome.node;
     replica->message = outcome.message;
     replica->start_failure = nullptr;
+    replica->device_refusal = outcome.claim_refusal;
     if (outcome.refused_by_kubelet) {
       replica->state = State::Ended;
       refund(api_server.cluster(), *replica->pod);

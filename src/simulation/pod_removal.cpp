@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "simulation/claims.h"
+#include "simulation/resource_claims.h"
 
 namespace berth::simulation {
 namespace {
@@ -106,6 +107,7 @@ RemovedPod remove_pod(Cluster& cluster, PodPtr pod, RemovalCause cause) {
       (cause == RemovalCause::Preemption || cause == RemovalCause::Eviction))
     return removed;
   cluster.erase(Kind::Pod, gone.meta.key());
+  delete_resource_claims(cluster, gone, cause != RemovalCause::Deletion);
   if (cause == RemovalCause::Deletion) {
     if (controller_type(gone.meta.controller->kind.view()) == ControllerType::StatefulSet)
       renew_ephemeral_claims(cluster, gone);

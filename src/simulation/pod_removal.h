@@ -30,8 +30,8 @@ struct RemovedPod {
   std::optional<NotJudged> not_judged;
 };
 
-// The pod's ephemeral volumes end with it, and its Job counts a failure. It may be off its node already.
-// A mirror pod goes only with its node, or by an apply.
+// The pod's ephemeral volumes and its own ResourceClaims end with it, and its Job counts a failure. It may be
+// off its node already. A mirror pod goes only with its node, or by an apply.
 RemovedPod remove_pod(Cluster& cluster, PodPtr pod, RemovalCause cause);
 
 // Ask these two after all the pods that go together, since a later one can make their Job fail. Neither holds

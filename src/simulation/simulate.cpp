@@ -6,6 +6,7 @@
 #include "simulation/displacement.h"
 #include "simulation/kubelet.h"
 #include "simulation/prefetch_pod.h"
+#include "simulation/resource_claims.h"
 
 namespace berth::simulation {
 namespace {
@@ -76,11 +77,20 @@ class Simulator {
   void attempt(Outcome outcome) {
     Engine* engine = schedulers_.find(*outcome.pod);
     if (engine == nullptr) return result_.not_judged.push_back(other_scheduler(*outcome.pod));
+    if (!outcome.pod->spec->resource_claims.empty()) {
+      std::optional<Refusal> refusal = create_resource_claims(cluster_, *outcome.pod);
+      outcome.claim_refusal = refusal ? std::make_shared<Refusal>(std::move(*refusal)) : nullptr;
+    }
     if (!outcome.pod->node_name.empty()) return hand_to_kubelet(*engine, std::move(outcome));
     if (fails_as_last(*outcome.pod)) return repeat_failure(std::move(outcome));
     ++result_.decisions;
     std::vector<Placement> mirrors;
     Decision decision = engine->decide(outcome.pod);
+    while (decision.failure && decision.failure->deallocate) {
+      deallocate(cluster_, *decision.failure->deallocate);
+      ++freed_;
+      decision = engine->decide(outcome.pod);
+    }
     while (decision.failure && decision.failure->preemption.outcome == Preemption::Outcome::Planned) {
       const Preemption& plan = decision.failure->preemption;
       for (const Victim& victim : plan.victims) {
@@ -96,13 +106,15 @@ class Simulator {
     if (!decision.failure) {
       cluster_.assume(decision.placement);
       std::ranges::copy(decision.placement.volumes, std::back_inserter(choices_));
+      outcome.devices = std::move(decision.placement.devices);
       ++placed_;
-    } else if (!decision.failure->gated) {
+    } else if (!decision.failure->gated || outcome.claim_refusal) {
       failed_.push_back({result_.pods.size(), newcomers_could_help(*decision.failure), placed_, freed_});
     }
     outcome.node = decision.placement.node;
     outcome.choice = decision.feasible;
     outcome.message = decision.message();
+    if (outcome.claim_refusal && decision.failure) outcome.message += "; " + outcome.claim_refusal->message;
     result_.pods.push_back(std::move(outcome));
   }
 
@@ -155,6 +167,7 @@ class Simulator {
       if (cluster_.pods().find(victim.pod->meta.key())->assumed && !is_mirror(*victim.pod))
         take_back(*victim.pod, *outcome.pod);
       cluster_.erase(Kind::Pod, victim.pod->meta.key());
+      release_resource_claims(cluster_, *victim.pod);
       spend_budgets(cluster_, *victim.pod);
       outcome.victims.push_back(victim);
     }
@@ -171,6 +184,7 @@ class Simulator {
       if (!outcome.pod || outcome.pod->meta.name != victim.meta.name ||
           outcome.pod->meta.ns != victim.meta.ns)
         continue;
+      outcome.devices.clear();
       outcome.message = "placed on " + std::exchange(outcome.node, {}).str() + ", then preempted by " +
                         preemptor.meta.key().text();
     }

@@ -1,6 +1,7 @@
 // Places waiting pods one after another, as the live scheduler would if evicted pods left at once.
 #pragma once
 
+#include "admission/refusal.h"
 #include "simulation/meter.h"
 #include "simulation/schedulers.h"
 
@@ -15,6 +16,8 @@ struct Outcome {
   int choice = 0;         // the nodes that it fitted
   // It preempted a mirror pod, which freed nothing. Another try would end the same way.
   bool refused_by_kubelet = false;
+  std::vector<DeviceChoice> devices;
+  std::shared_ptr<const Refusal> claim_refusal;  // of a ResourceClaim, for which it waits
 };
 
 struct Simulation {

@@ -35,6 +35,16 @@ void take_terms(PodDisruptionBudget& budget, const PodDisruptionBudget& applied)
 
 // What controllers have written since the cluster was read, or would write now, is not in a merged manifest.
 ObjectPtr merged(const ObjectPtr& applied, const ObjectPtr& stored) {
+  if (applied->kind == Kind::ResourceClaim) {
+    // Its spec cannot change, and the API server takes no status with it.
+    const bool is_same = stored && (applied->meta.uid.empty() || applied->meta.uid == stored->meta.uid);
+    const ResourceClaim old = is_same ? *as<ResourceClaim>(stored) : ResourceClaim();
+    return changed<ResourceClaim>(applied, [&](ResourceClaim& claim) {
+      claim.allocation = old.allocation;
+      claim.reserved_for = old.reserved_for;
+      claim.true_conditions = old.true_conditions;
+    });
+  }
   if (!stored) return applied;
   switch (applied->kind) {
     case Kind::PersistentVolumeClaim:

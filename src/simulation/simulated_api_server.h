@@ -31,6 +31,7 @@ struct Replica {
   std::vector<LostPod> lost_victims;
   std::shared_ptr<const StartFailure> start_failure;  // of its last placement
   std::shared_ptr<const Refusal> claim_refusal;       // of an ephemeral volume's claim, for which it waits
+  std::shared_ptr<const Refusal> device_refusal;      // of a ResourceClaim; its message says so too
   bool starts_by_chance = false;
   bool found_on_dead_node = false;
 

@@ -16,6 +16,7 @@ void count(WorkloadOutcome& outcome, const Replica& replica) {
     if (outcome.pending++ == 0) {
       outcome.pending_pod = replica.pod;
       outcome.pending_message = replica.message;
+      if (replica.device_refusal) outcome.device_refusal = *replica.device_refusal;
     }
     if (replica.waited_before) ++outcome.already_pending;
   }

@@ -25,7 +25,8 @@ struct WorkloadOutcome {
   PodPtr pending_pod;
   std::string pending_message;
   std::optional<Refusal> refusal;
-  std::optional<Refusal> claim_refusal;  // for which a Pending pod waits
+  std::optional<Refusal> claim_refusal;   // for which a Pending pod waits
+  std::optional<Refusal> device_refusal;  // the same, of a ResourceClaim
   std::string obstacle;
   std::vector<PodPtr> awaited;  // the pods that are that obstacle
   // Of the pods for which a node was found, one for each cause and culprit. Those that keep their node count

@@ -17,9 +17,7 @@ WatchedSnapshot::WatchedSnapshot(Loop& loop, const Endpoint& api_server, Admissi
     // What can only refuse a pod cannot make a refusal wrong.
     if (each.name.starts_with("Validating") || each.reader == KindInfo::Reader::Warnings) continue;
     WatchOptions options{
-        .kind = each.kind,
-        .optional = each.served == KindInfo::Served::Optional || each.kind == Kind::ResourceClaim,
-        .seed = watchers_.size()};
+        .kind = each.kind, .optional = each.served == KindInfo::Served::Optional, .seed = watchers_.size()};
     if (each.kind == Kind::Pod) options.field_selector = "status.phase!=Succeeded,status.phase!=Failed";
     WatchSink& sink = *this;
     watchers_.emplace_back(std::make_unique<Watcher>(loop, *connection_, options, sink))->catch_up();

@@ -39,6 +39,19 @@ void add_claim(ResourceList& charge, const PersistentVolumeClaim& claim) {
   charge[Symbol(prefix + "requests.storage")] = size;
 }
 
+// Of a request's alternatives, each class counts the largest. One for all counts the most that a claim can
+// have.
+void add_devices(ResourceList& charge, const DeviceClaim& claim) {
+  for (const DeviceRequest& request : claim.requests) {
+    ResourceList largest;
+    for (const ExactDeviceRequest& each : request.alternatives) {
+      Quantity& amount = largest[Symbol(each.device_class.str() + ".deviceclass.resource.k8s.io/devices")];
+      amount = std::max(amount, Quantity::of_units(each.wants_all ? kMostDevicesInClaim : each.count));
+    }
+    add_to(charge, largest);
+  }
+}
+
 bool is_best_effort(const PodSpec& spec) {
   bool asks = false;
   const auto look_at = [&asks](const ResourceRequirements& resources) {
@@ -91,6 +104,8 @@ ResourceList quota_charge(const Object& object) {
   if (object.kind == Kind::Pod) add_pod(charge, static_cast<const Pod&>(object));
   if (object.kind == Kind::PersistentVolumeClaim)
     add_claim(charge, static_cast<const PersistentVolumeClaim&>(object));
+  if (object.kind == Kind::ResourceClaim)
+    add_devices(charge, *static_cast<const ResourceClaim&>(object).devices);
   return charge;
 }
 

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "plugins/resources/missing_requests.h"
 #include "simulation/pod_removal.h"
+#include "simulation/resource_claims.h"
 
 namespace berth::analysis {
 namespace {
@@ -93,6 +94,7 @@ class Leveller {
     const PodPtr successor = eviction ? eviction->replacement : successor_copy(survey_.cluster, *pod);
     Cluster::Transaction trial(survey_.cluster);
     survey_.cluster.erase(Kind::Pod, pod->meta.key());
+    release_resource_claims(survey_.cluster, *pod);
     const std::optional<Placement> placement = better_place(*engine, successor, pile.node);
     if (!eviction) {
       ++pile.unsafe[eviction.error()];

@@ -123,6 +123,10 @@ class CopyCount {
     const auto failed = std::ranges::find(copy.pods, Symbol(), &Outcome::node);
     if (failed != copy.pods.end()) {
       const size_t part = part_at(std::ranges::find(pods, failed->pod) - pods.begin());
+      if (failed->claim_refusal) {
+        note_refusal(*failed->claim_refusal, part);
+        return false;
+      }
       result_.limited_part = result_.parts[part].object;
       result_.limited_by = failed->message;
       if (failed->pod->node_name.empty())

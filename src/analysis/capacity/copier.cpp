@@ -22,6 +22,8 @@ NewPod Copier::make(int32_t index) const {
   const auto pod = std::make_shared<Pod>(*made.pod);
   pod->meta.name = Symbol(fmt::format("{}-{}", pod->meta.name, index));
   pod->meta.uid = made_up_uid(pod->meta.key());
+  pod->status.resource_claims = {};
+  pod->status.extended_claim = {};
   if (made.source) made.claims = ephemeral_claims(*pod, *made.source);
   made.pod = pod;
   return made;

@@ -6,6 +6,7 @@
 #include "simulation/displacement.h"
 #include "simulation/input_gaps.h"
 #include "simulation/kubelet.h"
+#include "simulation/resource_claims.h"
 
 namespace berth::analysis {
 namespace {
@@ -13,11 +14,17 @@ namespace {
 ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
   const Cluster::Transaction transaction(cluster);
   const bool has_run = cluster.pods().find(pod->meta.key()) != nullptr || pod->is_finished();
-  if (has_run) cluster.erase(Kind::Pod, pod->meta.key());
+  if (has_run) {
+    cluster.erase(Kind::Pod, pod->meta.key());
+    release_resource_claims(cluster, *pod);
+  }
   const PodPtr waiting = has_run ? unplaced(*pod) : pod;
-  return {
+  const std::optional<Refusal> claim_refusal = create_resource_claims(cluster, *waiting);
+  ExplainedPod explained{
       pod, cluster.describe(waiting).demand->to_fit, has_run ? pod->node_name : Symbol(),
       waiting->node_name.empty() ? engine.explain(waiting) : explain_to_kubelet(cluster, engine, waiting)};
+  if (claim_refusal) explained.origins.push_back("its claim is refused: " + claim_refusal->message);
+  return explained;
 }
 
 class Explainer {
@@ -106,7 +113,7 @@ class Explainer {
     if (admission.refusal) {
       result_.pods.push_back({.pod = admission.pod, .refusal = std::move(admission.refusal)});
     } else if (judge(admission.pod)) {
-      result_.pods.back().origins = admission.origins.explain_all();
+      std::ranges::move(admission.origins.explain_all(), std::back_inserter(result_.pods.back().origins));
       if (admission.claim_refusal)
         result_.pods.back().origins.push_back("its claim is refused: " + admission.claim_refusal->message);
     }

@@ -1,5 +1,6 @@
 #include "analysis/fixes/fix_search.h"
 
+#include "analysis/fixes/device_fixes.h"
 #include "analysis/fixes/interventions.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -11,7 +12,9 @@ namespace {
 std::optional<ApplyFailure> failure_of(const Cluster& cluster, const Symbol& ns,
                                        const WorkloadOutcome& outcome) {
   if (!outcome.fails()) return std::nullopt;
-  ApplyFailure failure = failure_in(cluster, ns, outcome.refusal ? outcome.refusal : outcome.claim_refusal);
+  const std::optional<Refusal>& of_claim =
+      outcome.claim_refusal ? outcome.claim_refusal : outcome.device_refusal;
+  ApplyFailure failure = failure_in(cluster, ns, outcome.refusal ? outcome.refusal : of_claim);
   failure.pending_message = outcome.pending_message;
   failure.replicas = outcome.replicas;
   failure.has_old_pods = outcome.old_pods > 0;
@@ -188,9 +191,14 @@ std::optional<std::vector<Fix>> FixSearch::patches(const std::vector<Manifest>& 
   };
   std::vector<Fix> fixes = failed.is_long ? likely_fixes(manifests, index, failure) : std::vector<Fix>();
   if (!fixes.empty() && !has_given_up() && prove(fixes)) return fixes;
-  fixes = smallest_fixes(cluster, manifests[index], failure, budget_, [&](const Manifest& changed) {
+  const auto passes = [&](const Manifest& changed) {
     return is_fixed(outcomes_with(manifests, changed)[index], failure);
-  });
+  };
+  fixes = smallest_fixes(cluster, manifests[index], failure, budget_, passes);
+  if (!failure.pending_message.empty()) {
+    const std::vector<Fix> of_claims = device_fixes(cluster, manifests, index, budget_, passes);
+    fixes.insert(fixes.begin(), of_claims.begin(), of_claims.end());
+  }
   if (has_given_up() || !prove(fixes)) return std::nullopt;
   return fixes;
 }

@@ -102,6 +102,9 @@ void DisruptionSimulation::note_outcome(const Replica& replica) {
     outcome.message = *objection;
     api_server_.cluster().erase(Kind::Pod, replica.pod->meta.key());
   }
+  if (const PodInfo* placed = api_server_.cluster().pods().find(replica.pod->meta.key());
+      placed != nullptr && !outcome.node.empty())
+    outcome.devices = placed->devices;
   result_.simulation.pods.push_back(std::move(outcome));
 }
 

@@ -96,6 +96,7 @@ static void read_pod_spec(Fields& f, PodSpec& spec) {
     PodResourceClaim& claim = spec.resource_claims.emplace_back();
     item("name", 1, claim.name);
     item("resourceClaimName", 3, claim.claim_name);
+    item("resourceClaimTemplateName", 4, claim.template_name);
   });
   f("resources", 40, spec.resources);
   static const Symbol default_scheduler(kDefaultScheduler);

@@ -39,6 +39,7 @@ struct Container {
 struct PodResourceClaim {
   Symbol name;
   Symbol claim_name;
+  Symbol template_name;
 
   bool operator==(const PodResourceClaim&) const = default;
 };
@@ -103,6 +104,7 @@ struct PodStatus {
   Interned<PodCondition> scheduled;  // PodScheduled; the default value if absent
   Interned<std::vector<ContainerStatus>> containers;
   Interned<std::vector<PodResourceClaim>> resource_claims;
+  Symbol extended_claim;  // the ResourceClaim that a scheduler made for its extended resources
 };
 
 struct Pod : Object {

@@ -68,6 +68,8 @@ static void read_pod_status(Fields& f, PodStatus& status) {
   f("startTime", 7, status.start_time);
   f("nominatedNodeName", 11, status.nominated_node);
   f("resourceClaimStatuses", 15, status.resource_claims);
+  f.in("extendedResourceClaimStatus", 18,
+       [&](Fields& claim) { claim("resourceClaimName", 2, status.extended_claim); });
   read_conditions(f, status);
   status.containers = read_containers(f);
 }

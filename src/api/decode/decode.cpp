@@ -54,6 +54,14 @@ ObjectPtr read_body(Fields& f, Object head) {
       return make<VolumeAttachment>(f, std::move(head));
     case Kind::ResourceClaim:
       return make<ResourceClaim>(f, std::move(head));
+    case Kind::ResourceSlice:
+      return make<ResourceSlice>(f, std::move(head));
+    case Kind::DeviceClass:
+      return make<DeviceClass>(f, std::move(head));
+    case Kind::DeviceTaintRule:
+      return make<DeviceTaintRule>(f, std::move(head));
+    case Kind::ResourceClaimTemplate:
+      return make<ResourceClaimTemplate>(f, std::move(head));
     case Kind::PriorityClass:
       return make<PriorityClass>(f, std::move(head));
     case Kind::RuntimeClass:

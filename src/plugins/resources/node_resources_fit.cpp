@@ -43,18 +43,22 @@ BERTH_VECTORIZED void mark_below(const std::vector<int64_t>& column, int64_t bou
 struct Need {
   const Amount* amount;
   const ResourceColumn* column;
+  bool has_class = false;  // whose devices stand in for it on the nodes that offer none
 
   const Symbol& resource() const { return amount->resource; }
   bool is_pod_slot() const { return resource() == resource::pods(); }
   int64_t free(NodeId node) const { return column->free[node]; }
-  bool is_short(NodeId node) const { return amount->value > free(node); }
+  bool is_left_to_class(NodeId node) const { return has_class && column->allocatable[node] == 0; }
+  bool is_short(NodeId node) const { return amount->value > free(node) && !is_left_to_class(node); }
   bool is_too_big(NodeId node) const { return amount->value > column->allocatable[node]; }
 };
 
 class FitFilter : public Filter {
  public:
   FitFilter(const Cluster& cluster, const PluginArgs& args)
-      : cluster_(cluster), args_(args.of<NodeResourcesFitArgs>()) {
+      : cluster_(cluster),
+        args_(args.of<NodeResourcesFitArgs>()),
+        heeds_classes_(args.features.has(Feature::DRAExtendedResource)) {
     if (args.legacy) implied_ = {{resource::cpu()}, {resource::memory()}, {resource::ephemeral_storage()}};
   }
 
@@ -68,6 +72,9 @@ class FitFilter : public Filter {
                           cluster_.nodes().count());
     for (const Amount& amount : demand_->to_fit) {
       if (!is_ignored(amount.resource)) needs_.push_back({&amount, &cluster_.usage()[amount.resource]});
+    }
+    if (heeds_classes_ && !cluster_.objects().all(Kind::DeviceClass).empty()) {
+      for (Need& need : needs_) need.has_class = cluster_.devices().class_serving(need.resource()) != nullptr;
     }
     for (const Amount& zero : implied_) {
       const bool requests_others =
@@ -84,12 +91,12 @@ class FitFilter : public Filter {
     if (std::ranges::all_of(needs_, fits_anywhere)) return;
     if (!verdicts.wants_reasons()) return verdicts.reject(refreshed()->nodes, {&kInsufficient});
     for (const Need& need : needs_) {
-      mark_below(need.column->free, need.amount->value, short_);
+      mark_short(need, need.column->free, short_);
       if (need.is_pod_slot()) {
         verdicts.reject_also(short_, {&kTooManyPods});
         continue;
       }
-      mark_below(need.column->allocatable, need.amount->value, too_small_);
+      mark_short(need, need.column->allocatable, too_small_);
       verdicts.reject_also(short_ -= too_small_, {&kInsufficient, need.resource()});
       verdicts.reject_also(too_small_, {&kTooSmall, need.resource()});
     }
@@ -98,6 +105,7 @@ class FitFilter : public Filter {
   Reasons fits(NodeId node, const Overlay& overlay) override {
     Reasons reasons;
     for (const Need& need : needs_) {
+      if (need.is_left_to_class(node)) continue;
       if (!need.is_too_big(node) && need.amount->value <= free(need, node, overlay)) continue;
       const ReasonCode* code = need.is_too_big(node) ? &kTooSmall : &kInsufficient;
       reasons.push_back(need.is_pod_slot() ? Reason{&kTooManyPods} : Reason{code, need.resource()});
@@ -106,7 +114,9 @@ class FitFilter : public Filter {
   }
 
   void add_needs(Amounts& needs) const override {
-    for (const Need& need : needs_) needs.push_back(*need.amount);
+    for (const Need& need : needs_) {
+      if (!need.has_class) needs.push_back(*need.amount);
+    }
   }
 
   Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) override {
@@ -152,7 +162,15 @@ class FitFilter : public Filter {
     return need.free(node) - (capped ? 0 : overlay.requested(need.resource()));
   }
 
+  void mark_short(const Need& need, const std::vector<int64_t>& column, NodeSet& nodes) {
+    mark_below(column, need.amount->value, nodes);
+    if (!need.has_class) return;
+    mark_below(need.column->allocatable, 1, left_to_class_);
+    nodes -= left_to_class_;
+  }
+
   std::shared_ptr<const Full> refreshed() {
+    if (heeds_classes_) full_.expire(cluster_.objects().version(Kind::DeviceClass));
     const std::shared_ptr<Full> full = full_.get(demand_->to_fit, [] { return Full{}; });
     const Usage& usage = cluster_.usage();
     const bool patched = usage.changes().replay(full->version, usage.worth_patching(), [&](NodeId node) {
@@ -163,7 +181,7 @@ class FitFilter : public Filter {
     if (patched) return full;
     full->nodes.clear(cluster_.nodes().capacity());
     for (const Need& need : needs_) {
-      mark_below(need.column->free, need.amount->value, short_);
+      mark_short(need, need.column->free, short_);
       full->nodes |= short_;
     }
     return full;
@@ -171,6 +189,7 @@ class FitFilter : public Filter {
 
   const Cluster& cluster_;
   NodeResourcesFitArgs args_;
+  bool heeds_classes_;
   // In 1.9 a pod that requests anything also needs each of these not to be overcommitted.
   Amounts implied_;
   Cache<Amounts, Full> full_;
@@ -179,6 +198,7 @@ class FitFilter : public Filter {
   Map<Symbol, size_t> positions_;  // in needs_, once a detail is asked for
   NodeSet short_;
   NodeSet too_small_;
+  NodeSet left_to_class_;
 };
 
 std::unique_ptr<Filter> node_resources_fit_filter(const Cluster& cluster, const PluginArgs& args) {

@@ -3,6 +3,7 @@
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
 #include "plugins/argument_fields.h"
+#include "plugins/devices/wanted_claims.h"
 #include "plugins/node_preferences.h"
 #include "plugins/plugin_info.h"
 #include "plugins/resources/missing_requests.h"
@@ -31,6 +32,7 @@ class PodDensity final : public LocalScorer {
  public:
   PodDensity(const Cluster& cluster, const PluginArgs& args)
       : cluster_(cluster),
+        features_(args.features),
         arrivals_(cluster.arrivals()),
         preferences_(cluster, args.of<NodeAffinityArgs>()),
         scope_(args.of<PodDensityArgs>().scope),
@@ -41,6 +43,8 @@ class PodDensity final : public LocalScorer {
     if (scope_ != PodDensityArgs::Scope::All && !lacks_requests(pod)) return false;
     // It asks to be crowded together with others.
     if (!pod.spec().pod_affinity->preferred.empty()) return false;
+    // Its devices bound how many a node can take, and DevicePacking places it.
+    if (wants_devices(cluster_, features_, pod)) return false;
     slots_ = &cluster_.usage()[resource::pods()];
     find_favourites(pod, feasible, shape);
     const NodeSet& rivals = favourites_ != nullptr ? feasible_favourites_ : feasible;
@@ -87,6 +91,7 @@ class PodDensity final : public LocalScorer {
   }
 
   const Cluster& cluster_;
+  Features features_;
   const Arrivals& arrivals_;
   NodePreferences preferences_;
   PodDensityArgs::Scope scope_;

@@ -112,7 +112,7 @@ class VolumeBinding : public Filter {
                         why_immediate(*immediate_))};
   }
 
-  void reserve(NodeId node, Placement& placement) override {
+  void reserve(NodeId node, const Overlay& /*overlay*/, Placement& placement) override {
     placement.volumes = delayed_.plan(node).choices;
   }
 

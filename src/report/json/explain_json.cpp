@@ -39,6 +39,7 @@ void write_pod(JsonWriter& json, const ExplainedPod& pod) {
   write_resources(json, *pod.pod->spec);
   write_optional(json, "boundTo", pod.bound_to.view());
   if (pod.is_schedulable()) json.field("tied", decision.tied);
+  write_devices(json, decision.placement.devices);
   json.key("nodes").open_list();
   for (const NodeVerdict& node : pod.explanation.nodes) write_node_verdict(json, node);
   json.close_list();

@@ -64,6 +64,19 @@ void write_preemption(JsonWriter& json, const Symbol& node, const std::vector<Vi
   json.close_map();
 }
 
+void write_devices(JsonWriter& json, const std::vector<DeviceChoice>& choices) {
+  if (choices.empty()) return;
+  json.key("devices").open_list();
+  for (const DeviceChoice& choice : choices) {
+    for (const AllocatedDevice& result : choice.allocation->results) {
+      write_optional(json.open_map(), "claim", choice.entry.view());
+      json.field("request", result.request).field("driver", result.device.driver);
+      json.field("pool", result.device.pool).field("device", result.device.name).close_map();
+    }
+  }
+  json.close_list();
+}
+
 void write_not_judged(JsonWriter& json, const std::vector<NotJudged>& items) {
   json.key("notJudged").open_list();
   for (const NotJudged& item : items)

@@ -15,6 +15,7 @@ void write_simulation(JsonWriter& json, const Simulation& simulation, const Timi
     write_optional(json, "message", outcome.message);
     if (const Symbol* from = former.empty() ? nullptr : lookup(former, outcome.pod->meta.key()))
       json.field("from", *from);
+    write_devices(json, outcome.devices);
     write_preemption(json, outcome.node, outcome.victims);
     json.close_map();
   }

@@ -35,10 +35,16 @@ void print_rows(Page& page, const std::vector<Page::Row>& rows, size_t all, std:
               Tone::Faint);
 }
 
+void add_headings(Page::Row& headings, std::span<const Symbol> resources) {
+  for (const Symbol& name : resources) headings.push_back(Page::headings({name.view()}).front());
+}
+
 // Nodes, or zones of them.
-void print_places(Page& page, std::string_view heading, const std::vector<Footprint>& all, size_t most) {
+void print_places(Page& page, std::string_view heading, const std::vector<Footprint>& all,
+                  std::span<const Symbol> accelerators, size_t most) {
   std::vector<Page::Row> rows = {
       Page::headings({heading, "PODS", "CPU REQUESTS", "MEMORY REQUESTS", "CPU LIMITS", "MEMORY LIMITS"})};
+  add_headings(rows.front(), accelerators);
   const std::vector<const Footprint*> shown = fullest(all, most);
   for (const Footprint* row : shown) {
     rows.push_back({row->name.empty() ? "(none)" : row->name.str(), pods_cell(page, *row, *shown.front()),
@@ -46,14 +52,21 @@ void print_places(Page& page, std::string_view heading, const std::vector<Footpr
                     share_cell(page, row->requested_share(resource::memory()), kShareBar),
                     share_cell(page, row->limit_share(resource::cpu()), 0),
                     share_cell(page, row->limit_share(resource::memory()), 0)});
+    for (const Symbol& name : accelerators) {
+      const int64_t offered = amount_of(row->allocatable, name);
+      rows.back().emplace_back(
+          offered == 0 ? "-" : fmt::format("{} of {}", amount_of(row->requested, name), offered));
+    }
   }
   print_rows(page, rows, all.size(), lower_case(heading));
 }
 
-void print_namespaces(Page& page, const std::vector<Footprint>& all, size_t most) {
+void print_namespaces(Page& page, const std::vector<Footprint>& all, std::span<const Symbol> accelerators,
+                      size_t most) {
   if (all.empty()) return;
   std::vector<Page::Row> rows = {Page::headings(
       {"NAMESPACE", "PODS", "PENDING", "CPU REQUESTS", "MEMORY REQUESTS", "CPU LIMITS", "MEMORY LIMITS"})};
+  add_headings(rows.front(), accelerators);
   const std::vector<const Footprint*> shown = fullest(all, most);
   for (const Footprint* row : shown) {
     rows.push_back({row->name.str(), pods_cell(page, *row, *shown.front()), std::to_string(row->pending)});
@@ -61,6 +74,8 @@ void print_namespaces(Page& page, const std::vector<Footprint>& all, size_t most
       for (const Symbol& name : {resource::cpu(), resource::memory()})
         rows.back().emplace_back(amount_text(name, amount_of(*amounts, name)));
     }
+    for (const Symbol& name : accelerators)
+      rows.back().emplace_back(std::to_string(amount_of(row->requested, name)));
   }
   print_rows(page, rows, all.size(), "namespace");
 }
@@ -73,9 +88,10 @@ void print_census(Page& page, const Census& census, size_t most_rows) {
       "{} on {}, and {} Pending. They request {:.0f}% of the cpu and {:.0f}% of the memory.",
       counted(total.pods, "pod"), counted(total.nodes, "node"), total.pending,
       100 * total.requested_share(resource::cpu()), 100 * total.requested_share(resource::memory())));
-  if (census.named_zones() > 0) print_places(page, "ZONE", census.zones, most_rows);
-  print_places(page, "NODE", census.nodes, most_rows);
-  print_namespaces(page, census.namespaces, most_rows);
+  const std::vector<Symbol> accelerators = census.accelerators();
+  if (census.named_zones() > 0) print_places(page, "ZONE", census.zones, accelerators, most_rows);
+  print_places(page, "NODE", census.nodes, accelerators, most_rows);
+  print_namespaces(page, census.namespaces, accelerators, most_rows);
 }
 
 }  // namespace berth::report

@@ -27,9 +27,16 @@ std::string headline(const ExplainedPod& pod) {
     return fmt::format("{} goes to {}, and fits {} of {}.", now, decision.placement.node, fitting,
                        counted(nodes, "node"));
   }
+  if (decision.failure->error) return now + " stays Pending: an error on one node ends each attempt.";
+  if (decision.failure->gated && decision.failure->before_filtering)
+    return fmt::format("{} is not tried yet: {}.", now, decision.message());
   if (decision.failure->gated) return fmt::format("{} is {}.", now, decision.message());
   if (nodes == 0) return now + " stays Pending: there are no nodes.";
   const Preemption& preemption = decision.failure->preemption;
+  if (const ResourceClaimPtr& claim = decision.failure->deallocate)
+    return fmt::format(
+        "{} fits none of {} now, so resourceclaim {} gives up its devices, and the pod is tried again.", now,
+        counted(nodes, "node"), claim->meta.name);
   if (preemption.victims.empty())
     return fmt::format("{} stays Pending: it fits none of {}.", now, counted(nodes, "node"));
   return fmt::format("{} fits none of {} now, and would evict {} from {}.", now, counted(nodes, "node"),
@@ -124,8 +131,12 @@ void print_pod(Page& page, const ExplainedPod& pod, Breadth breadth) {
       fmt::format("It requests {}, and has priority {}.", requests_text(pod.requests), pod.pod->priority()),
       kIndent);
   for (const std::string& line : pod.origins) page.paragraph("- " + line, kIndent, 2);
+  if (const std::string devices = devices_text(decision.placement.devices, decision.placement.node);
+      !devices.empty())
+    page.paragraph(fmt::format("It gets {}.", devices), kIndent);
   if (pod.is_schedulable()) print_scores(page, pod, breadth);
-  print_misses(page, pod.explanation, breadth);
+  if (!decision.failure || !decision.failure->gated || !decision.failure->before_filtering)
+    print_misses(page, pod.explanation, breadth);
   if (decision.failure && !decision.failure->gated) print_failure(page, decision);
 }
 

@@ -10,6 +10,9 @@ namespace {
 void print_placed(Page& page, const Simulation& simulation, const FormerNodes& former) {
   std::vector<Page::Row> rows = {former.empty() ? Page::headings({"POD", "NODE"})
                                                 : Page::headings({"POD", "FROM", "TO"})};
+  const bool has_devices =
+      std::ranges::any_of(simulation.pods, [](const Outcome& each) { return !each.devices.empty(); });
+  if (has_devices) rows.front().push_back(Page::headings({"DEVICES"}).front());
   const size_t columns = rows.front().size();
   for (const Outcome& outcome : simulation.pods) {
     if (outcome.node.empty()) continue;
@@ -17,6 +20,8 @@ void print_placed(Page& page, const Simulation& simulation, const FormerNodes& f
     if (const Symbol* from = lookup(former, outcome.pod->meta.key()); !former.empty())
       rows.back().push_back(from != nullptr ? from->str() : "-");
     rows.back().push_back(outcome.node.str());
+    if (has_devices)
+      rows.back().push_back(outcome.devices.empty() ? "-" : devices_text(outcome.devices, outcome.node));
     for (const Victim& victim : outcome.victims) {
       if (rows.back().size() > columns) rows.emplace_back(columns);
       rows.back().push_back("evicts " + victim_text(victim));

@@ -28,19 +28,23 @@ function podsColumn(rows) {
   return { title: "Pods", value: (row) => row.pods, cell: (row) => gauge(row.pods / most, number(row.pods)) };
 }
 
-function shareColumns() {
-  return [...LOAD_METRICS.slice(1), shareMetric("CPU limits", "limits", "cpu")]
-    .map(({ title, value }) => ({ title, value, cell: (row) => gauge(value(row)) }));
+function shareColumns(nodes) {
+  const inUse = (name) => ({ title: name, value: (row) => row.requested[name] ?? 0,
+                             cell: (row) => (row.allocatable[name] ? `${number(row.requested[name] ?? 0)} of ${number(row.allocatable[name])}` : "–") });
+  return [...[...LOAD_METRICS.slice(1), shareMetric("CPU limits", "limits", "cpu")]
+            .map(({ title, value }) => ({ title, value, cell: (row) => gauge(value(row)) })),
+          ...accelerators(nodes).map(inUse)];
 }
 
-function namespaceColumns(rows) {
+function namespaceColumns(rows, nodes) {
   const count = (title, value) => ({ title, value, cell: (row) => number(value(row)) });
   const amount = (title, side, resource, text) =>
     ({ title, value: (row) => row[side][resource], cell: (row) => text(row[side][resource]) });
   return [{ title: "Namespace", value: (row) => row.name }, podsColumn(rows), count("Pending", (row) => row.pending),
           count("Without requests", (row) => row.podsWithoutRequests),
           amount("CPU requests", "requested", "cpu", cores), amount("CPU limits", "limits", "cpu", cores),
-          amount("Memory requests", "requested", "memory", gibibytes), amount("Memory limits", "limits", "memory", gibibytes)];
+          amount("Memory requests", "requested", "memory", gibibytes), amount("Memory limits", "limits", "memory", gibibytes),
+          ...accelerators(nodes).map((name) => count(name, (row) => row.requested[name] ?? 0))];
 }
 
 function auditMap({ nodes, findings }) {
@@ -71,8 +75,8 @@ function auditView({ report }) {
     auditMap(report),
     section("Findings", groups.length ? groups.map(findingGroup) : h("p", null, "None.")),
     notJudged(report),
-    tableSection("Zones", [zoneColumn, { title: "Nodes", value: (row) => row.nodes }, podsColumn(zones), ...shareColumns()], zones),
-    tableSection("Nodes", [{ title: "Node", value: (row) => row.name }, podsColumn(nodes), ...shareColumns()], fullest(nodes)),
-    tableSection("Namespaces", namespaceColumns(namespaces), fullest(namespaces)),
+    tableSection("Zones", [zoneColumn, { title: "Nodes", value: (row) => row.nodes }, podsColumn(zones), ...shareColumns(nodes)], zones),
+    tableSection("Nodes", [{ title: "Node", value: (row) => row.name }, podsColumn(nodes), ...shareColumns(nodes)], fullest(nodes)),
+    tableSection("Namespaces", namespaceColumns(namespaces, nodes), fullest(namespaces)),
   ];
 }

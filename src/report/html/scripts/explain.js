@@ -48,7 +48,7 @@ function verdictMap(pod, ranking, nodes) {
   };
   const marks = new Map(pod.node ? [[pod.node, { tone: "good", label: "chosen" }]] : []);
   return [h("h3", null, "Nodes by zone"),
-          new HeatMap({ panes: [{ nodes }], metrics: [score, ...LOAD_METRICS], marks, explain }).element];
+          new HeatMap({ panes: [{ nodes }], metrics: [score, ...loadMetrics(nodes)], marks, explain }).element];
 }
 
 function podBody(pod, nodes) {
@@ -59,6 +59,7 @@ function podBody(pod, nodes) {
       commands.map((command) => h("pre", null, command))];
   return [
     pod.message && h("pre", null, pod.message), bullets(pod.admission),
+    pod.devices?.length > 0 && [h("h3", null, "Its devices"), bullets(pod.devices.map((each) => `${each.request}: ${deviceText(each)}`))],
     pod.preemption && [h("h3", null, `It would evict from ${pod.preemption.node}`), bullets(pod.preemption.victims.map(victimText))],
     pod.fixes.length > 0 && [h("h3", null, "Fixes, of which one is enough"), pod.fixes.map(fix)],
     pod.node && scoreTable(pod, ranking), missTable(pod), pod.nodes.length > 0 && verdictMap(pod, ranking, nodes),

@@ -12,10 +12,24 @@ const LOAD_METRICS = [
   shareMetric("Memory limits", "limits", "memory"),
 ];
 
+// The extended resources and the drivers' devices that any of these nodes or zones offer, GPUs first.
+function accelerators(places) {
+  const names = new Set(places.flatMap((place) => Object.keys(place.allocatable)));
+  return [...names].filter((name) => name.includes("/") && !name.includes("kubernetes.io/")).sort()
+    .sort((a, b) => b.includes("gpu") - a.includes("gpu")).slice(0, 3);
+}
+
+const acceleratorMetrics = (places) => accelerators(places).map((name) =>
+  ({ title: name, text: percent, whole: 1, lacking: "has none",
+     value: (place) => (place.allocatable[name] ? (place.requested[name] ?? 0) / place.allocatable[name] : undefined) }));
+
+const loadMetrics = (nodes) => [...LOAD_METRICS, ...acceleratorMetrics(nodes)];
+
 function loadText(node) {
   const { requested, allocatable } = node;
   return `${counted(node.pods, "pod")}, ${cores(requested.cpu)} of ${cores(allocatable.cpu)} CPUs and ` +
-         `${gibibytes(requested.memory)} of ${gibibytes(allocatable.memory)} requested`;
+         `${gibibytes(requested.memory)} of ${gibibytes(allocatable.memory)} requested` +
+         accelerators([node]).map((name) => `, ${number(requested[name] ?? 0)} of ${number(allocatable[name])} ${name}`).join("");
 }
 
 class HeatMap {
@@ -25,7 +39,7 @@ class HeatMap {
   // marks:   a Map from a node's name to {tone, label}, which is drawn as a ring.
   // closed:  the word for nodes that take no pods. isClosed says which those are.
   // explain: more to say about a node, given its name.
-  constructor({ panes, metrics = LOAD_METRICS, marks = new Map(), closed = "cordoned",
+  constructor({ panes, metrics = loadMetrics(panes.at(-1).nodes), marks = new Map(), closed = "cordoned",
                 isClosed = (node) => node.cordoned, explain = () => null }) {
     Object.assign(this, { metrics, marks, closed, isClosed, explain, id: `map-${HeatMap.count++}`, sought: "" });
     this.zones = [...groupBy(panes.at(-1).nodes, (node) => node.zone ?? "")].sort(([a], [b]) => (a < b ? -1 : 1));
@@ -157,6 +171,6 @@ const mapSection = (title, options) =>
 // For pods that a report counts by node. placed is a Map from a node's name to that count.
 function placedMap(title, label, nodes, placed) {
   const value = (node) => placed.get(node.name) ?? 0;
-  return mapSection(title, { panes: [{ nodes }], metrics: [{ title: label, value, text: number }, ...LOAD_METRICS],
+  return mapSection(title, { panes: [{ nodes }], metrics: [{ title: label, value, text: number }, ...loadMetrics(nodes)],
                              explain: (name) => h("p", null, `${label}: ${number(value({ name }))}`) });
 }

@@ -34,6 +34,7 @@ const number = (value) => numberFormat.format(value);
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const percent = (share) => `${Math.round(100 * share)}%`;
 const nameOf = (object) => (object.namespace ? `${object.namespace}/${object.name}` : object.name);
+const deviceText = ({ driver, pool, device }) => `${driver}/${pool}/${device}`;
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 const largest = (items, value) => items.reduce((most, item) => Math.max(most, value(item) ?? 0), 0);
 const cores = (millis = 0) => number(Math.round(millis / 10) / 100);

@@ -17,13 +17,14 @@ function beforeAndAfter({ report, before, after }) {
   const explain = (name) => h("p", null, `${counted(arrivals.get(name)?.length ?? 0, "pod")} placed on it.`,
                               (changes.get(name) ?? "kept") !== "kept" && ` It is ${changes.get(name)}.`);
   return mapSection("Nodes by zone", { panes: [{ title: "Before", nodes: before }, { title: "After", nodes: afterwards }],
-                                       metrics: [...LOAD_METRICS, placed], closed: "takes no pods", marks, explain });
+                                       metrics: [...loadMetrics(afterwards), placed], closed: "takes no pods", marks, explain });
 }
 
 function placedColumns(pods) {
   const victims = (pod) => (pod.preemption?.victims ?? []).map(victimText).join("; ");
   return [POD_COLUMN, pods.some((pod) => pod.from) && { title: "From", value: (pod) => pod.from ?? "" },
           { title: "To", value: (pod) => pod.node },
+          pods.some((pod) => pod.devices) && { title: "Devices", value: (pod) => (pod.devices ?? []).map(deviceText).join(", ") },
           pods.some((pod) => pod.preemption) && { title: "Evicts", value: victims }].filter(Boolean);
 }
 
