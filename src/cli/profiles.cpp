@@ -20,7 +20,7 @@ std::vector<Flag> ProfileFlags::describe() {
                  "A legacy Policy, or a ConfigMap that holds one", "FILE"},
                 {"--feature-gates", &config.feature_gates, "Feature gates, separated by commas", "NAME=true"},
                 {"--stock", &config.stock,
-                 "Leave out berth's own plugins, and score exactly as kube-scheduler does"},
+                 "Leave out berth's own plugins, and score and preempt exactly as kube-scheduler does"},
                 {"--algorithm-provider", &config.algorithm_provider},
                 {"--hard-pod-affinity-symmetric-weight", &config.hard_pod_affinity_symmetric_weight},
                 {"--use-legacy-policy-config", &use_legacy_policy_config},

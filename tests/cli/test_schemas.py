@@ -8,6 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from gpus import GPU_CLASS, from_template, gpu_node, gpu_template
 from offline import CASES, ROOT, berth, crowd, deployment, limit_range, make, node, pod, pod_spec, quota, run, with_pods, workload, zoned_nodes
 from schemas import hold_to_schema, undescribed, unexercised, violations
 
@@ -15,6 +16,7 @@ CLUSTER = ["-c", str(ROOT / "examples/cluster.yaml")]
 SNAPSHOT = ["-c", str(ROOT / "examples/snapshot.json")]
 PODS = ["-f", str(ROOT / "examples/pods.yaml")]
 LOG = Path(__file__).with_name("decisions-v1.jsonl")
+WITH_GPU = [GPU_CLASS, *gpu_node("a", 1)], [gpu_template("one"), pod("train", **from_template("one"))]
 STALLED = {**deployment("web", "1"), "status": {"conditions": [{"type": "ReplicaFailure", "status": "True", "message": "denied"}]}}
 
 
@@ -69,6 +71,7 @@ class Schemas(unittest.TestCase):
         outputs = [
             of_files("explain", *CLUSTER),
             of_files("explain", *CLUSTER, *PODS),
+            of_objects("explain", *WITH_GPU),
             of_objects("explain", [node("a"), pod("web", nodeName="a")], None, "web"),
             of_objects("explain", [node("a"), limit_range(max={"cpu": "1"})], [pod("big", "2"), pod("small"), pod("theirs", schedulerName="x")]),
             of_objects("explain", [node("a"), STALLED, quota({"pods": "0"})], None),
@@ -92,6 +95,7 @@ class Schemas(unittest.TestCase):
         self.fits(
             "simulate",
             of_files("simulate", *CLUSTER, *PODS),
+            of_objects("simulate", *WITH_GPU),
             of_files("simulate", *SNAPSHOT, "--drain=node-a"),
             of_files("simulate", *SNAPSHOT, "--scale=deploy/shop/web=1", "--add-nodes=node-a=1"),
             of_objects("simulate", [*zoned_nodes(2, 2), volume, bound, user], None, "--lose=n0"),

@@ -10,7 +10,7 @@ from harness import ROOT
 from harness.api import ApiError
 from harness.case import ClusterTest, skip_for, why_not_runnable
 from harness.containers import Container, loopback_network, token_of
-from harness.objects import claim, local_volume, make, node, pod
+from harness.objects import DRIVER, claim, device_claim, device_slice, local_volume, make, node, pod
 from harness.tools import CHART, objects_in, output_of, run_tool
 from harness.waiting import wait_for_none, wait_until
 
@@ -149,6 +149,7 @@ class Scheduler(ChartTest):
         self.assertEqual(self.wait_event("victim", "Preempted")["related"]["name"], "preemptor")
         self.assertIsNone(self.api.find("Pod", "victim"))
         self.bind_with_volumes()
+        self.bind_with_devices()
         self.repeat_an_event()
 
         self.assertIsNone(self.node_of("foreign"))
@@ -161,6 +162,15 @@ class Scheduler(ChartTest):
         self.assert_rights_are_those_used("scheduler", self.get("ClusterRole", "berth:scheduler:berth"), self.get("Role", "berth-scheduler"))
         for each in replicas:
             self.assertNotIn("forbidden", each.process.log().lower())
+
+    def bind_with_devices(self):
+        """A claim with parameters is written otherwise than one without, and so is its second reservation."""
+        config = [{"opaque": {"driver": DRIVER, "parameters": {"mode": "fast"}}}]
+        self.api.create_all([make("DeviceClass", "gpu", spec={}), device_slice("a", "a", [{"name": "d0"}, {"name": "d1"}]),
+                             device_claim("plain", "gpu"), device_claim("tuned", "gpu", config)])
+        for index, name in enumerate(["plain", "tuned", "tuned"]):
+            self.api.create(ours(f"gpu-user-{index}", "0", resourceClaims=[{"name": "main", "resourceClaimName": name}]))
+            self.wait_bound(f"gpu-user-{index}")
 
     def bind_with_volumes(self):
         kinds = {"static": "kubernetes.io/no-provisioner", "dynamic": "csi.example"}

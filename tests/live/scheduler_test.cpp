@@ -49,17 +49,18 @@ TEST_P(Simulation, NoFaultBreaksARuleOrStrandsAPod) {
 
 INSTANTIATE_TEST_SUITE_P(Shard, Simulation, testing::Range(0, kShards));
 
-TEST(SimulationItself, CatchesTheOvercommitOfALeaderThatDoesNotCatchUp) {
+TEST(SimulationItself, CatchesTheOvercommitAndTheDeviceGivenTwiceOfALeaderThatDoesNotCatchUp) {
   const QuietLogs quiet;
   std::vector<std::string> found;
-  for (uint64_t seed = 1; seed <= 1000 && !testing::Value(found, Contains(HasSubstr("overcommits")));
-       ++seed) {
+  const auto has_both =
+      testing::AllOf(Contains(HasSubstr("overcommits")), Contains(HasSubstr("is given twice")));
+  for (uint64_t seed = 1; seed <= 1000 && !testing::Value(found, has_both); ++seed) {
     World world(seed);
     world.faults.stale_lists = true;
     run_chaos(world);
-    found = world.api.violations();
+    std::ranges::copy(world.api.violations(), std::back_inserter(found));
   }
-  EXPECT_THAT(found, Contains(HasSubstr("overcommits")));
+  EXPECT_THAT(found, has_both);
 }
 
 TEST(SimulationItself, RepeatsARunExactly) {

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "config/loading.h"
-#include "support/world.h"
+#include "support/devices_yaml.h"
 
 namespace berth {
 namespace {
@@ -112,6 +112,11 @@ std::map<std::string_view, PluginCase> score_cases() {
       {"NodeResourcesBalancedAllocation",
        {{.allocatable = "cpu: 1, memory: 8Gi"}, {.requests = "cpu: 1, memory: 2Gi"}}},
       {"ImageLocality", {.b = {.status = "images: [{names: ['app:latest'], sizeBytes: 900000000}]"}}},
+      {"DevicePacking",
+       {{},
+        {.spec = uses_claim("one")},
+        device_class_yaml("gpu") + device_claim_yaml("one", wants_gpus(1)) + slice_yaml("a", gpus_yaml(2)) +
+            slice_yaml("b", gpus_yaml(1))}},
       {"PodDensity", {.objects = resident("a")}},
       {"NodeLabel", {.a = {.labels = "old: x"}, .args = "absentLabelsPreference: [old]"}},
       {"ServiceAffinity",

@@ -1,4 +1,4 @@
-// The volume plugins and DynamicResources, on three nodes: a and b in zone east, and c in zone west.
+// The volume plugins, on three nodes: a and b in zone east, and c in zone west.
 #include <gmock/gmock.h>
 
 #include "base/text.h"
@@ -452,40 +452,6 @@ TEST(VolumeZone, APodStaysInTheZonesOfItsVolumes) {
        "a c"},
       {"the stable key does not", labelled(zone + "west") + node("a", beta + "west"), {uses("data")}, "c"},
   });
-}
-
-TEST(DynamicResources, APodIsPlacedOnlyByAnAllocationThatIsReservedForIt) {
-  const auto gpu = [](Text status) {
-    return object("resource.k8s.io/v1", "ResourceClaim", "gpu", fmt::format("status: {{{}}}", status));
-  };
-  const std::string on_b =
-      "allocation: {nodeSelector: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, "
-      "values: [b]}]}]}}";
-  const std::string refusal =
-      R"(berth does not allocate devices, and resourceclaim "gpu" is not allocated and reserved for this pod; )"
-      "set the pod's spec.schedulerName to a scheduler that allocates devices, such as kube-scheduler";
-  check(
-      {
-          {"missing", "", {}, "", refusal},
-          {"not allocated", gpu(""), {}, "", refusal},
-          {"reserved for another", gpu(on_b + ", reservedFor: [{uid: uid-other}]"), {}, "", refusal},
-          {"on one node",
-           gpu(on_b + ", reservedFor: [{uid: uid-web}]"),
-           {},
-           "b",
-           "resourceclaim not available on the node"},
-          {"reachable from all", gpu("allocation: {}, reservedFor: [{uid: uid-web}]"), {}, "a b c"},
-      },
-      "resourceClaims: [{name: device, resourceClaimName: gpu}]");
-
-  World world(kNodes + gpu(on_b + ", reservedFor: [{uid: uid-web}]"));
-  const auto templated = [](Text status) {
-    return pod_using("web", {}, "resourceClaims: [{name: device, resourceClaimTemplateName: t}]", status);
-  };
-  EXPECT_EQ(feasible(world, templated("")), "");
-  EXPECT_EQ(feasible(world, templated("resourceClaimStatuses: [{name: device, resourceClaimName: gpu}]")),
-            "b");
-  EXPECT_EQ(feasible(world, templated("resourceClaimStatuses: [{name: device}]")), "a b c");
 }
 
 }  // namespace

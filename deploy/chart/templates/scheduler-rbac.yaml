@@ -7,6 +7,20 @@
 - {apiGroups: [""], resources: [pods], verbs: [delete]}
 # To give a claim its volume or its node.
 - {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [patch]}
+# To allocate devices.
+- {apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [get, patch, update]}
+- {apiGroups: [resource.k8s.io], resources: [resourceclaims/status], verbs: [patch, update]}
+{{- $flags := join " " .Values.scheduler.extraArgs }}
+{{- $recent := semverCompare ">=1.36.0-0" .Capabilities.KubeVersion.Version }}
+{{- if $recent }}
+- {apiGroups: [resource.k8s.io], resources: [resourceclaims/binding], verbs: [patch, update]}
+{{- end }}
+{{- if or $recent (contains "DRAExtendedResource" $flags) }}
+- {apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [create]}
+{{- end }}
+{{- if or $recent (contains "DRADeviceTaint" $flags) }}
+- {apiGroups: [resource.k8s.io], resources: [devicetaintrules], verbs: [list, watch]}
+{{- end }}
 # To see who may read the metrics.
 - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
 - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}

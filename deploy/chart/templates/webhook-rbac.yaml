@@ -4,6 +4,7 @@
 - {apiGroups: [apps], resources: [daemonsets, deployments], verbs: [list, watch]}
 - {apiGroups: [batch], resources: [cronjobs, jobs], verbs: [list, watch]}
 - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
+- {apiGroups: [resource.k8s.io], resources: [devicetaintrules, resourceclaimtemplates], verbs: [list, watch]}
 - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
 - apiGroups: [admissionregistration.k8s.io]
   resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings, mutatingwebhookconfigurations]

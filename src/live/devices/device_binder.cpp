@@ -241,10 +241,10 @@ bool DeviceBinder::write_for_leavers(const ObjectKey& key, const ResourceClaimPt
     may_deallocate = may_deallocate || leaver.may_deallocate;
     if (stored->is_reserved_for(leaver.pod)) uids.push_back(leaver.pod.uid);
   }
-  const bool is_idle =
-      uids.size() == stored->reserved_for.size() && cluster_.devices().assumed_users(key).empty();
-  if (is_idle ? !may_deallocate : uids.empty()) return false;
-  writer_.send(stored, is_idle ? deallocation_write(*stored) : unreservation_write(*stored, uids));
+  const bool are_last = uids.size() == stored->reserved_for.size();
+  if (are_last ? !may_deallocate || !cluster_.devices().assumed_users(key).empty() : uids.empty())
+    return false;
+  writer_.send(stored, are_last ? deallocation_write(*stored) : unreservation_write(*stored, uids));
   return true;
 }
 

@@ -5,6 +5,7 @@ from typing import Any
 Object = dict[str, Any]
 Labels = dict[str, str]
 
+DRIVER = "devices.example.com"
 HOSTNAME = "kubernetes.io/hostname"
 ZONE = "topology.kubernetes.io/zone"
 
@@ -40,6 +41,8 @@ KINDS = {
     "ClusterRole": ("rbac.authorization.k8s.io/v1", "clusterroles", False),
     "ClusterRoleBinding": ("rbac.authorization.k8s.io/v1", "clusterrolebindings", False),
     "Role": ("rbac.authorization.k8s.io/v1", "roles", True),
+    "DeviceClass": ("resource.k8s.io/v1", "deviceclasses", False),
+    "ResourceSlice": ("resource.k8s.io/v1", "resourceslices", False),
     "ResourceClaim": ("resource.k8s.io/v1", "resourceclaims", True),
     "PriorityClass": ("scheduling.k8s.io/v1", "priorityclasses", False),
     "CSIDriver": ("storage.k8s.io/v1", "csidrivers", False),
@@ -91,6 +94,18 @@ def local_volume(name: str, storage_class: str, home: str, **spec: Any) -> Objec
     spec |= {"storageClassName": storage_class, "capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteOnce"]}
     spec |= {"local": {"path": "/disk"}, "nodeAffinity": {"required": {"nodeSelectorTerms": terms}}}
     return make("PersistentVolume", name, spec=spec)
+
+
+def device_slice(pool: str, home: str, devices: list[Object]) -> Object:
+    """The whole of a pool, on the node named home."""
+    spec = {"driver": DRIVER, "nodeName": home, "pool": {"name": pool, "generation": 1, "resourceSliceCount": 1}, "devices": devices}
+    return make("ResourceSlice", pool, spec=spec)
+
+
+def device_claim(name: str, device_class: str, config: list[Object] | None = None, **request: Any) -> Object:
+    """For one device."""
+    requests = [{"name": "main", "exactly": {"deviceClassName": device_class, **request}}]
+    return make("ResourceClaim", name, spec={"devices": {"requests": requests, "config": config}})
 
 
 def anti_affinity(labels: Labels, topology_key: str = HOSTNAME) -> Object:

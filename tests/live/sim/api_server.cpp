@@ -27,8 +27,9 @@ std::string render(const PodModel& pod) {
   if (pod.disrupted)
     status.raw(R"({"type":"DisruptionTarget","status":"True","reason":"PreemptionByScheduler"})");
   const std::string spec =
-      fmt::format(R"("schedulingGates":[{}],"tolerations":[{}],"affinity":{{{},{}}},)"
+      fmt::format(R"("resourceClaims":[{}],"schedulingGates":[{}],"tolerations":[{}],"affinity":{{{},{}}},)"
                   R"("containers":[{{"name":"app","resources":{{"requests":{{"cpu":"{}{}"}}}}}}])",
+                  pod.claim.empty() ? "" : R"({"name":"main","resourceClaimName":")" + pod.claim + "\"}",
                   pod.gated ? R"({"name":"wait"})" : "", pod.tolerates ? R"({"operator":"Exists"})" : "",
                   rule("podAntiAffinity", pod.avoids), rule("podAffinity", pod.follows), pod.millicores,
                   pod.unreadable ? " apples" : "m");
@@ -115,6 +116,9 @@ Reply ApiServer::serve(const Request& request, std::optional<uint64_t> as_of) {
   const Value body = request.body.empty() ? Value() : parse_server_json(request.body).value();
   if (request.path.starts_with("/apis/coordination.k8s.io/")) return serve_lease(request, body);
   if (request.path.starts_with("/apis/events.k8s.io/")) return write_event(request, body);
+  constexpr size_t kClaimName = 7;
+  if (request.path.starts_with("/apis/resource.k8s.io/"))
+    return devices_.patch(std::string(split(request.path, '/').at(kClaimName)), body);
   constexpr size_t kPodName = 6;
   return write_pod(request, split(request.path, '/').at(kPodName), body);
 }
@@ -170,6 +174,8 @@ Reply ApiServer::bind(PodModel pod, Value body) {
     if (std::string cause = conflict(pod, node->second); !cause.empty())
       violations_.push_back(std::move(cause));
   }
+  if (std::string cause = devices_.conflict(pod, pod.node); !cause.empty())
+    violations_.push_back(std::move(cause));
   pod.reason.clear();
   put(pod);
   return {201};
@@ -239,7 +245,7 @@ std::string ApiServer::conflict(const PodModel& pod, const NodeModel& node) cons
 bool ApiServer::fits(const PodModel& pod, const NodeModel& node) const {
   bool accompanied = pod.follows.empty();
   for (const auto& [name, other] : pods_) accompanied |= other.node == node.name && other.app == pod.follows;
-  return accompanied && conflict(pod, node).empty();
+  return accompanied && conflict(pod, node).empty() && devices_.could_serve(pod, node.name);
 }
 
 }  // namespace berth::sim

@@ -1,5 +1,5 @@
-// A model of the API server: pods, nodes, events and one Lease, with the history that lists and watches read.
-// It judges each binding as it happens, by rules of its own that share nothing with the engine.
+// A model of the API server: pods, nodes, devices, events and one Lease, with the history that lists and
+// watches read. It judges each binding as it happens, by rules of its own that share nothing with the engine.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@
 #include "api/kind.h"
 #include "base/document.h"
 #include "client/http.h"
-#include "support/rooms.h"
+#include "live/sim/device_model.h"
 
 namespace berth::sim {
 
@@ -26,6 +26,7 @@ struct PodModel {
   bool gated = false;
   bool unreadable = false;
   std::string node;
+  std::string claim;  // a ResourceClaim
   // JSON fields that the model does not judge: more labels, and all of the spec but its node, priority and
   // scheduler.
   std::string labels;
@@ -91,6 +92,8 @@ class ApiServer {
   const std::map<std::string, PodModel>& pods() const { return pods_; }
   const std::map<std::string, NodeModel>& nodes() const { return nodes_; }
   const std::map<std::string, EventModel>& events() const { return events_; }
+  DeviceModel& devices() { return devices_; }
+  const DeviceModel& devices() const { return devices_; }
   const std::string& holder() const { return holder_; }
   bool fits(const PodModel& pod, const NodeModel& node) const;
   const std::vector<std::string>& violations() const { return violations_; }
@@ -119,6 +122,10 @@ class ApiServer {
   uint64_t oldest_ = 0;
   std::vector<Record> history_;
   std::vector<std::string> violations_;
+  DeviceModel devices_{
+      {pods_, version_, violations_, [this](Kind kind, const std::string& name, std::string object) {
+         record(kind, name, std::move(object), false);
+       }}};
 };
 
 }  // namespace berth::sim

@@ -33,8 +33,15 @@ void add_replicas(World& world) {
   pod.avoids = pod.app == "lone" ? one_of(world, {"lone", "web"}) : "";
   pod.follows = pod.app == "plain" && world.chance(0.15) ? "web" : "";
   pod.gated = world.chance(0.05);
+  const bool wants_devices = world.chance(0.5);
+  const std::string shared = world.chance(0.3) ? fmt::format("shared-{}", world.random.below(2)) : "";
   for (int count = one_of(world, {1, 1, 2, 4}); count > 0; --count) {
     pod.name = fmt::format("pod-{}", world.random.below(40));
+    if (wants_devices) {
+      pod.claim = shared.empty() ? "claim-of-" + pod.name : shared;
+      if (!world.api.devices().claims().contains(pod.claim))
+        world.api.devices().put({pod.claim, one_of(world, {1, 1, 2})});
+    }
     if (world.api.pods().contains(pod.name)) world.api.remove_pod(pod.name);
     world.api.put(pod);
   }
@@ -42,6 +49,7 @@ void add_replicas(World& world) {
 
 // A node that returns has its old size and no new taint, so only a scheduler can break a rule.
 void add_node(World& world, int number, bool tainted) {
+  world.api.devices().publish(fmt::format("node-{}", number), number % 3);
   world.api.put(NodeModel{fmt::format("node-{}", number), 1000 + (500 * (number % 3)),
                           number % 2 == 0 ? 3 : 110, tainted});
 }
@@ -76,7 +84,8 @@ void hand_over_blindly(World& world, Replica& leader) {
   NodeModel node{.name = fmt::format("spare-{}", world.api.history().size()), .tainted = true};
   world.api.put(node);
   for (Replica& each : world.replicas) {
-    if (&each != &leader) each.stall(Kind::Pod, world.up_to(35s));
+    if (&each == &leader) continue;
+    for (const Kind kind : {Kind::Pod, Kind::ResourceClaim}) each.stall(kind, world.up_to(35s));
   }
   world.api.put(PodModel{.name = "filler-of-" + node.name, .millicores = 900, .tolerates = true});
   world.after(1s, [&world, &leader] { end_replica(world, leader); });
@@ -96,7 +105,9 @@ void do_harm(World& world) {
   if (choice < 0.08) return hand_over_blindly(world, target);
   if (choice < 0.25) return end_replica(world, target);
   if (choice < 0.4) return target.pause_for(world.up_to(25s));
-  if (choice < 0.7) return anyone.stall(one_of(world, {Kind::Pod, Kind::Pod, Kind::Node}), world.up_to(35s));
+  if (choice < 0.7)
+    return anyone.stall(one_of(world, {Kind::Pod, Kind::Pod, Kind::Node, Kind::ResourceClaim}),
+                        world.up_to(35s));
   if (choice < 0.8) world.faults.outage_until = world.now() + world.up_to(15s);
   if (world.chance(0.6)) world.api.compact();
   target.break_watches(world.chance(0.5) ? Reply{.status = 200} : Reply{.failure = "reset"});
@@ -114,6 +125,14 @@ void audit_pods(const ApiServer& api, std::vector<std::string>& faults) {
   }
 }
 
+// Nothing would ever free them.
+void audit_claims(const ApiServer& api, std::vector<std::string>& faults) {
+  for (const auto& [name, claim] : api.devices().claims()) {
+    if (!claim.devices.empty() && claim.reserved_for.empty())
+      faults.push_back(name + " holds devices for no pod");
+  }
+}
+
 bool equals_a_fresh_list(const Cluster& cache, const ApiServer& api) {
   std::map<std::string, std::string> listed;
   std::map<std::string, std::string> cached;
@@ -127,12 +146,18 @@ bool equals_a_fresh_list(const Cluster& cache, const ApiServer& api) {
     cached[pod.meta().name.str()] =
         pod.assumed ? "assumed" : cache.nodes().name(pod.node).str() + pod.meta().resource_version;
   });
+  for (const auto& [name, claim] : api.devices().claims()) {
+    for (const std::string& device : claim.devices) listed["d/" + device] = name;
+  }
+  cache.devices().for_each_held(
+      [&](const ObjectKey& claim, const DeviceId& device) { cached[device.text()] += claim.name.str(); });
   return listed == cached;
 }
 
 }  // namespace
 
 void run_chaos(World& world) {
+  world.api.devices().publish(std::string(DeviceModel::kNetwork), one_of(world, {0, 0, 1, 2}));
   for (int number = 0; number < 4; ++number) add_node(world, number, world.chance(0.3));
   for (int count = one_of(world, {2, 2, 3}); count > 0; --count) start_replica(world);
   world.faults.rate = one_of(world, {0.0, 0.05, 0.15, 0.3});
@@ -148,6 +173,7 @@ void run_chaos(World& world) {
 std::vector<std::string> audit(World& world) {
   std::vector<std::string> faults = world.api.violations();
   audit_pods(world.api, faults);
+  audit_claims(world.api, faults);
   if (world.leader() == nullptr) faults.emplace_back("nobody leads");
   for (const Replica& replica : world.replicas) {
     const bool watches = std::ranges::any_of(

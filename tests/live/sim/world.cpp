@@ -26,6 +26,9 @@ enum class Mishap : uint8_t {
   None
 };
 
+// The watches of other kinds neither break nor expire.
+bool is_busy(Kind kind) { return kind == Kind::Pod || kind == Kind::Node || kind == Kind::ResourceClaim; }
+
 Reply with_retry_after(Reply reply) {
   reply.retry_after = 1s;
   return reply;
@@ -135,8 +138,7 @@ void Replica::start_watch(CallId id, const Request& request) {
   const Kind kind = collection_of(request).value();
   Call& call = calls_.at(id);
   call.watching = kind;
-  // The kinds that the model does not have never change, so nothing of theirs expires.
-  if ((kind == Kind::Pod || kind == Kind::Node) && !world_.api.remembers(from)) {
+  if (is_busy(kind) && !world_.api.remembers(from)) {
     const Reply gone = status_reply(410, "too old");
     world_.chance(0.5) ? answer(id, 1ms, gone)
                        : stream(id, R"({"type":"ERROR","object":)" + gone.body + "}", seen_[kind]);
@@ -171,7 +173,7 @@ void Replica::answer(CallId id, Duration delay, const Reply& reply) {
 
 void Replica::break_watches(const Reply& ending) {
   for (auto& [id, call] : calls_) {
-    if (call.watching == Kind::Pod || call.watching == Kind::Node) answer(id, 0s, ending);
+    if (call.watching && is_busy(*call.watching)) answer(id, 0s, ending);
   }
 }
 
@@ -190,6 +192,8 @@ void Replica::turn() {
 
 World::World(uint64_t seed) : random(seed) {
   api.on_record = [this](const Record& record) {
+    if (record.kind == Kind::ResourceClaim || (record.deleted && !api.devices().claims().empty()))
+      after(up_to(3s), [this] { api.devices().run_controller(); });
     for (Replica& replica : replicas) {
       for (const auto& [id, call] : replica.calls_) {
         if (call.watching == record.kind) replica.stream(id, record.line(), record.version);
