@@ -54,6 +54,13 @@ class Devices(unittest.TestCase):
         new["spec"]["strategy"] = {"rollingUpdate": {"maxUnavailable": 0}}
         self.assertEqual(answer("check", cluster, [new])["exit"], 1)
 
+    def test_a_shared_claim_keeps_its_device_through_a_rollout(self):
+        shared = {"resourceClaims": [{"name": "main", "resourceClaimName": "web-abc-0-main"}]}
+        owner, old = with_pods(deployment("web", "1", **shared), ["b"])
+        new = deployment("web", "1", 3, image="app:2", **shared)
+        new["spec"]["strategy"] = {"rollingUpdate": {"maxSurge": 1, "maxUnavailable": 0}}
+        self.assertEqual(answer("check", [*TWO_NODES, owner, old, claim_of(old, 1)], [new])["workloads"][0]["nodes"], {"b": 3})
+
     def test_claims_are_charged_to_the_quota(self):
         cluster = [*TWO_NODES, *running(["a"]), quota({QUOTA_KEY: "3"})]
         workload = answer("check", cluster, [trainer(3, name="more")])["workloads"][0]
@@ -61,7 +68,7 @@ class Devices(unittest.TestCase):
         self.assertIn(f"exceeded quota: budget, requested: {QUOTA_KEY}=1, used: {QUOTA_KEY}=3", workload["pendingMessage"])
         self.assertIn(f"in ResourceQuota budget, raise {QUOTA_KEY} to 4", summaries(workload))
         self.assertEqual(answer("capacity", cluster, [trainer(1, name="more")])["copies"], 2)
-        self.assertEqual(answer("check", cluster, [trainer(3, image="app:2")])["workloads"][0]["scheduled"], 3)
+        self.assertEqual(answer("check", cluster, [trainer(2, image="app:2")])["workloads"][0]["scheduled"], 2)
 
     def test_fixes_change_the_template(self):
         def fixes(*request):

@@ -26,7 +26,7 @@ class Devices(ClusterTest):
 
     def test_claims_are_allocated_shared_awaited_created_and_preempted_for(self):
         self.api.create_all([node("a"), node("b"), make("PriorityClass", "high", value=10)])
-        self.start_controller_manager("resourceclaim-controller")
+        self.start_controller_manager("resourceclaim-controller", "garbage-collector-controller")
         self.start_berth(GATES)
 
         self.offer("link", "a", {"allowMultipleAllocations": True, "capacity": {"speed": {"value": "10G"}}, "taints": [{"key": "k", "effect": "NoSchedule"}]}, config=CONFIG)

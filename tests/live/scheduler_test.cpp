@@ -230,16 +230,17 @@ std::string shy_spec(int terms, int variant) {
 }
 
 TEST_F(Live, CostlyPodsTakeTurnsAndLetOthersPass) {
-  world.api.put(NodeModel{"a", 1000000, 1000});
+  // With one node, nothing would be scored.
+  for (const char* node : {"a", "b"}) world.api.put(NodeModel{node, 1000000, 1000});
   add_many({.name = "running", .node = "a"}, 300);
-  for (int i = 0; i < 8; ++i)
-    add({.name = fmt::format("costly-{}", i), .priority = 5, .spec = shy_spec(1000, i)});
+  for (int i = 0; i < 3; ++i)
+    add({.name = fmt::format("costly-{}", i), .priority = 5, .spec = shy_spec(6000, i)});
   add({"plain"});
   world.start_replica();
   while (pod("plain").node.empty()) world.run_for(10ms);
-  EXPECT_LT(bound(), 300 + 5);
+  EXPECT_LE(bound(), 300 + 2);
   world.run_for(10s);
-  EXPECT_EQ(bound(), 300 + 9);
+  EXPECT_EQ(bound(), 300 + 4);
 }
 
 TEST_F(Live, ALeaderThatIsStuckGivesWay) {

@@ -27,8 +27,7 @@ AllocationPtr DeviceIndex::allocation_of(const ResourceClaim& claim) const {
   for (const PodInfo* pod : assumed_users(claim.meta.key())) {
     for (const DeviceChoice& choice : pod->devices) {
       const ObjectMeta& chosen = choice.claim->meta;
-      if (choice.is_new && chosen.name == claim.meta.name && chosen.uid == claim.meta.uid)
-        return choice.allocation;
+      if (chosen.name == claim.meta.name && chosen.uid == claim.meta.uid) return choice.allocation;
     }
   }
   return nullptr;

@@ -166,10 +166,7 @@ class ClaimSorter {
 
 }  // namespace
 
-bool wants_devices(const Cluster& cluster, const Features& features, const PodInfo& pod) {
-  if (!pod.spec().resource_claims.empty()) return true;
-  if (!features.has(Feature::DRAExtendedResource) || cluster.objects().all(Kind::DeviceClass).empty())
-    return false;
+bool asks_for_served_resource(const Cluster& cluster, const PodInfo& pod) {
   return std::ranges::any_of(pod.demand->to_fit, [&](const Amount& each) {
     return cluster.devices().class_serving(each.resource) != nullptr;
   });

@@ -21,8 +21,15 @@ struct WantedClaims {
   bool empty() const { return allocated.empty() && asked.empty(); }
 };
 
-// Whether the pod has claims, or asks for an extended resource that a class serves. It is quick for others.
-bool wants_devices(const Cluster& cluster, const Features& features, const PodInfo& pod);
+// An extended resource that a class serves.
+bool asks_for_served_resource(const Cluster& cluster, const PodInfo& pod);
+
+// Every pod is asked this, so it is quick for those that want none.
+inline bool wants_devices(const Cluster& cluster, const Features& features, const PodInfo& pod) {
+  return !pod.spec().resource_claims.empty() ||
+         (features.has(Feature::DRAExtendedResource) && !cluster.objects().all(Kind::DeviceClass).empty() &&
+          asks_for_served_resource(cluster, pod));
+}
 
 // A claim that the input cannot judge is left out, and the kind that it lacks is noted.
 void find_wanted_claims(const Cluster& cluster, const Features& features, const Pod& pod,

@@ -83,11 +83,22 @@ void end_replica(World& world, Replica& replica) {
 void hand_over_blindly(World& world, Replica& leader) {
   NodeModel node{.name = fmt::format("spare-{}", world.api.history().size()), .tainted = true};
   world.api.put(node);
+  PodModel filler{.name = "filler-of-" + node.name, .millicores = 900, .tolerates = true};
+  if (world.chance(0.5)) {
+    // What it fills is the node's devices, which a rival waits for.
+    constexpr int kMoreThanOthersHave = 5;
+    const PodModel rival{.name = "rival-for-" + node.name, .claim = "rival-for-" + node.name};
+    filler.claim = filler.name;
+    world.api.devices().publish(node.name, kMoreThanOthersHave);
+    for (const std::string& claim : {filler.claim, rival.claim})
+      world.api.devices().put({claim, kMoreThanOthersHave});
+    world.api.put(rival);
+  }
   for (Replica& each : world.replicas) {
     if (&each == &leader) continue;
     for (const Kind kind : {Kind::Pod, Kind::ResourceClaim}) each.stall(kind, world.up_to(35s));
   }
-  world.api.put(PodModel{.name = "filler-of-" + node.name, .millicores = 900, .tolerates = true});
+  world.api.put(filler);
   world.after(1s, [&world, &leader] { end_replica(world, leader); });
   node.tainted = false;
   world.after(2s, [&world, node] { world.api.put(node); });
