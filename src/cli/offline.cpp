@@ -16,7 +16,7 @@ void Loaded::operator delete(Loaded* loaded, std::destroying_delete_t /*unused*/
 }
 
 std::map<std::string, Source> Loaded::complete(std::vector<NotJudged>& listed) const {
-  add_new(listed, unknown_storage(snapshot.cluster()));
+  add_new(listed, done_without(snapshot.cluster()));
   std::map<std::string, Source> unused = trusted;
   for (const NotJudged& each : listed) unused.erase(each.subject);
   // A hook that is answered this time may not be the next, without a dry run or a running pod.
