@@ -72,7 +72,26 @@ webhook:
   affinity: {}
   podAnnotations: {}
 
-# Has the Prometheus Operator scrape the scheduler.
+# Compares the cluster's own scheduler with berth. It only lists and watches.
+shadow:
+  enabled: false
+  # Compares with kube-scheduler's plugins alone. Otherwise, with berth's default profile.
+  stock: false
+  # The fields of that scheduler's KubeSchedulerConfiguration, if it has one, such as profiles.
+  config: {}
+
+  # Each would count the same bindings.
+  replicas: 1
+  extraArgs: []
+  resources:
+    requests: {cpu: 100m, memory: 128Mi}
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  podAnnotations: {}
+
+# Has the Prometheus Operator scrape the scheduler and the shadow.
 serviceMonitor:
   enabled: false
   interval: 30s

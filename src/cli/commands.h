@@ -13,6 +13,7 @@ Command config_command();
 Command explain_command();
 Command help_command(const Command& root);
 Command run_scheduler_command();
+Command shadow_command();
 Command simulate_command();
 Command snapshot_command();
 Command verify_command();

@@ -30,10 +30,10 @@ int main(int argc, char** argv) {
                    {"What would a drain do to the cluster in this dump?",
                     "berth simulate -c cluster.yaml --drain node-a"}},
   };
-  root.subcommands = {check_command(),   explain_command(),  simulate_command(),      capacity_command(),
-                      audit_command(),   snapshot_command(), run_scheduler_command(), webhook_command(),
-                      verify_command(),  config_command(),   completion_command(),    version_command(),
-                      help_command(root)};
+  root.subcommands = {check_command(),   explain_command(),  simulate_command(), capacity_command(),
+                      audit_command(),   snapshot_command(), shadow_command(),   run_scheduler_command(),
+                      webhook_command(), verify_command(),   config_command(),   completion_command(),
+                      version_command(), help_command(root)};
 
   // Through a link, berth stands in for kube-scheduler, or is a plugin of kubectl.
   std::vector<std::string> arguments(argv + 1, argv + argc);

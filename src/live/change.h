@@ -22,6 +22,12 @@ inline bool is_alike_to_schedule(const Pod& one, const Pod& other) {
   return PodSignature::of(one).is_of(other) && one.status.resource_claims == other.status.resource_claims;
 }
 
+inline bool is_alike_to_filters(const Node& one, const Node& other) {
+  return one.meta.labels == other.meta.labels && one.taints == other.taints &&
+         one.allocatable == other.allocatable && one.unschedulable == other.unschedulable &&
+         one.conditions == other.conditions;
+}
+
 struct RecentChanges {
   ClusterEvents types = 0;
   ClusterEvents unlisted = 0;  // the types that had too many to list

@@ -16,12 +16,6 @@ NodePtr closed(const NodePtr& node) {
   return copy;
 }
 
-bool is_alike_to_filters(const Node& one, const Node& other) {
-  return one.meta.labels == other.meta.labels && one.taints == other.taints &&
-         one.allocatable == other.allocatable && one.unschedulable == other.unschedulable &&
-         one.conditions == other.conditions;
-}
-
 }  // namespace
 
 void LiveCluster::put(const ObjectPtr& object) {

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "client/url.h"
+#include "live/watches.h"
 
 namespace berth::live {
 namespace {
@@ -44,11 +45,7 @@ Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
 }
 
 void Scheduler::start_watching() {
-  for (const KindInfo& each : all_kinds()) {
-    if (each.reader != KindInfo::Reader::Scheduler) continue;
-    WatchOptions watch{
-        .kind = each.kind, .optional = each.kind == Kind::ResourceClaim, .seed = seeds_.next()};
-    if (each.kind == Kind::Pod) watch.field_selector = "status.phase!=Succeeded,status.phase!=Failed";
+  for (const WatchOptions& watch : scheduler_watches(seeds_)) {
     WatchSink& sink = *this;
     watchers_.emplace_back(std::make_unique<Watcher>(loop_, *watch_connection_, watch, sink))->catch_up();
   }

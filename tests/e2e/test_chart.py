@@ -19,7 +19,7 @@ from kubernetes_programs import find_program
 
 NAMESPACE = "scheduling"
 ACCOUNTS = f"system:serviceaccount:{NAMESPACE}:"
-A_RIGHT_OF_EACH_ROLE = {"scheduler": ["list nodes", "create leases"], "webhook": ["list nodes"]}
+A_RIGHT_OF_EACH_ROLE = {"scheduler": ["list nodes", "create leases"], "webhook": ["list nodes"], "shadow": ["list nodes"]}
 AUDIT_POLICY = {"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "rules": [
     {"level": "Metadata", "userGroups": [f"system:serviceaccounts:{NAMESPACE}"]}]}
 
@@ -268,6 +268,23 @@ class Webhook(ChartTest):
         self.limit_memory("default")
         self.start_webhook()
         self.assertIn("100Mi", wait_until("the API server is told to refuse", lambda: self.refusal(deployment("small", "64Mi"))))
+
+
+class Shadow(ChartTest):
+    def test_with_only_list_and_watch_it_counts_a_binding_and_is_scraped(self):
+        self.define("monitoring.coreos.com", "ServiceMonitor")
+        self.must("install", "--set=scheduler.enabled=false,webhook.enabled=false,shadow.enabled=true,shadow.stock=true,serviceMonitor.enabled=true")
+        self.assertEqual([each["metadata"]["name"] for each in self.api.items("Deployment")], ["berth-shadow"])
+        role = self.get("ClusterRole", "berth-shadow")
+        self.assertEqual({verb for rule in role["rules"] for verb in rule["verbs"]}, {"list", "watch"})
+        self.api.create(node("a"))
+        shadow = self.start_pod("shadow", f"{self.pods}.1")
+        self.api.create(pod("web"))
+        self.api.request("POST", "/api/v1/namespaces/default/pods/web/binding", {"metadata": {"name": "web"}, "target": {"name": "a"}})
+        (endpoint,) = self.custom("monitoring.coreos.com", "servicemonitors")["berth-shadow"]["endpoints"]
+        agreed = 'berth_shadow_bindings_total{verdict="agreed"} 1\n'
+        wait_until("the binding is counted", lambda: agreed in shadow.get("/metrics", port=endpoint["port"])[1])
+        self.assert_rights_are_those_used("shadow", role)
 
 
 class Values(ChartTest):

@@ -1,4 +1,4 @@
-{{/* Each of these takes a list: the root, the component ("scheduler", "webhook"), and what else it says. */}}
+{{/* Each of these takes a list: the root, the component ("scheduler", "webhook", "shadow"), and what else it says. */}}
 
 {{- define "berth.name" -}}
 {{ (first .).Release.Name }}-{{ index . 1 }}

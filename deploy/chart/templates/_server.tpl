@@ -1,5 +1,5 @@
 {{/*
-What both components have: a configuration, a Deployment, its disruption budget and a Service.
+What every component has: a configuration, a Deployment, its disruption budget and a Service.
 Takes the root, the component, and a dict of: command, args, port, config, and perhaps a tlsSecret and a callersSecret.
 */}}
 {{- define "berth.server" -}}

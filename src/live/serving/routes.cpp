@@ -13,7 +13,6 @@
 namespace berth::live {
 namespace {
 
-constexpr std::string_view kPrometheusType = "text/plain; version=0.0.4; charset=utf-8";
 constexpr std::string_view kJsonLinesType = "application/x-ndjson";
 
 HttpResponse not_found() { return {HttpStatus::NotFound, "404 page not found\n"}; }

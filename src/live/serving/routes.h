@@ -6,6 +6,8 @@
 
 namespace berth::live {
 
+inline constexpr std::string_view kPrometheusType = "text/plain; version=0.0.4; charset=utf-8";
+
 HttpResponse route(const HttpRequest& request, const ServedContent& content, Metrics& metrics);
 
 }  // namespace berth::live

@@ -14,20 +14,6 @@ int64_t points(const NodeVerdict& node, size_t plugin) {
   return node.scores[plugin].score * node.scores[plugin].weight;
 }
 
-// "beats b by 12: +20 from NodeAffinity, -8 from NodeResourcesFit".
-std::string lead_over(const NodeVerdict& winner, const NodeVerdict& other) {
-  std::vector<std::pair<int64_t, std::string_view>> gaps;
-  for (size_t i = 0; i < winner.scores.size(); ++i) {
-    if (const int64_t gap = points(winner, i) - points(other, i); gap != 0)
-      gaps.emplace_back(gap, winner.scores[i].plugin);
-  }
-  std::ranges::sort(gaps, std::greater());
-  std::vector<std::string> parts;
-  parts.reserve(gaps.size());
-  for (const auto& [gap, plugin] : gaps) parts.push_back(fmt::format("{:+} from {}", gap, plugin));
-  return fmt::format("beats {} by {}: {}", other.name, winner.total - other.total, join(parts, ", "));
-}
-
 // The first node of each of the best totals, and the pod's present node.
 Ranking worth_showing(const Ranking& ranking, const Symbol& bound_to) {
   Ranking shown;
@@ -40,6 +26,19 @@ Ranking worth_showing(const Ranking& ranking, const Symbol& bound_to) {
 }
 
 }  // namespace
+
+std::string lead_over(const NodeVerdict& winner, const NodeVerdict& other) {
+  std::vector<std::pair<int64_t, std::string_view>> gaps;
+  for (size_t i = 0; i < winner.scores.size(); ++i) {
+    if (const int64_t gap = points(winner, i) - points(other, i); gap != 0)
+      gaps.emplace_back(gap, winner.scores[i].plugin);
+  }
+  std::ranges::sort(gaps, std::greater());
+  std::vector<std::string> parts;
+  parts.reserve(gaps.size());
+  for (const auto& [gap, plugin] : gaps) parts.push_back(fmt::format("{:+} from {}", gap, plugin));
+  return fmt::format("beats {} by {}: {}", other.name, winner.total - other.total, join(parts, ", "));
+}
 
 // Plugins are rows, since their names are long and they are few.
 void print_score_table(Page& page, std::span<const NodeVerdict* const> nodes) {

@@ -185,7 +185,7 @@ Instant Replica::next_due() const {
 void Replica::turn() {
   while (!inbox_.empty() && inbox_.begin()->first <= now()) inbox_.extract(inbox_.begin()).mapped()();
   fire_timers();
-  if (scheduler->has_stopped()) kill();
+  if (scheduler && scheduler->has_stopped()) kill();
 }
 
 World::World(uint64_t seed) : random(seed) {

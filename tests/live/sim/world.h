@@ -23,12 +23,14 @@ class World;
 class Replica final : public Loop {
  public:
   Replica(World& world, std::string identity, SchedulerOptions options);
+  // Only a loop, for whatever the test runs on it.
+  explicit Replica(World& world) : world_(world), is_bare_(true) {}
 
   Instant now() const override;
   Time wall_time() const override { return Time(now().time_since_epoch() + wall_clock_error_); }
   std::unique_ptr<Connection> connect(const Endpoint& endpoint) override;
 
-  bool is_alive() const { return scheduler.has_value(); }
+  bool is_alive() const { return is_bare_ || scheduler.has_value(); }
   void kill();
   void pause_for(Duration span) { paused_until_ = now() + span; }
   // Its watches of the kind, present and future, deliver nothing for that long.
@@ -61,7 +63,8 @@ class Replica final : public Loop {
   void turn();
 
   World& world_;
-  Duration wall_clock_error_;
+  bool is_bare_ = false;
+  Duration wall_clock_error_{};
   Instant paused_until_;
   std::map<Kind, Instant> stalled_until_;
   // The newest version of each kind that has reached it.

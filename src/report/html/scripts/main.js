@@ -1,7 +1,7 @@
 // Builds the page from the data beside it. `report` is what -o json prints.
 
 const VIEWS = { audit: auditView, capacity: capacityView, check: checkView, explain: explainView, simulate: simulateView,
-                verify: verifyView };
+                shadow: shadowView, verify: verifyView };
 
 const data = JSON.parse(document.getElementById("data").textContent);
 fill(document.querySelector("main"), VIEWS[data.command](data));

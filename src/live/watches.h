@@ -1,0 +1,11 @@
+#pragma once
+
+#include "client/watcher.h"
+#include "live/room.h"
+
+namespace berth::live {
+
+// What a scheduler has to watch.
+std::vector<WatchOptions> scheduler_watches(Random& seeds);
+
+}  // namespace berth::live
