@@ -1,6 +1,8 @@
 """berth shadow beside the real kube-scheduler.
 
     BERTH_SHADOW_PODS=10000 python3 -m unittest discover -s tests/e2e -k test_shadow    # prints its figures
+
+BERTH_SHADOW_OFF lists the plugins to turn off, and BERTH_SHADOW_QPS sets the scheduler's rate.
 """
 
 import contextlib
@@ -70,7 +72,7 @@ def mixed_pod(prefix, number, scheduler):
         spec["containers"][0]["ports"] = [{"containerPort": 80, "hostPort": 8000 + number // 96}]
     elif sort == 5:
         spec["tolerations"] = [{"key": TAINT["key"], "operator": "Exists"}]
-    elif sort == 6 and number % 128 == 6:
+    elif sort == 6 and number % 32 == 6:
         spec["containers"][0]["resources"]["limits"] = {"example.com/card": "1"}
     return made
 
@@ -136,14 +138,18 @@ class Shadow(ClusterTest):
                 done.result()
 
     def burst(self, prefix, scheduler):
-        """Returns once each pod is bound or refused."""
+        """The scheduler starts with most of them waiting. Returns once each is bound or refused."""
         def untried():
             pending = self.api.request("GET", path("Pod") + "?fieldSelector=spec.nodeName%3D")["items"]
             time.sleep(len(pending) / 1000)
             return [each for each in pending if not each["status"].get("conditions")]
 
+        pods = [mixed_pod(prefix, number, scheduler) for number in range(PODS)]
+        self.scheduler.end()
+        self.api.create_all(pods[: PODS * 3 // 4])
         with self.nodes_coming_and_going():
-            self.api.create_all([mixed_pod(prefix, number, scheduler) for number in range(PODS)])
+            self.scheduler = self.start_kube_scheduler(self.its_config)
+            self.api.create_all(pods[PODS * 3 // 4 :])
             wait_until("every pod has been tried", lambda: not untried(), PATIENCE_SECONDS + PODS / 20)
 
     def allow(self, resources, verbs):
@@ -155,12 +161,14 @@ class Shadow(ClusterTest):
     def test_beside_kube_scheduler(self):
         self.reader, self.reports, self.spot_numbers = self.plane.kubeconfig("reader"), [], itertools.count()
         lacking = os.environ.get("BERTH_SHADOW_OFF", ",".join(FILTERS)).split(",")
-        stock = self.config(profile("default-scheduler"), profile("lax"), profile("odd"))
+        stock = self.config(profile("default-scheduler"), profile("lax"), profile("odd"), profile("thorough"))
         picky = {"name": "NodeAffinity", "args": {"addedAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {
             "nodeSelectorTerms": [{"matchExpressions": [{"key": "disk", "operator": "In", "values": ["ssd"]}]}]}}}}
         lax = {"schedulerName": "lax", "plugins": {"multiPoint": {"disabled": [{"name": each} for each in lacking]}}}
         self.api.create_all([mixed_node(f"n{index}", index) for index in range(NODES)])
-        self.start_kube_scheduler(self.config(profile("default-scheduler"), lax, {"schedulerName": "odd", "pluginConfig": [picky]}))
+        self.its_config = self.config(profile("default-scheduler"), lax, {"schedulerName": "odd", "pluginConfig": [picky]},
+                                      {"schedulerName": "thorough", "percentageOfNodesToScore": 100})
+        self.scheduler = self.start_kube_scheduler(self.its_config)
 
         with self.subTest("it names the rights that it lacks"):
             for verb in ("list", "watch"):
@@ -175,16 +183,14 @@ class Shadow(ClusterTest):
             self.api.create(pod("picky", schedulerName="odd", nodeSelector={"disk": "hdd"}))
             self.wait_unschedulable("picky")
             for number in range(16):
-                self.api.create(mixed_pod("quiet", number, "default-scheduler"))
+                self.api.create(mixed_pod("quiet", number, "thorough"))
                 self.wait_bound(f"quiet-{number}")
             fond = [{"weight": 1, "preference": {"matchExpressions": [{"key": "disk", "operator": "In", "values": ["hdd"]}]}}]
             self.api.create(pod("fond", schedulerName="odd", affinity={"nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": fond}}))
             self.wait_bound("fond")
             found = self.report(quiet)
             self.assertEqual([(each["name"], each["verdict"]) for each in found["differences"]], [("picky", "leftPendingButFits"), ("fond", "outscored")])
-            self.assertEqual(found["bindings"], 17)
-            # Past a hundred nodes, kube-scheduler looks at a sample.
-            self.assertEqual(found["agreed"], 16) if NODES <= 100 else None
+            self.assertEqual((found["bindings"], found["agreed"]), (17, 16))
             code, shown = self.stop(text, signal.SIGTERM)
             self.assertEqual(code, 0)
             self.assertRegex(shown, r"default/fond went to n\d+, but n\d+ beats n\d+ by \d+: \+200 from NodeAffinity")
@@ -199,7 +205,6 @@ class Shadow(ClusterTest):
             self.assertGreater(found["bindings"], PODS * 0.9)
 
         with self.subTest("without its filters it breaks their rules"):
-            self.api.request("DELETE", path("Pod"), {"gracePeriodSeconds": 0})
             shadow = self.start_shadow(stock, "--output=json")
             self.burst("bad", "lax")
             found = self.report(shadow)

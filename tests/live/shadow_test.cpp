@@ -44,21 +44,25 @@ class Shadowed {
     for (const char* name : {"a", "b"}) world.api.put(NodeModel{.name = name, .pool = name});
   }
 
-  void start(ShadowOptions options = {}) {
+  void start(ShadowOptions options = {}, Duration wait = 10s) {
     options.profiles = {default_profile()};
     shadow.emplace(loop, std::move(options));
-    world.run_for(10s);
+    world.run_for(wait);
   }
 
-  void create(const PodModel& pod) { world.api.put(pod); }
+  void create(PodModel pod) {
+    pod.created = format_time(loop.wall_time());
+    world.api.put(std::move(pod));
+  }
   void change(const std::string& name, FunctionRef<void(PodModel&)> edit) {
     PodModel pod = world.api.pods().at(name);
     edit(pod);
     world.api.put(pod);
   }
   void bind(const std::string& name, const std::string& node) {
-    change(name, [&node](PodModel& pod) {
+    change(name, [&](PodModel& pod) {
       pod.node = node;
+      pod.scheduled = format_time(loop.wall_time());
       pod.reason.clear();
     });
   }
@@ -244,12 +248,48 @@ TEST_F(ShadowTest, WhatARelistHidesIsUnsureAndJudgingResumes) {
   EXPECT_GT(shadow->findings().interrupted, 0s);
 }
 
-TEST_F(ShadowTest, APodThatWaitedBeforeTheStartIsJudgedIfTheSchedulerWasIdle) {
+TEST_F(ShadowTest, APodThatWaitedBeforeTheStartIsJudgedOnceTheSchedulerHasPaused) {
+  for (const char* name : {"under-way", "after-a-pause"}) create({.name = name});
+  place({.name = "just-bound"}, "a");
   world.api.put(NodeModel{.name = "c", .tainted = true});
-  create({.name = "early"});
+  start({}, 1s);
+  bind("under-way", "c");
+  settle();
+  bind("after-a-pause", "c");
+  EXPECT_THAT(broken(), ElementsAre("after-a-pause on c: TaintToleration"));
+  EXPECT_EQ(unsure(ShadowDoubt::Unwatched), 1);
+}
+
+TEST_F(ShadowTest, APodThatItsOwnWatchShowsLateIsNotTakenForYoungerThanATaint) {
   start();
-  bind("early", "c");
-  EXPECT_THAT(broken(), ElementsAre("early on c: TaintToleration"));
+  place({.name = "on-time"}, "b");
+  settle();
+  loop.stall(Kind::Pod, 40s);
+  place({.name = "delayed"}, "a");
+  settle();
+  world.api.put(NodeModel{.name = "a", .tainted = true, .pool = "a"});
+  world.run_for(1min);
+  EXPECT_THAT(broken(), IsEmpty());
+  EXPECT_EQ(unsure(ShadowDoubt::NodeChange), 1);
+}
+
+TEST_F(ShadowTest, AScoreThatAnotherOrderExplainsIsUnsure) {
+  start();
+  create({.name = "large", .millicores = 800});
+  create({.name = "small"});
+  place({.name = "medium", .millicores = 300}, "a");
+  world.run_for(2s);
+  bind("small", "a");
+  bind("large", "b");
+  const ShadowFindings found = finish();
+  EXPECT_EQ(found.counts.agreed, 2);
+  EXPECT_EQ(unsure(ShadowDoubt::PodOrder), 1);
+}
+
+TEST_F(ShadowTest, AServerThatKeepsFailingIsGivenUp) {
+  world.intercept = [](const Request& /*request*/) { return status_reply(500, "etcd is down"); };
+  start({}, 2min);
+  EXPECT_THAT(shadow->failure().value().cause, HasSubstr("etcd is down"));
 }
 
 TEST_F(ShadowTest, APodLeftPendingCountsOnceAndOnlyAfterTheSchedulerHadItsChance) {
@@ -370,8 +410,8 @@ void disturb(Shadowed& cluster, int number) {
   }
 }
 
-// berth schedules, less a filter, over a network that delays, loses and refuses its calls.
-ShadowCounts burst(uint64_t seed, std::string_view without = {}) {
+// berth schedules, perhaps less a filter. A faulty network delays, loses and refuses its calls.
+ShadowCounts burst(uint64_t seed, bool faulty, std::string_view without = {}) {
   Shadowed cluster(seed);
   World& world = cluster.world;
   for (int i = 0; i < 6; ++i)
@@ -379,8 +419,8 @@ ShadowCounts burst(uint64_t seed, std::string_view without = {}) {
   Profile profile = default_profile();
   std::erase_if(profile.filters, [without](const auto& each) { return each.name == without; });
   Replica& scheduler = world.start_replica({.profiles = {{profile}}});
-  cluster.start({.max_lag = without.empty() ? 30s : 5s});
-  world.faults.rate = without.empty() ? 0.1 : 0;
+  cluster.start({.max_lag = faulty ? 30s : 5s});
+  world.faults.rate = faulty ? 0.1 : 0;
   for (int number = 0; number < 120; ++number) {
     cluster.create(mixed_pod(world, number));
     if (world.chance(0.2)) disturb(cluster, number);
@@ -396,7 +436,7 @@ TEST(ShadowBurst, ReorderedBindingsAndStaleCachesBreakNoRule) {
   const int64_t seeds = parse_integer(process_environment("BERTH_SHADOW_SEEDS")).value_or(8);
   int64_t unsure = 0;
   for (int64_t seed = 1; seed <= seeds; ++seed) {
-    const ShadowCounts counts = burst(static_cast<uint64_t>(seed));
+    const ShadowCounts counts = burst(static_cast<uint64_t>(seed), seed % 2 == 0);
     EXPECT_THAT(counts.broken_rules, IsEmpty()) << "seed " << seed;
     EXPECT_EQ(counts.left_pending, 0) << "seed " << seed;
     EXPECT_GT(counts.agreed, 0) << "seed " << seed;
@@ -408,7 +448,7 @@ TEST(ShadowBurst, ReorderedBindingsAndStaleCachesBreakNoRule) {
 TEST(ShadowBurst, ASchedulerWithoutAFilterIsFoundOut) {
   for (const char* plugin : {"TaintToleration", "NodeAffinity", "NodeResourcesFit", "NodePorts",
                              "InterPodAffinity", "PodTopologySpread"})
-    EXPECT_THAT(burst(1, plugin).broken_rules, ElementsAre(Key(plugin)));
+    EXPECT_THAT(burst(1, false, plugin).broken_rules, ElementsAre(Key(plugin)));
 }
 
 }  // namespace

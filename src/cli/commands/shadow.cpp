@@ -113,6 +113,8 @@ std::string shadow_report(const ShadowFindings& found, std::string_view format) 
 Result<Exit> run_shadow(const ShadowFlags& flags) {
   if (flags.secure_port < 0 || flags.secure_port > UINT16_MAX)
     return fail("--secure-port must be from 0 to 65535");
+  if (flags.secure_port == 0 && flags.listen.address != ShadowFlags().listen.address)
+    return fail("--bind-address needs --secure-port");
   std::optional<ListenOptions> listen;
   if (flags.secure_port != 0) listen.emplace(flags.listen).port = static_cast<uint16_t>(flags.secure_port);
   Result<ShadowOptions> options = shadow_options(flags);

@@ -105,7 +105,8 @@ bool rests_on_changed_object(const DecisionWindow& window, const WakeEvents& wak
     return true;
   if (!reads_storage_or_devices(wake)) return false;
   return std::ranges::any_of(all_kinds(), [&window](const KindInfo& each) {
-    return is_storage_or_device(each) && window.has_changed(each.kind);
+    return is_storage_or_device(each) &&
+           (window.has_changed(each.kind) || window.observed().has_unreadable(each.kind));
   });
 }
 

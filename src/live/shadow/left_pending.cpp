@@ -49,7 +49,7 @@ std::vector<ShadowDifference> LeftPending::step(Instant now) {
     if (engine == nullptr) continue;
     if (auto difference = look_at(*waiting, *engine, now)) found.push_back(std::move(*difference));
   }
-  has_seen_all_ |= round_.empty();
+  if (round_.empty()) covered_ = round_started_;
   return found;
 }
 
@@ -104,9 +104,9 @@ bool LeftPending::has_had_its_turn(const Pod& pod, const Room& room, Instant now
                      [queued](const auto& each) { return each.second > queued; });
 }
 
-bool LeftPending::is_deciding(Instant by) const {
-  if (!has_seen_all_) return true;
-  return !room_may_be_held_ && std::ranges::any_of(rooms_, [by](const auto& each) {
+bool LeftPending::is_deciding(Instant end) const {
+  if (covered_ < end) return true;
+  return !room_may_be_held_ && std::ranges::any_of(rooms_, [by = end + 2 * kBetweenRounds](const auto& each) {
     return !each.second.node.empty() && !each.second.is_slow && each.second.since <= by;
   });
 }

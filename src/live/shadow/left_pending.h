@@ -21,8 +21,8 @@ class LeftPending {
   void note(const Observation& next);
   // Looks at the next few pods. now is the moment that the cluster shows.
   std::vector<ShadowDifference> step(Instant now);
-  // Whether a pod that had room by then is still to be counted, or to lose it.
-  bool is_deciding(Instant by) const;
+  // Whether a pod that may have had room at that time is still to be counted, or to lose it.
+  bool is_deciding(Instant end) const;
 
  private:
   struct Room {
@@ -44,7 +44,7 @@ class LeftPending {
   Map<ObjectKey, Room> rooms_;
   std::vector<ObjectKey> round_;
   Instant round_started_ = Instant::min();
-  bool has_seen_all_ = false;  // a whole round has been made
+  Instant covered_ = Instant::min();  // the start of the last whole round
   // Whether the scheduler may hold a node, unseen, for a pod whose volumes or devices are on their way.
   bool room_may_be_held_ = false;
   Instant last_decision_ = Instant::min();

@@ -156,11 +156,16 @@ void ObservedCluster::apply_node(const Observation& seen) {
 
 void ObservedCluster::apply_other(const Observation& seen) {
   if (seen.origin != Observation::Origin::FirstList) last_changes_[seen.kind] = seen.at;
+  if (seen.unreadable) unreadable_[{seen.kind, seen.key}] = {};
   seen.object ? cluster_.put(seen.object) : cluster_.erase(seen.kind, seen.key);
 }
 
 bool ObservedCluster::has_unreadable(const Symbol& node) const {
   return std::ranges::any_of(unreadable_, [&node](const auto& each) { return each.second == node; });
+}
+
+bool ObservedCluster::has_unreadable(Kind kind) const {
+  return std::ranges::any_of(unreadable_, [kind](const auto& each) { return each.first.first == kind; });
 }
 
 void ObservedCluster::trim(Duration max_lag) {

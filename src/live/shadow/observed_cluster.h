@@ -101,6 +101,7 @@ class ObservedCluster {
   bool reads_namespaces() const { return reads_namespaces_; }
   // Whether the node, or a pod on it, could not be decoded.
   bool has_unreadable(const Symbol& node) const;
+  bool has_unreadable(Kind kind) const;
   bool is_unreadable(const ObjectKey& pod) const { return unreadable_.contains({Kind::Pod, pod}); }
 
  private:
@@ -117,7 +118,7 @@ class ObservedCluster {
   Cluster cluster_;
   Map<ObjectKey, WaitingPod> waiting_;
   Map<ObjectKey, PodStamp> stamps_;
-  // With the node that each bears on.
+  // With the node that each bears on, if any.
   std::map<std::pair<Kind, ObjectKey>, Symbol> unreadable_;
 
   std::deque<Observation> ahead_;

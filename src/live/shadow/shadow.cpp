@@ -20,6 +20,7 @@ constexpr Duration kTimeForLastBindings = 500ms;
 constexpr Duration kLongestFinish = 25s;
 // Refusals are fatal only at first. An API server that restarts forbids everything for a moment.
 constexpr Duration kTimeToProveRights = 10s;
+constexpr Duration kTimeToRetryFirstLists = 1min;
 constexpr Duration kTimeToGatherRefusals = 500ms;
 // After an outage the scheduler's own watches back off, for longer the longer it was.
 constexpr Duration kLongestRecovery = 1min;
@@ -76,11 +77,12 @@ bool Shadow::take_reply(const WatchOptions& watch, bool of_watch, const Reply& r
   const bool is_absent = reply.status == kStatusForbidden || reply.status == kStatusNotFound;
   if (is_absent && watch.optional && !of_watch) return true;
   const KindInfo& kind = info(watch.kind);
+  const bool is_hopeless = is_absent || reply.status == kStatusUnauthorized || reply.status == 0 ||
+                           loop_.now() > start_ + kTimeToRetryFirstLists;
   if (reply.status == kStatusForbidden) {
     forbidden_[of_watch ? "watch" : "list"].push_back(
         fmt::format("{}{}{}", kind.plural, kind.group().empty() ? "" : ".", kind.group()));
-  } else if (reading && !of_watch &&
-             (is_absent || reply.status == kStatusUnauthorized || reply.status == 0)) {
+  } else if (reading && !of_watch && is_hopeless) {
     if (!failure_) {
       failure_ = {
           fmt::format("cannot list {} at {}: {}", kind.plural, options_.api_server.server, reply.message())};

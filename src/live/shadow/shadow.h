@@ -80,7 +80,7 @@ class Shadow : private WatchSink {
   Set<Kind> listed_;
   bool current_ = false;
   Time started_;
-  Instant start_;
+  Instant start_ = loop_.now();  // of reading, and then of watching
   Instant last_check_;
   Instant down_since_;
   Duration interrupted_{};

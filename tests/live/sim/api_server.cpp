@@ -24,6 +24,10 @@ std::string render(const PodModel& pod) {
     status.open_map().field("type", "PodScheduled").field("status", "False").field("reason", pod.reason);
     status.field("message", pod.message).close_map();
   }
+  if (!pod.scheduled.empty()) {
+    status.open_map().field("type", "PodScheduled").field("status", "True");
+    status.field("lastTransitionTime", pod.scheduled).close_map();
+  }
   if (pod.disrupted)
     status.raw(R"({"type":"DisruptionTarget","status":"True","reason":"PreemptionByScheduler"})");
   const std::string spec =
@@ -32,12 +36,14 @@ std::string render(const PodModel& pod) {
                   pod.gated ? R"({"name":"wait"})" : "", pod.tolerates ? R"({"operator":"Exists"})" : "",
                   rule("podAntiAffinity", pod.avoids), rule("podAffinity", pod.follows), pod.millicores,
                   pod.unreadable ? " apples" : "m");
+  std::string times = pod.terminating ? R"(,"deletionTimestamp":"2026-01-01T00:00:00Z")" : "";
+  if (!pod.created.empty()) times += fmt::format(R"(,"creationTimestamp":"{}")", pod.created);
   return fmt::format(
       R"({{"metadata":{{"name":"{}","uid":"{}","resourceVersion":"{}","labels":{{"app":"{}"{}}}{}}},)"
       R"("spec":{{"nodeName":"{}","schedulerName":"{}","priority":{},{}}},"status":{}}})",
-      pod.name, pod.uid, pod.version, pod.app, pod.labels.empty() ? "" : "," + pod.labels,
-      pod.terminating ? R"(,"deletionTimestamp":"2026-01-01T00:00:00Z")" : "", pod.node, pod.scheduler,
-      pod.priority, pod.spec.empty() ? spec : pod.spec, status.close_list().close_map().take());
+      pod.name, pod.uid, pod.version, pod.app, pod.labels.empty() ? "" : "," + pod.labels, times, pod.node,
+      pod.scheduler, pod.priority, pod.spec.empty() ? spec : pod.spec,
+      status.close_list().close_map().take());
 }
 
 std::string render(const NodeModel& node) {

@@ -39,6 +39,9 @@ struct PodModel {
   std::string message;
   std::string probed;
   std::string nominated;
+  // Timestamps, which it has only if a test sets them.
+  std::string created;
+  std::string scheduled;
 };
 
 struct NodeModel {
