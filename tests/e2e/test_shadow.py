@@ -100,7 +100,9 @@ class Shadow(ClusterTest):
             status = Path(f"/proc/{process.pid}/status").read_text()
             print("\npeak memory", re.search(r"VmHWM:\s*(.*)", status)[1], file=sys.stderr)
         process.send_signal(number)
-        output, _ = process.communicate(timeout=PATIENCE_SECONDS)
+        output, notes = process.communicate(timeout=PATIENCE_SECONDS)
+        if MEASURING:
+            print(*(line for line in notes.splitlines() if not line.startswith("berth: ")), sep="\n", file=sys.stderr)
         return process.returncode, output
 
     def report(self, process):

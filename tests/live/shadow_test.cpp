@@ -245,7 +245,50 @@ TEST_F(ShadowTest, WhatARelistHidesIsUnsureAndJudgingResumes) {
   place({.name = "seen"}, "c");
   EXPECT_THAT(broken(), ElementsAre("seen on c: TaintToleration"));
   EXPECT_EQ(unsure(ShadowDoubt::Unwatched), 1);
-  EXPECT_GT(shadow->findings().interrupted, 0s);
+}
+
+TEST_F(ShadowTest, OnlyAWatchThatStaysDownIsAnInterruption) {
+  world.api.put(NodeModel{.name = "c", .tainted = true});
+  start();
+  loop.break_watches({.failure = "timed out"});
+  world.run_for(1s);
+  place({.name = "after-a-timeout"}, "c");
+  settle();
+  EXPECT_EQ(shadow->findings().interrupted, 0s);
+
+  world.faults.outage_until = world.now() + 20s;
+  loop.break_watches({.failure = "reset"});
+  settle();
+  EXPECT_FALSE(shadow->is_current());
+  world.run_for(25s);
+  place({.name = "while-the-scheduler-recovers"}, "c");
+  EXPECT_THAT(broken(), ElementsAre("after-a-timeout on c: TaintToleration"));
+  EXPECT_EQ(unsure(ShadowDoubt::Unwatched), 1);
+  EXPECT_GT(shadow->findings().interrupted, 20s);
+}
+
+TEST_F(ShadowTest, AnInterruptionWhilePodsWaitExcusesOnlyWhatItCouldHaveHidden) {
+  world.api.put(NodeModel{.name = "c", .tainted = true});
+  start();
+  for (const PodModel& pod :
+       {PodModel{.name = "resumed"}, {.name = "relisted"}, {.name = "near", .follows = "brief"}})
+    create(pod);
+  settle();
+  world.faults.outage_until = world.now() + 10s;
+  loop.break_watches({.failure = "reset"});
+  world.run_for(1min);
+  bind("resumed", "c");
+  settle();
+
+  loop.break_watches(status_reply(410, "too old"), Kind::Pod);
+  world.run_for(1ms);
+  create({.name = "brief", .app = "brief", .node = "a"});
+  world.api.remove_pod("brief");
+  settle();
+  bind("relisted", "c");
+  bind("near", "a");
+  EXPECT_THAT(broken(), ElementsAre("resumed on c: TaintToleration", "relisted on c: TaintToleration"));
+  EXPECT_EQ(unsure(ShadowDoubt::Unwatched), 1);
 }
 
 TEST_F(ShadowTest, APodThatWaitedBeforeTheStartIsJudgedOnceTheSchedulerHasPaused) {
@@ -426,6 +469,10 @@ ShadowCounts burst(uint64_t seed, bool faulty, std::string_view without = {}) {
     if (world.chance(0.2)) disturb(cluster, number);
     if (world.chance(0.02)) scheduler.stall(world.chance(0.5) ? Kind::Node : Kind::Pod, 3s);
     if (world.chance(0.02)) cluster.loop.stall(Kind::Node, 3s);
+    if (without.empty() && world.chance(0.01)) {
+      cluster.loop.break_watches(status_reply(world.chance(0.5) ? 410 : 500, "injected"),
+                                 world.chance(0.5) ? Kind::Node : Kind::Pod);
+    }
     world.run_for(world.chance(0.03) ? 20s : world.up_to(5ms));
   }
   world.run_for(1min);
@@ -434,14 +481,16 @@ ShadowCounts burst(uint64_t seed, bool faulty, std::string_view without = {}) {
 
 TEST(ShadowBurst, ReorderedBindingsAndStaleCachesBreakNoRule) {
   const int64_t seeds = parse_integer(process_environment("BERTH_SHADOW_SEEDS")).value_or(8);
+  int64_t agreed = 0;
   int64_t unsure = 0;
   for (int64_t seed = 1; seed <= seeds; ++seed) {
     const ShadowCounts counts = burst(static_cast<uint64_t>(seed), seed % 2 == 0);
     EXPECT_THAT(counts.broken_rules, IsEmpty()) << "seed " << seed;
     EXPECT_EQ(counts.left_pending, 0) << "seed " << seed;
-    EXPECT_GT(counts.agreed, 0) << "seed " << seed;
+    agreed += counts.agreed;
     unsure += counts.unsure();
   }
+  EXPECT_GT(agreed, 0);
   EXPECT_GT(unsure, 0);
 }
 

@@ -131,6 +131,8 @@ BindingVerdict confirm_infeasible(const BindingComparison& comparison, BindingVe
       doubt = ShadowDoubt::ObjectChange;
     } else if (!wake.has(ClusterEvent::PodArrived)) {
       lasting.push_back(std::move(each));
+    } else if (!window.saw_all_pods()) {
+      doubt = ShadowDoubt::Unwatched;
     } else if (surely_miscounted(window, each.reason)) {
       miscounted.push_back(std::move(each));
     }
@@ -199,7 +201,7 @@ std::optional<Set<Symbol>> disturbed_nodes(const DecisionWindow& window) {
 
 BindingVerdict confirm_outscored(const BindingComparison& comparison, BindingVerdict first) {
   const DecisionWindow window(comparison.observed, time_to_confirm(first, comparison.max_lag));
-  if (!window.is_watched()) return unsure_for(ShadowDoubt::Unwatched);
+  if (!window.is_watched() || !window.saw_all_pods()) return unsure_for(ShadowDoubt::Unwatched);
   if (window.changed_nodes().contains(window.node())) return unsure_for(ShadowDoubt::NodeChange);
   const std::optional<Set<Symbol>> disturbed = disturbed_nodes(window);
   if (window.waiting().edited || !disturbed || disturbed->contains(window.node()))

@@ -157,7 +157,7 @@ bool surely_breaks_affinity(const DecisionWindow& window) {
     }
   }
   const DecisionWindow of_group(observed, window.lag(), first);
-  return of_group.is_watched() && of_group.keeps_labels(window.node()) &&
+  return of_group.is_watched() && of_group.saw_all_pods() && of_group.keeps_labels(window.node()) &&
          std::ranges::any_of(window.pod().spec->pod_affinity->required,
                              [&](const PodAffinityTerm& term) { return surely_unmet(of_group, term); });
 }

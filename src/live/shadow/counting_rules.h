@@ -7,7 +7,7 @@
 
 namespace berth::live {
 
-// For both, the window's node must have kept its labels.
+// For both, the window must have seen all pods, and its node must have kept its labels.
 bool surely_breaks_affinity(const DecisionWindow& window);
 bool surely_breaks_spread(const DecisionWindow& window);
 

@@ -44,7 +44,10 @@ void DecisionWindow::gather_nodes(bool knows_own_node) {
 bool DecisionWindow::is_watched() const {
   const bool may_predate_list = first_.listed && bound_at_ - first_.since < kLongestBinding &&
                                 (binds_slowly(*first_.pod) || observed_.has_first_backlog());
-  return !may_predate_list && observed_.unwatched_until() < start_;
+  // An interruption in its middle only delayed what it holds.
+  return !may_predate_list && !observed_.has_lost(Kind::Node, start_) &&
+         !observed_.was_interrupted(start_, start_ + lag_) &&
+         !observed_.was_interrupted(bound_at_, bound_at_ + lag_);
 }
 
 bool DecisionWindow::is_quiet() const {
@@ -59,7 +62,7 @@ bool DecisionWindow::is_quiet() const {
 }
 
 bool DecisionWindow::has_changed(Kind kind) const {
-  if (const Instant* last = observed_.last_change(kind); last != nullptr && *last >= start_) return true;
+  if (observed_.may_have_changed(kind, start_)) return true;
   for (const Observation& seen : observed_.ahead()) {
     if (seen.at > bound_at_ + lag_) break;
     if (seen.kind == kind) return true;

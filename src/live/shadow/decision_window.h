@@ -37,8 +37,10 @@ class DecisionWindow {
   const Symbol& node() const { return node_; }
   Duration lag() const { return lag_; }
 
-  // False if changes in it may have been missed. The other answers are then worthless.
+  // False if the window may be too short, or lack versions of nodes. The other answers are then worthless.
   bool is_watched() const;
+  // False if pods may have come and gone in it unseen. Only presence() then holds for pods.
+  bool saw_all_pods() const { return !observed_.has_lost(Kind::Pod, start_); }
   // Whether nothing changed in it, and no other pod was waiting.
   bool is_quiet() const;
   bool has_changed(Kind kind) const;

@@ -91,7 +91,8 @@ bool LeftPending::was_free_throughout(const Room& room) const {
   for (auto change = nodes.rbegin(); change != nodes.rend() && change->at > room.since; ++change) {
     if (change->name == room.node) return false;
   }
-  return observed_.unwatched_until() < room.since;
+  return !observed_.was_interrupted(room.since, Instant::max()) &&
+         !observed_.has_lost(Kind::Pod, room.since) && !observed_.has_lost(Kind::Node, room.since);
 }
 
 // The pod was back in the queue by then. A queue goes by priority and then by age, so its turn has come if

@@ -85,7 +85,7 @@ void ObservedCluster::remove_pod(const Observation& seen) {
 // In a burst our watch of pods can fall behind the others, which would make a pod seem younger than a change
 // that its scheduler never saw.
 void ObservedCluster::measure_delay(const Observation& seen, const Pod& pod) {
-  if (seen.origin != Observation::Origin::Watch || pod.meta.created == Time()) return;
+  if (seen.origin == Observation::Origin::FirstList || pod.meta.created == Time()) return;
   const Duration offset = seen.at.time_since_epoch() - pod.meta.created.time_since_epoch();
   clock_offset_ = std::min(clock_offset_, offset);
   pod_delay_ = offset - clock_offset_;
@@ -168,17 +168,43 @@ bool ObservedCluster::has_unreadable(Kind kind) const {
   return std::ranges::any_of(unreadable_, [kind](const auto& each) { return each.first.first == kind; });
 }
 
+void ObservedCluster::note_interruption(Instant from, Instant until) {
+  if (interruptions_.empty() || interruptions_.back().second < from) interruptions_.emplace_back(from, until);
+  interruptions_.back().second = std::max(interruptions_.back().second, until);
+}
+
+bool ObservedCluster::was_interrupted(Instant from, Instant until) const {
+  return std::ranges::any_of(interruptions_,
+                             [&](const auto& each) { return each.first <= until && from <= each.second; });
+}
+
+void ObservedCluster::note_loss(Kind kind, Instant until) {
+  Instant& last = last_losses_[kind];
+  last = std::max(last, until);
+}
+
+bool ObservedCluster::has_lost(Kind kind, Instant since) const {
+  const Instant* last = lookup(last_losses_, kind);
+  return last != nullptr && *last >= since;
+}
+
+bool ObservedCluster::may_have_changed(Kind kind, Instant since) const {
+  const Instant* last = lookup(last_changes_, kind);
+  return (last != nullptr && *last >= since) || has_lost(kind, since);
+}
+
 void ObservedCluster::trim(Duration max_lag) {
   Instant needed = now_ - kLeastHistory;
   for (const auto& [key, waiting] : waiting_) needed = std::min(needed, waiting.since);
   needed = std::max(needed, now_ - kLongestBinding) - max_lag;
-  const auto drop_old = [&](auto& history) {
+  const auto drop_old = [&](Kind kind, auto& history) {
     for (; !history.empty() && (history.front().at < needed || history.size() > kMostHistory);
          history.pop_front())
-      note_unwatched(history.front().at);
+      note_loss(kind, history.front().at);
   };
-  drop_old(pod_history_);
-  drop_old(node_history_);
+  drop_old(Kind::Pod, pod_history_);
+  drop_old(Kind::Node, node_history_);
+  while (!interruptions_.empty() && interruptions_.front().second < needed) interruptions_.pop_front();
 }
 
 }  // namespace berth::live

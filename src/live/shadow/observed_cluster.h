@@ -16,7 +16,7 @@ inline constexpr Duration kLongestBinding = std::chrono::minutes(15);
 
 struct Observation {
   // Whether it happened at about the time that it was seen.
-  enum class Origin : uint8_t { Watch, FirstList, Recovery };
+  enum class Origin : uint8_t { Watch, FirstList, Relist };
 
   Instant at;
   Origin origin = Origin::Watch;
@@ -71,8 +71,10 @@ class ObservedCluster {
   // It takes effect when apply_next() comes to it.
   void observe(Observation observation) { ahead_.push_back(std::move(observation)); }
   void apply_next();
-  // Up to then, changes may have been missed.
-  void note_unwatched(Instant until) { unwatched_until_ = std::max(unwatched_until_, until); }
+  // In that time any watch, ours or a scheduler's, may have been behind by more than the usual lag.
+  void note_interruption(Instant from, Instant until);
+  // Up to then, changes to the kind may have been missed for good.
+  void note_loss(Kind kind, Instant until);
   // Drops the history that no waiting pod's decision can need, and at a limit also the oldest that one could.
   void trim(Duration max_lag);
 
@@ -91,9 +93,10 @@ class ObservedCluster {
 
   // Null if it is as the first list had it.
   const PodStamp* stamp(const ObjectKey& pod) const { return lookup(stamps_, pod); }
-  // Of a kind other than Pod and Node. Null if no object of it has changed.
-  const Instant* last_change(Kind kind) const { return lookup(last_changes_, kind); }
-  Instant unwatched_until() const { return unwatched_until_; }
+  // Whether it has changed since then, or may have. For a kind other than Pod and Node.
+  bool may_have_changed(Kind kind, Instant since) const;
+  bool has_lost(Kind kind, Instant since) const;
+  bool was_interrupted(Instant from, Instant until) const;
   // Whether bindings have come without a pause since before the first list, so that any of them may have been
   // decided before it. It counts in the next binding.
   bool has_first_backlog() const;
@@ -128,7 +131,9 @@ class ObservedCluster {
   std::deque<PodHistoryEntry> latest_bindings_;
   std::deque<NodeHistoryEntry> node_history_;
   std::map<Kind, Instant> last_changes_;
-  Instant unwatched_until_ = Instant::min();
+  std::map<Kind, Instant> last_losses_;
+  // They do not overlap.
+  std::deque<std::pair<Instant, Instant>> interruptions_;
 
   // The least that our clock was ever ahead of a new pod's creationTimestamp, and how far beyond that the
   // latest one was.

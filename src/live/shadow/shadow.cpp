@@ -10,7 +10,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Shorter than a watcher's first retry, so that no interruption goes unnoticed.
 constexpr Duration kShadowTick = 100ms;
 constexpr Duration kLongestReplay = 20ms;
 constexpr Duration kBetweenTrims = 1s;
@@ -22,6 +21,8 @@ constexpr Duration kLongestFinish = 25s;
 constexpr Duration kTimeToProveRights = 10s;
 constexpr Duration kTimeToRetryFirstLists = 1min;
 constexpr Duration kTimeToGatherRefusals = 500ms;
+// An idle watch times out and resumes every few minutes, and counts as up again two seconds later.
+constexpr Duration kBriefInterruption = 4s;
 // After an outage the scheduler's own watches back off, for longer the longer it was.
 constexpr Duration kLongestRecovery = 1min;
 // Past this, bindings are not judged until the queue has shrunk.
@@ -30,12 +31,13 @@ constexpr size_t kMostOfASort = 200;
 
 }  // namespace
 
-// A watcher retries whatever goes wrong. This shows us its replies first.
+// A watcher retries whatever goes wrong. This shows us its calls, and their replies first.
 class Shadow::Line final : public Connection {
  public:
   Line(Shadow& shadow, WatchOptions watch) : shadow_(shadow), watch_(std::move(watch)) {}
 
   CallId send(Request request, OnReply on_reply, OnData on_data) override {
+    if (!on_data) shadow_.listing(watch_.kind);
     const auto screened = [this, of_watch = on_data != nullptr,
                            pass = std::move(on_reply)](const Reply& reply) {
       if (shadow_.take_reply(watch_, of_watch, reply)) pass(reply);
@@ -126,22 +128,31 @@ void Shadow::observe(Observation observation) {
   using enum Observation::Origin;
   if (phase_ == Phase::Finished) return;
   observation.at = loop_.now();
-  observation.origin = !listed_.contains(observation.kind)    ? FirstList
-                       : current_ || phase_ == Phase::Reading ? Watch
-                                                              : Recovery;
+  if (!listed_.contains(observation.kind)) {
+    observation.origin = FirstList;
+  } else if (observation.kind == Kind::Pod && relisting_pods_) {
+    observation.origin = Relist;
+  }
   observed_.observe(std::move(observation));
   if (phase_ != Phase::Reading) return replay_.set_by(std::max(held_until_, loop_.now()));
   observed_.cluster().advance(loop_.wall_time());
   observed_.apply_next();
 }
 
+void Shadow::listing(Kind kind) {
+  if (!listed_.contains(kind) || (kind != Kind::Pod && kind != Kind::Node)) return;
+  observed_.note_loss(kind, loop_.now());
+  relisting_pods_ |= kind == Kind::Pod;
+}
+
 void Shadow::listed(Kind kind) {
-  if (!listed_.insert(kind).second) observed_.note_unwatched(loop_.now());
+  relisting_pods_ &= kind != Kind::Pod;
+  if (!listed_.insert(kind).second) observed_.note_loss(kind, loop_.now());
   if (phase_ != Phase::Reading || listed_.size() < watchers_.size()) return;
   phase_ = Phase::Watching;
   current_ = true;
   started_ = loop_.wall_time();
-  start_ = last_check_ = last_trim_ = loop_.now();
+  start_ = last_up_ = last_check_ = last_trim_ = loop_.now();
   tick_.set_soon();
 }
 
@@ -170,7 +181,7 @@ void Shadow::tick() {
     observed_.trim(options_.max_lag);
   }
   const Instant shown = observed_.ahead().empty() ? loop_.now() : observed_.ahead().front().at;
-  if (current_) {
+  if (current_ && !relisting_pods_) {
     for (ShadowDifference& each : left_pending_.step(shown)) {
       ++counts_.left_pending;
       keep(std::move(each));
@@ -182,11 +193,14 @@ void Shadow::tick() {
 
 void Shadow::check_watches() {
   const Instant now = loop_.now();
-  const bool was_current = std::exchange(current_, std::ranges::all_of(watchers_, &Watcher::is_current));
-  if (was_current) down_since_ = now;
-  if (!was_current) interrupted_ += std::min(now, end_) - std::min(last_check_, end_);
-  if (!was_current || !current_)
-    observed_.note_unwatched(now + std::min(now - down_since_, kLongestRecovery));
+  const Duration down = now - last_up_;
+  const bool is_up = std::ranges::all_of(watchers_, &Watcher::is_current);
+  if (!current_ || (!is_up && down > kBriefInterruption)) {
+    interrupted_ += std::min(now, end_) - std::min(current_ ? last_up_ : last_check_, end_);
+    observed_.note_interruption(last_up_, now + std::min(down, kLongestRecovery));
+    current_ = is_up;
+  }
+  if (is_up) last_up_ = now;
   last_check_ = now;
 }
 

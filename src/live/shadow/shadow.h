@@ -39,7 +39,7 @@ class Shadow : private WatchSink {
   void finish();
 
   Phase phase() const { return phase_; }
-  // Whether it has read the cluster, and every watch is up.
+  // Whether it has read the cluster, and no watch has been down for more than a moment.
   bool is_current() const { return current_; }
   // Why it finished without an answer: a right that it lacks, or a server that it cannot reach.
   const std::optional<Error>& failure() const { return failure_; }
@@ -54,6 +54,7 @@ class Shadow : private WatchSink {
   void changed(const Decoded& decoded) override;
   void deleted(Kind kind, const ObjectKey& key) override;
   void listed(Kind kind) override;
+  void listing(Kind kind);
   void observe(Observation observation);
   // Returns whether the watcher is to hear of the reply.
   bool take_reply(const WatchOptions& watch, bool of_watch, const Reply& reply);
@@ -78,11 +79,12 @@ class Shadow : private WatchSink {
 
   Phase phase_ = Phase::Reading;
   Set<Kind> listed_;
+  bool relisting_pods_ = false;
   bool current_ = false;
   Time started_;
   Instant start_ = loop_.now();  // of reading, and then of watching
   Instant last_check_;
-  Instant down_since_;
+  Instant last_up_;
   Duration interrupted_{};
   Instant last_trim_;
   // Of the next observation, which is a binding.

@@ -169,8 +169,9 @@ void Replica::answer(CallId id, Duration delay, const Reply& reply) {
   });
 }
 
-void Replica::break_watches(const Reply& ending) {
+void Replica::break_watches(const Reply& ending, std::optional<Kind> only) {
   for (auto& [id, call] : calls_) {
+    if (only && call.watching != only) continue;
     if (call.watching == Kind::Pod || call.watching == Kind::Node) answer(id, 0s, ending);
   }
 }

@@ -35,7 +35,8 @@ class Replica final : public Loop {
   void pause_for(Duration span) { paused_until_ = now() + span; }
   // Its watches of the kind, present and future, deliver nothing for that long.
   void stall(Kind kind, Duration span) { stalled_until_[kind] = now() + span; }
-  void break_watches(const Reply& ending);
+  // Those of pods and nodes, or only of one of them.
+  void break_watches(const Reply& ending, std::optional<Kind> only = {});
 
   const std::string identity;
   Metrics metrics;
