@@ -1,9 +1,9 @@
 #include "admission/new_pod.h"
 
 #include "admission/policies/parameters.h"
+#include "admission/policies/served_form.h"
 #include "api/decode/fields.h"
 #include "api/other_object.h"
-#include "api/schema/served_form.h"
 #include "base/format.h"
 
 namespace berth::admission {

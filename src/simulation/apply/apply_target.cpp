@@ -1,8 +1,8 @@
 #include "simulation/apply/apply_target.h"
 
+#include "admission/policies/served_form.h"
 #include "api/decode/decode.h"
 #include "api/other_object.h"
-#include "api/schema/served_form.h"
 #include "base/format.h"
 #include "base/members.h"
 #include "simulation/apply/server_side_merge.h"

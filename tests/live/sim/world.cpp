@@ -171,8 +171,9 @@ void Replica::answer(CallId id, Duration delay, const Reply& reply) {
   });
 }
 
-void Replica::break_watches(const Reply& ending) {
+void Replica::break_watches(const Reply& ending, std::optional<Kind> only) {
   for (auto& [id, call] : calls_) {
+    if (only && call.watching != only) continue;
     if (call.watching && is_busy(*call.watching)) answer(id, 0s, ending);
   }
 }
@@ -187,7 +188,7 @@ Instant Replica::next_due() const {
 void Replica::turn() {
   while (!inbox_.empty() && inbox_.begin()->first <= now()) inbox_.extract(inbox_.begin()).mapped()();
   fire_timers();
-  if (scheduler->has_stopped()) kill();
+  if (scheduler && scheduler->has_stopped()) kill();
 }
 
 World::World(uint64_t seed) : random(seed) {

@@ -1,13 +1,14 @@
-#include "api/schema/served_form.h"
+#include "admission/policies/served_form.h"
 
 #include <algorithm>
 #include <functional>
 
+#include "admission/policies/defaults.h"
+#include "admission/validation/custom_schema.h"
 #include "api/quantity.h"
-#include "api/schema/defaults.h"
 #include "api/schema/schema.h"
 
-namespace berth::api {
+namespace berth::admission {
 namespace {
 
 Editable zero_of(const Schema& schema) {
@@ -70,10 +71,14 @@ Editable served_form(Editable object, std::string_view api_version, std::string_
   }
   put_in_served_form(object.at("metadata"), metadata);
   for (const Value version : definition["spec"]["versions"]) {
-    if (api_version.substr(api_version.find('/') + 1) == version["name"].text())
-      fill_in_custom_defaults(object, version["schema"]["openAPIV3Schema"]);
+    if (api_version.substr(api_version.find('/') + 1) != version["name"].text()) continue;
+    const DocumentPtr given = object.document();
+    SchemaIndex index;
+    if (const std::optional<Document> whole =
+            with_schema_defaults(given->root(), version["schema"]["openAPIV3Schema"], {}, index))
+      return Editable(whole->root());
   }
   return object;
 }
 
-}  // namespace berth::api
+}  // namespace berth::admission

@@ -1,11 +1,11 @@
-#include "api/schema/defaults.h"
+#include "admission/policies/defaults.h"
 
 #include <map>
 
 #include "api/core/pod_defaults.h"
 #include "base/base64.h"
 
-namespace berth::api {
+namespace berth::admission {
 namespace {
 
 struct FieldDefault {
@@ -181,18 +181,4 @@ void fill_in_defaults(Editable& value, std::string_view type) {
   fill_in_derived(value, type);
 }
 
-void fill_in_custom_defaults(Editable& value, Value schema) {
-  if (!schema.is_map()) return;
-  const Value properties = schema["properties"];
-  for (const Value property : value.is_map() ? properties : Value()) {
-    if (const Value given = property["default"]; !given.is_null())
-      value.fill_in(property.key(), Editable(given));
-  }
-  for (Editable& child : value.children()) {
-    fill_in_custom_defaults(child, value.is_list()       ? schema["items"]
-                                   : properties.is_map() ? properties[child.key()]
-                                                         : schema["additionalProperties"]);
-  }
-}
-
-}  // namespace berth::api
+}  // namespace berth::admission
