@@ -79,7 +79,7 @@ class ControlPlane:
         self.admin_token = secrets.token_hex(16)
         self.ca_file = folder / "ca.crt"
         self.etcd_url = f"http://{LOOPBACK}:{free_port()}"
-        self._api_server_flags = api_server_flags
+        self.api_server_flags = api_server_flags
         self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> "ControlPlane":
@@ -152,7 +152,7 @@ class ControlPlane:
             "authorization-mode": "RBAC",
             "disable-admission-plugins": "ServiceAccount,TaintNodesByCondition",
         }
-        self.api_server = self._start("kube-apiserver", flags, self._api_server_flags)
+        self.api_server = self._start("kube-apiserver", flags, self.api_server_flags)
         deadline = time.monotonic() + START_SECONDS
         while not self._is_ready():
             for process in (self.etcd, self.api_server):

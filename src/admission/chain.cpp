@@ -63,6 +63,7 @@ void merge_all_label_keys(PodSpec& spec, const Labels& labels) {
 }
 
 std::optional<Refusal> mutate(PodDraft& draft) {
+  drop_disabled_fields(draft.spec, draft.settings.features);
   apply_defaults(draft);
   if (auto refusal = check_namespace_exists(draft.cluster, draft.settings, draft.meta().ns)) return refusal;
   if (auto refusal = check_namespace(draft.cluster, *draft.request.pod, draft.request.shown_name))
@@ -100,8 +101,9 @@ ObjectPtr complete_claim(const Cluster& cluster, PersistentVolumeClaim claim) {
     const Quantity size = claim.terms.size;
     claim = *stored;
     claim.terms.size = size;
-  } else if (!claim.names_class) {
-    claim.terms.storage_class = default_storage_class(cluster);
+  } else {
+    if (!claim.names_class) claim.terms.storage_class = default_storage_class(cluster);
+    if (!cluster.features().has(Feature::VolumeAttributesClass)) claim.terms.attributes_class = {};
   }
   return std::make_shared<PersistentVolumeClaim>(std::move(claim));
 }

@@ -37,6 +37,8 @@ void for_each_container(Spec& spec, Visit visit) {
   for (auto& container : spec.init_containers) visit(container);
 }
 
+// What the API server does not store, for want of a gate.
+void drop_disabled_fields(PodSpec& spec, const Features& features);
 // The API's defaults, with the origin of each request that is a copy of its limit.
 void apply_defaults(PodDraft& draft);
 void apply_limit_range_defaults(PodDraft& draft);

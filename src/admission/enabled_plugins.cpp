@@ -15,7 +15,7 @@ struct AdmissionPlugin {
   std::string_view unplayed;  // empty if it is on by default, is played, or has no bearing on an apply
 };
 
-// All that kube-apiserver 1.34 has.
+// All that any release of kube-apiserver has.
 constexpr auto kAdmissionPlugins = std::to_array<AdmissionPlugin>({
     {"AlwaysAdmit"},
     {"AlwaysDeny", "it refuses every object"},
@@ -39,11 +39,14 @@ constexpr auto kAdmissionPlugins = std::to_array<AdmissionPlugin>({
     {"NamespaceAutoProvision", "it creates a namespace that is missing"},
     {"NamespaceExists"},
     {"NamespaceLifecycle"},
+    {"NodeDeclaredFeatureValidator"},
     {"NodeRestriction"},
     {"OwnerReferencesPermissionEnforcement",
      "it may refuse an object for its ownerReferences, by the caller's rights"},
     {"PersistentVolumeClaimResize"},
+    {"PersistentVolumeLabel"},
     {"PodNodeSelector", "its configuration file may add to the nodeSelector of pods, or refuse it"},
+    {"PodResizeValidator"},
     {"PodSecurity"},
     {"PodTolerationRestriction", "it may add tolerations to pods, or refuse theirs"},
     {"PodTopologyLabels"},
@@ -65,8 +68,8 @@ Result<> EnabledPlugins::add(std::string_view name) {
   for (const AdmissionPlugin& each : kAdmissionPlugins) known.push_back(each.name);
   const auto found = std::ranges::find(known, name);
   if (found == known.end()) {
-    return fail(fmt::format("Kubernetes 1.34 has no admission plugin {}{}", in_quotes(name),
-                            did_you_mean(name, known)));
+    return fail(
+        fmt::format("Kubernetes has no admission plugin {}{}", in_quotes(name), did_you_mean(name, known)));
   }
   if (!has(name)) names_.push_back(*found);
   return {};

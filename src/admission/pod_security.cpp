@@ -41,9 +41,11 @@ PodSecurity with_constraint_defaults(PodSecurity security) {
 std::optional<std::string> complaint_about(const PodDraft& draft, const SecurityStandard& standard) {
   if (standard.level == Level::Privileged) return std::nullopt;
   const PodSecurity& written = *draft.request.source->security;
+  // The standards are numbered as the releases are, and a server knows none that is later than itself.
+  const int64_t latest = draft.settings.features.release().followed().minor_number;
   const std::vector<std::string> violations = security_violations(
-      standard, is_under_context_constraints(draft) ? with_constraint_defaults(written) : written,
-      draft.spec);
+      {standard.level, std::min(standard.minor_version, latest)},
+      is_under_context_constraints(draft) ? with_constraint_defaults(written) : written, draft.spec);
   if (violations.empty()) return std::nullopt;
   const std::string version = standard.minor_version == SecurityStandard::kLatest
                                   ? "latest"

@@ -17,6 +17,9 @@ struct Subject {
   const PodSecurity& security;
   const PodSpec& spec;
   int64_t version;
+  bool is_restricted;
+
+  bool is_excused_by_user_namespace() const { return security.has_own_users && version >= 35; }
 };
 
 bool is_among(const Symbol& value, std::initializer_list<std::string_view> allowed) {
@@ -158,6 +161,7 @@ std::string privileged(const Subject& pod) {
 }
 
 std::string proc_mount(const Subject& pod) {
+  if (!pod.is_restricted && pod.is_excused_by_user_namespace()) return {};
   Values bad;
   const std::string who = containers_where(pod, [&bad](const SecurityContext& context) {
     return collect(bad, context.proc_mount, !is_among(context.proc_mount, {"", "Default"}));
@@ -225,7 +229,9 @@ std::string sysctls(const Subject& pod) {
                                                            {"net.ipv4.tcp_keepalive_intvl", 29},
                                                            {"net.ipv4.tcp_keepalive_probes", 29},
                                                            {"net.ipv4.tcp_rmem", 32},
-                                                           {"net.ipv4.tcp_wmem", 32}});
+                                                           {"net.ipv4.tcp_wmem", 32},
+                                                           {"net.ipv4.tcp_slow_start_after_idle", 37},
+                                                           {"net.ipv4.tcp_notsent_lowat", 37}});
   Names bad;
   for (const Symbol& name : pod.security.context.sysctls) {
     const auto allows = [&](const auto& each) { return name == each.first && pod.version >= each.second; };
@@ -276,6 +282,7 @@ std::string unset_by_all(const Subject& pod, Test is_unset, std::string_view set
 }
 
 std::string non_root(const Subject& pod) {
+  if (pod.is_excused_by_user_namespace()) return {};
   const std::string who = setters_where(
       pod, [](const SecurityContext& context) { return !context.run_as_non_root.value_or(true); });
   if (!who.empty()) return say(who, "must not set securityContext.runAsNonRoot=false");
@@ -285,6 +292,7 @@ std::string non_root(const Subject& pod) {
 }
 
 std::string root_user(const Subject& pod) {
+  if (pod.is_excused_by_user_namespace()) return {};
   return say(setters_where(pod, [](const SecurityContext& context) { return context.runs_as_user_zero; }),
              "must not set runAsUser=0");
 }
@@ -346,7 +354,8 @@ std::vector<std::string> security_violations(const SecurityStandard& standard, c
   std::vector<std::string> violations;
   for (const SecurityCheck& check : kChecks) {
     if (!applies(check, standard, security.windows)) continue;
-    const std::string detail = check.detail({security, spec, standard.minor_version});
+    const std::string detail = check.detail(
+        {security, spec, standard.minor_version, standard.level == SecurityStandard::Level::Restricted});
     // Only this reason counts its values.
     const bool plural =
         check.detail == app_armor && detail.find("\", ", detail.find(" type to ")) != std::string::npos;

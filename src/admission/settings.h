@@ -8,6 +8,7 @@
 
 #include "admission/enabled_plugins.h"
 #include "admission/external_admission.h"
+#include "api/features.h"
 #include "api/policy/openshift.h"
 #include "base/document.h"
 #include "base/error.h"
@@ -22,6 +23,8 @@ struct OpenShiftVersion {
 };
 
 struct AdmissionSettings {
+  // The same as the cluster's.
+  Features features;
   // From --admission-config. Without them, the cluster's ClusterResourceOverride object counts.
   std::optional<OverridePercents> override_percents;
   Labels default_node_selector;

@@ -1,38 +1,108 @@
 // What differs between Kubernetes' releases and feature gates, as far as berth follows it. Code asks for a
-// feature, never for a gate's name or a version.
+// feature, never for a gate's name or a version. release_table.cpp says which release has which.
 #pragma once
 
-#include "api/room.h"
-
-#include <array>
 #include <bitset>
-#include <cstdint>
-#include <string_view>
+#include <span>
+#include <vector>
+
+#include "api/release.h"
 
 namespace berth::api {
 
-enum class Feature : uint8_t { ResourceLimitsPriority, TaintNodesByCondition };
+enum class Feature : uint8_t {
+  // Named after their gates.
+  ContainerRestartRules,
+  DRAAdminAccess,
+  DRAConsumableCapacity,
+  DRADeviceBindingConditions,
+  DRADeviceTaintRules,
+  DRADeviceTaints,
+  DRAExtendedResource,
+  DRAPartitionableDevices,
+  DRAPrioritizedList,
+  DynamicResourceAllocation,
+  HPAScaleToZero,
+  ImageVolume,
+  InPlacePodLevelResourcesVerticalScaling,
+  InPlacePodVerticalScaling,
+  MatchLabelKeysInPodAffinity,
+  MaxUnavailableStatefulSet,
+  MutablePodResourcesForSuspendedJobs,
+  MutableSchedulingDirectivesForSuspendedJobs,
+  MutatingAdmissionPolicy,
+  NodeDeclaredFeatures,
+  PodLevelResources,
+  PodLifecycleSleepActionAllowZero,
+  PodTopologyLabelsAdmission,
+  RelaxedDNSSearchValidation,
+  RelaxedEnvironmentVariableValidation,
+  RelaxedServiceNameValidation,
+  ResourceLimitsPriority,
+  StatefulSetRecreateStrategy,
+  StorageCapacityScoring,
+  TaintNodesByCondition,
+  TaintTolerationComparisonOperators,
+  UserNamespacesHostNetworkSupport,
+  VolumeAttributesClass,
+  VolumeBindMountOptions,
+  VolumeLimitScaling,
 
-struct FeatureInfo {
+  // Rules that changed with no gate.
+  AttachmentsCountAsVolumes,   // for NodeVolumeLimits, a VolumeAttachment takes a slot
+  BalanceScoresChange,         // BalancedAllocation scores what the pod changes, not the outcome
+  BalanceSkipsBestEffort,      // BalancedAllocation gives no score to a pod that requests nothing
+  ImageVolumesAreLocal,        // ImageLocality adds up the images of volumes too
+  ImageVolumesRaiseThreshold,  // and each of those counts as a container does
+  InTreeVolumeLimitPlugins,    // a configuration may name EBSLimits and its siblings
+  MissingDriverIsOptIn,        // VolumeLimitScaling needs the CSIDriver's preventPodSchedulingIfMissing
+  OversizedPodIsUnresolvable,  // preemption is not tried on a node that is smaller than the pod
+  ResizeComparesPodTotals,     // a resize counts the largest total, not the largest of each container
+  SidecarsHoldHostPorts,
+  SidecarsInNonZeroRequests,  // a placed pod's sidecars add to its containers, for other pods' scores
+  TolerationsMayCompare,      // the gate TaintTolerationComparisonOperators exists
+
+  // Messages that changed.
+  MessageCountsLeftOutNodes,  // "didn't satisfy plugin(s)"
+  MessageHidesNodeFeatures,
+  MessageHidesTaints,
+  MessageNamesPersistentVolume,  // "didn't match PersistentVolume's node affinity"
+  MessageSaysClaimInUse,         // "already in-use by another pod"
+  MessageTellsOfVictims,         // "found a potential placement"
+};
+constexpr size_t kFeatureCount = static_cast<size_t>(Feature::MessageTellsOfVictims) + 1;
+
+struct FeatureRow {
   Feature feature;
-  std::string_view gate;  // it is off unless that is turned on
+  std::string_view gate;  // empty if it has none
+  ReleaseSpan on;         // by default
 };
 
-// In the enumerators' order.
-inline constexpr auto kFeatures = std::to_array<FeatureInfo>({
-    {Feature::ResourceLimitsPriority, "ResourceLimitsPriorityFunction"},
-    {Feature::TaintNodesByCondition, "TaintNodesByCondition"},
-});
+// Each feature has a row, or one for each span.
+std::span<const FeatureRow> release_table();
+std::string_view gate_of(Feature feature);
+std::optional<Feature> feature_of_gate(std::string_view gate);
 
-constexpr std::string_view gate_of(Feature feature) { return kFeatures[static_cast<size_t>(feature)].gate; }
+struct GateSetting {
+  Feature feature;
+  bool on = true;
+};
 
 class Features {
  public:
-  bool has(Feature feature) const { return on_.test(static_cast<size_t>(feature)); }
-  void turn_on(Feature feature) { on_.set(static_cast<size_t>(feature)); }
+  // Those of the default release.
+  Features();
+  // The last setting of a gate counts.
+  explicit Features(const ClusterRelease& release, std::span<const GateSetting> gates = {});
+
+  bool has(Feature feature) const { return on_[static_cast<size_t>(feature)]; }
+  bool has_same_rules(const Features& other) const { return on_ == other.on_; }
+  // To be named in messages, and for tables that go by release.
+  const ClusterRelease& release() const { return release_; }
 
  private:
-  std::bitset<kFeatures.size()> on_;
+  ClusterRelease release_;
+  std::bitset<kFeatureCount> on_;
 };
 
 }  // namespace berth::api

@@ -148,6 +148,7 @@ void describe(Fields& f, NodeSelectorTerm& term) {
     item.require(field.key == "metadata.name", "key", "only metadata.name can be matched");
     item.require(field.values.size() <= 1, "values", "must be only one value for a node field selector");
   });
+  f.note_any_but({"matchExpressions", "matchFields"});
 }
 
 void describe(Fields& f, NodeSelector& selector) { f("nodeSelectorTerms", 1, selector.terms); }

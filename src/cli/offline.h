@@ -3,6 +3,7 @@
 
 #include <new>
 
+#include "cli/named_release.h"
 #include "cli/profiles.h"
 #include "cli/progress_bar.h"
 #include "cli/settings_flags.h"
@@ -38,6 +39,7 @@ struct Loaded : LoadedInput {
 
   // The last step before a report: adds what its decisions did without, and drops what the settings trust.
   void complete(std::vector<NotJudged>& listed) const;
+  NamedRelease named() const { return {release}; }
 
   ProgressBar progress;
   std::vector<Profile> profiles;

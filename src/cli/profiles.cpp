@@ -10,6 +10,22 @@
 
 namespace berth::cli {
 
+Flag kubernetes_version_flag(std::string& text) {
+  return {"--kubernetes-version", &text,
+          "The release whose rules to follow (default the cluster's, or else 1.34)", "X.Y"};
+}
+
+Result<ClusterRelease> release_of_flag(std::string_view flag, std::string_view text) {
+  if (text.empty()) return ClusterRelease();
+  const std::optional<KubernetesRelease> release = parse_release(text);
+  if (!release) return fail(fmt::format("{}: {}", flag, kReleaseForm));
+  return ClusterRelease{*release, ClusterRelease::Source::Flag};
+}
+
+void warn_of_release(const ClusterRelease& release) {
+  if (std::string warning = release.warning(); !warning.empty()) print_warning({std::move(warning)});
+}
+
 std::vector<Flag> ProfileFlags::describe() {
   std::vector<Flag> flags;
   add_flags(flags,
@@ -19,6 +35,7 @@ std::vector<Flag> ProfileFlags::describe() {
                 {"--policy-config-file", &config.policy_file,
                  "A legacy Policy, or a ConfigMap that holds one", "FILE"},
                 {"--feature-gates", &config.feature_gates, "Feature gates, separated by commas", "NAME=true"},
+                kubernetes_version_flag(kubernetes_version),
                 {"--stock", &config.stock,
                  "Leave out berth's own plugins, and score exactly as kube-scheduler does"},
                 {"--algorithm-provider", &config.algorithm_provider},
@@ -35,6 +52,10 @@ Result<Configuration> load_config(const ProfileFlags& flags) {
     return fail("--use-legacy-policy-config needs --policy-config-file");
   }
   ConfigFlags wanted = flags.config;
+  const Result<ClusterRelease> release = release_of_flag("--kubernetes-version", flags.kubernetes_version);
+  if (!release) return fail(release.error());
+  if (!release->is_assumed()) wanted.release = *release;
+  wanted.release_may_change &= wanted.release.is_assumed();
   if (const char* limit = secure_getenv("KUBE_MAX_PD_VOLS")) wanted.max_pd_volumes = limit;
   tl::expected<Configuration, ConfigErrors> config = load_configuration(wanted);
   if (config) {

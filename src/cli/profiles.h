@@ -11,6 +11,7 @@ constexpr std::string_view kProfileHeading = "Scheduler configuration";
 
 struct ProfileFlags {
   ConfigFlags config;
+  std::string kubernetes_version;
   // kube-scheduler 1.9 read --policy-config-file only with this. berth reads it anyway.
   bool use_legacy_policy_config = false;
   std::string failure_domains;  // which never did anything
@@ -20,5 +21,11 @@ struct ProfileFlags {
 
 // Prints its warnings. Of several errors it prints each, and returns their count.
 Result<Configuration> load_config(const ProfileFlags& flags);
+
+Flag kubernetes_version_flag(std::string& text);
+// The value of a flag that names a release. If that is empty, the default.
+Result<ClusterRelease> release_of_flag(std::string_view flag, std::string_view text);
+// Warns if the release is one whose rules berth does not have.
+void warn_of_release(const ClusterRelease& release);
 
 }  // namespace berth::cli

@@ -65,6 +65,7 @@ Result<LoadedSettings> load_settings(const SettingsFlags& flags, FunctionRef<voi
 
   LoadedSettings settings{std::move(*admission), std::move(file->not_judged)};
   settings.admission.plugins = *plugins;
+  if (file->release) settings.release = {*file->release, ClusterRelease::Source::Settings};
   settings.admission.trusted = std::move(file->trusted);
   add_new(settings.not_judged, plugins->not_judged());
   return settings;

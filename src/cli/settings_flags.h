@@ -20,6 +20,7 @@ struct LoadedSettings {
   AdmissionSettings admission;
   // What was set, and is not played.
   std::vector<NotJudged> not_judged;
+  ClusterRelease release;
 };
 
 // A flag overrules the file. tell is told if that is the working directory's, which nobody named.

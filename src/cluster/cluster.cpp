@@ -1,5 +1,6 @@
 #include "cluster/cluster.h"
 
+#include <array>
 #include <cassert>
 
 namespace berth::cluster {
@@ -9,7 +10,21 @@ namespace {
 bool counted_alike(const PodInfo& a, const PodInfo& b) {
   return a.pod->spec == b.pod->spec && a.meta().labels == b.meta().labels && a.meta().uid == b.meta().uid &&
          a.meta().terminating == b.meta().terminating && a.demand->requested == b.demand->requested &&
-         a.demand->non_zero == b.demand->non_zero && a.volumes == b.volumes;
+         a.demand->non_zero == b.demand->non_zero && a.demand->host_ports == b.demand->host_ports &&
+         a.volumes == b.volumes;
+}
+
+PodPtr with_topology_labels(const PodPtr& pod, const Node& node) {
+  static const std::array kKeys = {Symbol(kZoneLabel), Symbol(kRegionLabel)};
+  const Labels& given = *node.meta.labels;
+  if (std::ranges::none_of(kKeys, [&given](const Symbol& key) { return given.contains(key); })) return pod;
+  const auto bound = std::make_shared<Pod>(*pod);
+  bound->meta.labels = pod->meta.labels.edited([&given](Labels& labels) {
+    for (const Symbol& key : kKeys) {
+      if (const Symbol* value = given.find(key)) labels[key] = *value;
+    }
+  });
+  return bound;
 }
 
 }  // namespace
@@ -80,10 +95,28 @@ void Cluster::assume(const Placement& placement) {
   const ObjectKey key = placement.pod->meta.key();
   PodInfo pod = describe(placement.pod);
   pod.assumed = true;
+  if (features_.has(Feature::PodTopologyLabelsAdmission)) {
+    if (const NodeId node = nodes_.find(placement.node); node != kNoNode)
+      pod.pod = with_topology_labels(pod.pod, nodes_[node]);
+  }
   pod.volumes = placement.volumes;
   replace_nomination(key, std::nullopt);
   replace_pod(key, std::move(pod), placement.node);
   add_arrival(Arrivals::id_of(*placement.pod, placement.node), placement.node, now());
+}
+
+void Cluster::set_features(const Features& features) {
+  assert(!in_transaction());
+  if (std::exchange(features_, features).has_same_rules(features)) return;
+  demands_ = std::make_unique<Cache<DemandKey, Demand>>();
+  volumes_.count_attachments(features.has(Feature::AttachmentsCountAsVolumes));
+  std::vector<PodInfo> changed;
+  pods_.for_each([&](const PodInfo& placed) {
+    if (const PodInfo now = describe(placed.pod); *now.demand != *placed.demand)
+      changed.emplace_back(placed).demand = now.demand;
+  });
+  for (const PodInfo& pod : changed) replace_pod(pod.meta().key(), pod, Symbol(nodes_.name(pod.node)));
+  for (auto& [key, nomination] : nominations_) nomination.pod = describe(nomination.pod.pod);
 }
 
 void Cluster::expect_pods(size_t more) {
@@ -206,7 +239,7 @@ void Cluster::prefetch(const PodInfo& pod, NodeId node) const {
 
 PodInfo Cluster::describe(const PodPtr& pod) const {
   const DemandKey key{pod->spec, pod->status.containers, pod->status.resize_infeasible};
-  return {pod, demands_->get(key, [&pod] { return demand_of(*pod); })};
+  return {pod, demands_->get(key, [&] { return demand_of(*pod, features_); })};
 }
 
 std::shared_ptr<DomainCounts> Cluster::by_domain(const NodeCountsPtr& counts,

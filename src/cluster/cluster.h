@@ -52,7 +52,8 @@ class Cluster {
   // an unbound one leaves its own assumption in place.
   void put(const ObjectPtr& object);
   void erase(Kind kind, const ObjectKey& key);
-  // Counts the pod on its node before it is seen bound there, and drops its nomination.
+  // Counts the pod on its node before it is seen bound there, with any labels that its binding will give it,
+  // and drops its nomination.
   void assume(const Placement& placement);
   // Takes back an assumption. A pod that was seen bound stays.
   void forget(const ObjectKey& pod);
@@ -63,10 +64,13 @@ class Cluster {
   // The only way that time enters. It dates assumptions, and ages the arrivals.
   void advance(Time now) { arrivals_.advance(now); }
 
+  // Counts each pod anew if the rules differ. Not within a transaction. Engines must then be made anew.
+  void set_features(const Features& features);
   // Before the first decision.
   void set_unknown(UnknownObjects unknown) { unknown_ = std::move(unknown); }
 
   Time now() const { return arrivals_.now(); }
+  const Features& features() const { return features_; }
   const NodeTable& nodes() const { return nodes_; }
   const NodeIndex& node_index() const { return node_index_; }
   const ImageIndex& images() const { return images_; }
@@ -106,6 +110,7 @@ class Cluster {
   void count_in_indexes(const PodInfo& pod, int sign);
   bool in_transaction() const { return transactions_ > 0; }
 
+  Features features_;
   mutable WorkMeter work_;
   NodeTable nodes_;
   NodeIndex node_index_{nodes_, work_};

@@ -34,12 +34,42 @@ bool needs_no_nominal_amount(const PodSpec& spec) {
 }
 
 // Under pod-level requests, only a resource that the whole pod leaves out gets its nominal amount.
-ResourceList non_zero_requests(const Pod& pod, const ResourceList& requested) {
+ResourceList non_zero_requests(const PodSpec& spec, const ResourceList& requested, RequestRules rules) {
   ResourceList missing;
   for (const auto& [name, quantity] : nominal_requests()) {
-    if (pod.spec->resources.requests.empty() || !requested.contains(name)) missing[name] = quantity;
+    if (!rules.pod_level || spec.resources.requests.empty() || !requested.contains(name))
+      missing[name] = quantity;
   }
-  return pod_requests(*pod.spec, {.status = &pod.status, .missing = &missing});
+  rules.missing = &missing;
+  return pod_requests(spec, rules);
+}
+
+ResourceList scored_part(const Container& container) {
+  ResourceList part;
+  for (const auto& [name, quantity] : container.resources.requests) {
+    if (resource::is_cpu_or_memory(name)) part[name] = quantity;
+  }
+  return part;
+}
+
+// The larger of the containers' sum and the largest step. A step is an init container with the sidecars
+// before it, and gets a nominal amount only if none of them names the resource.
+ResourceList non_zero_without_sidecars(const PodSpec& spec) {
+  const auto or_nominal = [](ResourceList requests) {
+    fill_in(requests, nominal_requests());
+    return requests;
+  };
+  ResourceList total;
+  for (const Container& container : spec.containers) add_to(total, or_nominal(scored_part(container)));
+  ResourceList sidecars;
+  for (const Container& container : spec.init_containers) {
+    ResourceList step = sidecars;
+    add_to(step, scored_part(container));
+    if (container.restarts_always) sidecars = step;
+    raise_to(total, or_nominal(std::move(step)));
+  }
+  add_to(total, spec.overhead);
+  return total;
 }
 
 }  // namespace
@@ -51,22 +81,28 @@ int64_t amount_of(const Amounts& amounts, const Symbol& resource) {
   return 0;
 }
 
-Demand demand_of(const Pod& pod) {
+Demand demand_of(const Pod& pod, const Features& features) {
   const PodSpec& spec = *pod.spec;
-  const bool has_status = !pod.status.containers.is_default();
-  const ResourceList requested = pod_requests(spec, {.status = &pod.status});
+  const bool has_status = !pod.status.containers.is_default() || pod.status.resize_infeasible;
+  const RequestRules rules = RequestRules::of(pod.status, features);
+  const ResourceList requested = pod_requests(spec, rules);
   const bool is_plain = !has_status && spec.resources.requests.empty();
   Demand demand;
   demand.requested = with_pod_slot(amounts_of(requested));
-  demand.to_fit = has_status ? with_pod_slot(amounts_of(pod_requests(spec))) : demand.requested;
+  demand.to_fit = has_status ? with_pod_slot(amounts_of(pod_requests(spec, {.pod_level = rules.pod_level})))
+                             : demand.requested;
   demand.to_score =
       is_plain && needs_no_nominal_amount(spec)
           ? Amounts(demand.requested.begin(), demand.requested.end() - 1)
           : amounts_of(pod_requests(spec, {.pod_level = false, .missing = &nominal_requests()}));
-  demand.non_zero = is_plain ? demand.to_score : amounts_of(non_zero_requests(pod, requested));
+  if (!spec.init_containers.empty() && !features.has(Feature::SidecarsInNonZeroRequests)) {
+    demand.non_zero = amounts_of(non_zero_without_sidecars(spec));
+  } else {
+    demand.non_zero = is_plain ? demand.to_score : amounts_of(non_zero_requests(spec, requested, rules));
+  }
   std::erase_if(demand.non_zero,
                 [](const Amount& amount) { return !resource::is_cpu_or_memory(amount.resource); });
-  demand.host_ports = host_ports(spec);
+  demand.host_ports = host_ports(spec, features.has(Feature::SidecarsHoldHostPorts));
   return demand;
 }
 

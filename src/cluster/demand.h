@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/core/pod.h"
+#include "api/features.h"
 #include "cluster/room.h"
 
 namespace berth::cluster {
@@ -34,9 +35,11 @@ struct Demand {
   // What NodeResourcesFit scores it by.
   Amounts to_score;
   std::vector<ContainerPort> host_ports;
+
+  bool operator==(const Demand&) const = default;
 };
 
-Demand demand_of(const Pod& pod);
+Demand demand_of(const Pod& pod, const Features& features = {});
 
 // "600m", "1536Mi", "2", for people.
 std::string amount_text(const Symbol& resource, int64_t value);

@@ -5,7 +5,8 @@ namespace {
 
 bool selected_alike(const Node& a, const Node& b) {
   return a.meta.labels == b.meta.labels && a.meta.annotations == b.meta.annotations && a.taints == b.taints &&
-         a.unschedulable == b.unschedulable && a.conditions == b.conditions;
+         a.unschedulable == b.unschedulable && a.conditions == b.conditions &&
+         a.declared_features == b.declared_features;
 }
 
 }  // namespace

@@ -52,9 +52,24 @@ void sort_by_place(std::vector<Error>& errors) {
 
 }  // namespace
 
+void Configuration::follow(const ClusterRelease& release) {
+  features = Features(release, gates);
+  plans = whole_plans;
+  profiles.clear();
+  for (ProfilePlan& plan : plans) {
+    std::erase_if(plan.filters,
+                  [this](const PluginUse& use) { return !use.plugin->filters_under(features); });
+    std::erase_if(plan.scorers, [this](const PluginUse& use) { return !use.plugin->scores_under(features); });
+    profiles.push_back(make_profile(plan));
+  }
+}
+
 tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& flags) {
   ConfigFindings findings;
-  const Features features = parse_feature_gates(flags.feature_gates, findings);
+  std::vector<GateSetting> gates = parse_feature_gates(flags.feature_gates, findings);
+  if (flags.release_may_change) gates.push_back({Feature::InTreeVolumeLimitPlugins});
+  if (flags.speaks_to_tenants) gates.push_back({Feature::MessageHidesTaints});
+  const Features features(flags.release, gates);
   const ConfigContext context{features, flags.stock, findings, file_name(flags.config_file)};
   ConfigFile file = read_config_file(flags.config_file, context);
   Configuration& config = file.config;
@@ -67,8 +82,12 @@ tl::expected<Configuration, ConfigErrors> load_configuration(const ConfigFlags& 
   if (!findings.errors.empty()) return tl::unexpected(std::move(findings.errors));
 
   apply_extenders(config);
-  for (const ProfilePlan& plan : config.plans) config.profiles.push_back(make_profile(plan));
-  config.feature_gates = gates_switched_on(features);
+  for (const auto& [feature, on] : gates) {
+    if (on && !gate_of(feature).empty()) config.feature_gates.emplace_back(gate_of(feature));
+  }
+  config.gates = std::move(gates);
+  config.whole_plans = std::move(config.plans);
+  config.follow(flags.release);
   config.warnings = std::move(findings.warnings);
   return std::move(config);
 }

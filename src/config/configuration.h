@@ -10,6 +10,13 @@
 namespace berth::config {
 
 struct Configuration {
+  // Sets the features, the plans and the profiles for a release. It reads no file.
+  void follow(const ClusterRelease& release);
+
+  Features features;
+  std::vector<GateSetting> gates;
+  // With the plugins of every release.
+  std::vector<ProfilePlan> whole_plans;
   // Never empty. plans[i] says how profiles[i] came about.
   std::vector<Profile> profiles;
   std::vector<ProfilePlan> plans;
@@ -19,7 +26,7 @@ struct Configuration {
   LeaderElectionSettings leader_election;
   BackoffSettings backoff;
   bool delay_cache_until_active = false;
-  // The gates that are on and change what berth does.
+  // The gates that were turned on and change what berth does.
   std::vector<std::string> feature_gates;
   // For standard error or the log.
   std::vector<Error> warnings;
@@ -47,6 +54,11 @@ struct ConfigFlags {
   std::string max_pd_volumes;
   std::vector<std::string> feature_gates;  // each "A=true,B=false"
   bool stock = false;
+  ClusterRelease release;
+  // Whether follow() may be called with another. What any release accepts is then no error.
+  bool release_may_change = false;
+  // Whether tenants read the messages, which then name no taint in any release.
+  bool speaks_to_tenants = false;
 };
 
 // Every error at once, in the order of their files and lines. Never empty.

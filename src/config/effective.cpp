@@ -55,7 +55,10 @@ std::string effective_json(const Configuration& config) {
     write_uses(json, "others", plan.others, Point::PostFilter);
     json.close_map();
   }
-  json.close_list().key("settings").open_map().key("featureGates").open_list();
+  json.close_list().key("settings").open_map();
+  json.field("kubernetesVersion", config.features.release().followed().text())
+      .key("featureGates")
+      .open_list();
   for (const std::string& gate : config.feature_gates) json.value(gate);
   json.close_list();
   write_live_settings(json, config);

@@ -7,12 +7,33 @@
 #include <optional>
 
 #include "base/text.h"
-#include "config/gate_names.h"
 
 namespace berth::config {
 namespace {
 
 constexpr const char* kFlag = "--feature-gates";
+
+// The gates that bear on scheduling are those of the release table, and these.
+// berth lacks what each of them turns on.
+constexpr std::string_view kLackingGates =
+    "AllAlpha AllBeta BalanceAttachedNodeVolumes CompositePodGroup DRADerivedAttributes "
+    "DRADeviceCompatibilityGroups DRAListTypeAttributes DRANodeAllocatableResources "
+    "DRAOptionalNodeOperations "
+    "DRAPartitionableDevicesType DRAWorkloadResourceClaims GangScheduling GenericWorkload "
+    "InPlacePodVerticalScalingSchedulerPreemption PodGroupPreemptionPolicy TopologyAwareWorkloadScheduling "
+    "VolumeCapacityPriority WorkloadAwarePreemption WorkloadWithJob";
+// Each is on in every release that berth knows. Where it is off, the API server drops the fields that it
+// adds.
+constexpr std::string_view kAlwaysOnGates =
+    "AttachVolumeLimit CSIStorageCapacity DefaultPodTopologySpread EvenPodsSpread "
+    "LocalStorageCapacityIsolation MatchLabelKeysInPodTopologySpread MinDomainsInPodTopologySpread "
+    "NodeInclusionPolicyInPodTopologySpread NonPreemptingPriority PodAffinityNamespaceSelector "
+    "PodDisruptionConditions PodOverhead PodPriority PodSchedulingReadiness ReadWriteOncePod "
+    "SidecarContainers VolumeScheduling";
+
+bool lists_gate(std::string_view gates, std::string_view gate) {
+  return std::ranges::count(split(gates, ' '), gate) > 0;
+}
 
 // The spellings that Go takes.
 std::optional<bool> parse_boolean(std::string_view text) {
@@ -23,20 +44,32 @@ std::optional<bool> parse_boolean(std::string_view text) {
   return std::nullopt;
 }
 
-Result<GateEffect> effect_of(std::string_view gate) {
-  using enum GateEffect;
-  std::vector<std::string_view> known;
-  for (const GateEffect effect : {Switch, AlwaysOn, Lacking, Unrelated}) {
-    const std::vector<std::string_view> names = gate_names(effect);
-    if (std::ranges::find(names, gate) != names.end()) return effect;
-    known.insert(known.end(), names.begin(), names.end());
+// Empty unless the name is nearly that of a gate which bears on scheduling.
+std::string misspelling_hint(std::string_view gate) {
+  std::vector<std::string_view> known = split(kLackingGates, ' ');
+  for (const FeatureRow& row : release_table()) {
+    if (!row.gate.empty()) known.push_back(row.gate);
   }
-  // A plugin's name is often given for its gate's.
-  const auto longer =
-      std::ranges::find_if(known, [&](std::string_view name) { return name.starts_with(gate); });
-  std::string hint = did_you_mean(gate, known);
-  if (hint.empty() && !gate.empty() && longer != known.end()) hint = did_you_mean(*longer, known);
-  return fail(fmt::format("unrecognized feature gate \"{}\"{}", gate, hint));
+  // The priority's name is often given for its gate's.
+  const std::string_view limits = gate_of(Feature::ResourceLimitsPriority);
+  return did_you_mean(std::string(gate) + "Function" == limits ? limits : gate, known);
+}
+
+void check_other_gate(std::string_view gate, bool on, ConfigFindings& findings) {
+  if (lists_gate(kLackingGates, gate)) {
+    if (on)
+      findings.refuse(fmt::format("{}=true changes how pods are placed, in a way that berth lacks", gate),
+                      {kFlag});
+  } else if (lists_gate(kAlwaysOnGates, gate)) {
+    if (!on)
+      findings.warn(fmt::format("{}=false has no effect: berth always behaves as if it were on", gate),
+                    {kFlag});
+  } else if (gate == "CoordinatedLeaderElection") {
+    if (on)
+      findings.warn("CoordinatedLeaderElection=true has no effect: berth competes for its Lease", {kFlag});
+  } else if (const std::string hint = misspelling_hint(gate); !hint.empty() || gate.empty()) {
+    findings.refuse(fmt::format("unrecognized feature gate \"{}\"{}", gate, hint), {kFlag});
+  }
 }
 
 void read_setting(std::string_view setting, std::map<std::string_view, bool>& values,
@@ -56,37 +89,24 @@ void read_setting(std::string_view setting, std::map<std::string_view, bool>& va
 
 }  // namespace
 
-Features parse_feature_gates(std::span<const std::string> flags, ConfigFindings& findings) {
+std::vector<GateSetting> parse_feature_gates(std::span<const std::string> flags, ConfigFindings& findings) {
   std::map<std::string_view, bool> values;
   for (const std::string& flag : flags) {
     for (const std::string_view setting : split(flag, ',')) {
       if (!trim(setting).empty()) read_setting(trim(setting), values, findings);
     }
   }
-  Features features;
+  std::vector<GateSetting> settings;
   for (const auto& [gate, on] : values) {
-    const Result<GateEffect> effect = effect_of(gate);
-    if (!effect) {
-      findings.refuse(effect.error().cause, {kFlag});
-    } else if (*effect == GateEffect::Switch && on) {
-      features.turn_on(std::ranges::find(kFeatures, gate, &FeatureInfo::gate)->feature);
-    } else if (*effect == GateEffect::Lacking && on) {
-      findings.warn(fmt::format("{}=true asks for behaviour that berth lacks, and has no effect", gate),
-                    {kFlag});
-    } else if (*effect == GateEffect::AlwaysOn && !on) {
-      findings.warn(fmt::format("{}=false has no effect: berth always behaves as if it were on", gate),
-                    {kFlag});
+    if (const std::optional<Feature> feature = feature_of_gate(gate)) {
+      settings.push_back({*feature, on});
+    } else {
+      check_other_gate(gate, on, findings);
     }
   }
-  return features;
-}
-
-std::vector<std::string> gates_switched_on(const Features& features) {
-  std::vector<std::string> gates;
-  for (const auto& [feature, gate] : kFeatures) {
-    if (features.has(feature)) gates.emplace_back(gate);
-  }
-  return gates;
+  if (const auto all = values.find("AllBeta"); all != values.end() && !all->second)
+    findings.refuse("AllBeta=false changes how pods are placed; name each gate instead", {kFlag});
+  return settings;
 }
 
 }  // namespace berth::config

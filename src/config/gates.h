@@ -3,7 +3,6 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "api/features.h"
@@ -11,10 +10,8 @@
 
 namespace berth::config {
 
-// Each flag is "A=true,B=false". The last setting of a gate counts.
-Features parse_feature_gates(std::span<const std::string> flags, ConfigFindings& findings);
-
-// The gates of the features that are on.
-std::vector<std::string> gates_switched_on(const Features& features);
+// Each flag is "A=true,B=false", and the last setting of a gate counts. Distributions give every component
+// their whole list, with gates of their own, so a gate that bears on nothing in berth is passed over.
+std::vector<GateSetting> parse_feature_gates(std::span<const std::string> flags, ConfigFindings& findings);
 
 }  // namespace berth::config

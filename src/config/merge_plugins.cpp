@@ -20,6 +20,12 @@ const Entry* disabling(const PluginSet& set, std::string_view name) {
   return entry != nullptr ? entry : find_entry(set.disabled, "*");
 }
 
+// Each runs only behind a gate that berth lacks.
+bool is_lacking_plugin(std::string_view name) {
+  return name == "GangScheduling" || name == "TopologyPlacementGenerator" || name == "PodGroupPodsCount" ||
+         name == "DeferredPodScheduling";
+}
+
 std::string points_of(const PluginInfo& plugin) {
   std::vector<std::string> names;
   for (size_t i = 0; i < kPointCount; ++i) {
@@ -43,8 +49,6 @@ class Merger {
     warn_of_halves(Point::PreScore, Point::Score);
 
     ProfilePlan plan{.filters = at(Point::Filter), .scorers = at(Point::Score)};
-    // kube-scheduler's VolumeBinding is a scorer that skips every pod.
-    std::erase_if(plan.scorers, [](const PluginUse& use) { return !use.plugin->scores(); });
     for (const PluginInfo& plugin : all_plugins()) {
       const PluginUse* use = plugin.acts_at ? find_use(at(*plugin.acts_at), plugin.name) : nullptr;
       if (use != nullptr) plan.others.push_back(*use);
@@ -94,7 +98,7 @@ class Merger {
   // Also checks the names of the disabled. A weight that is absent is 1, not the plugin's default.
   Uses enabled_in(const PluginSet& set, std::optional<Point> point) const {
     for (const Entry& entry : set.disabled) {
-      if (entry.name == "*" || find_plugin(entry.name) != nullptr) continue;
+      if (entry.name == "*" || find_plugin(entry.name) != nullptr || is_lacking_plugin(entry.name)) continue;
       context_.findings.warn(
           fmt::format("there is no plugin \"{}\" to disable{}", entry.name, plugin_hint(entry.name)),
           entry.source);
@@ -102,7 +106,9 @@ class Merger {
     Uses uses;
     for (const Entry& entry : set.enabled) {
       const PluginInfo* plugin = find_plugin(entry.name);
-      if (plugin == nullptr) {
+      if (is_lacking_plugin(entry.name)) {
+        refuse(fmt::format("berth lacks kube-scheduler's plugin {}", entry.name), entry.source);
+      } else if (plugin == nullptr) {
         refuse(fmt::format("there is no plugin \"{}\"{}", entry.name, plugin_hint(entry.name)), entry.source);
       } else if (point && !plugin->extends(*point)) {
         refuse(

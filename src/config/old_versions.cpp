@@ -13,13 +13,17 @@ bool is_volume_limit(std::string_view plugin) {
          plugin == "CinderLimits";
 }
 
-void drop_volume_limits(PluginSet& set) {
-  const auto is_gone = [](const Entry& entry) { return is_volume_limit(entry.name); };
-  std::erase_if(set.enabled, is_gone);
-  std::erase_if(set.disabled, is_gone);
-}
-
 }  // namespace
+
+void drop_volume_limits(PluginSets& sets) {
+  const auto drop = [](PluginSet& set) {
+    const auto is_gone = [](const Entry& entry) { return is_volume_limit(entry.name); };
+    std::erase_if(set.enabled, is_gone);
+    std::erase_if(set.disabled, is_gone);
+  };
+  drop(sets.multi_point);
+  std::ranges::for_each(sets.by_point, drop);
+}
 
 std::string_view successor_of(std::string_view plugin) {
   if (is_volume_limit(plugin)) return "NodeVolumeLimits";
@@ -34,9 +38,6 @@ std::optional<Strategy> strategy_of(std::string_view plugin) {
 }
 
 std::optional<Entry> modernize(PluginSets& sets, const ConfigContext& context) {
-  drop_volume_limits(sets.multi_point);
-  for (PluginSet& set : sets.by_point) drop_volume_limits(set);
-
   PluginSet& score = sets.at(Point::Score);
   // Only LeastAllocated was on by default, so only that can be turned off.
   for (Entry& entry : score.disabled) {

@@ -11,7 +11,10 @@ std::string_view successor_of(std::string_view plugin);
 // The strategy of NodeResourcesFit that was a plugin of this name in v1beta1, if any.
 std::optional<NodeResourcesFitArgs::Strategy> strategy_of(std::string_view plugin);
 
-// Rewrites the sets in today's names. Returns the one of those scorers that was enabled, if any.
+// Rewrites the scorers in today's names. Returns the one of those scorers that was enabled, if any.
 std::optional<PluginSet::Entry> modernize(PluginSets& sets, const ConfigContext& context);
+
+// EBSLimits and its siblings leave a disk to NodeVolumeLimits once it is migrated to CSI, as all now are.
+void drop_volume_limits(PluginSets& sets);
 
 }  // namespace berth::config

@@ -48,6 +48,9 @@ PluginSets read_plugin_sets(Fields& f, const ConfigContext& context) {
   PluginSets sets;
   sets.multi_point = read_set(f, "multiPoint", context);
   for (size_t i = 0; i < kPointCount; ++i) sets.by_point[i] = read_set(f, kPointNames[i], context);
+  // The points for groups of pods, which berth lacks.
+  for (const std::string_view name : {"placementGenerate", "placementScore", "podGroupPostFilter"})
+    f.require(read_set(f, name, context).enabled.empty(), name, "berth runs no plugin at this point");
   return sets;
 }
 

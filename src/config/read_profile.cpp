@@ -59,6 +59,8 @@ void read_entry(Fields& f, std::string_view old_scorer, PluginConfig& config, co
 ProfilePlan read_profile(Fields& f, ConfigVersion version, int32_t percentage, const ConfigContext& context) {
   PluginSets sets;
   f.in("plugins", 0, [&](Fields& plugins) { sets = read_plugin_sets(plugins, context); });
+  if (version == ConfigVersion::Beta || context.features.has(Feature::InTreeVolumeLimitPlugins))
+    drop_volume_limits(sets);
   const std::optional<PluginSet::Entry> old_scorer =
       version == ConfigVersion::Beta ? modernize(sets, context) : std::nullopt;
   std::string old_name = version == ConfigVersion::Beta ? "NodeResourcesLeastAllocated" : "";

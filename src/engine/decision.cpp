@@ -7,7 +7,7 @@ namespace berth::engine {
 namespace {
 
 std::string none_available(int nodes, std::string_view why) {
-  return fmt::format("0/{} nodes are available: {}.", nodes, why);
+  return fmt::format("0/{} nodes are available:{}", nodes, why.empty() ? "" : fmt::format(" {}.", why));
 }
 
 std::string preemption_text(const Failure& failure) {
@@ -20,8 +20,11 @@ std::string preemption_text(const Failure& failure) {
       return " preemption: " + none_available(failure.nodes, failure.preemption.obstacles.text());
     case Preemption::Outcome::Vetoed:
       return " preemption: no candidate node for preemption";
-    case Preemption::Outcome::NotTried:
     case Preemption::Outcome::Planned:
+      if (!failure.preemption.is_in_message) break;
+      return fmt::format(" preemption: found a potential placement for pod on node {}, preempting {} victims",
+                         failure.preemption.node, failure.preemption.victims.size());
+    case Preemption::Outcome::NotTried:
       break;
   }
   return {};
@@ -38,7 +41,8 @@ std::string Decision::message() const {
   }
   if (failure->nodes == 0) return "no nodes available to schedule pods";
   if (failure->before_filtering)
-    return none_available(failure->nodes, failure->rejections.entries().front().reason.message());
+    return none_available(failure->nodes, failure->rejections.entries().front().reason.message()) +
+           preemption_text(*failure);
   return none_available(failure->nodes, failure->rejections.text()) + preemption_text(*failure);
 }
 

@@ -36,6 +36,7 @@ struct Preemption {
   std::vector<Victim> victims;        // the most important first
   std::vector<PodPtr> displaced;      // pods of lower priority that lose their nomination for the node
   std::vector<Candidate> candidates;  // the least harmful first; only in a decision made with Advice
+  bool is_in_message = false;
 };
 
 // Why a pod has no node. Plugin names in it are valid for as long as the engine is.

@@ -117,6 +117,9 @@ Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
   if (failure.nodes == 0) return failure;
   if (failure.before_filtering) {
     failure.rejections.add(refusal.plugin, refusal.reasons.front(), failure.nodes);
+    // Where DynamicResources runs, its PostFilter fails first, and preemption has no say.
+    if (preempts_ && !cluster_.features().has(Feature::DynamicResourceAllocation))
+      failure.preemption = preempting_.plan(pod_, NodeSet(cluster_.nodes().capacity()), nullptr);
     return failure;
   }
   const Verdicts& verdicts = filter(Verdicts::Keep::Reasons, advice);

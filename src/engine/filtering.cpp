@@ -9,6 +9,13 @@ namespace {
 
 constexpr ReasonCode kLeftOut{"LeftOut", "node(s) didn't satisfy plugin(s) [{}]",
                               ReasonCode::Preemption::Useless, kWakeOnNodes};
+constexpr ReasonCode kLeftOutUnlisted{
+    .name = kLeftOut.name, .message = kLeftOut.message, .wake = kLeftOut.wake, .is_unlisted = true};
+constexpr ReasonCode kUnknownField{
+    "UnknownField",
+    "berth does not know the pod's field {}, which may bear on where it can run; set its "
+    "spec.schedulerName to a scheduler that does",
+    ReasonCode::Preemption::Useless, kWakeOnNodes};
 // There is one for each node, so it must not grow with the pod.
 constexpr size_t kLongestDetail = 2000;
 
@@ -25,6 +32,11 @@ Rejection Filtering::start(const PodInfo& pod) {
   refusal_ = {};
   active_.clear();
   narrowing_.clear();
+  if (const PodSpec& spec = pod.spec(); !spec.gang_field.empty() || !spec.unknown_field.empty()) {
+    refusal_ = {"PodSpec",
+                {{&kUnknownField, spec.gang_field.empty() ? spec.unknown_field : spec.gang_field}}};
+    refuser_ = nullptr;
+  }
   for (Entry& entry : filters_) {
     Prefilter result = entry.filter->prefilter(pod);
     if (result.rejection) {
@@ -64,7 +76,8 @@ Reason Filtering::narrowed_reason() {
       plugins.emplace_back(rejection.plugin);
   }
   std::ranges::sort(plugins);
-  return {&kLeftOut, Symbol(join(plugins, " "))};
+  const bool is_listed = cluster_.features().has(Feature::MessageCountsLeftOutNodes);
+  return {is_listed ? &kLeftOut : &kLeftOutUnlisted, Symbol(join(plugins, " "))};
 }
 
 Verdicts& Filtering::filter(Verdicts::Keep keep) {
@@ -118,7 +131,8 @@ bool Filtering::node_allows(const PodInfo& pod, NodeId node) {
 std::vector<ExplainedReason> Filtering::explain(NodeId node) {
   std::vector<ExplainedReason> found;
   for (const Reason& reason : refusal_.reasons) {
-    found.push_back({std::string(refusal_.plugin), reason, refuser_->rejection_detail()});
+    found.push_back({std::string(refusal_.plugin), reason,
+                     refuser_ != nullptr ? refuser_->rejection_detail() : Detail()});
   }
   const Overlay none;
   Overlay crowded;

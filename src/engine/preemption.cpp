@@ -48,7 +48,7 @@ Preemption Preempting::plan(const PodInfo& pod, const NodeSet& nodes, const Advi
   Preemption none{Outcome::NoCandidates};
   const auto tried = static_cast<int>(nodes.count());
   none.obstacles.add("DefaultPreemption", {&kNotHelpful}, cluster_.nodes().count() - tried);
-  if (!cluster_.pods().has_priority_below(pod.pod->priority())) {
+  if (tried == 0 || !cluster_.pods().has_priority_below(pod.pod->priority())) {
     count_obstacle(none.obstacles, no_victims(), tried);
     return none;
   }
@@ -130,6 +130,7 @@ std::optional<Candidate> Preempting::least_harmful(const PodInfo& pod, const Nod
 
 Preemption Preempting::planned(const PodInfo& pod, const Candidate& chosen) const {
   Preemption plan{Outcome::Planned, {}, chosen.node, chosen.victims};
+  plan.is_in_message = cluster_.features().has(Feature::MessageTellsOfVictims);
   for (const auto& [key, nomination] : cluster_.nominations()) {
     if (nomination.node == chosen.node && nomination.pod.pod->priority() < pod.pod->priority())
       plan.displaced.push_back(nomination.pod.pod);

@@ -40,8 +40,10 @@ std::vector<Symbol> Tally::shortages() const {
 std::string Tally::text() const {
   std::vector<std::string> parts;
   parts.reserve(entries_.size());
-  for (const Entry& entry : entries_)
-    parts.push_back(std::to_string(entry.nodes) + " " + entry.reason.message());
+  for (const Entry& entry : entries_) {
+    if (!entry.reason.code->is_unlisted)
+      parts.push_back(std::to_string(entry.nodes) + " " + entry.reason.message());
+  }
   std::ranges::sort(parts);
   return join(parts, ", ");
 }

@@ -28,6 +28,8 @@ struct ReasonCode {
   bool (*kubelet_refuses)(const Pod&, const Node&) = nullptr;
   // Whether the node is short of a resource: the subject, or with none, of places for pods.
   bool is_shortage = false;
+  // Whether a pod's message leaves it out.
+  bool is_unlisted = false;
 };
 
 inline bool kubelet_refuses_too(const Pod& /*pod*/, const Node& /*node*/) { return true; }

@@ -19,7 +19,7 @@ NodePtr closed(const NodePtr& node) {
 bool is_alike_to_filters(const Node& one, const Node& other) {
   return one.meta.labels == other.meta.labels && one.taints == other.taints &&
          one.allocatable == other.allocatable && one.unschedulable == other.unschedulable &&
-         one.conditions == other.conditions;
+         one.conditions == other.conditions && one.declared_features == other.declared_features;
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ class LiveCluster {
   void erase(Kind kind, const ObjectKey& key);
 
   void advance(Time now) { cluster_.advance(now); }
+  void set_features(const Features& features) { cluster_.set_features(features); }
   void assume(const Placement& placement);
   void forget(const ObjectKey& pod);
   // An empty node drops the nomination.

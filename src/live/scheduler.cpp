@@ -28,7 +28,7 @@ Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
   dispatcher_.on_throttled([this, host](Method method, Duration waited) {
     metrics_.request_throttled(method_name(method), host, waited);
   });
-  cycle_.set_profiles(std::move(options.profiles));
+  cycle_.set_profiles(std::move(options.profiles), options.features);
   if (!options.election) {
     lead(Instant::max());
     return;

@@ -21,13 +21,16 @@ struct SchedulerOptions {
   std::vector<ExtenderAccess> extenders;
   SchedulingCycleOptions cycle;
   std::vector<LiveProfile> profiles;
+  Features features;
 };
 
 class Scheduler : private WatchSink {
  public:
   Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options);
 
-  void set_profiles(std::vector<LiveProfile> profiles) { cycle_.set_profiles(std::move(profiles)); }
+  void set_profiles(std::vector<LiveProfile> profiles, const Features& features = {}) {
+    cycle_.set_profiles(std::move(profiles), features);
+  }
 
   // Drops the bindings that have not been sent, sees the others through, and then frees the Lease. If one
   // stays in doubt, the Lease is left to run out.

@@ -26,9 +26,10 @@ SchedulingCycle::SchedulingCycle(Loop& loop, Dispatcher& dispatcher, Extenders& 
   });
 }
 
-void SchedulingCycle::set_profiles(std::vector<LiveProfile> profiles) {
+void SchedulingCycle::set_profiles(std::vector<LiveProfile> profiles, const Features& features) {
   abandon_consultation();
   engines_.clear();
+  cache_.set_features(features);
   profiles_ = std::move(profiles);
   for (const LiveProfile& each : profiles_) {
     engines_.push_back(std::make_unique<Engine>(cluster(), each.profile, seeds_.next()));

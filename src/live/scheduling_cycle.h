@@ -35,7 +35,7 @@ class SchedulingCycle {
                   const SchedulingCycleOptions& options);
 
   // May be called at any time. Placements under way stand, and every waiting pod is tried again.
-  void set_profiles(std::vector<LiveProfile> profiles);
+  void set_profiles(std::vector<LiveProfile> profiles, const Features& features);
 
   void changed(const Decoded& decoded);
   void deleted(Kind kind, const ObjectKey& key);

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "base/log.h"
+#include "client/server_release.h"
 #include "client/signals.h"
 #include "live/election/election_thread.h"
 #include "live/records/log_writer.h"
@@ -52,6 +53,12 @@ ServedContent content_of(const Vitals& vitals, const SystemLoop& loop, const Rec
           .decisions = [&recent](const std::vector<HttpField>& query) { return recent.lines(query); }};
 }
 
+void put_in_force(Reloaded reloaded, Scheduler& scheduler, Vitals& vitals) {
+  scheduler.set_profiles(std::move(reloaded.profiles), reloaded.features);
+  const std::lock_guard lock(vitals.config_mutex);
+  vitals.config = std::move(reloaded.config_json);
+}
+
 void take_reload(Result<Reloaded> reloaded, Scheduler& scheduler, Vitals& vitals, Metrics& metrics) {
   if (!reloaded) {
     metrics.config_reload_failed();
@@ -59,9 +66,7 @@ void take_reload(Result<Reloaded> reloaded, Scheduler& scheduler, Vitals& vitals
                      {{"err", reloaded.error().text()}});
   }
   log_info("Reloaded the configuration", {{"profiles", reloaded->profiles.size()}});
-  scheduler.set_profiles(std::move(reloaded->profiles));
-  const std::lock_guard lock(vitals.config_mutex);
-  vitals.config = std::move(reloaded->config_json);
+  put_in_force(std::move(*reloaded), scheduler, vitals);
 }
 
 }  // namespace
@@ -75,8 +80,10 @@ Result<> run_service(ServiceOptions options) {
   RecentDecisions recent;
   std::optional<LogWriter> log;
   std::optional<Scheduler> scheduler;
+  std::optional<ReleaseWatch> release;
   bool impatient = false;
   const auto reload = [&](bool asked) {
+    if (release && !release->has_told()) return;
     if (auto reloaded = options.reload(asked)) take_reload(std::move(*reloaded), *scheduler, vitals, metrics);
   };
   Timer reload_check(loop, [&] {
@@ -112,10 +119,17 @@ Result<> run_service(ServiceOptions options) {
     return std::make_unique<ElectionThread>(loop, observer, server, std::move(election), seed,
                                             std::move(callbacks));
   };
+  if (options.follow) {
+    options.scheduler.profiles.clear();
+    release.emplace(loop, options.scheduler.api_server, [&](const ClusterRelease& told) {
+      log_release(told);
+      put_in_force(options.follow(told), *scheduler, vitals);
+    });
+  }
   scheduler.emplace(loop, metrics, std::move(options.scheduler));
   loop.run_until([&] {
     vitals.last_turn = loop.now();
-    vitals.synced = scheduler->is_synced();
+    vitals.synced = scheduler->is_synced() && (!release || release->has_told());
     return impatient || scheduler->has_stopped();
   });
   return impatient ? fail("stopped by a second signal") : Result<>();

@@ -9,6 +9,7 @@ namespace berth::live {
 
 struct Reloaded {
   std::vector<LiveProfile> profiles;
+  Features features;
   std::string config_json;
 };
 
@@ -22,6 +23,8 @@ struct ServiceOptions {
   std::unique_ptr<LineLog> decision_log;
   // Called once a second, and with true on SIGHUP. Gives nothing if there is nothing to load.
   std::function<std::optional<Result<Reloaded>>(bool asked)> reload;
+  // If given, the API server's release is followed, and nothing is scheduled until that is known.
+  std::function<Reloaded(const ClusterRelease&)> follow;
 };
 
 // Schedules until SIGTERM or SIGINT; a second one ends it at once. Call it before any thread is started.

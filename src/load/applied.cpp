@@ -42,19 +42,11 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
   Manifest manifest{object, input.source};
   if (object->kind == Kind::Pod && object->meta.uid.empty())
     manifest.new_pod = std::make_shared<NewPod>(new_pod(*as<Pod>(object), input.tree));
-  if (object->kind != Kind::Pod || documents_ == Documents::Keep) {
+  if (object->kind != Kind::Pod || documents_ == Documents::Keep || !validate_at_once(manifest, input)) {
     manifest.document = copy_document(input.tree);
     if (!manifest.is_stored_pod())
       manifest.target =
           std::make_shared<ApplyTarget>(ApplyTarget{.api_version = std::string(input.api_version)});
-  } else if (manifest.new_pod) {
-    const DocumentVerdict verdict = validate_document({.object = *object,
-                                                       .api_version = input.api_version,
-                                                       .given = input.tree,
-                                                       .merged = input.tree,
-                                                       .field_validation = FieldValidation::Warn});
-    if (verdict.refusal) manifest.refusal = std::make_shared<Refusal>(*verdict.refusal);
-    note_warnings(manifest, verdict.warnings);
   }
 
   const auto [entry, is_new] = positions_.try_emplace({object->kind, object->meta.key()}, manifests_.size());
@@ -68,6 +60,19 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
   warnings_.push_back(
       {"Duplicate", subject_of(*object), "it replaces the one at " + earlier.source.text(), input.source});
   earlier = std::move(manifest);
+}
+
+bool Applied::validate_at_once(Manifest& pod, const InputObject& input) {
+  if (!pod.new_pod) return true;
+  const DocumentVerdict verdict = validate_document({.object = *pod.object,
+                                                     .api_version = input.api_version,
+                                                     .given = input.tree,
+                                                     .merged = input.tree,
+                                                     .field_validation = FieldValidation::Warn});
+  if (verdict.depends_on_release) return false;
+  if (verdict.refusal) pod.refusal = std::make_shared<Refusal>(*verdict.refusal);
+  note_warnings(pod, verdict.warnings);
+  return true;
 }
 
 void Applied::note_warnings(const Manifest& manifest, const std::vector<FieldWarning>& warnings) {

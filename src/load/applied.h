@@ -52,6 +52,9 @@ class Applied {
   int64_t other_objects() const { return other_objects_; }
 
  private:
+  // Spares a Pod its document. Returns false, having done nothing, if the verdict depends on the release,
+  // which is not known until the cluster has been read.
+  bool validate_at_once(Manifest& pod, const InputObject& input);
   void note_warnings(const Manifest& manifest, const std::vector<FieldWarning>& warnings);
   void order(const StoredDocuments& stored, const ClusterSnapshot& snapshot, const Applied* previous);
   std::vector<Manifest> dropped_from(const Applied& previous, const StoredDocuments& stored,

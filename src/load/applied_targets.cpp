@@ -4,6 +4,7 @@
 #include "load/applied.h"
 #include "load/last_applied.h"
 #include "load/late_references.h"
+#include "load/unjudged.h"
 #include "simulation/apply/server_side_merge.h"
 #include "workloads/revision.h"
 
@@ -42,7 +43,8 @@ ApplyTarget target_of(const Manifest& manifest, const StoredDocuments& documents
   const StoredDocument& stored = documents.of(*manifest.object);
   ApplyTarget target{.options = release != nullptr ? release->options : ApplyOptions(),
                      .api_version = manifest.target->api_version,
-                     .is_absent = stored.is_absent};
+                     .is_absent = stored.is_absent,
+                     .features = snapshot.features()};
   if (manifest.object->kind == Kind::Other)
     target.definition = documents.definition_of(*as<OtherObject>(manifest.object));
   // Other commands take a Pod as if it were made anew.
@@ -117,6 +119,8 @@ void Applied::resolve(StoredDocuments& stored, const ClusterSnapshot& snapshot, 
                   before != nullptr ? previous->manifests_[*before].document : nullptr));
     MergedManifest merged = merge_manifest(std::move(manifest));
     manifest = std::move(merged.manifest);
+    if (auto unserved = unserved_version(manifest, snapshot.features().release()))
+      add_new(not_judged_, {*unserved});
     if (manifest.object->kind == Kind::Pod && release == nullptr) manifest.target = nullptr;
     note_warnings(manifest, merged.warnings);
     std::ranges::move(merged.not_judged, std::back_inserter(not_judged_));

@@ -22,6 +22,8 @@ Permitted permitted_by(const SnapshotMarker& marker, Kind kind, const Applied& a
 Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& needs, LoadedInput& loaded) {
   for (const SnapshotMarker& marker : markers) {
     loaded.stored.are_uncut = loaded.stored.lists_other_kinds = false;
+    if (const auto told = marker.release(); told && loaded.release.is_assumed())
+      loaded.release = {*told, ClusterRelease::Source::Snapshot};
     if (!marker.has_apply_fields) loaded.snapshot.mark_lacking_apply_fields();
     if (marker.time) loaded.snapshot.note_time(*marker.time);
     for (const Kind kind : marker.read) loaded.snapshot.mark_listed(kind);

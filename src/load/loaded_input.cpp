@@ -3,9 +3,11 @@
 #include <filesystem>
 
 #include "client/kubeconfig.h"
+#include "client/server_release.h"
 #include "input/mistaken_kind.h"
 #include "input/text_fields.h"
 #include "load/cluster_files.h"
+#include "load/cluster_release.h"
 #include "load/live_cluster.h"
 #include "load/live_documents.h"
 #include "load/openshift_template.h"
@@ -76,7 +78,11 @@ Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, L
   if (sources.ns.empty()) loaded.ns = Symbol(access->default_namespace);
   return read_applied_files(sources, needs, loaded)
       .and_then([&] { return read_live_cluster(access->endpoint, needs, loaded); })
-      .and_then([&] { return fetch_stored_documents(access->endpoint, loaded.stored, loaded.snapshot); });
+      .and_then([&] { return fetch_stored_documents(access->endpoint, loaded.stored, loaded.snapshot); })
+      .map([&] {
+        if (const auto told = loaded.release.is_assumed() ? ask_release(access->endpoint) : std::nullopt)
+          loaded.release = {*told, ClusterRelease::Source::Server};
+      });
 }
 
 }  // namespace
@@ -86,6 +92,8 @@ Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput
   Result<> read = sources.cluster_files.empty() ? read_with_kubeconfig(sources, needs, loaded)
                                                 : read_files(sources, needs, loaded);
   if (!read) return read;
+  loaded.snapshot.set_features(features_of(loaded.snapshot, loaded.release, loaded.gates));
+  loaded.release = loaded.snapshot.features().release();
   loaded.snapshot.finish_loading();
   const Release release{needs.apply.value_or(ApplyOptions()),
                         needs.previous_files.empty() ? nullptr : &loaded.previous};

@@ -36,6 +36,10 @@ struct LoadedInput {
 
   WarningSink warn;
   Meter meter = ignore_progress;
+  // What flags and settings say. Reading fills in a release that they leave out, and gives the snapshot its
+  // features.
+  ClusterRelease release;
+  std::vector<GateSetting> gates;
   ClusterSnapshot snapshot;  // without -f
   Applied applied;
   Applied previous;

@@ -34,15 +34,8 @@ void read_version_setting(Fields& f, SettingsFile& settings) {
   f.visit("kubernetesVersion", 0, Fields::Shape::One, [&](const Field& field) {
     const std::optional<std::string_view> text = field.string();
     if (!text) return;
-    const std::vector<std::string_view> parts = split(text->substr(text->starts_with('v') ? 1 : 0), '.');
-    const auto is_number = [](std::string_view part) {
-      return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
-    };
-    if (parts.size() < 2 || parts.size() > 3 || !std::ranges::all_of(parts, is_number))
-      return field.refuse(R"(expected a release such as "1.34" or "1.34.3")");
-    if (parts[0] != "1" || parts[1] != "34")
-      settings.not_judged.push_back(
-          {"Settings/kubernetesVersion", fmt::format("berth followed the rules of 1.34, not of {}", *text)});
+    settings.release = parse_release(*text);
+    if (!settings.release) field.refuse(kReleaseForm);
   });
 }
 

@@ -5,11 +5,13 @@
 #include <set>
 
 #include "admission/enabled_plugins.h"
+#include "api/release.h"
 #include "load/room.h"
 
 namespace berth::load {
 
 struct SettingsFile {
+  std::optional<KubernetesRelease> release;
   EnabledPlugins plugins;
   std::set<std::string> trusted;  // subjects
   // The keys that are well formed, and that berth does not act on.

@@ -47,6 +47,7 @@ Result<SnapshotMarker> read_snapshot_marker(Value tree) {
   SnapshotMarker marker;
   f("time", marker.time);
   f("serverVersion", marker.server_version);
+  f("kubernetesVersion", marker.kubernetes_version);
   marker.has_apply_fields = tree["applyFields"].is_true();
   marker.read = read_marker_kinds(f, "read");
   marker.forbidden = read_marker_kinds(f, "forbidden");
@@ -76,6 +77,7 @@ std::string snapshot_marker_json(const SnapshotMarker& marker) {
       .field("formatVersion", kSnapshotFormat);
   write_optional(json, "time", marker.time ? format_time(*marker.time) : "");
   write_optional(json, "serverVersion", marker.server_version);
+  write_optional(json, "kubernetesVersion", marker.kubernetes_version);
   json.field("applyFields", marker.has_apply_fields);
   write_marker_kinds(json, "read", marker.read);
   write_marker_kinds(json, "forbidden", marker.forbidden);

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "api/release.h"
 #include "base/time.h"
 #include "input/dumps/dump.h"
 #include "load/room.h"
@@ -23,6 +24,12 @@ struct SnapshotMarker {
   std::vector<Kind> read_in_namespace;
   std::vector<Dump> dumps;  // that it was cut down from
   std::vector<Kind> whole;  // with dumps: the kinds of which it has every object
+  // The release to follow, if that is not the server's own: one that it emulates, or that a flag gave.
+  std::string kubernetes_version;
+
+  std::optional<KubernetesRelease> release() const {
+    return parse_release(kubernetes_version.empty() ? server_version : kubernetes_version);
+  }
 };
 
 bool is_snapshot_marker(const InputObject& input);

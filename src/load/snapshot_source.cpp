@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "client/blocking_client.h"
 #include "client/server_json.h"
+#include "client/server_release.h"
 #include "client/wire.h"
 #include "load/live_cluster.h"
 
@@ -61,8 +62,10 @@ Result<SnapshotMarker> visit_live_cluster(const Endpoint& endpoint, const Symbol
     if (!listed) return fail(listed.error());
     if (*listed == Listed::Whole) marker.read_in_namespace.push_back(kind);
   }
-  const Reply version = client.call({.path = "/version"});
+  const Reply version = client.call(version_request());
   marker.server_version = parse_server_json(version.body).value_or(Value())["gitVersion"].text();
+  if (const auto followed = release_in(version); followed && followed != marker.release())
+    marker.kubernetes_version = followed->text();
   return marker;
 }
 

@@ -1,10 +1,12 @@
 #include "load/unjudged.h"
 
+#include "api/other_object.h"
 #include "api/schema/schema.h"
 #include "api/workloads/workload.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "input/dumps/dump.h"
+#include "simulation/apply/apply_target.h"
 
 namespace berth::load {
 namespace {
@@ -52,11 +54,9 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
   const std::string_view group = group_of(input.api_version);
   const std::string subject =
       fmt::format("{}/{}/{}", input.kind, input.ns.empty() ? default_namespace : input.ns, input.name);
-  const auto is_its_group = [&](const BuiltInKind& each) { return group_of(each.api_version) == group; };
-  if ((group == "extensions" || std::ranges::any_of(built_in_kinds(), is_its_group)) && !group.empty() &&
-      find_built_in(input.api_version, input.kind) == nullptr)
-    return NotJudged{subject,
-                     fmt::format("Kubernetes 1.34 does not serve {} in {}", input.kind, input.api_version)};
+  // See unserved_version().
+  if (is_built_in_group(group) && find_built_in(input.api_version, input.kind) == nullptr)
+    return std::nullopt;
   if (std::ranges::count(kQuietGroups, group) + std::ranges::count(kQuietKinds, input.kind) > 0)
     return std::nullopt;
   const bool is_custom = group.find('.') != std::string_view::npos;
@@ -65,16 +65,34 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
                                 : fmt::format("berth knows no kind {} in {}", input.kind, input.api_version)};
 }
 
+std::optional<NotJudged> unserved_version(const Manifest& manifest, const ClusterRelease& release) {
+  const Object& object = *manifest.object;
+  const std::string& version = manifest.target->api_version;
+  if (manifest.refusal || service_of(version, kind_name(object), release.followed()) == ApiService::Served)
+    return std::nullopt;
+  const std::string name = "Kubernetes " + release.followed().text();
+  if (object.kind == Kind::Other) {
+    if (!is_built_in_group(group_of(version))) return std::nullopt;
+    return NotJudged{subject_of(object),
+                     fmt::format("{} does not serve {} in {}", name, kind_name(object), version)};
+  }
+  const KindInfo& kind = info(object.kind);
+  if (kind.group().ends_with(".openshift.io")) return std::nullopt;
+  return NotJudged{subject_of(object),
+                   version == kind.api_version
+                       ? fmt::format("{} does not serve {}", name, version)
+                       : fmt::format(R"(its apiVersion is "{}", where {} serves {}; it was judged as that)",
+                                     version, name, kind.api_version)};
+}
+
 std::vector<NotJudged> unjudged_parts(const InputObject& input) {
   std::vector<NotJudged> parts;
   const KindInfo& kind = info(input.object->kind);
-  const bool is_served = input.api_version == kind.api_version || input.api_version == "autoscaling/v1";
-  if (!is_served && !kind.group().ends_with(".openshift.io")) {
-    parts.push_back(
-        {subject_of(*input.object),
-         fmt::format(R"(its apiVersion is "{}", where Kubernetes 1.34 serves {}; it was judged as that)",
-                     input.api_version, kind.api_version)});
-  }
+  const Value spec = input.tree["spec"];
+  if (is_workload(kind.kind) &&
+      !(spec["scheduling"].is_null() && spec["jobTemplate"]["spec"]["scheduling"].is_null()))
+    parts.push_back({subject_of(*input.object),
+                     "its field scheduling may make a gang of its pods, which berth placed one by one"});
   if (controller_type(kind.kind) != ControllerType::DeploymentConfig) return parts;
   for (const Value parameters : input.tree["spec"]["strategy"]) {
     for (const Value hook : parameters) {

@@ -18,8 +18,10 @@ namespace berth::load {
 // For an object of -f whose kind berth does not decode. Nothing if the kind is known to make no pods.
 std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view default_namespace);
 
-// For an object of -f that berth decodes: a version that Kubernetes does not serve, and pods that it makes on
-// the side.
+// For an object of -f that has a target and was not refused, in a version that the release may not serve.
+std::optional<NotJudged> unserved_version(const Manifest& manifest, const ClusterRelease& release);
+
+// For an object of -f that berth decodes: pods that it makes on the side, or as a gang.
 std::vector<NotJudged> unjudged_parts(const InputObject& input);
 
 // What the dump lacks, but for the kinds that other input has.

@@ -75,4 +75,11 @@ std::span<const std::string_view> spellings(PodTopologySpreadArgs::Defaulting /*
   return kNames;
 }
 
+void write_shape(JsonWriter& json, const std::vector<NodeResourcesFitArgs::ShapePoint>& shape) {
+  json.key("shape").open_list();
+  for (const auto& [utilization, score] : shape)
+    json.open_map().field("utilization", utilization).field("score", score).close_map();
+  json.close_list();
+}
+
 }  // namespace berth::plugins

@@ -19,5 +19,6 @@ std::vector<NodeResourcesFitArgs::ShapePoint> read_shape(Fields& f);
 
 void write_names(JsonWriter& json, std::string_view key, const std::vector<Symbol>& names);
 void write_resources(JsonWriter& json, const std::vector<WeightedResource>& resources);
+void write_shape(JsonWriter& json, const std::vector<NodeResourcesFitArgs::ShapePoint>& shape);
 
 }  // namespace berth::plugins

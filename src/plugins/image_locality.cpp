@@ -30,10 +30,14 @@ class ImageLocality : public NormalizedScorer {
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {
     scores.reset(feasible);
     const PodSpec& spec = pod.spec();
-    for (const Container& container : spec.init_containers) add_image(container, scores);
-    for (const Container& container : spec.containers) add_image(container, scores);
-    const int64_t most = kMostPerContainer *
-                         std::max<int64_t>(std::ssize(spec.init_containers) + std::ssize(spec.containers), 1);
+    for (const Container& container : spec.init_containers) add_image(container.image, scores);
+    for (const Container& container : spec.containers) add_image(container.image, scores);
+    int64_t images = std::ssize(spec.init_containers) + std::ssize(spec.containers);
+    for (const Symbol& image : spec.volume_images) {
+      if (cluster_.features().has(Feature::ImageVolumesAreLocal)) add_image(image, scores);
+      if (cluster_.features().has(Feature::ImageVolumesRaiseThreshold)) ++images;
+    }
+    const int64_t most = kMostPerContainer * std::max<int64_t>(images, 1);
     scores.transform([most](double bytes) {
       const auto held =
           static_cast<int64_t>(std::clamp(bytes, double{kWorthNothing}, static_cast<double>(most)));
@@ -44,8 +48,8 @@ class ImageLocality : public NormalizedScorer {
   }
 
  private:
-  void add_image(const Container& container, Levels& scores) const {
-    const auto holders = cluster_.images().holders(with_tag(container.image));
+  void add_image(const Symbol& image, Levels& scores) const {
+    const auto holders = cluster_.images().holders(with_tag(image));
     if (!holders) return;
     cluster_.work().spend(scores.steps_to_add());
     const double spread = static_cast<double>(holders->count) / cluster_.nodes().count();

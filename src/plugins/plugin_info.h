@@ -77,6 +77,9 @@ struct PluginInfo {
   int64_t weight = 1;  // in the default profile
   bool by_default = true;
   std::optional<Feature> needs;
+  // Without this feature, that part is left out of every profile.
+  std::optional<Feature> filters_with;
+  std::optional<Feature> scores_with;
   uint32_t also_at = 0;  // the points, besides Filter and Score, where a configuration may name it
   bool stock = true;     // false for berth's own, which --stock leaves out
 
@@ -96,6 +99,12 @@ struct PluginInfo {
   bool spreads = false;
 
   bool scores() const { return local_scorer != nullptr || normalized_scorer != nullptr; }
+  bool filters_under(const Features& features) const {
+    return filter != nullptr && (!filters_with || features.has(*filters_with));
+  }
+  bool scores_under(const Features& features) const {
+    return scores() && (!scores_with || features.has(*scores_with));
+  }
   bool extends(Point point) const {
     if (point == Point::Filter) return filter != nullptr;
     return (point == Point::Score && scores()) || (also_at & points(point)) != 0;

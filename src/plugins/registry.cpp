@@ -16,6 +16,7 @@ PluginInfo in_tree_volume_limits_plugin();
 PluginInfo inter_pod_affinity_plugin();
 PluginInfo node_affinity_plugin();
 PluginInfo node_conditions_plugin();
+PluginInfo node_declared_features_plugin();
 PluginInfo node_label_plugin();
 PluginInfo node_name_plugin();
 PluginInfo node_ports_plugin();
@@ -68,6 +69,7 @@ std::span<const PluginInfo> all_plugins() {
       image_locality_plugin(),
       pod_density_plugin(),
       default_binder_plugin(),
+      node_declared_features_plugin(),
       // Those that kube-scheduler has dropped.
       node_conditions_plugin(),
       in_tree_volume_limits_plugin(),
@@ -98,8 +100,8 @@ void add_scorer(Profile& profile, const PluginInfo& plugin, const PluginArgs& ar
 Profile default_profile(const PluginArgs& args) {
   Profile profile;
   for (const PluginInfo& plugin : all_plugins()) {
-    if (plugin.by_default && plugin.filter != nullptr) add_filter(profile, plugin, args);
-    if (plugin.by_default && plugin.scores()) add_scorer(profile, plugin, args, plugin.weight);
+    if (plugin.by_default && plugin.filters_under({})) add_filter(profile, plugin, args);
+    if (plugin.by_default && plugin.scores_under({})) add_scorer(profile, plugin, args, plugin.weight);
   }
   return profile;
 }

@@ -16,7 +16,7 @@ const PluginInfo* find_plugin(std::string_view name);
 void add_filter(Profile& profile, const PluginInfo& plugin, const PluginArgs& args);
 void add_scorer(Profile& profile, const PluginInfo& plugin, const PluginArgs& args, int64_t weight);
 
-// The default plugins and weights.
+// The default release's default plugins and weights.
 Profile default_profile(const PluginArgs& args = {});
 
 }  // namespace berth::plugins

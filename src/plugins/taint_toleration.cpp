@@ -1,5 +1,6 @@
 // Keeps pods off nodes whose NoSchedule or NoExecute taints they do not tolerate, and steers them away from
 // PreferNoSchedule ones.
+#include "base/format.h"
 #include "base/text.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
@@ -16,6 +17,9 @@ bool has_untolerated_no_execute(const Pod& pod, const Node& node) {
 
 constexpr ReasonCode kUntolerated{"UntoleratedTaint", "node(s) had untolerated taint(s)",
                                   ReasonCode::Preemption::Useless, kWakeOnNodes, has_untolerated_no_execute};
+constexpr ReasonCode kUntoleratedByName{"UntoleratedTaint", "node(s) had untolerated taint {}",
+                                        ReasonCode::Preemption::Useless, kWakeOnNodes,
+                                        has_untolerated_no_execute};
 
 class TaintFilter : public Filter {
  public:
@@ -29,13 +33,18 @@ class TaintFilter : public Filter {
   }
 
   void filter(Verdicts& verdicts) override {
-    verdicts.reject_all_but(*cluster_.node_index().tolerated_by(*spec_), {&kUntolerated});
+    const NodeIndex::Nodes tolerated = cluster_.node_index().tolerated_by(*spec_);
+    if (!verdicts.wants_reasons() || hides_taints())
+      return verdicts.reject_all_but(*tolerated, {&kUntolerated});
+    NodeSet tainted = verdicts.feasible();
+    for (const NodeId node : tainted -= *tolerated) verdicts.reject(node, fits(node, {}));
   }
 
   Reasons fits(NodeId node, const Overlay& /*overlay*/) override {
-    return blocking_taint(*spec_->tolerations, cluster_.nodes()[node].taints) == nullptr
-               ? Reasons{}
-               : Reasons{{&kUntolerated}};
+    const Taint* taint = blocking_taint(*spec_->tolerations, cluster_.nodes()[node].taints);
+    if (taint == nullptr) return {};
+    if (hides_taints()) return {{&kUntolerated}};
+    return {{&kUntoleratedByName, Symbol(fmt::format("{{{}: {}}}", taint->key, taint->value))}};
   }
 
   Detail detail(NodeId node, const Overlay& /*overlay*/, const Reason& /*reason*/) override {
@@ -47,6 +56,8 @@ class TaintFilter : public Filter {
   }
 
  private:
+  bool hides_taints() const { return cluster_.features().has(Feature::MessageHidesTaints); }
+
   const Cluster& cluster_;
   const PodSpec* spec_ = nullptr;
 };

@@ -11,7 +11,9 @@ namespace berth::simulation {
 
 class ClusterSnapshot {
  public:
-  explicit ClusterSnapshot(AdmissionSettings settings = {}) : settings_(std::move(settings)) {}
+  explicit ClusterSnapshot(AdmissionSettings settings = {}) : settings_(std::move(settings)) {
+    cluster_.set_features(settings_.features);
+  }
 
   // An object as the API server stores it. One that is given twice counts once, as it was given last.
   void add(const ObjectPtr& object);
@@ -26,12 +28,18 @@ class ClusterSnapshot {
   void mark_lacking_apply_fields() { settings_.has_apply_fields = false; }
   // They were listed from a live cluster just now. A file may be older than a namespace.
   void mark_namespaces_complete() { settings_.knows_all_namespaces = true; }
+  // Not while an engine or a transaction is at work.
+  void set_features(const Features& features) {
+    settings_.features = features;
+    cluster_.set_features(features);
+  }
   // Call it once, after the cluster's last object.
   void finish_loading();
 
   Cluster& cluster() { return cluster_; }
   const Cluster& cluster() const { return cluster_; }
   const AdmissionSettings& settings() const { return settings_; }
+  const Features& features() const { return settings_.features; }
   // Whether the input has an object of the kind, or says that there is none, or that it is forbidden.
   bool accounts_for(Kind kind) const { return listed_.test(static_cast<size_t>(kind)); }
   // Whether the nodes, and what runs on them, are known.

@@ -16,6 +16,7 @@ struct VerifyOptions {
   // What the scheduler is believed to run. It has the scheduler's name, and tells the engine how the other
   // plugins filter and score.
   ProfilePlan profile;
+  Features features;
 };
 
 struct PlannedScenario {

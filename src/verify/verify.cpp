@@ -48,6 +48,7 @@ void run_scenarios(const RunParts& run, std::span<ScenarioResult> results, const
 // Throws Halt.
 void run_under_lock(const VerifyPlan& plan, ApiSession& api, Verification& found, const Narrator& narrate) {
   ClusterMirror mirror(api, plan.ns);
+  mirror.cluster().set_features(plan.options.features);
   const CleanedUp earlier = clean_up_before(api, plan.run, marked_nodes(mirror.cluster()));
   if (!earlier.errors.empty()) throw Halt{Halt::Kind::Aborted, earlier.errors.front().cause};
   for (const std::string& each : earlier.removed) narrate("removed " + each + ", left by an earlier run");

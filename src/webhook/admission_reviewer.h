@@ -14,6 +14,8 @@ class AdmissionReviewer {
   AdmissionReviewer(SystemLoop& loop, WatchedSnapshot& cache, WebhookRules rules)
       : loop_(loop), cache_(cache), rules_(std::move(rules)) {}
 
+  void set_profiles(std::vector<Profile> profiles) { rules_.profiles = std::move(profiles); }
+
   // Safe on any thread. The request is answered before its caller gives up, however busy the loop is.
   void submit(HttpRequest request, const Respond& respond);
 

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "base/log.h"
+#include "client/server_release.h"
 #include "client/signals.h"
 #include "server/https_server.h"
 #include "webhook/admission_reviewer.h"
@@ -85,13 +86,22 @@ Result<> serve_webhook(WebhookOptions options) {
   const Signals signals(loop, {SIGTERM, SIGINT}, [&stopping](int /*number*/) { stopping = true; });
   WatchedSnapshot cache(loop, options.api_server, std::move(options.settings));
   AdmissionReviewer reviewer(loop, cache, std::move(options.rules));
+  std::optional<ReleaseWatch> release;
+  if (options.follow) {
+    release.emplace(loop, options.api_server, [&](const ClusterRelease& told) {
+      log_release(told);
+      auto [features, profiles] = options.follow(told);
+      cache.snapshot().set_features(features);
+      reviewer.set_profiles(std::move(profiles));
+    });
+  }
   Router router(loop, std::move(*callers));
   const auto server = HttpsServer::start(listen, std::bind_front(&AdmissionReviewer::submit, &reviewer),
                                          std::bind_front(&Router::route, &router));
   if (!server) return fail(server.error());
   log_info("Serving the webhook", {{"address", listen.address}, {"port", (*server)->port()}});
   loop.run_until([&] {
-    router.note_turn(cache.is_current());
+    router.note_turn(cache.is_current() && (!release || release->has_told()));
     return stopping;
   });
   return {};

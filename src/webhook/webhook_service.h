@@ -14,6 +14,8 @@ struct WebhookOptions {
   AdmissionSettings settings;
   WebhookRules rules;
   CallerFiles callers;
+  // If given, the API server's release is followed. It gives the features and the profiles for one.
+  std::function<std::pair<Features, std::vector<Profile>>(const ClusterRelease&)> follow;
 };
 
 // Serves /validate, /healthz and /readyz until SIGTERM or SIGINT.

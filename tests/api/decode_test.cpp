@@ -64,6 +64,50 @@ TEST(Decoding, GivesTheSameNodeFromProtobufAndFromJson) {
   EXPECT_EQ(a->allocatable.get(resource::cpu()).millis(), 3910);
 }
 
+// A field of protobuf with a short string or message.
+std::string wire_field(int number, const std::string& content) {
+  const int tag = number * 8 + 2;
+  std::string bytes;
+  if (tag >= 128) bytes += static_cast<char>(tag % 128 + 128);
+  bytes += static_cast<char>(tag >= 128 ? tag / 128 : tag);
+  return bytes + static_cast<char>(content.size()) + content;
+}
+
+TEST(Decoding, ReadsTheFieldsOfLaterReleasesFromProtobuf) {
+  const auto pod_with = [](const std::string& container, const std::string& spec,
+                           const std::string& status = "") {
+    const Decoded decoded =
+        decode_protobuf(Kind::Pod, wire_field(1, wire_field(1, "web")) +
+                                       wire_field(2, wire_field(2, wire_field(1, "app") + container) + spec) +
+                                       wire_field(3, status));
+    EXPECT_FALSE(decoded.problem);
+    return as<Pod>(decoded.object);
+  };
+  EXPECT_EQ(as<Pod>(decode_protobuf(Kind::Pod, served("pod.pb")).object)->spec->unknown_field, "");
+  EXPECT_EQ(pod_with("", wire_field(43, wire_field(1, "train")))->spec->gang_field, "spec.schedulingGroup");
+  EXPECT_EQ(pod_with("", wire_field(45, "set"))->spec->unknown_field, "45 of spec");
+  EXPECT_EQ(pod_with("", wire_field(45, ""))->spec->unknown_field, "");
+  EXPECT_EQ(pod_with("", wire_field(22, wire_field(6, "set")))->spec->unknown_field, "6 of tolerations");
+  EXPECT_TRUE(pod_with(wire_field(25, wire_field(1, "RestartAllContainers")), "")
+                  ->spec->containers[0]
+                  .may_restart_all);
+  EXPECT_TRUE(
+      pod_with(wire_field(9, wire_field(8, "noexec")), "")->spec->containers[0].has_bind_mount_options);
+  EXPECT_EQ(pod_with("", wire_field(1, wire_field(2, wire_field(30, wire_field(1, "model:1")))))
+                ->spec->volume_images.at(0),
+            "model:1");
+
+  const std::string cpu = wire_field(1, "cpu") + wire_field(2, wire_field(1, "3"));
+  const PodPtr resized = pod_with("", "", wire_field(19, cpu) + wire_field(20, wire_field(2, cpu)));
+  EXPECT_EQ(resized->status.containers->at(0).allocated.get(resource::cpu()).millis(), 3000);
+  EXPECT_EQ(resized->status.containers->at(0).requests.get(resource::cpu()).millis(), 3000);
+
+  const std::string status = wire_field(14, "Shiny") + wire_field(7, wire_field(7, "v1.36.1"));
+  const auto node = as<Node>(decode_protobuf(Kind::Node, wire_field(3, status)).object);
+  EXPECT_EQ(node->declared_features->at(0), "Shiny");
+  EXPECT_EQ(node->kubelet_version, "v1.36.1");
+}
+
 TEST(Decoding, TakesDamagedProtobufAsAProblemAndNeverCrashes) {
   const std::string whole = served("pod.pb");
   EXPECT_TRUE(decode_protobuf(Kind::Pod, whole.substr(0, whole.size() - 1)).problem);

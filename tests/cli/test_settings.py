@@ -118,7 +118,7 @@ class SettingsFile(WithSettings):
 
     def test_keys_that_berth_does_not_act_on_are_not_judged(self):
         self.assertEqual(violations("settings", [EVERY_KEY]), "")
-        self.assertEqual(self.subjects(settings=EVERY_KEY), ["Settings/kubernetesVersion", "Settings/workloadKinds", "Settings/nodePools"])
+        self.assertEqual(self.subjects(settings=EVERY_KEY), ["Settings/workloadKinds", "Settings/nodePools"])
         self.assertEqual(self.subjects(settings={"kubernetesVersion": "1.34.1", "workloadKinds": [], "nodePools": None}), [])
 
     def test_berth_and_the_schema_refuse_the_same_faults(self):

@@ -233,15 +233,36 @@ TEST(FeatureGates, UpstreamsNamesAreTakenAndMistakesAreNot) {
     return texts_of(valid(kHead, {.feature_gates = {gates}}).warnings);
   };
   EXPECT_THAT(warnings("NodeSwap=false, kube:SidecarContainers=true,DRADeviceTaints=false,"), IsEmpty());
-  EXPECT_THAT(warnings("StorageCapacityScoring=true"), ElementsAre(HasSubstr("behaviour that berth lacks")));
-  EXPECT_THAT(errors_of(kHead, {.feature_gates = {"featureC=true"}}), ElementsAre(HasSubstr("unrecognized")));
-  EXPECT_THAT(warnings("PodLevelResources=false"), ElementsAre(HasSubstr("has no effect")));
+  EXPECT_THAT(
+      warnings("OpportunisticBatching=true,NominatedNodeNameForExpectation=true,GenericWorkload=false"),
+      IsEmpty());
+  EXPECT_THAT(warnings("AdminNetworkPolicy=true,MachineConfigNodes=false"), IsEmpty());  // OpenShift's own
+  EXPECT_THAT(errors_of(kHead, {.feature_gates = {"GenericWorkload=true"}}),
+              ElementsAre(HasSubstr("in a way that berth lacks")));
+  EXPECT_THAT(errors_of(kHead, {.feature_gates = {"PodLevelResource=true"}}),
+              ElementsAre(HasSubstr(R"(did you mean "PodLevelResources"?)")));
+  EXPECT_THAT(warnings("SidecarContainers=false"), ElementsAre(HasSubstr("has no effect")));
   EXPECT_THAT(
       valid(kHead, {.feature_gates = {kLimitsGate, "ResourceLimitsPriorityFunction=0"}}).feature_gates,
       IsEmpty());
   EXPECT_THAT(errors_of(kHead, {.feature_gates = {"NodeSwap,ResourceLimitsPriority=true"}}),
               ElementsAre(R"(--feature-gates: "NodeSwap" should be NodeSwap=true or NodeSwap=false)",
                           HasSubstr(R"(did you mean "ResourceLimitsPriorityFunction"?)")));
+}
+
+TEST(FeatureGates, OverruleTheDefaultsOfEachReleaseThatIsFollowed) {
+  Configuration config =
+      valid(kHead, {.feature_gates = {"DRADeviceTaints=true,StorageCapacityScoring=false"}});
+  const auto has = [&config](int32_t minor_number, Feature feature) {
+    config.follow({{minor_number}});
+    return config.features.has(feature);
+  };
+  EXPECT_TRUE(has(34, Feature::DRADeviceTaints));
+  EXPECT_FALSE(has(37, Feature::StorageCapacityScoring));
+  EXPECT_FALSE(has(35, Feature::DRAExtendedResource));
+  EXPECT_THAT(filters_of(config.profiles.front()), testing::EndsWith("DynamicResources"));
+  EXPECT_TRUE(has(36, Feature::DRAExtendedResource));
+  EXPECT_THAT(filters_of(config.profiles.front()), testing::EndsWith("NodeDeclaredFeatures"));
 }
 
 }  // namespace

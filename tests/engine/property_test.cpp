@@ -31,16 +31,27 @@ constexpr std::array<std::string_view, 4> kProfiles = {
        {name: ServiceAffinity, args: {affinityLabels: [topology.kubernetes.io/zone], antiAffinityLabelsPreference: [rack]}}])",
 };
 
+// The default release for half of the seeds.
+Features features_for(uint64_t seed) {
+  if (seed % 2 == 0) return {};
+  return Features({seed % 4 == 1 ? kNewestRelease : kOldestRelease});
+}
+
 // One of those, or a Policy.
 Profile profile_for(uint64_t seed) {
   const size_t turn = seed % (kProfiles.size() + 2);
   if (turn < kProfiles.size()) {
     const std::string text = fmt::format("{}profiles: [{{{}}}]", kHead, kProfiles.at(turn));
-    return load_with_own_plugins(text).value().profiles.front();
+    return load_with_own_plugins(text, {.release = features_for(seed).release()}).value().profiles.front();
   }
   const ConfigFlags flags{.policy_file = "tests/recordings/openshift-3.9-scheduler.json",
                           .feature_gates = {"ResourceLimitsPriorityFunction=true"}};
   return load_configuration(flags).value().profiles.front();
+}
+
+Cluster& with_features(Cluster& cluster, const Features& features) {
+  cluster.set_features(features);
+  return cluster;
 }
 
 // What the cluster should hold, with no index or cache.
@@ -148,7 +159,7 @@ class Trial {
         nodes_(seed % 5 == 0 && !has_storage_ ? 100 : 3 + static_cast<int>(seed % 11)),
         random_(seed, nodes_),
         profile_(profile_for(seed)),
-        engine_(cluster_, profile_, seed) {
+        engine_(with_features(cluster_, features_for(seed)), profile_, seed) {
     for (const auto& entry : profile_.filters) filters_.push_back(entry.make(cluster_));
     for (const auto& entry : profile_.scorers) {
       if (entry.make_local) scorers_.push_back(entry.make_local(cluster_));
@@ -259,6 +270,7 @@ class Trial {
   void check() {
     const PodPtr pod = random_.chance(0.8) ? shape() : make_pod("stranger", "", 0.3);
     Cluster fresh;
+    fresh.set_features(cluster_.features());
     model_.fill(fresh, cluster_.now());
     const Explanation explanation = engine_.explain(pod);
     ASSERT_EQ(digest(explanation), digest(Engine(fresh, profile_, 0).explain(pod)));
@@ -372,6 +384,7 @@ TEST(EngineProperty, VectorScoresAreExactOnAndAroundWholePercentages) {
     const int64_t cpu = 1 + static_cast<int64_t>(random.below(64000));
     const int64_t memory = 1 + static_cast<int64_t>(random.below(uint64_t{1} << (10 + round % 40)));
     Cluster cluster;
+    cluster.set_features(features_for(round));
     for (int i = 0; i < 500; ++i) {
       const auto near_edge = [&random](int64_t request) {
         const int64_t size = request * 100 / static_cast<int64_t>(1 + random.below(101));

@@ -1,5 +1,5 @@
 // Each folder of tests/recordings holds a random cluster, pods, a configuration, and what the real
-// kube-scheduler 1.34.3 said of each pod.
+// kube-scheduler said of each pod: 1.34.3, unless the recording names another release.
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -79,11 +79,14 @@ class Recording : public testing::TestWithParam<std::string> {};
 
 TEST_P(Recording, EveryPodGetsKubeSchedulersNodesScoresMessageAndVictims) {
   const std::string folder = "tests/recordings/" + GetParam();
-  const auto configuration = load_configuration({.config_file = folder + "/config.json", .stock = true});
+  auto configuration = load_configuration({.config_file = folder + "/config.json", .stock = true});
   const Result<std::vector<Document>> expected = read_documents(folder + "/expected.json.gz");
   ASSERT_TRUE(configuration && expected);
   Cluster cluster;
   for (const ObjectPtr& object : objects_in(folder + "/cluster.json.gz")) cluster.put(object);
+  if (const auto release = parse_release(expected->front().root()["release"].text()))
+    configuration->follow({*release});
+  cluster.set_features(configuration->features);
   Engine engine(cluster, configuration->profiles.front(), 0);
   const std::vector<ObjectPtr> pods = objects_in(folder + "/pods.json.gz");
 

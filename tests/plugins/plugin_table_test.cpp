@@ -66,6 +66,9 @@ std::map<std::string_view, PluginCase> filter_cases() {
         bound_volume("", "csi: {driver: d, volumeHandle: h}") +
             object_yaml("storage.k8s.io/v1", "CSINode", "name: a",
                         "spec: {drivers: [{name: d, allocatable: {count: 0}}]}")}},
+      {"NodeDeclaredFeatures",
+       {.pod = {.spec = "hostNetwork: true, hostUsers: false"},
+        .b = {.status = "declaredFeatures: [UserNamespacesHostNetworkSupport]"}}},
       {"VolumeBinding", {{}, kClaimant, bound_volume("", "nodeAffinity: {required: " + only_b + "}")}},
       {"VolumeZone",
        {{.labels = "topology.kubernetes.io/zone: x"},
@@ -97,6 +100,16 @@ std::map<std::string_view, PluginCase> score_cases() {
   const std::string avoid =
       R"('{"preferAvoidPods": [{"podSignature": {"podController": {"kind": "ReplicaSet", "uid": "u"}}}]}')";
   return {
+      {"VolumeBinding",
+       {.pod = kClaimant,
+        .objects = object_yaml("storage.k8s.io/v1", "StorageClass", "name: local",
+                               "volumeBindingMode: WaitForFirstConsumer") +
+                   object_yaml("v1", "PersistentVolumeClaim", "name: data",
+                               "spec: {storageClassName: local, resources: {requests: {storage: 1Gi}}}") +
+                   object_yaml("v1", "PersistentVolume", "name: pv",
+                               "spec: {storageClassName: local, capacity: {storage: 2Gi}, nodeAffinity: "
+                               "{required: {nodeSelectorTerms: [{matchExpressions: [{key: "
+                               "kubernetes.io/hostname, operator: In, values: [b]}]}]}}}")}},
       {"TaintToleration", {{.spec = "taints: [{key: k, effect: PreferNoSchedule}]"}}},
       {"NodeAffinity",
        {.a = {.labels = "old: x"},
@@ -137,7 +150,9 @@ std::string only(std::string_view point, const std::string& plugins, const std::
 
 Verdict judge(const PluginCase& example, const std::string& config) {
   const Profile profile =
-      load_with_own_plugins(config, {.feature_gates = {kLimitsGate}}).value().profiles.front();
+      load_with_own_plugins(config, {.feature_gates = {kLimitsGate}, .release = {kNewestRelease}})
+          .value()
+          .profiles.front();
   return World(node_yaml("a", example.a) + node_yaml("b", example.b) + example.objects, profile)
       .judge(pod_yaml("p", example.pod));
 }

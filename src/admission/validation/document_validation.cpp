@@ -24,10 +24,12 @@ class DocumentValidator {
         built_in_(find_built_in(request.api_version, kind_)) {}
 
   DocumentVerdict run() {
-    verdict_.refusal = check_decoding();
+    verdict_.refusal = check_version();
+    if (!verdict_.refusal) verdict_.refusal = check_decoding();
     if (!verdict_.refusal) verdict_.refusal = check_values();
     if (!verdict_.refusal && built_in_ != nullptr && is_workload(object_.kind))
       verdict_.refusal = check_made();
+    verdict_.depends_on_release = asked_of_release_;
     return std::move(verdict_);
   }
 
@@ -43,6 +45,32 @@ class DocumentValidator {
                                                  in_quotes(version), kind_, reason)};
   }
 
+  Inspection inspect() const { return {request_.features, asked_of_release_}; }
+
+  Refusal no_matches(std::string explanation) const {
+    return {Refusal::Cause::Invalid,
+            fmt::format("no matches for kind {} in version {}", in_quotes(kind_),
+                        in_quotes(request_.api_version)),
+            {std::move(explanation)}};
+  }
+
+  // Only a release that is known, and is in the tables, can be sure not to serve a version.
+  std::optional<Refusal> check_version() {
+    if (built_in_ != nullptr && built_in_->schema.releases == ReleaseSpan()) return std::nullopt;
+    asked_of_release_ = true;
+    const ClusterRelease& release = request_.features.release();
+    if (release.is_assumed() || release.is_older_than_known() || !request_.definition.is_null() ||
+        service_of(request_.api_version, kind_, release.followed()) != ApiService::NotServed)
+      return std::nullopt;
+    std::string explanation = fmt::format("Kubernetes {} does not serve that version", release.number.text());
+    for (const BuiltInKind& each : built_in_kinds()) {
+      if (each.name == kind_ && each.api_version.ends_with("v1") &&
+          each.schema.releases.includes(release.followed()))
+        return no_matches(fmt::format("{}; it serves {}", explanation, each.api_version));
+    }
+    return no_matches(std::move(explanation));
+  }
+
   // Returns false if the definition does not serve the version.
   bool find_custom_schema() {
     const Value versions = request_.definition["spec"]["versions"];
@@ -56,11 +84,8 @@ class DocumentValidator {
 
   std::optional<Refusal> check_decoding() {
     if (built_in_ == nullptr && !find_custom_schema())
-      return Refusal{Refusal::Cause::Invalid,
-                     fmt::format("no matches for kind {} in version {}", in_quotes(kind_),
-                                 in_quotes(request_.api_version)),
-                     {"its CustomResourceDefinition does not serve that version"}};
-    Inspection types;
+      return no_matches("its CustomResourceDefinition does not serve that version");
+    Inspection types = inspect();
     UnknownFields unknown;
     const Place given = types.root(request_.given);
     if (built_in_ != nullptr) {
@@ -81,6 +106,11 @@ class DocumentValidator {
     }
     if (request_.field_validation != FieldValidation::Ignore) verdict_.warnings = std::move(unknown.warnings);
     if (!types.faults().empty()) return undecodable(join(types.faults(), ", "));
+    if (built_in_ != nullptr && !unknown.paths.empty() && given.features().release().is_newer_than_known()) {
+      leave_unjudged(fmt::format("berth does not know whether Kubernetes {} has the field {}",
+                                 request_.features.release().number.text(), unknown.paths.front()));
+      return std::nullopt;
+    }
     if (request_.field_validation != FieldValidation::Strict || unknown.paths.empty()) return std::nullopt;
     for (std::string& path : unknown.paths) path = "unknown field " + in_quotes(path);
     Refusal refusal = undecodable("strict decoding error: " + join(unknown.paths, ", "));
@@ -100,7 +130,8 @@ class DocumentValidator {
         name.check(object_.kind == Kind::StatefulSet ? check_dns_label : check_dns_subdomain, text);
     } else if (built_in_ != nullptr && is_listed(kind_, "Namespace Service")) {
       name.check(check_dns_label, text);
-      if (kind_ == "Service" && text[0] >= '0' && text[0] <= '9')
+      if (kind_ == "Service" && text[0] >= '0' && text[0] <= '9' &&
+          !name.has(Feature::RelaxedServiceNameValidation))
         name.invalid(
             "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an "
             "alphabetic "
@@ -121,7 +152,7 @@ class DocumentValidator {
   }
 
   std::vector<std::string> faults_in(Value tree, Value stored) const {
-    Inspection inspection;
+    Inspection inspection = inspect();
     const Place root = inspection.root(tree);
     const Place metadata = root["metadata"];
     check_own_name(metadata);
@@ -176,7 +207,7 @@ class DocumentValidator {
   }
 
   std::optional<Refusal> check_made() const {
-    Inspection inspection;
+    Inspection inspection = inspect();
     const Kind made = check_what_is_made(inspection.root(request_.merged), object_.kind);
     if (inspection.faults().empty()) return std::nullopt;
     if (auto refusal = validate_workload(static_cast<const WorkloadResource&>(object_), nullptr))
@@ -194,6 +225,7 @@ class DocumentValidator {
   const Symbol name_;
   const BuiltInKind* const built_in_;
   Value custom_schema_;
+  mutable bool asked_of_release_ = false;
   DocumentVerdict verdict_;
 };
 

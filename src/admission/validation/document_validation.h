@@ -3,6 +3,7 @@
 
 #include "admission/not_judged.h"
 #include "admission/refusal.h"
+#include "api/features.h"
 #include "base/document.h"
 
 namespace berth::admission {
@@ -21,6 +22,7 @@ struct DocumentRequest {
   bool stored_is_whole = false;
   Value definition;  // the CustomResourceDefinition of its kind, or null
   FieldValidation field_validation = FieldValidation::Strict;
+  Features features;
 };
 
 struct FieldWarning {
@@ -33,6 +35,8 @@ struct DocumentVerdict {
   std::optional<Refusal> refusal;
   std::vector<FieldWarning> warnings;
   std::vector<NotJudged> not_judged;
+  // If not, it is the same under any features.
+  bool depends_on_release = false;
 };
 
 DocumentVerdict validate_document(const DocumentRequest& request);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "admission/faults.h"
+#include "api/features.h"
 #include "base/document.h"
 
 namespace berth::admission {
@@ -13,6 +14,10 @@ class Place;
 // One pass over one document. It outlives its places.
 class Inspection {
  public:
+  Inspection() = default;
+  // asked is set once a rule looks at the features. It must outlive this.
+  Inspection(const Features& features, bool& asked) : features_(features), asked_(&asked) {}
+
   Place root(Value tree);
   // "path: what is wrong", as far as the first hundred.
   const std::vector<std::string>& faults() const { return faults_; }
@@ -28,6 +33,8 @@ class Inspection {
     Form form = Form::Field;
   };
 
+  Features features_;
+  bool* asked_ = nullptr;
   std::vector<Step> steps_;
   std::vector<std::string> faults_;
 };
@@ -57,6 +64,12 @@ class Place {
   bool empty() const { return text().empty() && value_.begin() == value_.end(); }
   size_t size() const;
   std::string path() const;
+  // Ask only where the answer matters: a document for which no rule asks is judged alike in every release.
+  const Features& features() const {
+    if (inspection_->asked_ != nullptr) *inspection_->asked_ = true;
+    return inspection_->features_;
+  }
+  bool has(Feature feature) const { return features().has(feature); }
   // Of the whole document, so far.
   size_t fault_count() const { return inspection_->faults_.size(); }
 

@@ -2,6 +2,7 @@
 #include "admission/validation/syntax.h"
 #include "admission/validation/type_rules.h"
 #include "admission/validation/value_rules.h"
+#include "api/core/taint.h"
 #include "api/names.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -37,22 +38,30 @@ class ContainerRules {
     for (const Value claim : pod.value()["resourceClaims"]) resource_claims_.insert(claim["name"].text());
   }
 
+  static void check_restart_policy(const Place& restart, bool is_init) {
+    if (restart.has(Feature::ContainerRestartRules)) return expect_one_of(restart, "Always Never OnFailure");
+    is_init ? expect_one_of(restart, "Always") : restart.forbidden("may not be set for non-init containers");
+  }
+
   void check(const Place& container, bool is_init) const {
     const Place restart = container["restartPolicy"];
-    if (restart.is_set() && !is_init) restart.forbidden("may not be set for non-init containers");
-    if (restart.is_set() && is_init) expect_one_of(restart, "Always");
+    if (restart.is_set() && !(is_init && restart.text() == "Always")) check_restart_policy(restart, is_init);
+    if (container.value()["restartPolicyRules"].is_list() && container.has(Feature::ContainerRestartRules) &&
+        !restart.is_set())
+      restart.required("must specify restartPolicy when restart rules are used");
     if (is_init && restart.text() != "Always") {
       forbid_fields(container, "lifecycle livenessProbe readinessProbe startupProbe",
                     "may not be set for init containers without restartPolicy=Always");
     }
     for (const Place& hook : container["lifecycle"].entries()) {
       const Value sleep = hook.value()["sleep"];
-      if (const int64_t seconds = whole_number(sleep["seconds"]).value_or(0);
-          sleep.is_map() && (seconds < 0 || seconds > grace_)) {
-        container["lifecycle"][hook.key()]["sleep"].invalid(
-            std::to_string(seconds),
-            fmt::format("must be non-negative and less than terminationGracePeriodSeconds ({})", grace_));
-      }
+      const int64_t seconds = whole_number(sleep["seconds"]).value_or(0);
+      if (!sleep.is_map() || (seconds > 0 && seconds <= grace_)) continue;
+      const bool may_be_zero = hook.has(Feature::PodLifecycleSleepActionAllowZero);
+      if (seconds == 0 && may_be_zero) continue;
+      container["lifecycle"][hook.key()]["sleep"].invalid(
+          std::to_string(seconds), fmt::format("must be {} and less than terminationGracePeriodSeconds ({})",
+                                               may_be_zero ? "non-negative" : "greater than 0", grace_));
     }
     for (const Place& policy : container["resizePolicy"].items()) {
       if (never_restarts_ && policy["restartPolicy"].text() == "RestartContainer")
@@ -141,7 +150,8 @@ class ContainerRules {
 void check_host_namespaces(const Place& pod) {
   const Place context = pod["securityContext"];
   for (const std::string_view field : {"hostNetwork", "hostPID", "hostIPC"}) {
-    if (pod.value()[field].is_true() && pod["hostUsers"].is_false())
+    if (pod.value()[field].is_true() && pod["hostUsers"].is_false() &&
+        (field != "hostNetwork" || !pod.has(Feature::UserNamespacesHostNetworkSupport)))
       pod[field].forbidden("when `hostUsers` is false");
   }
   const bool host_network = pod["hostNetwork"].is_true();
@@ -210,6 +220,11 @@ void dns_config_rules(const Place& config, Value /*stored*/) {
     config["nameservers"].invalid("must not have more than 3 nameservers");
   if (config["searches"].size() > 32) config["searches"].invalid("must not have more than 32 search paths");
   for (const Place& search : config["searches"].items()) {
+    const bool is_relaxed = search.text() == "." || search.text().find('_') != std::string_view::npos;
+    if (is_relaxed && !search.has(Feature::RelaxedDNSSearchValidation)) {
+      expect_dns_subdomain(search);
+      continue;
+    }
     if (search.text() == ".") continue;
     std::string name(search.text().substr(0, search.text().size() - search.text().ends_with('.')));
     // A part may begin with one underscore, and have more inside.
@@ -249,13 +264,24 @@ void header_rules(const Place& header, Value /*stored*/) {
 
 void expect_variable_name(const Place& name) {
   const std::string_view text = name.text();
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '='; })) return;
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  const auto is_plain = [&](char c) {
+    return is_digit(c) || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || c == '_' || c == '-' ||
+           c == '.';
+  };
+  if (text.empty() || (!is_digit(text.front()) && std::ranges::all_of(text, is_plain))) return;
+  const bool is_relaxed = name.has(Feature::RelaxedEnvironmentVariableValidation);
+  if (is_relaxed && std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '='; }))
+    return;
   // What follows an "=" is most likely the value.
   const size_t sign = text.find('=');
   name.invalid(
       in_quotes(sign == std::string_view::npos ? std::string(text)
                                                : fmt::format("{}=...", text.substr(0, sign))),
-      "a valid environment variable name must consist only of printable ASCII characters other than '='");
+      is_relaxed
+          ? "a valid environment variable name must consist only of printable ASCII characters other than '='"
+          : "a valid environment variable name must consist of alphabetic characters, digits, '_', '-', or "
+            "'.', and must not start with a digit");
 }
 
 void variable_rules(const Place& variable, Value /*stored*/) {
@@ -354,6 +380,10 @@ void toleration_rules(const Place& toleration, Value /*stored*/) {
     toleration["effect"].invalid("effect must be 'NoExecute' when `tolerationSeconds` is set");
   if (toleration["operator"].text_or("Equal") == "Equal")
     expect_label_value(toleration["operator"].holding(toleration.value()["value"]));
+  if (is_listed(toleration["operator"].text(), "Gt Lt") &&
+      toleration.has(Feature::TaintTolerationComparisonOperators) &&
+      !comparable_value(toleration["value"].text()))
+    toleration["value"].invalid("must be a valid decimal integer in canonical form");
 }
 
 void label_selector_rules(const Place& selector, Value /*stored*/) { expect_labels(selector["matchLabels"]); }

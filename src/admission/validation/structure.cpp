@@ -45,6 +45,19 @@ std::string_view wanted_instead(Value value, Schema::Type type) {
   return {};
 }
 
+bool is_in_release(const Place& place, const Schema& field) {
+  return field.releases == ReleaseSpan() || field.releases.includes(place.features().release().followed());
+}
+
+void warn_if_dropped(const Place& place, const Schema& field, UnknownFields& unknown) {
+  if (!field.gate || place.empty() || place.has(*field.gate)) return;
+  unknown.warnings.push_back(
+      {"DroppedField",
+       fmt::format("Kubernetes {} drops {}, unless it has the feature gate {}",
+                   place.features().release().followed().text(), place.path(), gate_of(*field.gate)),
+       place.value().line()});
+}
+
 }  // namespace
 
 void UnknownFields::add(const Place& place, std::span<const std::string_view> known) {
@@ -63,11 +76,16 @@ void check_structure(const Place& place, const Schema& schema, UnknownFields& un
   for (const Value member : value) {
     if (schema.type == Schema::Type::List) {
       check_structure(place.item(index++, member), *schema.items, unknown);
-    } else if (const Schema* known = schema.member(member.key())) {
-      check_structure(place.field(member.key(), member), *known, unknown);
+    } else if (const Schema* known = schema.member(member.key());
+               known != nullptr && is_in_release(place, *known)) {
+      const Place field = place.field(member.key(), member);
+      warn_if_dropped(field, *known, unknown);
+      check_structure(field, *known, unknown);
     } else if (schema.object != nullptr) {
       std::vector<std::string_view> names;
-      for (const ObjectType::Field& each : schema.object->fields) names.push_back(each.name);
+      for (const ObjectType::Field& each : schema.object->fields) {
+        if (is_in_release(place, each.schema)) names.push_back(each.name);
+      }
       unknown.add(place.field(member.key(), member), names);
     }
   }

@@ -88,7 +88,9 @@ void apply_to_value(const FieldRule& rule, const Place& place, const Schema& sch
   const auto bound = [&](size_t index) { return parse_integer(words[index]).value_or(0); };
   if (rule.name == "min") return expect_at_least(place, bound(0));
   if (rule.name == "range") return expect_between(place, bound(0), bound(1));
-  if (std::ranges::count(words, place.text()) == 0) place.unsupported(words);
+  if (std::ranges::count(words, place.text()) > 0) return;
+  if (std::ranges::count(schema.gated_choices, place.text()) == 0 || !place.has(*schema.choices_gate))
+    place.unsupported(words);
 }
 
 void apply_to_field(const FieldRule& rule, const Place& object, const Schema& schema) {

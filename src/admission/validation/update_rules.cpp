@@ -168,7 +168,8 @@ class UpdateRules {
         kind_(kind),
         now_(request.merged),
         old_(request.stored),
-        is_whole_(request.stored_is_whole) {}
+        is_whole_(request.stored_is_whole),
+        features_(request.features) {}
 
   bool check() {
     for (const ImmutableField& each : kImmutableFields) {
@@ -245,13 +246,21 @@ class UpdateRules {
                         "can only be modified in tandem with spec.parallelism");
       }
     }
-    const bool is_unstarted = old_["spec"]["suspend"].is_true() && old_["status"]["startTime"].is_null();
-    if (is_whole_ &&
-        change_at("spec.template", is_unstarted
-                                       ? "PodTemplateSpec.metadata PodSpec.nodeSelector PodSpec.tolerations "
-                                         "PodSpec.schedulingGates Affinity.nodeAffinity"
-                                       : "ObjectMeta.creationTimestamp"))
-      refuse_job_template_change(faults_);
+    if (is_whole_ && change_at("spec.template", free_in_job_template())) refuse_job_template_change(faults_);
+  }
+
+  std::string free_in_job_template() const {
+    const bool is_suspended = old_["spec"]["suspend"].is_true();
+    const bool is_unstarted = is_suspended && old_["status"]["startTime"].is_null();
+    const bool is_idle = is_suspended && old_["status"]["active"].integer().value_or(0) == 0;
+    std::string free = "ObjectMeta.creationTimestamp";
+    if (is_unstarted || (is_idle && features_.has(Feature::MutableSchedulingDirectivesForSuspendedJobs)))
+      free +=
+          " PodTemplateSpec.metadata PodSpec.nodeSelector PodSpec.tolerations PodSpec.schedulingGates "
+          "Affinity.nodeAffinity";
+    if (is_idle && features_.has(Feature::MutablePodResourcesForSuspendedJobs))
+      free += " Container.resources";
+    return free;
   }
 
   void check_claim() {
@@ -367,6 +376,7 @@ class UpdateRules {
   Value now_;
   Value old_;
   bool is_whole_;
+  const Features& features_;
 };
 
 }  // namespace

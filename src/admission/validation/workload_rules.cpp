@@ -37,8 +37,14 @@ void daemon_set_rules(const Place& spec, Value /*stored*/) {
 void stateful_set_rules(const Place& spec, Value /*stored*/) {
   expect_some_selector(spec, "statefulset");
   if (const Place strategy = spec["updateStrategy"];
-      strategy["type"].text() == "OnDelete" && strategy["rollingUpdate"].is_set())
+      is_listed(strategy["type"].text(), "OnDelete Recreate") && strategy["rollingUpdate"].is_set())
     strategy["rollingUpdate"].invalid("only allowed for updateStrategy 'RollingUpdate'");
+  if (const Place most = spec["updateStrategy"]["rollingUpdate"]["maxUnavailable"];
+      most.is_set() && most.has(Feature::MaxUnavailableStatefulSet)) {
+    expect_count_or_percent(most);
+    if (is_listed(most.text(), "0 0%")) most.invalid("cannot be 0");
+    if (percent_in(most.value()) > 100) most.invalid("must not be greater than 100%");
+  }
   // The claims come first among the pod's volumes.
   const Place volumes = spec["template"]["spec"]["volumes"];
   size_t index = 0;
@@ -224,6 +230,15 @@ void job_rules(const Place& job, Value stored) {
 }
 
 void autoscaler_rules(const Place& spec, Value /*stored*/) {
+  if (const Place least = spec["minReplicas"]; least.number(1) < 1)
+    expect_at_least(least, least.has(Feature::HPAScaleToZero) ? 0 : 1);
+  const auto is_from_outside = [](const Place& metric) {
+    return is_listed(metric["type"].text(), "Object External");
+  };
+  if (spec["minReplicas"].number(1) == 0 && spec.has(Feature::HPAScaleToZero) &&
+      std::ranges::none_of(spec["metrics"].items(), is_from_outside))
+    spec["metrics"].forbidden(
+        "must specify at least one Object or External metric to support scaling to zero replicas");
   if (spec["maxReplicas"].is_set() && spec["maxReplicas"].number() < spec["minReplicas"].number(1))
     spec["maxReplicas"].invalid("must be greater than or equal to `minReplicas`");
   const Place target = spec["scaleTargetRef"];

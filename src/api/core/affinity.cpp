@@ -47,6 +47,7 @@ void describe(Fields& f, PreferredSchedulingTerm& term) {
 void describe(Fields& f, NodeAffinityRules& affinity) {
   f(kRequired, 1, affinity.required);
   f(kPreferred, 2, affinity.preferred);
+  f.note_any_but({kRequired, kPreferred});
 }
 
 void describe(Fields& f, PodAffinityTerm& term) {
@@ -56,6 +57,8 @@ void describe(Fields& f, PodAffinityTerm& term) {
   f("namespaceSelector", 4, term.namespace_selector);
   f("matchLabelKeys", 5, term.match_label_keys);
   f("mismatchLabelKeys", 6, term.mismatch_label_keys);
+  f.note_any_but({"labelSelector", "topologyKey", "namespaces", "namespaceSelector", "matchLabelKeys",
+                  "mismatchLabelKeys"});
   f.require(!term.topology_key.empty(), "topologyKey", "can not be empty");
 }
 
@@ -67,6 +70,7 @@ void describe(Fields& f, WeightedPodAffinityTerm& term) {
 void describe(Fields& f, PodAffinity& affinity) {
   f(kRequired, 1, affinity.required);
   f(kPreferred, 2, affinity.preferred);
+  f.note_any_but({kRequired, kPreferred});
 }
 
 void describe(Fields& f, TopologySpreadConstraint& constraint) {
@@ -79,6 +83,8 @@ void describe(Fields& f, TopologySpreadConstraint& constraint) {
   f("nodeAffinityPolicy", 6, constraint.node_affinity_policy);
   f("nodeTaintsPolicy", 7, constraint.node_taints_policy);
   f("matchLabelKeys", 8, constraint.match_label_keys);
+  f.note_any_but({"maxSkew", "topologyKey", "whenUnsatisfiable", "labelSelector", "minDomains",
+                  "nodeAffinityPolicy", "nodeTaintsPolicy", "matchLabelKeys"});
   f.require(constraint.max_skew > 0, "maxSkew", "must be greater than zero");
   f.require(!constraint.topology_key.empty(), "topologyKey", "can not be empty");
   f.require(action.has_value(), "whenUnsatisfiable", "must be DoNotSchedule or ScheduleAnyway");

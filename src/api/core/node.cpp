@@ -26,6 +26,8 @@ void describe_status(Fields& f, Node& node) {
     for (const Symbol& name : names) images[name] = std::max(images[name], size);
   });
   node.images = Interned<Dictionary<int64_t>>(std::move(images));
+  f("declaredFeatures", 14, node.declared_features);
+  f.in("nodeInfo", 7, [&](Fields& info) { info("kubeletVersion", 7, node.kubelet_version); });
 }
 
 }  // namespace

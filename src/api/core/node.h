@@ -21,6 +21,8 @@ struct Node : Object {
   Interned<Labels> conditions;  // type to status
   // Sizes in bytes, under each name of each image that the node holds.
   Interned<Dictionary<int64_t>> images;
+  Interned<std::vector<Symbol>> declared_features;
+  Symbol kubelet_version;
 };
 
 using NodePtr = std::shared_ptr<const Node>;

@@ -26,7 +26,7 @@ std::string ContainerPort::text() const {
   return fmt::format("{} {}{}{}", protocol_name(), host_ip, host_ip.empty() ? "" : ":", host_port);
 }
 
-std::vector<ContainerPort> host_ports(const PodSpec& spec) {
+std::vector<ContainerPort> host_ports(const PodSpec& spec, bool with_sidecars) {
   std::vector<ContainerPort> ports;
   const auto collect = [&ports](const Container& container) {
     for (const ContainerPort& port : container.ports) {
@@ -34,7 +34,7 @@ std::vector<ContainerPort> host_ports(const PodSpec& spec) {
     }
   };
   for (const Container& container : spec.init_containers) {
-    if (container.restarts_always) collect(container);
+    if (container.restarts_always && with_sidecars) collect(container);
   }
   for (const Container& container : spec.containers) collect(container);
   return ports;
@@ -52,6 +52,17 @@ static void describe(Fields& f, ContainerPort& port) {
   f("hostIP", 5, port.host_ip);
 }
 
+// Nearly every container has mounts and nearly none has these, so a tree's are described only if one does.
+static void read_bind_mount_options(Fields& f, Container& container) {
+  bool may_have = f.self().wire != Field::Wire::None;
+  for (const Value mount : f.self().tree["volumeMounts"]) may_have |= !mount["bindMountOptions"].is_null();
+  if (!may_have) return;
+  f.each("volumeMounts", 9, [&](Fields& mount) {
+    mount.visit("bindMountOptions", 8, Fields::Shape::List,
+                [&](const Field& /*option*/) { container.has_bind_mount_options = true; });
+  });
+}
+
 static void describe(Fields& f, Container& container) {
   std::string restart_policy;
   f("name", 1, container.name);
@@ -60,6 +71,12 @@ static void describe(Fields& f, Container& container) {
   f("resources", 8, container.resources);
   f("restartPolicy", 24, restart_policy);
   container.restarts_always = restart_policy == "Always";
+  f.each("restartPolicyRules", 25, [&](Fields& rule) {
+    Symbol action;
+    rule("action", 1, action);
+    container.may_restart_all |= action == "RestartAllContainers";
+  });
+  read_bind_mount_options(f, container);
 }
 
 // Returns whether there were any.
@@ -67,8 +84,67 @@ static bool drop_volumes(PodSpec& spec, VolumeSource::Type type) {
   return std::erase_if(spec.volumes, [type](const Volume& each) { return each.source.type == type; }) > 0;
 }
 
+// All of the newest release's, the commonest first.
+constexpr auto kPodSpecFields = std::to_array<std::string_view>({"containers",
+                                                                 "nodeName",
+                                                                 "volumes",
+                                                                 "tolerations",
+                                                                 "priority",
+                                                                 "dnsPolicy",
+                                                                 "restartPolicy",
+                                                                 "schedulerName",
+                                                                 "securityContext",
+                                                                 "serviceAccount",
+                                                                 "serviceAccountName",
+                                                                 "enableServiceLinks",
+                                                                 "preemptionPolicy",
+                                                                 "terminationGracePeriodSeconds",
+                                                                 "affinity",
+                                                                 "nodeSelector",
+                                                                 "initContainers",
+                                                                 "priorityClassName",
+                                                                 "topologySpreadConstraints",
+                                                                 "activeDeadlineSeconds",
+                                                                 "automountServiceAccountToken",
+                                                                 "dnsConfig",
+                                                                 "ephemeralContainers",
+                                                                 "evictionResponders",
+                                                                 "hostAliases",
+                                                                 "hostIPC",
+                                                                 "hostNetwork",
+                                                                 "hostPID",
+                                                                 "hostUsers",
+                                                                 "hostname",
+                                                                 "hostnameOverride",
+                                                                 "imagePullSecrets",
+                                                                 "os",
+                                                                 "overhead",
+                                                                 "readinessGates",
+                                                                 "resourceClaims",
+                                                                 "resources",
+                                                                 "runtimeClassName",
+                                                                 "schedulingGates",
+                                                                 "schedulingGroup",
+                                                                 "setHostnameAsFQDN",
+                                                                 "shareProcessNamespace",
+                                                                 "subdomain",
+                                                                 "workloadRef"});
+static_assert(kPodSpecFields.size() == 44, "the highest number of a field");
+
+static void read_unfollowed_fields(Fields& f, PodSpec& spec) {
+  f.in("workloadRef", 42, [&](Fields& /*unused*/) { spec.gang_field = Symbol("spec.workloadRef"); });
+  f.in("schedulingGroup", 43, [&](Fields& /*unused*/) { spec.gang_field = Symbol("spec.schedulingGroup"); });
+  f.note_any_but(kPodSpecFields);
+  spec.unknown_field = std::exchange(f.self().problems->unknown_field, {});
+}
+
 static void read_pod_spec(Fields& f, PodSpec& spec) {
+  f.self().problems->unknown_field = {};
   f("volumes", 1, spec.volumes);
+  for (const Volume& volume : spec.volumes) {
+    if (volume.source.type == VolumeSource::Type::Image) spec.volume_images.push_back(volume.source.id);
+  }
+  if (!spec.volume_images.empty()) drop_volumes(spec, VolumeSource::Type::Image);
   drop_volumes(spec, VolumeSource::Type::Other);
   f("containers", 2, spec.containers);
   std::optional<int64_t> deadline;
@@ -76,10 +152,16 @@ static void read_pod_spec(Fields& f, PodSpec& spec) {
   spec.has_deadline = deadline.has_value();
   f("nodeSelector", 7, spec.node_selector);
   f("hostNetwork", 11, spec.host_network);
+  if (spec.host_network) {
+    bool host_users = true;
+    f("hostUsers", 37, host_users);
+    spec.host_network_with_own_users = !host_users;
+  }
   f.in("affinity", 18, [&](Fields& affinity) {
     affinity("nodeAffinity", 1, spec.node_affinity);
     affinity("podAffinity", 2, spec.pod_affinity);
     affinity("podAntiAffinity", 3, spec.pod_anti_affinity);
+    affinity.note_any_but({"nodeAffinity", "podAffinity", "podAntiAffinity"});
   });
   f("schedulerName", 19, spec.scheduler_name);
   f("initContainers", 20, spec.init_containers);
@@ -98,6 +180,7 @@ static void read_pod_spec(Fields& f, PodSpec& spec) {
     item("resourceClaimName", 3, claim.claim_name);
   });
   f("resources", 40, spec.resources);
+  read_unfollowed_fields(f, spec);
   static const Symbol default_scheduler(kDefaultScheduler);
   if (spec.scheduler_name.empty()) spec.scheduler_name = default_scheduler;
 }

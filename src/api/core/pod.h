@@ -31,6 +31,8 @@ struct Container {
   ResourceRequirements resources;
   std::vector<ContainerPort> ports;
   bool restarts_always = false;  // an init container that does is a sidecar
+  bool may_restart_all = false;  // a restart rule has the action RestartAllContainers
+  bool has_bind_mount_options = false;
 
   bool operator==(const Container&) const = default;
 };
@@ -57,7 +59,7 @@ struct PodSpec {
   Interned<PodAffinity> pod_anti_affinity;
   Interned<Tolerations> tolerations;
   Interned<std::vector<TopologySpreadConstraint>> topology_spread;
-  std::vector<Volume> volumes;  // none of type Other, EmptyDir or HostPath
+  std::vector<Volume> volumes;  // none of type Other, EmptyDir, HostPath or Image
   std::vector<PodResourceClaim> resource_claims;
   std::vector<Symbol> scheduling_gates;
   Symbol scheduler_name;
@@ -66,17 +68,24 @@ struct PodSpec {
   std::optional<int32_t> priority;
   std::optional<PreemptionPolicy> preemption_policy;
   bool host_network = false;
-  bool has_deadline = false;  // activeDeadlineSeconds is set
-  Symbol os;                  // that its node must run, which only the kubelet checks
+  bool has_deadline = false;                 // activeDeadlineSeconds is set
+  Symbol os;                                 // that its node must run, which only the kubelet checks
+  bool host_network_with_own_users = false;  // hostNetwork, and hostUsers is false
+  std::vector<Symbol> volume_images;
+  // With either of these, the pod is never placed: the field that puts it in a gang, and a field that
+  // berth does not know and that may bear on its placement.
+  Symbol gang_field;
+  Symbol unknown_field;
 
   bool operator==(const PodSpec&) const = default;
 };
 
-// What the kubelet reports of a container that has resources in its status.
+// What the kubelet reports of the resources of a container, or with no name, of the whole pod.
 struct ContainerStatus {
   Symbol name;
   ResourceList requests;
   ResourceList allocated;
+  bool has_resources = true;  // else it has only what was allocated
 
   bool operator==(const ContainerStatus&) const = default;
 };
@@ -126,7 +135,7 @@ struct Pod : Object {
 using PodPtr = std::shared_ptr<const Pod>;
 
 // The ports that the pod holds on its node while it runs.
-std::vector<ContainerPort> host_ports(const PodSpec& spec);
+std::vector<ContainerPort> host_ports(const PodSpec& spec, bool with_sidecars);
 
 std::span<const std::string_view> spellings(PreemptionPolicy policy);
 void describe(Fields& f, ResourceRequirements& resources);

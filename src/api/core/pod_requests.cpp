@@ -5,17 +5,59 @@
 namespace berth::api {
 namespace {
 
+// By container, and under the empty name the pod's own.
+using Statuses = Map<Symbol, const ContainerStatus*>;
+
+const ContainerStatus* status_in(const Statuses& statuses, const Symbol& name) {
+  const auto* found = statuses.empty() ? nullptr : lookup(statuses, name);
+  return found != nullptr ? *found : nullptr;
+}
+
 // actual may be null.
-ResourceList container_requests(const Container& container, const ContainerStatus* actual,
-                                const RequestRules& rules) {
-  ResourceList requests = container.resources.requests;
-  if (actual != nullptr) {
-    if (rules.status->resize_infeasible) requests = {};
-    raise_to(requests, actual->requests);
-    raise_to(requests, actual->allocated);
-  }
+ResourceList with_resize(ResourceList requests, const ContainerStatus* actual, const RequestRules& rules) {
+  if (actual == nullptr || !actual->has_resources) return requests;
+  if (rules.status->resize_infeasible) requests = {};
+  raise_to(requests, actual->requests);
+  raise_to(requests, actual->allocated);
+  return requests;
+}
+
+ResourceList with_missing(ResourceList requests, const RequestRules& rules) {
   if (rules.missing != nullptr) fill_in(requests, *rules.missing);
   return requests;
+}
+
+// A container whose status lacks one of the amounts counts the one before: in force, allocated, wanted.
+ResourceList largest_total(const PodSpec& spec, const Statuses& statuses, const RequestRules& rules) {
+  const bool is_infeasible = rules.status->resize_infeasible;
+  const auto total_of = [&](bool in_force) {
+    return aggregate(spec, [&](const Container& container) {
+      const ContainerStatus* actual = status_in(statuses, container.name);
+      if (actual != nullptr && in_force && !actual->requests.empty())
+        return with_missing(actual->requests, rules);
+      if (actual != nullptr && !actual->allocated.empty()) return with_missing(actual->allocated, rules);
+      return with_missing(is_infeasible ? ResourceList() : container.resources.requests, rules);
+    });
+  };
+  const ContainerStatus* own = rules.pod_level_status ? status_in(statuses, {}) : nullptr;
+  const bool has_totals = own != nullptr && !own->allocated.empty() && !own->requests.empty();
+  ResourceList total = has_totals ? own->allocated : total_of(false);
+  raise_to(total, has_totals ? own->requests : total_of(true));
+  if (!is_infeasible) {
+    raise_to(total, aggregate(spec, [&](const Container& each) {
+               return with_missing(each.resources.requests, rules);
+             }));
+  }
+  return total;
+}
+
+void apply_pod_level(ResourceList& total, const PodSpec& spec, const ContainerStatus* own,
+                     const RequestRules& rules) {
+  const ResourceList& wanted = spec.resources.requests;
+  const ResourceList held = with_resize(wanted, rules.pod_level_status ? own : nullptr, rules);
+  for (const auto& entry : rules.compares_totals ? held : wanted) {
+    if (resource::is_pod_level(entry.first)) total[entry.first] = held.get(entry.first);
+  }
 }
 
 // Zero of all that any of the lists names, so that adding them up inserts nothing.
@@ -58,22 +100,31 @@ ResourceList aggregate(const PodSpec& spec, FunctionRef<ResourceList(const Conta
   return total;
 }
 
+RequestRules RequestRules::of(const PodStatus& status, const Features& features) {
+  return {.status = features.has(Feature::InPlacePodVerticalScaling) ? &status : nullptr,
+          .pod_level = features.has(Feature::PodLevelResources),
+          .pod_level_status = features.has(Feature::InPlacePodLevelResourcesVerticalScaling),
+          .compares_totals = features.has(Feature::ResizeComparesPodTotals)};
+}
+
 ResourceList pod_requests(const PodSpec& spec, const RequestRules& rules) {
-  Map<Symbol, const ContainerStatus*> statuses;
+  Statuses statuses;
   if (rules.status != nullptr && !rules.status->containers.is_default()) {
     for (const ContainerStatus& each : *rules.status->containers) statuses[each.name] = &each;
-    // An ordinary init container cannot be resized, so its status says nothing new.
+    // Until totals were compared, an ordinary init container's status did not count.
     for (const Container& each : spec.init_containers) {
-      if (!each.restarts_always) statuses.erase(each.name);
+      if (!each.restarts_always && !rules.compares_totals) statuses.erase(each.name);
     }
   }
-  ResourceList total = aggregate(spec, [&](const Container& container) {
-    const auto* actual = statuses.empty() ? nullptr : lookup(statuses, container.name);
-    return container_requests(container, actual != nullptr ? *actual : nullptr, rules);
-  });
-  for (const auto& [name, quantity] : spec.resources.requests) {
-    if (rules.pod_level && resource::is_pod_level(name)) total[name] = quantity;
-  }
+  const auto of_container = [&](const Container& container) {
+    return with_missing(with_resize(container.resources.requests, status_in(statuses, container.name), rules),
+                        rules);
+  };
+  const bool by_totals = rules.compares_totals && rules.status != nullptr &&
+                         (!statuses.empty() || rules.status->resize_infeasible);
+  ResourceList total = by_totals ? largest_total(spec, statuses, rules) : aggregate(spec, of_container);
+  if (rules.pod_level && !spec.resources.requests.empty())
+    apply_pod_level(total, spec, status_in(statuses, {}), rules);
   add_to(total, spec.overhead);
   return total;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/core/pod.h"
+#include "api/features.h"
 #include "base/function_ref.h"
 
 namespace berth::api {
@@ -11,11 +12,18 @@ namespace berth::api {
 ResourceList aggregate(const PodSpec& spec, FunctionRef<ResourceList(const Container&)> amounts);
 
 struct RequestRules {
+  // What the features count of a pod with this status.
+  static RequestRules of(const PodStatus& status, const Features& features);
+
   // If given, a container that is being resized counts the larger of what it wants and what it has.
   const PodStatus* status = nullptr;
   bool pod_level = true;
   // If given, what a container counts for a resource that it does not name.
   const ResourceList* missing = nullptr;
+  // Whether the status counts for pod-level requests too.
+  bool pod_level_status = false;
+  // Whether what is wanted, allocated and in force are each added up before they are compared.
+  bool compares_totals = false;
 };
 
 // With the pod's overhead.

@@ -33,16 +33,21 @@ void read_conditions(Fields& f, PodStatus& status) {
 
 Interned<std::vector<ContainerStatus>> read_containers(Fields& f) {
   std::vector<ContainerStatus> containers;
-  const auto read_one = [&containers](Fields& item) {
-    item.in("resources", 11, [&](Fields& resources) {
-      ContainerStatus& container = containers.emplace_back();
-      item("name", 1, container.name);
-      item("allocatedResources", 10, container.allocated);
-      resources("requests", 2, container.requests);
+  const auto read_one = [&containers](Fields& item, int allocated, int resources, bool is_named) {
+    ContainerStatus status{.has_resources = false};
+    item("allocatedResources", allocated, status.allocated);
+    item.in("resources", resources, [&](Fields& actual) {
+      status.has_resources = true;
+      actual("requests", 2, status.requests);
     });
+    if (!status.has_resources && status.allocated.empty()) return;
+    if (is_named) item("name", 1, status.name);
+    if (!is_named || !status.name.empty()) containers.push_back(std::move(status));
   };
-  f.each("containerStatuses", 8, read_one);
-  f.each("initContainerStatuses", 10, read_one);
+  const auto read_container = [&read_one](Fields& item) { read_one(item, 10, 11, true); };
+  f.each("containerStatuses", 8, read_container);
+  f.each("initContainerStatuses", 10, read_container);
+  read_one(f, 19, 20, false);
   return Interned<std::vector<ContainerStatus>>(std::move(containers));
 }
 

@@ -4,6 +4,7 @@
 
 #include "api/decode/fields.h"
 #include "base/format.h"
+#include "base/text.h"
 
 namespace berth::api {
 
@@ -13,17 +14,33 @@ static std::span<const std::string_view> spellings(TaintEffect /*unused*/) {
   return kNames;
 }
 
+static std::span<const std::string_view> spellings(Toleration::Operator /*unused*/) {
+  static constexpr std::array<std::string_view, 4> kNames = {"Equal", "Exists", "Gt", "Lt"};
+  return kNames;
+}
+
 std::string Taint::text() const {
   return fmt::format("{}{}{}:{}", key, value.empty() ? "" : "=", value,
                      spellings(effect)[static_cast<size_t>(effect)]);
 }
 
+std::optional<int64_t> comparable_value(std::string_view text) {
+  const std::optional<int64_t> number = parse_integer(text);
+  return number && std::to_string(*number) == text ? number : std::nullopt;
+}
+
+static bool accepts_value(const Toleration& toleration, const Symbol& value) {
+  if (!toleration.compares())
+    return toleration.op == Toleration::Operator::Exists || toleration.value == value;
+  const std::optional<int64_t> bound = comparable_value(toleration.value.view());
+  const std::optional<int64_t> number = comparable_value(value.view());
+  return bound && number && (toleration.op == Toleration::Operator::Gt ? *number > *bound : *number < *bound);
+}
+
 bool tolerates(const Tolerations& tolerations, const Taint& taint) {
   return std::ranges::any_of(tolerations, [&](const Toleration& each) {
     return (each.effect == TaintEffect::Any || each.effect == taint.effect) &&
-           (each.key.empty() || each.key == taint.key) &&
-           (each.op == Toleration::Operator::Exists ||
-            (each.op == Toleration::Operator::Equal && each.value == taint.value));
+           (each.key.empty() || each.key == taint.key) && accepts_value(each, taint.value);
   });
 }
 
@@ -43,13 +60,10 @@ void describe(Fields& f, Taint& taint) {
 
 void describe(Fields& f, Toleration& toleration) {
   f("key", 1, toleration.key);
-  f.visit("operator", 2, Fields::Shape::One, [&](const Field& field) {
-    static constexpr std::array<std::string_view, 4> kNames = {"Equal", "Exists", "Gt", "Lt"};
-    constexpr auto kOther = static_cast<size_t>(Toleration::Operator::Other);
-    toleration.op = static_cast<Toleration::Operator>(std::min(field.choice(kNames).value_or(0), kOther));
-  });
+  f("operator", 2, toleration.op);
   f("value", 3, toleration.value);
   f("effect", 4, toleration.effect);
+  f.note_any_but({"effect", "key", "operator", "tolerationSeconds", "value"});
 }
 
 }  // namespace berth::api

@@ -1,6 +1,7 @@
 // Taints, and the tolerations that let a pod past them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,19 +28,22 @@ struct Taint {
 };
 
 struct Toleration {
-  // Other stands for an operator of a later release, which tolerates nothing here.
-  enum class Operator : uint8_t { Equal, Exists, Other };
+  // Gt and Lt hold if the taint's value is the greater, or the less.
+  enum class Operator : uint8_t { Equal, Exists, Gt, Lt };
 
   Symbol key;
   Operator op = Operator::Equal;
   Symbol value;
   TaintEffect effect = TaintEffect::Any;
 
+  bool compares() const { return op == Operator::Gt || op == Operator::Lt; }
   bool operator==(const Toleration&) const = default;
 };
 
 using Tolerations = std::vector<Toleration>;
 
+// Nothing unless the text is a 64-bit integer as Go prints it.
+std::optional<int64_t> comparable_value(std::string_view text);
 bool tolerates(const Tolerations& tolerations, const Taint& taint);
 // The first taint that keeps out a pod with these tolerations, or null.
 const Taint* blocking_taint(const Tolerations& tolerations, const std::vector<Taint>& taints);

@@ -53,6 +53,10 @@ void describe(Fields& f, Volume& volume) {
     fields.in("hostPath", 1, [&](Fields& /*unused*/) { source.type = VolumeSource::Type::HostPath; });
     fields.in("emptyDir", 2, [&](Fields& /*unused*/) { source.type = VolumeSource::Type::EmptyDir; });
     fields.in("ephemeral", 29, [&](Fields& /*unused*/) { source.type = VolumeSource::Type::Ephemeral; });
+    fields.in("image", 30, [&](Fields& image) {
+      source.type = VolumeSource::Type::Image;
+      image("reference", 1, source.id);
+    });
   });
   if (source.type != VolumeSource::Type::Other) f("name", 1, volume.name);
 }

@@ -25,11 +25,12 @@ struct VolumeSource {
     Iscsi,
     Rbd,
     EmptyDir,
-    HostPath
+    HostPath,
+    Image
   };
 
   Type type = Type::Other;
-  // The claim's name, the CSI handle, the disk's name or ID, the IQN or the RBD image.
+  // The claim's name, the CSI handle, the disk's name or ID, the IQN, or the RBD or OCI image.
   Symbol id;
   Symbol driver;  // CSI
   Symbol pool;    // RBD

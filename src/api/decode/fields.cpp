@@ -180,6 +180,23 @@ void Fields::inlined(int number, FunctionRef<void(Fields&)> nested) {
   in({}, number, nested);
 }
 
+void Fields::note_any_but(std::span<const std::string_view> known) const {
+  Problems& problems = *message_.problems;
+  if (message_.tree.is_map()) {
+    for (const Value member : message_.tree) {
+      if (std::ranges::find(known, member.key()) != known.end() || member.is_null()) continue;
+      if (problems.asked != nullptr) problems.asked->push_back(member);
+      problems.unknown_field = Symbol(fmt::format("{}.{}", message_.name, member.key()));
+    }
+  }
+  if (wire_begin_ == wire_end_) return;
+  // Go also writes the fields that are not set, unless they are pointers.
+  for (const WireField& each : std::span(wire_stack()).subspan(wire_begin_, wire_end_ - wire_begin_)) {
+    if (each.number > std::ssize(known) && (each.varint != 0 || !each.bytes.empty()))
+      problems.unknown_field = Symbol(fmt::format("{} of {}", each.number, message_.name));
+  }
+}
+
 void Fields::require(bool condition, std::string_view name, std::string_view cause) const {
   if (condition) return;
   Field{.problems = message_.problems, .parent = &message_, .name = name, .tree = message_.tree[name]}.refuse(

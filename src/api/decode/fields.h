@@ -31,6 +31,8 @@ struct Problems {
   bool malformed = false;
   // The first in a pod's status. It is not among the others.
   std::optional<Error> of_pod_status;
+  // See Fields::note_any_but().
+  Symbol unknown_field;
   // If given, it gets each value of the tree that the description asks for: what a snapshot must keep. Of
   // annotations, which descriptions look through for a few, it gets only those whose text is read.
   std::vector<Value>* asked = nullptr;
@@ -120,6 +122,14 @@ class Fields {
   // Calls the visitor with the field's value, its items or its entries.
   [[gnu::always_inline]] void visit(std::string_view name, int number, Shape shape, Visitor visitor) {
     if (may_have(name, number)) look_for(name, number, shape, visitor);
+  }
+
+  // For a message in which a field of a later release may bear on placement. Notes one that is not among
+  // these in Problems::unknown_field. They must be all of its fields, whose numbers then run from 1 to their
+  // count.
+  void note_any_but(std::span<const std::string_view> known) const;
+  void note_any_but(std::initializer_list<std::string_view> known) const {
+    note_any_but(std::span(known.begin(), known.size()));
   }
 
   // Notes a problem with a field, unless the condition holds.

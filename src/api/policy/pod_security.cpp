@@ -77,6 +77,9 @@ void describe(Fields& f, PodSecurity& security) {
     spec("volumes", security.volumes);
     spec("hostPID", security.host_pid);
     spec("hostIPC", security.host_ipc);
+    bool host_users = true;
+    spec("hostUsers", host_users);
+    security.has_own_users = !host_users;
     Symbol system;
     spec.in("os", 0, [&](Fields& os) { os("name", system); });
     security.windows = system == "windows";

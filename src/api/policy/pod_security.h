@@ -59,6 +59,7 @@ struct PodSecurity {
   bool host_pid = false;
   bool host_ipc = false;
   bool windows = false;
+  bool has_own_users = false;  // hostUsers is false
 
   bool operator==(const PodSecurity&) const = default;
 };

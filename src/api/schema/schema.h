@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "api/room.h"
+#include "api/features.h"
 
 namespace berth::api {
 
@@ -37,6 +37,13 @@ struct Schema {
   const Schema* items = nullptr;  // of a List or a Map
   std::vector<std::string_view> choices;
   bool required = false;
+
+  // Of a field: the releases that have it, and the feature without which it is dropped.
+  ReleaseSpan releases;
+  std::optional<Feature> gate;
+  // Further choices, and the feature that allows them.
+  std::vector<std::string_view> gated_choices;
+  std::optional<Feature> choices_gate;
 
   // For server-side apply.
   ListType list_type = ListType::Atomic;
@@ -71,14 +78,25 @@ struct BuiltInKind {
   std::string_view name;
   std::string_view plural;
   bool is_namespaced = false;
-  Schema schema;
+  Schema schema;  // its releases are those that serve this version
 };
 
-// Also those of alpha and beta versions, which a cluster serves only if it is told to.
+// Of any release. Also those of alpha and beta versions, which a cluster serves only if it is told to.
 const std::vector<BuiltInKind>& built_in_kinds();
 const BuiltInKind* find_built_in(std::string_view api_version, std::string_view name);
 
-// The text of openapi_table.txt.
+enum class ApiService : uint8_t {
+  Served,
+  NotServed,
+  Unknown,  // a custom kind, or an alpha or beta version that the tables lack
+};
+
+ApiService service_of(std::string_view api_version, std::string_view name, const KubernetesRelease& release);
+// Whether the API group is one of Kubernetes' own, other than the core group.
+bool is_built_in_group(std::string_view group);
+
+// The text of openapi_table.txt and release_changes.txt.
 std::string_view openapi_table();
+std::string_view release_changes();
 
 }  // namespace berth::api

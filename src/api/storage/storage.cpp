@@ -104,6 +104,7 @@ void describe(Fields& f, CSIDriver& driver) {
   f.in("spec", 0, [&](Fields& spec) {
     spec("storageCapacity", driver.storage_capacity);
     spec("attachRequired", driver.attach_required);
+    spec("preventPodSchedulingIfMissing", driver.prevents_scheduling_if_missing);
   });
 }
 
@@ -111,6 +112,7 @@ void describe(Fields& f, CSIStorageCapacity& capacity) {
   f("storageClassName", capacity.storage_class);
   f("nodeTopology", capacity.node_topology);
   f("capacity", capacity.largest_volume);
+  capacity.total = capacity.largest_volume.value_or(Quantity());
   f("maximumVolumeSize", capacity.largest_volume);
 }
 

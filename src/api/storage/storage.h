@@ -68,6 +68,7 @@ struct CSIDriver : Object {
   static constexpr Kind kKind = Kind::CSIDriver;
 
   bool storage_capacity = false;
+  bool prevents_scheduling_if_missing = false;
   std::optional<bool> attach_required;  // a server always gives it, but an old snapshot does not
 };
 
@@ -77,6 +78,7 @@ struct CSIStorageCapacity : Object {
   Symbol storage_class;
   std::optional<Selector> node_topology;
   std::optional<Quantity> largest_volume;  // maximumVolumeSize, else capacity
+  Quantity total;                          // capacity
 };
 
 struct VolumeAttachment : Object {

@@ -22,6 +22,7 @@ PodSpec plainly_spelt(PodSpec spec) {
       for (const auto& [name, quantity] : *list) (*list)[name] = Quantity::of_millis(quantity.millis());
     }
   };
+  spec.unknown_field = {};
   respell(spec.resources);
   for (Container& container : spec.containers) respell(container.resources);
   for (Container& container : spec.init_containers) respell(container.resources);

@@ -21,7 +21,7 @@ void read_strategy(Fields& spec, const StrategyFields& spelling, UpdateStrategy&
   spec.in(spelling.field, 0, [&](Fields& f) {
     f.visit("type", 0, Fields::Shape::One, [&](const Field& field) {
       const std::array types = {UpdateStrategy::Type::RollingUpdate, spelling.second_type,
-                                UpdateStrategy::Type::Custom};
+                                spelling.third_type};
       strategy.type = types[field.choice(spelling.type_names).value_or(0)];
     });
     f.in(spelling.parameters, 0, [&](Fields& rolling) {

@@ -45,11 +45,12 @@ struct PodSet {
 struct StrategyFields {
   std::string_view field;  // of the spec; empty if the kind never replaces a running pod
   std::string_view parameters = "rollingUpdate";
-  // The first is the default, and is a rolling update. A third is Custom.
+  // The first is the default, and is a rolling update.
   std::vector<std::string_view> type_names;
   UpdateStrategy::Type second_type = UpdateStrategy::Type::Recreate;
   IntOrPercent max_surge;
   IntOrPercent max_unavailable;
+  UpdateStrategy::Type third_type = UpdateStrategy::Type::Custom;
 };
 
 struct WorkloadKind {

@@ -13,12 +13,14 @@ struct AuditFlags {
   bool all = false;
 };
 
-std::string audit_report(const Audit& result, const AuditFlags& flags) {
+std::string audit_report(const Audit& result, const AuditFlags& flags, const NamedRelease& named) {
   const std::string& format = flags.offline.output;
   const Breadth breadth = flags.all ? Breadth::EveryNode : Breadth::Summary;
-  if (format == "text") return audit_text(result, breadth, output_palette());
-  if (format == "json") return audit_json(result);
-  if (format == "html") return html_page({"audit", audit_json(result), audit_text(result, breadth)});
+  if (format == "text") return named.in_text(audit_text(result, breadth, output_palette()));
+  if (format == "json") return named.in_json(audit_json(result));
+  if (format == "html")
+    return html_page(
+        {"audit", named.in_json(audit_json(result)), named.in_text(audit_text(result, breadth))});
   const std::vector<std::string>& files = flags.offline.cluster_files;
   const Source source =
       files.empty() ? Source() : Source{files.front() == "-" ? "standard input" : files.front(), 1};
@@ -51,7 +53,7 @@ Result<Exit> run_audit(const AuditFlags& flags) {
     if (!loaded.snapshot.knows_namespace(loaded.ns)) return fail("there is no namespace " + loaded.ns.str());
     keep_namespace(result, loaded.ns);
   }
-  return print(audit_report(result, flags),
+  return print(audit_report(result, flags, loaded.named()),
                result.count(Severity::Error) > 0 ? Exit::BadNews : Exit::AllWell);
 }
 

@@ -9,11 +9,12 @@ namespace berth::cli {
 namespace {
 
 std::string capacity_report(const Headroom& headroom, const Cluster& cluster, std::string_view format) {
-  if (format == "text") return capacity_text(headroom, output_palette());
-  if (format == "json") return capacity_json(headroom);
+  const NamedRelease named{cluster.features().release()};
+  if (format == "text") return named.in_text(capacity_text(headroom, output_palette()));
+  if (format == "json") return named.in_json(capacity_json(headroom));
   return html_page({.command = "capacity",
-                    .json = capacity_json(headroom),
-                    .text = capacity_text(headroom),
+                    .json = named.in_json(capacity_json(headroom)),
+                    .text = named.in_text(capacity_text(headroom)),
                     .before = take_census(cluster),
                     .summary = capacity_summary(headroom)});
 }

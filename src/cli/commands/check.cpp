@@ -35,13 +35,14 @@ Result<ApplyOptions> apply_options(const CheckFlags& flags) {
 
 std::string report(const Checked& checked, const Strictness& strictness, const Cluster& cluster,
                    std::string_view format) {
-  if (format == "text") return check_text(checked, strictness, output_palette());
-  if (format == "json") return check_json(checked, strictness);
+  const NamedRelease named{cluster.features().release()};
+  if (format == "text") return named.in_text(check_text(checked, strictness, output_palette()));
+  if (format == "json") return named.in_json(check_json(checked, strictness));
   const std::vector<Remark> remarks = check_remarks(checked, strictness);
   if (format != "html") return ci_report(format, "berth check", remarks);
   return html_page({.command = "check",
-                    .json = check_json(checked, strictness),
-                    .text = check_text(checked, strictness),
+                    .json = named.in_json(check_json(checked, strictness)),
+                    .text = named.in_text(check_text(checked, strictness)),
                     .before = take_census(cluster),
                     .remarks = remarks});
 }

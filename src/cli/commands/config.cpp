@@ -26,7 +26,9 @@ Result<Configuration> load_named_config(ConfigCommandFlags flags) {
   ConfigFlags& config = flags.profiles.config;
   if (!flags.file.empty() && !config.config_file.empty()) return fail("give FILE or --config, not both");
   if (!flags.file.empty()) config.config_file = flags.file;
-  return load_config(flags.profiles);
+  Result<Configuration> loaded = load_config(flags.profiles);
+  if (loaded) warn_of_release(loaded->features.release());
+  return loaded;
 }
 
 Result<Exit> check_config(const ConfigCommandFlags& flags) {

@@ -51,11 +51,13 @@ Exit verdict_of(const Explanations& explanations) {
 
 std::string explain_report(const Explanations& explanations, const Cluster& cluster,
                            const ExplainFlags& flags) {
+  const NamedRelease named{cluster.features().release()};
   const Breadth breadth = flags.all_nodes ? Breadth::EveryNode : Breadth::Summary;
-  if (flags.offline.output == "text") return explain_text(explanations, breadth, output_palette());
-  if (flags.offline.output == "json") return explain_json(explanations);
-  return html_page(
-      {"explain", explain_json(explanations), explain_text(explanations, breadth), take_census(cluster)});
+  if (flags.offline.output == "text")
+    return named.in_text(explain_text(explanations, breadth, output_palette()));
+  if (flags.offline.output == "json") return named.in_json(explain_json(explanations));
+  return html_page({"explain", named.in_json(explain_json(explanations)),
+                    named.in_text(explain_text(explanations, breadth)), take_census(cluster)});
 }
 
 Result<Exit> run_explain(const ExplainFlags& flags) {

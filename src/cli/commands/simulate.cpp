@@ -53,9 +53,12 @@ Result<Exit> place_pods(const OfflineFlags& flags, Loaded& loaded, double load_s
   add_input_caveats(simulation, loaded, admitted.not_judged);
   const Timing timing{load_seconds, admit_seconds, watch.seconds()};
   const Exit verdict = simulation.pending() > 0 ? Exit::BadNews : Exit::AllWell;
-  if (flags.output == "text") return print(simulate_text(simulation, output_palette()), verdict);
-  if (flags.output == "json") return print(simulate_json(simulation, timing), verdict);
-  return print(html_page({"simulate", simulate_json(simulation, timing), simulate_text(simulation), before,
+  if (flags.output == "text")
+    return print(loaded.named().in_text(simulate_text(simulation, output_palette())), verdict);
+  if (flags.output == "json")
+    return print(loaded.named().in_json(simulate_json(simulation, timing)), verdict);
+  return print(html_page({"simulate", loaded.named().in_json(simulate_json(simulation, timing)),
+                          loaded.named().in_text(simulate_text(simulation)), before,
                           census_for_page(flags, loaded), outcome_counts(simulation)}),
                verdict);
 }
@@ -71,9 +74,11 @@ Result<Exit> simulate_scenario(const OfflineFlags& flags, Scenario scenario, Loa
   add_input_caveats(result->simulation, loaded, {});
   const Timing timing{.load_seconds = load_seconds, .schedule_seconds = watch.seconds()};
   const Exit verdict = result->is_bad_news() ? Exit::BadNews : Exit::AllWell;
-  if (flags.output == "text") return print(what_if_text(*result, output_palette()), verdict);
-  if (flags.output == "json") return print(what_if_json(*result, timing), verdict);
-  return print(html_page({"simulate", what_if_json(*result, timing), what_if_text(*result), before,
+  if (flags.output == "text")
+    return print(loaded.named().in_text(what_if_text(*result, output_palette())), verdict);
+  if (flags.output == "json") return print(loaded.named().in_json(what_if_json(*result, timing)), verdict);
+  return print(html_page({"simulate", loaded.named().in_json(what_if_json(*result, timing)),
+                          loaded.named().in_text(what_if_text(*result)), before,
                           census_for_page(flags, loaded), what_if_summary(*result)}),
                verdict);
 }

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/output.h"
+#include "cli/profiles.h"
 #include "cli/whole_file.h"
 #include "client/kubeconfig.h"
 #include "load/partly_read.h"
@@ -24,6 +25,7 @@ struct SnapshotFlags {
   std::string ns;
   bool all_namespaces = false;
   std::string output;
+  std::string kubernetes_version;
 };
 
 Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, TreeVisitor visit) {
@@ -72,15 +74,18 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
   if (!flags.cluster_files.empty() && !flags.target.empty() && holds_something_else(flags.target.front()))
     return fail("it would be overwritten, and is not a snapshot; give each file to read its own -c",
                 {flags.target.front()});
+  const Result<ClusterRelease> release = release_of_flag("--kubernetes-version", flags.kubernetes_version);
+  if (!release) return fail(release.error());
   Result<WholeFile> file = WholeFile::open(flags.target.empty() ? "" : flags.target.front());
   if (!file) return fail(file.error());
   SnapshotItems items;
-  const Result<SnapshotMarker> marker = visit_snapshot_source(flags, [&](Kind kind, Value tree) {
+  Result<SnapshotMarker> marker = visit_snapshot_source(flags, [&](Kind kind, Value tree) {
     return items.add(kind, tree).and_then([&](const std::string& item) {
       return file->append(item.empty() ? "" : ",\n" + item);
     });
   });
   if (!marker) return fail(marker.error());
+  if (!release->is_assumed()) marker->kubernetes_version = release->number.text();
   warn_of_forbidden(*marker);
   for (const NotJudged& each : unread_parts(items.partly_read()))
     print_warning({each.subject + ": " + each.reason});
@@ -113,6 +118,7 @@ Command snapshot_command() {
                 {"-n,--namespace", &flags->ns,
                  "Where to read the kinds that you may not list in all namespaces", "NAME"},
                 {"-A,--all-namespaces", &flags->all_namespaces, "Read all namespaces, as is the default"},
+                kubernetes_version_flag(flags->kubernetes_version),
                 output_flag(flags->output, {"json"})},
       .run = [flags] { return run_snapshot(*flags); }};
   add_kubeconfig_flags(command.flags, flags->kubeconfig, flags->context);

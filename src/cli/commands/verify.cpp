@@ -10,9 +10,11 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/common_flags.h"
+#include "cli/named_release.h"
 #include "cli/output.h"
 #include "cli/profiles.h"
 #include "client/kubeconfig.h"
+#include "client/server_release.h"
 #include "report/html/html_page.h"
 #include "report/verify_report.h"
 #include "verify/cleanup.h"
@@ -38,18 +40,23 @@ struct VerifyFlags {
 void tell_progress(const std::string& line) { std::fputs((printable(line) + "\n").c_str(), stderr); }
 
 // With no configuration, the scheduler is taken for a stock one.
-Result<ProfilePlan> believed_profile(const VerifyFlags& flags) {
+Result<Configuration> believed_config(const VerifyFlags& flags) {
   ProfileFlags given = flags.profiles;
   given.config.stock |= given.config.config_file.empty() && given.config.policy_file.empty();
-  Result<Configuration> config = load_config(given);
-  if (!config) return fail(config.error());
-  const auto named = std::ranges::find(config->plans, flags.scheduler_name, &ProfilePlan::scheduler_name);
-  if (named != config->plans.end()) return *named;
-  if (flags.scheduler_name.empty()) return config->plans.front();
-  if (config->plans.size() > 1 || config->plans.front().scheduler_name != kDefaultScheduler)
-    return fail("the configuration has no profile named " + flags.scheduler_name, {given.config.config_file});
-  config->plans.front().scheduler_name = flags.scheduler_name;
-  return config->plans.front();
+  given.config.release_may_change = true;
+  return load_config(given);
+}
+
+Result<ProfilePlan> believed_profile(const VerifyFlags& flags, const Configuration& config) {
+  const auto named = std::ranges::find(config.plans, flags.scheduler_name, &ProfilePlan::scheduler_name);
+  if (named != config.plans.end()) return *named;
+  ProfilePlan first = config.plans.front();
+  if (flags.scheduler_name.empty()) return first;
+  if (config.plans.size() > 1 || first.scheduler_name != kDefaultScheduler)
+    return fail("the configuration has no profile named " + flags.scheduler_name,
+                {flags.profiles.config.config_file});
+  first.scheduler_name = flags.scheduler_name;
+  return first;
 }
 
 std::vector<std::string> names_in(const std::vector<std::string>& lists) {
@@ -77,13 +84,15 @@ Result<> ask_leave() {
   return {};
 }
 
-std::string verify_report(const Verification& found, std::string_view format) {
-  if (format == "text") return verify_text(found, output_palette());
-  if (format == "json") return verify_json(found);
+std::string verify_report(const Verification& found, std::string_view format, const NamedRelease& named) {
+  if (format == "text") return named.in_text(verify_text(found, output_palette()));
+  if (format == "json") return named.in_json(verify_json(found));
   const std::vector<Remark> remarks = verify_remarks(found);
   if (format != "html") return ci_report(format, "berth verify", remarks);
-  return html_page(
-      {.command = "verify", .json = verify_json(found), .text = verify_text(found), .remarks = remarks});
+  return html_page({.command = "verify",
+                    .json = named.in_json(verify_json(found)),
+                    .text = named.in_text(verify_text(found)),
+                    .remarks = remarks});
 }
 
 Result<Endpoint> endpoint_to_verify(const VerifyFlags& flags) {
@@ -109,7 +118,7 @@ Result<Exit> run_plan(const VerifyPlan& plan, const VerifyFlags& flags) {
   const Exit exit = found->count(Conformance::Failed) > 0 ? Exit::BadNews
                     : is_whole                            ? Exit::AllWell
                                                           : Exit::NoAnswer;
-  return print(verify_report(*found, flags.output), exit);
+  return print(verify_report(*found, flags.output, {plan.options.features.release()}), exit);
 }
 
 Result<Exit> run_verify(const VerifyFlags& flags) {
@@ -120,7 +129,9 @@ Result<Exit> run_verify(const VerifyFlags& flags) {
   if (flags.cleanup) return run_cleanup(flags);
   const std::optional<Duration> timeout = parse_duration(flags.timeout);
   if (!timeout || *timeout <= Duration()) return fail("--timeout takes a positive duration, such as 30s");
-  const Result<ProfilePlan> profile = believed_profile(flags);
+  Result<Configuration> config = believed_config(flags);
+  if (!config) return fail(config.error());
+  const Result<ProfilePlan> profile = believed_profile(flags, *config);
   if (!profile) return fail(profile.error());
   const Result<std::vector<PlannedScenario>> chosen = choose_scenarios(names_in(flags.only), *profile);
   if (!chosen) return fail(chosen.error());
@@ -130,7 +141,12 @@ Result<Exit> run_verify(const VerifyFlags& flags) {
 
   const Result<Endpoint> endpoint = endpoint_to_verify(flags);
   if (!endpoint) return fail(endpoint.error());
-  return plan_verification({*endpoint, flags.node_selector, flags.image, *timeout, *profile}, *chosen)
+  if (const auto told = config->features.release().is_assumed() ? ask_release(*endpoint) : std::nullopt)
+    config->follow({*told, ClusterRelease::Source::Server});
+  warn_of_release(config->features.release());
+  return plan_verification({*endpoint, flags.node_selector, flags.image, *timeout,
+                            believed_profile(flags, *config).value(), config->features},
+                           *chosen)
       .and_then([&](const VerifyPlan& plan) { return run_plan(plan, flags); });
 }
 

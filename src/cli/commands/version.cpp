@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "api/release.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -20,7 +21,8 @@ struct VersionFlags {
 
 std::string version_text(std::string_view format) {
   if (format == "text")
-    return "berth " BERTH_VERSION ", which schedules as Kubernetes " + std::string(kKubernetesVersion) + "\n";
+    return fmt::format("berth {}, which schedules as Kubernetes {}, and as any of 1.{} to {}\n",
+                       BERTH_VERSION, kKubernetesVersion, kOldestRelease.minor_number, kNewestRelease.text());
   JsonWriter writer;
   writer.open_map().key("clientVersion").open_map().field("gitVersion", "v" BERTH_VERSION).close_map();
   const std::string json = writer.field("kubernetesVersion", kKubernetesVersion).close_map().take();

@@ -4,6 +4,7 @@
 #include "cli/profiles.h"
 #include "cli/settings_flags.h"
 #include "client/kubeconfig.h"
+#include "client/server_release.h"
 #include "server/https_server.h"
 #include "webhook/webhook_service.h"
 
@@ -71,7 +72,12 @@ Result<Exit> run_webhook(const WebhookFlags& flags) {
     if (!settings->admission.trusts(each))
       log_warning("Not judged", {{"subject", each.subject}, {"reason", each.reason}});
   }
-  Result<Configuration> config = load_config(flags.profiles);
+  ProfileFlags profiles = flags.profiles;
+  profiles.config.release = settings->release;
+  profiles.config.release_may_change = profiles.config.speaks_to_tenants = true;
+  // What the API server sends has lost such a field already, unless the server has its gate.
+  profiles.config.feature_gates.emplace_back("MatchLabelKeysInPodAffinity=true,PodLevelResources=true");
+  Result<Configuration> config = load_config(profiles);
   if (!config) return fail(config.error());
   Result<ClusterAccess> access = load_kubeconfig(flags.kubeconfig);
   if (!access) return fail(access.error());
@@ -79,13 +85,21 @@ Result<Exit> run_webhook(const WebhookFlags& flags) {
                              .port = static_cast<uint16_t>(flags.secure_port),
                              .tls = {flags.cert_file, flags.key_file}};
   const auto mode = flags.mode == "warn" ? WebhookRules::Mode::Warn : WebhookRules::Mode::Enforce;
-  return serve_webhook(
-             {std::move(access->endpoint),
-              listen,
-              std::move(settings->admission),
-              {mode, std::move(config->profiles), flags.ignored_mutators, flags.no_pod_security_exemptions},
-              flags.callers})
-      .map([] { return Exit::AllWell; });
+  settings->admission.features = config->features;
+  WebhookOptions options{std::move(access->endpoint),
+                         listen,
+                         std::move(settings->admission),
+                         {mode, config->profiles, flags.ignored_mutators, flags.no_pod_security_exemptions},
+                         flags.callers};
+  if (config->features.release().is_assumed()) {
+    options.follow = [&config](const ClusterRelease& release) {
+      config->follow(release);
+      return std::pair(config->features, config->profiles);
+    };
+  } else {
+    log_release(config->features.release());
+  }
+  return serve_webhook(std::move(options)).map([] { return Exit::AllWell; });
 }
 
 }  // namespace

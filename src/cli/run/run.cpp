@@ -7,6 +7,7 @@
 
 #include "base/json_writer.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/run/log_file.h"
@@ -15,6 +16,7 @@
 #include "cli/run/run_serving.h"
 #include "cli/whole_file.h"
 #include "client/kubeconfig.h"
+#include "client/server_release.h"
 #include "config/effective.h"
 #include "config/write_settings.h"
 #include "config/yaml_writer.h"
@@ -84,6 +86,19 @@ Result<ClientConnection> with_flags(ClientConnection connection, const RunFlags&
   return connection;
 }
 
+// Each is "1.33" or "kube=1.33". Other components have names of their own.
+Result<ClusterRelease> emulated_release(const RunFlags& flags) {
+  constexpr std::string_view kComponent = "kube=";
+  std::string_view chosen;
+  for (const std::string& list : flags.emulated_versions) {
+    for (const std::string_view each : split(list, ',')) {
+      if (each.starts_with(kComponent)) chosen = each.substr(kComponent.size());
+      if (each.find('=') == std::string_view::npos) chosen = each;
+    }
+  }
+  return release_of_flag("--emulated-version", chosen);
+}
+
 Result<Configuration> configuration_for(const RunFlags& flags) {
   Result<Configuration> config = load_config(flags.profile);
   if (!config) return config;
@@ -124,7 +139,8 @@ Result<SchedulerOptions> scheduler_options(const RunFlags& flags, const Configur
                            .rate = {config.client_connection.qps, config.client_connection.burst},
                            .delay_cache_until_active = config.delay_cache_until_active,
                            .cycle = {{config.backoff.initial, config.backoff.max}, hostname(), entropy()},
-                           .profiles = live_profiles(config)};
+                           .profiles = live_profiles(config),
+                           .features = config.features};
   if (const LeaderElectionSettings& election = config.leader_election; election.leader_elect) {
     options.election = {election.resource_namespace, election.resource_name,  new_identity(),
                         election.lease_duration,     election.renew_deadline, election.retry_period};
@@ -162,15 +178,19 @@ Result<Exit> write_config(const Configuration& config, const std::string& path) 
   });
 }
 
+Reloaded following(const ClusterRelease& release, Configuration& running) {
+  running.follow(release);
+  return {live_profiles(running), running.features, effective_json(running)};
+}
+
 // Only the profiles are replaced. They may leave resources to the extenders, so those must be the same.
-Result<Reloaded> reloaded(const RunFlags& flags, Configuration running) {
+Result<Reloaded> reloaded(const RunFlags& flags, Configuration& running) {
   Result<Configuration> config = load_config(flags.profile);
   if (!config) return fail(config.error());
   if (config->extenders != running.extenders)
     return fail("the extenders have changed, which takes a restart");
-  running.profiles = std::move(config->profiles);
-  running.plans = std::move(config->plans);
-  return Reloaded{live_profiles(running), effective_json(running)};
+  running.whole_plans = std::move(config->whole_plans);
+  return following(ClusterRelease(running.features.release()), running);
 }
 
 // The rest of the configuration says where the ConfigMap is. If that is at fault, the next reading will tell.
@@ -198,10 +218,14 @@ Result<Exit> run(RunFlags& flags) {
   if (overrides_version) ignored.push_back("--version=" + version);
   for (const std::string& name : ignored)
     log_warning("Ignoring a flag that means nothing to berth", {{"flag", name}});
+  const Result<ClusterRelease> emulated = emulated_release(flags);
+  if (!emulated) return fail(emulated.error());
+  flags.profile.config.release = *emulated;
+  flags.profile.config.release_may_change = flags.profile.config.speaks_to_tenants = true;
   FileChanges files({flags.profile.config.config_file, flags.profile.config.policy_file});
   if (auto translated = translate_legacy_flags(flags); !translated) return fail(translated.error());
   if (auto fetched = add_policy_of_config_map(flags); !fetched) return fail(fetched.error());
-  const Result<Configuration> config = configuration_for(flags);
+  Result<Configuration> config = configuration_for(flags);
   if (!config) return fail(config.error());
   if (!flags.write_config_to.empty()) return write_config(*config, flags.write_config_to);
   auto scheduler = scheduler_options(flags, *config);
@@ -210,6 +234,11 @@ Result<Exit> run(RunFlags& flags) {
   service.reload = [&](bool asked) {
     return files.are_due(asked) ? std::optional(reloaded(flags, *config)) : std::nullopt;
   };
+  if (config->features.release().is_assumed()) {
+    service.follow = [&config](const ClusterRelease& release) { return following(release, *config); };
+  } else {
+    log_release(config->features.release());
+  }
   if (flags.secure_port != 0) {
     auto serving = serving_options(flags);
     if (!serving) return fail(serving.error());

@@ -13,6 +13,7 @@ struct RunFlags {
   using List = std::vector<std::string>;
 
   ProfileFlags profile;
+  List emulated_versions;
   std::string policy_configmap;
   std::string policy_namespace = "kube-system";
   std::string write_config_to;

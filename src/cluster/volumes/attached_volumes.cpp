@@ -43,6 +43,11 @@ std::span<const AttachedVolumes::Slots> AttachedVolumes::slots(const Symbol& dri
   return column != nullptr ? std::span(*column) : std::span<const Slots>();
 }
 
+void AttachedVolumes::count_attachments(bool counted) {
+  if (std::exchange(counts_attachments_, counted) == counted) return;
+  for (const NodeId node : nodes_.present()) node_changed(node);
+}
+
 void AttachedVolumes::node_changed(NodeId node) {
   if (node == kNoNode) return;
   tables_.stale.resize(nodes_.capacity());
@@ -106,6 +111,7 @@ AttachedVolumes::Counted AttachedVolumes::survey(NodeId node) const {
       }
     }
   }
+  if (!counts_attachments_) return counted;
   for (const VolumeAttachment* attachment : attachments_by_node_.at(nodes_.name(node))) {
     const auto* volume = objects_.find<PersistentVolume>({{}, attachment->volume_name});
     const bool is_csi = volume != nullptr && volume->source.type == VolumeSource::Type::Csi;

@@ -38,6 +38,7 @@ class AttachedVolumes {
   const CountsByNode<CsiVolume>& mounts() const { return refreshed().mounts; }
   const CountsByNode<CsiVolume>& attachments() const { return refreshed().attachments; }
 
+  void count_attachments(bool counted);
   void node_changed(NodeId node);
   void claim_changed(const ObjectKey& claim);
   // sign is 1 for an object that has come, and -1 for one that goes.
@@ -71,6 +72,7 @@ class AttachedVolumes {
   MultiMap<Symbol, ObjectKey> claims_by_volume_;
   MultiMap<Symbol, const VolumeAttachment*> attachments_by_volume_;
   MultiMap<Symbol, const VolumeAttachment*> attachments_by_node_;
+  bool counts_attachments_ = true;
   mutable Tables tables_;
 };
 

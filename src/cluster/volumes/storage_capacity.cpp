@@ -7,11 +7,18 @@ std::span<const int64_t> StorageCapacity::largest_volumes(const Symbol& storage_
   if (column == nullptr) return {};
   if (std::exchange(column->nodes_version, nodes_.version()) == nodes_.version()) return column->bytes;
   column->bytes.assign(nodes_.capacity(), 0);
+  column->totals.assign(nodes_.capacity(), 0);
   for (auto& [key, report] : column->reports) {
-    for (const NodeId node : nodes_of(report))
-      column->bytes[node] = std::max(column->bytes[node], report.bytes);
+    for (const NodeId node : nodes_of(report)) {
+      auto held = std::tie(column->bytes[node], column->totals[node]);
+      if (held < std::tie(report.bytes, report.total)) held = std::tie(report.bytes, report.total);
+    }
   }
   return column->bytes;
+}
+
+int64_t StorageCapacity::total_on(const Symbol& storage_class, NodeId node) const {
+  return largest_volumes(storage_class).empty() ? 0 : by_class_.at(storage_class).totals[node];
 }
 
 const std::vector<NodeId>& StorageCapacity::nodes_of(Report& report) const {
@@ -26,7 +33,8 @@ void StorageCapacity::count(const CSIStorageCapacity& capacity, int sign) {
   Column& column = by_class_[capacity.storage_class];
   column.nodes_version = 0;
   if (sign > 0) {
-    column.reports[capacity.meta.key()] = {&*capacity.node_topology, capacity.largest_volume->units()};
+    column.reports[capacity.meta.key()] = {&*capacity.node_topology, capacity.largest_volume->units(),
+                                           capacity.total.units()};
     return;
   }
   column.reports.erase(capacity.meta.key());

@@ -12,6 +12,8 @@ class StorageCapacity {
 
   // In bytes by node, or empty if nothing is reported for the class. Valid until the cluster changes.
   std::span<const int64_t> largest_volumes(const Symbol& storage_class) const;
+  // The whole capacity in the report that allows the largest volume there, or 0.
+  int64_t total_on(const Symbol& storage_class, NodeId node) const;
 
   // sign is 1 for an object that has come, and -1 for one that goes.
   void count(const CSIStorageCapacity& capacity, int sign);
@@ -20,6 +22,7 @@ class StorageCapacity {
   struct Report {
     const Selector* topology = nullptr;
     int64_t bytes = 0;
+    int64_t total = 0;
     std::vector<NodeId> nodes;
     uint64_t nodes_version = 0;
   };
@@ -27,6 +30,7 @@ class StorageCapacity {
   struct Column {
     Map<ObjectKey, Report> reports;
     std::vector<int64_t> bytes;
+    std::vector<int64_t> totals;
     uint64_t nodes_version = 0;  // 0 once a report has changed
   };
 

@@ -22,6 +22,7 @@ class VolumeIndex {
   void count(const PodInfo& pod, int sign);
   void count(const Object& object, int sign);
   void node_came_or_went(NodeId node) { attached_.node_changed(node); }
+  void count_attachments(bool counted) { attached_.count_attachments(counted); }
 
  private:
   void restock(const PersistentVolume& volume);

@@ -35,7 +35,7 @@ void write_plugins(JsonWriter& json, const ModernPlan& plan) {
   };
   const auto dropped = [&](Point point) {
     return [&, point](const PluginInfo& plugin) {
-      return is_default(plugin) && plugin.extends(point) && plugin.filter != nullptr &&
+      return is_default(plugin) && plugin.extends(point) && plugin.filters_under({}) &&
              !filters_with(plan, plugin);
     };
   };
@@ -55,7 +55,7 @@ void write_plugins(JsonWriter& json, const ModernPlan& plan) {
     json.open_map().field("name", plugin->name).field("weight", weight).close_map();
   json.close_list();
   write_plugin_list(json, "disabled", [&](const PluginInfo& plugin) {
-    return is_default(plugin) && plugin.scores() && !scores_with(plan, plugin);
+    return is_default(plugin) && plugin.scores_under({}) && !scores_with(plan, plugin);
   });
   json.close_map().close_map();
 }

@@ -60,6 +60,9 @@ class Planner {
     for (const PluginUse& use : defaults.scorers) {
       if (!use.plugin->stock) plan.scorers.push_back(use);
     }
+    for (const PluginUse& use : defaults.filters) {
+      if (use.plugin->filters_with) plan.filters.push_back(use);
+    }
     for (Uses* uses : {&plan.filters, &plan.scorers}) {
       for (PluginUse& use : *uses) complete(use);
     }

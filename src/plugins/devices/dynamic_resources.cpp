@@ -97,6 +97,8 @@ void read_dynamic_resources_args(Fields& f, PluginArgs& args, ArgumentWarner /*w
   Duration& timeout = args.of<DynamicResourcesArgs>().filter_timeout;
   f("filterTimeout", timeout);
   f.require(timeout >= Duration::zero(), "filterTimeout", "must not be negative");
+  Duration binding_timeout{};  // berth waits for no device
+  f("bindingTimeout", binding_timeout);
 }
 
 void write_dynamic_resources_args(JsonWriter& json, const PluginArgs& args, Point /*point*/) {

@@ -91,7 +91,7 @@ class FitFilter : public Filter {
       }
       mark_below(need.column->allocatable, need.amount->value, too_small_);
       verdicts.reject_also(short_ -= too_small_, {&kInsufficient, need.resource()});
-      verdicts.reject_also(too_small_, {&kTooSmall, need.resource()});
+      verdicts.reject_also(too_small_, {too_small_code(), need.resource()});
     }
   }
 
@@ -99,7 +99,7 @@ class FitFilter : public Filter {
     Reasons reasons;
     for (const Need& need : needs_) {
       if (!need.is_too_big(node) && need.amount->value <= free(need, node, overlay)) continue;
-      const ReasonCode* code = need.is_too_big(node) ? &kTooSmall : &kInsufficient;
+      const ReasonCode* code = need.is_too_big(node) ? too_small_code() : &kInsufficient;
       reasons.push_back(need.is_pod_slot() ? Reason{&kTooManyPods} : Reason{code, need.resource()});
     }
     return reasons;
@@ -137,6 +137,10 @@ class FitFilter : public Filter {
     NodeSet nodes;
     uint64_t version = 0;
   };
+
+  const ReasonCode* too_small_code() const {
+    return cluster_.features().has(Feature::OversizedPodIsUnresolvable) ? &kTooSmall : &kInsufficient;
+  }
 
   bool is_ignored(const Symbol& name) const {
     if (args_.ignored_resources.empty() && args_.ignored_resource_groups.empty()) return false;

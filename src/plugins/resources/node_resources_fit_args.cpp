@@ -24,11 +24,8 @@ void write_strategy(JsonWriter& json, const NodeResourcesFitArgs& args) {
       .field("type", spellings(args.strategy)[static_cast<size_t>(args.strategy)]);
   write_resources(json, args.resources);
   if (args.strategy == NodeResourcesFitArgs::Strategy::RequestedToCapacityRatio) {
-    json.key("requestedToCapacityRatio").open_map().key("shape").open_list();
-    for (const auto& [utilization, score] : args.shape) {
-      json.open_map().field("utilization", utilization).field("score", score).close_map();
-    }
-    json.close_list().close_map();
+    write_shape(json.key("requestedToCapacityRatio").open_map(), args.shape);
+    json.close_map();
   }
   json.close_map();
 }

@@ -59,6 +59,17 @@ void DelayedClaims::add(const PersistentVolumeClaim& claim, const StorageClass& 
   claims_.insert(first + 1, static_cast<size_t>(mentions - 1), added);
 }
 
+bool DelayedClaims::needs_capacity(const ObjectKey& claim) const {
+  return std::ranges::find(claims_, claim.name, [](const Claim& each) { return each.object->meta.name; })
+      ->needs_capacity;
+}
+
+bool DelayedClaims::has_measured_storage() const {
+  return std::ranges::any_of(claims_, [](const Claim& claim) {
+    return claim.needs_capacity || claim.set_aside != nullptr || claim.sites != nullptr;
+  });
+}
+
 const DelayedClaims::Claim* DelayedClaims::selected_elsewhere(NodeId node) const {
   for (const Claim& claim : claims_) {
     if (!claim.selected_node.empty() && claim.selected_node != cluster_.nodes().name(node)) return &claim;

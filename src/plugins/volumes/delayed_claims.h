@@ -32,6 +32,10 @@ class DelayedClaims {
   void clear() { claims_.clear(); }
   void add(const PersistentVolumeClaim& claim, const StorageClass& storage, int mentions);
   bool empty() const { return claims_.empty(); }
+  // Whether the claim, which must be one of them, is provisioned only where enough capacity is reported.
+  bool needs_capacity(const ObjectKey& claim) const;
+  // Whether any could get an existing volume, or needs capacity.
+  bool has_measured_storage() const;
 
   // The same rule in two forms.
   Plan plan(NodeId node) const;

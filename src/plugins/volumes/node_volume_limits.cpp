@@ -1,4 +1,4 @@
-// Keeps a pod off nodes where a CSI driver could not attach all its volumes.
+// Keeps a pod off nodes where a CSI driver could not attach all its volumes, or is not installed.
 #include "base/format.h"
 #include "base/text.h"
 #include "cluster/cluster.h"
@@ -11,6 +11,8 @@ namespace {
 constexpr ReasonCode kTooManyVolumes{"TooManyVolumes", "node(s) exceed max volume count",
                                      ReasonCode::Preemption::MayHelp,
                                      kWakeOnRelease | wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kDriverMissing{"DriverNotInstalled", "{} CSI driver is not installed on the node",
+                                    ReasonCode::Preemption::MayHelp, wake_on(ClusterEvent::Storage)};
 
 // The pod's volumes of one driver.
 struct DriverNeed {
@@ -39,19 +41,25 @@ class NodeVolumeLimits : public Filter {
 
   Prefilter prefilter(const PodInfo& pod) override {
     needs_.clear();
+    required_drivers_.clear();
     if (pod.spec().volumes.empty()) return {.applies = false};
     imagined_.restart({});
     for (const CsiVolume& volume : attached_.volumes_of(*pod.pod)) {
       const Symbol& driver = volume.driver.name;
       auto need = std::ranges::find(needs_, driver, &DriverNeed::driver);
-      if (need == needs_.end()) need = needs_.insert(need, {driver, {}, attached_.slots(driver)});
+      if (need == needs_.end()) {
+        need = needs_.insert(need, {driver, {}, attached_.slots(driver)});
+        if (must_be_installed(volume)) required_drivers_.push_back(driver);
+      }
       need->volumes.push_back(volume);
     }
     std::erase_if(needs_, [](const DriverNeed& need) { return need.slots.empty(); });
-    return {.applies = !needs_.empty()};
+    return {.applies = !needs_.empty() || !required_drivers_.empty()};
   }
 
   void filter(Verdicts& verdicts) override {
+    for (const Symbol& driver : required_drivers_)
+      verdicts.reject_all_but(*nodes_with(driver), {&kDriverMissing, driver});
     for (const DriverNeed& need : needs_) {
       cluster_.work().spend(need.volumes.size() * need.slots.size() / 16);
       short_.clear(cluster_.nodes().capacity());
@@ -65,10 +73,15 @@ class NodeVolumeLimits : public Filter {
   }
 
   Reasons fits(NodeId node, const Overlay& overlay) override {
+    for (const Symbol& driver : required_drivers_) {
+      if (!is_installed(driver, node)) return {{&kDriverMissing, driver}};
+    }
     return first_excess(node, overlay) ? Reasons{{&kTooManyVolumes}} : Reasons{};
   }
 
-  Detail detail(NodeId node, const Overlay& overlay, const Reason& /*reason*/) override {
+  Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) override {
+    if (reason.code == &kDriverMissing)
+      return {fmt::format("does not have the CSI driver {}", reason.subject)};
     const Load load = *first_excess(node, overlay);
     return {fmt::format("holds {} of at most {} of {}, and the pod adds {}", load.used,
                         counted(load.limit, "volume"), load.driver, load.added),
@@ -76,6 +89,32 @@ class NodeVolumeLimits : public Filter {
   }
 
  private:
+  // A disk that is migrated only where its driver runs needs none elsewhere.
+  bool must_be_installed(const CsiVolume& volume) const {
+    const Features& features = cluster_.features();
+    if (!features.has(Feature::VolumeLimitScaling) || !volume.driver.optional_for.empty()) return false;
+    const auto* driver = cluster_.objects().find<CSIDriver>({{}, volume.driver.name});
+    return driver != nullptr &&
+           (driver->prevents_scheduling_if_missing || !features.has(Feature::MissingDriverIsOptIn));
+  }
+
+  bool is_installed(const Symbol& driver, NodeId node) const {
+    const auto* found = cluster_.objects().find<CSINode>({{}, cluster_.nodes().name(node)});
+    if (found != nullptr) return std::ranges::count(found->drivers, driver) > 0;
+    if (!cluster_.unknown().may_include(Kind::CSINode, {{}, cluster_.nodes().name(node)})) return false;
+    cluster_.unknown().note_needed(Kind::CSINode);
+    return true;
+  }
+
+  std::shared_ptr<const NodeSet> nodes_with(const Symbol& driver) {
+    installed_.expire(cluster_.nodes().version() + cluster_.objects().version(Kind::CSINode));
+    return installed_.get(driver, [&] {
+      NodeSet nodes(cluster_.nodes().capacity());
+      for (const NodeId node : cluster_.nodes().present()) nodes.set(node, is_installed(driver, node));
+      return nodes;
+    });
+  }
+
   // The nodes on which some of the volumes may take no new slot.
   NodeSet needing_fewer(const DriverNeed& need) const {
     NodeSet nodes(short_.size());
@@ -131,6 +170,8 @@ class NodeVolumeLimits : public Filter {
   const Cluster& cluster_;
   const AttachedVolumes& attached_;
   std::vector<DriverNeed> needs_;
+  std::vector<Symbol> required_drivers_;
+  Cache<Symbol, NodeSet> installed_;
   NodeSet short_;
   OverlaySum<ImaginedMounts> imagined_;
 };

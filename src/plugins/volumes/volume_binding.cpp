@@ -6,6 +6,7 @@
 #include "plugins/plugin_info.h"
 #include "plugins/volumes/delayed_claims.h"
 #include "plugins/volumes/storage_words.h"
+#include "plugins/volumes/volume_binding_score.h"
 
 namespace berth::plugins {
 namespace {
@@ -29,6 +30,8 @@ constexpr ReasonCode kUnbound{"UnboundImmediateClaim", "pod has unbound immediat
 constexpr ReasonCode kOutOfReach{"VolumeNodeAffinity",
                                  "node(s) didn't match PersistentVolume's node affinity", Useless,
                                  wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kAffinityConflict{"VolumeNodeAffinity", "node(s) had volume node affinity conflict",
+                                       Useless, wake_on(ClusterEvent::Storage)};
 constexpr ReasonCode kNoVolume{"NoVolumeToBind", "node(s) didn't find available persistent volumes to bind",
                                Useless, wake_on(ClusterEvent::Storage)};
 constexpr ReasonCode kNoCapacity{"InsufficientStorage", "node(s) did not have enough free storage", Useless,
@@ -79,7 +82,7 @@ class VolumeBinding : public Filter {
       if (!volume) {
         verdicts.reject(cluster_.nodes().present(), {&kVolumeGone});
       } else if (volume->has_affinity()) {
-        verdicts.reject_all_but(volume->nodes(), {&kOutOfReach});
+        verdicts.reject_all_but(volume->nodes(), out_of_reach());
       }
     }
     if (delayed_.empty()) return;
@@ -91,7 +94,7 @@ class VolumeBinding : public Filter {
   Reasons fits(NodeId node, const Overlay& /*overlay*/) override {
     Reasons reasons;
     const Bound* stuck = first_out_of_reach(node);
-    if (stuck != nullptr && stuck->volume) reasons.push_back({&kOutOfReach});
+    if (stuck != nullptr && stuck->volume) reasons.push_back(out_of_reach());
     if (const Obstacle obstacle = delayed_.plan(node).obstacle; obstacle != Obstacle::None) {
       reasons.push_back({obstacle == Obstacle::NoCapacity ? &kNoCapacity : &kNoVolume});
     }
@@ -121,6 +124,11 @@ class VolumeBinding : public Filter {
     const PersistentVolumeClaim* claim;
     std::optional<BoundVolume> volume;  // empty if it does not exist
   };
+
+  Reason out_of_reach() const {
+    return {cluster_.features().has(Feature::MessageNamesPersistentVolume) ? &kOutOfReach
+                                                                           : &kAffinityConflict};
+  }
 
   const StorageClass* class_of(const PersistentVolumeClaim& claim) const {
     return cluster_.objects().find<StorageClass>({{}, claim.terms.storage_class});
@@ -169,18 +177,14 @@ std::unique_ptr<Filter> volume_binding_filter(const Cluster& cluster, const Plug
   return std::make_unique<VolumeBinding>(cluster);
 }
 
-struct VolumeBindingArgs {
-  int32_t bind_timeout_seconds = 600;
-};
-
-void read_volume_binding_args(Fields& f, PluginArgs& args, ArgumentWarner warn) {
+void read_volume_binding_args(Fields& f, PluginArgs& args, ArgumentWarner /*warn*/) {
   read_range(f, "bindTimeoutSeconds", args.of<VolumeBindingArgs>().bind_timeout_seconds, INT32_MAX);
   if (f.self().tree["shape"].is_null()) return f.visit("shape", 0, Fields::Shape::One, [](const Field&) {});
-  read_shape(f);
-  warn("shape", "VolumeBinding's shape has no effect: berth does not score by storage capacity");
+  args.of<VolumeBindingArgs>().shape = read_shape(f);
 }
 
-void write_volume_binding_args(JsonWriter& json, const PluginArgs& args, Point /*point*/) {
+void write_volume_binding_args(JsonWriter& json, const PluginArgs& args, Point point) {
+  if (point == Point::Score) return write_shape(json, args.of<VolumeBindingArgs>().shape);
   json.field("bindTimeoutSeconds", args.of<VolumeBindingArgs>().bind_timeout_seconds);
 }
 
@@ -193,7 +197,9 @@ void set_bind_timeout(Profile& profile, const PluginArgs& args) {
 PluginInfo volume_binding_plugin() {
   return {.name = "VolumeBinding",
           .filter = volume_binding_filter,
-          .also_at = points(Point::PreFilter, Point::PreScore, Point::Score, Point::Reserve, Point::PreBind),
+          .normalized_scorer = volume_binding_scorer,
+          .scores_with = Feature::StorageCapacityScoring,
+          .also_at = points(Point::PreFilter, Point::PreScore, Point::Reserve, Point::PreBind),
           .read_args = read_volume_binding_args,
           .write_args = write_volume_binding_args,
           .configure = set_bind_timeout};

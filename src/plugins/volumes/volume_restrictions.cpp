@@ -19,6 +19,14 @@ constexpr ReasonCode kClaimInUse{
     "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access "
     "mode already in-use by another pod",
     ReasonCode::Preemption::MayHelp, kWakeOnRelease | wake_on(ClusterEvent::Storage)};
+constexpr ReasonCode kClaimInUseOnNode{
+    "ClaimInUse",
+    "node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode",
+    kClaimInUse.preemption, kClaimInUse.wake};
+
+const ReasonCode* claim_in_use(const Cluster& cluster) {
+  return cluster.features().has(Feature::MessageSaysClaimInUse) ? &kClaimInUse : &kClaimInUseOnNode;
+}
 
 bool is_exclusive_disk(const VolumeSource& disk) {
   return disk.type == Type::AwsEbs || disk.type == Type::GcePd || disk.type == Type::Iscsi ||
@@ -80,7 +88,7 @@ class VolumeRestrictions : public Filter {
     for (const auto& [node, pods] : holders_) {
       if (pods > 0 && verdicts.feasible().contains(node)) verdicts.reject(node, {{&kDiskInUse}});
     }
-    if (claim_users_ > 0) verdicts.reject(cluster_.nodes().present(), {&kClaimInUse});
+    if (claim_users_ > 0) verdicts.reject(cluster_.nodes().present(), {claim_in_use(cluster_)});
   }
 
   Reasons fits(NodeId node, const Overlay& overlay) override {
@@ -92,7 +100,7 @@ class VolumeRestrictions : public Filter {
     });
     const int* holders = lookup(holders_, node);
     if ((holders != nullptr ? *holders : 0) + more.of_disks > 0) return {{&kDiskInUse}};
-    return claim_users_ + more.of_claims > 0 ? Reasons{{&kClaimInUse}} : Reasons{};
+    return claim_users_ + more.of_claims > 0 ? Reasons{{claim_in_use(cluster_)}} : Reasons{};
   }
 
   Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) override {

@@ -84,9 +84,10 @@ class ManifestMerger {
     if (object->kind != Kind::Pod) result_.manifest.object = object;
     if (!kept_digest(given_, object_->kind).empty()) return std::move(result_);  // cut from a snapshot
 
-    DocumentVerdict verdict = validate_document(
-        {*object, target_.api_version, given_, merges ? merged.root() : given_, merges ? stored_ : Value(),
-         target_.stored_is_whole, root_of(target_.definition), target_.options.field_validation});
+    DocumentVerdict verdict =
+        validate_document({*object, target_.api_version, given_, merges ? merged.root() : given_,
+                           merges ? stored_ : Value(), target_.stored_is_whole, root_of(target_.definition),
+                           target_.options.field_validation, target_.features});
     if (verdict.refusal && !result_.manifest.refusal) refuse(std::move(*verdict.refusal));
     result_.warnings = std::move(verdict.warnings);
     add_new(result_.not_judged, verdict.not_judged);

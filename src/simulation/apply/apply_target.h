@@ -29,6 +29,7 @@ struct ApplyTarget {
   // Why there may be such a version that berth cannot see, or empty.
   std::string_view why_base_is_unknown;
   DocumentPtr definition;  // of a custom kind; may be null
+  Features features;
 };
 
 struct MergedManifest {

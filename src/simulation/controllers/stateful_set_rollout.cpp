@@ -6,7 +6,7 @@
 namespace berth::simulation {
 namespace {
 
-// Fills the ordinals from the lowest, then replaces old pods from the highest, one at a time.
+// Fills the ordinals from the lowest, then replaces old pods from the highest.
 class StatefulSetRollout : public Controller {
  public:
   StatefulSetRollout(SimulatedApiServer& api_server, const WorkloadPtr& applied)
@@ -40,6 +40,7 @@ class StatefulSetRollout : public Controller {
 
   void reconcile() override {
     seat_terminating();
+    if (workload().strategy.type == UpdateStrategy::Type::Recreate && !remove_all_old()) return;
     for (int32_t index = 0; index < std::ssize(slots_); ++index) {
       Slot& slot = slots_[index];
       if (slot.terminating) {
@@ -51,12 +52,52 @@ class StatefulSetRollout : public Controller {
       if (!slot.replica && (!fill(index) || workload().ordered)) return;
       if (workload().ordered && holds_up(slot)) return;
     }
-    if (!remove_condemned() || workload().strategy.type == UpdateStrategy::Type::OnDelete) return;
+    if (!remove_condemned() || workload().strategy.type != UpdateStrategy::Type::RollingUpdate) return;
+    api_server_.cluster().features().has(Feature::MaxUnavailableStatefulSet) ? update_within_budget()
+                                                                             : update_one_at_a_time();
+  }
+
+  void update_one_at_a_time() {
     for (int64_t index = std::ssize(slots_) - 1; index >= first_updated(); --index) {
       if (slots_[index].terminating) return;
       if (!slots_[index].is_current) return remove(*std::exchange(slots_[index], {}).replica);
       if (holds_up(slots_[index])) return;
     }
+  }
+
+  // Every pod that is not available counts against maxUnavailable. Under Parallel, an old one that is not is
+  // replaced whatever the budget.
+  void update_within_budget() {
+    int64_t budget = std::max(workload().strategy.max_unavailable.rounded_down(progress_.replicas), 1);
+    budget -= std::ranges::count_if(slots_, is_unavailable);
+    const bool is_stuck = budget <= 0;
+    for (int64_t index = std::ssize(slots_) - 1; index >= first_updated(); --index) {
+      Slot& slot = slots_[index];
+      if (!slot.replica || slot.is_current) continue;
+      if (is_unavailable(slot) || budget-- > 0) remove(*std::exchange(slot, {}).replica);
+    }
+    if (!is_stuck || !has_work_left()) return;
+    for (const Slot& slot : slots_) {
+      if (slot.replica && holds_up(slot)) return;
+    }
+  }
+
+  // Returns whether they have all gone.
+  bool remove_all_old() {
+    if (!progress_.old.empty()) {
+      for (const ReplicaPtr& replica : progress_.old) remove(*replica);
+      for (Slot& slot : slots_) {
+        if (!slot.is_current) slot.replica = nullptr;
+      }
+      std::erase_if(condemned_,
+                    [](const ReplicaPtr& each) { return each->state == Replica::State::Deleted; });
+      return false;
+    }
+    const auto is_old = [this](const PodPtr& pod) { return pod && !revision_.includes(*pod); };
+    const auto held = std::ranges::find_if(slots_, is_old, &Slot::terminating);
+    const PodPtr& awaited = held != slots_.end() ? held->terminating : condemned_terminating_;
+    if (is_old(awaited)) wait_for_dead_node(awaited, kWaits);
+    return !is_old(awaited);
   }
 
   void seat_terminating() {
@@ -102,14 +143,22 @@ class StatefulSetRollout : public Controller {
   }
 
   // Only a running pod of the applied revision is given the benefit of the doubt.
-  bool holds_up(const Slot& slot) {
+  static bool is_unavailable(const Slot& slot) {
+    if (!slot.replica) return true;
     const Replica& replica = *slot.replica;
-    if (replica.is_available()) return false;
+    return !replica.is_available() && (replica.found_on_dead_node || !slot.is_current ||
+                                       replica.state != Replica::State::Placed || replica.start_failure);
+  }
+
+  // The same, and it notes why.
+  bool holds_up(const Slot& slot) {
+    if (!is_unavailable(slot)) return false;
+    const Replica& replica = *slot.replica;
     if (replica.found_on_dead_node) {
       if (has_work_left()) wait_for_dead_node(replica.pod, kWaits);
       return true;
     }
-    if (slot.is_current) return replica.state != Replica::State::Placed || replica.start_failure;
+    if (slot.is_current) return true;
     progress_.obstacle = fmt::format(
         "{} has the old template and is not ready, and the StatefulSet waits for it until it is deleted",
         replica.pod->meta.name);

@@ -4,4 +4,5 @@ const VIEWS = { audit: auditView, capacity: capacityView, check: checkView, expl
                 verify: verifyView };
 
 const data = JSON.parse(document.getElementById("data").textContent);
+document.querySelector(".command").append(`, by the rules of Kubernetes ${data.report.kubernetesVersion}`);
 fill(document.querySelector("main"), VIEWS[data.command](data));
