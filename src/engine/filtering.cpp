@@ -11,11 +11,16 @@ constexpr ReasonCode kLeftOut{"LeftOut", "node(s) didn't satisfy plugin(s) [{}]"
                               ReasonCode::Preemption::Useless, kWakeOnNodes};
 constexpr ReasonCode kLeftOutUnlisted{
     .name = kLeftOut.name, .message = kLeftOut.message, .wake = kLeftOut.wake, .is_unlisted = true};
-constexpr ReasonCode kUnknownField{
-    "UnknownField",
-    "berth does not know the pod's field {}, which may bear on where it can run; set its "
-    "spec.schedulerName to a scheduler that does",
-    ReasonCode::Preemption::Useless, kWakeOnNodes};
+constexpr ReasonCode kInGang{"UnknownField",
+                             "berth does not place gangs, and the pod's field {} puts it in one; set its "
+                             "spec.schedulerName to a scheduler that does",
+                             ReasonCode::Preemption::Useless, kWakeOnNodes};
+// It comes after every filter, and so hides none of their reasons.
+constexpr ReasonCode kUnknownField{"UnknownField",
+                                   "node(s) may not suit the pod's field {}, which berth does not know",
+                                   ReasonCode::Preemption::Useless, kWakeOnNodes};
+// In place of a plugin's.
+constexpr std::string_view kPodSpecName = "PodSpec";
 // There is one for each node, so it must not grow with the pod.
 constexpr size_t kLongestDetail = 2000;
 
@@ -32,9 +37,8 @@ Rejection Filtering::start(const PodInfo& pod) {
   refusal_ = {};
   active_.clear();
   narrowing_.clear();
-  if (const PodSpec& spec = pod.spec(); !spec.gang_field.empty() || !spec.unknown_field.empty()) {
-    refusal_ = {"PodSpec",
-                {{&kUnknownField, spec.gang_field.empty() ? spec.unknown_field : spec.gang_field}}};
+  if (const Symbol& field = pod.spec().gang_field; !field.empty()) {
+    refusal_ = {kPodSpecName, {{&kInGang, field}}};
     refuser_ = nullptr;
   }
   for (Entry& entry : filters_) {
@@ -97,6 +101,10 @@ Verdicts& Filtering::filter(Verdicts::Keep keep) {
     verdicts_.start_plugin(entry->name);
     entry->filter->filter(verdicts_);
   }
+  if (const Symbol& field = pod_->spec().unknown_field; !field.empty()) {
+    verdicts_.start_plugin(kPodSpecName);
+    verdicts_.reject(cluster_.nodes().present(), {&kUnknownField, field});
+  }
   return verdicts_;
 }
 
@@ -106,6 +114,8 @@ Rejection Filtering::first_failure(NodeId node, const Overlay& overlay) {
     if (Reasons reasons = entry->filter->fits(node, overlay); !reasons.empty())
       return {entry->name, std::move(reasons)};
   }
+  if (const Symbol& field = pod_->spec().unknown_field; !field.empty())
+    return {kPodSpecName, {{&kUnknownField, field}}};
   return {};
 }
 
@@ -150,6 +160,8 @@ std::vector<ExplainedReason> Filtering::explain(NodeId node) {
       found.push_back({entry->name, reason, std::move(detail)});
     }
   }
+  if (const Symbol& field = pod_->spec().unknown_field; found.empty() && !field.empty())
+    found.push_back({std::string(kPodSpecName), {&kUnknownField, field}});
   return found;
 }
 

@@ -31,7 +31,7 @@ def scores(plugin, *arguments):
 def refusal(release, new, gates="", cluster=()):
     """The API server's message, or None."""
     checked = answer("check", [node("a"), *cluster], [new], "--no-fixes", *flags_of(release, gates))
-    messages = [each["message"] for each in checked["rejectedObjects"]] + [each.get("rejectedMessage") for each in checked["workloads"]]
+    messages = [each.get("rejectedMessage") for each in checked["rejectedObjects"] + checked["workloads"]]
     return next(filter(None, messages), None)
 
 
@@ -280,6 +280,12 @@ class NewerReleases(unittest.TestCase):
             reported.append(storage("CSIStorageCapacity", host, storageClassName="fast", nodeTopology={"matchLabels": {HOST: host}}, capacity=size, maximumVolumeSize="15Gi"))
         self.assertEqual(scores("VolumeBinding", "1.37", reported, claimant()), [90, 50])
         self.assertEqual(scores("VolumeBinding", "1.34", reported, claimant(), "StorageCapacityScoring=true"), [90, 50])
+        shape = [{"utilization": 0, "score": 0}, {"utilization": 100, "score": 10}]
+        with tempfile.NamedTemporaryFile("w") as config:
+            json.dump({**CONFIG, "profiles": [{"pluginConfig": [{"name": "VolumeBinding", "args": {"shape": shape}}]}]}, config)
+            config.flush()
+            packed = answer("explain", reported, [claimant()], "--config", config.name, *flags_of("1.37"))["pods"][0]
+        self.assertEqual([each["scores"]["VolumeBinding"] for each in packed["nodes"]], [10, 50])
 
     def test_from_1_37_the_message_tells_of_the_victims(self):
         cluster = [node("a"), pod("old", "4", nodeName="a")]
@@ -303,7 +309,12 @@ class UnknownFields(unittest.TestCase):
             with self.subTest(release=release, field=field):
                 explained = explain(release, [node("a")], new)
                 self.assertEqual(explained["verdict"], "unschedulable")
-                self.assertIn(f"berth does not know the pod's field {field},", explained["message"])
+                self.assertIn(f"the pod's field {field}", explained["message"])
+
+    def test_nothing_is_preempted_for_such_a_pod(self):
+        explained = explain("1.37", [node("a"), pod("old", "4", nodeName="a")], stored(pod("web", "1", priority=1, placement={"rack": "one"})))
+        self.assertIsNone(explained.get("preemption"))
+        self.assertIn("the pod's field spec.placement", explained["message"])
 
     def test_a_snapshot_keeps_such_a_field(self):
         items = json.loads(run("snapshot", [node("a"), stored(pod("web", placement={"rack": "one"}))], None).stdout)["items"]

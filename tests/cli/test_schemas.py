@@ -135,7 +135,7 @@ class Schemas(unittest.TestCase):
 
     def test_snapshot(self):
         live_only = ["namespace", "readInNamespace"]
-        self.fits("snapshot", of_files("snapshot", *CLUSTER), of_files("snapshot", *SNAPSHOT),
+        self.fits("snapshot", of_files("snapshot", *CLUSTER), of_files("snapshot", *SNAPSHOT, "--kubernetes-version=1.36"),
                   of_files("snapshot", "-c", str(ROOT / "examples/cluster-info-dump.txt")), unfilled=live_only)
 
     def test_the_list_of_scenarios_and_the_version(self):

@@ -154,7 +154,6 @@ TEST(Configuration, WhatHasNoEffectDrawsAWarning) {
            {with_profile("plugins: {preFilter: {disabled: [{name: NodePorts}]}}"),
             "disabled at preFilter but not at filter"},
            {with_args("Coscheduling", "anything: 1"), "there is no such plugin"},
-           {with_args("VolumeBinding", "shape: [{utilization: 0, score: 0}]"), "shape has no effect"},
            {"apiVersion: kubescheduler.config.k8s.io/v1beta3\nkind: KubeSchedulerConfiguration",
             "f:1: kube-scheduler no longer reads v1beta3"},
        }) {

@@ -13,7 +13,7 @@ class Upgrade(ClusterTest):
     api_server_flags = ["--emulated-version=1.33"]
 
     def wait_message(self, name, words):
-        wait_until(lambda: words in self.wait_unschedulable(name)["message"], f"{name} to be told: {words}")
+        wait_until(f"{name} to be told: {words}", lambda: words in self.wait_unschedulable(name)["message"])
 
     def followed_offline(self):
         done = subprocess.run([BERTH, "simulate", f"--kubeconfig={self.plane.kubeconfig()}", "-o", "json"], capture_output=True, text=True)
