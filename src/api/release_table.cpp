@@ -29,7 +29,9 @@ constexpr auto kReleaseTable = [] {
       {InPlacePodVerticalScaling, "InPlacePodVerticalScaling", on_from(33)},
       {MessageNamesPersistentVolume, {}, on_from(33)},
       {PodLifecycleSleepActionAllowZero, "PodLifecycleSleepActionAllowZero", on_from(33)},
+      {ProcMountType, "ProcMountType", on_from(33)},
       {RelaxedDNSSearchValidation, "RelaxedDNSSearchValidation", on_from(33)},
+      {UserNamespacesSupport, "UserNamespacesSupport", on_from(33)},
 
       {DRAAdminAccess, "DRAAdminAccess", on_from(34)},
       {DRAPrioritizedList, "DRAPrioritizedList", on_from(34)},

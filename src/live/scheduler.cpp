@@ -43,9 +43,26 @@ Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
   if (!options.delay_cache_until_active) start_watching();
 }
 
+void Scheduler::set_profiles(std::vector<LiveProfile> profiles, const Features& features) {
+  cycle_.set_profiles(std::move(profiles), features);
+  const size_t watched = watchers_.size();
+  if (watched > 0) start_watching();
+  if (watchers_.size() == watched) return;
+  synced_ = false;
+  if (phase_ != Phase::Leading) return;
+  phase_ = Phase::CatchingUp;
+  cycle_.pause();
+}
+
+// Of the kinds that are needed, those that are not watched yet.
 void Scheduler::start_watching() {
   for (const KindInfo& each : all_kinds()) {
-    if (each.reader != KindInfo::Reader::Scheduler) continue;
+    if (each.reader != KindInfo::Reader::Scheduler ||
+        std::ranges::count(watchers_, each.kind, &Watcher::kind) > 0)
+      continue;
+    // kube-scheduler has no right to read them until they count.
+    if (each.kind == Kind::VolumeAttachment && !cluster().features().has(Feature::AttachmentsCountAsVolumes))
+      continue;
     WatchOptions watch{
         .kind = each.kind, .optional = each.kind == Kind::ResourceClaim, .seed = seeds_.next()};
     if (each.kind == Kind::Pod) watch.field_selector = "status.phase!=Succeeded,status.phase!=Failed";

@@ -28,9 +28,8 @@ class Scheduler : private WatchSink {
  public:
   Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options);
 
-  void set_profiles(std::vector<LiveProfile> profiles, const Features& features = {}) {
-    cycle_.set_profiles(std::move(profiles), features);
-  }
+  // If the features need a kind that was not watched, nothing is placed until that has been read.
+  void set_profiles(std::vector<LiveProfile> profiles, const Features& features = {});
 
   // Drops the bindings that have not been sent, sees the others through, and then frees the Lease. If one
   // stays in doubt, the Lease is left to run out.

@@ -121,6 +121,7 @@ Result<> run_service(ServiceOptions options) {
   };
   if (options.follow) {
     options.scheduler.profiles.clear();
+    options.scheduler.features = Features({kOldestRelease});  // which needs the fewest rights
     release.emplace(loop, options.scheduler.api_server, [&](const ClusterRelease& told) {
       log_release(told);
       put_in_force(options.follow(told), *scheduler, vitals);

@@ -11,6 +11,7 @@ NodeTemplate NodeTemplate::like(const Cluster& cluster, const Node& model) {
   NodeTemplate made{
       .labels = model.meta.labels,
       .allocatable = model.allocatable,
+      .declared_features = model.declared_features,
       .volume_limits = as<CSINode>(cluster.objects().find(Kind::CSINode, {{}, model.meta.name}))};
   // Storage drivers repeat the host's name under keys of their own.
   const Symbol host = model.meta.labels->get(kHostnameLabel);
@@ -38,6 +39,7 @@ void NodeTemplate::add_to(Cluster& cluster, const Symbol& name) const {
   });
   node->taints = taints;
   node->allocatable = allocatable;
+  node->declared_features = declared_features;
   node->conditions =
       node->conditions.edited([](Labels& conditions) { conditions[Symbol("Ready")] = Symbol("True"); });
   cluster.put(node);

@@ -11,6 +11,7 @@ struct NodeTemplate {
   std::vector<Symbol> name_labels;  // the keys whose value is the node's own name
   std::vector<Taint> taints;
   ResourceList allocatable;
+  Interned<std::vector<Symbol>> declared_features;
   std::shared_ptr<const CSINode> volume_limits;  // may be null
   // Those that it gets a copy of: mirror pods, and the pods of DaemonSets that the input lacks.
   std::vector<PodPtr> pods;

@@ -199,6 +199,8 @@ class NewerReleases(unittest.TestCase):
         ]:
             with self.subTest(feature):
                 self.assertEqual(feasible(release, [node_with("a", declaredFeatures=["Other"]), node_with("b", declaredFeatures=[feature])], new, gates), ["b"])
+        full = [node_with("a", declaredFeatures=["RestartAllContainersOnContainerExits"], allocatable={"cpu": "1", "pods": "1"}), pod("old", nodeName="a")]
+        self.assertEqual(run("simulate", full, [restarting], "--add-nodes=a=1", *flags_of("1.36")).returncode, 0)
         self.assertEqual(feasible("1.35", [node("a")], restarting), ["a"])
         self.assertIn("1 node(s) didn't match Pod's required features.", explain("1.36", [node("a")], restarting)["message"])
         self.assertIn("1 node declared features check failed - unsatisfied requirements: RestartAllContainersOnContainerExits.",
@@ -385,6 +387,14 @@ class Admission(unittest.TestCase):
             with self.subTest(field):
                 self.assertIn(field, refusal(f"1.{minor - 1}", new))
                 self.assertIsNone(refusal(f"1.{minor}", new))
+
+    def test_a_field_that_is_dropped_is_neither_validated_nor_a_change(self):
+        hosted = pod("web", hostPID=True, hostUsers=False)
+        self.assertIsNone(refusal("1.32", hosted))
+        self.assertIn("when `hostUsers` is false", refusal("1.33", hosted))
+        old, new = workload("Job", "batch", pod_spec()), workload("Job", "batch", pod_spec(resources={"requests": {"cpu": "1"}}))
+        self.assertIsNone(refusal("1.33", new, cluster=[old]))
+        self.assertIn("field is immutable", refusal("1.34", new, cluster=[old]))
 
     def test_the_latest_security_standard_is_the_releases_own(self):
         def under(level):

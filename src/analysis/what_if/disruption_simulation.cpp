@@ -84,8 +84,8 @@ void DisruptionSimulation::follow_victims() {
     for (const Victim& victim : preemptor->victims) {
       if (is_mirror(*victim.pod)) continue;
       const ReplicaPtr replica = api_server_.find(victim.pod->meta.key());
-      const bool is_gone =
-          !replica || (replica->state == Replica::State::Ended && replica->pod == victim.pod);
+      const bool is_gone = !replica || (replica->state == Replica::State::Ended &&
+                                        replica->pod->meta.uid == victim.pod->meta.uid);
       if (is_gone || !known.insert(replica.get()).second) continue;
       result_.moved_from[victim.pod->meta.key()] = victim.pod->node_name;
       followed_.push_back(replica);

@@ -4,6 +4,7 @@
 #include "api/other_object.h"
 #include "base/format.h"
 #include "base/members.h"
+#include "simulation/apply/dropped_fields.h"
 #include "simulation/apply/server_side_merge.h"
 #include "simulation/apply/three_way_merge.h"
 
@@ -78,14 +79,19 @@ class ManifestMerger {
   MergedManifest run() {
     // A Node with a status is a question about other hardware, not an apply.
     const bool merges = target_.stored && (object_->kind != Kind::Node || given_["status"].is_null());
-    const Document merged = merges ? merge(without_server_fields(given_).root()) : Document();
+    // A field that the stored object has is kept, whatever the gate.
+    const bool drops = schema_ != nullptr && has_dropped_fields(given_, *schema_, target_.features) &&
+                       !has_dropped_fields(stored_, *schema_, target_.features);
+    const Document kept = drops ? without_dropped_fields(given_, *schema_, target_.features) : Document();
+    const Value sent = drops ? kept.root() : given_;
+    const Document merged = merges ? merge(without_server_fields(sent).root()) : Document();
     const ObjectPtr object = merges ? decoded(merged.root()) : object_;
     // A Pod cannot change in what placement reads, and as it is given it can be admitted again.
     if (object->kind != Kind::Pod) result_.manifest.object = object;
     if (!kept_digest(given_, object_->kind).empty()) return std::move(result_);  // cut from a snapshot
 
     DocumentVerdict verdict =
-        validate_document({*object, target_.api_version, given_, merges ? merged.root() : given_,
+        validate_document({*object, target_.api_version, given_, merges ? merged.root() : sent,
                            merges ? stored_ : Value(), target_.stored_is_whole, root_of(target_.definition),
                            target_.options.field_validation, target_.features});
     if (verdict.refusal && !result_.manifest.refusal) refuse(std::move(*verdict.refusal));
