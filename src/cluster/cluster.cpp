@@ -18,7 +18,7 @@ PodPtr with_topology_labels(const PodPtr& pod, const Node& node) {
   static const std::array kKeys = {Symbol(kZoneLabel), Symbol(kRegionLabel)};
   const Labels& given = *node.meta.labels;
   if (std::ranges::none_of(kKeys, [&given](const Symbol& key) { return given.contains(key); })) return pod;
-  const auto bound = std::make_shared<Pod>(*pod);
+  auto bound = std::make_shared<Pod>(*pod);
   bound->meta.labels = pod->meta.labels.edited([&given](Labels& labels) {
     for (const Symbol& key : kKeys) {
       if (const Symbol* value = given.find(key)) labels[key] = *value;

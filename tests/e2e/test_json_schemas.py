@@ -47,7 +47,7 @@ class Schemas(VerifyTest):
             return done.returncode == 0 and '"readInNamespace"' in done.stdout and json.loads(done.stdout)
 
         snapshots = [wait_until("the roles are in force", once_the_roles_count)]
-        of_dump = subprocess.check_output([BERTH, "snapshot", "-c", ROOT / "examples/cluster-info-dump.txt"])
+        of_dump = subprocess.check_output([BERTH, "snapshot", "-c", ROOT / "examples/cluster-info-dump.txt", "--kubernetes-version=1.36"])
         snapshots.append(json.loads(of_dump))
         hold_to_schema("snapshot", snapshots)
         self.assertEqual(unexercised("snapshot", snapshots), [])
