@@ -45,6 +45,7 @@ set(page_scripts parts heat_map audit capacity check explain shadow simulate ver
 list(TRANSFORM page_scripts REPLACE ".+" "src/report/html/scripts/\\0.js")
 berth_embed(berth_api api/schema/schema.h openapi_table src/api/schema/openapi_table.txt)
 berth_embed(berth_api api/schema/schema.h zero_values src/api/schema/zero_values.txt)
+berth_embed(berth_api api/schema/schema.h release_changes src/api/schema/release_changes.txt)
 berth_embed(berth_admission admission/validation/type_rules.h field_rules src/admission/validation/field_rules.txt)
 berth_embed(berth_admission admission/validation/value_rules.h time_zone_names src/admission/validation/time_zones.txt)
 berth_embed(berth_load load/unjudged.h kinds_without_pods src/load/kinds_without_pods.txt)

@@ -45,6 +45,8 @@ SpecAdmission conclude(PodDraft& draft, std::optional<Refusal> refusal);
 // All that follows mutate(), in a cluster that has policies or webhooks.
 SpecAdmission review_pod(PodDraft draft);
 
+// What the API server does not store, for want of a gate.
+void drop_disabled_fields(PodSpec& spec, const Features& features);
 // The API's defaults, with the origin of each request that is a copy of its limit.
 void apply_defaults(PodDraft& draft);
 void apply_limit_range_defaults(PodDraft& draft);

@@ -3,6 +3,7 @@
 
 #include <new>
 
+#include "cli/named_release.h"
 #include "cli/profiles.h"
 #include "cli/progress_bar.h"
 #include "cli/settings_flags.h"
@@ -39,6 +40,7 @@ struct Loaded : LoadedInput {
   // The last step before a report: adds what its decisions did without, and drops what the settings trust.
   // Returns the entries of trust that dropped nothing, by subject.
   std::map<std::string, Source> complete(std::vector<NotJudged>& listed) const;
+  NamedRelease named() const { return {release}; }
 
   ProgressBar progress;
   std::map<std::string, Source> trusted;

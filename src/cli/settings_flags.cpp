@@ -65,6 +65,7 @@ Result<LoadedSettings> load_settings(const SettingsFlags& flags, FunctionRef<voi
 
   LoadedSettings settings{std::move(*admission), std::move(file->not_judged)};
   settings.admission.plugins = *plugins;
+  if (file->release) settings.release = {*file->release, ClusterRelease::Source::Settings};
   for (const auto& [subject, source] : file->trusted) settings.admission.trusted.insert(subject);
   settings.trusted = std::move(file->trusted);
   settings.workload_kinds = std::move(file->workload_kinds);

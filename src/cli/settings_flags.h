@@ -25,6 +25,7 @@ struct LoadedSettings {
   std::vector<NotJudged> not_judged;
   std::map<std::string, Source> trusted;  // by subject
   OperatorKinds workload_kinds;
+  ClusterRelease release;
 };
 
 // A flag overrules the file. tell is told if that is the working directory's, which nobody named.

@@ -134,8 +134,10 @@ Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
   Postfilter after = filtering_.postfilter();
   failure.remark = after.remark;
   failure.deallocate = std::move(after.deallocate);
-  // In kube-scheduler, preemption has its turn after a rejection only if the rejecting plugin had one too.
-  if (preempts_ && (!failure.before_filtering || !failure.remark.empty()))
+  // In kube-scheduler, preemption has its turn after a rejection only if DynamicResources does not fail
+  // first.
+  if (preempts_ && (!failure.before_filtering || !failure.remark.empty() ||
+                    !cluster_.features().has(Feature::DynamicResourceAllocation)))
     failure.preemption = preempting_.plan(pod_, worth_preempting, advice);
   return failure;
 }

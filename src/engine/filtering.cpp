@@ -9,6 +9,18 @@ namespace {
 
 constexpr ReasonCode kLeftOut{"LeftOut", "node(s) didn't satisfy plugin(s) [{}]",
                               ReasonCode::Preemption::Useless, kWakeOnNodes};
+constexpr ReasonCode kLeftOutUnlisted{
+    .name = kLeftOut.name, .message = kLeftOut.message, .wake = kLeftOut.wake, .is_unlisted = true};
+constexpr ReasonCode kInGang{"UnknownField",
+                             "berth does not place gangs, and the pod's field {} puts it in one; set its "
+                             "spec.schedulerName to a scheduler that does",
+                             ReasonCode::Preemption::Useless, kWakeOnNodes};
+// It comes after every filter, and so hides none of their reasons.
+constexpr ReasonCode kUnknownField{"UnknownField",
+                                   "node(s) may not suit the pod's field {}, which berth does not know",
+                                   ReasonCode::Preemption::Useless, kWakeOnNodes};
+// In place of a plugin's.
+constexpr std::string_view kPodSpecName = "PodSpec";
 // There is one for each node, so it must not grow with the pod.
 constexpr size_t kLongestDetail = 2000;
 
@@ -25,6 +37,10 @@ Rejection Filtering::start(const PodInfo& pod) {
   refusal_ = {};
   active_.clear();
   narrowing_.clear();
+  if (const Symbol& field = pod.spec().gang_field; !field.empty()) {
+    refusal_ = {kPodSpecName, {{&kInGang, field}}};
+    refuser_ = nullptr;
+  }
   for (Entry& entry : filters_) {
     Prefilter result = entry.filter->prefilter(pod);
     if (result.rejection) {
@@ -70,7 +86,8 @@ Reason Filtering::narrowed_reason() {
       plugins.emplace_back(rejection.plugin);
   }
   std::ranges::sort(plugins);
-  return {&kLeftOut, Symbol(join(plugins, " "))};
+  const bool is_listed = cluster_.features().has(Feature::MessageCountsLeftOutNodes);
+  return {is_listed ? &kLeftOut : &kLeftOutUnlisted, Symbol(join(plugins, " "))};
 }
 
 Verdicts& Filtering::filter(Verdicts::Keep keep) {
@@ -90,6 +107,10 @@ Verdicts& Filtering::filter(Verdicts::Keep keep) {
     verdicts_.start_plugin(entry->name);
     entry->filter->filter(verdicts_);
   }
+  if (const Symbol& field = pod_->spec().unknown_field; !field.empty()) {
+    verdicts_.start_plugin(kPodSpecName);
+    verdicts_.reject(cluster_.nodes().present(), {&kUnknownField, field});
+  }
   return verdicts_;
 }
 
@@ -99,6 +120,8 @@ Rejection Filtering::first_failure(NodeId node, const Overlay& overlay) {
     if (Reasons reasons = entry->filter->fits(node, overlay); !reasons.empty())
       return {entry->name, std::move(reasons)};
   }
+  if (const Symbol& field = pod_->spec().unknown_field; !field.empty())
+    return {kPodSpecName, {{&kUnknownField, field}}};
   return {};
 }
 
@@ -124,7 +147,8 @@ bool Filtering::node_allows(const PodInfo& pod, NodeId node) {
 std::vector<ExplainedReason> Filtering::explain(NodeId node) {
   std::vector<ExplainedReason> found;
   for (const Reason& reason : refusal_.reasons) {
-    found.push_back({std::string(refusal_.plugin), reason, refuser_->rejection_detail()});
+    found.push_back({std::string(refusal_.plugin), reason,
+                     refuser_ != nullptr ? refuser_->rejection_detail() : Detail()});
   }
   const Overlay none;
   Overlay crowded;
@@ -140,6 +164,8 @@ std::vector<ExplainedReason> Filtering::explain(NodeId node) {
       found.push_back({entry->name, reason, std::move(detail)});
     }
   }
+  if (const Symbol& field = pod_->spec().unknown_field; found.empty() && !field.empty())
+    found.push_back({std::string(kPodSpecName), {&kUnknownField, field}});
   return found;
 }
 

@@ -26,7 +26,7 @@ inline bool is_alike_to_schedule(const Pod& one, const Pod& other) {
 inline bool is_alike_to_filters(const Node& one, const Node& other) {
   return one.meta.labels == other.meta.labels && one.taints == other.taints &&
          one.allocatable == other.allocatable && one.unschedulable == other.unschedulable &&
-         one.conditions == other.conditions;
+         one.conditions == other.conditions && one.declared_features == other.declared_features;
 }
 
 struct RecentChanges {

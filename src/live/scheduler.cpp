@@ -21,8 +21,6 @@ Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
       metrics_(metrics),
       seeds_(options.cycle.seed),
       lease_name_(options.election ? options.election->name : ""),
-      reads_taint_rules_(
-          std::ranges::any_of(options.profiles, &Profile::reads_device_taint_rules, &LiveProfile::profile)),
       watch_connection_(loop.connect(options.api_server)),
       dispatcher_(loop, loop.connect(options.api_server), options.rate),
       extenders_(loop, options.api_server, options.extenders),
@@ -31,7 +29,7 @@ Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
   dispatcher_.on_throttled([this, host](Method method, Duration waited) {
     metrics_.request_throttled(method_name(method), host, waited);
   });
-  cycle_.set_profiles(std::move(options.profiles));
+  cycle_.set_profiles(std::move(options.profiles), options.features);
   if (!options.election) {
     lead(Instant::max());
     return;
@@ -46,8 +44,21 @@ Scheduler::Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options)
   if (!options.delay_cache_until_active) start_watching();
 }
 
+void Scheduler::set_profiles(std::vector<LiveProfile> profiles, const Features& features) {
+  cycle_.set_profiles(std::move(profiles), features);
+  const size_t watched = watchers_.size();
+  if (watched > 0) start_watching();
+  if (watchers_.size() == watched) return;
+  synced_ = false;
+  if (phase_ != Phase::Leading) return;
+  phase_ = Phase::CatchingUp;
+  cycle_.pause();
+}
+
+// Of the kinds that are needed, those that are not watched yet.
 void Scheduler::start_watching() {
-  for (const WatchOptions& watch : scheduler_watches(seeds_, reads_taint_rules_)) {
+  for (const WatchOptions& watch : scheduler_watches(seeds_, cluster().features())) {
+    if (std::ranges::count(watchers_, watch.kind, &Watcher::kind) > 0) continue;
     WatchSink& sink = *this;
     watchers_.emplace_back(std::make_unique<Watcher>(loop_, *watch_connection_, watch, sink))->catch_up();
   }

@@ -21,13 +21,15 @@ struct SchedulerOptions {
   std::vector<ExtenderAccess> extenders;
   SchedulingCycleOptions cycle;
   std::vector<LiveProfile> profiles;
+  Features features;
 };
 
 class Scheduler : private WatchSink {
  public:
   Scheduler(Loop& loop, Metrics& metrics, SchedulerOptions options);
 
-  void set_profiles(std::vector<LiveProfile> profiles) { cycle_.set_profiles(std::move(profiles)); }
+  // If the features need a kind that was not watched, nothing is placed until that has been read.
+  void set_profiles(std::vector<LiveProfile> profiles, const Features& features = {});
 
   // Drops the bindings that have not been sent, sees the others through, and then frees the Lease. If one
   // stays in doubt, the Lease is left to run out.
@@ -53,7 +55,6 @@ class Scheduler : private WatchSink {
   Metrics& metrics_;
   Random seeds_;
   const std::string lease_name_;
-  const bool reads_taint_rules_;
   Phase phase_ = Phase::Standby;
   bool synced_ = false;
   bool resigned_ = true;

@@ -43,23 +43,13 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
   Manifest manifest{object, input.source};
   if (object->kind == Kind::Pod && object->meta.uid.empty())
     manifest.new_pod = std::make_shared<NewPod>(new_pod(*as<Pod>(object), input.tree));
-  if (object->kind != Kind::Pod || documents_ == Documents::Keep) {
+  if (object->kind != Kind::Pod || documents_ == Documents::Keep || !validate_at_once(manifest, input)) {
     manifest.document = copy_document(input.tree);
     if (manifest.new_pod)
       manifest.new_pod = std::make_shared<NewPod>(with_whole_document(*manifest.new_pod, manifest.document));
     if (!manifest.is_stored_pod())
       manifest.target =
           std::make_shared<ApplyTarget>(ApplyTarget{.api_version = std::string(input.api_version)});
-  } else if (manifest.new_pod) {
-    if (held_pods_.size() < kMostHeldPods)
-      held_pods_.emplace_back(manifest.new_pod, copy_document(input.tree));
-    const DocumentVerdict verdict = validate_document({.object = *object,
-                                                       .api_version = input.api_version,
-                                                       .given = input.tree,
-                                                       .merged = input.tree,
-                                                       .field_validation = FieldValidation::Warn});
-    if (verdict.refusal) manifest.refusal = std::make_shared<Refusal>(*verdict.refusal);
-    note_warnings(manifest, verdict.warnings);
   }
 
   const auto [entry, is_new] = positions_.try_emplace({object->kind, object->meta.key()}, manifests_.size());
@@ -90,6 +80,20 @@ void Applied::give_pods_their_documents(const ClusterSnapshot& snapshot) {
     if (const DocumentPtr* document = lookup(documents, each.new_pod.get()))
       each.new_pod = std::make_shared<NewPod>(with_whole_document(*each.new_pod, *document));
   }
+}
+
+bool Applied::validate_at_once(Manifest& pod, const InputObject& input) {
+  if (!pod.new_pod) return true;
+  const DocumentVerdict verdict = validate_document({.object = *pod.object,
+                                                     .api_version = input.api_version,
+                                                     .given = input.tree,
+                                                     .merged = input.tree,
+                                                     .field_validation = FieldValidation::Warn});
+  if (verdict.depends_on_release) return false;
+  if (held_pods_.size() < kMostHeldPods) held_pods_.emplace_back(pod.new_pod, copy_document(input.tree));
+  if (verdict.refusal) pod.refusal = std::make_shared<Refusal>(*verdict.refusal);
+  note_warnings(pod, verdict.warnings);
+  return true;
 }
 
 void Applied::note_warnings(const Manifest& manifest, const std::vector<FieldWarning>& warnings) {

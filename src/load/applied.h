@@ -63,6 +63,9 @@ class Applied {
     DocumentPtr related;  // if the apply has that
   };
 
+  // Spares a Pod its document. Returns false, having done nothing, if the verdict depends on the release,
+  // which is not known until the cluster has been read.
+  bool validate_at_once(Manifest& pod, const InputObject& input);
   void note_warnings(const Manifest& manifest, const std::vector<FieldWarning>& warnings);
   void give_pods_their_documents(const ClusterSnapshot& snapshot);
   void order(const StoredDocuments& stored, const ClusterSnapshot& snapshot, const Applied* previous);

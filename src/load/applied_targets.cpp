@@ -4,6 +4,7 @@
 #include "load/applied.h"
 #include "load/last_applied.h"
 #include "load/late_references.h"
+#include "load/unjudged.h"
 #include "simulation/apply/server_side_merge.h"
 
 namespace berth::load {
@@ -24,7 +25,8 @@ ApplyTarget target_of(const Manifest& manifest, const StoredDocuments& documents
   const StoredDocument& stored = documents.of(*manifest.object);
   ApplyTarget target{.options = release != nullptr ? release->options : ApplyOptions(),
                      .api_version = manifest.target->api_version,
-                     .is_absent = stored.is_absent};
+                     .is_absent = stored.is_absent,
+                     .features = snapshot.features()};
   if (manifest.object->kind == Kind::Other)
     target.definition = documents.definition_of(*as<OtherObject>(manifest.object));
   // Other commands take a Pod as if it were made anew.
@@ -115,6 +117,8 @@ void Applied::resolve(StoredDocuments& stored, const ClusterSnapshot& snapshot, 
     manifest.object = in_its_scope(manifest.object, manifest.target->definition, snapshot);
     MergedManifest merged = merge_manifest(std::move(manifest));
     manifest = std::move(merged.manifest);
+    if (auto unserved = unserved_version(manifest, snapshot.features().release()))
+      add_new(not_judged_, {*unserved});
     if (manifest.object->kind == Kind::Pod && release == nullptr) manifest.target = nullptr;
     note_warnings(manifest, merged.warnings);
     std::ranges::move(merged.not_judged, std::back_inserter(not_judged_));

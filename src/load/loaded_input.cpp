@@ -3,9 +3,11 @@
 #include <filesystem>
 
 #include "client/kubeconfig.h"
+#include "client/server_release.h"
 #include "input/mistaken_kind.h"
 #include "input/text_fields.h"
 #include "load/cluster_files.h"
+#include "load/cluster_release.h"
 #include "load/live_cluster.h"
 #include "load/live_documents.h"
 #include "load/live_operators.h"
@@ -83,6 +85,8 @@ Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, L
       .and_then([&] { return read_live_cluster(access->endpoint, needs, loaded); })
       .and_then([&] { return fetch_stored_documents(access->endpoint, loaded.stored, loaded.snapshot); })
       .map([&] {
+        if (const auto told = loaded.release.is_assumed() ? ask_release(access->endpoint) : std::nullopt)
+          loaded.release = {*told, ClusterRelease::Source::Server};
         endpoint = access->endpoint;
         loaded.parameters.note_all(loaded.snapshot.cluster());
         loaded.parameters.fetch(access->endpoint);
@@ -103,6 +107,8 @@ Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput
                                                 : read_files(sources, needs, loaded);
   if (!read) return read;
   loaded.parameters.put_in(loaded.snapshot);
+  loaded.snapshot.set_features(features_of(loaded.snapshot, loaded.release, loaded.gates));
+  loaded.release = loaded.snapshot.features().release();
   loaded.snapshot.finish_loading();
   loaded.snapshot.custom_resources().document_of = loaded.document_of;
   const Release release{needs.apply.value_or(ApplyOptions()),

@@ -5,12 +5,14 @@
 #include <map>
 
 #include "admission/enabled_plugins.h"
+#include "api/release.h"
 #include "load/room.h"
 #include "workloads/operators/operator_kinds.h"
 
 namespace berth::load {
 
 struct SettingsFile {
+  std::optional<KubernetesRelease> release;
   EnabledPlugins plugins;
   std::map<std::string, Source> trusted;  // by subject
   OperatorKinds workload_kinds;

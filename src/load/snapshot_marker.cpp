@@ -47,6 +47,7 @@ Result<SnapshotMarker> read_snapshot_marker(Value tree) {
   SnapshotMarker marker;
   f("time", marker.time);
   f("serverVersion", marker.server_version);
+  f("kubernetesVersion", marker.kubernetes_version);
   marker.has_apply_fields = tree["applyFields"].is_true();
   f("namespaceAnnotations", marker.has_namespace_annotations);
   if (tree["parameters"].is_list()) f("parameters", marker.parameters.emplace());
@@ -78,6 +79,7 @@ std::string snapshot_marker_json(const SnapshotMarker& marker) {
       .field("formatVersion", kSnapshotFormat);
   write_optional(json, "time", marker.time ? format_time(*marker.time) : "");
   write_optional(json, "serverVersion", marker.server_version);
+  write_optional(json, "kubernetesVersion", marker.kubernetes_version);
   json.field("applyFields", marker.has_apply_fields);
   if (marker.has_namespace_annotations) json.field("namespaceAnnotations", true);
   if (marker.parameters) write_list(json, "parameters", *marker.parameters);

@@ -12,7 +12,9 @@ namespace berth::simulation {
 
 class ClusterSnapshot {
  public:
-  explicit ClusterSnapshot(AdmissionSettings settings = {}) : settings_(std::move(settings)) {}
+  explicit ClusterSnapshot(AdmissionSettings settings = {}) : settings_(std::move(settings)) {
+    cluster_.set_features(settings_.features);
+  }
 
   // An object as the API server stores it. One that is given twice counts once, as it was given last.
   void add(const ObjectPtr& object);
@@ -31,6 +33,11 @@ class ClusterSnapshot {
   void mark_lacking_namespace_annotations() { settings_.has_namespace_annotations = false; }
   void set_known_parameters(std::set<std::string> keys) { settings_.known_parameters = std::move(keys); }
   void set_external(std::shared_ptr<ExternalAdmission> external) { settings_.external = std::move(external); }
+  // Not while an engine or a transaction is at work.
+  void set_features(const Features& features) {
+    settings_.features = features;
+    cluster_.set_features(features);
+  }
   // Call it once, after the cluster's last object.
   void finish_loading();
 
@@ -39,6 +46,7 @@ class ClusterSnapshot {
   CustomResources& custom_resources() { return custom_resources_; }
   const CustomResources& custom_resources() const { return custom_resources_; }
   const AdmissionSettings& settings() const { return settings_; }
+  const Features& features() const { return settings_.features; }
   // Whether the input has an object of the kind, or says that there is none, or that it is forbidden.
   bool accounts_for(Kind kind) const { return listed_.test(static_cast<size_t>(kind)); }
   // Whether an object of the kind that the input lacks does not exist.

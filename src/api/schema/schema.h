@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "api/room.h"
+#include "api/features.h"
 
 namespace berth::api {
 
@@ -42,6 +42,13 @@ struct Schema {
   enum class Zero : uint8_t { Omitted, KeptIfGiven, Always, Null };
   Zero zero = Zero::Omitted;
 
+  // Of a field: the releases that have it, and the feature without which it is dropped.
+  ReleaseSpan releases;
+  std::optional<Feature> gate;
+  // Further choices, and the feature that allows them.
+  std::vector<std::string_view> gated_choices;
+  std::optional<Feature> choices_gate;
+
   // For server-side apply.
   ListType list_type = ListType::Atomic;
   std::vector<std::string_view> list_keys;
@@ -75,15 +82,26 @@ struct BuiltInKind {
   std::string_view name;
   std::string_view plural;
   bool is_namespaced = false;
-  Schema schema;
+  Schema schema;  // its releases are those that serve this version
 };
 
-// Also those of alpha and beta versions, which a cluster serves only if it is told to.
+// Of any release. Also those of alpha and beta versions, which a cluster serves only if it is told to.
 const std::vector<BuiltInKind>& built_in_kinds();
 const BuiltInKind* find_built_in(std::string_view api_version, std::string_view name);
 
+enum class ApiService : uint8_t {
+  Served,
+  NotServed,
+  Unknown,  // a custom kind, or an alpha or beta version that the tables lack
+};
+
+ApiService service_of(std::string_view api_version, std::string_view name, const KubernetesRelease& release);
+// Whether the API group is one of Kubernetes' own, other than the core group.
+bool is_built_in_group(std::string_view group);
+
 // The text of the files of these names.
 std::string_view openapi_table();
+std::string_view release_changes();
 std::string_view zero_values();
 
 }  // namespace berth::api

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/common_flags.h"
+#include "cli/named_release.h"
 #include "cli/output.h"
 #include "cli/profiles.h"
 #include "client/kubeconfig.h"
@@ -90,23 +91,27 @@ Result<ShadowOptions> shadow_options(const ShadowFlags& flags) {
   options.max_lag = parse_duration(flags.max_lag).value_or(Duration());
   if (options.max_lag <= Duration() || options.max_lag > std::chrono::minutes(1))
     return fail("--max-lag takes a positive duration of at most 1m");
-  Result<Configuration> config = load_config(flags.profiles);
+  ProfileFlags given = flags.profiles;
+  given.config.release_may_change = true;
+  Result<Configuration> config = load_config(given);
   if (!config) return fail(config.error());
-  options.profiles = std::move(config->profiles);
-  options.extenders = std::move(config->extenders);
-  options.max_backoff = config->backoff.max;
   Result<ClusterAccess> access = load_kubeconfig(flags.kubeconfig);
   if (!access) return fail(access.error());
+  follow_server(*config, access->endpoint);
   options.api_server = std::move(access->endpoint);
+  options.profiles = std::move(config->profiles);
+  options.features = config->features;
+  options.extenders = std::move(config->extenders);
+  options.max_backoff = config->backoff.max;
   return options;
 }
 
-std::string shadow_report(const ShadowFindings& found, std::string_view format) {
-  if (format == "text") return shadow_text(found, output_palette());
-  if (format == "json") return shadow_json(found);
+std::string shadow_report(const ShadowFindings& found, std::string_view format, const NamedRelease& named) {
+  if (format == "text") return named.in_text(shadow_text(found, output_palette()));
+  if (format == "json") return named.in_json(shadow_json(found));
   return html_page({.command = "shadow",
-                    .json = shadow_json(found),
-                    .text = shadow_text(found),
+                    .json = named.in_json(shadow_json(found)),
+                    .text = named.in_text(shadow_text(found)),
                     .summary = shadow_summary(found)});
 }
 
@@ -119,6 +124,7 @@ Result<Exit> run_shadow(const ShadowFlags& flags) {
   if (flags.secure_port != 0) listen.emplace(flags.listen).port = static_cast<uint16_t>(flags.secure_port);
   Result<ShadowOptions> options = shadow_options(flags);
   if (!options) return fail(options.error());
+  const NamedRelease named{options->features.release()};
   ShadowProgress progress(options->duration);
   options->on_difference = [&progress](const ShadowDifference& each) { progress.tell(each); };
   const Result<ShadowOutcome> outcome =
@@ -128,7 +134,7 @@ Result<Exit> run_shadow(const ShadowFlags& flags) {
   const Exit exit = outcome->findings.counts.infeasible > 0 ? Exit::BadNews
                     : outcome->is_whole                     ? Exit::AllWell
                                                             : Exit::NoAnswer;
-  return print(shadow_report(outcome->findings, flags.output), exit);
+  return print(shadow_report(outcome->findings, flags.output, named), exit);
 }
 
 }  // namespace

@@ -59,14 +59,14 @@ Shadow::Shadow(Loop& loop, ShadowOptions options)
           options_.max_lag, options_.max_backoff),
       connection_(loop.connect(options_.api_server)) {
   Random seeds(options_.seed);
+  observed_.cluster().set_features(options_.features);
   for (Profile profile : options_.profiles) {
     // Only whether a pod fits is asked.
     profile.preempts = false;
     engines_.push_back(std::make_unique<Engine>(cluster(), profile, seeds.next()));
   }
   WatchSink& sink = *this;
-  const bool reads_taint_rules = std::ranges::any_of(options_.profiles, &Profile::reads_device_taint_rules);
-  for (const WatchOptions& watch : scheduler_watches(seeds, reads_taint_rules)) {
+  for (const WatchOptions& watch : scheduler_watches(seeds, options_.features)) {
     Line& line = *lines_.emplace_back(std::make_unique<Line>(*this, watch));
     watchers_.emplace_back(std::make_unique<Watcher>(loop_, line, watch, sink))->catch_up();
   }

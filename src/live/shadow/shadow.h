@@ -16,6 +16,7 @@ struct ShadowOptions {
   Endpoint api_server;
   // Pods that name none of them are another scheduler's.
   std::vector<Profile> profiles;
+  Features features;
   // They are never called.
   std::vector<ExtenderSettings> extenders;
   // How far any watch, ours or the scheduler's, may be behind another.

@@ -333,11 +333,15 @@ std::unique_ptr<Filter> dynamic_resources_filter(const Cluster& cluster, const P
   return std::make_unique<DynamicResources>(cluster, args);
 }
 
-void read_dynamic_resources_args(Fields& f, PluginArgs& all, ArgumentWarner /*warn*/) {
+void read_dynamic_resources_args(Fields& f, PluginArgs& all, ArgumentWarner warn) {
   auto& args = all.of<DynamicResourcesArgs>();
   f("filterTimeout", args.filter_timeout);
   f.require(args.filter_timeout >= Duration::zero(), "filterTimeout", "must not be negative");
   f("preemption", args.preemption);
+  Duration binding_timeout = kDeviceBindingTimeout;
+  f("bindingTimeout", binding_timeout);
+  if (binding_timeout != kDeviceBindingTimeout)
+    warn("bindingTimeout", "has no effect: berth waits ten minutes for a device");
 }
 
 // kube-scheduler has no `preemption`, so it is written only if it was set.
@@ -355,10 +359,7 @@ PluginInfo dynamic_resources_plugin() {
           .also_at =
               points(Point::PreEnqueue, Point::PreFilter, Point::PostFilter, Point::Reserve, Point::PreBind),
           .read_args = read_dynamic_resources_args,
-          .write_args = write_dynamic_resources_args,
-          .configure = [](Profile& profile, const PluginArgs& args) {
-            profile.reads_device_taint_rules = args.features.has(Feature::DRADeviceTaints);
-          }};
+          .write_args = write_dynamic_resources_args};
 }
 
 }  // namespace berth::plugins

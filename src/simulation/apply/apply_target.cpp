@@ -5,6 +5,7 @@
 #include "api/other_object.h"
 #include "base/format.h"
 #include "base/members.h"
+#include "simulation/apply/dropped_fields.h"
 #include "simulation/apply/server_side_merge.h"
 #include "simulation/apply/three_way_merge.h"
 
@@ -77,9 +78,16 @@ class ManifestMerger {
   MergedManifest run() {
     // A Node with a status is a question about other hardware, not an apply.
     const bool merges = target_.stored && (object_->kind != Kind::Node || given_["status"].is_null());
+    // A field that the stored object has is kept, whatever the gate.
+    const bool drops = schema_ != nullptr && has_dropped_fields(given_, *schema_, target_.features) &&
+                       !has_dropped_fields(stored_, *schema_, target_.features);
     Manifest& manifest = result_.manifest;
-    if (merges) manifest.merged = std::make_shared<Document>(merge(without_server_fields(given_).root()));
-    const DocumentPtr whole = merges ? manifest.merged : manifest.document;
+    const DocumentPtr sent =
+        drops ? std::make_shared<Document>(without_dropped_fields(given_, *schema_, target_.features))
+              : manifest.document;
+    if (merges)
+      manifest.merged = std::make_shared<Document>(merge(without_server_fields(sent->root()).root()));
+    const DocumentPtr whole = merges ? manifest.merged : sent;
     const ObjectPtr object = merges ? decoded(whole->root()) : object_;
     // A Pod cannot change in what placement reads, and as it is given it can be admitted again.
     if (object->kind != Kind::Pod) manifest.object = object;
@@ -87,9 +95,10 @@ class ManifestMerger {
     manifest.object = with_whole_document(manifest.object, whole, root_of(target_.definition));
     manifest.changes_nothing = merges && !target_.stored_is_cut && is_as_stored(whole->root());
 
-    DocumentVerdict verdict = validate_document(
-        {*object, target_.api_version, given_, whole->root(), merges ? stored_ : Value(),
-         target_.stored_is_whole, root_of(target_.definition), target_.options.field_validation});
+    DocumentVerdict verdict =
+        validate_document({*object, target_.api_version, given_, whole->root(), merges ? stored_ : Value(),
+                           target_.stored_is_whole, root_of(target_.definition),
+                           target_.options.field_validation, target_.features});
     if (verdict.refusal && !result_.manifest.refusal) refuse(std::move(*verdict.refusal));
     result_.warnings = std::move(verdict.warnings);
     add_new(result_.not_judged, verdict.not_judged);
