@@ -37,8 +37,14 @@ constexpr std::array<KindInfo, kKindCount> kKinds = {{
      kOptional},
     {Kind::DeviceClass, "DeviceClass", "resource.k8s.io/v1", "deviceclasses", kClusterWide, kScheduler,
      kOptional},
-    {Kind::DeviceTaintRule, "DeviceTaintRule", "resource.k8s.io/v1alpha3", "devicetaintrules", kClusterWide,
-     kScheduler, kOptional},
+    {Kind::DeviceTaintRule,
+     "DeviceTaintRule",
+     "resource.k8s.io/v1alpha3",
+     "devicetaintrules",
+     kClusterWide,
+     kScheduler,
+     kOptional,
+     {"v1", "v1beta2"}},
     {Kind::ResourceClaimTemplate, "ResourceClaimTemplate", "resource.k8s.io/v1", "resourceclaimtemplates",
      kNamespaced, kAdmission, kOptional},
     {Kind::PriorityClass, "PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", kClusterWide,
@@ -62,11 +68,22 @@ constexpr std::array<KindInfo, kKindCount> kKinds = {{
     {Kind::ValidatingAdmissionPolicyBinding, "ValidatingAdmissionPolicyBinding",
      "admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings", kClusterWide, kAdmission,
      kOptional},
-    {Kind::MutatingAdmissionPolicy, "MutatingAdmissionPolicy", "admissionregistration.k8s.io/v1beta1",
-     "mutatingadmissionpolicies", kClusterWide, kAdmission, kOptional},
-    {Kind::MutatingAdmissionPolicyBinding, "MutatingAdmissionPolicyBinding",
-     "admissionregistration.k8s.io/v1beta1", "mutatingadmissionpolicybindings", kClusterWide, kAdmission,
-     kOptional},
+    {Kind::MutatingAdmissionPolicy,
+     "MutatingAdmissionPolicy",
+     "admissionregistration.k8s.io/v1beta1",
+     "mutatingadmissionpolicies",
+     kClusterWide,
+     kAdmission,
+     kOptional,
+     {"v1", "v1alpha1"}},
+    {Kind::MutatingAdmissionPolicyBinding,
+     "MutatingAdmissionPolicyBinding",
+     "admissionregistration.k8s.io/v1beta1",
+     "mutatingadmissionpolicybindings",
+     kClusterWide,
+     kAdmission,
+     kOptional,
+     {"v1", "v1alpha1"}},
     {Kind::DeploymentConfig, "DeploymentConfig", "apps.openshift.io/v1", "deploymentconfigs", kNamespaced,
      kAdmission, kOptional},
     {Kind::ClusterResourceQuota, "ClusterResourceQuota", "quota.openshift.io/v1", "clusterresourcequotas",
@@ -92,10 +109,12 @@ std::string_view group_of(std::string_view api_version) {
 
 std::string_view KindInfo::group() const { return group_of(api_version); }
 
-std::string KindInfo::path(std::string_view ns) const {
+std::string KindInfo::path(std::string_view ns, size_t variant) const {
   const std::string_view root = group_of(api_version).empty() ? "api" : "apis";
-  if (ns.empty() || scope == kClusterWide) return fmt::format("/{}/{}/{}", root, api_version, plural);
-  return fmt::format("/{}/{}/namespaces/{}/{}", root, api_version, ns, plural);
+  const std::string version =
+      variant == 0 ? std::string(api_version) : fmt::format("{}/{}", group(), other_versions.at(variant - 1));
+  if (ns.empty() || scope == kClusterWide) return fmt::format("/{}/{}/{}", root, version, plural);
+  return fmt::format("/{}/{}/namespaces/{}/{}", root, version, ns, plural);
 }
 
 std::span<const KindInfo> all_kinds() { return std::span(kKinds).first(kKindCount - 1); }

@@ -3,6 +3,7 @@
 
 #include "api/room.h"
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -72,11 +73,17 @@ struct KindInfo {
   Scope scope;
   Reader reader = Reader::Scheduler;
   Served served = Served::Always;
+  // Of its group, for a cluster that does not serve api_version. They have the fields that berth reads.
+  std::array<std::string_view, 2> other_versions;
 
   // Empty for the core group.
   std::string_view group() const;
-  // The REST path of the collection, in one namespace or across all.
-  std::string path(std::string_view ns = {}) const;
+  // The REST path of the collection, in one namespace or across all. Variant 0 is of api_version, and those
+  // that follow of the other versions.
+  std::string path(std::string_view ns = {}, size_t variant = 0) const;
+  bool has_variant(size_t variant) const {
+    return variant == 0 || (variant <= other_versions.size() && !other_versions[variant - 1].empty());
+  }
 };
 
 // Empty for the core group.

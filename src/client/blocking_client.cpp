@@ -18,12 +18,14 @@ struct Listing {
   Reply reply;
 };
 
-Listing list_all(BlockingClient& client, Kind kind, std::string_view ns, bool paged) {
+Listing list_all(BlockingClient& client, Kind kind, std::string_view ns, bool paged, size_t variant = 0) {
   Listing listing;
   std::string next;
   do {
-    listing.reply = client.call(list_request(kind, {}, next, paged, ns));
-    if (listing.reply.status == kStatusGone && paged) return list_all(client, kind, ns, false);
+    listing.reply = client.call(list_request(kind, {}, next, paged, ns, variant));
+    if (listing.reply.status == kStatusNotFound && info(kind).has_variant(variant + 1))
+      return list_all(client, kind, ns, paged, variant + 1);
+    if (listing.reply.status == kStatusGone && paged) return list_all(client, kind, ns, false, variant);
     if (!listing.reply.ok()) break;
     auto page = decode_page(kind, listing.reply);
     if (!page) return {{}, {.failure = page.error().cause}};

@@ -47,11 +47,15 @@ void Watcher::resume() {
 }
 
 void Watcher::request_page(std::string_view next) {
-  call_ = connection_.send(list_request(kind_, query_, next, paged_),
+  call_ = connection_.send(list_request(kind_, query_, next, paged_, {}, variant_),
                            [this](const Reply& reply) { take_page(reply); }, {});
 }
 
 void Watcher::take_page(const Reply& reply) {
+  if (reply.status == kStatusNotFound) {
+    variant_ = info(kind_).has_variant(variant_ + 1) ? variant_ + 1 : 0;
+    if (variant_ > 0) return request_page({});
+  }
   if (optional_ && (reply.status == kStatusNotFound || reply.status == kStatusForbidden)) {
     if (!std::exchange(caught_up_, true)) {
       log_warning("Going on without a kind", {{"kind", info(kind_).name}, {"err", reply.message()}});
@@ -92,7 +96,8 @@ void Watcher::watch() {
   stream_.emplace(kind_);
   watch_started_ = loop_.now();
   call_ = connection_.send(
-      watch_request(kind_, query_, version_, lifetime), [this](const Reply& reply) { watch_ended(reply); },
+      watch_request(kind_, query_, version_, lifetime, variant_),
+      [this](const Reply& reply) { watch_ended(reply); },
       [this](const Reply& head, std::string_view piece) {
         take_events(stream_->feed(head.content_type, piece));
       });

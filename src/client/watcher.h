@@ -67,6 +67,7 @@ class Watcher {
   WatchSink& sink_;
   const Kind kind_;
   const std::string query_;
+  size_t variant_ = 0;  // of the kind's versions
   bool optional_;
   Random random_;
   Map<ObjectKey, Seen> seen_;

@@ -104,17 +104,17 @@ std::string object_path(Kind kind, const ObjectKey& key) {
 }
 
 Request list_request(Kind kind, std::string_view query, std::string_view next, bool paged,
-                     std::string_view ns) {
+                     std::string_view ns, size_t variant) {
   std::string path =
-      fmt::format("{}?limit={}{}", info(kind).path(url_escape(ns)), paged ? kPageSize : 0, query);
+      fmt::format("{}?limit={}{}", info(kind).path(url_escape(ns), variant), paged ? kPageSize : 0, query);
   if (!next.empty()) path += "&continue=" + url_escape(next);
   return {.path = std::move(path), .accept = accepted(kind), .timeout = kListTimeout};
 }
 
 Request watch_request(Kind kind, std::string_view query, std::string_view version,
-                      std::chrono::seconds lifetime) {
+                      std::chrono::seconds lifetime, size_t variant) {
   return {.path = fmt::format("{}?watch=true&allowWatchBookmarks=true&resourceVersion={}&timeoutSeconds={}{}",
-                              info(kind).path(), url_escape(version), lifetime.count(), query),
+                              info(kind).path({}, variant), url_escape(version), lifetime.count(), query),
           .accept = accepted(kind),
           .timeout = kWatchSilence};
 }

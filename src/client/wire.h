@@ -14,11 +14,11 @@ namespace berth::client {
 std::string object_path(Kind kind, const ObjectKey& key);
 
 // For the next page of a consistent list. query is empty or starts with "&". Unpaged, it asks for all at
-// once. Without a namespace, it is of all.
+// once. Without a namespace, it is of all. variant is as for KindInfo::path().
 Request list_request(Kind kind, std::string_view query, std::string_view next, bool paged,
-                     std::string_view ns = {});
+                     std::string_view ns = {}, size_t variant = 0);
 Request watch_request(Kind kind, std::string_view query, std::string_view version,
-                      std::chrono::seconds lifetime);
+                      std::chrono::seconds lifetime, size_t variant = 0);
 
 // One field that holds text or a message.
 std::string protobuf_field(int number, std::string_view bytes);

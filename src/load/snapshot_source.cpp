@@ -13,17 +13,19 @@ namespace {
 enum class Listed : uint8_t { Whole, Forbidden };
 
 Result<Listed> visit_pages(BlockingClient& client, const Endpoint& endpoint, Kind kind, const Symbol& ns,
-                           TreeVisitor visit) {
+                           TreeVisitor visit, size_t variant = 0) {
   const auto cannot_list = [&](std::string_view why) {
     return fail(fmt::format("cannot list {} at {}: {}", info(kind).plural, endpoint.server, why));
   };
   std::string next;
   do {
-    Request request = list_request(kind, {}, next, true, ns.view());
+    Request request = list_request(kind, {}, next, true, ns.view(), variant);
     request.accept = kJsonType;
     const Reply reply = client.call(request);
     if (next.empty() && reply.status == kStatusForbidden) return Listed::Forbidden;
-    if (next.empty() && reply.status == kStatusNotFound) return Listed::Whole;
+    if (next.empty() && reply.status == kStatusNotFound)
+      return info(kind).has_variant(variant + 1) ? visit_pages(client, endpoint, kind, ns, visit, variant + 1)
+                                                 : Listed::Whole;
     const Value page = parse_server_json(reply.body).value_or(Value());
     const std::string before = std::exchange(next, std::string(page["metadata"]["continue"].text()));
     // If the list has expired, the server offers to go on from the same place in its present state.
