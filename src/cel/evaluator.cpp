@@ -109,9 +109,11 @@ class Evaluator {
     if (operand.is_failure()) return operand;
     std::optional<Val> found =
         operand.has_value() ? member_of(operand.value(), key) : member_of(operand, key);
+    const bool is_optional = expr.is_optional || operand.type() == Type::Optional;
+    if (found || !is_optional) meter_.charge(1);
     if (found && found->is_failure()) return std::move(*found);
     if (expr.op == Op::Has) return Val::of_bool(found.has_value());
-    if (expr.is_optional || operand.type() == Type::Optional) return Val::of_optional(std::move(found));
+    if (is_optional) return Val::of_optional(std::move(found));
     if (found) return std::move(*found);
     return missing(operand, key);
   }

@@ -53,7 +53,7 @@ struct Expr {
   bool has_two_variables = false;
   bool is_dynamic = false;      // the type checker would not know its type
   bool has_fixed_cost = false;  // of a call: `cost`, whatever the operands' sizes
-  uint32_t cost = 0;            // besides its operands', and its function's
+  uint32_t cost = 0;            // besides its operands', and its function's or selection's
   uint32_t slot = 0;            // of a variable, a local, or the first local that it binds
   uint32_t offset = 0;          // in the text
   uint16_t height = 1;

@@ -112,7 +112,7 @@ std::shared_ptr<const Regex> Regex::compile(std::string_view pattern, Meter& met
 
 // At worst every instruction runs for every byte.
 uint64_t Regex::steps_for(size_t bytes) const {
-  return (bytes + 1) * (1 + static_cast<uint64_t>(compiled_->ProgramSize()) / 4);
+  return (bytes + 1) * (1 + static_cast<uint64_t>(compiled_->ProgramSize()) / 2);
 }
 
 bool Regex::matches(std::string_view text, Meter& meter) const {

@@ -149,7 +149,8 @@ class Resolver {
   }
 
   void resolve_selection(Expr& expr) {
-    if (expr.op == Op::Select && is_among(expr.name, {"Duration", "Timestamp", "IP", "CIDR"})) {
+    if (expr.op == Op::Select && expr.height <= 3 &&
+        is_among(expr.name, {"Duration", "Timestamp", "IP", "CIDR"})) {
       if (const std::string name = dotted_name(expr);
           is_among(name, {"google.protobuf.Duration", "google.protobuf.Timestamp", "net.IP", "net.CIDR"}))
         return make_constant(expr, Val::of_text(Type::TypeName, name));
@@ -159,7 +160,7 @@ class Resolver {
       throw CompileError{expr.offset, fmt::format("undefined field '{}'", expr.name)};
     if (expr.op == Op::Select) expr.constant = Val::of_string(expr.name);
     if (expr.op == Op::Index) waive_attribute_cost(expr.operands[1]);
-    expr.cost = is_attribute(expr.operands[0]) ? 1 : 2;
+    expr.cost = is_attribute(expr.operands[0]) ? 0 : 1;
     expr.is_dynamic = expr.operands[0].is_dynamic;
   }
 

@@ -82,8 +82,9 @@ Val Val::part(std::string_view piece, Type type) const {
 
 Val Val::of_optional(std::optional<Val> content) {
   if (!content) return {Type::Optional, 0};
-  if (content->optionals_ == std::numeric_limits<uint8_t>::max())
-    return unknown("a value that is nested too deeply");
+  // Looking inside one is not counted as work.
+  constexpr uint8_t kMostOptionals = 8;
+  if (content->optionals_ == kMostOptionals) return unknown("a value that is nested too deeply");
   if (!content->is_failure()) ++content->optionals_;
   return std::move(*content);
 }

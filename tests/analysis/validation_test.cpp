@@ -183,8 +183,7 @@ std::string oven_definition(std::string_view schema) {
 std::string oven(std::string_view spec, std::string_view metadata = "name: a") {
   return fmt::format(
       "\n---\n{{apiVersion: example.com/v1, kind: Oven, metadata: {{namespace: default, {}}}, spec: {}, "
-      "status: "
-      "{{}}}}",
+      "status: {{}}}}",
       metadata, spec);
 }
 

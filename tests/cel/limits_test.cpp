@@ -23,6 +23,8 @@ TEST(CelLimits, CostIsCountedAsCelGoCountsIt) {
       {"object.metadata.name", 3},
       {"has(object.metadata.name)", 2},
       {"object.kind in ['Pod', 'Node']", 2},
+      {"object.?nope.?name.orValue('a') == 'a'", 2},
+      {"object.nope.a.b || true", 2},
       {"[object]", 11},
       {"{'a': object}", 31},
       {"[1, 2, 3].all(x, x > 0)", 16},

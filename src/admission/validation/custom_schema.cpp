@@ -50,7 +50,7 @@ class SchemaDefaulter {
   }
 
  private:
-  static constexpr size_t kMostAdded = 1'000'000;
+  static constexpr size_t kMostAdded = 100'000;
 
   bool is_full() { return out_.slots().size() > most_; }
 

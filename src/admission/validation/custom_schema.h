@@ -61,7 +61,7 @@ void find_unknown_fields(const Place& resource, Value schema, UnknownFields& unk
 
 // The resource with its defaults, and without unknown fields or nulls that the schema does not allow. If
 // status is given, it takes the place of the resource's own. The result borrows from all three. Nothing if
-// the defaults make it larger than any object may be.
+// the defaults add too many values.
 std::optional<Document> with_schema_defaults(Value resource, Value schema, std::optional<Value> status,
                                              SchemaIndex& index);
 

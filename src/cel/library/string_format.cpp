@@ -88,6 +88,12 @@ class Formatter {
     return true;
   }
 
+  // Many digits need long arithmetic.
+  void pay_for_digits(double number, uint64_t places) {
+    const int bits = std::isnormal(number) ? std::abs(std::ilogb(number)) : number == 0 ? 0 : 1024;
+    meter_.work(kStepsPerVisit * (32 + 4 * places + bits));
+  }
+
   // As Go's printer for American English does.
   bool as_real(const Val& value, char verb, uint64_t precision) {
     constexpr uint64_t kMostPlaces = 100;
@@ -101,8 +107,8 @@ class Formatter {
       failure_ = Val::unknown("a precision of more than 100 in format()");
       return false;
     }
-    meter_.work(64 * kStepsPerVisit);
     const double number = is_word ? *parse_double(word) : value.real();
+    pay_for_digits(number, precision);
     std::string text = number < 0 ? "-" : "";
     if (std::isfinite(number)) {
       text += verb == 'f' ? with_commas(std::abs(number), precision) : with_superscript(std::abs(number));
@@ -159,7 +165,7 @@ class Formatter {
         meter_.work(kStepsPerVisit * value.text().size());
         return write(go_quoted(value.text()));
       case Type::Double:
-        meter_.work(64 * kStepsPerVisit);
+        pay_for_digits(value.real(), 6);
         return write(std::isfinite(value.real()) ? fmt::format("{:.6f}", value.real())
                                                  : go_quoted(double_text(value.real())));
       case Type::Duration:
