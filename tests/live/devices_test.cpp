@@ -97,5 +97,31 @@ TEST_F(LiveDevices, AClusterThatDoesNotServeThemIsScheduledAsBefore) {
   EXPECT_EQ(pod("plain").node + "," + pod("claimant").node, "a,");
 }
 
+// The standby's watch of the claims lags behind the leader's last allocation.
+std::vector<std::string> violations_after_failover(bool stale_lists) {
+  const QuietLogs quiet;
+  World world;
+  world.faults.stale_lists = stale_lists;
+  world.api.put(NodeModel{"a"});
+  world.api.devices().publish("a", 1);
+  for (const char* name : {"first", "second"}) world.api.devices().put({name});
+  Replica& leader = world.start_replica();
+  world.run_for(1s);
+  Replica& standby = world.start_replica();
+  world.run_for(1s);
+  standby.stall(Kind::ResourceClaim, 30s);
+  world.api.put(PodModel{.name = "first", .claim = "first"});
+  world.run_for(1s);
+  leader.kill();
+  world.api.put(PodModel{.name = "second", .claim = "second"});
+  world.run_for(1min);
+  return world.api.violations();
+}
+
+TEST(DeviceFailover, OnlyALeaderThatDoesNotCatchUpGivesADeviceTwice) {
+  EXPECT_THAT(violations_after_failover(false), IsEmpty());
+  EXPECT_THAT(violations_after_failover(true), testing::Contains(HasSubstr("is given twice")));
+}
+
 }  // namespace
 }  // namespace berth::sim

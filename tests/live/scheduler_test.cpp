@@ -49,18 +49,17 @@ TEST_P(Simulation, NoFaultBreaksARuleOrStrandsAPod) {
 
 INSTANTIATE_TEST_SUITE_P(Shard, Simulation, testing::Range(0, kShards));
 
-TEST(SimulationItself, CatchesTheOvercommitAndTheDeviceGivenTwiceOfALeaderThatDoesNotCatchUp) {
+TEST(SimulationItself, CatchesTheOvercommitOfALeaderThatDoesNotCatchUp) {
   const QuietLogs quiet;
   std::vector<std::string> found;
-  const auto has_both =
-      testing::AllOf(Contains(HasSubstr("overcommits")), Contains(HasSubstr("is given twice")));
-  for (uint64_t seed = 1; seed <= 1000 && !testing::Value(found, has_both); ++seed) {
+  for (uint64_t seed = 1; seed <= 1000 && !testing::Value(found, Contains(HasSubstr("overcommits")));
+       ++seed) {
     World world(seed);
     world.faults.stale_lists = true;
     run_chaos(world);
-    std::ranges::copy(world.api.violations(), std::back_inserter(found));
+    found = world.api.violations();
   }
-  EXPECT_THAT(found, has_both);
+  EXPECT_THAT(found, Contains(HasSubstr("overcommits")));
 }
 
 TEST(SimulationItself, RepeatsARunExactly) {
