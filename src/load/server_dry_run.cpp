@@ -209,7 +209,7 @@ void ServerDryRun::drop_old_defaults(Question& question) const {
           std::ranges::find(sent, container["name"], [](const Editable& each) { return each["name"]; });
       for (const auto& [side, amounts] :
            {std::pair("requests", &defaults->requests), std::pair("limits", &defaults->limits)}) {
-        const auto is_old_default = [&, side = side, amounts = amounts](const Editable& entry) {
+        const auto is_old_default = [&](const Editable& entry) {
           return (own == sent.end() || (*own)["resources"][side][entry.key()].is_null()) &&
                  amounts->get(entry.key()).text() == entry.text();
         };

@@ -107,7 +107,7 @@ Labels labels_beyond(const Labels& running, const Labels& written) {
                                        "batch.kubernetes.io/", "statefulset.kubernetes.io/"});
   Labels more;
   for (const auto& [key, value] : running) {
-    const auto starts = [&key = key](std::string_view start) { return key.view().starts_with(start); };
+    const auto starts = [text = key.view()](std::string_view start) { return text.starts_with(start); };
     if (!written.contains(key) && std::ranges::none_of(kOfControllers, starts)) more[key] = value;
   }
   return more;
