@@ -19,6 +19,8 @@ uint64_t hash_text(std::string_view text);
 // Takes numbers, text, anything with hash(), and optionals, pairs, ranges and plain structs of those.
 template <class T>
 uint64_t hash_of(const T& value) {
+  static_assert(!std::is_pointer_v<T> || std::is_convertible_v<T, std::string_view>,
+                "an address is no content");
   if constexpr (requires { value.hash(); }) {
     return value.hash();
   } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {

@@ -182,7 +182,7 @@ void Filtering::reserve(NodeId node, Placement& placement) {
 }
 
 Postfilter Filtering::postfilter() {
-  if (!refusal_.fits()) return refuser_->postfilter();
+  if (!refusal_.fits()) return refuser_ != nullptr ? refuser_->postfilter() : Postfilter();
   for (Entry* entry : active_) {
     if (Postfilter result = entry->filter->postfilter(); !result.remark.empty()) return result;
   }

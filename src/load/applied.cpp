@@ -1,5 +1,6 @@
 #include "load/applied.h"
 
+#include <map>
 #include "admission/policies/review.h"
 #include "api/other_object.h"
 #include "base/format.h"
@@ -74,7 +75,7 @@ void Applied::give_pods_their_documents(const ClusterSnapshot& snapshot) {
   if (held.empty() ||
       (!has_hooks(snapshot.cluster(), snapshot.settings()) && std::ranges::none_of(manifests_, is_hook_kind)))
     return;
-  Map<const NewPod*, DocumentPtr> documents;
+  std::map<const NewPod*, DocumentPtr> documents;
   for (const auto& [pod, document] : held) documents[pod.get()] = document;
   for (Manifest& each : manifests_) {
     if (const DocumentPtr* document = lookup(documents, each.new_pod.get()))

@@ -320,7 +320,7 @@ TEST(Caveats, NameOnlyTheWebhooksAndPoliciesThatWouldSeeThePod) {
                         yaml(group, "ValidatingWebhookConfiguration", "name: apps",
                              "webhooks: [{name: a, rules: " + rules("deployments") + "}]"));
   EXPECT_THAT(unjudged(world),
-              ElementsAre("MutatingWebhookConfiguration/all", "ValidatingAdmissionPolicy/strict"));
+              ElementsAre("ValidatingAdmissionPolicy/strict", "MutatingWebhookConfiguration/all"));
 }
 
 TEST(Caveats, WhatTheInputCannotShowIsNotARefusal) {

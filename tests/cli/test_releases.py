@@ -380,7 +380,7 @@ class Admission(unittest.TestCase):
             (32, pod_of("web", container(env=[{"name": "1st:name"}])), "env[0].name"),
             (33, pod("web", dnsConfig={"searches": ["_tcp.example.com"]}), "searches[0]"),
             (33, pod_of("web", container(lifecycle={"preStop": {"sleep": {"seconds": 0}}})), "preStop.sleep"),
-            (35, pod_of("web", container(restartPolicy="Never")), "containers[0].restartPolicy"),
+            (34, pod_of("web", container(restartPolicy="Never")), "containers[0].restartPolicy"),
             (36, make("Service", "1st", spec={"ports": [{"port": 80}]}), "metadata.name"),
             (37, {**scaler, "apiVersion": "autoscaling/v2"}, "spec.minReplicas"),
         ]:

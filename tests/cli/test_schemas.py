@@ -142,8 +142,11 @@ class Schemas(unittest.TestCase):
 
     def test_snapshot(self):
         live_only = ["namespace", "readInNamespace"]
+        policy = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingAdmissionPolicy", "metadata": {"name": "owned"},
+                  "spec": {"validations": [{"expression": "'owner' in namespaceObject.metadata.annotations"}]}}
         self.fits("snapshot", of_files("snapshot", *CLUSTER), of_files("snapshot", *SNAPSHOT, "--kubernetes-version=1.36"),
-                  of_files("snapshot", "-c", str(ROOT / "examples/cluster-info-dump.txt")), unfilled=live_only)
+                  of_files("snapshot", "-c", str(ROOT / "examples/cluster-info-dump.txt")),
+                  parsed(run("snapshot", [policy], None)), unfilled=live_only)
 
     def test_the_list_of_scenarios_and_the_version(self):
         self.fits("verify-list", of_files("verify", "--list"))

@@ -15,8 +15,8 @@ class Comparison {
  public:
   // If the old one is not whole, only what both have is compared. Fields that are free have spaces between
   // them, each as "Type.field".
-  Comparison(bool is_whole, bool is_pod, std::string_view free = {})
-      : is_whole_(is_whole), is_pod_(is_pod), free_(free) {}
+  Comparison(const Features& features, bool is_whole, bool is_pod, std::string_view free = {})
+      : features_(features), is_whole_(is_whole), is_pod_(is_pod), free_(free) {}
 
   // The path of the first difference below the two, such as ".ports[0].name".
   std::optional<std::string> difference(Value now, Value old, const Schema& schema) const {
@@ -41,6 +41,7 @@ class Comparison {
            (value.kind() != Value::Kind::String && is_listed(value.text(), "0 false"));
   }
 
+  bool drops_restart_policy() const { return !features_.has(Feature::ContainerRestartRules); }
   static bool has_restart_policy(Value containers) {
     bool found = false;
     for (const Value each : containers) found = found || !each["restartPolicy"].is_null();
@@ -78,7 +79,8 @@ class Comparison {
       if ((a.is_null() && b.is_null()) || (b.is_null() && !is_whole_) || name == "serviceAccount" ||
           is_listed(fmt::format("{}.{}", type_name, name), free_))
         continue;
-      if (type_name == "Container" && name == "restartPolicy" && b.is_null() && a.text() != "Always")
+      if (drops_restart_policy() && type_name == "Container" && name == "restartPolicy" && b.is_null() &&
+          a.text() != "Always")
         continue;
       std::optional<std::string> found;
       const bool is_scalar =
@@ -90,10 +92,10 @@ class Comparison {
                        (has_zero || !(is_unset(a) ? b : a).text().empty()));
       } else if (is_pod_ && name == "requests" && type_name == "ResourceRequirements") {
         found = of_maps(a, b, *part.items, now["limits"]);
-      } else if (name == "containers" && !has_restart_policy(b)) {
+      } else if (name == "containers" && drops_restart_policy() && !has_restart_policy(b)) {
         // The API server dropped it from them before, and will again.
         const std::string free = fmt::format("{} Container.restartPolicy", free_);
-        found = Comparison(is_whole_, is_pod_, free).difference(a, b, part);
+        found = Comparison(features_, is_whole_, is_pod_, free).difference(a, b, part);
       } else {
         found = difference(a, b, part);
       }
@@ -128,6 +130,7 @@ class Comparison {
     return std::nullopt;
   }
 
+  const Features& features_;
   bool is_whole_;
   bool is_pod_;
   std::string_view free_;
@@ -221,7 +224,8 @@ class UpdateRules {
     if (!fallback.empty() && (now.text().empty() || old.text().empty()) &&
         fallback == (now.text().empty() ? old : now).text())
       return std::nullopt;
-    const auto found = Comparison(is_whole_, kind_.name == "Pod", free).difference(now, old, *schema);
+    const auto found =
+        Comparison(features_, is_whole_, kind_.name == "Pod", free).difference(now, old, *schema);
     return found ? std::optional(fmt::format("{}{}", path, *found)) : std::nullopt;
   }
 
@@ -380,7 +384,8 @@ class UpdateRules {
       faults_.explain("delete the Pod first, or give this one a new name");
       return true;
     }
-    return is_whole_ || !Comparison(true, true, free).difference(now, old, *kind_.schema.member("spec"));
+    return is_whole_ ||
+           !Comparison(features_, true, true, free).difference(now, old, *kind_.schema.member("spec"));
   }
 
   Faults& faults_;
