@@ -16,7 +16,6 @@ enum class Feature : uint8_t {
   DRAAdminAccess,
   DRAConsumableCapacity,
   DRADeviceBindingConditions,
-  DRADeviceTaintRules,
   DRADeviceTaints,
   DRAExtendedResource,
   DRAPartitionableDevices,
@@ -63,6 +62,7 @@ enum class Feature : uint8_t {
   ResizeComparesPodTotals,         // a resize counts the largest total, not the largest of each container
   SidecarsHoldHostPorts,
   SidecarsInNonZeroRequests,  // a placed pod's sidecars add to its containers, for other pods' scores
+  SubrequestsAreScored,       // DynamicResources favours a prioritized list's earliest
   TolerationsMayCompare,      // the gate TaintTolerationComparisonOperators exists
 
   // Messages that changed.

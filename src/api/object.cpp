@@ -12,7 +12,7 @@ bool is_read(std::string_view annotation) {
   constexpr std::array<std::string_view, 13> kPrefixes = {"batch.kubernetes.io/job-index-failure-count",
                                                           "deployment.kubernetes.io/revision",
                                                           "deprecated.daemonset.template.generation",
-                                                          "helm.sh/hook",
+                                                          kHelmHookAnnotation,
                                                           "kubernetes.io/config.mirror",
                                                           "openshift.io/deployment-config.name",
                                                           "storageclass.kubernetes.io/",

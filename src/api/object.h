@@ -12,6 +12,8 @@
 
 namespace berth::api {
 
+constexpr std::string_view kHelmHookAnnotation = "helm.sh/hook";
+
 class Fields;
 
 // An object's identity within its kind. ns is empty for kinds that have no namespace.

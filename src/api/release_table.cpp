@@ -48,6 +48,7 @@ constexpr auto kReleaseTable = [] {
       {ImageVolume, "ImageVolume", on_from(35)},
       {MaxUnavailableStatefulSet, "MaxUnavailableStatefulSet", {{35, 0}, {35, 4}}},
       {PodTopologyLabelsAdmission, "PodTopologyLabelsAdmission", on_from(35)},
+      {SubrequestsAreScored, {}, on_from(35)},
       {TolerationsMayCompare, {}, on_from(35)},
 
       {BalanceScoresChange, {}, on_from(36)},
@@ -67,7 +68,6 @@ constexpr auto kReleaseTable = [] {
       {NodeDeclaredFeatures, "NodeDeclaredFeatures", on_from(36)},
       {RelaxedServiceNameValidation, "RelaxedServiceNameValidation", on_from(36)},
 
-      {DRADeviceTaintRules, "DRADeviceTaintRules", on_from(37)},
       {HPAScaleToZero, "HPAScaleToZero", on_from(37)},
       {ImageVolumesRaiseThreshold, {}, on_from(37)},
       {MaxUnavailableStatefulSet, "MaxUnavailableStatefulSet", on_from(37)},

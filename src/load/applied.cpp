@@ -14,7 +14,7 @@ namespace {
 // `helm template` prints them, but `helm install` does not apply them.
 bool is_helm_test(Value tree) {
   const std::vector<std::string_view> hooks =
-      split(tree["metadata"]["annotations"]["helm.sh/hook"].text(), ',');
+      split(tree["metadata"]["annotations"][kHelmHookAnnotation].text(), ',');
   return !hooks.empty() &&
          std::ranges::all_of(hooks, [](std::string_view hook) { return trim(hook).starts_with("test"); });
 }

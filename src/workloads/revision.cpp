@@ -40,7 +40,7 @@ Symbol template_hash_of(const WorkloadResource& set) {
 // Helm deletes a hook before it creates it again.
 WorkloadPtr find_stored(const Cluster& cluster, const WorkloadPtr& workload) {
   WorkloadPtr stored = as<WorkloadResource>(cluster.objects().find(workload->kind, workload->meta.key()));
-  return stored != workload && workload->meta.annotations->contains("helm.sh/hook") ? nullptr : stored;
+  return stored != workload && workload->meta.annotations->contains(kHelmHookAnnotation) ? nullptr : stored;
 }
 
 bool is_numbered(std::string_view name, const WorkloadResource& after) {

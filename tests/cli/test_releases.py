@@ -5,6 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from gpus import GPU_CLASS, from_template, gpu_node, gpu_template
 from offline import answer, berth, deployment, make, node, pod, pod_spec, run, with_pods, workload
 
 ZONE = "topology.kubernetes.io/zone"
@@ -261,6 +262,19 @@ class NewerReleases(unittest.TestCase):
         for release, homes in ("1.34", ["a", "a"]), ("1.35", ["a", None]):
             placed = answer("simulate", [node("a", labels={ZONE: "east"})], pods, *flags_of(release))["pods"]
             self.assertEqual([each.get("node") for each in placed], homes)
+
+    def test_from_1_35_an_earlier_subrequest_scores_higher(self):
+        choices = gpu_template("most")
+        choices["spec"]["spec"]["devices"]["requests"] = [
+            {"name": "gpu", "firstAvailable": [{"name": f"take-{count}", "deviceClassName": "gpu", "count": count} for count in (4, 2, 1)]}]
+        cluster = [GPU_CLASS, choices, *gpu_node("a", 1), *gpu_node("b", 2), *gpu_node("c", 4)]
+        new = pod("web", **from_template("most"))
+        self.assertEqual([scores("DynamicResources", release, cluster, new) for release in ("1.34", "1.35")], [[None] * 3, [150, 174, 200]])
+
+    def test_from_1_36_a_class_serves_an_extended_resource(self):
+        cluster = [{**GPU_CLASS, "spec": {"extendedResourceName": "example.com/gpu"}}, *gpu_node("a", 1), *gpu_node("b", 2), node("c")]
+        new = pod_of("web", {**container(), "resources": {"limits": {"example.com/gpu": "2"}}})
+        self.assertEqual([feasible(release, cluster, new) for release in ("1.35", "1.36")], [[], ["b"]])
 
     def test_from_1_36_balance_scores_the_change(self):
         cluster = [node("a"), node("b"), node("c"), pod("old", "2", nodeName="a"), pod_of("even", container("app", "1", "2Gi"), nodeName="c")]

@@ -125,6 +125,14 @@ std::map<std::string_view, PluginCase> score_cases() {
       {"NodeResourcesBalancedAllocation",
        {{.allocatable = "cpu: 1, memory: 8Gi"}, {.requests = "cpu: 1, memory: 2Gi"}}},
       {"ImageLocality", {.b = {.status = "images: [{names: ['app:latest'], sizeBytes: 900000000}]"}}},
+      {"DynamicResources",
+       {{},
+        {.spec = uses_claim("most")},
+        device_class_yaml("gpu") +
+            device_claim_yaml("most",
+                              "requests: [{name: gpu, firstAvailable: [{name: two, deviceClassName: gpu, "
+                              "count: 2}, {name: one, deviceClassName: gpu}]}]") +
+            slice_yaml("a", gpus_yaml(1)) + slice_yaml("b", gpus_yaml(2))}},
       {"DevicePacking",
        {{},
         {.spec = uses_claim("one")},

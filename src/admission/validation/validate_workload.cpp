@@ -103,7 +103,7 @@ bool same_claim(const PersistentVolumeClaim& a, const PersistentVolumeClaim& b) 
 
 // A stored workload that was cut down by hand proves nothing about the fields that it lacks.
 void check_update(Faults& faults, const WorkloadResource& workload, const WorkloadResource& stored) {
-  if (stored.pod.spec->containers.empty() || workload.meta.annotations->contains("helm.sh/hook")) return;
+  if (stored.pod.spec->containers.empty() || workload.meta.annotations->contains(kHelmHookAnnotation)) return;
   const bool reselects = stored.selector && workload.selector && stored.selector != workload.selector;
   if (controller_type(workload.kind) == ControllerType::StatefulSet) {
     if (!reselects && workload.ordered == stored.ordered && workload.service_name == stored.service_name &&

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "api/kind.h"
+#include "base/map.h"
 #include "base/text.h"
 
 namespace berth::api {
@@ -148,10 +149,13 @@ const std::vector<BuiltInKind>& built_in_kinds() {
 }
 
 const BuiltInKind* find_built_in(std::string_view api_version, std::string_view name) {
-  for (const BuiltInKind& each : built_in_kinds()) {
-    if (each.name == name && each.api_version == api_version) return &each;
-  }
-  return nullptr;
+  static const auto by_name = [] {
+    Map<std::pair<std::string_view, std::string_view>, const BuiltInKind*> kinds;
+    for (const BuiltInKind& each : built_in_kinds()) kinds.try_emplace({each.api_version, each.name}, &each);
+    return kinds;
+  }();
+  const auto* found = lookup(by_name, std::pair(api_version, name));
+  return found != nullptr ? *found : nullptr;
 }
 
 ApiService service_of(std::string_view api_version, std::string_view name, const KubernetesRelease& release) {

@@ -6,6 +6,7 @@
 #include "plugins/devices/allocatable_nodes.h"
 #include "plugins/devices/allocation_details.h"
 #include "plugins/devices/allocation_of_picks.h"
+#include "plugins/devices/subrequest_score.h"
 #include "plugins/devices/wanted_claims.h"
 #include "plugins/plugin_info.h"
 #include "plugins/volumes/storage_words.h"
@@ -356,6 +357,9 @@ void write_dynamic_resources_args(JsonWriter& json, const PluginArgs& all, Point
 PluginInfo dynamic_resources_plugin() {
   return {.name = "DynamicResources",
           .filter = dynamic_resources_filter,
+          .normalized_scorer = subrequest_scorer,
+          .weight = 2,
+          .scores_with = Feature::SubrequestsAreScored,
           .also_at =
               points(Point::PreEnqueue, Point::PreFilter, Point::PostFilter, Point::Reserve, Point::PreBind),
           .read_args = read_dynamic_resources_args,

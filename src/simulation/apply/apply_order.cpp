@@ -8,7 +8,6 @@
 namespace berth::simulation {
 namespace {
 
-constexpr std::string_view kHelmHook = "helm.sh/hook";
 constexpr std::string_view kArgoHook = "argocd.argoproj.io/hook";
 constexpr std::string_view kArgoWave = "argocd.argoproj.io/sync-wave";
 
@@ -71,11 +70,11 @@ std::vector<Phase> phases_of(ApplyTool tool, Value tree) {
   }
   // Argo CD does not tell an install from an upgrade.
   const auto runs = [&](const std::string& when) {
-    return (tool != ApplyTool::HelmUpgrade && lists_word(tree, kHelmHook, when + "-install")) ||
-           (tool != ApplyTool::HelmInstall && lists_word(tree, kHelmHook, when + "-upgrade"));
+    return (tool != ApplyTool::HelmUpgrade && lists_word(tree, kHelmHookAnnotation, when + "-install")) ||
+           (tool != ApplyTool::HelmInstall && lists_word(tree, kHelmHookAnnotation, when + "-upgrade"));
   };
   add(Phase::Before, runs("pre"));
-  add(Phase::Main, annotation_of(tree, kHelmHook).empty());
+  add(Phase::Main, annotation_of(tree, kHelmHookAnnotation).empty());
   add(Phase::After, runs("post"));
   return phases;
 }
@@ -120,7 +119,7 @@ std::string_view tool_name(ApplyTool tool) {
 }
 
 bool is_hook(Value tree) {
-  return !annotation_of(tree, kHelmHook).empty() || !annotation_of(tree, kArgoHook).empty();
+  return !annotation_of(tree, kHelmHookAnnotation).empty() || !annotation_of(tree, kArgoHook).empty();
 }
 
 bool has_argo_order(Value tree) {
@@ -140,7 +139,7 @@ std::vector<Manifest> in_apply_order(ApplyTool tool, std::vector<Manifest> befor
   std::vector<OrderedManifest> order;
   for (const Manifest& each : release) {
     const Value tree = each.document->root();
-    const bool is_own_hook = is_argo ? is_hook(tree) : !annotation_of(tree, kHelmHook).empty();
+    const bool is_own_hook = is_argo ? is_hook(tree) : !annotation_of(tree, kHelmHookAnnotation).empty();
     for (const Phase phase : phases_of(tool, tree))
       order.push_back(
           {phase, wave_of(tool, tree, phase), &each, is_own_hook ? Turn::Role::Hook : Turn::Role::Object});
