@@ -9,6 +9,7 @@ from harness.api import ApiError, path
 from harness.case import BERTH, ClusterTest
 from harness.extender import Extender
 from harness.objects import make, node, pod
+from harness.tools import output_of
 from harness.waiting import wait_until
 
 PROXY = {"name": "proxy", "image": "proxy:1", "resources": {"requests": {"cpu": "250m"}}}
@@ -107,6 +108,31 @@ class DryRun(ClusterTest):
         offline = self.check([workload("api", 1, cpu="100m")], "-c", saved)
         self.assertEqual(counts(offline), {"api": (0, 1, 0)})
         self.assertRegex(offline["inferred"][0]["reason"], r"container proxy \(cpu 250m\), as inferred from the running pod default/web-")
+
+    def test_a_healthy_chart_passes_strict_with_policies_an_injector_and_settings(self):
+        rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}
+        tagged = {"expression": "object.spec.containers.all(c, c.image.contains(':'))"}
+        self.api.create(make("ValidatingAdmissionPolicy", "tags", spec={"matchConstraints": {"resourceRules": [rule]}, "validations": [tagged]}))
+        self.api.create(make("ValidatingAdmissionPolicyBinding", "tags", spec={"policyName": "tags", "validationActions": ["Deny"]}))
+        self.start_controller_manager("deployment-controller", "replicaset-controller")
+        self.start_berth()
+        self.api.create(workload("old", 1))
+        wait_until("a pod runs", lambda: self.real_counts("old") == (1, 0))
+        saved, settings, chart = (self.folder / name for name in ("cluster.json", "settings.yaml", "shop"))
+        subprocess.run([BERTH, "snapshot", f"--kubeconfig={self.plane.kubeconfig()}", saved], check=True)
+        settings.write_text("{apiVersion: berth/v1, kind: Settings, trust: [{subject: ValidatingWebhookConfiguration/deny, reason: reviewed}]}")
+        output_of("helm", self.plane.kubeconfig(), "create", chart)
+        rendered = output_of("helm", self.plane.kubeconfig(), "template", "shop", chart, "--set=replicaCount=3,ingress.enabled=true")
+
+        def strict(*flags):
+            done = subprocess.run([BERTH, "check", "--strict", "-f", "-", *flags], input=rendered, capture_output=True, text=True)
+            return done.returncode, done.stdout + done.stderr
+
+        for source in f"--kubeconfig={self.plane.kubeconfig()}", f"--cluster-file={saved}":
+            code, said = strict(source, f"--settings={settings}")
+            self.assertEqual(code, 0, said)
+        self.assertIn("admission adds container proxy", said)
+        self.assertEqual(strict(f"--cluster-file={saved}")[0], 1)
 
     def test_what_the_apply_brings_or_frees_causes_no_false_refusal(self):
         brought = [

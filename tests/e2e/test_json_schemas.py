@@ -6,7 +6,7 @@ import sys
 
 from harness import ROOT
 from harness.case import BERTH
-from harness.objects import node
+from harness.objects import make, node
 from harness.verifying import VerifyTest, profile
 from harness.waiting import wait_until
 
@@ -49,5 +49,8 @@ class Schemas(VerifyTest):
         snapshots = [wait_until("the roles are in force", once_the_roles_count)]
         of_dump = subprocess.check_output([BERTH, "snapshot", "-c", ROOT / "examples/cluster-info-dump.txt", "--kubernetes-version=1.36"])
         snapshots.append(json.loads(of_dump))
+        policy = make("ValidatingAdmissionPolicy", "owned", spec={"validations": [{"expression": "has(namespaceObject.metadata.annotations)"}]})
+        of_policy = subprocess.check_output([BERTH, "snapshot", "-c", "-"], input=json.dumps([node("a"), policy]).encode())
+        snapshots.append(json.loads(of_policy))
         hold_to_schema("snapshot", snapshots)
         self.assertEqual(unexercised("snapshot", snapshots), [])
