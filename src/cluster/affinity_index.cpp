@@ -2,9 +2,33 @@
 
 namespace berth::cluster {
 
+AffinityRules AffinityRules::of(const Pod& pod) {
+  const auto means_own = [](const PodAffinityTerm& term) {
+    return term.namespaces.empty() && !term.namespace_selector;
+  };
+  const auto any_means_own = [&](const PodAffinity& terms) {
+    return std::ranges::any_of(terms.required, means_own) ||
+           std::ranges::any_of(terms.preferred, means_own, &WeightedPodAffinityTerm::term);
+  };
+  const PodSpec& spec = *pod.spec;
+  const bool reads_namespace = any_means_own(*spec.pod_anti_affinity) || any_means_own(*spec.pod_affinity);
+  return {reads_namespace ? pod.meta.ns : Symbol(), spec.pod_affinity, spec.pod_anti_affinity};
+}
+
 void AffinityIndex::for_each_matching(const Pod& pod, FunctionRef<void(const HeldTerm&)> visit) const {
+  Map<uintptr_t, HeldTerm> exempted;  // by the address of the shared term
+  exemptions_.for_each_candidate(pod.meta, [&](const Exemption& each) {
+    if (!each.pods.matches(pod.meta, objects_)) return;
+    const Term& shared = each.from->term;
+    exempted.try_emplace(reinterpret_cast<uintptr_t>(&shared), shared.effect)
+        .first->second.exempt.push_back(each.holders);
+  });
   light_.for_each_candidate(pod.meta, [&](const Term& term) {
-    if (term.pods.matches(pod.meta, objects_)) visit(term.effect);
+    work_.count(1);
+    if (!term.pods.matches(pod.meta, objects_)) return;
+    const HeldTerm* lessened =
+        exempted.empty() ? nullptr : lookup(exempted, reinterpret_cast<uintptr_t>(&term));
+    visit(lessened != nullptr ? *lessened : term.effect);
   });
   if (heavy_count_ == 0) return;
   heavy_sums_.expire(heavy_version_ + nodes_.version() + objects_.version(Kind::Namespace));
@@ -38,13 +62,43 @@ std::vector<HeldTerm> AffinityIndex::sum_heavy(const ObjectMeta& pod) const {
   return sums;
 }
 
+const AffinityIndex::Shared& AffinityIndex::share(SharedKey key) {
+  std::unique_ptr<Shared>& shared = shared_[key];
+  if (!shared) {
+    const auto holders = std::make_shared<NodeCounts>();
+    shared = std::make_unique<Shared>(
+        Shared{{std::move(key.pods), {key.topology_key, key.role, key.weight, holders}}, holders});
+    light_.insert(shared->term, shared->term.pods.fixed_namespaces(), *shared->term.pods.selector);
+  }
+  return *shared;
+}
+
+// Its last pod has gone.
+void AffinityIndex::release(const Held& held) {
+  Set<SharedKey> unused;
+  for (const Exemption& each : held.exemptions) {
+    exemptions_.erase(each);
+    if (!each.from->holders->empty()) continue;
+    const Term& term = each.from->term;
+    light_.erase(term);
+    unused.insert({term.pods, term.effect.topology_key, term.effect.role, term.effect.weight});
+  }
+  for (const SharedKey& key : unused) shared_.erase(key);
+}
+
 // The terms keep their addresses when the result is moved.
-AffinityIndex::Held AffinityIndex::hold(const AffinityRules& rules) {
+AffinityIndex::Held AffinityIndex::hold(const AffinityRules& rules, bool is_heavy) {
   using enum HeldTerm::Role;
-  Held held{std::make_shared<NodeCounts>(), {}};
+  Held held{std::make_shared<NodeCounts>()};
   const auto add = [&](const PodAffinityTerm& term, HeldTerm::Role role, int weight) {
-    if (term.selector)
-      held.terms.push_back({PodTerm::of(term, rules.ns), {term.topology_key, role, weight, held.holders}});
+    if (!term.selector) return;
+    PodTerm pods = PodTerm::of(term, rules.ns);
+    if (auto parts = is_heavy ? std::nullopt : pods.split_at_exemption()) {
+      const Shared& shared = share({std::move(parts->first), term.topology_key, role, weight});
+      held.exemptions.push_back({std::move(parts->second), &shared, held.holders});
+    } else {
+      held.terms.push_back({std::move(pods), {term.topology_key, role, weight, held.holders}});
+    }
   };
   for (const PodAffinityTerm& term : rules.affinity->required) add(term, RequiredAffinity, 1);
   for (const PodAffinityTerm& term : rules.anti_affinity->required) add(term, RequiredAntiAffinity, 1);
@@ -65,13 +119,17 @@ void AffinityIndex::count(const PodInfo& pod, int sign) {
   };
   Held& held = held_[rules];
   if (!held.holders) {
-    held = hold(rules);
+    held = hold(rules, heavy);
     for (const Term& term : held.terms) index.insert(term, term.pods.fixed_namespaces(), *term.pods.selector);
+    for (const Exemption& each : held.exemptions)
+      exemptions_.insert(each, each.pods.fixed_namespaces(), *each.pods.selector);
     note_change();
   }
   held.holders->add(pod.node, sign);
+  for (const Exemption& each : held.exemptions) each.from->holders->add(pod.node, sign);
   if (!held.holders->empty()) return;
   for (const Term& term : held.terms) index.erase(term);
+  release(held);
   held_.erase(rules);
   note_change();
 }

@@ -15,9 +15,8 @@ struct AffinityRules {
   Interned<PodAffinity> affinity;
   Interned<PodAffinity> anti_affinity;
 
-  static AffinityRules of(const Pod& pod) {
-    return {pod.meta.ns, pod.spec->pod_affinity, pod.spec->pod_anti_affinity};
-  }
+  // Without the namespace if every term names its own, so that pods of many namespaces share the rules.
+  static AffinityRules of(const Pod& pod);
   bool operator==(const AffinityRules&) const = default;
 };
 
@@ -29,10 +28,15 @@ struct HeldTerm {
   Role role = Role::Preferred;
   int64_t weight = 1;     // their sum if preferred, negative for anti-affinity; else their number
   NodeCountsPtr holders;  // the pods that have them
+  // Those among the holders whose own term has a NotIn that exempts the given pod.
+  std::vector<NodeCountsPtr> exempt;
 };
 
 // A pod with thousands of terms must not slow down the decisions on other pods. So its terms are kept apart,
 // and what they come to for a set of labels is worked out once, summed by topology key.
+//
+// A term with a NotIn matches almost all pods, and each tenant may have its own. So those are held as one
+// term without it, which they share, and as an exemption each, which matches few pods.
 class AffinityIndex {
  public:
   AffinityIndex(const ObjectStore& objects, const NodeTable& nodes, const NodeIndex& node_index,
@@ -50,12 +54,32 @@ class AffinityIndex {
     PodTerm pods;
     HeldTerm effect;
   };
+  struct SharedKey {
+    PodTerm pods;
+    Symbol topology_key;
+    HeldTerm::Role role;
+    int64_t weight;
+
+    bool operator==(const SharedKey&) const = default;
+  };
+  struct Shared {
+    Term term;
+    std::shared_ptr<NodeCounts> holders;
+  };
+  struct Exemption {
+    PodTerm pods;
+    const Shared* from;
+    NodeCountsPtr holders;
+  };
   struct Held {
     std::shared_ptr<NodeCounts> holders;
     std::vector<Term> terms;
+    std::vector<Exemption> exemptions;
   };
 
-  static Held hold(const AffinityRules& rules);
+  Held hold(const AffinityRules& rules, bool is_heavy);
+  const Shared& share(SharedKey key);
+  void release(const Held& held);
   std::vector<HeldTerm> sum_heavy(const ObjectMeta& pod) const;
 
   const ObjectStore& objects_;
@@ -63,6 +87,8 @@ class AffinityIndex {
   const NodeIndex& node_index_;
   WorkMeter& work_;
   Map<AffinityRules, Held> held_;
+  Map<SharedKey, std::unique_ptr<Shared>> shared_;
+  SelectorIndex<Exemption> exemptions_;
   SelectorIndex<Term> light_;
   SelectorIndex<Term> heavy_;
   int heavy_count_ = 0;

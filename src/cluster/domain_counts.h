@@ -40,6 +40,8 @@ class DomainCounts {
   const Topology& topology() const { return *topology_; }
   // By rising count. Domains with no pods are in none.
   const std::vector<Tier>& tiers() const { return tiers_; }
+  // No count is zero.
+  const Map<DomainId, int>& by_domain() const { return counts_; }
   int in(DomainId domain) const;
   // In the node's domain; 0 if it has none.
   int around(NodeId node) const { return in(topology_->domain_of(node)); }

@@ -15,7 +15,21 @@ void replace_by_name(std::vector<ObjectPtr>& objects, const Symbol& name, const 
   if (object) objects.insert(at, object);
 }
 
+void count_controlled(MultiMap<ObjectKey, ObjectPtr>& index, const ObjectPtr& object, int sign) {
+  if (object && !object->meta.controller.is_default())
+    index.count({object->meta.ns, object->meta.controller->name}, object, sign);
+}
+
 }  // namespace
+
+std::span<const ObjectPtr> ObjectStore::controlled_by(Kind kind, const ObjectKey& controller) const {
+  auto& index = shelf(kind).by_controller;
+  if (!index) {
+    index.emplace();
+    for (const auto& [key, object] : all(kind)) count_controlled(*index, object, 1);
+  }
+  return index->at(controller);
+}
 
 std::span<const ObjectPtr> ObjectStore::in_namespace(Kind kind, const Symbol& ns) const {
   if (all(kind).empty()) return {};
@@ -56,6 +70,10 @@ void ObjectStore::replace(Kind kind, const ObjectKey& key, ObjectPtr object) {
     std::vector<ObjectPtr>& neighbours = target.by_namespace[key.ns];
     replace_by_name(neighbours, key.name, object);
     if (neighbours.empty()) target.by_namespace.erase(key.ns);
+  }
+  if (target.by_controller) {
+    count_controlled(*target.by_controller, find(kind, key), -1);
+    count_controlled(*target.by_controller, object, 1);
   }
   if (object) {
     target.objects[key] = std::move(object);

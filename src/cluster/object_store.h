@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/core/groups.h"
+#include "cluster/multi_map.h"
 #include "cluster/selector_index.h"
 
 namespace berth::cluster {
@@ -21,6 +22,9 @@ class ObjectStore {
   const Map<ObjectKey, ObjectPtr>& all(Kind kind) const { return shelf(kind).objects; }
   // By name, for the kinds that only admission reads. Valid until an object of the kind changes.
   std::span<const ObjectPtr> in_namespace(Kind kind, const Symbol& ns) const;
+  // Those of the kind whose controller has that namespace and name, whatever its kind. In no particular
+  // order, and valid until an object of the kind changes.
+  std::span<const ObjectPtr> controlled_by(Kind kind, const ObjectKey& controller) const;
   // Each rises by one with each change: to any object, or to one of the kind.
   uint64_t version() const { return version_; }
   uint64_t version(Kind kind) const { return shelf(kind).version; }
@@ -38,6 +42,7 @@ class ObjectStore {
     Map<ObjectKey, ObjectPtr> objects;
     Map<Symbol, std::vector<ObjectPtr>> by_namespace;
     SelectorIndex<SelectingObject> groups;
+    mutable std::optional<MultiMap<ObjectKey, ObjectPtr>> by_controller;  // from its first use
     uint64_t version = 0;
   };
 

@@ -27,6 +27,17 @@ std::span<const Symbol> PodTerm::fixed_namespaces() const {
   return namespace_selector ? std::span<const Symbol>() : std::span(namespaces);
 }
 
+std::optional<std::pair<PodTerm, PodTerm>> PodTerm::split_at_exemption() const {
+  if (!selector) return std::nullopt;
+  const std::vector<Requirement>& all = selector->requirements;
+  const auto index = std::ranges::find(all, Requirement::Operator::NotIn, &Requirement::op) - all.begin();
+  if (index == std::ssize(all)) return std::nullopt;
+  std::pair parts(*this, *this);
+  parts.first.selector->requirements.erase(parts.first.selector->requirements.begin() + index);
+  parts.second.selector->requirements[index].op = Requirement::Operator::In;
+  return parts;
+}
+
 bool PodQuery::matches(const ObjectMeta& pod, const ObjectStore& objects) const {
   if (terms.empty() || (pod.terminating && terminating == Terminating::Skip)) return false;
   const auto holds = [&](const PodTerm& term) { return term.matches(pod, objects); };

@@ -19,6 +19,9 @@ struct PodTerm {
   uint64_t steps() const;
   // The only namespaces that it can match in; empty if there is no such list.
   std::span<const Symbol> fixed_namespaces() const;
+  // For a selector with a NotIn: a term without it, and one for those of its pods that the NotIn exempts.
+  // Tenants that keep away from each other then share the first, which takes in almost all pods.
+  std::optional<std::pair<PodTerm, PodTerm>> split_at_exemption() const;
   bool operator==(const PodTerm&) const = default;
 };
 

@@ -22,17 +22,36 @@ void PodTable::for_each(Visitor visit) const {
   for (const auto& entry : pods_) visit(*entry.second);
 }
 
-const PodTable::Index& PodTable::index(const Symbol& key) const {
-  if (!indexes_.contains(key)) work_.spend(4 * size());
-  std::unique_ptr<Index>& found = indexes_[key];
-  if (!found) {
-    found = std::make_unique<Index>();
+const PodTable::Pods* PodTable::with_key(const Symbol& key) const {
+  if (!keys_) {
+    work_.spend(16 * size());
+    keys_ = std::make_unique<Index>();
     for_each([&](const PodInfo& pod) {
-      if (const Symbol* value = value_of(pod, key)) found->by_value[*value].emplace(address(pod), &pod);
+      for (const auto& label : *pod.meta().labels) keys_->by_value[label.first].emplace(address(pod), &pod);
     });
   }
-  found->idle = false;
-  return *found;
+  keys_->idle = false;
+  return lookup(keys_->by_value, key);
+}
+
+const PodTable::Index& PodTable::index(const Symbol& key) const {
+  constexpr size_t kFewIndexes = 16;
+  if (const auto* known = lookup(indexes_, key)) {
+    (*known)->idle = false;
+    return **known;
+  }
+  auto made = std::make_unique<Index>();
+  const auto add = [&](const PodInfo& pod) {
+    if (const Symbol* value = value_of(pod, key)) made->by_value[*value].emplace(address(pod), &pod);
+  };
+  if (key.empty() || (!keys_ && indexes_.size() < kFewIndexes)) {
+    work_.spend(4 * size());
+    for_each(add);
+  } else if (const Pods* labelled = with_key(key)) {
+    work_.spend(4 * labelled->size());
+    for (const auto& entry : *labelled) add(*entry.second);
+  }
+  return *(indexes_[key] = std::move(made));
 }
 
 std::vector<const PodTable::Pods*> PodTable::with_any(const Symbol& key,
@@ -52,20 +71,24 @@ void PodTable::for_each_candidate(std::span<const Symbol> namespaces, const Sele
   constexpr size_t kFewEnough = 256;  // to test one by one, rather than to index another key
   std::optional<std::vector<const Pods*>> smallest;
   size_t fewest = size();
-  const auto consider = [&](const Symbol& key, std::span<const Symbol> values) {
-    if (smallest && fewest <= kFewEnough) return;
-    std::vector<const Pods*> groups = with_any(key, values);
+  const auto is_settled = [&] { return smallest && fewest <= kFewEnough; };
+  const auto consider = [&](std::vector<const Pods*> groups) {
     size_t count = 0;
     for (const Pods* pods : groups) count += pods->size();
     if (count > fewest) return;
     fewest = count;
     smallest = std::move(groups);
   };
-  for (const Requirement& requirement : selector.requirements) {
-    if (requirement.op == Requirement::Operator::In && !requirement.key.empty())
-      consider(requirement.key, requirement.values);
+  for (const Requirement& each : selector.requirements) {
+    if (each.op == Requirement::Operator::In && !each.key.empty() && !is_settled())
+      consider(with_any(each.key, each.values));
   }
-  if (!namespaces.empty()) consider(Symbol(), namespaces);
+  if (!namespaces.empty() && !is_settled()) consider(with_any(Symbol(), namespaces));
+  for (const Requirement& each : selector.requirements) {
+    if (each.op != Requirement::Operator::Exists || is_settled()) continue;
+    const Pods* labelled = with_key(each.key);
+    consider(labelled != nullptr ? std::vector{labelled} : std::vector<const Pods*>());
+  }
   if (!smallest) return for_each(visit);
   for (const Pods* pods : *smallest) {
     for (const auto& entry : *pods) visit(*entry.second);
@@ -75,9 +98,13 @@ void PodTable::for_each_candidate(std::span<const Symbol> namespaces, const Sele
 void PodTable::drop_idle_indexes() const {
   boost::unordered::erase_if(indexes_,
                              [](const auto& entry) { return std::exchange(entry.second->idle, true); });
+  if (keys_ && std::exchange(keys_->idle, true)) keys_.reset();
 }
 
 void PodTable::for_each_index(const PodInfo& pod, FunctionRef<void(Index&, const Symbol&)> visit) {
+  if (keys_) {
+    for (const auto& label : *pod.meta().labels) visit(*keys_, label.first);
+  }
   if (indexes_.size() <= pod.meta().labels->size() + 1) {
     for (const auto& [key, labelled] : indexes_) {
       if (const Symbol* value = value_of(pod, key)) visit(*labelled, *value);

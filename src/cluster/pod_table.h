@@ -47,6 +47,8 @@ class PodTable {
   // The index of one label key, built on first use. The empty key stands for the namespace.
   const Index& index(const Symbol& key) const;
   std::vector<const Pods*> with_any(const Symbol& key, std::span<const Symbol> values) const;
+  // Null if no pod has the label.
+  const Pods* with_key(const Symbol& key) const;
 
   // Visits each index that the pod belongs in, with its value.
   void for_each_index(const PodInfo& pod, FunctionRef<void(Index&, const Symbol&)> visit);
@@ -55,6 +57,8 @@ class PodTable {
   Map<ObjectKey, std::unique_ptr<PodInfo>> pods_;
   std::map<int32_t, int> priorities_;
   mutable Map<Symbol, std::unique_ptr<Index>> indexes_;
+  // Of all label keys at once, as its values. Built when a selector asks only for a key, or for very many.
+  mutable std::unique_ptr<Index> keys_;
 };
 
 }  // namespace berth::cluster

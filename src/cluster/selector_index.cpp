@@ -26,7 +26,11 @@ const Requirement* UntypedSelectorIndex::least_crowded(const Symbol& ns, const S
       fewest = crowd;
     }
   }
-  return best;
+  const auto demands_key = [](const Requirement& each) {
+    return each.op == Requirement::Operator::Exists && !each.key.empty();
+  };
+  const auto by_key = std::ranges::find_if(selector.requirements, demands_key);
+  return best == nullptr && by_key != selector.requirements.end() ? &*by_key : best;
 }
 
 void UntypedSelectorIndex::insert(const void* item, std::span<const Symbol> namespaces,
@@ -39,8 +43,9 @@ void UntypedSelectorIndex::insert(const void* item, std::span<const Symbol> name
     namespaces = std::span(&any, 1);
   std::vector<Anchor> anchors;
   for (const Symbol& ns : namespaces) {
-    if (label == nullptr) {
-      anchors.push_back(anchor(ns, any, any));
+    // The empty value stands for any, so the others would be found twice.
+    if (label == nullptr || label->op == Requirement::Operator::Exists || label->values.contains(any)) {
+      anchors.push_back(anchor(ns, label != nullptr ? label->key : any, any));
       continue;
     }
     for (const Symbol& value : label->values) anchors.push_back(anchor(ns, label->key, value));
@@ -53,6 +58,7 @@ void UntypedSelectorIndex::insert(const void* item, std::span<const Symbol> name
     std::vector<const void*>& items = items_[each];
     filings.push_back({each, items.size()});
     items.push_back(item);
+    by_key_ += each.is_by_key() ? 1 : 0;
   }
 }
 
@@ -66,6 +72,7 @@ void UntypedSelectorIndex::erase(const void* item) {
     std::ranges::lower_bound(filings_.at(address(items.back())), each, {}, &Filing::anchor)->position =
         position;
     items.pop_back();
+    by_key_ -= each.is_by_key() ? 1 : 0;
     if (items.empty()) items_.erase(each);
   }
   filings_.erase(address(item));
@@ -84,7 +91,8 @@ void UntypedSelectorIndex::for_each_candidate(const ObjectMeta& pod,
   };
   visit_label(any, any);
   for (const auto& [key, value] : *pod.labels) {
-    if (!key.empty()) visit_label(key, value);
+    if (!key.empty() && !value.empty()) visit_label(key, value);
+    if (!key.empty() && by_key_ > 0) visit_label(key, any);
   }
 }
 

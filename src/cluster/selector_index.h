@@ -1,6 +1,6 @@
 // Finds, among many things that select pods, the few that may select a given pod. Each is filed under its
-// namespaces and under one label that its selector demands; or under the label alone, where the pairs of a
-// namespace and a value would be too many.
+// namespaces and under one label or label key that its selector demands; or under the label alone, where the
+// pairs of a namespace and a value would be too many.
 #pragma once
 
 #include <span>
@@ -26,6 +26,7 @@ class UntypedSelectorIndex {
     uintptr_t key;
     uintptr_t value;
 
+    bool is_by_key() const { return key != 0 && value == 0; }
     auto operator<=>(const Anchor&) const = default;
   };
 
@@ -38,6 +39,7 @@ class UntypedSelectorIndex {
   const Requirement* least_crowded(const Symbol& ns, const Selector& selector) const;
 
   Map<Anchor, std::vector<const void*>> items_;
+  size_t by_key_ = 0;                            // filings under a key with any value
   Map<uintptr_t, std::vector<Filing>> filings_;  // of each item, by anchor
 };
 

@@ -24,13 +24,21 @@ OwnTerms AffinityTerms::resolve(const AffinityRules& rules) const {
     NodeCountsPtr pods = cluster_.pod_counts().of(query);
     return CountedTerm{std::make_shared<PodQuery>(std::move(query)), std::move(pods), topology_key, weight};
   };
-  const auto alone = [&](const PodAffinityTerm& term, int weight) {
-    return counted({{incoming_term(term, rules.ns)}}, term.topology_key, weight);
+  const auto with_exemption = [&](const PodAffinityTerm& term, int weight) -> CountedTerm {
+    const PodQuery whole{{incoming_term(term, rules.ns)}};
+    const auto parts = whole.terms.front().split_at_exemption();
+    if (!parts) return counted(whole, term.topology_key, weight);
+    return {std::make_shared<PodQuery>(whole),
+            cluster_.pod_counts().of({{parts->first}}),
+            term.topology_key,
+            weight,
+            {cluster_.pod_counts().of({{parts->second}})}};
   };
 
   OwnTerms terms;
   if (legacy_) {
-    for (const PodAffinityTerm& term : rules.affinity->required) terms.affinity.push_back(alone(term, 0));
+    for (const PodAffinityTerm& term : rules.affinity->required)
+      terms.affinity.push_back(counted({{incoming_term(term, rules.ns)}}, term.topology_key, 0));
   } else if (!rules.affinity->required.empty()) {
     PodQuery all;
     for (const PodAffinityTerm& term : rules.affinity->required)
@@ -40,10 +48,11 @@ OwnTerms AffinityTerms::resolve(const AffinityRules& rules) const {
       terms.affinity.push_back({shared.query, shared.pods, term.topology_key});
   }
   for (const PodAffinityTerm& term : rules.anti_affinity->required)
-    terms.anti_affinity.push_back(alone(term, 0));
-  for (const auto& [weight, term] : rules.affinity->preferred) terms.preferred.push_back(alone(term, weight));
+    terms.anti_affinity.push_back(with_exemption(term, 0));
+  for (const auto& [weight, term] : rules.affinity->preferred)
+    terms.preferred.push_back(with_exemption(term, weight));
   for (const auto& [weight, term] : rules.anti_affinity->preferred)
-    terms.preferred.push_back(alone(term, -weight));
+    terms.preferred.push_back(with_exemption(term, -weight));
   return terms;
 }
 

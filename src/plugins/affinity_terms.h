@@ -11,7 +11,8 @@ struct CountedTerm {
   std::shared_ptr<const PodQuery> query;
   NodeCountsPtr pods;
   Symbol topology_key;
-  int weight = 0;  // if preferred; negative for anti-affinity
+  int weight = 0;                     // if preferred; negative for anti-affinity
+  std::vector<NodeCountsPtr> exempt;  // among those pods, by a NotIn of the query
 };
 
 struct OwnTerms {

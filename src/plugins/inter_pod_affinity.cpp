@@ -5,6 +5,7 @@
 #include "plugins/affinity_terms.h"
 #include "plugins/argument_fields.h"
 #include "plugins/plugin_info.h"
+#include "plugins/term_counts.h"
 
 namespace berth::plugins {
 namespace {
@@ -23,11 +24,11 @@ constexpr ReasonCode kRepelled{"ExistingPodAntiAffinity",
 struct Summed {
   const PodQuery* query;  // null for another pod's term
   Symbol key;
-  NodeCountsPtr pods;
-  std::shared_ptr<const DomainCounts> counts;
+  NodeCountsPtr pods;  // with the exempt ones
+  TermCounts counts;
   int64_t times = 1;  // how many of the other pod's terms it stands for
 
-  bool has_key(NodeId node) const { return counts->topology().labelled().contains(node); }
+  bool has_key(NodeId node) const { return counts.topology().labelled().contains(node); }
 };
 
 // What an overlay's pods add to the counts on its node.
@@ -48,8 +49,8 @@ class InterPodAffinityFilter : public Filter {
     cluster_.held_terms().for_each_matching(*pod.pod, [this](const HeldTerm& term) {
       if (term.role != HeldTerm::Role::RequiredAntiAffinity) return;
       Summed summed{nullptr, term.topology_key, term.holders,
-                    cluster_.by_domain(term.holders, term.topology_key), term.weight};
-      if (summed.counts->total() > 0) repelling_.push_back(std::move(summed));
+                    TermCounts(cluster_, term.holders, term.exempt, term.topology_key), term.weight};
+      if (summed.counts.total() > 0) repelling_.push_back(std::move(summed));
     });
     if (repelling_.empty() && pod.spec().pod_affinity->required.empty() &&
         pod.spec().pod_anti_affinity->required.empty()) {
@@ -67,9 +68,8 @@ class InterPodAffinityFilter : public Filter {
     const bool first_of_its_kind = !affinity_.empty() && may_go_first(kNoNode, 0);
     for (const Summed& term : affinity_) {
       if (is_waived(term, 0)) continue;
-      near_.clear(cluster_.nodes().capacity());
-      for (const DomainCounts::Tier& tier : term.counts->tiers()) near_ |= tier.nodes;
-      verdicts.reject_all_but(first_of_its_kind ? term.counts->topology().labelled() : near_, {&kAffinity});
+      term.counts.find_occupied(near_);
+      verdicts.reject_all_but(first_of_its_kind ? term.counts.topology().labelled() : near_, {&kAffinity});
     }
     reject_occupied(anti_affinity_, {&kAntiAffinity}, verdicts);
     reject_occupied(repelling_, {&kRepelled}, verdicts);
@@ -80,7 +80,7 @@ class InterPodAffinityFilter : public Filter {
     if (unmet_affinity(node, more) != nullptr) return {{&kAffinity}};
     if (broken_anti_affinity(node, more) != nullptr) return {{&kAntiAffinity}};
     int64_t repellers = more.repellers;
-    for (const Summed& term : repelling_) repellers += term.times * term.counts->around(node);
+    for (const Summed& term : repelling_) repellers += term.times * term.counts.around(node);
     return repellers > 0 ? Reasons{{&kRepelled}} : Reasons{};
   }
 
@@ -89,7 +89,7 @@ class InterPodAffinityFilter : public Filter {
       const Summed& term = *unmet_affinity(node, imagined(node, overlay));
       if (!term.has_key(node))
         return {fmt::format("has no label {}, which the pod's affinity needs", term.key)};
-      const Topology& topology = term.counts->topology();
+      const Topology& topology = term.counts.topology();
       return {.text = fmt::format("is in {}, which has no pod matching {}", domain_text(term, node),
                                   term.query->text()),
               .quotes_own_name =
@@ -103,7 +103,7 @@ class InterPodAffinityFilter : public Filter {
                           domain_text(term, node), other, term.query->text())};
     }
     for (const Summed& term : repelling_) {
-      if (term.counts->around(node) == 0) continue;
+      if (term.counts.around(node) == 0) continue;
       const std::string other = find_pod(
           term, node, [&](const PodInfo& each) { return terms_against_pod(each, node, term.key) > 0; });
       return {fmt::format("shares {} with {}, whose anti-affinity keeps the pod away",
@@ -117,14 +117,19 @@ class InterPodAffinityFilter : public Filter {
     sums.clear();
     cluster_.work().spend(terms.size() * (8 + cluster_.nodes().capacity() / 256));
     for (const CountedTerm& term : terms) {
-      sums.push_back(
-          {term.query.get(), term.topology_key, term.pods, cluster_.by_domain(term.pods, term.topology_key)});
+      sums.push_back({term.query.get(), term.topology_key, term.pods,
+                      TermCounts(cluster_, term.pods, term.exempt, term.topology_key)});
     }
   }
 
-  static void reject_occupied(const std::vector<Summed>& terms, const Reason& reason, Verdicts& verdicts) {
+  void reject_occupied(const std::vector<Summed>& terms, const Reason& reason, Verdicts& verdicts) {
     for (const Summed& term : terms) {
-      for (const DomainCounts::Tier& tier : term.counts->tiers()) verdicts.reject(tier.nodes, reason);
+      if (term.counts.exempt().empty()) {
+        for (const DomainCounts::Tier& tier : term.counts.all()->tiers()) verdicts.reject(tier.nodes, reason);
+        continue;
+      }
+      term.counts.find_occupied(near_);
+      verdicts.reject(near_, reason);
     }
   }
 
@@ -152,7 +157,7 @@ class InterPodAffinityFilter : public Filter {
   // A pod with affinity to its own kind may start the group while there is none.
   bool may_go_first(NodeId node, int change_on_node) const {
     const auto is_empty = [&](const Summed& term) {
-      return term.counts->total() + (change_on_node != 0 && term.has_key(node) ? change_on_node : 0) == 0;
+      return term.counts.total() + (change_on_node != 0 && term.has_key(node) ? change_on_node : 0) == 0;
     };
     return is_own_kind_ && std::ranges::all_of(affinity_, is_empty);
   }
@@ -168,7 +173,7 @@ class InterPodAffinityFilter : public Filter {
     for (size_t i = 0; i < affinity_.size(); ++i) {
       const Summed& term = affinity_[i];
       if (is_waived(term, more.affinity[i])) continue;
-      if (!term.has_key(node) || (term.counts->around(node) + more.affinity[i] <= 0 && !first_of_its_kind))
+      if (!term.has_key(node) || (term.counts.around(node) + more.affinity[i] <= 0 && !first_of_its_kind))
         return &term;
     }
     return nullptr;
@@ -177,7 +182,7 @@ class InterPodAffinityFilter : public Filter {
   const Summed* broken_anti_affinity(NodeId node, const Imagined& more) const {
     for (size_t i = 0; i < anti_affinity_.size(); ++i) {
       const Summed& term = anti_affinity_[i];
-      if (term.has_key(node) && term.counts->around(node) + more.anti_affinity[i] > 0) return &term;
+      if (term.has_key(node) && term.counts.around(node) + more.anti_affinity[i] > 0) return &term;
     }
     return nullptr;
   }
@@ -193,13 +198,13 @@ class InterPodAffinityFilter : public Filter {
   }
 
   static std::string domain_text(const Summed& term, NodeId node) {
-    const Topology& topology = term.counts->topology();
+    const Topology& topology = term.counts.topology();
     return fmt::format("{}={}", term.key, topology.value(topology.domain_of(node)));
   }
 
   // The name of one of the term's pods in the node's domain.
   std::string find_pod(const Summed& term, NodeId node, FunctionRef<bool(const PodInfo&)> is_it) const {
-    const Topology& topology = term.counts->topology();
+    const Topology& topology = term.counts.topology();
     for (const NodeId neighbour : topology.members(topology.domain_of(node))) {
       if (term.pods->on(neighbour) == 0) continue;
       for (const PodInfo* pod : cluster_.nodes().pods(neighbour)) {

@@ -4,6 +4,7 @@
 #include "engine/plugin.h"
 #include "plugins/affinity_terms.h"
 #include "plugins/plugin_info.h"
+#include "plugins/term_counts.h"
 
 namespace berth::plugins {
 namespace {
@@ -24,12 +25,13 @@ class InterPodAffinityScorer : public NormalizedScorer {
     pulls_.clear();
     if (has_preferences) {
       const std::shared_ptr<const OwnTerms> own = own_terms_.of(*pod.pod);
-      for (const CountedTerm& term : own->preferred) pull(term.pods, term.topology_key, term.weight);
+      for (const CountedTerm& term : own->preferred)
+        pull(term.pods, term.exempt, term.topology_key, term.weight);
     }
     cluster_.held_terms().for_each_matching(*pod.pod, [this](const HeldTerm& term) {
       if (term.role == HeldTerm::Role::RequiredAntiAffinity) return;
       const bool hard = term.role == HeldTerm::Role::RequiredAffinity;
-      pull(term.holders, term.topology_key,
+      pull(term.holders, term.exempt, term.topology_key,
            hard ? args_.hard_pod_affinity_weight * term.weight : term.weight);
     });
     if (pulls_.empty()) return false;
@@ -53,10 +55,13 @@ class InterPodAffinityScorer : public NormalizedScorer {
     double weight;
   };
 
-  void pull(const NodeCountsPtr& pods, const Symbol& topology_key, int64_t weight) {
+  void pull(const NodeCountsPtr& pods, std::span<const NodeCountsPtr> exempt, const Symbol& topology_key,
+            int64_t weight) {
     if (weight == 0) return;
-    auto counts = cluster_.by_domain(pods, topology_key);
-    if (counts->total() > 0) pulls_.push_back({std::move(counts), static_cast<double>(weight)});
+    const TermCounts counts(cluster_, pods, exempt, topology_key);
+    if (counts.total() == 0) return;
+    pulls_.push_back({counts.all(), static_cast<double>(weight)});
+    for (const auto& each : counts.exempt()) pulls_.push_back({each, static_cast<double>(-weight)});
   }
 
   const Cluster& cluster_;

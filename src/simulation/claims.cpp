@@ -14,15 +14,13 @@ constexpr std::string_view kImagined = "(to be provisioned for ";
 constexpr std::string_view kImaginedForPod = "(to be provisioned on first use of ";
 
 std::optional<PersistentVolume> existing_volume(const Cluster& cluster, const PersistentVolumeClaim& claim) {
-  const PersistentVolume* best = nullptr;
-  for (const auto& [key, object] : cluster.objects().all(Kind::PersistentVolume)) {
-    const auto& volume = static_cast<const PersistentVolume&>(*object);
-    if (volume.claim == claim.meta.key() && can_hold(volume, claim)) return volume;
-    const bool allowed = claim.volume_name.empty() || claim.volume_name == key.name;
-    if (allowed && !volume.claim && suits(volume, claim) &&
-        (best == nullptr || SmallerVolume()(&volume, best)))
-      best = &volume;
+  for (const PersistentVolume* volume : cluster.volumes().naming(claim.meta.key())) {
+    if (can_hold(*volume, claim)) return *volume;
   }
+  const PersistentVolume* best = claim.volume_name.empty()
+                                     ? cluster.volumes().unbound().smallest_for(claim)
+                                     : cluster.objects().find<PersistentVolume>({{}, claim.volume_name});
+  if (best != nullptr && (best->claim || !suits(*best, claim))) return std::nullopt;
   return best != nullptr ? std::optional(*best) : std::nullopt;
 }
 
@@ -86,8 +84,11 @@ void bind_if_immediate(Cluster& cluster, const PersistentVolumeClaim& claim) {
 
 void bind_immediate_claims(Cluster& cluster) {
   std::vector<ObjectPtr> claims;
-  for (const auto& [key, claim] : cluster.objects().all(Kind::PersistentVolumeClaim)) {
-    if (!as<PersistentVolumeClaim>(claim)->is_bound() && !claim->meta.terminating) claims.push_back(claim);
+  for (const auto& [name, keys] : cluster.volumes().unbound().claims()) {
+    const auto* storage = cluster.objects().find<StorageClass>({{}, name});
+    if (storage != nullptr && storage->waits_for_first_consumer) continue;
+    for (const ObjectKey& key : keys)
+      claims.push_back(cluster.objects().find(Kind::PersistentVolumeClaim, key));
   }
   std::ranges::sort(claims, {}, [](const ObjectPtr& claim) { return claim->meta.key(); });
   const Symbol default_class = default_storage_class(cluster);

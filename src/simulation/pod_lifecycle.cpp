@@ -86,6 +86,7 @@ PodPtr SimulatedApiServer::remove_gracefully(Replica& replica) {
   const auto terminating = std::make_shared<Pod>(*pod);
   terminating->meta.terminating = true;
   cluster().put(terminating);
+  ++setbacks_;
   replica.state = Replica::State::Deleted;
   replicas_.erase(pod->meta.key());
   retry_all();
@@ -121,6 +122,7 @@ void SimulatedApiServer::start(const ReplicaPtr& replica, int choice) {
     unstarted_.emplace_back(replica, choice);
     return;
   }
+  ++setbacks_;
   cluster().erase(Kind::Pod, key);
   if (is_refused) refund(cluster(), *replica->pod);
   replica->state = is_refused ? Replica::State::Ended : Replica::State::Waiting;

@@ -156,6 +156,7 @@ void SimulatedApiServer::remove(Replica& replica) {
 
 RemovedPod SimulatedApiServer::disrupt(Replica& replica, RemovalCause cause) {
   assert(replica.state != State::Deleted);
+  ++setbacks_;
   if (replica.state == State::Placed) retry_all();
   if (replica.state != State::Ended && !is_stuck_terminating(cluster(), *replica.pod))
     refund(cluster(), *replica.pod);
@@ -168,6 +169,7 @@ RemovedPod SimulatedApiServer::disrupt(Replica& replica, RemovalCause cause) {
 
 void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor) {
   if (is_mirror(*victim.pod)) return;
+  ++setbacks_;
   if (victim.not_judged) add_new(not_judged_, {*victim.not_judged});
   const ReplicaPtr replica = track(victim.pod);
   replica->message = fmt::format("preempted from {} by {}", replica->node, preemptor.pod->meta.key().text());

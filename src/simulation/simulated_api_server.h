@@ -34,6 +34,7 @@ struct Replica {
   std::shared_ptr<const Refusal> device_refusal;      // of a ResourceClaim; its message says so too
   bool starts_by_chance = false;
   bool found_on_dead_node = false;
+  uint32_t position = 0;  // where a controller last saw it in its list; only a hint
 
   // A pod that is placed is taken to become ready, unless its status or its node says that it is not.
   bool is_available() const {
@@ -116,6 +117,10 @@ class SimulatedApiServer {
   // Tries again what may have waited for room, a disk or a claim, if retry_all() was called since.
   void retry_starts();
 
+  // Rises whenever a pod is deleted, loses its node or stops being available. While it does not, a controller
+  // need look only at those of its pods that were not available.
+  uint64_t setbacks() const { return setbacks_; }
+
   // In the order of their creation.
   std::vector<PodPtr> waiting() const;
   // The waiting pods that have not been taken since room was freed, or since retry_all().
@@ -144,6 +149,7 @@ class SimulatedApiServer {
   std::vector<std::pair<ReplicaPtr, int>> unstarted_;  // with their choice of nodes
   std::vector<std::pair<ReplicaPtr, std::vector<ClaimPtr>>> lacking_claims_;
   bool starts_are_stale_ = false;
+  uint64_t setbacks_ = 0;
 };
 
 }  // namespace berth::simulation

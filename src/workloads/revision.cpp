@@ -23,9 +23,8 @@ int64_t number_in(const Object& object, std::string_view annotation) {
 // Oldest first.
 std::vector<WorkloadPtr> replica_sets_of(const Cluster& cluster, const WorkloadResource& deployment) {
   std::vector<WorkloadPtr> sets;
-  for (const auto& [key, object] : cluster.objects().all(Kind::ReplicaSet)) {
-    if (key.ns == deployment.meta.ns && is_owner(*object->meta.controller, deployment))
-      sets.push_back(as<WorkloadResource>(object));
+  for (const ObjectPtr& object : cluster.objects().controlled_by(Kind::ReplicaSet, deployment.meta.key())) {
+    if (is_owner(*object->meta.controller, deployment)) sets.push_back(as<WorkloadResource>(object));
   }
   std::ranges::sort(sets, {}, [](const WorkloadPtr& set) {
     return std::pair(number_in(*set, "deployment.kubernetes.io/revision"), set->meta.name.view());

@@ -182,17 +182,58 @@ TEST(ListItems, TheScannerTakesAllThatKubectlPrinted) {
 }
 
 // BERTH_PROPERTY_SEEDS sets how many seeds run.
-TEST(ListItems, EditedYamlGivesLibyamlsTreesLinesAndErrors) {
+int64_t property_seeds() {
   const char* wanted = std::getenv("BERTH_PROPERTY_SEEDS");  // NOLINT(concurrency-mt-unsafe)
-  const int64_t seeds = wanted != nullptr ? parse_integer(wanted).value_or(0) : 500;
+  return wanted != nullptr ? parse_integer(wanted).value_or(0) : 500;
+}
+
+TEST(ListItems, EditedYamlGivesLibyamlsTreesLinesAndErrors) {
   const std::string original = kubectl_items() + "- a: 1\n  b: 2\n";
-  for (int64_t seed = 0; seed < seeds && !HasFailure(); ++seed) {
+  for (int64_t seed = 0; seed < property_seeds() && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     std::string items = seed % 4 == 0 ? indented(original) : original;
     for (uint64_t edits = 1 + random.below(2); edits > 0; --edits) edit(items, random);
     expect_same_as_whole(std::string(kHead) + items + std::string(kTail));
   }
+}
+
+// The items as documents, each after a line of ---.
+std::string as_documents(std::string_view items) {
+  std::string all;
+  for (const std::string_view line : split(items.substr(0, items.size() - 1), '\n')) {
+    if (line.starts_with("- ")) all += "---\n# Source: a.yaml\n";
+    all.append(line.substr(std::min<size_t>(line.size(), 2))).append("\n");
+  }
+  return all;
+}
+
+TEST(Documents, TheScannerTakesThemUpToTheNextSeparator) {
+  const std::string text = as_documents(kubectl_items()) + "---\n" + std::string(kTail);
+  Document tree;
+  const ScannedItem first = scan_block_document(text, 1, tree);
+  EXPECT_EQ(first.bytes, text.find("\n---\n") + 1);
+  EXPECT_EQ(tree.root().line(), 3);
+  EXPECT_EQ(tree.root()["data"]["literal"].text(), "#!/bin/sh\n\n  indented: yes # kept\n- dash\n");
+}
+
+TEST(Documents, EditedYamlGivesLibyamlsTreesLinesAndErrors) {
+  const std::string original = as_documents(kubectl_items() + "- a: 1\n  b: 2\n");
+  for (int64_t seed = 0; seed < property_seeds() && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    std::string documents = original;
+    for (uint64_t edits = 1 + random.below(2); edits > 0; --edits) edit(documents, random);
+    expect_same_as_whole("first: 1\n" + documents + "---\n" + std::string(kTail));
+  }
+}
+
+TEST(Documents, LibyamlAndTheScannerTakeTurnsThroughMany) {
+  const std::string many = repeated(as_documents(kubectl_items()), 100);
+  for (const std::string_view odd :
+       {"---\n"sv, "---\nitems:\n- a: 1\n- a: 2\n"sv, "--- a: 1\n"sv, "...\n%YAML 1.1\n---\na: 1\n"sv,
+        "---\nkind: a\napiVersion: b\nkind: c\napiVersion: d\n"sv, "---\na: b: c\n"sv})
+    expect_same_as_whole(fmt::format("{0}{1}{0}", many, odd));
 }
 
 TEST(ListItems, LibyamlAndTheScannerTakeTurnsThroughALongList) {

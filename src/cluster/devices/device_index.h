@@ -8,10 +8,10 @@
 #include "base/change_log.h"
 #include "base/function_ref.h"
 #include "cluster/devices/node_devices.h"
+#include "cluster/multi_map.h"
 #include "cluster/node_table.h"
 #include "cluster/object_store.h"
 #include "cluster/pod_table.h"
-#include "cluster/volumes/multi_map.h"
 
 namespace berth::cluster {
 

@@ -48,8 +48,11 @@ void VolumeIndex::count(const Object& object, int sign) {
   attached_.count(object, sign);
   if (object.kind == Kind::CSIStorageCapacity)
     capacity_.count(static_cast<const CSIStorageCapacity&>(object), sign);
+  if (object.kind == Kind::PersistentVolumeClaim)
+    unbound_.count(static_cast<const PersistentVolumeClaim&>(object), sign);
   if (object.kind != Kind::PersistentVolume) return;
   const auto& volume = static_cast<const PersistentVolume&>(object);
+  unbound_.count(volume, sign);
   if (volume.claim) by_claim_.count(*volume.claim, &volume, sign);
   if (is_available(volume)) sign > 0 ? restock(volume) : free_.erase(volume);
 }

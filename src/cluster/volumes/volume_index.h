@@ -4,6 +4,7 @@
 #include "cluster/volumes/attached_volumes.h"
 #include "cluster/volumes/free_volumes.h"
 #include "cluster/volumes/storage_capacity.h"
+#include "cluster/volumes/unbound_storage.h"
 
 namespace berth::cluster {
 
@@ -15,6 +16,11 @@ class VolumeIndex {
   const AttachedVolumes& attached() const { return attached_; }
   const FreeVolumes& free() const { return free_; }
   const StorageCapacity& capacity() const { return capacity_; }
+  const UnboundStorage& unbound() const { return unbound_; }
+  // Whatever uid their claimRef gives. In no particular order.
+  std::span<const PersistentVolume* const> naming(const ObjectKey& claim) const {
+    return by_claim_.at(claim);
+  }
   // The volumes whose claimRef names the claim, and the one that an assumed pod chose for it.
   std::vector<const PersistentVolume*> set_aside_for(const PersistentVolumeClaim& claim) const;
 
@@ -33,6 +39,7 @@ class VolumeIndex {
   AttachedVolumes attached_;
   FreeVolumes free_;
   StorageCapacity capacity_;
+  UnboundStorage unbound_;
   MultiMap<ObjectKey, const PersistentVolume*> by_claim_;
 };
 

@@ -1,8 +1,8 @@
 // Which nodes' pods use a claim or an inline disk, and what was chosen for the claims of assumed pods.
 #pragma once
 
+#include "cluster/multi_map.h"
 #include "cluster/pod_info.h"
-#include "cluster/volumes/multi_map.h"
 
 namespace berth::cluster {
 

@@ -58,6 +58,21 @@ struct Place {
   int depth;
 };
 
+// libyaml takes what the scanner declines: more at a time while it declines all, since each change-over has
+// its cost.
+class ScannerTurns {
+ public:
+  // Asked once for each item or document.
+  bool is_due() { return std::exchange(left_, std::max(left_ - 1, 0)) == 0; }
+  void note_scanned(size_t bytes) { left_ = turn_ = bytes > 0 ? 1 : std::min(2 * turn_, kMostAtATime); }
+
+ private:
+  static constexpr int kMostAtATime = 64;
+
+  int turn_ = 1;
+  int left_ = 0;
+};
+
 // Each step starts on its value's first event and ends on its last.
 class Reader {
  public:
@@ -68,7 +83,10 @@ class Reader {
     Document document;
     for (size_t empty = 0;;) {
       if (auto next = events_.advance(); !next || event().type == EventType::End) return next;
-      if (event().type == EventType::Document) continue;
+      if (event().type == EventType::Document) {
+        if (auto scanned = ordinary_documents(); !scanned) return scanned;
+        continue;
+      }
       anchors_.start_document();
       root_column_ = event().column;
       head_start_ = 1;
@@ -213,19 +231,15 @@ class Reader {
     place.document->add(Value::Kind::List, place.key, {}, place.line);
     sink_.start_items(take_head(*place.document).root());
     Document item;
-    // libyaml takes the items that the scanner declines: more at a time while it declines them all, since
-    // each change-over has its cost.
-    constexpr int kMostAtATime = 64;
-    for (int turn = 1, left = 0;;) {
+    for (ScannerTurns turns;;) {
       if (auto next = events_.advance(); !next || event().type == EventType::Close) return next;
       if (const std::optional<int> column =
-              left == 0 && root_column_ == 0 ? events_.give_back_item() : std::nullopt) {
+              turns.is_due() && root_column_ == 0 ? events_.give_back_item() : std::nullopt) {
         const Result<size_t> bytes = ordinary_items(*column);
         if (!bytes) return fail(bytes.error());
-        left = turn = *bytes > 0 ? 1 : std::min(2 * turn, kMostAtATime);
+        turns.note_scanned(*bytes);
         continue;
       }
-      left = std::max(left - 1, 0);
       if (auto read = object(item, place.depth + 1); !read) return read;
       if (auto taken = sink_.item(item.root(), item.root().line()); !taken)
         return suspecting_cut(taken, events_.is_at_end() && place.document->root()["kind"].is_null());
@@ -247,28 +261,54 @@ class Reader {
 
   // Gives the bytes that they took, and ends on an event like the last one's last.
   Result<size_t> ordinary_items(int column) {
-    int line = event().line;
-    size_t bytes = 0;
+    const auto scan = [column](std::string_view text, int line, Document& tree) {
+      return scan_block_item(text, column, line, tree);
+    };
+    ScannedItem all;
+    return scan_ahead(scan, &DocumentSink::item, all)
+        .and_then([&] { return events_.resume_items(column, event().line + all.lines, all.bytes); })
+        .map([&] { return all.bytes; });
+  }
+
+  // Ends before the start of a document.
+  Result<> ordinary_documents() {
+    if (!options_.stream_items || !document_turns_.is_due() || !events_.give_back_document()) return {};
+    const auto scan = [](std::string_view text, int line, Document& tree) {
+      const ScannedItem scanned = scan_block_document(text, line, tree);
+      const bool is_one_object =
+          scanned.bytes > 0 && tree.root()["items"].key().empty() && check_single_object(tree.root());
+      return is_one_object ? scanned : ScannedItem();
+    };
+    ScannedItem all;
+    return scan_ahead(scan, &DocumentSink::document, all).map([&] {
+      events_.resume_documents(event().line + all.lines, all.bytes);
+      document_turns_.note_scanned(all.bytes);
+    });
+  }
+
+  using Scan = FunctionRef<ScannedItem(std::string_view, int, Document&)>;
+
+  // From the event's line on, which has been given back, for as long as the scanner takes them.
+  Result<> scan_ahead(Scan scan, Result<> (DocumentSink::*take)(Value, int), ScannedItem& all) {
     const auto parse = [&](ParsedItem& item) {
-      const ScannedItem scanned = scan_whole_item(column, line, item.tree);
+      const ScannedItem scanned = scan_whole(scan, event().line + all.lines, item.tree);
       if (scanned.bytes == 0) return false;
       take_over_text(item.tree, text_.window().substr(0, scanned.bytes));
       if (options_.duplicates == DuplicateKeys::KeepLast) keep_last_of_duplicate_keys(item.tree);
       text_.consume(scanned.bytes);
-      item.line = std::exchange(line, line + scanned.lines);
-      bytes += item.bytes = scanned.bytes;
+      item.line = item.tree.root().line();
+      all.lines += scanned.lines;
+      all.bytes += item.bytes = scanned.bytes;
       return true;
     };
     return read_ahead(parse,
-                      [this](const ParsedItem& item) { return sink_.item(item.tree.root(), item.line); })
-        .and_then([&] { return events_.resume_items(column, line, bytes); })
-        .map([&] { return bytes; });
+                      [&](const ParsedItem& item) { return (sink_.*take)(item.tree.root(), item.line); });
   }
 
-  ScannedItem scan_whole_item(int column, int line, Document& tree) {
+  ScannedItem scan_whole(Scan scan, int line, Document& tree) {
     while (true) {
       const std::string_view window = text_.window().substr(0, kLargestOrdinaryItem);
-      const ScannedItem scanned = scan_block_item(window, column, line, tree);
+      const ScannedItem scanned = scan(window, line, tree);
       if (scanned.bytes > 0 || window.size() == kLargestOrdinaryItem || !text_.extend().value_or(false))
         return scanned;
     }
@@ -279,6 +319,7 @@ class Reader {
   YamlAnchors anchors_;
   const ReadOptions& options_;
   DocumentSink& sink_;
+  ScannerTurns document_turns_;
   int root_column_ = 0;
   size_t head_start_ = 1;  // a slot of the root's
   bool in_merge_ = false;

@@ -12,6 +12,7 @@ namespace {
 // Both are well inside libyaml's limits and berth's.
 constexpr int kDeepestBlock = 64;
 constexpr size_t kLongestKey = 512;
+constexpr std::string_view kSeparator = "---\n";
 
 bool is_dash(const char* at) { return at[0] == '-' && at[1] == ' '; }
 
@@ -41,7 +42,26 @@ class BlockScanner {
     return {static_cast<size_t>(lines_.start() - first), lines_.line() - first_line};
   }
 
+  ScannedItem scan_document() {
+    const char* first = lines_.start();
+    const int first_line = lines_.line();
+    if (!is_at_separator()) return {};
+    do {
+      lines_.next_line(lines_.line_end(lines_.start()));
+    } while (lines_.indent() == 0 && *lines_.start() == '#');
+    tree_.open(Value::Kind::Map, {}, lines_.line());
+    // Only a letter is sure not to start a marker or a directive.
+    while (lines_.indent() == 0 && is_letter(*lines_.start())) member(lines_.start(), 0, 1);
+    tree_.close();
+    if (!is_at_separator() || tree_.slots().size() == 1) return {};
+    return {static_cast<size_t>(lines_.start() - first), lines_.line() - first_line};
+  }
+
  private:
+  bool is_at_separator() const {
+    return lines_.indent() == 0 && std::string_view(lines_.start(), kSeparator.size()) == kSeparator;
+  }
+
   void list(std::string_view key, int line, int depth) {
     const int column = lines_.indent();
     tree_.open(Value::Kind::List, key, line);
@@ -133,6 +153,13 @@ ScannedItem scan_block_item(std::string_view text, int column, int first_line, D
   assert(item.lines == count_lines(text.substr(0, item.bytes)));
   assert(tree.root().line() == first_line && tree.root().slot()->extent == tree.slots().size());
   return item;
+}
+
+ScannedItem scan_block_document(std::string_view text, int first_line, Document& tree) {
+  tree.clear();
+  const ScannedItem document = BlockScanner(text, first_line, tree).scan_document();
+  assert(document.lines == count_lines(text.substr(0, document.bytes)));
+  return document;
 }
 
 }  // namespace berth::input

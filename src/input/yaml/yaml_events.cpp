@@ -266,25 +266,34 @@ void YamlEvents::start_object() {
   state_->object_line = current_.line;
 }
 
-std::optional<int> YamlEvents::give_back_item() {
+bool YamlEvents::give_back(std::string_view start) {
   // The first of the recent lines may lack its start.
-  const int column = current_.column - 2;
-  if (column < 0 || !state_->can_start_anew || current_.line <= state_->recent_first_line)
-    return std::nullopt;
+  if (!state_->can_start_anew || current_.line <= state_->recent_first_line) return false;
   const std::string_view rest = state_->recent_from(current_.line);
-  if (!rest.starts_with(std::string(column, ' ') + "- ")) return std::nullopt;
+  if (!rest.starts_with(start)) return false;
   state_->text->unread(without_marks(rest));
   state_->bytes_read -= rest.size();
-  return column;
+  return true;
+}
+
+std::optional<int> YamlEvents::give_back_item() {
+  const int column = current_.column - 2;
+  return column >= 0 && give_back(std::string(column, ' ') + "- ") ? std::optional(column) : std::nullopt;
+}
+
+bool YamlEvents::give_back_document() { return give_back("---\n"); }
+
+void YamlEvents::resume_documents(int line, size_t bytes) {
+  state_->bytes_read += bytes;
+  yaml_parser_delete(&state_->parser);
+  state_->start(line);
 }
 
 // A new parser is led into the list by way of a made-up item.
 Result<> YamlEvents::resume_items(int column, int line, size_t bytes) {
   const std::string lead_in = "items:\n" + std::string(column, ' ') + "- {}\n";
   state_->text->unread(lead_in);
-  state_->bytes_read += bytes;
-  yaml_parser_delete(&state_->parser);
-  state_->start(line - count_lines(lead_in));
+  resume_documents(line - count_lines(lead_in), bytes);
   Result<> next = advance();
   while (next && current_.type != YamlEvent::Type::Close) next = advance();
   return next;

@@ -46,8 +46,14 @@ class YamlEvents {
   std::optional<int> give_back_item();
   // Goes on inside those items, where the stream now is. That is on line, so many bytes further.
   Result<> resume_items(int column, int line, size_t bytes);
+  // The same two for whole documents. The event must be the start of one, and its line must be `---`.
+  bool give_back_document();
+  void resume_documents(int line, size_t bytes);
 
  private:
+  // Puts back the text from the event's line on, if that line starts so.
+  bool give_back(std::string_view start);
+
   struct State;
   std::unique_ptr<State> state_;
   YamlEvent current_;

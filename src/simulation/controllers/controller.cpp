@@ -18,6 +18,8 @@ Effect change_of(const Revision& revision, const std::optional<Revision>& before
   return before->replicas() == revision.replicas() && !resumes ? Effect::Unchanged : Effect::Scaled;
 }
 
+bool is_deleted(const ReplicaPtr& replica) { return replica->state == Replica::State::Deleted; }
+
 }  // namespace
 
 Controller::Controller(SimulatedApiServer& api_server, const WorkloadPtr& workload)
@@ -40,8 +42,11 @@ bool Controller::sync() {
   progress_.obstacle.clear();
   progress_.awaited.clear();
   progress_.is_deadlocked = false;
+  must_recount_ = setbacks_ != api_server_.setbacks();
+  if (must_recount_) sweep_all();
   if (store_workload()) reconcile();
   sweep();
+  if (stored_) setbacks_ = api_server_.setbacks();
   if (progress_.rejected == 0) progress_.refusal.reset();
   return changed_;
 }
@@ -82,6 +87,11 @@ void Controller::note_refusal(Refusal refusal, int64_t missing) {
 }
 
 void Controller::remove(Replica& replica) {
+  if (replica.position < progress_.old.size() && progress_.old[replica.position].get() == &replica) {
+    removed_.push_back(replica.position);
+  } else {
+    removed_others_ = true;
+  }
   if (PodPtr stays = api_server_.remove_gracefully(replica)) terminating_.push_back(std::move(stays));
   changed_ = refusal_is_stale_ = true;
 }
@@ -96,9 +106,26 @@ void Controller::wait_for_dead_node(const PodPtr& pod, std::string_view conseque
   progress_.is_deadlocked = true;
 }
 
+// An old pod's place is filled from the end.
 void Controller::sweep() {
-  for (Replicas* pods : {&progress_.current, &progress_.old})
-    std::erase_if(*pods, [](const ReplicaPtr& each) { return each->state == Replica::State::Deleted; });
+  if (std::exchange(removed_others_, false)) return sweep_all();
+  Replicas& old = progress_.old;
+  std::ranges::sort(removed_, std::greater());
+  for (const uint32_t position : std::exchange(removed_, {})) {
+    if (position >= old.size() || old[position]->state != Replica::State::Deleted) continue;
+    old.back()->position = position;
+    std::swap(old[position], old.back());
+    old.pop_back();
+  }
+  assert(std::ranges::none_of(old, is_deleted) && std::ranges::none_of(progress_.current, is_deleted));
+}
+
+void Controller::sweep_all() {
+  removed_.clear();
+  for (Replicas* pods : {&progress_.current, &progress_.old}) std::erase_if(*pods, is_deleted);
+  for (uint32_t position = 0; position < progress_.old.size(); ++position)
+    progress_.old[position]->position = position;
+  api_server_.cluster().work().count(progress_.old.size() + progress_.current.size());
 }
 
 }  // namespace berth::simulation

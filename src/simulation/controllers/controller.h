@@ -25,6 +25,9 @@ class Controller : public Rollout {
   // The pod stays in its list until the pass ends, or until sweep().
   void remove(Replica& replica);
   void sweep();
+  // Whether this is the first pass, or others have set pods back since the last. If not, the pods that were
+  // available then still are, so a step of a rollout need not go over them all.
+  bool must_recount() const { return must_recount_; }
   // Notes that the rollout cannot go on for a pod on a dead node. `consequence` starts with "and" or "so".
   void wait_for_dead_node(const PodPtr& pod, std::string_view consequence);
   // For a step that neither creates nor deletes a pod.
@@ -38,10 +41,15 @@ class Controller : public Rollout {
 
  private:
   bool store_workload();
+  void sweep_all();
   void note_refusal(Refusal refusal, int64_t missing);
 
   // Of the workload itself, which nothing tries again, as a controller does its ReplicaSet and its pods.
   std::optional<Refusal> final_refusal_;
+  std::vector<uint32_t> removed_;  // the positions of the old pods that went since the last sweep
+  bool removed_others_ = false;
+  std::optional<uint64_t> setbacks_;  // at the end of the last pass
+  bool must_recount_ = true;
   bool stored_ = false;
   bool changed_ = false;
   // Whether pods came or went since the refusal, whose figures are then out of date.

@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "base/format.h"
 #include "simulation/controllers/controller.h"
@@ -59,7 +60,9 @@ class DaemonSetRollout : public Controller {
     for (const PodPtr& pod : std::exchange(terminating_, {})) on_dead_nodes_[pod->node_name] = pod;
     const bool rolls = workload().strategy.type != UpdateStrategy::Type::OnDelete;
     const int32_t surge = rolls ? workload().strategy.max_surge.rounded_up(progress_.replicas) : 0;
-    for (Slot& slot : slots_) {
+    track_unsettled();
+    for (Slot* unsettled : unsettled_) {
+      Slot& slot = *unsettled;
       // Without a surge, a node gets no pod until its last one has gone.
       if (surge == 0 && on_dead_nodes_.contains(slot.node)) continue;
       if (!slot.current && !slot.old && !fill(slot)) break;
@@ -67,6 +70,31 @@ class DaemonSetRollout : public Controller {
     if (!rolls) return;
     if (surge > 0) return replace_with_surge(surge);
     replace_in_place(std::max(workload().strategy.max_unavailable.rounded_up(progress_.replicas), 1));
+  }
+
+  void track_unsettled() {
+    const auto is_settled = [](const Slot* slot) {
+      const ReplicaPtr& pod = slot->old ? slot->old : slot->current;
+      return pod && !(slot->old && slot->current) && pod->is_available();
+    };
+    std::erase_if(unsettled_, is_settled);
+    if (!must_recount()) return;
+    api_server_.cluster().work().count(slots_.size());
+    for (Slot& slot : slots_) {
+      if (!is_settled(&slot)) unsettled_.insert(unsettled_.end(), &slot);
+    }
+  }
+
+  void remove_old(Slot& slot) {
+    remove(*std::exchange(slot.old, {}));
+    unsettled_.insert(&slot);
+  }
+
+  // The first slot whose update has not begun, or null.
+  Slot* next_to_update(bool surges) {
+    const auto has_begun = [surges](const Slot& slot) { return !slot.old || (surges && slot.current); };
+    while (begun_ < slots_.size() && has_begun(slots_[begun_])) ++begun_;
+    return begun_ < slots_.size() ? &slots_[begun_] : nullptr;
   }
 
   // A NoSchedule taint keeps new pods off a node, but leaves the running one there.
@@ -89,21 +117,20 @@ class DaemonSetRollout : public Controller {
     int64_t dead_strays = 0;
     for (const auto& [node, pod] : on_dead_nodes_) dead_strays += is_eligible(node) ? 0 : 1;
     int64_t allowed = max_unavailable - dead_strays;
-    allowed -= std::ranges::count_if(slots_, [](const Slot& slot) {
-      const ReplicaPtr& pod = slot.old ? slot.old : slot.current;
-      return !pod || !pod->is_available();
-    });
-    for (Slot& slot : slots_) {
-      if (slot.old && (!slot.old->is_available() || allowed-- > 0)) remove(*std::exchange(slot.old, {}));
+    for (Slot* slot : unsettled_) {
+      const ReplicaPtr& pod = slot->old ? slot->old : slot->current;
+      if (pod && pod->is_available()) continue;
+      --allowed;
+      if (slot->old) remove_old(*slot);
     }
+    for (; allowed > 0 && next_to_update(false) != nullptr; --allowed) remove_old(*next_to_update(false));
     note_dead_nodes(max_unavailable);
   }
 
   void note_dead_nodes(int64_t max_unavailable) {
     if (on_dead_nodes_.empty()) return;
     const bool holds_others =
-        std::ssize(on_dead_nodes_) >= max_unavailable &&
-        std::ranges::any_of(slots_, [](const Slot& slot) { return slot.old != nullptr; });
+        std::ssize(on_dead_nodes_) >= max_unavailable && next_to_update(false) != nullptr;
     for (const auto& [node, pod] : on_dead_nodes_) {
       if (holds_others) {
         wait_for_dead_node(
@@ -120,26 +147,29 @@ class DaemonSetRollout : public Controller {
   }
 
   void replace_with_surge(int64_t allowed) {
-    for (Slot& slot : slots_) {
-      if (!slot.old) continue;
-      if (!slot.old->is_available() || (slot.current && slot.current->is_available())) {
-        remove(*std::exchange(slot.old, {}));
-      } else if (slot.current) {
+    for (Slot* slot : unsettled_) {
+      if (!slot->old) continue;
+      if (!slot->old->is_available() || (slot->current && slot->current->is_available())) {
+        remove_old(*slot);
+      } else if (slot->current) {
         --allowed;
       }
     }
-    for (Slot& slot : slots_) {
-      if (slot.old && !slot.current && allowed-- > 0 && !fill(slot)) return;
+    for (; allowed > 0 && next_to_update(true) != nullptr; --allowed) {
+      if (!fill(*next_to_update(true))) return;
     }
   }
 
   bool fill(Slot& slot) {
+    unsettled_.insert(&slot);
     slot.current =
         create_current(revision_.pod_on(slot.node), progress_.replicas - std::ssize(progress_.current));
     return slot.current != nullptr;
   }
 
   std::vector<Slot> slots_;                 // by node
+  std::set<Slot*> unsettled_;               // all that do not have just one pod, which is available
+  size_t begun_ = 0;                        // slots before the next to update
   Replicas strays_;                         // on nodes that are not eligible
   std::map<Symbol, PodPtr> on_dead_nodes_;  // the pods that are in no slot, and never go
 };

@@ -1,10 +1,10 @@
 #include "base/format.h"
 #include "simulation/controllers/controller.h"
+#include "simulation/controllers/deletion_order.h"
 
 namespace berth::simulation {
 namespace {
 
-using State = Replica::State;
 using Strategy = UpdateStrategy::Type;
 
 int64_t count_available(const Replicas& pods) {
@@ -24,6 +24,7 @@ class ReplicaSetRollout : public Controller {
 
  private:
   void reconcile() override {
+    if (must_recount()) old_order_.reset();
     const bool is_first = std::exchange(is_first_pass_, false);
     if (is_first && scales_before_rolling()) {
       scale_old();
@@ -108,16 +109,24 @@ class ReplicaSetRollout : public Controller {
     const int64_t allowed = strategy.max_unavailable.rounded_down(progress_.replicas);
     const int64_t least_available = replicas_ - std::min(surge == 0 && allowed == 0 ? 1 : allowed, replicas_);
     const int64_t old_pods = std::ssize(progress_.old);
-    const int64_t new_available = count_available(progress_.current);
+    if (old_order_) {
+      old_order_->refresh();
+    } else {
+      old_order_.emplace(progress_.old, progress_.current);
+    }
+    const int64_t new_available = old_order_->others_available();
+    const int64_t old_available = old_order_->available();
+    assert(new_available == count_available(progress_.current) &&
+           old_available == count_available(progress_.old));
     const size_t before = progress_.current.size();
     scale_to(std::min(std::max(wanted_, replicas_ + surge - old_pods), replicas_));
     if (progress_.current.size() != before) return;
+    assert(old_order_);
 
     // Old pods that are not available go first, and cost nothing.
-    const int64_t old_available = count_available(progress_.old);
     const int64_t broken = std::min(old_pods - old_available, old_pods + new_available - least_available);
     const int64_t spare = old_available + new_available - least_available;
-    remove_some(progress_.old, std::max<int64_t>(broken, 0) + std::max<int64_t>(spare, 0));
+    remove_all(old_order_->take(std::max<int64_t>(broken, 0) + std::max<int64_t>(spare, 0)));
   }
 
   // Traffic moves only to pods that are ready, so the old ones that it leaves go only then.
@@ -139,19 +148,15 @@ class ReplicaSetRollout : public Controller {
     }
   }
 
-  // In the controller's order: Pending, not ready, on the most crowded node, newest.
-  void remove_some(Replicas& pods, int64_t count) {
-    if (count <= 0) return;
-    Map<Symbol, int> crowd;
-    for (const Replicas* group : {&progress_.old, &progress_.current}) {
-      for (const ReplicaPtr& each : *group) ++crowd[each->node];
-    }
-    const auto doomed = pods.begin() + std::min(count, std::ssize(pods));
-    std::ranges::partial_sort(pods, doomed, std::greater(), [&](const ReplicaPtr& each) {
-      return std::tuple(each->state == State::Waiting, !each->is_available(), crowd[each->node],
-                        each->pod->meta.created, each->pod->meta.name.view());
-    });
-    std::for_each(pods.begin(), doomed, [&](const ReplicaPtr& each) { remove(*each); });
+  void remove_some(const Replicas& pods, int64_t count) {
+    if (count <= 0 || pods.empty()) return;
+    old_order_.reset();
+    const Replicas& others = &pods == &progress_.old ? progress_.current : progress_.old;
+    remove_all(count >= std::ssize(pods) ? Replicas(pods) : DeletionOrder(pods, others).take(count));
+  }
+
+  void remove_all(const Replicas& pods) {
+    for (const ReplicaPtr& each : pods) remove(*each);
     sweep();
   }
 
@@ -167,6 +172,7 @@ class ReplicaSetRollout : public Controller {
   int32_t next_index_ = 0;
   bool is_first_pass_ = true;
   std::optional<NewPod> deployer_;
+  std::optional<DeletionOrder> old_order_;  // during a rolling update
 };
 
 }  // namespace

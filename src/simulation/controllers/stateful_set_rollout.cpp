@@ -1,3 +1,5 @@
+#include <set>
+
 #include "base/format.h"
 #include "cluster/dead_nodes.h"
 #include "simulation/controllers/controller.h"
@@ -40,9 +42,15 @@ class StatefulSetRollout : public Controller {
 
   void reconcile() override {
     seat_terminating();
+    if (must_recount()) find_unsettled();
     if (workload().strategy.type == UpdateStrategy::Type::Recreate && !remove_all_old()) return;
-    for (int32_t index = 0; index < std::ssize(slots_); ++index) {
+    for (auto next = unsettled_.begin(); next != unsettled_.end();) {
+      const int32_t index = *next++;
       Slot& slot = slots_[index];
+      if (is_settled(slot)) {
+        unsettled_.erase(index);
+        continue;
+      }
       if (slot.terminating) {
         wait_for_dead_node(slot.terminating, kWaits);
         if (workload().ordered) return;
@@ -57,28 +65,54 @@ class StatefulSetRollout : public Controller {
                                                                              : update_one_at_a_time();
   }
 
-  void update_one_at_a_time() {
-    for (int64_t index = std::ssize(slots_) - 1; index >= first_updated(); --index) {
-      if (slots_[index].terminating) return;
-      if (!slots_[index].is_current) return remove(*std::exchange(slots_[index], {}).replica);
-      if (holds_up(slots_[index])) return;
+  bool is_settled(const Slot& slot) const {
+    return !slot.terminating && !is_unavailable(slot) && !is_evicted(*slot.replica);
+  }
+
+  void find_unsettled() {
+    api_server_.cluster().work().count(slots_.size());
+    for (int32_t index = 0; index < std::ssize(slots_); ++index) {
+      if (!is_settled(slots_[index])) unsettled_.insert(unsettled_.end(), index);
     }
+  }
+
+  void vacate(int32_t index) {
+    remove(*std::exchange(slots_[index], {}).replica);
+    unsettled_.insert(index);
+  }
+
+  // The highest index of an old pod that is to be updated, or less than first_updated().
+  int32_t highest_old() {
+    while (highest_old_ >= first_updated() &&
+           (!slots_[highest_old_].replica || slots_[highest_old_].is_current))
+      --highest_old_;
+    return highest_old_;
+  }
+
+  void update_one_at_a_time() {
+    const int32_t old = highest_old();
+    for (auto index = unsettled_.rbegin(); index != unsettled_.rend() && *index >= old; ++index) {
+      const Slot& slot = slots_[*index];
+      if (*index < first_updated() || slot.terminating || (*index > old && holds_up(slot))) return;
+    }
+    if (old >= first_updated()) vacate(old);
   }
 
   // Every pod that is not available counts against maxUnavailable. Under Parallel, an old one that is not is
   // replaced whatever the budget.
   void update_within_budget() {
     int64_t budget = std::max(workload().strategy.max_unavailable.rounded_down(progress_.replicas), 1);
-    budget -= std::ranges::count_if(slots_, is_unavailable);
-    const bool is_stuck = budget <= 0;
-    for (int64_t index = std::ssize(slots_) - 1; index >= first_updated(); --index) {
-      Slot& slot = slots_[index];
-      if (!slot.replica || slot.is_current) continue;
-      if (is_unavailable(slot) || budget-- > 0) remove(*std::exchange(slot, {}).replica);
+    for (const int32_t index : unsettled_) {
+      const Slot& slot = slots_[index];
+      if (!is_unavailable(slot)) continue;
+      --budget;
+      if (slot.replica && !slot.is_current && index >= first_updated()) vacate(index);
     }
+    const bool is_stuck = budget <= 0;
+    for (; budget > 0 && highest_old() >= first_updated(); --budget) vacate(highest_old());
     if (!is_stuck || !has_work_left()) return;
-    for (const Slot& slot : slots_) {
-      if (slot.replica && holds_up(slot)) return;
+    for (const int32_t index : unsettled_) {
+      if (slots_[index].replica && holds_up(slots_[index])) return;
     }
   }
 
@@ -89,6 +123,7 @@ class StatefulSetRollout : public Controller {
       for (Slot& slot : slots_) {
         if (!slot.is_current) slot.replica = nullptr;
       }
+      find_unsettled();
       std::erase_if(condemned_,
                     [](const ReplicaPtr& each) { return each->state == Replica::State::Deleted; });
       return false;
@@ -104,6 +139,7 @@ class StatefulSetRollout : public Controller {
     for (const PodPtr& pod : std::exchange(terminating_, {})) {
       Slot* slot = slot_of(*pod);
       (slot != nullptr ? slot->terminating : condemned_terminating_) = pod;
+      if (slot != nullptr) unsettled_.insert(static_cast<int32_t>(slot - slots_.data()));
     }
   }
 
@@ -170,7 +206,9 @@ class StatefulSetRollout : public Controller {
   static constexpr std::string_view kWaits = "and the StatefulSet waits for it";
 
   std::vector<Slot> slots_;
-  Replicas condemned_;  // by ordinal
+  std::set<int32_t> unsettled_;  // the indexes of all slots that are not is_settled(), and maybe others
+  int32_t highest_old_ = static_cast<int32_t>(slots_.size()) - 1;  // none above it is
+  Replicas condemned_;                                             // by ordinal
   PodPtr condemned_terminating_;
 };
 

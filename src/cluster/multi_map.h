@@ -1,4 +1,4 @@
-// Two small containers that the volume indexes are made of. Neither keeps a key that has no values left.
+// Two small containers that indexes are made of. Neither keeps a key that has no values left.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +25,8 @@ class MultiMap {
     std::vector<Item>& items = items_[key];
     if (sign > 0) return items.push_back(item);
     assert(std::ranges::find(items, item) != items.end());
-    std::iter_swap(std::ranges::find(items, item), items.rbegin());
+    // From the back, since a transaction takes its items away in reverse order.
+    std::iter_swap(std::find(items.rbegin(), items.rend(), item), items.rbegin());
     items.pop_back();
     if (items.empty()) items_.erase(key);
   }
