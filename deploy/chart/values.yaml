@@ -11,6 +11,8 @@ scheduler:
   enabled: true
   # The schedulerName by which pods ask for it.
   name: berth
+  # Names of schedulers that it replaces, and whose pods it takes too: [volcano, scheduler-plugins-scheduler].
+  otherNames: []
   # More fields of its profile: plugins and pluginConfig.
   profile: {}
   # More fields of its KubeSchedulerConfiguration, such as extenders or clientConnection.

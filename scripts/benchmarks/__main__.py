@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import churn, decisions, growth, live, offline, reading, webhook
+from . import churn, decisions, gangs, growth, live, offline, reading, webhook
 
 
 def kernels(berth: Path) -> Iterator[str]:
@@ -17,6 +17,8 @@ BENCHMARKS: dict[str, Callable[[Path], Iterator[str]]] = {
     "decisions": decisions.ordinary,
     "preemption": decisions.preemption,
     "live": live.backlogs,
+    "gangs": gangs.decisions,
+    "waiting-gangs": gangs.beside_other_pods,
     "reading": reading.dumps,
     "check": offline.check,
     "policies": offline.check_under_policies,

@@ -20,7 +20,8 @@ from .objects import Object
 
 T = TypeVar("T")
 
-ETCD_FOLDERS = {"Node": "minions", "Service": "services/specs"}
+ETCD_FOLDERS = {"Node": "minions", "Service": "services/specs", "PodGroup": "scheduling.x-k8s.io/podgroups",
+                "CustomResourceDefinition": "apiextensions.k8s.io/customresourcedefinitions"}
 MOST_IN_A_TRANSACTION = 128
 
 

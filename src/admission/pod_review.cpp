@@ -94,6 +94,10 @@ class PodReview {
     const auto pod = std::make_shared<Pod>(*sent_.pod);
     pod->meta.labels = read.pod->meta.labels;
     pod->spec = read.pod->spec.edited([this](PodSpec& spec) { undo_server_steps(spec); });
+    // A controller names the PodGroup that it makes, which the template does not show.
+    if (sent_.workload != nullptr && (sent_.workload->implied_group || sent_.workload->operated) &&
+        pod->spec->gang.empty())
+      pod->spec = in_gang(pod->spec, sent_.pod->spec->gang);
     note_additions(*pod->spec);
     Origins origins = std::move(draft_->origins);
     changed_ = {pod, read.source, sent_.shown_name, sent_.claims, sent_.is_deployer, sent_.workload};

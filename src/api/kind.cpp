@@ -12,6 +12,7 @@ constexpr auto kClusterWide = KindInfo::Scope::Cluster;
 constexpr auto kNamespaced = KindInfo::Scope::Namespace;
 constexpr auto kScheduler = KindInfo::Reader::Scheduler;
 constexpr auto kAdmission = KindInfo::Reader::Admission;
+constexpr auto kGangs = KindInfo::Reader::Gangs;
 constexpr auto kOptional = KindInfo::Served::Optional;
 
 constexpr std::array<KindInfo, kKindCount> kKinds = {{
@@ -93,6 +94,18 @@ constexpr std::array<KindInfo, kKindCount> kKinds = {{
     {Kind::SecurityContextConstraints, "SecurityContextConstraints", "security.openshift.io/v1",
      "securitycontextconstraints", kClusterWide, kAdmission, kOptional},
     {Kind::OpenShiftScheduler, "Scheduler", "config.openshift.io/v1", "schedulers", kClusterWide, kAdmission,
+     kOptional},
+    {Kind::PodGroup,
+     "PodGroup",
+     "scheduling.k8s.io/v1beta1",
+     "podgroups",
+     kNamespaced,
+     kGangs,
+     kOptional,
+     {"v1alpha3", "v1alpha2"}},
+    {Kind::CoschedulingPodGroup, "PodGroup", "scheduling.x-k8s.io/v1alpha1", "podgroups", kNamespaced, kGangs,
+     kOptional},
+    {Kind::VolcanoPodGroup, "PodGroup", "scheduling.volcano.sh/v1beta1", "podgroups", kNamespaced, kGangs,
      kOptional},
     {Kind::Other, "", "", "", kNamespaced, kAdmission},
 }};

@@ -54,6 +54,9 @@ enum class Kind : uint8_t {
   ClusterResourceOverride,
   SecurityContextConstraints,
   OpenShiftScheduler,
+  PodGroup,  // Kubernetes' own
+  CoschedulingPodGroup,
+  VolcanoPodGroup,
   Other,  // any that is not decoded: see api/other_object.h
 };
 constexpr size_t kKindCount = static_cast<size_t>(Kind::Other) + 1;
@@ -62,7 +65,8 @@ struct KindInfo {
   enum class Scope : uint8_t { Cluster, Namespace };
   // The scheduler's role may not list what only admission reads. Nor may the webhook's list what only the
   // warnings of check read; no verdict rests on such a kind, so any input may lack it.
-  enum class Reader : uint8_t { Scheduler, Admission, Warnings };
+  // Gangs is for the PodGroups, which matter only to a pod that names one, and which any role may lack.
+  enum class Reader : uint8_t { Scheduler, Admission, Warnings, Gangs };
   // A cluster may not serve an Optional kind, and then has no such objects.
   enum class Served : uint8_t { Always, Optional };
 

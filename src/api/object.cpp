@@ -9,7 +9,9 @@ namespace {
 
 // Others can be large, and can hold secrets.
 bool is_read(std::string_view annotation) {
-  constexpr std::array<std::string_view, 13> kPrefixes = {"batch.kubernetes.io/job-index-failure-count",
+  constexpr std::array<std::string_view, 15> kPrefixes = {"berth/topology-key",
+                                                          "scheduling.k8s.io/group-name",
+                                                          "batch.kubernetes.io/job-index-failure-count",
                                                           "deployment.kubernetes.io/revision",
                                                           "deprecated.daemonset.template.generation",
                                                           "helm.sh/hook",

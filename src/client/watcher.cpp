@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 constexpr Duration kFirstRetry = 200ms;
 constexpr Duration kLongestRetry = 5s;
 constexpr Duration kAbsentKindRetry = 60s;
+constexpr Duration kAwaitedKindRetry = 2s;
 // A watch that lasted this long did not fail at once, so it is resumed at once.
 constexpr Duration kHealthyWatch = 2s;
 constexpr std::chrono::seconds kShortestLifetime = 300s;
@@ -24,6 +25,7 @@ Watcher::Watcher(Loop& loop, Connection& connection, const WatchOptions& options
       kind_(options.kind),
       query_(options.field_selector.empty() ? "" : "&fieldSelector=" + url_escape(options.field_selector)),
       optional_(options.optional),
+      is_awaited_(options.is_awaited),
       random_(options.seed) {}
 
 void Watcher::catch_up() {
@@ -31,6 +33,7 @@ void Watcher::catch_up() {
   retry_.clear();
   caught_up_ = false;
   version_.clear();
+  next_look_ = {};
   resume();
 }
 
@@ -42,6 +45,8 @@ bool Watcher::is_current() const {
 
 void Watcher::resume() {
   if (!version_.empty()) return watch();
+  if (optional_ && is_awaited_ && loop_.now() < next_look_ && !is_awaited_())
+    return retry_.set_after(kAwaitedKindRetry);
   ++lists_;
   request_page({});
 }
@@ -56,15 +61,12 @@ void Watcher::take_page(const Reply& reply) {
     variant_ = info(kind_).has_variant(variant_ + 1) ? variant_ + 1 : 0;
     if (variant_ > 0) return request_page({});
   }
-  if (optional_ && (reply.status == kStatusNotFound || reply.status == kStatusForbidden)) {
-    if (!std::exchange(caught_up_, true)) {
-      log_warning("Going on without a kind", {{"kind", info(kind_).name}, {"err", reply.message()}});
-      sink_.listed(kind_);
-    }
-    // The sink is at work by the time that the kind appears, and must not see only a page of it.
-    paged_ = false;
-    return retry_.set_after(kAbsentKindRetry);
+  if (is_awaited_ && !optional_ && reply.status == kStatusNotFound) {
+    optional_ = true;
+    drop_unlisted();
   }
+  if (optional_ && (reply.status == kStatusNotFound || reply.status == kStatusForbidden))
+    return go_on_without(reply);
   // The pages came too slowly for the server's history, and would again.
   if (reply.status == kStatusGone) paged_ = false;
   if (!reply.ok()) return retry(reply.message(), reply.retry_after);
@@ -74,7 +76,23 @@ void Watcher::take_page(const Reply& reply) {
   page->next.empty() ? finish_list(std::move(page->version)) : request_page(page->next);
 }
 
-void Watcher::finish_list(std::string version) {
+void Watcher::go_on_without(const Reply& reply) {
+  if (!std::exchange(caught_up_, true)) {
+    // Most clusters lack most custom resources.
+    if (!is_awaited_) {
+      log_warning("Going on without a kind", {{"kind", info(kind_).name}, {"err", reply.message()}});
+    } else if (log_enabled(1)) {
+      log_info("Going on without a kind", {{"kind", info(kind_).path()}, {"err", reply.message()}});
+    }
+    sink_.listed(kind_);
+  }
+  // The sink is at work by the time that the kind appears, and must not see only a page of it.
+  paged_ = false;
+  next_look_ = loop_.now() + kAbsentKindRetry;
+  retry_.set_after(is_awaited_ ? kAwaitedKindRetry : kAbsentKindRetry);
+}
+
+void Watcher::drop_unlisted() {
   std::vector<ObjectKey> gone;
   for (const auto& [key, seen] : seen_) {
     if (seen.list != lists_) gone.push_back(key);
@@ -83,6 +101,10 @@ void Watcher::finish_list(std::string version) {
     seen_.erase(key);
     sink_.deleted(kind_, key);
   }
+}
+
+void Watcher::finish_list(std::string version) {
+  drop_unlisted();
   version_ = std::move(version);
   paged_ = true;
   optional_ = false;
@@ -121,7 +143,7 @@ void Watcher::watch_ended(const Reply& reply) {
   const bool lasted = loop_.now() - watch_started_ >= kHealthyWatch;
   if (lasted) failures_ = 0;
   if (lasted && reply.ok()) return watch();
-  if (reply.status == kStatusGone) version_.clear();
+  if (reply.status == kStatusGone || (is_awaited_ && reply.status == kStatusNotFound)) version_.clear();
   if (reply.ok()) return retry("the watch ended at once");
   retry(reply.failure.empty() ? reply.message() : reply.failure, reply.retry_after);
 }

@@ -28,6 +28,9 @@ struct WatchOptions {
   // Whether the kind counts as empty for as long as it has only ever been forbidden or not served.
   bool optional = false;
   uint64_t seed = 0;
+  // For a custom resource, whose definition may come and go: whether anything waits for it now. While that is
+  // so, an absent kind is looked for every few seconds.
+  std::function<bool()> is_awaited;
 };
 
 class Watcher {
@@ -55,6 +58,8 @@ class Watcher {
   void resume();
   void request_page(std::string_view next);
   void take_page(const Reply& reply);
+  void go_on_without(const Reply& reply);
+  void drop_unlisted();
   void finish_list(std::string version);
   void watch();
   void take_events(const std::vector<WatchEvent>& events);
@@ -69,6 +74,8 @@ class Watcher {
   const std::string query_;
   size_t variant_ = 0;  // of the kind's versions
   bool optional_;
+  const std::function<bool()> is_awaited_;
+  Instant next_look_;  // for an absent kind that nothing waits for
   Random random_;
   Map<ObjectKey, Seen> seen_;
   uint64_t lists_ = 0;

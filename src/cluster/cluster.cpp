@@ -11,7 +11,8 @@ bool counted_alike(const PodInfo& a, const PodInfo& b) {
   return a.pod->spec == b.pod->spec && a.meta().labels == b.meta().labels && a.meta().uid == b.meta().uid &&
          a.meta().terminating == b.meta().terminating && a.demand->requested == b.demand->requested &&
          a.demand->non_zero == b.demand->non_zero && a.demand->host_ports == b.demand->host_ports &&
-         a.volumes == b.volumes && a.devices == b.devices;
+         a.volumes == b.volumes && a.devices == b.devices &&
+         (a.spec().gang.empty() || a.meta().controller == b.meta().controller);
 }
 
 PodPtr with_topology_labels(const PodPtr& pod, const Node& node) {
@@ -144,6 +145,28 @@ void Cluster::nominate(const PodPtr& pod, const Symbol& node) {
                      node.empty() ? std::nullopt : std::optional(Nomination{describe(pod), node}));
 }
 
+void Cluster::set_succeeded(const ObjectKey& key, const Pod* pod) {
+  const bool counts =
+      pod != nullptr && pod->status.phase == PodStatus::Phase::Succeeded && !pod->spec->gang.empty();
+  if (counts) return replace_succeeded(key, GangIndex::Succeeded{pod->spec->gang, pod->meta.controller});
+  if (!gangs_.empty() && gangs_.succeeded(key) != nullptr) replace_succeeded(key, std::nullopt);
+}
+
+void Cluster::replace_succeeded(const ObjectKey& key, const std::optional<GangIndex::Succeeded>& member) {
+  if (in_transaction()) {
+    const GangIndex::Succeeded* before = gangs_.succeeded(key);
+    undo_.emplace_back([this, key, old = before != nullptr ? std::optional(*before) : std::nullopt] {
+      replace_succeeded(key, old);
+    });
+  }
+  gangs_.set_succeeded(key, member);
+}
+
+void Cluster::set_gang_hold(GangHoldPtr hold) {
+  if (in_transaction()) undo_.emplace_back([this, before = gang_hold_] { gang_hold_ = before; });
+  gang_hold_ = std::move(hold);
+}
+
 void Cluster::replace_node(const Symbol& name, const NodePtr& node) {
   if (!node && nodes_.find(name) == kNoNode) return;
   const NodeId id = nodes_.reserve(name);
@@ -197,6 +220,7 @@ void Cluster::count_in_indexes(const PodInfo& pod, int sign) {
   pod_counts_.count(pod, sign);
   held_terms_.count(pod, sign);
   ports_.count(pod, sign);
+  gangs_.count(pod, sign);
   volumes_.count(pod, sign);
   if (!pod.devices.empty()) devices_.count(pod, sign);
 }

@@ -8,6 +8,7 @@
 #include "cluster/arrivals.h"
 #include "cluster/devices/device_index.h"
 #include "cluster/domain_counts.h"
+#include "cluster/gang_index.h"
 #include "cluster/image_index.h"
 #include "cluster/node_index.h"
 #include "cluster/pod_counts.h"
@@ -62,6 +63,10 @@ class Cluster {
   void count_write(const ObjectKey& claim, const Allocation& allocation, int sign);
   // An empty node drops the nomination.
   void nominate(const PodPtr& pod, const Symbol& node);
+  // Counts a gang's member that has succeeded, until it is given as null. Any other pod is as null.
+  void set_succeeded(const ObjectKey& key, const Pod* pod);
+  // Null ends the hold.
+  void set_gang_hold(GangHoldPtr hold);
   // Spares the tables from growing step by step.
   void expect_pods(size_t more);
   // The only way that time enters. It dates assumptions, and ages the arrivals.
@@ -88,6 +93,8 @@ class Cluster {
   const VolumeIndex& volumes() const { return volumes_; }
   const DeviceIndex& devices() const { return devices_; }
   const Map<ObjectKey, Nomination>& nominations() const { return nominations_; }
+  const GangIndex& gangs() const { return gangs_; }
+  const GangHoldPtr& gang_hold() const { return gang_hold_; }
   WorkMeter& work() const { return work_; }
 
   // Readies the CPU's cache for assuming the pod there. Those misses then overlap.
@@ -107,6 +114,7 @@ class Cluster {
   void replace_pod(const ObjectKey& key, std::optional<PodInfo> pod, const Symbol& node);
   void replace_nomination(const ObjectKey& key, std::optional<Nomination> nomination);
   void replace_object(Kind kind, const ObjectKey& key, const ObjectPtr& object);
+  void replace_succeeded(const ObjectKey& key, const std::optional<GangIndex::Succeeded>& member);
   void add_arrival(Arrivals::Id id, const Symbol& node, Time when);
   void remove_arrival(Arrivals::Id id, const Symbol& node);
 
@@ -129,6 +137,8 @@ class Cluster {
   PortIndex ports_;
   VolumeIndex volumes_{nodes_, node_index_, objects_};
   DeviceIndex devices_{nodes_, objects_, pods_};
+  GangIndex gangs_{objects_};
+  GangHoldPtr gang_hold_;
   Map<ObjectKey, Nomination> nominations_;
 
   std::unique_ptr<Cache<DemandKey, Demand>> demands_;

@@ -19,9 +19,9 @@ constexpr std::string_view kLackingGates =
     "AllAlpha AllBeta BalanceAttachedNodeVolumes CompositePodGroup DRADerivedAttributes "
     "DRADeviceCompatibilityGroups DRAListTypeAttributes DRANodeAllocatableResources "
     "DRAOptionalNodeOperations "
-    "DRAPartitionableDevicesType DRAWorkloadResourceClaims GangScheduling GenericWorkload "
-    "InPlacePodVerticalScalingSchedulerPreemption PodGroupPreemptionPolicy TopologyAwareWorkloadScheduling "
-    "VolumeCapacityPriority WorkloadAwarePreemption WorkloadWithJob";
+    "DRAPartitionableDevicesType DRAWorkloadResourceClaims "
+    "InPlacePodVerticalScalingSchedulerPreemption PodGroupPreemptionPolicy "
+    "VolumeCapacityPriority";
 // Each is on in every release that berth knows. Where it is off, the API server drops the fields that it
 // adds.
 constexpr std::string_view kAlwaysOnGates =

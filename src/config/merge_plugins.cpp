@@ -20,10 +20,12 @@ const Entry* disabling(const PluginSet& set, std::string_view name) {
   return entry != nullptr ? entry : find_entry(set.disabled, "*");
 }
 
-// Each runs only behind a gate that berth lacks.
-bool is_lacking_plugin(std::string_view name) {
-  return name == "GangScheduling" || name == "TopologyPlacementGenerator" || name == "PodGroupPodsCount" ||
-         name == "DeferredPodScheduling";
+// It runs only behind a gate that berth lacks.
+bool is_lacking_plugin(std::string_view name) { return name == "DeferredPodScheduling"; }
+
+// The engine does their work, in every profile.
+bool is_gang_plugin(std::string_view name) {
+  return name == "GangScheduling" || name == "TopologyPlacementGenerator" || name == "PodGroupPodsCount";
 }
 
 std::string points_of(const PluginInfo& plugin) {
@@ -98,7 +100,9 @@ class Merger {
   // Also checks the names of the disabled. A weight that is absent is 1, not the plugin's default.
   Uses enabled_in(const PluginSet& set, std::optional<Point> point) const {
     for (const Entry& entry : set.disabled) {
-      if (entry.name == "*" || find_plugin(entry.name) != nullptr || is_lacking_plugin(entry.name)) continue;
+      if (entry.name == "*" || find_plugin(entry.name) != nullptr || is_lacking_plugin(entry.name) ||
+          is_gang_plugin(entry.name))
+        continue;
       context_.findings.warn(
           fmt::format("there is no plugin \"{}\" to disable{}", entry.name, plugin_hint(entry.name)),
           entry.source);
@@ -106,6 +110,7 @@ class Merger {
     Uses uses;
     for (const Entry& entry : set.enabled) {
       const PluginInfo* plugin = find_plugin(entry.name);
+      if (is_gang_plugin(entry.name)) continue;
       if (is_lacking_plugin(entry.name)) {
         refuse(fmt::format("berth lacks kube-scheduler's plugin {}", entry.name), entry.source);
       } else if (plugin == nullptr) {

@@ -41,6 +41,7 @@ std::string postfilter_text(const Failure& failure) {
 
 std::string Decision::message() const {
   if (!failure) return {};
+  if (!failure->of_gang.empty()) return failure->of_gang;
   if ((failure->gated || failure->error) && !failure->rejections.entries().empty())
     return failure->rejections.entries().front().reason.message();
   if (failure->gated) {

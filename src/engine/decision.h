@@ -11,11 +11,27 @@ struct Victim {
   std::vector<Symbol> broken_budgets;  // PodDisruptionBudgets of its namespace
 };
 
+// What the harm of some victims is made from.
+struct VictimSum {
+  int64_t count = 0;
+  int64_t priority_sum = 0;
+  int32_t highest_priority = INT32_MIN;
+  int64_t budget_violations = 0;
+
+  void add(const Victim& victim) {
+    ++count;
+    priority_sum += victim.pod->priority();
+    highest_priority = std::max(highest_priority, victim.pod->priority());
+    budget_violations += victim.broken_budgets.empty() ? 0 : 1;
+  }
+};
+
 // A node that the pod would fit without the victims.
 struct Candidate {
   Symbol node;
   std::vector<Victim> victims;  // the most important first
   int64_t budget_violations = 0;
+  VictimSum elsewhere;  // the members on other nodes of the gangs that it breaks
 };
 
 struct Preemption {
@@ -33,7 +49,7 @@ struct Preemption {
 
   // With Planned:
   Symbol node;
-  std::vector<Victim> victims;        // the most important first
+  std::vector<Victim> victims;        // the most important first; a broken gang's are on any node
   std::vector<PodPtr> displaced;      // pods of lower priority that lose their nomination for the node
   std::vector<Candidate> candidates;  // the least harmful first; only in a decision made with Advice
   bool is_in_message = false;
@@ -55,6 +71,8 @@ struct Failure {
   std::string_view remark;
   ResourceClaimPtr deallocate;
   Preemption preemption;
+  // The whole message, if it is the pod's gang that fails.
+  std::string of_gang;
 };
 
 struct Decision {

@@ -2,7 +2,9 @@
 
 #include <cassert>
 
+#include <cmath>
 #include "cluster/cluster.h"
+#include "engine/victims.h"
 
 namespace berth::engine {
 namespace {
@@ -90,6 +92,7 @@ const Verdicts& Engine::filter(Verdicts::Keep keep, const Advice* advice) {
 }
 
 const NodeSet& Engine::best(const NodeSet& feasible, const Advice* advice) {
+  if (terms_.packs) return fullest(feasible);
   const NodeSet& unadvised = scoring_.best(pod_, feasible);
   if (advice == nullptr) return unadvised;
   std::optional<int64_t> highest;
@@ -104,6 +107,27 @@ const NodeSet& Engine::best(const NodeSet& feasible, const Advice* advice) {
   return advised_best_;
 }
 
+// Of the first few nodes, the one that the pod leaves the least of.
+const NodeSet& Engine::fullest(const NodeSet& feasible) {
+  constexpr int kMostCompared = 256;
+  std::vector<std::pair<const ResourceColumn*, double>> asked;
+  for (const Amount& amount : pod_.demand->to_fit) {
+    if (amount.resource != resource::pods())
+      asked.emplace_back(&cluster_.usage()[amount.resource], 1 / static_cast<double>(amount.value));
+  }
+  std::pair least{HUGE_VAL, kNoNode};
+  int compared = 0;
+  for (const NodeId node : feasible) {
+    double left = 0;
+    for (const auto& [column, share] : asked) left += static_cast<double>(column->free[node]) * share;
+    least = std::min(least, std::pair(left, node));
+    if (++compared == kMostCompared) break;
+  }
+  advised_best_.clear(feasible.size());
+  advised_best_.insert(least.second);
+  return advised_best_;
+}
+
 NodeId Engine::usable_nomination(const Advice* advice) {
   const Symbol& name = pod_.pod->status.nominated_node;
   if (name.empty() || (advice != nullptr && !advice->approved.contains(name))) return kNoNode;
@@ -115,7 +139,8 @@ NodeId Engine::usable_nomination(const Advice* advice) {
 Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
   Failure failure{.nodes = cluster_.nodes().count(), .before_filtering = !refusal.fits()};
   failure.gated = !refusal.fits() && refusal.reasons.front().code->effect == ReasonCode::Effect::Wait;
-  if (failure.nodes == 0 && !failure.gated) return failure;
+  if ((failure.nodes == 0 && !failure.gated) || !terms_.diagnoses) return failure;
+  const bool preempts = preempts_ && terms_.preempts;
   NodeSet worth_preempting;
   if (failure.before_filtering) {
     failure.rejections.add(refusal.plugin, refusal.reasons.front(), std::max(failure.nodes, 1));
@@ -129,15 +154,15 @@ Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
       return failure;
     }
     failure.rejections = verdicts.tally();
-    if (preempts_) worth_preempting = verdicts.worth_preempting();
+    if (preempts) worth_preempting = verdicts.worth_preempting();
   }
   Postfilter after = filtering_.postfilter();
   failure.remark = after.remark;
   failure.deallocate = std::move(after.deallocate);
   // In kube-scheduler, preemption has its turn after a rejection only if DynamicResources does not fail
   // first.
-  if (preempts_ && (!failure.before_filtering || !failure.remark.empty() ||
-                    !cluster_.features().has(Feature::DynamicResourceAllocation)))
+  if (preempts && (!failure.before_filtering || !failure.remark.empty() ||
+                   !cluster_.features().has(Feature::DynamicResourceAllocation)))
     failure.preemption = preempting_.plan(pod_, worth_preempting, advice);
   return failure;
 }
@@ -185,6 +210,42 @@ Decision Engine::decide_freely(const PodPtr& pod, const Advice* advice) {
     decision.placement.node = cluster_.nodes().name(node);
   }
   return decision;
+}
+
+Decision Engine::decide_member(const PodPtr& pod, const MemberTerms& terms) {
+  const auto end = [](Engine* engine) {
+    engine->terms_ = kAlone;
+    engine->filtering_.confine(nullptr);
+    engine->winner_ = kNoNode;
+  };
+  const std::unique_ptr<Engine, decltype(end)> scope(this, end);
+  terms_ = terms;
+  filtering_.confine(terms.only);
+  return decide(pod, nullptr, Effort::Full);
+}
+
+bool Engine::awaits_victims(const PodPtr& pod, NodeId node) {
+  winner_ = kNoNode;
+  if (has_leaving_victims(cluster_, *pod, node)) return true;
+  return start(pod).fits() && filtering_.awaits_release(node);
+}
+
+std::optional<Engine::Vacancy> Engine::first_vacancy(const PodPtr& pod, std::span<const NodeId> nodes,
+                                                     FunctionRef<bool(const Pod&)> leaves) {
+  winner_ = kNoNode;
+  if (nodes.empty() || !start(pod).fits()) return std::nullopt;
+  for (const NodeId node : nodes) {
+    Overlay overlay;
+    const Rejection now = filtering_.fits(node, overlay);
+    if (now.fits()) return Vacancy{node, true};
+    if (!now.preemption_may_help()) continue;
+    cluster_.work().spend(4 * cluster_.nodes().pods(node).size());
+    for (const PodInfo* other : cluster_.nodes().pods(node)) {
+      if (leaves(*other->pod)) overlay.remove(*other);
+    }
+    if (!overlay.empty() && filtering_.fits(node, overlay).fits()) return Vacancy{node, false};
+  }
+  return std::nullopt;
 }
 
 Reasoning Engine::reasoning(size_t count) {

@@ -11,6 +11,14 @@
 
 namespace berth::engine {
 
+// How one member is decided about, amid the search for its gang.
+struct MemberTerms {
+  const NodeSet* only = nullptr;
+  bool packs = false;      // the fullest node wins, whatever the scores
+  bool diagnoses = false;  // else a failure says nothing
+  bool preempts = false;   // only if it diagnoses, and if the profile does
+};
+
 class Engine {
  public:
   // The seed breaks ties.
@@ -41,7 +49,21 @@ class Engine {
   std::vector<Symbol> rank(const PodPtr& pod);
   Decision decide(const PodPtr& pod, const Advice& advice) { return decide(pod, &advice, Effort::Full); }
 
+  // For engine/gangs.
+  struct Vacancy {
+    NodeId node = kNoNode;
+    bool is_free_now = false;
+  };
+  bool preempts() const { return preempts_; }
+  Decision decide_member(const PodPtr& pod, const MemberTerms& terms);
+  // Whether pods that were preempted there have yet to go, or to free their devices.
+  bool awaits_victims(const PodPtr& pod, NodeId node);
+  // The first of the nodes that the pod would fit once those of its pods had left.
+  std::optional<Vacancy> first_vacancy(const PodPtr& pod, std::span<const NodeId> nodes,
+                                       FunctionRef<bool(const Pod&)> leaves);
+
  private:
+  static constexpr MemberTerms kAlone{.diagnoses = true, .preempts = true};
   // With its minute, since the cluster changes.
   using Attempt = std::pair<PodSignature, int64_t>;
 
@@ -55,6 +77,7 @@ class Engine {
   std::optional<NodeSet> score_feasible(const PodPtr& pod);
   const Verdicts& filter(Verdicts::Keep keep, const Advice* advice);
   const NodeSet& best(const NodeSet& feasible, const Advice* advice);
+  const NodeSet& fullest(const NodeSet& feasible);
   NodeId usable_nomination(const Advice* advice);
   Failure diagnose(const Rejection& refusal, const Advice* advice);
 
@@ -65,6 +88,7 @@ class Engine {
   Scoring scoring_;
   Random random_;
   Preempting preempting_{cluster_, filtering_, random_};
+  MemberTerms terms_ = kAlone;
   PodInfo pod_;
   NodeId winner_ = kNoNode;  // of the last decision
   NodeSet advised_best_;

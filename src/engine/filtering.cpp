@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "cluster/cluster.h"
+#include "engine/gangs/gang_filters.h"
 
 namespace berth::engine {
 namespace {
@@ -11,10 +12,6 @@ constexpr ReasonCode kLeftOut{"LeftOut", "node(s) didn't satisfy plugin(s) [{}]"
                               ReasonCode::Preemption::Useless, kWakeOnNodes};
 constexpr ReasonCode kLeftOutUnlisted{
     .name = kLeftOut.name, .message = kLeftOut.message, .wake = kLeftOut.wake, .is_unlisted = true};
-constexpr ReasonCode kInGang{"UnknownField",
-                             "berth does not place gangs, and the pod's field {} puts it in one; set its "
-                             "spec.schedulerName to a scheduler that does",
-                             ReasonCode::Preemption::Useless, kWakeOnNodes};
 // It comes after every filter, and so hides none of their reasons.
 constexpr ReasonCode kUnknownField{"UnknownField",
                                    "node(s) may not suit the pod's field {}, which berth does not know",
@@ -27,8 +24,10 @@ constexpr size_t kLongestDetail = 2000;
 }  // namespace
 
 Filtering::Filtering(const Cluster& cluster, const Profile& profile) : cluster_(cluster) {
+  filters_.push_back({std::string(kGangsName), gang_topology_filter(cluster, &confined_to_)});
   for (const Profile::FilterEntry& entry : profile.filters)
     filters_.push_back({entry.name, entry.make(cluster)});
+  filters_.push_back({std::string(kGangsName), gang_hold_filter(cluster)});
 }
 
 Rejection Filtering::start(const PodInfo& pod) {
@@ -37,10 +36,6 @@ Rejection Filtering::start(const PodInfo& pod) {
   refusal_ = {};
   active_.clear();
   narrowing_.clear();
-  if (const Symbol& field = pod.spec().gang_field; !field.empty()) {
-    refusal_ = {kPodSpecName, {{&kInGang, field}}};
-    refuser_ = nullptr;
-  }
   for (Entry& entry : filters_) {
     Prefilter result = entry.filter->prefilter(pod);
     if (result.rejection) {

@@ -29,6 +29,8 @@ class Filtering {
  public:
   Filtering(const Cluster& cluster, const Profile& profile);
 
+  // Keeps the pods that are started from now on to these nodes. Null ends that.
+  void confine(const NodeSet* nodes) { confined_to_ = nodes; }
   // Runs the prefilters. If one turns the pod down, only explain() may follow. The pod must outlive what
   // follows.
   Rejection start(const PodInfo& pod);
@@ -63,6 +65,7 @@ class Filtering {
 
   const Cluster& cluster_;
   std::vector<Entry> filters_;
+  const NodeSet* confined_to_ = nullptr;
   Verdicts verdicts_;
 
   const PodInfo* pod_ = nullptr;

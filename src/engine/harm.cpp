@@ -20,6 +20,11 @@ Harm harm_of(const Candidate& candidate) {
   Harm harm{candidate.budget_violations, first.priority(), 0, std::ssize(candidate.victims),
             -start_of(first).time_since_epoch()};
   for (const Victim& victim : candidate.victims) harm.priority_sum += victim.pod->priority() + kMakesPositive;
+  const VictimSum& more = candidate.elsewhere;
+  harm.broken_budgets += more.budget_violations;
+  harm.highest_priority = std::max(harm.highest_priority, more.highest_priority);
+  harm.priority_sum += more.priority_sum + more.count * kMakesPositive;
+  harm.victims += more.count;
   return harm;
 }
 

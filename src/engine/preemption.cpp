@@ -19,10 +19,7 @@ std::vector<Candidate> as_advised(const std::vector<Candidate>& candidates, std:
     return each.victims.empty() ||
            std::ranges::find(candidates, each.node, &Candidate::node) == candidates.end();
   });
-  for (Candidate& each : advised) {
-    std::ranges::sort(each.victims, more_important,
-                      [](const Victim& victim) -> const Pod& { return *victim.pod; });
-  }
+  for (Candidate& each : advised) sort_victims(each.victims);
   return advised;
 }
 
@@ -31,11 +28,7 @@ bool victims_are_leaving(const Cluster& cluster, Filtering& filtering, const Pod
   const NodeId node = cluster.nodes().find(pod.status.nominated_node);
   if (node == kNoNode) return false;
   if (filtering.awaits_release(node)) return true;
-  if (!worth_trying.contains(node)) return false;
-  return std::ranges::any_of(cluster.nodes().pods(node), [&pod](const PodInfo* other) {
-    return other->pod->priority() < pod.priority() && other->meta().terminating &&
-           other->pod->status.preempted;
-  });
+  return worth_trying.contains(node) && has_leaving_victims(cluster, pod, node);
 }
 
 void count_obstacle(Tally& obstacles, const Rejection& rejection, int nodes) {
@@ -55,6 +48,7 @@ Preemption Preempting::plan(const PodInfo& pod, const NodeSet& nodes, const Advi
     count_obstacle(none.obstacles, no_victims(), tried);
     return none;
   }
+  gangs_.emplace(cluster_, *pod.pod);
   if (advice == nullptr) {
     const std::optional<Candidate> chosen = least_harmful(pod, nodes, none.obstacles);
     return chosen ? planned(pod, *chosen) : none;
@@ -73,7 +67,7 @@ Preemption Preempting::plan(const PodInfo& pod, const NodeSet& nodes, const Advi
 }
 
 std::optional<Candidate> Preempting::try_node(const PodInfo& pod, NodeId node, Tally& obstacles) {
-  Eviction eviction = choose_victims(cluster_, filtering_, pod, node);
+  Eviction eviction = choose_victims(cluster_, filtering_, *gangs_, pod, node);
   count_obstacle(obstacles, eviction.obstacle, 1);
   if (eviction.candidate.victims.empty()) return std::nullopt;
   return std::move(eviction.candidate);
@@ -131,8 +125,9 @@ std::optional<Candidate> Preempting::least_harmful(const PodInfo& pod, const Nod
   return best;
 }
 
-Preemption Preempting::planned(const PodInfo& pod, const Candidate& chosen) const {
+Preemption Preempting::planned(const PodInfo& pod, const Candidate& chosen) {
   Preemption plan{Outcome::Planned, {}, chosen.node, chosen.victims};
+  gangs_->add_rest(plan.victims);
   plan.is_in_message = cluster_.features().has(Feature::MessageTellsOfVictims);
   for (const auto& [key, nomination] : cluster_.nominations()) {
     if (nomination.node == chosen.node && nomination.pod.pod->priority() < pod.pod->priority())

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "engine/advice.h"
 #include "engine/filtering.h"
+#include "engine/gangs/gang_victims.h"
 #include "engine/harm.h"
 
 namespace berth::engine {
@@ -32,12 +33,13 @@ class Preempting {
   std::optional<Candidate> least_harmful(const PodInfo& pod, const NodeSet& nodes, Tally& obstacles);
   std::vector<Candidate> all_candidates(const PodInfo& pod, const NodeSet& nodes, Tally& obstacles);
   std::optional<Candidate> try_node(const PodInfo& pod, NodeId node, Tally& obstacles);
-  Preemption planned(const PodInfo& pod, const Candidate& chosen) const;
+  Preemption planned(const PodInfo& pod, const Candidate& chosen);
 
   const Cluster& cluster_;
   Filtering& filtering_;
   Random& random_;
   HarmBounds bounds_;
+  std::optional<VictimGangs> gangs_;  // for the pod of the last plan
   std::vector<Rank> untried_;
 };
 

@@ -31,20 +31,50 @@ Binder::Binder(Loop& loop, Dispatcher& dispatcher, LiveCluster& cache, const Ext
       devices_(
           loop, dispatcher, cache,
           [this](const ObjectKey& pod, const Result<>& outcome) {
-            outcome ? bind(attempts_.at(pod)) : release(pod, outcome.error().cause);
+            outcome ? bind_when_all_are_ready(attempts_.at(pod)) : release(pod, outcome.error().cause);
           },
           callbacks_.progressed) {}
 
-void Binder::start(Placement placement, Duration volume_timeout) {
+Binder::Attempt& Binder::add(Placement placement) {
   const ObjectKey key = placement.pod->meta.key();
   Extender* extender = extenders_.binding(*placement.pod);
-  Attempt& attempt = attempts_[key] = {std::move(placement), ++last_attempt_, extender};
+  return attempts_[key] = {std::move(placement), ++last_attempt_, extender};
+}
+
+void Binder::start(Placement placement, Duration volume_timeout) {
+  prepare(add(std::move(placement)), volume_timeout);
+}
+
+void Binder::start_gang(const GangKey& gang, std::vector<std::pair<Placement, Duration>> members) {
+  Gathering gathering{.unready = members.size()};
+  for (auto& [placement, timeout] : members) {
+    gathering.members.push_back(placement.pod->meta.key());
+    add(std::move(placement)).gathers_with = gang;
+  }
+  gathering_[gang] = gathering;
+  for (size_t i = 0; i < members.size(); ++i) prepare(attempts_.at(gathering.members[i]), members[i].second);
+}
+
+void Binder::prepare(Attempt& attempt, Duration volume_timeout) {
   attempt.placement.volumes.empty() ? bind_devices(attempt)
                                     : volumes_.start(attempt.placement, volume_timeout);
 }
 
 void Binder::bind_devices(Attempt& attempt) {
-  DeviceBinder::is_needed_for(attempt.placement) ? devices_.start(attempt.placement) : bind(attempt);
+  DeviceBinder::is_needed_for(attempt.placement) ? devices_.start(attempt.placement)
+                                                 : bind_when_all_are_ready(attempt);
+}
+
+void Binder::bind_when_all_are_ready(Attempt& attempt) {
+  if (!attempt.gathers_with) return bind(attempt);
+  const GangKey gang = *attempt.gathers_with;
+  if (--gathering_.at(gang).unready > 0) return;
+  const std::vector<ObjectKey> members = std::move(gathering_.at(gang).members);
+  gathering_.erase(gang);
+  for (const ObjectKey& member : members) {
+    attempts_.at(member).gathers_with.reset();
+    bind(attempts_.at(member));
+  }
 }
 
 Binder::Attempt* Binder::find(const ObjectKey& pod, uint64_t id) {
@@ -152,9 +182,17 @@ void Binder::report_bound(Attempt& attempt) {
 }
 
 void Binder::drop(const ObjectKey& pod) {
-  if (attempts_.erase(pod) == 0) return;
+  const Attempt* attempt = lookup(attempts_, pod);
+  if (attempt == nullptr) return;
+  const std::optional<GangKey> gang = attempt->gathers_with;
+  attempts_.erase(pod);
   volumes_.cancel(pod);
   devices_.cancel(pod);
+  Gathering* gathering = gang ? lookup(gathering_, *gang) : nullptr;
+  if (gathering == nullptr) return;
+  const std::vector<ObjectKey> members = std::move(gathering->members);
+  gathering_.erase(*gang);
+  for (const ObjectKey& member : members) recall(member);
 }
 
 // By value: both may live in the attempt.

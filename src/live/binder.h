@@ -27,6 +27,10 @@ class Binder {
          Callbacks callbacks);
 
   void start(Placement placement, Duration volume_timeout);
+  // Each with its timeout. No binding is sent until all have their volumes and devices; if one fails or goes
+  // before then, all are released.
+  void start_gang(const GangKey& gang, std::vector<std::pair<Placement, Duration>> members);
+  bool is_gathering(const GangKey& gang) const { return gathering_.contains(gang); }
   bool holds(const ObjectKey& pod) const { return attempts_.contains(pod); }
   // Whether another binding would soon be sent.
   bool has_room() const;
@@ -55,10 +59,18 @@ class Binder {
     std::string error;
     int fences = 0;
     std::unique_ptr<Timer> next_fence;
+    std::optional<GangKey> gathers_with;
+  };
+  struct Gathering {
+    std::vector<ObjectKey> members;
+    size_t unready = 0;
   };
 
   Attempt* find(const ObjectKey& pod, uint64_t id);
   void bind_devices(Attempt& attempt);
+  Attempt& add(Placement placement);
+  void prepare(Attempt& attempt, Duration volume_timeout);
+  void bind_when_all_are_ready(Attempt& attempt);
   void bind(Attempt& attempt);
   void bind_through_extender(Attempt& attempt);
   void take_reply(Attempt& attempt, const Reply& reply);
@@ -73,6 +85,7 @@ class Binder {
   VolumeBinder volumes_;
   DeviceBinder devices_;
   Map<ObjectKey, Attempt> attempts_;
+  Map<GangKey, Gathering> gathering_;
   uint64_t last_attempt_ = 0;
   int extender_calls_ = 0;
 };

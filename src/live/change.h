@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/core/node.h"
+#include "api/core/pod_group.h"
 #include "api/core/pod_signature.h"
 #include "engine/wake_events.h"
 #include "live/room.h"
@@ -33,6 +34,7 @@ struct RecentChanges {
   ClusterEvents types = 0;
   ClusterEvents unlisted = 0;  // the types that had too many to list
   std::vector<Change> listed;
+  std::vector<GangKey> gangs;  // whose placed or succeeded members have changed
   std::array<uint32_t, kClusterEventCount> counts{};
 };
 

@@ -72,10 +72,52 @@ Symbol LiveCluster::nomination(const ObjectKey& pod) const {
   return found == nullptr ? Symbol() : found->node;
 }
 
-RecentChanges LiveCluster::take_changes() {
+void LiveCluster::set_succeeded(const ObjectKey& key, const Pod* pod) {
+  if (const GangIndex::Succeeded* before = cluster_.gangs().succeeded(key)) note_gang(key.ns, before->gang);
+  if (pod != nullptr) note_gang(key.ns, pod->spec->gang);
+  cluster_.set_succeeded(key, pod);
+}
+
+void LiveCluster::set_gang_hold(GangHoldPtr hold) {
+  if (cluster_.gang_hold()) {
+    recent_.types |= events_of({PodLeft});
+    recent_.unlisted |= events_of({PodLeft});
+  }
+  cluster_.set_gang_hold(std::move(hold));
+}
+
+// The devices that a trial takes and gives back are no news.
+GangDecision LiveCluster::decide_gang(EngineOfMember engine_of, const GangKey& gang,
+                                      std::span<const PodPtr> members, bool heeds_hold) {
+  note_releases();
+  const Cluster::Transaction transaction(cluster_);
+  if (!heeds_hold) cluster_.set_gang_hold(nullptr);
+  GangDecision decision = engine::decide_gang(cluster_, engine_of, gang, members);
+  noted_releases_ = cluster_.devices().releases();
+  return decision;
+}
+
+GangHoldPtr LiveCluster::plan_gang_hold(EngineOfMember engine_of, const GangKey& gang,
+                                        std::span<const PodPtr> members) {
+  note_releases();
+  GangHoldPtr hold = engine::plan_gang_hold(cluster_, engine_of, gang, members);
+  noted_releases_ = cluster_.devices().releases();
+  return hold;
+}
+
+void LiveCluster::note_gang(const Symbol& ns, const GangName& gang) {
+  const GangKey key{ns, gang};
+  if (!gang.empty() && (recent_.gangs.empty() || recent_.gangs.back() != key)) recent_.gangs.push_back(key);
+}
+
+void LiveCluster::note_releases() {
   if (const uint64_t releases = cluster_.devices().releases();
       std::exchange(noted_releases_, releases) != releases)
     note({Devices});
+}
+
+RecentChanges LiveCluster::take_changes() {
+  note_releases();
   return std::exchange(recent_, {});
 }
 
@@ -108,6 +150,11 @@ void LiveCluster::change_pod(const ObjectKey& key, FunctionRef<void()> change) {
   if (before.volumes != after.volumes) note({Storage});
   const bool same = before.pod && after.pod && old_node == node && before.meta().uid == after.meta().uid &&
                     before.meta().labels == after.meta().labels;
+  const bool counts_alike = same && before.meta().terminating == after.meta().terminating &&
+                            before.spec().gang == after.spec().gang;
+  for (const PodPtr& pod : {before.pod, after.pod}) {
+    if (pod && !counts_alike) note_gang(key.ns, pod->spec->gang);
+  }
   if (before.pod && (!same || before.demand->requested != after.demand->requested)) note({PodLeft, old_node});
   if (after.pod && (!same || before.meta().terminating != after.meta().terminating))
     note({PodArrived, node, after.pod});
@@ -169,6 +216,9 @@ void LiveCluster::note_object(Kind kind, const ObjectKey& key, const Object* bef
       if (!updated || *selector(before) != *selector(after)) note({Selection});
       break;
     case Kind::PodDisruptionBudget:
+    case Kind::CoschedulingPodGroup:
+    case Kind::VolcanoPodGroup:
+    case Kind::PodGroup:
       break;
     case Kind::ResourceClaim:
       note({.type = DeviceClaim, .claim = key});

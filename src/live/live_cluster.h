@@ -4,6 +4,7 @@
 
 #include "api/decode/decode.h"
 #include "cluster/cluster.h"
+#include "engine/gangs/gang_decision.h"
 #include "live/change.h"
 
 namespace berth::live {
@@ -30,6 +31,13 @@ class LiveCluster {
   void nominate(const PodPtr& pod, const Symbol& node);
   Symbol nomination(const ObjectKey& pod) const;
 
+  void set_succeeded(const ObjectKey& key, const Pod* pod);
+  void set_gang_hold(GangHoldPtr hold);
+  // These two leave the cluster as it was.
+  GangDecision decide_gang(EngineOfMember engine_of, const GangKey& gang, std::span<const PodPtr> members,
+                           bool heeds_hold);
+  GangHoldPtr plan_gang_hold(EngineOfMember engine_of, const GangKey& gang, std::span<const PodPtr> members);
+
   RecentChanges take_changes();
 
  private:
@@ -41,6 +49,8 @@ class LiveCluster {
   };
 
   void note(Change change);
+  void note_gang(const Symbol& ns, const GangName& gang);
+  void note_releases();
   // Makes a change to one pod, and notes what comes of it.
   void change_pod(const ObjectKey& key, FunctionRef<void()> change);
   void set_node(const Symbol& name, NodePtr node, bool unreadable);

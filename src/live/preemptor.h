@@ -18,6 +18,7 @@ class Preemptor {
   void start(const PodPtr& pod, std::vector<PodPtr> victims, OnDone on_done);
   // No further victim is deleted for it, and on_done is not called.
   void cancel(const ObjectKey& pod) { jobs_.erase(pod); }
+  bool is_at_work_for(const ObjectKey& pod) const { return jobs_.contains(pod); }
   // The pods whose jobs it ended.
   std::vector<ObjectKey> cancel_all();
   // After a change to any pod.

@@ -122,8 +122,7 @@ void SchedulingQueue::back_off(const ObjectKey& key, Instant now) {
   pass_turn(*entry);
   entry->told.reset();
   entry->order = ++arrivals_;
-  move(*entry, &backoff_,
-       ticks(now + backoff(++entry->errors, options_.initial_backoff, options_.max_backoff)));
+  move(*entry, &backoff_, ticks(now + backoff_after(++entry->errors)));
   metrics_.pod_queued(PodQueue::Backoff, "ScheduleAttemptFailure");
 }
 
@@ -151,6 +150,45 @@ void SchedulingQueue::placed(const ObjectKey& key) {
     pass_turn(*entry);
     entry->told.reset();
   }
+}
+
+void SchedulingQueue::set_aside(const ObjectKey& key) {
+  Entry& entry = *entries_.at(key);
+  if (entry.ranking == &aside_ || entry.ranking == &gated_) return;
+  const bool was_woken = entry.ranking != &parked_;
+  move(entry, &aside_);
+  if (was_woken) pass_turn(entry);
+  entry.line.reset();
+}
+
+const QueuedPod& SchedulingQueue::take(const ObjectKey& key, Instant now) {
+  Entry& entry = *entries_.at(key);
+  assert(entry.ranking == &aside_);
+  move(entry, nullptr);
+  ++entry.attempts;
+  entry.popped = now;
+  return entry;
+}
+
+void SchedulingQueue::bring_back(const ObjectKey& key) {
+  Entry& entry = *entries_.at(key);
+  if (entry.ranking != &aside_) return;
+  entry.told.reset();
+  activate(entry, "ForceActivate");
+}
+
+std::optional<int32_t> SchedulingQueue::next_priority(Instant now) {
+  release_due(now);
+  std::optional<int32_t> highest;
+  for (const Ranking* ranking : {&fresh_, &retried_}) {
+    if (!ranking->empty())
+      highest = std::max(highest, std::optional(ranking->begin()->second->pod->priority()));
+  }
+  return highest;
+}
+
+Duration SchedulingQueue::backoff_after(int errors) const {
+  return backoff(errors, options_.initial_backoff, options_.max_backoff);
 }
 
 void SchedulingQueue::wake(ClusterEvents happened,
@@ -189,7 +227,7 @@ Instant SchedulingQueue::next_due() const {
 void SchedulingQueue::report_sizes() const {
   metrics_.set_pending_pods(PodQueue::Active, fresh_.size() + retried_.size() + costly_.size());
   metrics_.set_pending_pods(PodQueue::Backoff, backoff_.size());
-  metrics_.set_pending_pods(PodQueue::Unschedulable, parked_.size());
+  metrics_.set_pending_pods(PodQueue::Unschedulable, parked_.size() + aside_.size());
   metrics_.set_pending_pods(PodQueue::Gated, gated_.size());
 }
 
@@ -212,7 +250,7 @@ void SchedulingQueue::activate(Entry& entry, std::string_view event) {
 
 void SchedulingQueue::wake_one(Entry& entry, Instant now) {
   const auto waiters = static_cast<int64_t>(line_count_ + backoff_.size() + retried_.size());
-  const Duration whole = backoff(entry.rejections, options_.initial_backoff, options_.max_backoff);
+  const Duration whole = backoff_after(entry.rejections);
   const Instant due = entry.failed + std::min(whole, std::max(kLeastBetweenTries, kPausePerWaiter * waiters));
   if (due <= now) return activate(entry, "ClusterEvent");
   move(entry, &backoff_, ticks(due));

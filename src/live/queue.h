@@ -63,6 +63,12 @@ class SchedulingQueue {
   // It has been given a node, and stays out.
   void placed(const ObjectKey& key);
 
+  // A gang's member waits for its gang, unless it is gated. It stands aside until it is taken out for its
+  // binding, or is brought back to be tried by itself, or is edited.
+  void set_aside(const ObjectKey& key);
+  const QueuedPod& take(const ObjectKey& key, Instant now);
+  void bring_back(const ObjectKey& key);
+
   // Wakes the pods that wait for one of these changes, and for which could_help agrees.
   void wake(ClusterEvents happened, FunctionRef<bool(const PodPtr&, const QueueingHint&)> could_help,
             Instant now);
@@ -71,6 +77,10 @@ class SchedulingQueue {
 
   // When pop() will next have a pod, if nothing else happens.
   Instant next_due() const;
+  // Of the pod that pop() would give, the costly ones apart.
+  std::optional<int32_t> next_priority(Instant now);
+  Duration max_unschedulable() const { return options_.max_unschedulable; }
+  Duration backoff_after(int errors) const;
   void report_sizes() const;
 
  private:
@@ -124,6 +134,7 @@ class SchedulingQueue {
   Ranking backoff_;
   Ranking parked_;
   Ranking gated_;
+  Ranking aside_;
   std::map<WakeEvents, Map<PodSignature, Line>> lines_;
   size_t line_count_ = 0;
   uint64_t arrivals_ = 0;

@@ -57,7 +57,10 @@ void Scheduler::set_profiles(std::vector<LiveProfile> profiles, const Features& 
 
 // Of the kinds that are needed, those that are not watched yet.
 void Scheduler::start_watching() {
-  for (const WatchOptions& watch : scheduler_watches(seeds_, cluster().features())) {
+  std::vector<WatchOptions> watches = scheduler_watches(seeds_, cluster().features());
+  std::ranges::move(pod_group_watches(seeds_, [this](Kind kind) { return cycle_.awaits(kind); }),
+                    std::back_inserter(watches));
+  for (const WatchOptions& watch : watches) {
     if (std::ranges::count(watchers_, watch.kind, &Watcher::kind) > 0) continue;
     WatchSink& sink = *this;
     watchers_.emplace_back(std::make_unique<Watcher>(loop_, *watch_connection_, watch, sink))->catch_up();
@@ -76,6 +79,15 @@ void Scheduler::lead(Instant until) {
     if (kind == Kind::Pod || kind == Kind::Node || kind == Kind::ResourceClaim) watcher->catch_up();
   }
   if (watchers_.empty()) start_watching();
+}
+
+void Scheduler::changed(const Decoded& decoded) {
+  cycle_.changed(decoded);
+  if (succeeded_watcher_ || !is_pod_group(decoded.object->kind)) return;
+  const WatchOptions watch{
+      .kind = Kind::Pod, .field_selector = "status.phase=Succeeded", .seed = seeds_.next()};
+  succeeded_watcher_ = std::make_unique<Watcher>(loop_, *watch_connection_, watch, succeeded_);
+  succeeded_watcher_->catch_up();
 }
 
 void Scheduler::listed(Kind /*kind*/) {

@@ -42,7 +42,19 @@ class Scheduler : private WatchSink {
  private:
   enum class Phase : uint8_t { Standby, CatchingUp, Leading, Settling, Resigning, Stopped };
 
-  void changed(const Decoded& decoded) override { cycle_.changed(decoded); }
+  // The main watch loses a pod when it ends, and cannot tell how.
+  struct SucceededPods : WatchSink {
+    explicit SucceededPods(SchedulingCycle& of) : cycle(of) {}
+    void changed(const Decoded& decoded) override {
+      cycle.succeeded_changed(decoded.object->meta.key(), as<Pod>(decoded.object).get());
+    }
+    void deleted(Kind /*kind*/, const ObjectKey& key) override { cycle.succeeded_changed(key, nullptr); }
+    void listed(Kind /*kind*/) override {}
+
+    SchedulingCycle& cycle;
+  };
+
+  void changed(const Decoded& decoded) override;
   void deleted(Kind kind, const ObjectKey& key) override { cycle_.deleted(kind, key); }
   void listed(Kind kind) override;
 
@@ -65,6 +77,8 @@ class Scheduler : private WatchSink {
   Extenders extenders_;
   SchedulingCycle cycle_;
   std::vector<std::unique_ptr<Watcher>> watchers_;
+  SucceededPods succeeded_{cycle_};
+  std::unique_ptr<Watcher> succeeded_watcher_;  // from the first PodGroup on
   std::unique_ptr<Candidacy> election_;
   Timer wind_down_{loop_, [this] { wind_down(); }};
 };

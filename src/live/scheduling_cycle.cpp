@@ -1,9 +1,22 @@
-// The scheduling cycle's half that follows the cluster. Its decisions are in placer_cycle.cpp.
+// The scheduling cycle's half that follows the cluster. Its decisions are in scheduling_cycle_decisions.cpp.
 #include "live/scheduling_cycle.h"
 
 #include "base/log.h"
+#include "base/text.h"
 
 namespace berth::live {
+
+namespace {
+
+// Before the cluster has this version of it.
+void warn_of_ignored_fields(const Cluster& cluster, const PodGroup& group) {
+  const PodGroup* before = cluster.gangs().group({group.meta.ns, group.name()});
+  if (group.ignored.empty() || (before != nullptr && before->ignored == group.ignored)) return;
+  log_warning("Ignoring fields of a PodGroup",
+              {{"podGroup", group.meta.key().text()}, {"fields", join(group.ignored, ", ")}});
+}
+
+}  // namespace
 
 SchedulingCycle::SchedulingCycle(Loop& loop, Dispatcher& dispatcher, Extenders& extenders, Metrics& metrics,
                                  const SchedulingCycleOptions& options)
@@ -20,9 +33,10 @@ SchedulingCycle::SchedulingCycle(Loop& loop, Dispatcher& dispatcher, Extenders& 
               {[this](const Placement& placement) { bound(placement); },
                [this](const ObjectKey& key, const std::string& error) { released(key, error); },
                [this] { run_.set_soon(); }}),
-      preemptor_(loop, dispatcher, cache_.cluster(), events_) {
+      preemptor_(loop, dispatcher, cache_.cluster(), events_),
+      hold_time_(options.gang_hold_time) {
   dispatcher_.on_progress([this] {
-    if (may_decide()) run_.set_by(queue_.next_due());
+    if (may_decide()) run_.set_by(next_due());
   });
 }
 
@@ -37,6 +51,7 @@ void SchedulingCycle::set_profiles(std::vector<LiveProfile> profiles, const Feat
   for (const PodPtr& pod : queue_.pods()) pod_changed(pod);
   for (const auto& [key, pod] : std::exchange(foreign_, {})) pod_changed(pod);
   queue_.wake_all();
+  gangs_.wake_all(loop_.now());
   run_.set_soon();
 }
 
@@ -55,17 +70,21 @@ Engine* SchedulingCycle::engine_for(const Pod& pod) {
 void SchedulingCycle::resume() {
   if (!std::exchange(paused_, false)) return;
   binder_.devices().set_paused(false);
+  volcano_.set_paused(false);
   // Another leader may have been at work, so our own nominations and verdicts no longer count.
   for (const PodPtr& pod : queue_.pods()) {
     if (!binder_.holds(pod->meta.key())) cache_.nominate(pod, pod->status.nominated_node);
   }
   queue_.wake_all();
+  gangs_.wake_all(loop_.now());
   run_.set_soon();
 }
 
 void SchedulingCycle::pause() {
   paused_ = true;
   binder_.devices().set_paused(true);
+  volcano_.set_paused(true);
+  if (cluster().gang_hold()) set_hold(nullptr);
   abandon_consultation();
   dispatcher_.withdraw();
   binder_.recall_all();
@@ -81,12 +100,14 @@ void SchedulingCycle::changed(const Decoded& decoded) {
     log_warning("Could not read all of a pod's status",
                 {{"pod", decoded.object->meta.key().text()}, {"err", decoded.unread->cause}});
   }
+  if (is_pod_group(decoded.object->kind)) warn_of_ignored_fields(cluster(), *as<PodGroup>(decoded.object));
   if (decoded.object->kind == Kind::Pod) return pod_changed(as<Pod>(decoded.object));
   cache_.put(decoded.object);
   object_changed(decoded.object->kind, decoded.object->meta.key());
 }
 
 void SchedulingCycle::object_changed(Kind kind, const ObjectKey& key) {
+  if (is_pod_group(kind)) return group_changed(kind, key);
   kind == Kind::ResourceClaim ? binder_.devices().claim_changed(key) : binder_.storage_changed();
 }
 
@@ -120,6 +141,7 @@ void SchedulingCycle::pod_changed(const PodPtr& pod) {
   // A binding may be under way from a profile that has since been removed.
   if (binder_.holds(key)) {
     queue_.put(pod, false, loop_.now());
+    gangs_.put(*pod, loop_.now());
     return binder_.pod_changed(pod);
   }
   deleted(Kind::Pod, key);
@@ -135,6 +157,7 @@ void SchedulingCycle::pending_pod_changed(const PodPtr& pod, Engine& engine) {
       (queued->pod->status.nominated_node != pod->status.nominated_node && !status_.is_writing(key));
   foreign_.erase(key);
   queue_.put(pod, engine.is_gated(*pod), loop_.now());
+  gangs_.put(*pod, loop_.now());
   status_.pod_changed(pod);
   if (binder_.holds(key)) return binder_.pod_changed(pod);
   cache_.forget(key);  // it may have kept its room while it could not be read
@@ -162,6 +185,7 @@ void SchedulingCycle::drop(const ObjectKey& key) {
   preemptor_.cancel(key);
   status_.forget(key);
   queue_.remove(key);
+  gangs_.remove(key, loop_.now());
   foreign_.erase(key);
 }
 

@@ -13,9 +13,14 @@ constexpr Duration kLongestRun = 5ms;
 constexpr int kMostPerRun = 256;
 // Costly pods get at most a fifth of the time.
 constexpr int kPauseAfterCostly = 4;
-constexpr std::chrono::nanoseconds kPerStep{10};
 
-// Of all that a failure's message says but its numbers.
+}  // namespace
+
+Duration time_of_steps(uint64_t steps) {
+  constexpr std::chrono::nanoseconds kPerStep{10};
+  return std::chrono::duration_cast<Duration>(kPerStep * steps);
+}
+
 uint64_t digest_of_reasons(const Failure& failure) {
   uint64_t digest = hash_of(failure.preemption.outcome) + hash_of(failure.remark);
   for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
@@ -25,7 +30,6 @@ uint64_t digest_of_reasons(const Failure& failure) {
   return digest;
 }
 
-// The engine reads the nomination from the pod, whose status may not show ours yet.
 PodPtr with_nomination(const PodPtr& pod, const Symbol& node) {
   if (pod->status.nominated_node == node) return pod;
   auto copy = std::make_shared<Pod>(*pod);
@@ -33,27 +37,41 @@ PodPtr with_nomination(const PodPtr& pod, const Symbol& node) {
   return copy;
 }
 
-}  // namespace
+void SchedulingCycle::wake_for(const RecentChanges& recent, Instant now) {
+  if (!gangs_.empty()) {
+    for (const GangKey& gang : recent.gangs) gangs_.wake(gang, now);
+    gangs_.wake(recent.types, now);
+  }
+  if (recent.types == 0) return;
+  const auto helps = [&](const PodPtr& pod, const QueueingHint& hint) {
+    Engine* engine = engine_for(*pod);
+    return engine == nullptr || could_help(cluster(), *engine, recent, pod, hint);
+  };
+  queue_.wake(recent.types, helps, now);
+}
 
 void SchedulingCycle::run() {
   const Instant start = loop_.now();
   cache_.advance(loop_.wall_time());
   for (int count = 0; count < kMostPerRun; ++count) {
     const Instant now = loop_.now();
-    if (const RecentChanges recent = cache_.take_changes(); recent.types != 0 && !paused_) {
-      const auto helps = [&](const PodPtr& pod, const QueueingHint& hint) {
-        Engine* engine = engine_for(*pod);
-        return engine == nullptr || could_help(cluster(), *engine, recent, pod, hint);
-      };
-      queue_.wake(recent.types, helps, now);
+    if (const RecentChanges recent = cache_.take_changes(); !paused_) wake_for(recent, now);
+    if (!may_decide()) break;
+    if (QueuedGang* gang = gangs_.empty() ? nullptr : gangs_.pop(now, queue_.next_priority(now))) {
+      attempt_gang(*gang);
+    } else if (const QueuedPod* next = queue_.pop(now)) {
+      attempt(PodPtr(next->pod), next->effort);
+    } else {
+      break;
     }
-    const QueuedPod* next = may_decide() ? queue_.pop(now) : nullptr;
-    if (next == nullptr) break;
-    attempt(PodPtr(next->pod), next->effort);
     run_.set_soon();
     if (loop_.now() - start >= kLongestRun) break;
   }
-  if (may_decide()) run_.set_by(queue_.next_due());
+  // Its holder may have gone, or have become incomplete.
+  if (cluster().gang_hold()) {
+    if (const QueuedGang* holder = gang_holder(); holder == nullptr || !may_keep_hold(*holder)) review_hold();
+  }
+  if (may_decide()) run_.set_by(next_due());
   queue_.report_sizes();
   metrics_.set_cache_size(static_cast<size_t>(cluster().nodes().count()), cluster().pods().size(),
                           binder_.size());
@@ -62,6 +80,7 @@ void SchedulingCycle::run() {
 void SchedulingCycle::attempt(const PodPtr& pod, Effort effort) {
   Engine* engine = engine_for(*pod);
   if (engine == nullptr) return pod_changed(pod);
+  if (joins_gang(pod)) return;
   const PodPtr nominated = with_nomination(pod, cache_.nomination(pod->meta.key()));
   std::vector<Extender*> deciding = extenders_.deciding(*pod);
   // Extenders hear of a heavy pod only once it has proved to be within its budget.
@@ -71,8 +90,7 @@ void SchedulingCycle::attempt(const PodPtr& pod, Effort effort) {
     const Decision decision = engine->decide(nominated, effort);
     const bool over_budget = decision.failure && decision.failure->over_budget;
     if (effort == Effort::Full) {
-      const auto counted =
-          std::chrono::duration_cast<Duration>(kPerStep * (cluster().work().steps() - steps));
+      const Duration counted = time_of_steps(cluster().work().steps() - steps);
       queue_.pause_costly(loop_.now() + kPauseAfterCostly * std::max(counted, loop_.now() - start));
     } else if (over_budget) {
       return queue_.defer(pod->meta.key());
@@ -97,6 +115,7 @@ void SchedulingCycle::consulted(const Result<Decision>& decision) {
   const QueuedPod& queued = *queue_.find(ended->pod().meta.key());
   run_.set_soon();
   if (!is_alike_to_schedule(ended->pod(), *queued.pod)) return queue_.retry(queued.pod->meta.key());
+  if (joins_gang(queued.pod)) return;
   if (!decision) return fail_attempt(queued, decision.error().cause);
   note_attempt(*queued.pod, *decision, queued.popped);
   conclude(PodPtr(queued.pod), *decision);
@@ -163,29 +182,35 @@ void SchedulingCycle::release_claims(const Pod& pod, const Failure& failure) {
   }
 }
 
-void SchedulingCycle::preempt(const PodPtr& pod, const Preemption& plan, QueueingHint hint) {
-  const ObjectKey key = pod->meta.key();
-  for (const PodPtr& displaced : plan.displaced) {
-    cache_.nominate(displaced, {});
-    if (const QueuedPod* queued = queue_.find(displaced->meta.key()))
+std::optional<std::vector<PodPtr>> SchedulingCycle::clear_the_way(std::span<const PodPtr> displaced,
+                                                                  std::span<const Victim> victims) {
+  for (const PodPtr& other : displaced) {
+    cache_.nominate(other, {});
+    if (const QueuedPod* queued = queue_.find(other->meta.key()))
       status_.write(queued->pod, {.nominated_node = Symbol()});
   }
-  // A victim that is only assumed may never get there. It is recalled if it can be, and else awaited.
-  std::vector<PodPtr> victims;
-  bool awaits = false;
-  for (const Victim& victim : plan.victims) {
-    const ObjectKey victim_key = victim.pod->meta.key();
-    if (!binder_.holds(victim_key)) {
-      victims.push_back(victim.pod);
-    } else if (!binder_.recall(victim_key)) {
-      awaits = true;
-    }
+  // A victim that is only assumed may never get there. It is recalled if it can be, and else awaited. To
+  // recall one member of a gang may recall the others.
+  std::vector<PodPtr> bound;
+  std::vector<ObjectKey> assumed;
+  for (const Victim& victim : victims) {
+    const ObjectKey key = victim.pod->meta.key();
+    binder_.holds(key) ? assumed.push_back(key) : bound.push_back(victim.pod);
   }
-  if (awaits) return queue_.back_off(key, loop_.now());
-  metrics_.victims_chosen(victims.size());
+  bool awaits = false;
+  for (const ObjectKey& key : assumed) awaits |= binder_.holds(key) && !binder_.recall(key);
+  if (awaits) return std::nullopt;
+  metrics_.victims_chosen(bound.size());
+  return bound;
+}
+
+void SchedulingCycle::preempt(const PodPtr& pod, const Preemption& plan, QueueingHint hint) {
+  const ObjectKey key = pod->meta.key();
+  std::optional<std::vector<PodPtr>> victims = clear_the_way(plan.displaced, plan.victims);
+  if (!victims) return queue_.back_off(key, loop_.now());
   if (log_enabled(1))
-    log_info("Preempting", {{"pod", key.text()}, {"node", plan.node}, {"victims", victims.size()}});
-  preemptor_.start(pod, std::move(victims), [this, key, kept = std::move(hint)](const Result<>& outcome) {
+    log_info("Preempting", {{"pod", key.text()}, {"node", plan.node}, {"victims", victims->size()}});
+  preemptor_.start(pod, std::move(*victims), [this, key, kept = std::move(hint)](const Result<>& outcome) {
     run_.set_soon();
     if (outcome) return queue_.park(key, kept, loop_.now());
     log_warning("Could not preempt", {{"pod", key.text()}, {"err", outcome.error().cause}});
@@ -217,12 +242,15 @@ void SchedulingCycle::released(const ObjectKey& key, const std::string& error) {
   const QueuedPod& queued = *queue_.find(key);
   const PodPtr pod = queued.pod;
   run_.set_soon();
+  const PodInfo* assumed = cluster().pods().find(key);
+  const Symbol node = assumed != nullptr ? cluster().nodes().name(assumed->node) : Symbol();
   cache_.forget(key);
   if (error.empty() || paused_) {
     cache_.nominate(pod, pod->status.nominated_node);
     return queue_.retry(key);
   }
   fail_attempt(queued, error);
+  member_failed(pod, node);
 }
 
 void SchedulingCycle::fail_attempt(const QueuedPod& queued, const std::string& error) {

@@ -24,4 +24,13 @@ std::vector<WatchOptions> scheduler_watches(Random& seeds, const Features& featu
   return watches;
 }
 
+std::vector<WatchOptions> pod_group_watches(Random& seeds, const std::function<bool(Kind)>& is_awaited) {
+  std::vector<WatchOptions> watches;
+  for (const KindInfo& each : all_kinds()) {
+    if (each.reader == KindInfo::Reader::Gangs)
+      watches.push_back({each.kind, {}, true, seeds.next(), std::bind_front(is_awaited, each.kind)});
+  }
+  return watches;
+}
+
 }  // namespace berth::live

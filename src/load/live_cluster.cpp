@@ -98,6 +98,7 @@ Result<> note_forbidden(Kind kind, Permitted permitted, const Needs& needs, Load
       fmt::format("you may not list {}{}", info(kind).plural, is_own_read ? " in all namespaces" : "");
   if (needs.whole_cluster && (kind == Kind::Node || kind == Kind::Pod)) return fail(cause);
   loaded.snapshot.mark_forbidden(kind, is_own_read);
+  if (is_pod_group(kind)) return {};  // it is told of where a pod names one
   if (info(kind).reader == KindInfo::Reader::Warnings) {
     if (!is_own_read && !needs.whole_cluster)
       loaded.warn({cause + ", so nothing is said of the cluster's own"});

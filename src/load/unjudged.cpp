@@ -69,11 +69,6 @@ std::optional<NotJudged> unserved_version(const Manifest& manifest, const Cluste
 std::vector<NotJudged> unjudged_parts(const InputObject& input) {
   std::vector<NotJudged> parts;
   const KindInfo& kind = info(input.object->kind);
-  const Value spec = input.tree["spec"];
-  if (is_workload(kind.kind) &&
-      !(spec["scheduling"].is_null() && spec["jobTemplate"]["spec"]["scheduling"].is_null()))
-    parts.push_back({subject_of(*input.object),
-                     "its field scheduling may make a gang of its pods, which berth placed one by one"});
   if (controller_type(kind.kind) != ControllerType::DeploymentConfig) return parts;
   for (const Value parameters : input.tree["spec"]["strategy"]) {
     for (const Value hook : parameters) {

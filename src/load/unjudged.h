@@ -21,7 +21,7 @@ std::optional<NotJudged> unknown_kind(const InputObject& input, std::string_view
 // For an object of -f that has a target and was not refused, in a version that the release may not serve.
 std::optional<NotJudged> unserved_version(const Manifest& manifest, const ClusterRelease& release);
 
-// For an object of -f that berth decodes: pods that it makes on the side, or as a gang.
+// For an object of -f that berth decodes: pods that it makes on the side.
 std::vector<NotJudged> unjudged_parts(const InputObject& input);
 
 // What the dump lacks, but for the kinds that other input has.

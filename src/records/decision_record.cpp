@@ -36,7 +36,6 @@ std::vector<DecisionRecord::Rejected> commonest(const Tally& tally) {
 }
 
 void note_placement(DecisionRecord& record, const Reasoning& reasoning) {
-  record.outcome = DecisionRecord::Outcome::Placed;
   record.rejections = commonest(reasoning.rejections);
   record.best.reserve(reasoning.best.size());
   for (const ScoredNode& each : reasoning.best) {
@@ -71,7 +70,7 @@ int64_t DecisionRecord::Scored::total() const {
   return sum;
 }
 
-DecisionRecord record_decision(Time time, Engine& engine, const Decision& decision, int nodes) {
+DecisionRecord record_member(Time time, const Decision& decision, int nodes) {
   DecisionRecord record = record_about(time, *decision.placement.pod);
   record.node = decision.placement.node;
   record.message = shortened(decision.message());
@@ -82,8 +81,14 @@ DecisionRecord record_decision(Time time, Engine& engine, const Decision& decisi
   if (decision.failure) {
     note_failure(record, *decision.failure);
   } else {
-    note_placement(record, engine.reasoning(kRecordedNodes));
+    record.outcome = DecisionRecord::Outcome::Placed;
   }
+  return record;
+}
+
+DecisionRecord record_decision(Time time, Engine& engine, const Decision& decision, int nodes) {
+  DecisionRecord record = record_member(time, decision, nodes);
+  if (!decision.failure) note_placement(record, engine.reasoning(kRecordedNodes));
   return record;
 }
 

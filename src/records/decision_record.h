@@ -69,6 +69,8 @@ struct DecisionRecord {
 // Call it right after the engine has decided, before the cluster changes. nodes is the cluster's count.
 DecisionRecord record_decision(Time time, Engine& engine, const Decision& decision, int nodes);
 // An attempt that failed for another reason than a lack of nodes.
+// A gang's member, whose node the search for the whole gang chose. It has no scores.
+DecisionRecord record_member(Time time, const Decision& decision, int nodes);
 DecisionRecord record_error(Time time, const Pod& pod, std::string_view error);
 
 }  // namespace berth::records

@@ -49,6 +49,8 @@ class ApplySimulation {
   const std::vector<NotJudged>& not_judged() const { return api_server_.not_judged(); }
 
   const auto& policy_warnings() const { return api_server_.policy_warnings(); }
+  const Cluster& cluster() const { return api_server_.snapshot().cluster(); }
+  std::vector<PodPtr> waiting() const { return api_server_.waiting(); }
   Schedulers& schedulers() { return schedulers_; }
   // About how many pods it handled: a measure of time that is the same in every run.
   int64_t work() const { return work_ + policy_work(api_server_.snapshot().cluster()) - policy_work_before_; }

@@ -39,6 +39,7 @@ void ClusterSnapshot::add_pod(const PodPtr& pod) {
     positions_.erase(key);
   }
   cluster_.erase(Kind::Pod, key);
+  cluster_.set_succeeded(key, pod.get());
   if (is_waiting(*pod)) {
     cluster_.nominate(pod, pod->status.nominated_node);
   } else {

@@ -1,6 +1,7 @@
 #include "simulation/input_gaps.h"
 
 #include "base/format.h"
+#include "simulation/gangs.h"
 
 namespace berth::simulation {
 namespace {
@@ -86,7 +87,12 @@ void note_unknown_objects(ClusterSnapshot& snapshot, std::span<const Manifest> m
 }
 
 std::vector<NotJudged> done_without(const Cluster& cluster) {
-  constexpr std::array<std::pair<Kind, std::string_view>, 9> kConsequences = {{
+  constexpr std::string_view kWholeGangs =
+      "the further pods of a gang that has started were placed one by one";
+  constexpr std::array<std::pair<Kind, std::string_view>, 12> kConsequences = {{
+      {Kind::PodGroup, kWholeGangs},
+      {Kind::CoschedulingPodGroup, kWholeGangs},
+      {Kind::VolcanoPodGroup, kWholeGangs},
       {Kind::PersistentVolumeClaim,
        "it is not known whether the claims of pods exist, or which nodes reach them"},
       {Kind::StorageClass, "new claims were taken to get a volume that every node reaches"},
@@ -130,6 +136,8 @@ bool may_preempt_unseen(const Cluster& cluster, Schedulers& schedulers, const Po
 }
 
 NotJudged unjudged_pod(const Cluster& cluster, const Pod& pod) {
+  if (has_unknown_group(cluster, pod) && cluster.gangs().placed(gang_of(pod)).empty())
+    return unknown_group(pod);
   if (!has_unknown_priority(cluster, pod)) return other_scheduler(pod);
   return {subject_of(pod),
           fmt::format("where pods go depends on the value of PriorityClass {}, which the input lacks",

@@ -1,6 +1,7 @@
 #include "simulation/placing.h"
 
 #include "admission/quota/quota_usage.h"
+#include "simulation/gangs.h"
 #include "simulation/input_gaps.h"
 #include "simulation/simulate.h"
 
@@ -18,6 +19,8 @@ void record(SimulatedApiServer& api_server, const Simulation& simulation) {
     replica->message = outcome.message;
     replica->start_failure = nullptr;
     replica->device_refusal = outcome.claim_refusal;
+    if (outcome.waits_for_gang && has_unknown_group(api_server.cluster(), *outcome.pod))
+      replica->state = State::Unjudged;
     if (outcome.refused_by_kubelet) {
       replica->state = State::Ended;
       refund(api_server.cluster(), *replica->pod);

@@ -46,19 +46,6 @@ std::optional<Refusal> create_resource_claims(Cluster& cluster, const Pod& pod) 
   return std::nullopt;
 }
 
-void release_resource_claims(Cluster& cluster, const Pod& pod) {
-  for (const ResourceClaimPtr& claim : resource_claims_of(cluster.objects(), pod)) {
-    if (!claim->is_reserved_for(pod.meta)) continue;
-    if (claim->reserved_for.size() == 1) {
-      deallocate(cluster, *claim);
-      continue;
-    }
-    const auto shared = std::make_shared<ResourceClaim>(*claim);
-    std::erase_if(shared->reserved_for, [&](const ClaimConsumer& each) { return each.is(pod.meta); });
-    cluster.put(shared);
-  }
-}
-
 void delete_resource_claims(Cluster& cluster, const Pod& pod, bool has_successor) {
   release_resource_claims(cluster, pod);
   for (const PodResourceClaim& entry : pod.spec->resource_claims) {
@@ -70,14 +57,6 @@ void delete_resource_claims(Cluster& cluster, const Pod& pod, bool has_successor
   }
   if (const ResourceClaimPtr claim = find_extended_claim(cluster.objects(), pod))
     delete_resource_claim(cluster, claim->meta.key());
-}
-
-void deallocate(Cluster& cluster, const ResourceClaim& claim) {
-  const auto freed = std::make_shared<ResourceClaim>(claim);
-  freed->allocation = nullptr;
-  freed->reserved_for.clear();
-  freed->true_conditions.clear();
-  cluster.put(freed);
 }
 
 }  // namespace berth::simulation

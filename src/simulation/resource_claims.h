@@ -3,7 +3,7 @@
 #pragma once
 
 #include "admission/refusal.h"
-#include "cluster/cluster.h"
+#include "cluster/devices/claim_release.h"
 #include "simulation/room.h"
 
 namespace berth::simulation {
@@ -12,12 +12,8 @@ namespace berth::simulation {
 // refused.
 std::optional<Refusal> create_resource_claims(Cluster& cluster, const Pod& pod);
 
-// For a pod that has left its node.
-void release_resource_claims(Cluster& cluster, const Pod& pod);
-// The same for a pod that is gone, whose own claims go with it. If it is to have a successor of the same
+// Releases the claims of a pod that is gone. Its own go with it. If it is to have a successor of the same
 // name, those whose template the cluster lacks are kept for that.
 void delete_resource_claims(Cluster& cluster, const Pod& pod, bool has_successor);
-
-void deallocate(Cluster& cluster, const ResourceClaim& claim);
 
 }  // namespace berth::simulation

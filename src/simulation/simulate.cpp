@@ -1,9 +1,12 @@
 #include "simulation/simulate.h"
 
 #include "api/core/pod_signature.h"
+#include "base/format.h"
 #include "cluster/cluster.h"
+#include "engine/victims.h"
 #include "simulation/claims.h"
 #include "simulation/displacement.h"
+#include "simulation/gangs.h"
 #include "simulation/kubelet.h"
 #include "simulation/prefetch_pod.h"
 #include "simulation/resource_claims.h"
@@ -26,14 +29,6 @@ bool fail_alike(const Cluster& cluster, const Pod& a, const Pod& b) {
   return PodSignature::of(a).is_of(b) && is_plain(a) && is_plain(b);
 }
 
-void spend_budgets(Cluster& cluster, const Pod& victim) {
-  for (const SelectingObject* group : cluster.objects().selecting(Kind::PodDisruptionBudget, victim.meta)) {
-    auto budget = std::make_shared<PodDisruptionBudget>(static_cast<const PodDisruptionBudget&>(*group));
-    budget->disruptions_allowed = std::max(budget->disruptions_allowed - 1, 0);
-    cluster.put(budget);
-  }
-}
-
 void prefetch_after(std::span<const PodPtr> pods, size_t index) {
   if (index + 4 >= pods.size()) return;
   prefetch(pods[index + 4].get());
@@ -54,12 +49,14 @@ class Simulator {
     if (!std::ranges::is_sorted(pods, higher)) std::ranges::stable_sort(pods, higher);
     result_.pods.reserve(pods.size());
     cluster_.expect_pods(pods.size());
+    std::vector<GangKey> started = gather_gangs(pods);
     for (size_t index = 0; index < pods.size(); ++index) {
+      if (pods[index]->node_name.empty() && !started.empty()) complete_gangs(std::exchange(started, {}));
       meter("Placing pods", static_cast<int64_t>(index), std::ssize(pods));
       prefetch_after(pods, index);
-      attempt({std::move(pods[index])});
+      is_member(*pods[index]) ? take_turn(gang_of(*pods[index])) : attempt({std::move(pods[index])});
     }
-    while (retry_helped() || provision()) {
+    while (retry_gangs() || retry_helped() || provision()) {
     }
     std::erase_if(result_.pods, [](const Outcome& outcome) { return !outcome.pod; });
     return std::move(result_);
@@ -74,13 +71,155 @@ class Simulator {
     uint64_t freed;
   };
 
+  struct WaitingGang {
+    std::vector<PodPtr> members;
+    bool has_had_turn = false;
+  };
+  struct FailedGang {
+    GangKey key;
+    std::vector<size_t> positions;
+    bool newcomers_could_help;
+    uint64_t placed;
+    uint64_t freed;
+  };
+
+  bool is_member(const Pod& pod) {
+    return !pod.spec->gang.empty() && pod.node_name.empty() && schedulers_.find(pod) != nullptr;
+  }
+
+  // Returns those that have started, and lack their minimum.
+  std::vector<GangKey> gather_gangs(std::span<const PodPtr> pods) {
+    std::vector<GangKey> started;
+    for (const PodPtr& pod : pods) {
+      if (!is_member(*pod)) continue;
+      std::vector<PodPtr>& members = gangs_[gang_of(*pod)].members;
+      if (members.empty() && !cluster_.gangs().placed(gang_of(*pod)).empty() && !goes_alone(cluster_, pod))
+        started.push_back(gang_of(*pod));
+      members.push_back(pod);
+    }
+    return started;
+  }
+
+  void complete_gangs(const std::vector<GangKey>& started) {
+    for (const GangKey& key : started) take_turn(key);
+  }
+
+  // Members beyond the minimum have the turns that are left, one each.
+  void take_turn(const GangKey& key) {
+    WaitingGang& gang = gangs_.at(key);
+    if (!std::exchange(gang.has_had_turn, true)) {
+      if (!goes_alone(cluster_, gang.members.front())) {
+        gang.members = attempt_gang(key, gang.members);
+        std::ranges::reverse(gang.members);
+        return;
+      }
+      std::ranges::reverse(gang.members);
+    }
+    if (gang.members.empty()) return;
+    const PodPtr next = std::move(gang.members.back());
+    gang.members.pop_back();
+    attempt({next});
+  }
+
+  // Returns the members that are still to be tried by themselves.
+  std::vector<PodPtr> attempt_gang(const GangKey& key, const std::vector<PodPtr>& members) {
+    std::vector<Outcome> outcomes;
+    outcomes.reserve(members.size());
+    for (const PodPtr& pod : members) create_claims(outcomes.emplace_back(Outcome{pod}));
+    GangDecision decision = decide_gang(cluster_, schedulers_, key, members);
+    while (decision.refusal.failure && decision.refusal.failure->deallocate && !decision.has_plan()) {
+      deallocate(cluster_, *decision.refusal.failure->deallocate);
+      ++freed_;
+      decision = decide_gang(cluster_, schedulers_, key, members);
+    }
+    result_.decisions += std::max(decision.fit - decision.present, 1);
+    if (decision.has_plan()) return place_gang(decision, std::move(outcomes));
+    refuse_gang(decision, std::move(outcomes));
+    return {};
+  }
+
+  std::vector<PodPtr> place_gang(const GangDecision& decision, std::vector<Outcome> outcomes) {
+    Map<Symbol, const Placement*> placement_of;
+    const Map<Symbol, std::vector<Victim>> victims = victims_by_member(cluster_, decision);
+    for (const Placement& each : decision.placements) placement_of[each.pod->meta.name] = &each;
+    std::vector<PodPtr> others;
+    for (Outcome& outcome : outcomes) {
+      const Placement* const* placement = lookup(placement_of, outcome.pod->meta.name);
+      if (placement == nullptr) {
+        others.push_back(outcome.pod);
+        continue;
+      }
+      outcome.node = (*placement)->node;
+      outcome.devices = (*placement)->devices;
+      outcome.choice = 1;
+      const std::vector<Victim>* own = lookup(victims, outcome.pod->meta.name);
+      for (const Victim& victim : own != nullptr ? *own : std::span<const Victim>()) evict(victim, outcome);
+      result_.pods.push_back(std::move(outcome));
+    }
+    for (const PodPtr& other : decision.displaced) cluster_.nominate(other, {});
+    for (const Placement& each : decision.placements) {
+      drop_nomination(each.pod);
+      cluster_.assume(each);
+      std::ranges::copy(each.volumes, std::back_inserter(choices_));
+    }
+    ++placed_;
+    freed_ += decision.victims.empty() ? 0 : 1;
+    return others;
+  }
+
+  void refuse_gang(const GangDecision& decision, std::vector<Outcome> outcomes) {
+    const std::optional<Failure>& failure = decision.refusal.failure;
+    if (decision.outcome != GangDecision::Outcome::VictimsLeaving) {
+      for (const Outcome& outcome : outcomes) drop_nomination(outcome.pod);
+    }
+    FailedGang failed{decision.gang, {}, failure && newcomers_could_help(*failure), placed_, freed_};
+    std::string message = decision.message();
+    if (const Pod& first = *outcomes.front().pod; has_unknown_group(cluster_, first)) {
+      message = fmt::format("gang {} waits for its PodGroup, which the input lacks", decision.gang.gang.name);
+      add_new(result_.not_judged, {unknown_group(first)});
+    }
+    for (Outcome& outcome : outcomes) {
+      Engine& engine = *schedulers_.find(*outcome.pod);
+      outcome.waits_for_gang = !engine.is_gated(*outcome.pod);
+      outcome.message = outcome.waits_for_gang ? message : engine.decide(outcome.pod).message();
+      if (outcome.claim_refusal) outcome.message += "; " + outcome.claim_refusal->message;
+      failed.positions.push_back(result_.pods.size());
+      result_.pods.push_back(std::move(outcome));
+    }
+    failed_gangs_.push_back(std::move(failed));
+  }
+
+  // Returns whether any was tried.
+  bool retry_gangs() {
+    bool tried = false;
+    for (FailedGang& failed : std::exchange(failed_gangs_, {})) {
+      if (failed.freed == freed_ && (!failed.newcomers_could_help || failed.placed == placed_)) {
+        failed_gangs_.push_back(std::move(failed));
+        continue;
+      }
+      std::vector<PodPtr> members;
+      for (const size_t position : failed.positions)
+        members.push_back(std::exchange(result_.pods[position], {}).pod);
+      for (PodPtr& other : attempt_gang(failed.key, members)) attempt({std::move(other)});
+      tried = true;
+    }
+    return tried;
+  }
+
+  void create_claims(Outcome& outcome) {
+    if (outcome.pod->spec->resource_claims.empty()) return;
+    std::optional<Refusal> refusal = create_resource_claims(cluster_, *outcome.pod);
+    outcome.claim_refusal = refusal ? std::make_shared<Refusal>(std::move(*refusal)) : nullptr;
+  }
+
   void attempt(Outcome outcome) {
     Engine* engine = schedulers_.find(*outcome.pod);
     if (engine == nullptr) return result_.not_judged.push_back(other_scheduler(*outcome.pod));
-    if (!outcome.pod->spec->resource_claims.empty()) {
-      std::optional<Refusal> refusal = create_resource_claims(cluster_, *outcome.pod);
-      outcome.claim_refusal = refusal ? std::make_shared<Refusal>(std::move(*refusal)) : nullptr;
-    }
+    // Its gang may have been evicted since it first failed.
+    if (is_member(*outcome.pod) && !goes_alone(cluster_, outcome.pod) &&
+        attempt_gang(gang_of(*outcome.pod), {outcome.pod}).empty())
+      return;
+    create_claims(outcome);
     if (!outcome.pod->node_name.empty()) return hand_to_kubelet(*engine, std::move(outcome));
     if (fails_as_last(*outcome.pod)) return repeat_failure(std::move(outcome));
     ++result_.decisions;
@@ -161,16 +300,16 @@ class Simulator {
     result_.pods.push_back(std::move(outcome));
   }
 
+  void evict(const Victim& victim, Outcome& preemptor) {
+    if (cluster_.pods().find(victim.pod->meta.key())->assumed && !is_mirror(*victim.pod))
+      take_back(*victim.pod, *preemptor.pod);
+    remove_victim(cluster_, *victim.pod);
+    preemptor.victims.push_back(victim);
+  }
+
   // Returns the pod with its nomination.
   PodPtr preempt(const Preemption& plan, Outcome& outcome) {
-    for (const Victim& victim : plan.victims) {
-      if (cluster_.pods().find(victim.pod->meta.key())->assumed && !is_mirror(*victim.pod))
-        take_back(*victim.pod, *outcome.pod);
-      cluster_.erase(Kind::Pod, victim.pod->meta.key());
-      release_resource_claims(cluster_, *victim.pod);
-      spend_budgets(cluster_, *victim.pod);
-      outcome.victims.push_back(victim);
-    }
+    for (const Victim& victim : plan.victims) evict(victim, outcome);
     for (const PodPtr& other : plan.displaced) cluster_.nominate(other, {});
     ++freed_;
     auto nominated = std::make_shared<Pod>(*outcome.pod);
@@ -224,6 +363,8 @@ class Simulator {
   Schedulers& schedulers_;
   Simulation result_;
   std::vector<Failed> failed_;
+  Map<GangKey, WaitingGang> gangs_;
+  std::vector<FailedGang> failed_gangs_;
   std::vector<VolumeChoice> choices_;  // that no provisioner has seen yet
   uint64_t placed_ = 0;
   uint64_t freed_ = 0;  // times that room was given up

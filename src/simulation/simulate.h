@@ -18,6 +18,7 @@ struct Outcome {
   bool refused_by_kubelet = false;
   std::vector<DeviceChoice> devices;
   std::shared_ptr<const Refusal> claim_refusal;  // of a ResourceClaim, for which it waits
+  bool waits_for_gang = false;                   // the message is its gang's
 };
 
 struct Simulation {
@@ -30,6 +31,7 @@ struct Simulation {
 };
 
 // Takes first the pods that name their node, then the others by priority, and in the given order within one.
+// A gang has the turn of its first member, or the very first if it has started.
 // A pod that fails is tried again if what happens later could help it. The cluster ends with the pods assumed
 // and the victims gone, but for mirror pods. The caller may pass the victims to remove_pod().
 Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods,

@@ -97,6 +97,8 @@ std::optional<Refusal> SimulatedApiServer::put(const ObjectPtr& object) {
   if (stored) refund(cluster(), *stored);
   cluster().put(admission.object);
   charge(cluster(), *admission.object);
+  if (is_pod_group(object->kind) && cluster().unknown().may_include(object->kind, object->meta.key()))
+    retry_members(*as<PodGroup>(object));
   if (object->kind == Kind::PersistentVolumeClaim) {
     bind_if_immediate(cluster(), *as<PersistentVolumeClaim>(admission.object));
   } else if (object->kind == Kind::PersistentVolume || object->kind == Kind::StorageClass) {
@@ -107,10 +109,20 @@ std::optional<Refusal> SimulatedApiServer::put(const ObjectPtr& object) {
 
 std::optional<Refusal> SimulatedApiServer::put(const Revision& revision) {
   std::optional<Refusal> refusal = put(revision.workload());
+  if (!refusal) put_implied_group(revision);
   const WorkloadPtr& controller = revision.controller();
   if (refusal || !controller || cluster().objects().find(controller->kind, controller->meta.key()))
     return refusal;
   return put(controller);
+}
+
+// That of a gang which runs is the operator's to change, and is taken to stay.
+void SimulatedApiServer::put_implied_group(const Revision& revision) {
+  const PodGroupPtr& group = revision.implied_group();
+  if (!group) return;
+  const GangKey gang{group->meta.ns, group->name()};
+  if (cluster().gangs().group(gang) == nullptr || cluster().gangs().placed(gang).empty())
+    cluster().put(group);
 }
 
 PodAdmission SimulatedApiServer::admit(const NewPod& pod) {
@@ -220,7 +232,37 @@ Replicas SimulatedApiServer::take_untried() {
         return each->state == State::Waiting && (!each->waited_before || backlog_ == Backlog::Competes);
       });
   tried_ = queue_.size();
+  add_fellow_members(untried);
   return untried;
+}
+
+// A gang is tried with all its members, also those that have had their turn.
+void SimulatedApiServer::add_fellow_members(Replicas& untried) const {
+  Set<GangKey> gangs;
+  for (const ReplicaPtr& each : untried) {
+    if (!each->pod->spec->gang.empty()) gangs.insert(gang_of(*each->pod));
+  }
+  if (gangs.empty()) return;
+  const auto is_fellow = [&](const ReplicaPtr& each) {
+    return each->state == State::Waiting && !each->pod->spec->gang.empty() &&
+           gangs.contains(gang_of(*each->pod));
+  };
+  Replicas all;
+  auto next = untried.begin();
+  for (const ReplicaPtr& each : queue_) {
+    const bool is_untried = next != untried.end() && *next == each;
+    if (is_untried) ++next;
+    if (is_untried || is_fellow(each)) all.push_back(each);
+  }
+  untried = std::move(all);
+}
+
+// Its pods may have come first.
+void SimulatedApiServer::retry_members(const PodGroup& group) {
+  for (const ReplicaPtr& each : queue_) {
+    if (each->state == State::Unjudged && gang_of(*each->pod) == GangKey{group.meta.ns, group.name()})
+      each->state = State::Waiting;
+  }
 }
 
 ReplicaPtr SimulatedApiServer::track(const PodPtr& pod) {

@@ -76,6 +76,8 @@ class SimulatedApiServer {
   // A workload, with the controller that owns the revision's pods.
   std::optional<Refusal> put(const Revision& revision);
 
+  // The PodGroup that its controller would make, if any. put() does this itself.
+  void put_implied_group(const Revision& revision);
   // Creates the pod's missing claims, and admits it. The pod itself is not created.
   PodAdmission admit(const NewPod& pod);
   const Caveats& caveats(const NewPod& pod) { return admitter_.caveats(pod); }
@@ -127,6 +129,8 @@ class SimulatedApiServer {
 
  private:
   ReplicaPtr track(const PodPtr& pod);
+  void add_fellow_members(Replicas& untried) const;
+  void retry_members(const PodGroup& group);
   std::optional<Refusal> create_stateful_claims(const NewPod& pod);
   std::optional<Refusal> create_ephemeral_claims(std::span<const ClaimPtr> claims);
   bool is_released(const PersistentVolumeClaim& claim);

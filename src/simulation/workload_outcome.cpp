@@ -89,6 +89,7 @@ void add_outcome(WorkloadOutcome& sum, const WorkloadOutcome& set) {
   if (!sum.refusal) sum.refusal = set.refusal;
   if (!sum.claim_refusal) sum.claim_refusal = set.claim_refusal;
   if (sum.obstacle.empty()) sum.obstacle = set.obstacle;
+  sum.spare_members = std::min(sum.spare_members, set.spare_members);
   sum.starts_by_chance |= set.starts_by_chance;
   std::ranges::copy(set.awaited, std::back_inserter(sum.awaited));
   std::ranges::copy(set.start_failures, std::back_inserter(sum.start_failures));

@@ -33,6 +33,8 @@ struct WorkloadOutcome {
   // as scheduled.
   std::vector<StartFailure> start_failures;
   bool starts_by_chance = false;
+  // How many pods its gang has beyond its minimum, where that was asked.
+  int32_t spare_members = INT32_MAX;
   std::vector<Victim> victims;
   std::vector<LostPod> lost_victims;
 

@@ -78,6 +78,9 @@ class Sweep {
     for (const char* plural : {"serviceaccounts", "events", "limitranges", "resourcequotas"}) {
       if (!api_.call(delete_request(path + "/" + plural)).ok()) return;
     }
+    for (const KindInfo& each : all_kinds()) {
+      if (is_pod_group(each.kind)) api_.call(delete_request(each.path(ns)));
+    }
     const std::string body = fmt::format(
         R"({{"apiVersion":"v1","kind":"Namespace","metadata":{{"name":"{}"}},"spec":{{"finalizers":[]}}}})",
         ns);

@@ -73,6 +73,12 @@ class Harness {
   // It takes the place of one pod that was placed, and spares another.
   void expect_preemption(const TestPod& pod, const PodPtr& victim, const PodPtr& spared);
 
+  // The node has room for it, but it names a PodGroup that does not exist.
+  void expect_no_lone_member(const TestPod& pod, const ArenaNode& node);
+  // Just so many of these fit the node. None of a gang of one more is bound, and all of a gang of so many
+  // are. It does nothing if the cluster serves no PodGroups.
+  void expect_all_or_none(const TestPod& pod, int fitting, const ArenaNode& node);
+
   // The steps that those are made of, and trials too.
   Probe prepare(const TestPod& pod, std::string expected = {}, Premise premise = {});
   void await_premise(const Probe& probe);
@@ -96,6 +102,9 @@ class Harness {
   std::vector<Symbol> nodes_selected_by(const TestPod& pod) const;
 
   Probe prepare_to_bind(const TestPod& pod, const ArenaNode& node);
+  Probe prepare_member(const TestPod& pod, const GangName& gang, const ArenaNode& node, std::string expected,
+                       int fitting, bool more_fit);
+  void expect_none_bound(const Probe& probe, int count, const ArenaNode& node);
   PodPtr create(const Probe& probe);
   Landing follow(const Probe& probe, const PodPtr& pod, ClusterMirror::Mark since);
   void await_verdict(const Probe& probe, const PodPtr& pod, ClusterMirror::Mark since);

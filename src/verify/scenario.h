@@ -38,5 +38,6 @@ std::span<const VerifyScenario> all_scenarios();
 std::span<const VerifyScenario> resource_scenarios();
 std::span<const VerifyScenario> placement_scenarios();
 std::span<const VerifyScenario> scoring_scenarios();
+std::span<const VerifyScenario> gang_scenarios();
 
 }  // namespace berth::verify

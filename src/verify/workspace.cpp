@@ -172,6 +172,21 @@ std::string Workspace::create_runtime_class(int64_t cpu_overhead) {
   return name;
 }
 
+std::optional<GangName> Workspace::create_pod_group(const std::string& name, int minimum) {
+  for (const Kind kind : {Kind::CoschedulingPodGroup, Kind::VolcanoPodGroup, Kind::PodGroup}) {
+    JsonWriter json = open_manifest(kind, name, plan_);
+    json.close_map().close_map().key("spec");
+    json.raw(kind == Kind::PodGroup
+                 ? fmt::format(R"({{"schedulingPolicy":{{"gang":{{"minCount":{}}}}}}})", minimum)
+                 : fmt::format(R"({{"minMember":{}}})", minimum));
+    const Reply reply = api_.call(post_request(info(kind).path(plan_.ns.view()), json.close_map().take()));
+    if (reply.ok() || reply.status == kStatusConflict) return GangName{Symbol(name), kind};
+    if (reply.status != kStatusNotFound)
+      throw Halt{Halt::Kind::Impossible, cannot("create a PodGroup", reply).value().cause};
+  }
+  return std::nullopt;
+}
+
 std::vector<EventRecord> Workspace::read_events() {
   const Reply reply = api_.call({.path = fmt::format("/api/v1/namespaces/{}/events", plan_.ns)});
   std::vector<EventRecord> events;

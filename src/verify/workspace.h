@@ -26,6 +26,8 @@ class Workspace {
   // Returns its name.
   std::string create_runtime_class(int64_t cpu_overhead);
 
+  // Of the first API that the cluster serves. Nothing if it serves none.
+  std::optional<GangName> create_pod_group(const std::string& name, int minimum);
   std::vector<EventRecord> read_events();
 
  private:

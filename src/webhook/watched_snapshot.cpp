@@ -20,6 +20,7 @@ WatchedSnapshot::WatchedSnapshot(Loop& loop, const Endpoint& api_server, Admissi
     WatchOptions options{
         .kind = each.kind, .optional = each.served == KindInfo::Served::Optional, .seed = watchers_.size()};
     if (each.kind == Kind::Pod) options.field_selector = "status.phase!=Succeeded,status.phase!=Failed";
+    if (is_pod_group(each.kind)) options.is_awaited = [] { return false; };
     WatchSink& sink = *this;
     watchers_.emplace_back(std::make_unique<Watcher>(loop, *connection_, options, sink))->catch_up();
   }

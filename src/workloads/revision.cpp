@@ -71,6 +71,12 @@ Revision::Revision(const Cluster& cluster, WorkloadPtr workload)
       changes_template_(stored_ && !same_template(workload_->pod, stored_->pod)),
       labels_(workload_->pod.labels),
       spec_(workload_->pod.spec) {
+  // A Job that runs has its PodGroup already, under a name that only its pods tell.
+  const bool runs = stored_ && stored_->kind == Kind::Job && !stored_->paused && operated() == nullptr;
+  if (workload_->implied_group && !runs) {
+    implied_group_ = workload_->implied_group;
+    spec_ = in_gang(spec_, implied_group_->name());
+  }
   if (const OperatedSet* set = operated()) {
     changes_template_ = set->changes_template;
     controller_ = set->controller;

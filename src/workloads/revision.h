@@ -29,6 +29,8 @@ class Revision {
   // this template. Null where the workload owns them itself.
   const WorkloadPtr& controller() const { return controller_; }
 
+  // The PodGroup that its controller makes, and that its new pods name. Null if there is none.
+  const PodGroupPtr& implied_group() const { return implied_group_; }
   // How many pods it wants at once. An omitted count is the stored one, or else the kind's default. A Job
   // wants none while suspended or once finished; a suspended CronJob is judged as if it ran. For a DaemonSet
   // see daemon_nodes().
@@ -69,6 +71,7 @@ class Revision {
   WorkloadPtr workload_;
   WorkloadPtr stored_;
   WorkloadPtr controller_;
+  PodGroupPtr implied_group_;
   bool changes_template_ = false;
   bool runs_deployer_ = false;
   // What all its pods have.

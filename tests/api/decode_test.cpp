@@ -84,7 +84,7 @@ TEST(Decoding, ReadsTheFieldsOfLaterReleasesFromProtobuf) {
     return as<Pod>(decoded.object);
   };
   EXPECT_EQ(as<Pod>(decode_protobuf(Kind::Pod, served("pod.pb")).object)->spec->unknown_field, "");
-  EXPECT_EQ(pod_with("", wire_field(43, wire_field(1, "train")))->spec->gang_field, "spec.schedulingGroup");
+  EXPECT_EQ(pod_with("", wire_field(43, wire_field(1, "train")))->spec->gang.name, "train");
   EXPECT_EQ(pod_with("", wire_field(45, "set"))->spec->unknown_field, "45 of spec");
   EXPECT_EQ(pod_with("", wire_field(45, ""))->spec->unknown_field, "");
   EXPECT_EQ(pod_with("", wire_field(22, wire_field(6, "set")))->spec->unknown_field, "6 of tolerations");

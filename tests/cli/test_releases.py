@@ -300,8 +300,6 @@ class UnknownFields(unittest.TestCase):
         term = {"matchExpressions": [{"key": HOST, "operator": "Exists"}], "matchCELExpressions": ["false"]}
         for release, new, field in [
             ("1.35", pod("web", workloadRef={"name": "train", "podGroup": "workers"}), "spec.workloadRef"),
-            ("1.37", pod("web", schedulingGroup={"podGroupName": "train"}), "spec.schedulingGroup"),
-            ("1.34", pod("web", schedulingGroup={"podGroupName": "train"}), "spec.schedulingGroup"),
             ("1.40", pod("web", placement={"rack": "one"}), "spec.placement"),
             ("1.34", stored(pod("web", placement={"rack": "one"})), "spec.placement"),
             ("1.40", pod("web", tolerations=[{"operator": "Exists", "expression": "false"}]), "tolerations.expression"),
@@ -424,8 +422,9 @@ class Configuration(unittest.TestCase):
     def test_the_plugins_and_arguments_of_later_releases(self):
         plugins = {"multiPoint": {"enabled": [{"name": "NodeDeclaredFeatures"}], "disabled": [{"name": "GangScheduling"}]}, "placementScore": {}}
         self.assertEqual(self.check("1.36", {"plugins": plugins, "pluginConfig": [{"name": "DynamicResources", "args": {"bindingTimeout": "10m"}}]}), (0, ""))
-        self.assertEqual(self.check("1.36", {"plugins": {"multiPoint": {"enabled": [{"name": "GangScheduling"}]}}}),
-                         (2, "berth: config.json:1: berth lacks kube-scheduler's plugin GangScheduling\n"))
+        self.assertEqual(self.check("1.36", {"plugins": {"multiPoint": {"enabled": [{"name": "GangScheduling"}]}}}), (0, ""))
+        self.assertEqual(self.check("1.37", {"plugins": {"multiPoint": {"enabled": [{"name": "DeferredPodScheduling"}]}}}),
+                         (2, "berth: config.json:1: berth lacks kube-scheduler's plugin DeferredPodScheduling\n"))
 
 
 if __name__ == "__main__":

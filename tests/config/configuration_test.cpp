@@ -236,7 +236,7 @@ TEST(FeatureGates, UpstreamsNamesAreTakenAndMistakesAreNot) {
       warnings("OpportunisticBatching=true,NominatedNodeNameForExpectation=true,GenericWorkload=false"),
       IsEmpty());
   EXPECT_THAT(warnings("AdminNetworkPolicy=true,MachineConfigNodes=false"), IsEmpty());  // OpenShift's own
-  EXPECT_THAT(errors_of(kHead, {.feature_gates = {"GenericWorkload=true"}}),
+  EXPECT_THAT(errors_of(kHead, {.feature_gates = {"CompositePodGroup=true"}}),
               ElementsAre(HasSubstr("in a way that berth lacks")));
   EXPECT_THAT(errors_of(kHead, {.feature_gates = {"PodLevelResource=true"}}),
               ElementsAre(HasSubstr(R"(did you mean "PodLevelResources"?)")));

@@ -304,6 +304,7 @@ class Values(ChartTest):
             ("scheduler.replica=3", "replica"),
             ("webhook.mode=deny", "enforce"),
             ("scheduler.name=default-scheduler", "would race kube-scheduler"),
+            ("scheduler.otherNames={default-scheduler}", "would race kube-scheduler"),
             ("scheduler.config.profiles[0].schedulerName=x", "scheduler.profile"),
             ("webhook.callers.tokens={short}", "32 to 253 lower-case letters and digits"),
             ("webhook.certificate.source=secret,webhook.certificate.secretName=own", "set webhook.certificate.caBundle"),
@@ -320,7 +321,7 @@ class Values(ChartTest):
         values = self.folder / "values.json"
         values.write_text(json.dumps({
             "image": {"tag": "7", "pullSecrets": ["pull"]},
-            "scheduler": {**placement, "name": "packer", "profile": {"pluginConfig": [packing]}, "config": {"extenders": [extender]},
+            "scheduler": {**placement, "name": "packer", "otherNames": ["volcano"], "profile": {"pluginConfig": [packing]}, "config": {"extenders": [extender]},
                           "extraArgs": ["-v=2"], "podAnnotations": {"team": "platform"}},
             "webhook": {"mode": "warn", "ignoredMutators": ["mesh"], "allowFrom": [{"ipBlock": {"cidr": "192.0.2.0/24"}}],
                         "certificate": {"source": "cert-manager"}}}))
@@ -334,9 +335,11 @@ class Values(ChartTest):
         self.assertEqual((scheduler["spec"]["containers"][0]["image"], scheduler["spec"]["containers"][0]["args"][-1]), ("berth:7", "-v=2"))
         self.assertEqual(webhook["spec"]["containers"][0]["args"][-2:], ["--mode=warn", "--ignore-mutator=mesh"])
         self.assertIn({"apiGroups": [""], "resources": ["nodes", "pods"], "verbs": ["get"]}, self.get("ClusterRole", "berth:scheduler:packer")["rules"])
+        for groups, verbs in ((["scheduling.k8s.io", "scheduling.volcano.sh", "scheduling.x-k8s.io"], ["list", "watch"]), (["scheduling.volcano.sh"], ["patch"])):
+            self.assertIn({"apiGroups": groups, "resources": ["podgroups"], "verbs": verbs}, self.get("ClusterRole", "berth:scheduler:packer")["rules"])
         self.assertEqual(self.get("NetworkPolicy", "berth-webhook")["spec"]["ingress"][0]["from"], [{"ipBlock": {"cidr": "192.0.2.0/24"}}])
         shown = self.start_pod("scheduler", f"{self.pods}.1").get("/configz", self.plane.admin_token)[1]
-        for word in ("packer", "MostAllocated", extender["urlPrefix"]):
+        for word in ("packer", "volcano", "MostAllocated", extender["urlPrefix"]):
             self.assertIn(word, shown)
 
         certificates, issuers = (self.custom("cert-manager.io", each) for each in ("certificates", "issuers"))

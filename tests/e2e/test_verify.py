@@ -25,7 +25,8 @@ def figure(text):
 
 class Verdicts(VerifyTest):
     def scenarios(self):
-        return json.loads(self.run_verify("--list", "-o", "json").stdout)["scenarios"]
+        """No configuration turns gangs off, so test_run_gangs.py has that one."""
+        return [each for each in json.loads(self.run_verify("--list", "-o", "json").stdout)["scenarios"] if each["name"] != "gangs"]
 
     def start_broken(self, scenarios):
         """Returns each scenario's schedulers. A score plugin is also taken from the score point alone."""

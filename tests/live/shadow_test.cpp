@@ -335,6 +335,14 @@ TEST_F(ShadowTest, AServerThatKeepsFailingIsGivenUp) {
   EXPECT_THAT(shadow->failure().value().cause, HasSubstr("etcd is down"));
 }
 
+TEST_F(ShadowTest, AGangsMemberMayWaitThoughItWouldFitByItself) {
+  start();
+  create({.name = "member", .gang = "job"});
+  refuse("member");
+  world.run_for(10min);
+  EXPECT_EQ(finish().counts.left_pending, 0);
+}
+
 TEST_F(ShadowTest, APodLeftPendingCountsOnceAndOnlyAfterTheSchedulerHadItsChance) {
   create({.name = "blocker-a", .millicores = 600, .node = "a"});
   create({.name = "blocker-b", .millicores = 600, .node = "b"});

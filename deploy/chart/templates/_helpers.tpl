@@ -59,7 +59,16 @@ subjects:
   verbs: [list, watch]
 {{- end }}
 
-{{/* The scheduler's profile. Takes the root alone. */}}
-{{- define "berth.profile" -}}
-{{ merge (dict "schedulerName" .Values.scheduler.name) (deepCopy (.Values.scheduler.profile | default dict)) | toYaml }}
+{{/* Rules for gangs. Takes nothing. */}}
+{{- define "berth.podGroupKinds" -}}
+- {apiGroups: [scheduling.k8s.io, scheduling.volcano.sh, scheduling.x-k8s.io], resources: [podgroups], verbs: [list, watch]}
+{{- end }}
+
+{{/* The scheduler's profiles, one for each of its names. Takes the root alone. */}}
+{{- define "berth.profiles" -}}
+{{- $profiles := list }}
+{{- range prepend (.Values.scheduler.otherNames | default list) .Values.scheduler.name | uniq }}
+{{- $profiles = append $profiles (merge (dict "schedulerName" .) (deepCopy ($.Values.scheduler.profile | default dict))) }}
+{{- end }}
+{{- toYaml $profiles }}
 {{- end }}

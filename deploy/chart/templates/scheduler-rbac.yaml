@@ -1,5 +1,10 @@
 {{- define "berth.schedulerRules" }}
 {{ include "berth.schedulingKinds" . }}
+{{ include "berth.podGroupKinds" . }}
+{{- if has "volcano" (prepend (.Values.scheduler.otherNames | default list) .Values.scheduler.name) }}
+# To let Volcano's jobs make their pods. Beside Volcano's own scheduler, that would bypass its queues.
+- {apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: [patch]}
+{{- end }}
 - {apiGroups: [""], resources: [pods/binding], verbs: [create]}
 - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}

@@ -1,5 +1,6 @@
 {{- define "berth.webhookRules" }}
 {{ include "berth.schedulingKinds" . }}
+{{ include "berth.podGroupKinds" . }}
 - {apiGroups: [""], resources: [limitranges, resourcequotas, serviceaccounts], verbs: [list, watch]}
 - {apiGroups: [apps], resources: [daemonsets, deployments], verbs: [list, watch]}
 - {apiGroups: [batch], resources: [cronjobs, jobs], verbs: [list, watch]}

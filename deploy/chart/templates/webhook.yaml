@@ -3,7 +3,7 @@
 {{- $values := .Values.webhook }}
 {{- /* For the warnings about room, it knows the default scheduler and this chart's. */}}
 {{- $profiles := list (dict "schedulerName" "default-scheduler") }}
-{{- if .Values.scheduler.enabled }}{{ $profiles = append $profiles (include "berth.profile" . | fromYaml) }}{{ end }}
+{{- if .Values.scheduler.enabled }}{{ $profiles = concat $profiles (include "berth.profiles" . | fromYamlArray) }}{{ end }}
 {{- $proof := "--token-file=/etc/berth/callers/tokens" }}
 {{- if ($values.callers).clientCA }}{{ $proof = "--client-ca-file=/etc/berth/callers/ca.crt" }}{{ end }}
 {{- $args := list $proof (print "--mode=" $values.mode) }}

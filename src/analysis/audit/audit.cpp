@@ -16,6 +16,7 @@ struct AuditRule {
 constexpr auto kAuditRules = std::to_array<AuditRule>({
     {"PodPileUp", find_pile_ups},
     {"PodsPending", find_pending_pods},
+    {"GangBelowMinimum", find_broken_gangs},
     {"RolloutStalled", find_stalled_rollouts},
     {"AdmissionRefusesPods", find_refused_pods},
     {"StartingBurst", find_starting_bursts},

@@ -32,7 +32,9 @@ bool EasyPods::fits_despite(const PodPtr& pod, int64_t nodes) {
 // 0 where the proof does not hold.
 int EasyPods::choice_of(const PodPtr& pod) {
   NodeByNodeTest* test = lookup(tests_, pod->spec->scheduler_name);
-  return test != nullptr && test->passes(pod) ? filters_only_.find(*pod)->decide(pod).feasible : 0;
+  return test != nullptr && pod->spec->gang.empty() && test->passes(pod)
+             ? filters_only_.find(*pod)->decide(pod).feasible
+             : 0;
 }
 
 }  // namespace berth::analysis

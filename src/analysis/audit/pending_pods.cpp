@@ -5,6 +5,7 @@
 #include "analysis/audit/survey.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "simulation/gangs.h"
 #include "simulation/simulate.h"
 
 namespace berth::analysis {
@@ -18,7 +19,9 @@ struct PendingCause {
   auto operator<=>(const PendingCause&) const = default;
 };
 
-PendingCause cause_of(const Outcome& outcome, Engine& engine) {
+PendingCause cause_of(const Cluster& cluster, const Outcome& outcome, Engine& engine) {
+  if (outcome.waits_for_gang && has_unknown_group(cluster, *outcome.pod))
+    return {Severity::Warning, outcome.message, "Add the cluster's PodGroups to the input."};
   if (engine.is_gated(*outcome.pod))
     return {Severity::Info, outcome.message, "The controller that set the gates removes them."};
   if (outcome.node.empty())
@@ -52,8 +55,8 @@ std::vector<Finding> find_pending_pods(const Survey& survey) {
   std::map<std::pair<Symbol, PendingCause>, std::vector<PodPtr>> groups;
   for (const Outcome& outcome :
        simulate(survey.cluster, survey.schedulers, survey.waiting, survey.setup.meter).pods)
-    groups[{outcome.pod->meta.ns, cause_of(outcome, *survey.schedulers.find(*outcome.pod))}].push_back(
-        outcome.pod);
+    groups[{outcome.pod->meta.ns, cause_of(survey.cluster, outcome, *survey.schedulers.find(*outcome.pod))}]
+        .push_back(outcome.pod);
   for (const PodPtr& pod : survey.waiting) {
     if (survey.schedulers.find(*pod) != nullptr) continue;
     const PendingCause cause{

@@ -22,6 +22,7 @@ std::string_view text_of(EvictionRisk risk) {
       "no controller would make another",
       "the controller is not one that berth can see, and may not make another",
       "a Job would lose the work done so far, and may fail",
+      "its gang may not go on without it",
       "data in an emptyDir, hostPath, local or ephemeral volume would not follow",
       "the input does not show where a claim's volume is",
       "a ReadWriteOnce volume is shared with a pod that stays",
@@ -50,6 +51,7 @@ EvictionJudge::EvictionJudge(const Survey& survey) : survey_(survey), cluster_(s
 tl::expected<SafeEviction, EvictionRisk> EvictionJudge::judge(const PodPtr& pod) const {
   assert(!is_node_bound(*pod) && !pod->meta.terminating);
   if (const std::optional<EvictionRisk> risk = controller_risk(*pod)) return tl::unexpected(*risk);
+  if (!pod->spec->gang.empty()) return tl::unexpected(EvictionRisk::GangMember);
   if (has_local_data(cluster_, *pod)) return tl::unexpected(EvictionRisk::LocalData);
   if (known_claims_of(cluster_, *pod).size() < claims_of(*pod).size())
     return tl::unexpected(EvictionRisk::UnknownVolume);

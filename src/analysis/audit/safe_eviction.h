@@ -12,6 +12,7 @@ enum class EvictionRisk : uint8_t {
   NoController,
   UnknownController,
   JobRestarts,
+  GangMember,
   LocalData,
   UnknownVolume,
   SharedVolume,

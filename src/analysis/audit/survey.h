@@ -27,6 +27,7 @@ struct Survey {
 // cluster's pods.
 std::vector<Finding> find_pile_ups(const Survey& survey);
 std::vector<Finding> find_pending_pods(const Survey& survey);
+std::vector<Finding> find_broken_gangs(const Survey& survey);
 std::vector<Finding> find_stalled_rollouts(const Survey& survey);
 std::vector<Finding> find_refused_pods(const Survey& survey);
 std::vector<Finding> find_starting_bursts(const Survey& survey);

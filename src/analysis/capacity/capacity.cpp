@@ -5,6 +5,7 @@
 #include "analysis/capacity/node_filling.h"
 #include "base/format.h"
 #include "simulation/admitted_pods.h"
+#include "simulation/gangs.h"
 #include "simulation/input_gaps.h"
 #include "simulation/placing.h"
 
@@ -87,10 +88,20 @@ class CopyCount {
           note_refusal(*admission.refusal, part);
           return {};
         }
-        pods.push_back(admission.pod);
+        pods.push_back(in_own_gang(admission.pod));
       }
     }
     return pods;
+  }
+
+  // Each copy of a gang is a gang of its own, on the terms of the same PodGroup.
+  PodPtr in_own_gang(const PodPtr& pod) const {
+    GangName gang = pod->spec->gang;
+    if (gang.empty()) return pod;
+    gang.copy = static_cast<int32_t>(result_.copies) + 1;
+    const auto copy = std::make_shared<Pod>(*pod);
+    copy->spec = in_gang(pod->spec, gang);
+    return copy;
   }
 
   // Returns whether that gave the answer. The one pod has been charged already.
@@ -98,7 +109,8 @@ class CopyCount {
     const PodPtr& pod = pods.front();
     const Profile& profile =
         *std::ranges::find(profiles_, pod->spec->scheduler_name.view(), &Profile::scheduler_name);
-    const bool is_simple = pods.size() == 1 && NodeByNodeTest(cluster_, profile).passes(pod);
+    const bool is_simple =
+        pods.size() == 1 && pod->spec->gang.empty() && NodeByNodeTest(cluster_, profile).passes(pod);
     result_.exact = is_simple && result_.pending_first == 0;
     Engine& engine = *schedulers_.find(*pod);
     const auto copies = is_simple ? divide_room(cluster_, engine, pod) : std::nullopt;
@@ -130,8 +142,12 @@ class CopyCount {
       }
       result_.limited_part = result_.parts[part].object;
       result_.limited_by = failed->message;
-      if (failed->pod->node_name.empty())
+      add_new(result_.not_judged, copy.not_judged);
+      if (failed->waits_for_gang) {
+        note_gang_failure(*failed, pods, part);
+      } else if (failed->pod->node_name.empty()) {
         note_failure(schedulers_.find(*failed->pod)->decide(failed->pod), part);
+      }
       return false;
     }
     for (const Outcome& outcome : copy.pods) ++result_.nodes[outcome.node];
@@ -152,6 +168,15 @@ class CopyCount {
     result_.limited_by = refusal.message;
     for (const QuotaShortfall& each : refusal.shortfalls)
       result_.shortages.push_back({"Quota", each.resource.str() + " of quota " + each.quota.name.str()});
+  }
+
+  void note_gang_failure(const Outcome& failed, std::vector<PodPtr> members, size_t part) {
+    const GangKey gang = gang_of(*failed.pod);
+    std::erase_if(members, [&](const PodPtr& pod) { return gang_of(*pod) != gang; });
+    const GangDecision decision = decide_gang(cluster_, schedulers_, gang, members);
+    note_failure(decision.refusal, part);
+    result_.limited_by = failed.message;
+    result_.more_by_preemption = decision.outcome == GangDecision::Outcome::Preempts;
   }
 
   void note_failure(const Decision& decision, size_t part) {
@@ -191,7 +216,7 @@ Result<std::vector<CopyPart>> parts_of(const Setup& setup, std::span<const Manif
       return fail(subject_of(*object) + " cannot be judged: the configuration has no profile named " +
                       scheduler.str(),
                   manifest.source);
-    const bool counts_one = is_pod || manifests.size() == 1;
+    const bool counts_one = is_pod || (manifests.size() == 1 && gang_made_by(manifest).gang.empty());
     parts.push_back(
         {object,
          counts_one ? 1 : Revision(setup.snapshot.cluster(), as<WorkloadResource>(object)).replicas()});

@@ -8,7 +8,7 @@
 
 namespace berth::analysis {
 
-// A workload's share of one copy: one pod if it is alone, and else its replicas.
+// A workload's share of one copy: one pod if it is alone and no gang, and else its replicas.
 struct CopyPart {
   ObjectPtr object;
   int32_t pods = 1;

@@ -1,6 +1,7 @@
 #include "analysis/check/check.h"
 
 #include "analysis/check/autoscaler_room.h"
+#include "analysis/check/gangs.h"
 #include "analysis/check/lost_spreads.h"
 #include "analysis/check/mistakes.h"
 #include "analysis/check/next_pods.h"
@@ -12,6 +13,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "simulation/claims.h"
+#include "simulation/gangs.h"
 #include "simulation/input_gaps.h"
 #include "simulation/operators/expansion.h"
 
@@ -93,7 +95,7 @@ bool is_cured(const MissingPods& stall, Kind applied, const Progress& progress) 
 // Reads the verdicts off a simulation, while the cluster is as the apply leaves it.
 class Reader {
  public:
-  Reader(const ClusterSnapshot& snapshot, ApplySimulation& simulated, const Stalls& stalls, Checked& checked)
+  Reader(ClusterSnapshot& snapshot, ApplySimulation& simulated, const Stalls& stalls, Checked& checked)
       : snapshot_(snapshot), simulated_(simulated), stalls_(stalls), checked_(checked) {}
 
   void read(const Manifest& manifest, size_t index) {
@@ -110,6 +112,7 @@ class Reader {
     }
     const Progress& progress = simulated_.progress(index);
     CheckedWorkload workload{outcome_of(progress), manifest.object, manifest.source};
+    workload.gang = gang_in(snapshot_.cluster(), manifest, progress);
     for (const std::string& warning : progress.warnings) warn(workload, "Rollout", warning);
     const std::vector<Symbol> shortages =
         workload.pending_pod ? explain_pending(workload) : std::vector<Symbol>();
@@ -159,11 +162,20 @@ class Reader {
     return stall.cannot_create && std::ranges::any_of(stall.not_judged, is_gone);
   }
 
+  // Of a gang, the member that finds no room beside those that do.
+  Explanation explain_next(Engine& engine, const PodPtr& pod) {
+    Cluster& cluster = snapshot_.cluster();
+    if (goes_alone(cluster, pod)) return engine.explain(pod);
+    const auto [known, is_new] = gang_misses_.try_emplace(gang_of(*pod));
+    if (is_new) known->second = explain_gang_miss(cluster, simulated_, gang_of(*pod));
+    return known->second;
+  }
+
   // Returns the resources that nodes are short of, by name.
   std::vector<Symbol> explain_pending(CheckedWorkload& workload) {
     Engine* engine = simulated_.schedulers().find(*workload.pending_pod);
     if (engine == nullptr) return {};
-    const Explanation explanation = engine->explain(workload.pending_pod);
+    const Explanation explanation = explain_next(*engine, workload.pending_pod);
     const std::optional<Failure>& failure = explanation.decision.failure;
     if (!failure || failure->gated || failure->before_filtering) return {};
     workload.details = nearest_misses(explanation);
@@ -210,8 +222,8 @@ class Reader {
                              : "its pods are admitted, but the nodes and their pods are not known"}});
     }
     const OperatedSet* set = operated_set(*workload.object);
-    const bool is_meant_idle =
-        (manifest.lends_template && workload.replicas == 0) || (set != nullptr && set->is_spare);
+    const bool is_meant_idle = (manifest.lends_template && workload.replicas == 0) ||
+                               (set != nullptr && set->is_spare) || !kueue_queue_of(manifest).empty();
     if (const std::string gap = untried_part(workload, progress);
         !gap.empty() && !workload.fails() && !is_meant_idle)
       add_new(checked_.not_judged, {{subject, gap}});
@@ -230,10 +242,11 @@ class Reader {
     }
   }
 
-  const ClusterSnapshot& snapshot_;
+  ClusterSnapshot& snapshot_;
   ApplySimulation& simulated_;
   const Stalls& stalls_;
   Checked& checked_;
+  Map<GangKey, Explanation> gang_misses_;
 };
 
 // A workload that makes no pod now is still asked about its next.
@@ -290,6 +303,8 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
                        applied.tool() == ApplyTool::ArgoCd ? "Argo CD" : "Helm")});
     }
     add_new(checked.not_judged, simulated.not_judged());
+    warn_of_gangs(setup.snapshot.cluster(), manifests, simulated, checked);
+    judge_kueue_jobs(setup, manifests, simulated, checked);
     warn_of_tight_budgets(setup.snapshot, manifests, simulated, checked);
     warn_of_autoscalers(setup, manifests, simulated, checked);
   }

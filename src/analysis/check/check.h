@@ -16,6 +16,12 @@ struct CheckedPodSet {
   int32_t rejected = 0;
 };
 
+struct CheckedGang {
+  Symbol name;
+  int32_t minimum = 0;
+  bool is_inferred = false;  // its controller is taken to make the PodGroup
+};
+
 struct CheckedWorkload : WorkloadOutcome {
   ObjectPtr object;  // a workload or a Pod
   Source source;
@@ -29,6 +35,7 @@ struct CheckedWorkload : WorkloadOutcome {
   // For a custom resource, whose counts are the sums of these.
   std::vector<CheckedPodSet> pod_sets;
   std::vector<std::string> leaves_out;
+  std::optional<CheckedGang> gang;
 };
 
 // One that makes no pods.

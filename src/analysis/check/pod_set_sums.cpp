@@ -46,6 +46,7 @@ void sum_pod_sets(Checked& checked) {
     } else {
       CheckedWorkload& sum = checked.workloads.back();
       if (sum.pending == 0 && !each.details.empty()) sum.details = each.details;
+      if (!sum.gang) sum.gang = each.gang;
       sum.stays_stalled |= each.stays_stalled;
       add_outcome(sum, each);
     }

@@ -2,8 +2,10 @@
 
 #include <set>
 
+#include "analysis/explain/gang_explainer.h"
 #include "analysis/fixes/fix_search.h"
 #include "analysis/stored_pod_sets.h"
+#include "simulation/admitted_pods.h"
 #include "simulation/displacement.h"
 #include "simulation/input_gaps.h"
 #include "simulation/kubelet.h"
@@ -30,8 +32,9 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
 
 class Explainer {
  public:
-  Explainer(const Setup& setup, DocumentSource documents)
+  Explainer(const Setup& setup, DocumentSource documents, std::span<const Manifest> applied)
       : snapshot_(setup.snapshot),
+        applied_(applied),
         documents_(documents),
         schedulers_(snapshot_.cluster(), setup.profiles, setup.seed),
         search_({setup.snapshot, setup.profiles, setup.seed, Backlog::StandsAside}) {}
@@ -40,11 +43,11 @@ class Explainer {
     const size_t first = result_.pods.size();
     if (subject.pod) {
       judge(subject.pod);
-    } else {
+    } else if (!subject.is_applied || !judge_new_member(subject.manifest)) {
       judge_new_pods(subject);
     }
     for (ExplainedPod& pod : std::span(result_.pods).subspan(first)) {
-      if (fixes == Fixes::Search && !pod.is_schedulable() && pod.bound_to.empty())
+      if (fixes == Fixes::Search && !pod.is_schedulable() && pod.bound_to.empty() && !pod.held_by)
         pod.fixes = fixes_for(subject);
     }
   }
@@ -52,14 +55,45 @@ class Explainer {
   Explanations take() { return std::move(result_); }
 
  private:
-  bool judge(const PodPtr& pod) {
+  bool judge(const PodPtr& pod, std::span<const PodPtr> members = {}) {
+    Cluster& cluster = snapshot_.cluster();
     Engine* engine = schedulers_.find(*pod);
     if (engine == nullptr) {
       result_.not_judged.push_back(other_scheduler(*pod));
-    } else {
-      result_.pods.push_back(explain_one(snapshot_.cluster(), *engine, pod));
+      return false;
     }
-    return engine != nullptr;
+    const auto alone = [&](const PodPtr& each) { return explain_one(cluster, *engine, each); };
+    if (!is_waiting(*pod) || goes_alone(cluster, pod)) {
+      result_.pods.push_back(gangs_.explain_beside_hold(pod, alone));
+      return true;
+    }
+    if (has_unknown_group(cluster, *pod)) add_new(result_.not_judged, {unknown_group(*pod)});
+    result_.pods.push_back(gangs_.explain(pod, members, alone));
+    return true;
+  }
+
+  // Returns false unless the manifest makes a pod that waits with its gang.
+  bool judge_new_member(const Manifest& manifest) {
+    const GangKey gang = gang_made_by(manifest);
+    if (gang.gang.empty()) return false;
+    const Cluster::Transaction transaction(snapshot_.cluster());
+    SimulatedApiServer api_server(snapshot_);
+    for (const Manifest& other : applied_) {
+      if (other.object != manifest.object && gang_made_by(other) == gang) admit_rollout(api_server, other);
+    }
+    const std::unique_ptr<Rollout> own = admit_rollout(api_server, manifest);
+    const Progress& progress = own->progress();
+    const auto first = std::ranges::find(progress.current, Symbol(), &Replica::node);
+    if (progress.refusal || first == progress.current.end() || goes_alone(snapshot_.cluster(), (*first)->pod))
+      return false;
+    std::vector<PodPtr> members = api_server.waiting();
+    std::erase_if(members, [&](const PodPtr& pod) {
+      return gang_of(*pod) != gang || schedulers_.find(*pod) == nullptr;
+    });
+    add_new(result_.not_judged, api_server.not_judged());
+    if (progress.sample) add_new(result_.not_judged, api_server.caveats(*progress.sample).not_judged);
+    judge((*first)->pod, members);
+    return true;
   }
 
   void judge_new_pods(const PodSubject& subject) {
@@ -81,6 +115,7 @@ class Explainer {
     }
     if (std::optional<Refusal> refusal = subject.is_applied ? api_server.put(revision) : std::nullopt)
       return result_.pods.push_back({.pod = revision.pod(0).pod, .refusal = std::move(refusal)});
+    api_server.put_implied_group(revision);
     if (const std::optional<NewPod> deployer = revision.deployer();
         deployer && api_server.admit(*deployer).refusal)
       admit_and_judge(api_server, *deployer);
@@ -169,9 +204,11 @@ class Explainer {
   }
 
   ClusterSnapshot& snapshot_;
+  std::span<const Manifest> applied_;
   DocumentSource documents_;
   PodOperators operators_{snapshot_};
   Schedulers schedulers_;
+  GangExplainer gangs_{snapshot_, schedulers_};
   FixSearch search_;
   Map<std::string, std::vector<Fix>> fixes_;  // by target
   Explanations result_;
@@ -180,8 +217,8 @@ class Explainer {
 }  // namespace
 
 Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents,
-                     Fixes fixes) {
-  Explainer explainer(setup, documents);
+                     Fixes fixes, std::span<const Manifest> applied) {
+  Explainer explainer(setup, documents, applied);
   for (const PodSubject& subject : subjects) {
     setup.meter("Explaining pods", &subject - subjects.data(), std::ssize(subjects));
     explainer.add(subject, fixes);

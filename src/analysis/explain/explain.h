@@ -7,8 +7,16 @@
 #include "analysis/missing_pods.h"
 #include "analysis/pod_choice.h"
 #include "simulation/apply_simulation.h"
+#include "simulation/gangs.h"
 
 namespace berth::analysis {
+
+struct ExplainedGang {
+  GangDecision decision;
+  Map<Symbol, std::vector<Victim>> victims;  // by member
+  // If it is blocked: the hold that the scheduler would take, which may be another gang's.
+  GangHoldPtr hold;
+};
 
 struct ExplainedPod {
   PodPtr pod;
@@ -18,6 +26,8 @@ struct ExplainedPod {
   std::optional<Refusal> refusal;
   std::vector<std::string> origins;  // of the amounts that admission gave it
   std::vector<Fix> fixes;
+  std::shared_ptr<const ExplainedGang> gang;  // if it is placed together with others
+  GangHoldPtr held_by;                        // if all the room that it fits is held
 
   bool is_schedulable() const { return !refusal && !explanation.decision.failure; }
 };
@@ -34,9 +44,10 @@ struct Explanations {
 using DocumentSource = FunctionRef<DocumentPtr(Kind, const ObjectKey&)>;
 
 // A pod that is bound is judged as if it were not there yet. Of a workload's interchangeable pods, one is
-// judged. The cluster ends as it began.
+// judged. A gang's member is judged with its fellows, among the cluster's pods and those of all that is
+// applied. The cluster ends as it began.
 Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents,
-                     Fixes fixes = Fixes::Search);
+                     Fixes fixes = Fixes::Search, std::span<const Manifest> applied = {});
 
 // With no names and nothing applied, every workload that lacks pods or is stalled. Else the named ones that
 // are stalled, since a verdict on their next pod would not show that.

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "cluster/dead_nodes.h"
+#include "simulation/gangs.h"
 #include "simulation/operators/expansion.h"
 
 namespace berth::analysis {
@@ -18,6 +19,7 @@ std::optional<ApplyFailure> failure_of(const Cluster& cluster, const Symbol& ns,
   ApplyFailure failure = failure_in(cluster, ns, outcome.refusal ? outcome.refusal : of_claim);
   failure.pending_message = outcome.pending_message;
   failure.replicas = outcome.replicas;
+  failure.spare_members = outcome.spare_members;
   failure.has_old_pods = outcome.old_pods > 0;
   failure.start_failures = outcome.start_failures;
   failure.dead_nodes = static_cast<int32_t>(std::ranges::count_if(
@@ -48,13 +50,26 @@ size_t put_in(std::vector<Manifest>& manifests, const Manifest& changed) {
   return 1;
 }
 
+// Pods that were refused count as members too, since a fix may let them in.
+WorkloadOutcome outcome_in(const ApplySimulation& simulated, size_t index) {
+  const Progress& progress = simulated.progress(index);
+  WorkloadOutcome outcome = outcome_of(progress);
+  if (!progress.sample) return outcome;
+  const GangKey gang =
+      gang_of(*(progress.current.empty() ? progress.sample->pod : progress.current.back()->pod));
+  if (gang.gang.empty()) return outcome;
+  const int spare = GangCounts(simulated.cluster(), simulated.waiting()).beyond_minimum(gang);
+  outcome.spare_members =
+      static_cast<int32_t>(std::min<int64_t>(int64_t{spare} + outcome.rejected, INT32_MAX));
+  return outcome;
+}
+
 // A custom resource's first pod set has the sum of all.
 std::vector<WorkloadOutcome> outcomes_in(const ApplySimulation& simulated,
                                          std::span<const Manifest> manifests, size_t first = 0) {
   std::vector<WorkloadOutcome> outcomes;
   for (size_t index = first; index < manifests.size(); ++index)
-    outcomes.push_back(manifests[index].makes_pods() ? outcome_of(simulated.progress(index))
-                                                     : WorkloadOutcome());
+    outcomes.push_back(manifests[index].makes_pods() ? outcome_in(simulated, index) : WorkloadOutcome());
   for (size_t index = outcomes.size(); index > 1; --index) {
     if (is_later_set(manifests, first + index - 1))
       add_outcome(outcomes[index - 2], std::exchange(outcomes[index - 1], {}));
@@ -66,7 +81,7 @@ std::vector<WorkloadOutcome> outcomes_in(const ApplySimulation& simulated,
 bool is_fixed(const WorkloadOutcome& outcome, const ApplyFailure& failure) {
   if (outcome.starts_by_chance && failure.start_failure(StartFailure::Cause::DiskInUse) != nullptr)
     return false;
-  return !outcome.fails() && outcome.scheduled + outcome.unjudged > 0;
+  return !outcome.fails() && outcome.spare_members >= 0 && outcome.scheduled + outcome.unjudged > 0;
 }
 
 std::string harm_text(std::span<const Manifest> manifests, std::span<const WorkloadOutcome> before,
@@ -130,7 +145,7 @@ std::vector<Fix> FixSearch::likely_fixes(const std::vector<Manifest>& manifests,
                           const size_t position = put_in(rest, changed);
                           const ApplySimulation simulated(setup_, rest, earlier);
                           pay_for(simulated, rest);
-                          return is_fixed(outcome_of(simulated.progress(position)), failure);
+                          return is_fixed(outcome_in(simulated, position), failure);
                         });
 }
 

@@ -32,6 +32,7 @@ struct ApplyFailure {
   std::optional<Refusal> refusal;
   std::string pending_message;
   int32_t replicas = 1;
+  int32_t spare_members = INT32_MAX;  // of its gang
   bool has_old_pods = false;
   // The rules that it met.
   std::vector<LimitRangeItem> limits;

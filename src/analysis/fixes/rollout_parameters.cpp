@@ -30,13 +30,16 @@ void add_surge_parameters(FixParameters& parameters, const WorkloadResource& wor
        .sentence = [](int64_t to) { return fmt::format("raise maxUnavailable to {}", to); }});
 }
 
-FixParameter replicas_parameter(Kind kind, int32_t replicas, bool may_want_more) {
+FixParameter replicas_parameter(Kind kind, int32_t replicas, int32_t spare_members, bool may_want_more) {
   const PodSet& pods = workload_info(kind).pods;
   const std::string_view field = pods.count;
   Path path;
   for (const std::string_view key : split(pods.spec, '.')) path = path / key;
   path = path / field;
   std::vector<int64_t> probes = {std::max(replicas - 1, 1), (replicas + 1) / 2, 1};
+  // The count at which its gang has just its minimum.
+  const int64_t least = std::max<int64_t>(int64_t{replicas} - spare_members, 1);
+  if (least > 1 && least <= kMostReplicas) probes.push_back(least);
   if (may_want_more) probes.insert(probes.end(), {int64_t{replicas} + 1, int64_t{replicas} + 2});
   return {.origin = static_cast<double>(replicas),
           .probes = std::move(probes),
@@ -56,8 +59,10 @@ FixParameters rollout_parameters(const WorkloadResource& workload, const ApplyFa
                       controller_type(workload.kind) != ControllerType::StatefulSet;
   if (surges && failure.has_old_pods) add_surge_parameters(parameters, workload, failure);
   const bool is_of_policy = failure.refusal && failure.refusal->cause == Refusal::Cause::Policy;
-  if (controller_type(workload.kind) != ControllerType::DaemonSet && (failure.replicas > 1 || is_of_policy))
-    parameters.push_back(replicas_parameter(workload.kind, failure.replicas, is_of_policy));
+  if (controller_type(workload.kind) != ControllerType::DaemonSet &&
+      (failure.replicas > 1 || failure.spare_members < 0 || is_of_policy))
+    parameters.push_back(
+        replicas_parameter(workload.kind, failure.replicas, failure.spare_members, is_of_policy));
   return parameters;
 }
 

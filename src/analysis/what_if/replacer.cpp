@@ -109,6 +109,7 @@ std::optional<NewPod> Replacer::from_template(const Vacancy& vacancy) {
   const auto pod = std::make_shared<Pod>(*made.pod);
   pod->meta.name = old.meta.name;
   pod->meta.uid = old.meta.uid;
+  pod->spec = in_gang(pod->spec, old.spec->gang);  // which a controller may have named
   if (controller_type(controller->kind) != ControllerType::StatefulSet) {
     pod->meta.labels = old.meta.labels;
     made.claims = ephemeral_claims(*pod, controller->pod);

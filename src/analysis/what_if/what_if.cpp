@@ -96,6 +96,7 @@ class Director {
   WhatIf run() {
     result_.simulation.not_judged = gaps_of(snapshot_, script_);
     const std::vector<NodeChange> before = measure_nodes(cluster_);
+    const GangWatch gangs(cluster_);
     std::optional<EvictionApi> evictions;
     if (!script_.drained.empty()) evictions.emplace(cluster_, snapshot_.waiting());
     change_nodes();
@@ -125,6 +126,7 @@ class Director {
     for (const std::vector<Outcome>* rejected : {&admitted.rejected, &daemons.rejected})
       std::ranges::copy(*rejected, std::back_inserter(result_.simulation.pods));
     add_new(result_.simulation.not_judged, admitted.not_judged);
+    result_.broken_gangs = gangs.broken();
     compare_nodes(before);
     return std::move(result_);
   }
@@ -195,7 +197,8 @@ class Director {
 
 bool WhatIf::is_bad_news() const {
   const auto is_wanted = [](const LostPod& each) { return each.cause == LostPod::Cause::ScaledDown; };
-  return simulation.pending() > 0 || !blockages.empty() || !std::ranges::all_of(lost_pods, is_wanted);
+  return simulation.pending() > 0 || !blockages.empty() || !std::ranges::all_of(lost_pods, is_wanted) ||
+         !std::ranges::all_of(broken_gangs, &BrokenGang::is_whole_again);
 }
 
 Result<WhatIf> what_if(const Setup& setup, std::span<const Manifest> manifests, const Scenario& scenario) {

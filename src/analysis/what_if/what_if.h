@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/room.h"
+#include "analysis/what_if/broken_gangs.h"
 #include "simulation/apply_simulation.h"
 #include "simulation/pod_removal.h"
 #include "simulation/simulate.h"
@@ -68,6 +69,7 @@ struct WhatIf {
   std::vector<LostPod> lost_pods;
   std::vector<Blockage> blockages;
   std::vector<LeftData> left_data;
+  std::vector<BrokenGang> broken_gangs;
   // DaemonSet and mirror pods, which stay on a drained node and end with a lost one.
   int64_t node_bound_pods = 0;
   // Those without which kubectl drain refuses to start.

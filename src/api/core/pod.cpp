@@ -132,10 +132,10 @@ constexpr auto kPodSpecFields = std::to_array<std::string_view>({"containers",
 static_assert(kPodSpecFields.size() == 44, "the highest number of a field");
 
 static void read_unfollowed_fields(Fields& f, PodSpec& spec) {
-  f.in("workloadRef", 42, [&](Fields& /*unused*/) { spec.gang_field = Symbol("spec.workloadRef"); });
-  f.in("schedulingGroup", 43, [&](Fields& /*unused*/) { spec.gang_field = Symbol("spec.schedulingGroup"); });
   f.note_any_but(kPodSpecFields);
   spec.unknown_field = std::exchange(f.self().problems->unknown_field, {});
+  // The gangs of Kubernetes 1.35, whose API no other release has.
+  f.in("workloadRef", 42, [&](Fields& /*unused*/) { spec.unknown_field = Symbol("spec.workloadRef"); });
 }
 
 static void read_pod_spec(Fields& f, PodSpec& spec) {
@@ -181,6 +181,10 @@ static void read_pod_spec(Fields& f, PodSpec& spec) {
     item("resourceClaimTemplateName", 4, claim.template_name);
   });
   f("resources", 40, spec.resources);
+  f.in("schedulingGroup", 43, [&](Fields& group) {
+    group("podGroupName", 1, spec.gang.name);
+    group.note_any_but({"podGroupName"});
+  });
   read_unfollowed_fields(f, spec);
   static const Symbol default_scheduler(kDefaultScheduler);
   if (spec.scheduler_name.empty()) spec.scheduler_name = default_scheduler;
@@ -204,6 +208,8 @@ void describe(Fields& f, Pod& pod) {
   f.require(!spec.containers.empty(), "spec", "a pod needs at least one container");
   pod.has_empty_dir = drop_volumes(spec, VolumeSource::Type::EmptyDir);
   pod.has_host_path = drop_volumes(spec, VolumeSource::Type::HostPath);
+  if (spec.gang.empty())
+    spec.gang = gang_named_by(*pod.meta.labels, pod.meta.annotations->get(kVolcanoGroupAnnotation));
   apply_pod_defaults(spec);
   pod.spec = Interned<PodSpec>(std::move(spec));
   f("status", 3, pod.status);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/core/affinity.h"
+#include "api/core/pod_group.h"
 #include "api/core/taint.h"
 #include "api/core/volume.h"
 #include "api/object.h"
@@ -73,9 +74,8 @@ struct PodSpec {
   Symbol os;                                 // that its node must run, which only the kubelet checks
   bool host_network_with_own_users = false;  // hostNetwork, and hostUsers is false
   std::vector<Symbol> volume_images;
-  // With either of these, the pod is never placed: the field that puts it in a gang, and a field that
-  // berth does not know and that may bear on its placement.
-  Symbol gang_field;
+  GangName gang;  // also if a label or an annotation names it
+  // One that berth does not know, and that may bear on the pod's placement. Such a pod is never placed.
   Symbol unknown_field;
 
   bool operator==(const PodSpec&) const = default;
@@ -135,6 +135,10 @@ struct Pod : Object {
 };
 
 using PodPtr = std::shared_ptr<const Pod>;
+
+inline Interned<PodSpec> in_gang(const Interned<PodSpec>& spec, const GangName& gang) {
+  return spec->gang == gang ? spec : spec.edited([&gang](PodSpec& copy) { copy.gang = gang; });
+}
 
 // The ports that the pod holds on its node while it runs.
 std::vector<ContainerPort> host_ports(const PodSpec& spec, bool with_sidecars);

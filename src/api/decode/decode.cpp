@@ -27,6 +27,7 @@ ObjectPtr make(Fields& f, Object&& head) {
 
 ObjectPtr read_body(Fields& f, Object head) {
   if (is_workload(head.kind)) return make<WorkloadResource>(f, std::move(head));
+  if (is_pod_group(head.kind)) return make<PodGroup>(f, std::move(head));
   switch (head.kind) {
     case Kind::Namespace:
       return make<Namespace>(f, std::move(head));

@@ -24,6 +24,7 @@ PodSpec plainly_spelt(PodSpec spec) {
     }
   };
   spec.unknown_field = {};
+  spec.gang = {};
   respell(spec.resources);
   for (Container& container : spec.containers) respell(container.resources);
   for (Container& container : spec.init_containers) respell(container.resources);
@@ -47,10 +48,12 @@ bool same_template(const PodTemplate& applied, const PodTemplate& stored) {
 }
 
 void describe(Fields& f, PodTemplate& pod) {
+  Symbol volcano_group;
   f.in("metadata", 0, [&](Fields& meta) {
     meta("labels", pod.labels);
     meta.in("annotations", 0, [&](Fields& annotations) {
       annotations(kTemplateDigestAnnotation, pod.digest);
+      annotations(kVolcanoGroupAnnotation, volcano_group);
       annotations("kubectl.kubernetes.io/restartedAt", pod.restarted_at);
     });
     Labels for_injectors;
@@ -61,6 +64,9 @@ void describe(Fields& f, PodTemplate& pod) {
     pod.injector_annotations = Interned<Labels>(std::move(for_injectors));
   });
   f("spec", pod.spec);
+  if (const GangName gang = gang_named_by(*pod.labels, volcano_group);
+      !gang.empty() && pod.spec->gang.empty())
+    pod.spec = in_gang(pod.spec, gang);
   f.in("spec", 0, [&](Fields& spec) {
     spec("nodeName", pod.node_name);
     spec("serviceAccountName", pod.service_account);

@@ -100,6 +100,16 @@ void read_failure_terms(Fields& spec, JobTerms& job) {
   });
 }
 
+// The controller gives the PodGroup a name of its own making, for which the Job's stands.
+void read_job_gang(Fields& scheduling, WorkloadResource& workload) {
+  const auto group = std::make_shared<PodGroup>();
+  group->kind = Kind::PodGroup;
+  group->meta = {.ns = workload.meta.ns, .name = workload.meta.name};
+  read_scheduling_policy(scheduling, workload.replicas.value_or(1), *group);
+  if (!group->topology_key.empty()) group->minimum = std::max(group->minimum, 1);
+  if (group->minimum > 0 && workload.pod.spec->gang.empty()) workload.implied_group = group;
+}
+
 void read_job(Fields& spec, WorkloadResource& workload) {
   std::optional<int64_t> deadline;
   std::string mode;
@@ -111,6 +121,7 @@ void read_job(Fields& spec, WorkloadResource& workload) {
   spec("suspend", suspended);
   workload.paused = workload.paused || suspended;
   read_failure_terms(spec, workload.job);
+  spec.in("scheduling", 0, [&](Fields& scheduling) { read_job_gang(scheduling, workload); });
   workload.job.indexed = mode == "Indexed";
   workload.job.has_deadline = deadline.has_value();
 }

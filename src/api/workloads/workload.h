@@ -76,6 +76,9 @@ struct WorkloadResource : SelectingObject {
   int64_t latest_version = 0;
   ResourceRequirements deployer_resources;
 
+  // The PodGroup that its controller makes for its pods, or null.
+  PodGroupPtr implied_group;
+
   // Null unless it stands for a pod set of a custom resource.
   std::shared_ptr<const OperatedSet> operated;
 };

@@ -82,7 +82,7 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
       std::ranges::any_of(chosen->histories, [](const PodHistory& each) { return !each.decisions.empty(); });
 
   Explanations explanations = explain(loaded.setup(flags.offline), chosen->subjects, loaded.document_of,
-                                      flags.no_fixes ? Fixes::Skip : Fixes::Search);
+                                      flags.no_fixes ? Fixes::Skip : Fixes::Search, choice.applied);
   explanations.workloads = explain_workloads(loaded.setup(flags.offline), choice);
   for (const MissingPods& each : explanations.workloads) add_new(explanations.not_judged, each.not_judged);
   if (!flags.decision_logs.empty()) explanations.histories = std::move(chosen->histories);

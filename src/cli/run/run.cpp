@@ -155,6 +155,9 @@ Result<SchedulerOptions> scheduler_options(const RunFlags& flags, const Configur
       read_duration_flag("--pod-max-in-unschedulable-pods-duration", flags.max_in_unschedulable, wait);
   if (!read) return fail(read.error());
   wait = std::max(wait, config.backoff.initial);
+  const auto hold =
+      read_duration_flag("--gang-hold-time", flags.gang_hold_time, options.cycle.gang_hold_time);
+  if (!hold) return fail(hold.error());
   return options;
 }
 

@@ -40,6 +40,7 @@ std::vector<Flag> scheduling_flags(RunFlags& f) {
       {"--kube-api-burst", &f.burst, "Writes that may go at once under that limit", "COUNT"},
       {"--pod-max-in-unschedulable-pods-duration", &f.max_in_unschedulable,
        "When to retry a pod that nothing woke (default 5m)", "DURATION"},
+      {"--gang-hold-time", &f.gang_hold_time, "How long a blocked gang holds room (default 10m)", "DURATION"},
       {"--emulated-version", &f.emulated_versions, "As --kubernetes-version, in kube-scheduler's form",
        "kube=X.Y"},
       {"--logging-format", &f.logging_format, "The format of the log", "FORMAT", {"text", "json"}},

@@ -25,6 +25,7 @@ struct RunFlags {
   double qps = 0;
   int64_t burst = 0;
   Text max_in_unschedulable;
+  Text gang_hold_time;
 
   std::optional<bool> leader_elect;
   Text lease_duration;

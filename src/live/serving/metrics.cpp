@@ -37,6 +37,9 @@ double seconds(Duration duration) { return std::chrono::duration<double>(duratio
 constexpr std::array<std::string_view, 3> kResults = {"scheduled", "unschedulable", "error"};
 constexpr std::array<std::string_view, 4> kQueues = {"active", "backoff", "unschedulable", "gated"};
 
+constexpr std::array<std::string_view, kGangStateCount> kGangStates = {"incomplete", "unschedulable",
+                                                                       "preempting", "broken"};
+
 // A metric's series, found by their labels' values. There are few, so a scan beats building a key.
 template <class Kind, size_t kLabels>
 class Family {
@@ -123,6 +126,13 @@ struct Metrics::State {
       "Size of a reply's body.", {"host", "verb"}, request_sizes()};
   Family<Gauge, 1> leading{all, "leader_election_master_status",
       "1 while this replica holds the Lease, else 0.", {"name"}};
+  Family<Gauge, 1> gangs{all, "berth_waiting_gangs", "Gangs that lack their minimum, by why they wait.", {"state"}};
+  Family<Histogram, 1> gang_seconds{all, "berth_gang_attempt_duration_seconds",
+      "Time of one decision about a whole gang.", {"result"}, growing(0.0001, 14)};
+  Family<Histogram, 0> gang_wait{all, "berth_gang_wait_duration_seconds",
+      "Time from a gang's first pending member to its placement.", {}, growing(0.01, 24)};
+  Family<Counter, 0> gang_holds{all, "berth_gang_holds_total", "Times that a blocked gang began to hold room."};
+  Family<Gauge, 0> held_nodes{all, "berth_gang_held_nodes", "Nodes on which room is held for a gang."};
   Family<Counter, 0> failed_reloads{all, "berth_config_reload_failures_total",
       "Changes to the configuration that were refused."};
   Family<Counter, 0> dropped_records{all, "berth_decision_log_dropped_records_total",
@@ -135,6 +145,7 @@ struct Metrics::State {
 
 Metrics::Metrics() : state_(std::make_unique<State>()) {
   for (const std::string_view queue : kQueues) state_->pending.at({queue});
+  for (const std::string_view state : kGangStates) state_->gangs.at({state});
 }
 
 Metrics::~Metrics() = default;
@@ -176,6 +187,20 @@ void Metrics::set_cache_size(size_t nodes, size_t pods, size_t assumed_pods) {
 void Metrics::preemption_attempted() { state_->preemptions.at({}).Increment(); }
 
 void Metrics::victims_chosen(size_t count) { state_->victims.at({}).Observe(static_cast<double>(count)); }
+
+void Metrics::gang_tried(bool placed, Duration took) {
+  state_->gang_seconds.at({kResults[placed ? 0 : 1]}).Observe(seconds(took));
+}
+
+void Metrics::gang_placed(Duration waited) { state_->gang_wait.at({}).Observe(seconds(waited)); }
+
+void Metrics::set_waiting_gangs(GangState state, size_t count) {
+  state_->gangs.at({kGangStates[static_cast<size_t>(state)]}).Set(static_cast<double>(count));
+}
+
+void Metrics::gang_hold_began() { state_->gang_holds.at({}).Increment(); }
+
+void Metrics::set_held_nodes(size_t count) { state_->held_nodes.at({}).Set(static_cast<double>(count)); }
 
 void Metrics::request_ended(const CallRecord& call) {
   const std::string_view method = method_name(call.method);

@@ -19,6 +19,10 @@ namespace berth::live {
 enum class AttemptResult : uint8_t { Scheduled, Unschedulable, Error };
 enum class PodQueue : uint8_t { Active, Backoff, Unschedulable, Gated };
 
+// Why a gang waits. A Broken one has members on nodes, and no room for the rest of its minimum.
+enum class GangState : uint8_t { Incomplete, Unschedulable, Preempting, Broken };
+constexpr size_t kGangStateCount = static_cast<size_t>(GangState::Broken) + 1;
+
 class Metrics {
  public:
   Metrics();
@@ -42,6 +46,11 @@ class Metrics {
 
   void preemption_attempted();
   void victims_chosen(size_t count);
+  void gang_tried(bool placed, Duration took);
+  void gang_placed(Duration waited);
+  void set_waiting_gangs(GangState state, size_t count);
+  void gang_hold_began();
+  void set_held_nodes(size_t count);
 
   void request_ended(const CallRecord& call);
   void request_throttled(std::string_view method, std::string_view host, Duration waited);

@@ -25,7 +25,9 @@ void LeftPending::start_round(Instant now) {
   room_may_be_held_ = false;
   for (const auto& [key, waiting] : observed_.waiting()) {
     const Pod& pod = *waiting.pod;
-    if (!pod.spec->scheduling_gates.empty() || engine_of_(pod) == nullptr) continue;
+    // A gang's member may rightly wait though it would fit by itself.
+    if (!pod.spec->scheduling_gates.empty() || !pod.spec->gang.empty() || engine_of_(pod) == nullptr)
+      continue;
     if (is_marked_unschedulable(pod) && !observed_.is_unreadable(key)) {
       round_.push_back(key);
     } else if (binds_slowly(pod) && now - waiting.since < kLongestBinding) {

@@ -70,6 +70,9 @@ std::vector<std::string> details_of(const CheckedWorkload& workload) {
   if (workload.fails() && !workload.stays_stalled && workload.fixes.empty())
     lines.emplace_back(workload.fixes_searched ? "fix: none was found"
                                                : "fix: the search was skipped, or given up as too long");
+  if (workload.gang && workload.gang->is_inferred)
+    lines.push_back(fmt::format("taken to be a gang of at least {}, as its controller would make it",
+                                workload.gang->minimum));
   for (const std::string& part : workload.leaves_out) lines.push_back("left out: " + part);
   return lines;
 }

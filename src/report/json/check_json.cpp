@@ -62,6 +62,10 @@ void write_workload(JsonWriter& json, const CheckedWorkload& workload, const Che
   json.close_list();
   write_fixes(json, workload.fixes);
   json.field("fixesSearched", workload.fixes_searched);
+  if (const std::optional<CheckedGang>& gang = workload.gang) {
+    json.key("gang").open_map().field("name", gang->name).field("minimum", gang->minimum);
+    json.field("inferred", gang->is_inferred).close_map();
+  }
   if (!workload.pod_sets.empty()) write_pod_sets(json, workload);
   json.close_map();
 }

@@ -30,6 +30,20 @@ void write_resources(JsonWriter& json, const PodSpec& spec) {
   json.close_map();
 }
 
+void write_gang(JsonWriter& json, const ExplainedPod& pod) {
+  if (pod.gang) {
+    const GangDecision& gang = pod.gang->decision;
+    json.key("gang").open_map().field("name", gang.gang.gang.name).field("minimum", gang.minimum);
+    json.field("members", gang.present + gang.waiting).field("fit", gang.fit).close_map();
+  }
+  const GangHoldPtr& hold = pod.gang ? pod.gang->hold : pod.held_by;
+  if (!hold) return;
+  write_identity(json.key("hold").open_map(), hold->gang.group());
+  json.field("priority", hold->priority).key("nodes").open_list();
+  for (const GangHold::Room& room : hold->rooms) json.value(room.node);
+  json.close_list().close_map();
+}
+
 void write_pod(JsonWriter& json, const ExplainedPod& pod) {
   const Decision& decision = pod.explanation.decision;
   write_identity(json.open_map(), pod.pod->meta);
@@ -46,6 +60,7 @@ void write_pod(JsonWriter& json, const ExplainedPod& pod) {
   json.close_list();
   if (decision.failure)
     write_preemption(json, decision.failure->preemption.node, decision.failure->preemption.victims);
+  write_gang(json, pod);
   write_fixes(json, pod.fixes);
   json.close_map();
 }

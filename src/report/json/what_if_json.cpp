@@ -72,6 +72,16 @@ void write_left_data(JsonWriter& json, const std::vector<LeftData>& data) {
   json.close_list();
 }
 
+void write_broken_gangs(JsonWriter& json, const std::vector<BrokenGang>& gangs) {
+  json.key("brokenGangs").open_list();
+  for (const BrokenGang& each : gangs) {
+    write_identity(json.open_map(), each.gang.group());
+    json.field("minimum", each.minimum).field("members", each.members).field("lost", each.lost);
+    json.field("wholeAgain", each.is_whole_again).close_map();
+  }
+  json.close_list();
+}
+
 }  // namespace
 
 std::string what_if_json(const WhatIf& result, const Timing& timing) {
@@ -80,6 +90,7 @@ std::string what_if_json(const WhatIf& result, const Timing& timing) {
   write_blockages(json, result.blockages);
   write_lost_pods(json, result.lost_pods);
   write_left_data(json, result.left_data);
+  write_broken_gangs(json, result.broken_gangs);
   write_list(json.field("nodeBoundPods", result.node_bound_pods), "drainFlags", result.drain_flags);
   write_node_changes(json, result.nodes);
   return json.close_map().take() + '\n';

@@ -27,6 +27,13 @@ std::string headline(const ExplainedPod& pod) {
     return fmt::format("{} goes to {}, and fits {} of {}.", now, decision.placement.node, fitting,
                        counted(nodes, "node"));
   }
+  if (!decision.failure->of_gang.empty()) {
+    const GangDecision& gang = pod.gang->decision;
+    if (gang.outcome != GangDecision::Outcome::Preempts)
+      return fmt::format("{} stays Pending with its gang {}.", now, gang.gang.gang.name);
+    return fmt::format("{} is in the gang {}, which would evict {}.", now, gang.gang.gang.name,
+                       counted(std::ssize(gang.victims), "pod"));
+  }
   if (decision.failure->error) return now + " stays Pending: an error on one node ends each attempt.";
   if (decision.failure->gated && decision.failure->before_filtering)
     return fmt::format("{} is not tried yet: {}.", now, decision.message());
@@ -104,7 +111,9 @@ std::string_view preemption_verdict(Preemption::Outcome outcome) {
 void print_failure(Page& page, const Decision& decision) {
   const Preemption& preemption = decision.failure->preemption;
   page.line();
-  if (const std::string_view verdict = preemption_verdict(preemption.outcome); !verdict.empty())
+  const bool evicts_none = preemption.outcome == Preemption::Outcome::Planned && preemption.victims.empty();
+  if (const std::string_view verdict = preemption_verdict(preemption.outcome);
+      !verdict.empty() && !evicts_none)
     page.line(verdict, kIndent);
   for (const Victim& victim : preemption.victims) page.line(victim_text(victim), 2 * kIndent);
   page.paragraph("The scheduler would say: " + decision.message(), kIndent, kIndent);
@@ -124,6 +133,43 @@ void print_fixes(Page& page, const std::vector<Fix>& fixes) {
     page.line(line, (line.starts_with("patch") || line.starts_with("run") ? 3 : 2) * kIndent);
 }
 
+std::string held_nodes_text(const GangHold& hold) {
+  constexpr size_t kMostNames = 8;
+  std::vector<std::string> names;
+  names.reserve(hold.rooms.size());
+  for (const GangHold::Room& room : hold.rooms) names.push_back(room.node.str());
+  return listed(names, kMostNames);
+}
+
+void print_gang(Page& page, const ExplainedPod& pod) {
+  if (pod.held_by) {
+    page.paragraph(
+        fmt::format(
+            "All the room that it fits is on nodes that berth run would hold for the waiting gang {}: "
+            "{}. It waits until that gang starts, or its hold ends.",
+            pod.held_by->gang.group().text(), held_nodes_text(*pod.held_by)),
+        kIndent);
+  }
+  if (!pod.gang) return;
+  const GangDecision& gang = pod.gang->decision;
+  if (gang.outcome == GangDecision::Outcome::Placed)
+    page.paragraph(fmt::format("Its gang {} needs {}, and they fit.", gang.gang.gang.name, gang.minimum),
+                   kIndent);
+  const GangHoldPtr& hold = pod.gang->hold;
+  if (hold && hold->gang == gang.gang) {
+    page.paragraph(
+        fmt::format(
+            "The gang would fit once other pods have ended. So berth run holds room for it on {}, against "
+            "pods of priority {} or lower, for --gang-hold-time at a time.",
+            held_nodes_text(*hold), hold->priority),
+        kIndent);
+  } else if (hold) {
+    page.paragraph(fmt::format("The gang {} is first in line, and berth run holds room for that on {}.",
+                               hold->gang.group().text(), held_nodes_text(*hold)),
+                   kIndent);
+  }
+}
+
 void print_pod(Page& page, const ExplainedPod& pod, Breadth breadth) {
   const Decision& decision = pod.explanation.decision;
   page.paragraph(headline(pod), 0, 0, pod.is_schedulable() ? Tone::Good : Tone::Bad);
@@ -134,6 +180,7 @@ void print_pod(Page& page, const ExplainedPod& pod, Breadth breadth) {
   if (const std::string devices = devices_text(decision.placement.devices, decision.placement.node);
       !devices.empty())
     page.paragraph(fmt::format("It gets {}.", devices), kIndent);
+  print_gang(page, pod);
   if (pod.is_schedulable()) print_scores(page, pod, breadth);
   if (!decision.failure || !decision.failure->gated || !decision.failure->before_filtering)
     print_misses(page, pod.explanation, breadth);

@@ -76,7 +76,11 @@ void print_scores(Page& page, const ExplainedPod& pod, Breadth breadth) {
     print_score_table(page, std::span(shown).subspan(first, std::min(columns, shown.size() - first)));
   }
   page.line();
-  page.paragraph(why_it_won(pod.explanation.decision, ranking), kIndent);
+  const Decision& decision = pod.explanation.decision;
+  page.paragraph(pod.gang && decision.by_nomination
+                     ? fmt::format("{} is its place in the plan for the whole gang.", decision.placement.node)
+                     : why_it_won(decision, ranking),
+                 kIndent);
   if (shown.size() < ranking.size()) {
     page.line(fmt::format("--all-nodes shows the scores of all {} nodes that fit.", ranking.size()), kIndent);
   }

@@ -89,6 +89,13 @@ std::string what_if_text(const WhatIf& result, Palette palette) {
   for (const Blockage& blockage : result.blockages) print_blockage(page, blockage);
   for (const LostPod::Cause cause : {LostPod::Cause::NoController, LostPod::Cause::JobFails})
     print_group(page, "Lost", names_of_lost(result, cause), text_of(cause));
+  for (const BrokenGang& each : result.broken_gangs) {
+    print_group(
+        page, "Gang broken", {each.gang.group().text()},
+        fmt::format(
+            "it needs {}, and loses {} of its {}; {}", each.minimum, each.lost, counted(each.members, "pod"),
+            each.is_whole_again ? "their replacements make it whole again" : "it stays below its minimum"));
+  }
   print_group(page, "Scaled down", names_of_lost(result, LostPod::Cause::ScaledDown), {});
   print_left_data(page, result, LeftData::Type::EmptyDir, "emptyDir data lost");
   print_left_data(page, result, LeftData::Type::Ephemeral, "Ephemeral volumes lost");

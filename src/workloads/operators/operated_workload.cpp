@@ -27,6 +27,36 @@ int32_t count_written(const PodSetPlan& plan, int32_t otherwise) {
   return plan.fields["suspended"].holds() ? 0 : count_in(plan.fields["replicas"]).value_or(otherwise);
 }
 
+// By the name that the row gives. Pods that exist show better than the row whether the operator makes a gang,
+// and what it calls that.
+Map<std::string, PodGroupPtr> implied_groups(const Object& resource, const ResourcePlan& plan,
+                                             std::span<const PresentSet> present) {
+  std::map<std::string, PodGroup> groups;
+  for (size_t index = 0; index < present.size(); ++index) {
+    const Traced gang = plan.sets[index].fields["gang"];
+    if (!gang["name"].holds() || !plan.sets[index].workload->pod.spec->gang.empty()) continue;
+    const auto [entry, is_new] = groups.try_emplace(std::string(gang["name"].text()));
+    PodGroup& group = entry->second;
+    if (is_new) {
+      group.kind = gang["volcano"].holds() ? Kind::VolcanoPodGroup : Kind::CoschedulingPodGroup;
+      group.meta = {.ns = resource.meta.ns, .name = Symbol(entry->first)};
+    }
+    const int32_t share =
+        count_in(gang["members"]).value_or(count_in(plan.sets[index].fields["replicas"]).value_or(1));
+    group.minimum =
+        count_in(gang["minMember"]).value_or(std::min<int64_t>(int64_t{group.minimum} + share, INT32_MAX));
+    if (present[index].pods.empty()) continue;
+    const GangName& shown = present[index].pods.front().pod->spec->gang;
+    group.kind = shown.kind;
+    group.meta.name = shown.name;
+  }
+  Map<std::string, PodGroupPtr> made;
+  for (auto& [name, group] : groups) {
+    if (!group.meta.name.empty()) made[name] = std::make_shared<PodGroup>(std::move(group));
+  }
+  return made;
+}
+
 class OperatedMaker {
  public:
   OperatedMaker(const ObjectPtr& resource, const PodSetPlan& plan, const PresentSet& present)
@@ -50,7 +80,8 @@ class OperatedMaker {
 
   bool wants_pods() const { return workload_->replicas > 0; }
 
-  OperatedWorkload take(const ResourcePlan& plan, bool resource_wants_pods) {
+  OperatedWorkload take(const ResourcePlan& plan, bool resource_wants_pods, PodGroupPtr implied_group) {
+    workload_->implied_group = std::move(implied_group);
     set_->is_spare = resource_wants_pods && !wants_pods();
     set_->leaves_out = plan.leaves_out;
     workload_->meta.name = set_->owner.uid;
@@ -270,7 +301,12 @@ std::vector<OperatedWorkload> operated_workloads(const ObjectPtr& resource, cons
   const bool wants_pods = std::ranges::any_of(makers, &OperatedMaker::wants_pods);
   std::vector<OperatedWorkload> workloads;
   workloads.reserve(makers.size());
-  for (OperatedMaker& maker : makers) workloads.push_back(maker.take(plan, wants_pods));
+  const Map<std::string, PodGroupPtr> groups = implied_groups(*resource, plan, present);
+  for (OperatedMaker& maker : makers) {
+    const PodGroupPtr* group =
+        lookup(groups, std::string(plan.sets[workloads.size()].fields["gang"]["name"].text()));
+    workloads.push_back(maker.take(plan, wants_pods, group != nullptr ? *group : nullptr));
+  }
   return workloads;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "api/core/pod_group.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "client/server_json.h"
@@ -19,7 +20,9 @@ std::string rule(std::string_view kind, const std::string& app) {
 
 std::string render(const PodModel& pod) {
   JsonWriter status;
-  status.open_map().field("nominatedNodeName", pod.nominated).key("conditions").open_list();
+  status.open_map();
+  if (pod.succeeded) status.field("phase", "Succeeded");
+  status.field("nominatedNodeName", pod.nominated).key("conditions").open_list();
   if (!pod.reason.empty()) {
     status.open_map().field("type", "PodScheduled").field("status", "False").field("reason", pod.reason);
     status.field("message", pod.message).close_map();
@@ -39,12 +42,13 @@ std::string render(const PodModel& pod) {
                   pod.unreadable ? " apples" : "m");
   std::string times = pod.terminating ? R"(,"deletionTimestamp":"2026-01-01T00:00:00Z")" : "";
   if (!pod.created.empty()) times += fmt::format(R"(,"creationTimestamp":"{}")", pod.created);
+  std::string labels = pod.labels.empty() ? "" : "," + pod.labels;
+  if (!pod.gang.empty()) labels += fmt::format(R"(,"scheduling.x-k8s.io/pod-group":"{}")", pod.gang);
   return fmt::format(
       R"({{"metadata":{{"name":"{}","uid":"{}","resourceVersion":"{}","labels":{{"app":"{}"{}}}{}}},)"
       R"("spec":{{"nodeName":"{}","schedulerName":"{}","priority":{},{}}},"status":{}}})",
-      pod.name, pod.uid, pod.version, pod.app, pod.labels.empty() ? "" : "," + pod.labels, times, pod.node,
-      pod.scheduler, pod.priority, pod.spec.empty() ? spec : pod.spec,
-      status.close_list().close_map().take());
+      pod.name, pod.uid, pod.version, pod.app, labels, times, pod.node, pod.scheduler, pod.priority,
+      pod.spec.empty() ? spec : pod.spec, status.close_list().close_map().take());
 }
 
 std::string render(const NodeModel& node) {
@@ -53,6 +57,11 @@ std::string render(const NodeModel& node) {
       R"("spec":{{"taints":[{2}]}},"status":{{"allocatable":{{"cpu":"{3}m","pods":"{4}"}}}}}})",
       node.name, node.version, node.tainted ? R"({"key":"reserved","effect":"NoSchedule"})" : "",
       node.millicores, node.slots, node.pool);
+}
+
+std::string render_group(const std::string& name, int minimum, uint64_t version) {
+  return fmt::format(R"({{"metadata":{{"name":"{}","resourceVersion":"{}"}},"spec":{{"minMember":{}}}}})",
+                     name, version, minimum);
 }
 
 bool differs(Value precondition, const std::string& actual) {
@@ -82,7 +91,8 @@ std::optional<Kind> collection_of(const Request& request) {
   if (query == std::string::npos) return std::nullopt;
   const std::string_view plural = split(std::string_view(request.path).substr(0, query), '/').back();
   for (const KindInfo& each : all_kinds()) {
-    if (each.plural == plural) return each.kind;
+    if (each.plural == plural && (!is_pod_group(each.kind) || request.path.starts_with(each.path())))
+      return each.kind;
   }
   return std::nullopt;
 }
@@ -115,6 +125,16 @@ void ApiServer::remove_node(const std::string& name) {
   NodeModel node = nodes_.extract(name).mapped();
   node.version = ++version_;
   record(Kind::Node, node.name, render(node), true);
+}
+
+void ApiServer::put_group(const std::string& name, int minimum) {
+  groups_[name] = minimum;
+  record(Kind::CoschedulingPodGroup, name, render_group(name, minimum, ++version_), false);
+}
+
+void ApiServer::remove_group(const std::string& name) {
+  const int minimum = groups_.extract(name).mapped();
+  record(Kind::CoschedulingPodGroup, name, render_group(name, minimum, ++version_), true);
 }
 
 Reply ApiServer::serve(const Request& request, std::optional<uint64_t> as_of) {
@@ -237,7 +257,7 @@ std::string ApiServer::conflict(const PodModel& pod, const NodeModel& node) cons
   int millicores = pod.millicores;
   int slots = 1;
   for (const auto& [name, other] : pods_) {
-    if (other.node != node.name) continue;
+    if (other.node != node.name || other.succeeded) continue;
     millicores += other.millicores;
     ++slots;
     if (pod.avoids == other.app || other.avoids == pod.app)
@@ -246,6 +266,16 @@ std::string ApiServer::conflict(const PodModel& pod, const NodeModel& node) cons
   return millicores > node.millicores || slots > node.slots
              ? fmt::format("{} overcommits {}", pod.name, node.name)
              : "";
+}
+
+int ApiServer::room_for(const PodModel& pod, const NodeModel& node) const {
+  NodeModel left = node;
+  int count = 0;
+  for (; fits(pod, left) && (count == 0 || pod.avoids != pod.app); ++count) {
+    left.millicores -= pod.millicores;
+    --left.slots;
+  }
+  return count;
 }
 
 bool ApiServer::fits(const PodModel& pod, const NodeModel& node) const {

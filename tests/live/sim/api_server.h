@@ -27,6 +27,8 @@ struct PodModel {
   bool unreadable = false;
   std::string node;
   std::string claim;  // a ResourceClaim
+  std::string gang;   // a PodGroup of scheduler-plugins
+  bool succeeded = false;
   // JSON fields that the model does not judge: more labels, and all of the spec but its node, priority and
   // scheduler.
   std::string labels;
@@ -84,6 +86,8 @@ class ApiServer {
   void put(NodeModel node);
   void remove_pod(const std::string& name);
   void remove_node(const std::string& name);
+  void put_group(const std::string& name, int minimum);
+  void remove_group(const std::string& name);
   // Watches and pages from before now are answered with 410.
   void compact() { oldest_ = version_; }
 
@@ -95,10 +99,14 @@ class ApiServer {
   const std::map<std::string, PodModel>& pods() const { return pods_; }
   const std::map<std::string, NodeModel>& nodes() const { return nodes_; }
   const std::map<std::string, EventModel>& events() const { return events_; }
+  // Their minimums.
+  const std::map<std::string, int>& groups() const { return groups_; }
   DeviceModel& devices() { return devices_; }
   const DeviceModel& devices() const { return devices_; }
   const std::string& holder() const { return holder_; }
   bool fits(const PodModel& pod, const NodeModel& node) const;
+  // How many like the pod, which has no claim, the node has room for.
+  int room_for(const PodModel& pod, const NodeModel& node) const;
   const std::vector<std::string>& violations() const { return violations_; }
 
   std::function<void(const Record&)> on_record;
@@ -117,6 +125,7 @@ class ApiServer {
 
   std::map<std::string, PodModel> pods_;
   std::map<std::string, NodeModel> nodes_;
+  std::map<std::string, int> groups_;
   std::map<std::string, EventModel> events_;
   std::string lease_;
   std::string lease_version_;

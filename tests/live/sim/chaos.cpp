@@ -1,6 +1,7 @@
 #include "live/sim/chaos.h"
 
 #include <fmt/core.h>
+#include <set>
 
 namespace berth::sim {
 namespace {
@@ -8,6 +9,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int kWorkSteps = 50;
+constexpr int kGangSteps = 12;
 constexpr int kFaultSteps = 9;
 constexpr Duration kStorm = 60s;
 // Longer than any fault and the backoff after it, and far shorter than the five minutes after which a pod
@@ -47,6 +49,52 @@ void add_replicas(World& world) {
   }
 }
 
+// A gang's members are alike. They come within moments, before or after their PodGroup, and some not at all.
+void add_gang(World& world) {
+  const std::string name = fmt::format("gang-{}", world.api.history().size());
+  PodModel pod{.millicores = one_of(world, {100, 300, 500, 900}),
+               .priority = one_of(world, {0, 0, 5, 10}),
+               .gang = name};
+  if (world.chance(0.2)) pod.app = pod.avoids = name;
+  const int size = one_of(world, {2, 2, 3, 4, 6});
+  const int minimum = size + one_of(world, {0, 0, 0, 0, -1, 1});
+  const bool wants_devices = world.chance(0.2);
+  world.after(world.up_to(2s), [&world, name, minimum] { world.api.put_group(name, minimum); });
+  for (int index = 0; index < size; ++index) {
+    pod.name = fmt::format("{}-{}", name, index);
+    pod.gated = world.chance(0.02);
+    if (wants_devices) world.api.devices().put({pod.claim = "claim-of-" + pod.name, 1});
+    world.after(world.up_to(2s), [&world, pod] { world.api.put(pod); });
+  }
+}
+
+// As after a drain, its controller makes another.
+void replace_member(World& world, const PodModel& old) {
+  const PodModel pod{.name = old.name + "r",
+                     .millicores = old.millicores,
+                     .priority = old.priority,
+                     .app = old.app,
+                     .avoids = old.avoids,
+                     .claim = old.claim.empty() ? "" : old.claim + "r",
+                     .gang = old.gang};
+  world.api.remove_pod(old.name);
+  if (!pod.claim.empty()) world.api.devices().put({pod.claim, 1});
+  world.after(world.up_to(2s), [&world, pod] { world.api.put(pod); });
+}
+
+void do_gang_work(World& world) {
+  std::map<std::string, PodModel> members = world.api.pods();
+  std::erase_if(members, [](const auto& each) { return each.second.gang.empty(); });
+  const std::optional<PodModel> member = any(world, members);
+  const double choice = world.random.fraction();
+  if (choice < 0.45 || !member) return add_gang(world);
+  if (choice < 0.8) return replace_member(world, *member);
+  for (const auto& [name, each] : members) {
+    if (each.gang == member->gang) world.api.remove_pod(name);
+  }
+  if (world.api.groups().contains(member->gang)) world.api.remove_group(member->gang);
+}
+
 // A node that returns has its old size and no new taint, so only a scheduler can break a rule.
 void add_node(World& world, int number, bool tainted) {
   world.api.devices().publish(fmt::format("node-{}", number), number % 3);
@@ -68,8 +116,9 @@ void do_work(World& world) {
 }
 
 void start_replica(World& world) {
-  world.start_replica(
-      {.rate = {one_of(world, {0.0, 0.0, 3.0}), 2}, .delay_cache_until_active = world.chance(0.1)});
+  world.start_replica({.rate = {one_of(world, {0.0, 0.0, 3.0}), 2},
+                       .delay_cache_until_active = world.chance(0.1),
+                       .cycle = {.gang_hold_time = 4s}});
 }
 
 void end_replica(World& world, Replica& replica) {
@@ -124,11 +173,38 @@ void do_harm(World& world) {
   target.break_watches(world.chance(0.5) ? Reply{.status = 200} : Reply{.failure = "reset"});
 }
 
+// Returns the gangs that lack their minimum, whose members may wait though each would fit by itself.
+std::set<std::string> audit_gangs(const ApiServer& api, std::vector<std::string>& faults) {
+  std::map<std::string, int> bound;
+  std::map<std::string, std::vector<PodModel>> waiting;
+  for (const auto& [name, pod] : api.pods()) {
+    if (pod.gang.empty() || pod.gated || pod.terminating) continue;
+    pod.node.empty() ? waiting[pod.gang].push_back(pod) : void(++bound[pod.gang]);
+  }
+  std::set<std::string> short_of_members;
+  for (const auto& [gang, members] : waiting) {
+    const int missing = api.groups().contains(gang) ? api.groups().at(gang) - bound[gang] : INT32_MAX;
+    if (missing <= 0) continue;
+    short_of_members.insert(gang);
+    // Nodes may share their devices, so of pods with claims only one is sure to fit.
+    const PodModel& pod = members.front();
+    int room = 0;
+    for (const auto& [name, node] : api.nodes())
+      room = pod.claim.empty() ? room + api.room_for(pod, node) : std::max(room, api.fits(pod, node) ? 1 : 0);
+    if (std::min<int64_t>(room, std::ssize(members)) >= missing) {
+      faults.push_back(fmt::format("{} has {} bound, though the {} that it lacks fit: {}", gang, bound[gang],
+                                   missing, pod.message));
+    }
+  }
+  return short_of_members;
+}
+
 void audit_pods(const ApiServer& api, std::vector<std::string>& faults) {
+  const std::set<std::string> short_of_members = audit_gangs(api, faults);
   for (const auto& [name, pod] : api.pods()) {
     if (!pod.node.empty() || pod.gated) continue;
     for (const auto& [node_name, node] : api.nodes()) {
-      if (api.fits(pod, node))
+      if (api.fits(pod, node) && !short_of_members.contains(pod.gang))
         faults.push_back(fmt::format("{} fits {} but is not bound: {}", name, node_name, pod.message));
     }
     if (pod.reason != "Unschedulable")
@@ -174,6 +250,8 @@ void run_chaos(World& world) {
   world.faults.rate = one_of(world, {0.0, 0.05, 0.15, 0.3});
   for (int step = 0; step < kWorkSteps; ++step)
     world.after(world.up_to(kStorm), [&world] { do_work(world); });
+  for (int step = 0; step < kGangSteps; ++step)
+    world.after(world.up_to(kStorm), [&world] { do_gang_work(world); });
   for (int step = 0; step < kFaultSteps; ++step)
     world.after(world.up_to(kStorm), [&world] { do_harm(world); });
   world.run_for(kStorm);

@@ -59,6 +59,8 @@ function podBody(pod, nodes) {
       commands.map((command) => h("pre", null, command))];
   return [
     pod.message && h("pre", null, pod.message), bullets(pod.admission),
+    pod.gang && h("p", null, `Its gang ${pod.gang.name} needs ${pod.gang.minimum}. It has ${pod.gang.members}, and ${pod.gang.fit} fit.`),
+    pod.hold && h("p", null, `berth run would hold room for the gang ${nameOf(pod.hold)} on ${pod.hold.nodes.join(", ")}.`),
     pod.devices?.length > 0 && [h("h3", null, "Its devices"), bullets(pod.devices.map((each) => `${each.request}: ${deviceText(each)}`))],
     pod.preemption && [h("h3", null, `It would evict from ${pod.preemption.node}`), bullets(pod.preemption.victims.map(victimText))],
     pod.fixes.length > 0 && [h("h3", null, "Fixes, of which one is enough"), pod.fixes.map(fix)],

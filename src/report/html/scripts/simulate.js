@@ -30,7 +30,7 @@ function placedColumns(pods) {
 
 function simulateView(data) {
   const { report, summary } = data;
-  const { lostPods = [], drainFlags = [] } = report;
+  const { lostPods = [], drainFlags = [], brokenGangs = [] } = report;
   const [placed, pending, rejected] =
     ["schedulable", "unschedulable", "rejected"].map((verdict) => report.pods.filter((pod) => pod.verdict === verdict));
   const blocked = (report.blocked ?? []).flatMap(({ budgets, message, pods }) =>
@@ -49,6 +49,8 @@ function simulateView(data) {
     tableSection("Lost", [POD_COLUMN, NODE_COLUMN, { title: "Why", value: (pod) => causes[pod.cause] }], lostPods),
     tableSection("Data that is lost or left behind",
                  [POD_COLUMN, NODE_COLUMN, { title: "Volume", value: (pod) => `${pod.volume} ${pod.claim ?? ""}` }], report.localData),
+    brokenGangs.length > 0 && section("Gangs broken", bullets(brokenGangs.map((gang) =>
+      `${nameOf(gang)} needs ${gang.minimum}, loses ${gang.lost} of ${gang.members}, and ${gang.wholeAgain ? "is made whole again" : "stays short"}`))),
     drainFlags.length > 0 && section("kubectl drain needs", h("pre", null, drainFlags.join(" "))),
     tableSection("Placed", placedColumns(placed), placed),
     tableSection("Scaled down", [POD_COLUMN, NODE_COLUMN], report.scaledDown),

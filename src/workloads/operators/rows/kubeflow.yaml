@@ -30,6 +30,14 @@
         numbers: &by_index {labels: [training.kubeflow.org/replica-index]}
         update: OnDelete
         runsOnce: true
+        # A flag of the operator turns gangs on, and these are the signs that it has.
+        gang: &if_scheduled_together
+          $let:
+            policy: /spec/runPolicy/schedulingPolicy
+            schedulers: {$each: $specs, as: each, give: $each/template/spec/schedulerName}
+          give:
+            $if: {$any: [$policy, {$is: [volcano, $schedulers]}, {$is: [scheduler-plugins-scheduler, $schedulers]}]}
+            then: {name: $name, volcano: {$any: [$policy/queue, {$is: [volcano, $schedulers]}]}, minMember: $policy/minAvailable}
         template:
           $merge:
             - &restarting
@@ -73,6 +81,7 @@
 - group: kubeflow.org
   kind: MPIJob
   let:
+    specs: /spec/mpiReplicaSpecs
     isV1: {$is: [$apiVersion, kubeflow.org/v1]}
     operator: {$if: $isV1, then: mpijob-controller, else: mpi-operator}
     deliverySize: {cpu: 100m, memory: 512Mi, ephemeral-storage: 5Gi}
@@ -90,6 +99,7 @@
         selector: {$if: $isV1, then: {training.kubeflow.org/replica-type: launcher}, else: {training.kubeflow.org/job-role: launcher}}
         job: {completions: 1, backoffLimit: /spec/runPolicy/backoffLimit}
         update: OnDelete
+        gang: *if_scheduled_together
         addsVolumes: true
         template:
           $merge:
@@ -115,5 +125,6 @@
           numbers: *by_index
           update: OnDelete
           runsOnce: true
+          gang: *if_scheduled_together
           addsVolumes: true
           template: *restarting

@@ -17,6 +17,11 @@
       head: $cluster/headGroupSpec
       autoscalerSize: {cpu: 500m, memory: 512Mi}
       waiterSize: {cpu: 200m, memory: 256Mi}
+      volcano: {$any: [{$is: [/metadata/labels/ray.io~1scheduler-name, volcano]}, /metadata/labels/volcano.sh~1queue-name]}
+      gang:
+        $if: $volcano
+        then: {name: "ray-{$name}-pg", volcano: true}
+        else: {$if: /metadata/labels/ray.io~1gang-scheduling-enabled, then: {name: $name}}
     give:
       - name: head
         replicas: 1
@@ -24,6 +29,7 @@
         podName: "{$clusterName}-head"
         selector: {ray.io/node-type: head}
         update: $update
+        gang: $gang
         revision: $head/template
         addsVolumes: true
         template:
@@ -56,6 +62,10 @@
             podName: "{$clusterName}-{$group/groupName}-worker"
             selector: {ray.io/node-type: worker, ray.io/group: $group/groupName}
             update: $update
+            gang:
+              $if: {$all: [$volcano, $cluster/enableInTreeAutoscaling, {$none: [$group/suspend]}]}
+              then: {$merge: [$gang, {members: {$product: [$group/minReplicas | 0, $group/numOfHosts]}}]}
+              else: $gang
             revision: $group/template
             addsVolumes: true
             template:

@@ -38,6 +38,9 @@
         # A group is replaced whole, unless it is below the partition.
         shared:
           claims: $pods/volumeClaimTemplates
+          gang:
+            $if: {$is: [$pods/workerTemplate/spec/schedulerName, volcano]}
+            then: {name: "{$name}-{$group}", volcano: true, minMember: {$if: {$is: [/spec/startupPolicy, LeaderReady]}, then: 1}}
           revisionLabel: leaderworkerset.sigs.k8s.io/template-revision-hash
           revision: {leader: $pods/leaderTemplate, worker: $pods/workerTemplate, size: $pods/size | 1}
           update: {$if: {$is: [$group, {$max: [$group, $rolling/partition]}]}, then: Recreate, else: OnDelete}

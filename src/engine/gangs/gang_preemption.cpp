@@ -1,0 +1,165 @@
+// The gang search's half that evicts. Each member takes the least harmful node in its turn. What a later
+// member's victims free may make an earlier one's needless, so those are then given back.
+#include "engine/gangs/gang_search.h"
+#include "engine/victims.h"
+
+namespace berth::engine {
+namespace {
+
+Harm harm_of_trial(const GangTrial& trial) {
+  if (trial.victims.empty()) return {.highest_priority = INT32_MIN};
+  Candidate all{.victims = trial.victims};
+  sort_victims(all.victims);
+  all.budget_violations =
+      std::ranges::count_if(all.victims, [](const Victim& each) { return !each.broken_budgets.empty(); });
+  return harm_of(all);
+}
+
+void keep_least_harmful(std::optional<GangTrial>& best, std::optional<GangTrial> trial) {
+  if (trial && trial->is_enough && (!best || harm_of_trial(*trial) < harm_of_trial(*best)))
+    best = std::move(trial);
+}
+
+PodPtr without_nomination(const PodPtr& pod) {
+  if (pod->status.nominated_node.empty()) return pod;
+  auto copy = std::make_shared<Pod>(*pod);
+  copy->status.nominated_node = {};
+  return copy;
+}
+
+}  // namespace
+
+bool GangSearch::awaits_victims() {
+  return std::ranges::any_of(members_, [&](const PodPtr& pod) {
+    const NodeId node =
+        pod->status.nominated_node.empty() ? kNoNode : cluster_.nodes().find(pod->status.nominated_node);
+    return node != kNoNode && engine_of_(*pod).awaits_victims(pod, node);
+  });
+}
+
+void GangSearch::evict_for(const Preemption& plan, GangTrial& trial) {
+  ++trial.preemptions[plan.node];
+  for (const Victim& victim : plan.victims) {
+    const GangKey gang = gang_of(*victim.pod);
+    remove_victim(cluster_, *victim.pod);
+    trial.victims.push_back(victim);
+    if (gang.gang.empty() || victim.pod->meta.terminating) continue;
+    const GangStanding left = cluster_.gangs().standing(gang);
+    if (left.placed == 0 && left.group != nullptr && (left.minimum() > 1 || left.group->is_disrupted_whole))
+      trial.broken_gangs.insert(gang);
+  }
+}
+
+// A gang that is broken frees room on all its nodes, which the members before had not counted on.
+void GangSearch::spare_gangs(const Method& method, GangTrial& trial) {
+  constexpr size_t kMostTried = 8;
+  Method gentle = method;
+  gentle.preempts = false;
+  const std::vector<GangKey> gangs(trial.broken_gangs.begin(), trial.broken_gangs.end());
+  for (const GangKey& gang : std::span(gangs).first(std::min(gangs.size(), kMostTried))) {
+    std::vector<Victim> others = trial.victims;
+    std::erase_if(others, [&](const Victim& each) { return gang_of(*each.pod) == gang; });
+    GangTrial without = run(gentle, others);
+    if (!without.is_enough) continue;
+    trial.placements = std::move(without.placements);
+    trial.victims = std::move(others);
+    trial.broken_gangs.erase(gang);
+  }
+
+  std::vector<Victim> of_gangs = trial.victims;
+  std::erase_if(of_gangs,
+                [&](const Victim& each) { return !trial.broken_gangs.contains(gang_of(*each.pod)); });
+  if (!of_gangs.empty() && of_gangs.size() < trial.victims.size()) {
+    GangTrial again = run(method, of_gangs);
+    again.broken_gangs.insert(trial.broken_gangs.begin(), trial.broken_gangs.end());
+    if (again.is_enough && harm_of_trial(again) < harm_of_trial(trial)) trial = std::move(again);
+  }
+  trial.preemptions.clear();  // no node's victims are known to be the fewest any more
+}
+
+std::optional<std::vector<Placement>> GangSearch::place_as_planned(std::span<const Placement> planned,
+                                                                   std::span<const Victim> gone) {
+  const Cluster::Transaction transaction(cluster_);
+  for (const Victim& victim : gone) remove_victim(cluster_, *victim.pod);
+  std::vector<Placement> placements;
+  NodeSet only;
+  for (const Placement& each : planned) {
+    only.clear(cluster_.nodes().capacity());
+    only.insert(cluster_.nodes().find(each.node));
+    Decision decision = decide(each.pod, {.only = &only});
+    if (decision.failure) return std::nullopt;
+    cluster_.assume(placements.emplace_back(std::move(decision.placement)));
+  }
+  return placements;
+}
+
+// Node by node, and then once for all, since a rule can reach across nodes.
+void GangSearch::spare_pods(GangTrial& trial) {
+  Map<Symbol, std::vector<Placement>> members_on;
+  for (const Placement& each : trial.placements) members_on[each.node].push_back(each);
+  sort_victims(trial.victims);
+  std::ranges::stable_partition(trial.victims,
+                                [](const Victim& each) { return !each.broken_budgets.empty(); });
+  std::map<Symbol, std::vector<Victim>> victims_on;
+  for (const Victim& victim : trial.victims)
+    victims_on[cluster_.nodes().name(cluster_.pods().find(victim.pod->meta.key())->node)].push_back(victim);
+
+  std::vector<Victim> needed;
+  for (auto& [node, victims] : victims_on) {
+    const int* preemptions = lookup(trial.preemptions, node);
+    const bool are_fewest = preemptions != nullptr && *preemptions == 1;
+    for (size_t index = 0; index < victims.size() && !are_fewest;) {
+      std::vector<Victim> others = victims;
+      others.erase(others.begin() + static_cast<ptrdiff_t>(index));
+      if (trial.broken_gangs.contains(gang_of(*victims[index].pod)) ||
+          !place_as_planned(members_on[node], others)) {
+        ++index;
+      } else {
+        victims = std::move(others);
+      }
+    }
+    std::ranges::move(victims, std::back_inserter(needed));
+  }
+  if (needed.size() == trial.victims.size()) return;
+  if (std::optional<std::vector<Placement>> placements = place_as_planned(trial.placements, needed)) {
+    trial.placements = std::move(*placements);
+    trial.victims = std::move(needed);
+  }
+}
+
+std::optional<GangTrial> GangSearch::preempt_within(const NodeSet* first_within) {
+  // The smallest members make up the minimum with the fewest victims.
+  std::vector<PodPtr> order = members_;
+  if (!is_uniform_) std::ranges::rotate(order, order.end() - wanted_);
+  std::optional<GangTrial> best;
+  for (const bool packs : {false, true}) {
+    if (packs && is_uniform_) break;
+    const Method method{order, first_within, wanted_, packs, true};
+    GangTrial trial = run(method);
+    if (!trial.is_enough) continue;
+    if (!trial.broken_gangs.empty()) spare_gangs(method, trial);
+    spare_pods(trial);
+    keep_least_harmful(best, std::move(trial));
+  }
+  return best;
+}
+
+std::optional<GangTrial> GangSearch::preempt() {
+  constexpr int kMostDomainsCompared = 16;
+  std::ranges::transform(members_, members_.begin(), without_nomination);
+  sort_members();
+  std::optional<GangTrial> best = must_choose_domain() ? std::nullopt : preempt_within(nullptr);
+  if (best || !topology_) return best;
+
+  const std::vector<Domain> all = domains(wanted_);
+  int compared = 0;
+  for (auto domain = all.rbegin(); domain != all.rend() && compared < kMostDomainsCompared; ++domain) {
+    if (!domain->has_enough_allocatable) continue;
+    const NodeSet nodes = nodes_of(*domain);
+    keep_least_harmful(best, preempt_within(&nodes));
+    compared += best ? 1 : 0;
+  }
+  return best;
+}
+
+}  // namespace berth::engine
