@@ -14,7 +14,7 @@ bool is_read(std::string_view annotation) {
                                                           "batch.kubernetes.io/job-index-failure-count",
                                                           "deployment.kubernetes.io/revision",
                                                           "deprecated.daemonset.template.generation",
-                                                          "helm.sh/hook",
+                                                          kHelmHookAnnotation,
                                                           "kubernetes.io/config.mirror",
                                                           "openshift.io/deployment-config.name",
                                                           "storageclass.kubernetes.io/",
