@@ -1,8 +1,8 @@
 #include "engine/engine.h"
 
 #include <cassert>
-
 #include <cmath>
+
 #include "cluster/cluster.h"
 #include "engine/victims.h"
 

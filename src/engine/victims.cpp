@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+
 #include "cluster/cluster.h"
 #include "cluster/devices/claim_release.h"
 

@@ -28,8 +28,7 @@ void remove_victim(Cluster& cluster, const Pod& victim);
 
 // Takes away all pods of lower priority, then gives back as many as can stay: first those whose eviction
 // would break a budget, and within each group the most important first, with a gang's members ahead of their
-// priority's other pods. filtering must have been started on
-// the pod.
+// priority's other pods. filtering must have been started on the pod.
 Eviction choose_victims(const Cluster& cluster, Filtering& filtering, VictimGangs& gangs, const PodInfo& pod,
                         NodeId node);
 

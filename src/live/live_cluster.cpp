@@ -33,6 +33,8 @@ void LiveCluster::put_unreadable(const ObjectPtr& partial) {
   const ObjectKey key = partial->meta.key();
   if (partial->kind == Kind::Node) return set_node(key.name, as<Node>(partial), true);
   if (partial->kind == Kind::ResourceClaim) return put(partial);
+  // Its last minimum may be too low.
+  if (is_pod_group(partial->kind)) return erase(partial->kind, key);
   if (partial->kind != Kind::Pod) return;
   const PodPtr pod = as<Pod>(partial);
   const PodInfo* known = cluster_.pods().find(key);

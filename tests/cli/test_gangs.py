@@ -12,6 +12,7 @@ from offline import answer, berth, controlled, make, node, pod, pod_spec, quota,
 
 LABEL = "scheduling.x-k8s.io/pod-group"
 RACK = "example.com/rack"
+TRAINER = "trainer.kubeflow.org/v1alpha1"
 
 
 def group(name, minimum, topology=None, version="scheduling.x-k8s.io/v1alpha1", **spec):
@@ -161,6 +162,15 @@ class Preempting(unittest.TestCase):
         self.assertEqual(victims(report), [])
         self.assertIn("the whole gang would not fit even then", report["pods"][0]["message"])
 
+    def test_nobody_is_evicted_for_a_group_that_never_preempts(self):
+        def evicted(policy):
+            spec = {"schedulingPolicy": {"gang": {"minCount": 2}}, "preemptionPolicy": policy}
+            pods = [pod(f"job-{i}", "4", priority=9, schedulingGroup={"podGroupName": "job"}) for i in range(2)]
+            cluster = [*nodes(2), pod("low", "4", nodeName="n0"), make("PodGroup", "job", apiVersion="scheduling.k8s.io/v1beta1", spec=spec)]
+            return victims(answer("simulate", [*cluster, *pods], None))
+
+        self.assertEqual([evicted("PreemptLowerPriority"), evicted("Never")], [["low"], []])
+
     def test_a_victim_is_spared_if_a_later_one_frees_enough(self):
         cluster = [node("a", "5"), pod("small", "1", nodeName="a", priority=1), pod("large", "4", nodeName="a", priority=2)]
         self.assertEqual(victims(answer("simulate", [*cluster, *gang("job", [1, 1], priority=9)], None)), ["large"])
@@ -271,6 +281,45 @@ class Check(unittest.TestCase):
                 self.assertEqual(answer("capacity", nodes(7), applied)["copies"], 2)
                 self.assertEqual([{each["verdict"] for each in answer("explain", nodes(count), applied)["pods"]} for count in (2, 3)],
                                  [{"unschedulable"}, {"schedulable"}])
+
+    def test_a_train_job_has_the_pods_and_the_gang_of_its_runtime(self):
+        def runtime(kind="ClusterTrainingRuntime", **spec):
+            pods = {"spec": {"containers": [{"name": "node", "image": "torch"}]}}
+            trainer = {"metadata": {"labels": {"trainer.kubeflow.org/trainjob-ancestor-step": "trainer"}}, "spec": {"template": pods}}
+            jobs = [{"name": "node", "template": trainer}]
+            if "mlPolicy" in spec:
+                jobs = [{"name": "node", "template": {"spec": {"template": pods}}}, {"name": "launcher", "template": trainer}]
+            return make(kind, "torch", apiVersion=TRAINER, spec={"mlPolicy": {"numNodes": 1}, "template": {"spec": {"replicatedJobs": jobs}}, **spec})
+
+        def train(kind=None, **spec):
+            trainer = {"numNodes": 3, "resourcesPerNode": {"requests": {"cpu": "3"}}}
+            reference = {"name": "torch", **({"kind": kind} if kind else {})}
+            return make("TrainJob", "t", apiVersion=TRAINER, spec={"runtimeRef": reference, "trainer": trainer, **spec})
+
+        def counts(cluster, applied):
+            checked, = answer("check", cluster, applied)["workloads"]
+            return checked["scheduled"], checked["pending"]
+
+        together = {"podGroupPolicy": {"coscheduling": {}}}
+        mpi = {"mlPolicy": {"mpi": {"runLauncherAsNode": True}}}
+        self.assertEqual(counts([*nodes(2), runtime()], [train()]), (2, 1))
+        self.assertEqual([counts([*nodes(count), runtime(**together)], [train()]) for count in (2, 3)], [(0, 3), (3, 0)])
+        self.assertEqual([counts([*nodes(count), runtime(**together, **mpi)], [train()]) for count in (2, 3)], [(0, 3), (3, 0)])
+        self.assertEqual(counts(nodes(2), [runtime("TrainingRuntime", podGroupPolicy={"volcano": {}}), train("TrainingRuntime")]), (0, 3))
+        self.assertIn("lacks its runtime", json.dumps(answer("check", [*nodes(3), runtime()], [train("TrainingRuntime")])["notJudged"]))
+        patched = answer("check", [*nodes(3), runtime()], [train(runtimePatches=[{"manager": "example.com/me"}])])
+        self.assertEqual(patched["workloads"], [])
+        self.assertIn("it patches its runtime", json.dumps(patched["notJudged"]))
+
+    def test_a_gang_whose_pods_are_made_in_stages_is_not_judged(self):
+        def doubts(second_group, **spec):
+            jobs = [{"name": "a", "template": {"spec": job("s", 1)["spec"]}},
+                    {"name": "b", "template": {"spec": job(second_group, 1)["spec"]}, **spec}]
+            jobset = make("JobSet", "s", apiVersion="jobset.x-k8s.io/v1alpha2", spec={"replicatedJobs": jobs})
+            return "one after another" in json.dumps(answer("check", nodes(2), [group("s", 2), group("t", 1), jobset])["notJudged"])
+
+        after = {"dependsOn": [{"name": "a", "status": "Ready"}]}
+        self.assertEqual([doubts("s", **after), doubts("s"), doubts("t", **after)], [True, False, False])
 
     def test_a_suspended_job_waits_for_kueue_and_is_tried_as_if_admitted(self):
         train = job("train", 3)

@@ -44,6 +44,15 @@ class Gangs(ClusterTest):
         self.wait_bound("plain")
         self.assertIn("may not be read", self.wait_unschedulable("job-0")["message"])
 
+    def test_a_group_that_can_no_longer_be_read_does_not_keep_its_minimum(self):
+        define_pod_groups(self.api, COSCHEDULING)
+        path = create_pod_group(self.api, COSCHEDULING, "job", 2)
+        self.api.create_all([node("a"), member(COSCHEDULING, "job", 0)])
+        self.start_as_admin()
+        self.wait_message("job-0", "gang job needs 2, and only 1")
+        self.api.request("PUT", path, {**self.api.request("GET", path), "spec": {"minMember": "many"}})
+        self.wait_message("job-0", "gang job waits for its PodGroup")
+
     def test_volcanos_phases_and_the_retry_of_a_last_member(self):
         define_pod_groups(self.api, VOLCANO)
         self.api.create(node("a"))

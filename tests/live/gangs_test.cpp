@@ -194,6 +194,19 @@ TEST_F(LiveGangs, TwoGangsCannotTakeTurnsAtOneRoomForEver) {
   EXPECT_NE(pod("small").node, "");
 }
 
+TEST_F(LiveGangs, AHoldEndsWithANodeThatTheGangCannotDoWithout) {
+  add_nodes(2);
+  world.api.put(PodModel{.name = "endless", .millicores = 100, .node = "node-0"});
+  add_gang("job", 2);
+  start();
+  world.api.put(PodModel{.name = "small"});
+  world.run_for(2s);
+  ASSERT_EQ(pod("small").node, "");
+  world.api.put(NodeModel{.name = "node-0", .tainted = true});
+  world.run_for(5s);
+  EXPECT_EQ(pod("small").node, "node-1");
+}
+
 TEST_F(LiveGangs, AHoldEndsWithItsGang) {
   add_nodes(2);
   world.api.put(PodModel{.name = "endless", .millicores = 100, .node = "node-0"});

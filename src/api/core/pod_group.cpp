@@ -72,6 +72,9 @@ void describe(Fields& f, PodGroup& group) {
   f.in("spec", 0, [&](Fields& spec) {
     if (group.kind == Kind::PodGroup) {
       spec("priorityClassName", group.priority_class_name);
+      Symbol preemption;
+      spec("preemptionPolicy", preemption);
+      group.may_preempt = preemption != "Never";
       return read_scheduling_policy(spec, 1, group);
     }
     spec("minMember", group.minimum);

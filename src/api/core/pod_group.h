@@ -42,6 +42,7 @@ struct PodGroup : Object {
   ResourceList min_resources;
   Symbol topology_key;
   bool is_disrupted_whole = false;
+  bool may_preempt = true;
   Symbol priority_class_name;
   Symbol phase;                      // Volcano's
   std::vector<std::string> ignored;  // its fields that bear on placement, and that berth does not follow

@@ -65,7 +65,8 @@ void search_nodes(Cluster& cluster, EngineOfMember engine_of, std::vector<PodPtr
   };
   if (search.awaits_victims()) {
     decision.outcome = GangOutcome::VictimsLeaving;
-  } else if (std::ranges::any_of(search.members(), may_preempt)) {
+  } else if (cluster.gangs().group(decision.gang)->may_preempt &&
+             std::ranges::any_of(search.members(), may_preempt)) {
     decision.has_tried_preemption = true;
     if (std::optional<GangTrial> plan = search.preempt())
       note_preemption(cluster, std::move(*plan), decision);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+
 #include "engine/victims.h"
 
 namespace berth::engine {

@@ -296,7 +296,7 @@ void SchedulingCycle::review_hold() {
   QueuedGang* holder = gang_holder();
   if (cluster().gang_hold() && (holder == nullptr || !may_keep_hold(*holder))) {
     // Else two gangs could take turns at the same room for ever.
-    if (holder != nullptr && now >= *holder->hold_ends)
+    if (holder != nullptr && now >= holder->hold_ends.value_or(Instant::max()))
       next_hold_plan_ = now + std::min(hold_time_, kBetweenHolds);
     set_hold(nullptr);
     holder = nullptr;
@@ -313,14 +313,18 @@ void SchedulingCycle::review_hold() {
   }
 }
 
+// A holder that has been placed, or whose members have all been made anew, has no turn.
 bool SchedulingCycle::may_keep_hold(const QueuedGang& holder) {
-  if (!gangs_.blocked().contains(holder.rank) || loop_.now() >= *holder.hold_ends) return false;
+  if (!gangs_.blocked().contains(holder.rank) || loop_.now() >= holder.hold_ends.value_or(Instant::min()))
+    return false;
   const NodeTable& nodes = cluster().nodes();
-  if (std::exchange(held_nodes_version_, nodes.version()) == nodes.version()) return true;
-  return std::ranges::all_of(held_nodes_, [&nodes](const NodePtr& then) {
+  if (held_nodes_version_ == nodes.version()) return true;
+  const bool are_as_planned = std::ranges::all_of(held_nodes_, [&nodes](const NodePtr& then) {
     const NodeId now = nodes.find(then->meta.name);
     return now != kNoNode && is_alike_to_filters(*then, nodes[now]);
   });
+  if (are_as_planned) held_nodes_version_ = nodes.version();
+  return are_as_planned;
 }
 
 void SchedulingCycle::plan_hold(QueuedGang& gang) {

@@ -66,7 +66,8 @@ bool operator_replaces_pods(const OwnerReference& controller) {
 ObjectPtr custom_object(Value row, Value tree, std::string_view api_version,
                         std::string_view default_namespace) {
   const std::string_view kind = row["kind"].text();
-  return other_object(tree, api_version, kind, default_namespace, CustomNames{guessed_plural(kind)});
+  return other_object(tree, api_version, kind, default_namespace,
+                      CustomNames{guessed_plural(kind), !row["clusterWide"].is_true()});
 }
 
 }  // namespace berth::workloads

@@ -165,7 +165,8 @@ ObjectPtr related_object(const CustomResource& resource) {
   const std::string_view ns = resource.object->meta.ns.view();
   const std::optional<Kind> built_in = find_kind(api_version, kind);
   if (!built_in)
-    return other_object(document->root(), api_version, kind, ns, CustomNames{guessed_plural(kind)});
+    return other_object(document->root(), api_version, kind, ns,
+                        CustomNames{guessed_plural(kind), !related["clusterWide"].holds()});
   return is_workload(*built_in) ? decode_object(*built_in, document->root(), ns).object : nullptr;
 }
 

@@ -103,6 +103,7 @@ void ApiServer::record(Kind kind, const std::string& name, std::string object, b
 }
 
 void ApiServer::put(PodModel pod) {
+  if (!pod.gang.empty() && !pod.gated) gang_pasts_[pod.gang].members.insert(pod.name);
   pod.version = ++version_;
   if (pod.uid.empty()) pod.uid = fmt::format("uid-{}", version_);
   pods_[pod.name] = pod;
@@ -129,6 +130,7 @@ void ApiServer::remove_node(const std::string& name) {
 
 void ApiServer::put_group(const std::string& name, int minimum) {
   groups_[name] = minimum;
+  gang_pasts_[name].minimum = std::min(gang_pasts_[name].minimum, minimum);
   record(Kind::CoschedulingPodGroup, name, render_group(name, minimum, ++version_), false);
 }
 
@@ -195,6 +197,8 @@ Reply ApiServer::bind(PodModel pod, Value body) {
     return status_reply(409, "the pod is assigned or is being deleted");
   if (pod.gated || pod.unreadable)
     violations_.push_back(pod.name + " was bound though it could not be scheduled");
+  if (!pod.gang.empty() && std::ssize(gang_pasts_[pod.gang].members) < gang_pasts_[pod.gang].minimum)
+    violations_.push_back(pod.name + " was bound though its gang has never been complete");
   pod.node = body["target"]["name"].text();
   if (const auto node = nodes_.find(pod.node); node != nodes_.end()) {
     if (std::string cause = conflict(pod, node->second); !cause.empty())

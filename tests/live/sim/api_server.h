@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "api/kind.h"
@@ -126,6 +127,12 @@ class ApiServer {
   std::map<std::string, PodModel> pods_;
   std::map<std::string, NodeModel> nodes_;
   std::map<std::string, int> groups_;
+  // For each gang, the lowest minimum that it has had, and the pods that have been its ungated members.
+  struct GangPast {
+    int minimum = INT32_MAX;
+    std::set<std::string> members;
+  };
+  std::map<std::string, GangPast> gang_pasts_;
   std::map<std::string, EventModel> events_;
   std::string lease_;
   std::string lease_version_;

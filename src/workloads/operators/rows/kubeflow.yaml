@@ -128,3 +128,6 @@
           gang: *if_scheduled_together
           addsVolumes: true
           template: *restarting
+  notJudged:
+    - $if: {$all: [{$is: [/spec/launcherCreationPolicy, WaitForWorkersReady]}, *if_scheduled_together]}
+      then: its launcher is made only once its workers are ready, so its gang never starts if its minimum needs the launcher
