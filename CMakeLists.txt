@@ -41,7 +41,7 @@ berth_room(live LIBRARIES PkgConfig::prometheus)
 berth_room(webhook)
 berth_room(cli ALONE command.cpp)
 
-set(page_scripts parts heat_map audit capacity check explain shadow simulate verify main)
+set(page_scripts parts heat_map audit capacity check explain plan shadow simulate verify main)
 list(TRANSFORM page_scripts REPLACE ".+" "src/report/html/scripts/\\0.js")
 berth_embed(berth_api api/schema/schema.h openapi_table src/api/schema/openapi_table.txt)
 berth_embed(berth_api api/schema/schema.h zero_values src/api/schema/zero_values.txt)

@@ -116,9 +116,16 @@ std::vector<Symbol> Census::accelerators() const {
   return names;
 }
 
-Symbol zone_name(const Node& node) {
-  const Labels& labels = *node.meta.labels;
-  return labels.get(labels.contains(kZoneLabel) ? kZoneLabel : kBetaZoneLabel);
+void add_groups(Census& census, const ClusterSnapshot& snapshot) {
+  if (!snapshot.pools().has_groups()) return;
+  const NodeTable& nodes = snapshot.cluster().nodes();
+  Map<Symbol, Footprint> groups;
+  for (Footprint& node : census.nodes) {
+    node.group = snapshot.pools().group_of(nodes[nodes.find(node.name)]);
+    add_footprint(groups[node.group], node);
+  }
+  census.groups = in_name_order(std::move(groups));
+  census.group_label = snapshot.pools().group_label;
 }
 
 Census take_census(const Cluster& cluster, std::span<const PodPtr> waiting) {

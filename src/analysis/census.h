@@ -19,6 +19,7 @@ struct Footprint {
   Amounts limits;                // of the containers that have one
   Amounts allocatable;
   bool cordoned = false;
+  Symbol group;  // of a node
 
   // Of the allocatable amount, which is 1 for all of it. 0 if there is none.
   double requested_share(const Symbol& resource) const;
@@ -33,6 +34,9 @@ struct Census {
   std::vector<Footprint> namespaces;
   // Pods whose node is not in the input. They count in their namespace and in the total.
   int64_t strays = 0;
+  // By pool, or by group_label if that is given. None unless add_groups() found any.
+  std::vector<Footprint> groups;
+  Symbol group_label;
 
   // The first few extended resources and drivers' devices, GPUs first.
   std::vector<Symbol> accelerators() const;
@@ -43,8 +47,7 @@ struct Census {
 
 // The cluster as it now is, so with the pods that are assumed. The waiting pods are counted as pending.
 Census take_census(const Cluster& cluster, std::span<const PodPtr> waiting = {});
-
-// By today's label, or else by the old one. Empty if it has neither.
-Symbol zone_name(const Node& node);
+// The census must be of the snapshot's cluster as it now is.
+void add_groups(Census& census, const ClusterSnapshot& snapshot);
 
 }  // namespace berth::analysis

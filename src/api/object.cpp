@@ -9,6 +9,7 @@ namespace {
 
 // Others can be large, and can hold secrets.
 bool is_read(std::string_view annotation) {
+<<<<<<< Updated upstream
   constexpr std::array<std::string_view, 13> kPrefixes = {"batch.kubernetes.io/job-index-failure-count",
                                                           "deployment.kubernetes.io/revision",
                                                           "deprecated.daemonset.template.generation",
@@ -22,6 +23,28 @@ bool is_read(std::string_view annotation) {
                                                           "storage.alpha.kubernetes.io/",
                                                           "volume.beta.kubernetes.io/",
                                                           "volume.kubernetes.io/"};
+=======
+  constexpr std::array<std::string_view, 19> kPrefixes = {
+      "batch.kubernetes.io/job-index-failure-count",
+      "berth/node-pool",
+      "cluster-autoscaler.kubernetes.io/safe-to-evict",
+      "cluster-autoscaler.kubernetes.io/scale-down-disabled",
+      "cluster.x-k8s.io/owner-",
+      "deployment.kubernetes.io/revision",
+      "deprecated.daemonset.template.generation",
+      "helm.sh/hook",
+      "karpenter.sh/do-not-disrupt",
+      "kubernetes.io/config.mirror",
+      "machine.openshift.io/machine",
+      "openshift.io/deployment-config.name",
+      "storageclass.kubernetes.io/",
+      "storageclass.beta.kubernetes.io/",
+      "pv.kubernetes.io/",
+      "scheduler.alpha.kubernetes.io/",
+      "storage.alpha.kubernetes.io/",
+      "volume.beta.kubernetes.io/",
+      "volume.kubernetes.io/"};
+>>>>>>> Stashed changes
   return std::ranges::any_of(kPrefixes,
                              [&](std::string_view prefix) { return annotation.starts_with(prefix); });
 }

@@ -12,6 +12,7 @@ Command completion_command();
 Command config_command();
 Command explain_command();
 Command help_command(const Command& root);
+Command plan_command();
 Command run_scheduler_command();
 Command shadow_command();
 Command simulate_command();

@@ -22,7 +22,8 @@ int main(int argc, char** argv) {
       .name = "berth",
       .summary = "A Kubernetes scheduler that can say why",
       .details =
-          "run is the scheduler. check, explain, simulate, capacity and audit ask the same engine about a "
+          "run is the scheduler. check, explain, simulate, capacity, audit and plan ask the same engine "
+          "about a "
           "dump given with -c, or else about your kubeconfig's cluster, which they never change. The exit "
           "code is 0 if all is well, 1 for bad news, and 2 if there is no answer.",
       .examples = {{"Why are my pods Pending?", "berth explain"},
@@ -30,10 +31,10 @@ int main(int argc, char** argv) {
                    {"What would a drain do to the cluster in this dump?",
                     "berth simulate -c cluster.yaml --drain node-a"}},
   };
-  root.subcommands = {check_command(),   explain_command(),  simulate_command(), capacity_command(),
-                      audit_command(),   snapshot_command(), shadow_command(),   run_scheduler_command(),
-                      webhook_command(), verify_command(),   config_command(),   completion_command(),
-                      version_command(), help_command(root)};
+  root.subcommands = {check_command(),         explain_command(), simulate_command(), capacity_command(),
+                      audit_command(),         plan_command(),    snapshot_command(), shadow_command(),
+                      run_scheduler_command(), webhook_command(), verify_command(),   config_command(),
+                      completion_command(),    version_command(), help_command(root)};
 
   // Through a link, berth stands in for kube-scheduler, or is a plugin of kubectl.
   std::vector<std::string> arguments(argv + 1, argv + argc);

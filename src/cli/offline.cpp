@@ -44,6 +44,7 @@ std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
       {"-A,--all-namespaces", &all_namespaces, "Look in all namespaces"},
       output_flag(output, std::move(formats)),
       {"--seed", &seed, "Breaks ties between equally good nodes (default 0)", "N"},
+      {"--no-autoscaling", &no_autoscaling, "Judge the present nodes only: no pool adds any"},
   };
   add_kubeconfig_flags(flags, kubeconfig, context);
   add_flags(flags, profiles.describe());
@@ -51,6 +52,10 @@ std::vector<Flag> OfflineFlags::describe(std::vector<std::string> formats) {
             "OpenShift");
   add_flags(flags, settings.describe());
   return flags;
+}
+
+Flag OfflineFlags::group_by_flag() {
+  return {"--group-by", &group_by, "Sum the nodes by this label, instead of by pool", "LABEL"};
 }
 
 void print_warnings(const Applied& applied) {
@@ -75,6 +80,7 @@ Result<std::unique_ptr<Loaded>> load_input(const OfflineFlags& flags, const Need
   if (!settings) return fail(settings.error());
   auto loaded = std::make_unique<Loaded>(std::move(settings->admission), print_warning);
   loaded->meter = loaded->progress.meter();
+  loaded->pool_settings = std::move(settings->node_pools);
   loaded->trusted = std::move(settings->trusted);
   loaded->snapshot.custom_resources().kinds = std::move(settings->workload_kinds);
   ProfileFlags profiles = flags.profiles;
@@ -88,6 +94,7 @@ Result<std::unique_ptr<Loaded>> load_input(const OfflineFlags& flags, const Need
   warn_of_release(loaded->release);
   config->follow(loaded->release);
   loaded->profiles = std::move(config->profiles);
+  loaded->plans = std::move(config->plans);
   loaded->extenders = std::move(config->extenders);
   add_new(loaded->not_judged, settings->not_judged);
   note_unknown_objects(loaded->snapshot, loaded->applied.manifests());

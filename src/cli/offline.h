@@ -23,6 +23,7 @@ struct OfflineFlags : InputSources {
   // Whether -n was given, and -A was not.
   bool in_one_namespace() const { return !ns.empty() && !all_namespaces; }
   std::vector<Flag> describe(std::vector<std::string> formats);
+  Flag group_by_flag();
 };
 
 struct Loaded : LoadedInput {
@@ -45,6 +46,7 @@ struct Loaded : LoadedInput {
   ProgressBar progress;
   std::map<std::string, Source> trusted;
   std::vector<Profile> profiles;
+  std::vector<ProfilePlan> plans;
   std::vector<ExtenderSettings> extenders;
 };
 

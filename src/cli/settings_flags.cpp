@@ -63,7 +63,7 @@ Result<LoadedSettings> load_settings(const SettingsFlags& flags, FunctionRef<voi
       load_admission_settings(flags.admission_config, flags.openshift_version);
   if (!admission) return fail(admission.error());
 
-  LoadedSettings settings{std::move(*admission), std::move(file->not_judged)};
+  LoadedSettings settings{.admission = std::move(*admission), .node_pools = std::move(file->node_pools)};
   settings.admission.plugins = *plugins;
   if (file->release) settings.release = {*file->release, ClusterRelease::Source::Settings};
   for (const auto& [subject, source] : file->trusted) settings.admission.trusted.insert(subject);

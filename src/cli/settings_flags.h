@@ -6,6 +6,7 @@
 #include "admission/settings.h"
 #include "base/function_ref.h"
 #include "cli/command.h"
+#include "simulation/pools/node_pools.h"
 #include "workloads/operators/operator_kinds.h"
 
 namespace berth::cli {
@@ -26,6 +27,7 @@ struct LoadedSettings {
   std::map<std::string, Source> trusted;  // by subject
   OperatorKinds workload_kinds;
   ClusterRelease release;
+  std::vector<NodePool> node_pools;
 };
 
 // A flag overrules the file. tell is told if that is the working directory's, which nobody named.

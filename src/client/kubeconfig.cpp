@@ -97,6 +97,10 @@ Result<ClusterAccess> load_kubeconfig(const KubeconfigChoice& choice, const Envi
       "there is no kubeconfig: none was named, and neither KUBECONFIG nor ~/.kube/config leads to one");
 }
 
+bool finds_kubeconfig(const KubeconfigChoice& choice, const Environment& environment) {
+  return !choice.context.empty() || !paths_to_read(choice, environment).empty() || is_in_cluster(environment);
+}
+
 bool is_in_cluster(const Environment& environment) {
   return !environment("KUBERNETES_SERVICE_HOST").empty() && !environment("KUBERNETES_SERVICE_PORT").empty();
 }

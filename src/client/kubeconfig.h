@@ -29,6 +29,9 @@ struct KubeconfigChoice {
 Result<ClusterAccess> load_kubeconfig(const KubeconfigChoice& choice,
                                       const Environment& environment = process_environment);
 
+// Whether the choice names a cluster, or there is one to fall back on. It may still fail to load.
+bool finds_kubeconfig(const KubeconfigChoice& choice, const Environment& environment = process_environment);
+
 inline constexpr const char* kServiceAccountFolder = "/var/run/secrets/kubernetes.io/serviceaccount";
 
 bool is_in_cluster(const Environment& environment = process_environment);

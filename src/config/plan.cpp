@@ -16,6 +16,14 @@ void drop_density_if_packing(ProfilePlan& plan) {
                 [](const PluginUse& use) { return use.plugin->spreads && use.origin == kDefaultOrigin; });
 }
 
+std::optional<ProfilePlan> packing_form(ProfilePlan plan) {
+  const auto fit = std::ranges::find(plan.scorers, "NodeResourcesFit", &PluginUse::name);
+  if (fit == plan.scorers.end() || fit->args.of<NodeResourcesFitArgs>().packs()) return std::nullopt;
+  fit->args.of<NodeResourcesFitArgs>().strategy = NodeResourcesFitArgs::Strategy::MostAllocated;
+  drop_density_if_packing(plan);
+  return plan;
+}
+
 Profile make_profile(const ProfilePlan& plan) {
   Profile profile;
   profile.scheduler_name = plan.scheduler_name;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,9 @@ const PluginUse* find_use(const std::vector<PluginUse>& uses, std::string_view p
 
 // A profile that packs has a plugin that spreads only by naming it.
 void drop_density_if_packing(ProfilePlan& plan);
+
+// With NodeResourcesFit set to MostAllocated. Nothing if it packs already, or does not score by that plugin.
+std::optional<ProfilePlan> packing_form(ProfilePlan plan);
 
 Profile make_profile(const ProfilePlan& plan);
 

@@ -27,6 +27,9 @@ Result<> heed_markers(std::span<const SnapshotMarker> markers, const Needs& need
     if (!marker.has_apply_fields) loaded.snapshot.mark_lacking_apply_fields();
     if (!marker.parameters) loaded.snapshot.mark_lacking_param_refs();
     if (!marker.has_namespace_annotations) loaded.snapshot.mark_lacking_namespace_annotations();
+    loaded.pool_objects.are_of_old_snapshot |= !marker.unread_pool_kinds;
+    if (marker.unread_pool_kinds)
+      std::ranges::copy(*marker.unread_pool_kinds, std::back_inserter(loaded.pool_objects.unread));
     if (marker.time) loaded.snapshot.note_time(*marker.time);
     for (const Kind kind : marker.read) loaded.snapshot.mark_listed(kind);
   }
@@ -53,6 +56,7 @@ Result<Provenance> read_cluster_files(std::span<const std::string> paths, const 
   const auto take = [&](const InputObject& input) -> Result<> {
     loaded.stored.note(input, loaded.snapshot);
     loaded.parameters.offer(input);
+    if (!input.object) loaded.pool_objects.note(input.api_version, input.kind, input.tree, input.source);
     if (!input.object) return {};
     loaded.meter("Reading objects", ++objects, 0);
     const Object& object = *input.object;

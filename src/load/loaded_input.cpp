@@ -12,6 +12,7 @@
 #include "load/live_documents.h"
 #include "load/live_operators.h"
 #include "load/openshift_template.h"
+#include "load/pools/load_pools.h"
 #include "load/server_dry_run.h"
 
 namespace berth::load {
@@ -88,6 +89,7 @@ Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, L
         if (const auto told = loaded.release.is_assumed() ? ask_release(access->endpoint) : std::nullopt)
           loaded.release = {*told, ClusterRelease::Source::Server};
         endpoint = access->endpoint;
+        loaded.pool_objects.fetch(access->endpoint);
         loaded.parameters.note_all(loaded.snapshot.cluster());
         loaded.parameters.fetch(access->endpoint);
         if (!needs.custom_resources && sources.files.empty()) return;
@@ -98,18 +100,41 @@ Result<> read_with_kubeconfig(const InputSources& sources, const Needs& needs, L
       });
 }
 
+// It is known to have no nodes and no pods. Of its other objects nothing is known.
+Result<> read_without_cluster(const InputSources& sources, const Needs& needs, LoadedInput& loaded) {
+  if (!sources.cluster_files.empty()) return fail("--no-cluster does not go with -c");
+  if (sources.files.empty()) return fail("there is no cluster and no -f: give a kubeconfig, -c or -f");
+  if (!sources.no_cluster) loaded.warn({"there is no kubeconfig, so the cluster is taken to be a new one"});
+  for (const Kind kind : {Kind::Node, Kind::Pod}) loaded.snapshot.mark_listed(kind);
+  return read_applied_files(sources, needs, loaded);
+}
+
+Result<> add_pools(const InputSources& sources, LoadedInput& loaded) {
+  return load_pools(loaded.snapshot.cluster(), loaded.pool_objects, loaded.pool_settings)
+      .map([&](NodePools pools) {
+        pools.autoscales = !sources.no_autoscaling;
+        pools.group_label = Symbol(sources.group_by);
+        loaded.snapshot.set_pools(std::move(pools));
+      });
+}
+
 }  // namespace
 
 Result<> read_input(const InputSources& sources, const Needs& needs, LoadedInput& loaded) {
   loaded.ns = Symbol(sources.ns.empty() ? "default" : sources.ns);
   std::optional<Endpoint> endpoint;
-  Result<> read = sources.cluster_files.empty() ? read_with_kubeconfig(sources, needs, loaded, endpoint)
-                                                : read_files(sources, needs, loaded);
+  const bool lacks_cluster =
+      sources.no_cluster || (needs.may_lack_cluster && sources.cluster_files.empty() &&
+                             !finds_kubeconfig({.file = sources.kubeconfig, .context = sources.context}));
+  Result<> read = lacks_cluster                   ? read_without_cluster(sources, needs, loaded)
+                  : sources.cluster_files.empty() ? read_with_kubeconfig(sources, needs, loaded, endpoint)
+                                                  : read_files(sources, needs, loaded);
   if (!read) return read;
   loaded.parameters.put_in(loaded.snapshot);
   loaded.snapshot.set_features(features_of(loaded.snapshot, loaded.release, loaded.gates));
   loaded.release = loaded.snapshot.features().release();
   loaded.snapshot.finish_loading();
+  if (Result<> added = add_pools(sources, loaded); !added) return added;
   loaded.snapshot.custom_resources().document_of = loaded.document_of;
   const Release release{needs.apply.value_or(ApplyOptions()),
                         needs.previous_files.empty() ? nullptr : &loaded.previous};

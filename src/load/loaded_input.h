@@ -3,6 +3,7 @@
 
 #include "load/applied.h"
 #include "load/policy_parameters.h"
+#include "load/pools/pool_objects.h"
 #include "simulation/cluster_snapshot.h"
 #include "simulation/meter.h"
 
@@ -16,6 +17,9 @@ struct InputSources {
   std::string context;
   std::string ns;
   std::vector<std::string> parameters;
+  bool no_cluster = false;
+  bool no_autoscaling = false;
+  std::string group_by;
 };
 
 // What a command needs of its input.
@@ -30,7 +34,8 @@ struct Needs {
   // For a command that plays the user's own tool.
   std::optional<ApplyOptions> apply;
   std::vector<std::string> previous_files;
-  bool server_dry_run = false;  // of a live cluster
+  bool server_dry_run = false;    // of a live cluster
+  bool may_lack_cluster = false;  // with no kubeconfig, it is empty
 };
 
 class ServerDryRun;
@@ -47,11 +52,13 @@ struct LoadedInput {
   // features.
   ClusterRelease release;
   std::vector<GateSetting> gates;
+  std::vector<NodePool> pool_settings;
   ClusterSnapshot snapshot;  // without -f
   Applied applied;
   Applied previous;
   StoredDocuments stored;
   PolicyParameters parameters;
+  PoolObjects pool_objects;
   std::shared_ptr<const ServerDryRun> dry_run;  // may be null
   // A waiting pod or a workload of the cluster, as it was given; or null.
   std::function<DocumentPtr(Kind, const ObjectKey&)> document_of;

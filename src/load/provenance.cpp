@@ -95,6 +95,7 @@ SnapshotMarker marker_for(const Provenance& provenance) {
   marker.parameters.emplace();
   for (const SnapshotMarker& earlier : provenance.markers) {
     if (!earlier.parameters) marker.parameters.reset();
+    if (!earlier.unread_pool_kinds) marker.unread_pool_kinds.reset();
   }
   marker.dumps = provenance.dumps;
   marker.whole.assign(provenance.whole_kinds.begin(), provenance.whole_kinds.end());

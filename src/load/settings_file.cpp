@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "input/bytes/bytes.h"
 #include "input/documents.h"
+#include "load/pools/declared_pools.h"
 
 namespace berth::load {
 namespace {
@@ -74,21 +75,6 @@ void read_workload_kind(Fields& f, OperatorKinds& kinds) {
   kinds.add(copy_document(parse_documents(row.close_list().close_map().take(), {}).value().front().root()));
 }
 
-void check_node_pool(Fields& f) {
-  required_text(f, "name");
-  check_type<Labels>(f, "selector");
-  check_type<int32_t>(f, "min");
-  check_type<int32_t>(f, "max");
-  check_type<std::vector<Symbol>>(f, "zones");
-  check_type<std::vector<Taint>>(f, "taints");
-  f.each("types", 0, [](Fields& type) {
-    required_text(type, "name");
-    check_type<ResourceList>(type, "allocatable");
-    check_type<double>(type, "price");
-    check_type<Labels>(type, "labels");
-  });
-}
-
 void read_settings(Fields& f, const std::string& file, SettingsFile& settings) {
   require_constant(f, "apiVersion", "berth/v1");
   require_constant(f, "kind", "Settings");
@@ -103,9 +89,9 @@ void read_settings(Fields& f, const std::string& file, SettingsFile& settings) {
   });
   f.each("workloadKinds", 0, [&](Fields& kind) { read_workload_kind(kind, settings.workload_kinds); });
   f.each("nodePools", 0, [&](Fields& pool) {
-    check_node_pool(pool);
-    add_new(settings.not_judged,
-            {{"Settings/nodePools", "berth adds no node from a pool, and judged the present ones"}});
+    const Symbol name = settings.node_pools.emplace_back(read_pool_settings(pool)).name;
+    pool.require(std::ranges::count(settings.node_pools, name, &NodePool::name) == 1, "name",
+                 "is that of an earlier pool");
   });
 }
 

@@ -7,6 +7,7 @@
 #include "admission/enabled_plugins.h"
 #include "api/release.h"
 #include "load/room.h"
+#include "simulation/pools/node_pools.h"
 #include "workloads/operators/operator_kinds.h"
 
 namespace berth::load {
@@ -16,8 +17,7 @@ struct SettingsFile {
   EnabledPlugins plugins;
   std::map<std::string, Source> trusted;  // by subject
   OperatorKinds workload_kinds;
-  // The keys that are well formed, and that berth does not act on.
-  std::vector<NotJudged> not_judged;
+  std::vector<NodePool> node_pools;
 };
 
 // A file with no document sets nothing. An unknown or repeated key is an error.

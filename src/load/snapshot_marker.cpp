@@ -51,6 +51,8 @@ Result<SnapshotMarker> read_snapshot_marker(Value tree) {
   marker.has_apply_fields = tree["applyFields"].is_true();
   f("namespaceAnnotations", marker.has_namespace_annotations);
   if (tree["parameters"].is_list()) f("parameters", marker.parameters.emplace());
+  f("unreadPoolKinds", *marker.unread_pool_kinds);
+  if (!tree["unreadPoolKinds"].is_list()) marker.unread_pool_kinds.reset();
   marker.read = read_marker_kinds(f, "read");
   marker.forbidden = read_marker_kinds(f, "forbidden");
   f("namespace", marker.ns);
@@ -83,6 +85,7 @@ std::string snapshot_marker_json(const SnapshotMarker& marker) {
   json.field("applyFields", marker.has_apply_fields);
   if (marker.has_namespace_annotations) json.field("namespaceAnnotations", true);
   if (marker.parameters) write_list(json, "parameters", *marker.parameters);
+  if (marker.unread_pool_kinds) write_list(json, "unreadPoolKinds", *marker.unread_pool_kinds);
   write_marker_kinds(json, "read", marker.read);
   write_marker_kinds(json, "forbidden", marker.forbidden);
   if (!marker.read_in_namespace.empty())

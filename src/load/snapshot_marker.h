@@ -29,6 +29,8 @@ struct SnapshotMarker {
   std::vector<Kind> whole;  // with dumps: the kinds of which it has every object
   // The release to follow, if that is not the server's own: one that it emulates, or that a flag gave.
   std::string kubernetes_version;
+  // As PoolObjects::unread. Nothing if it was taken before berth read pools.
+  std::optional<std::vector<std::string>> unread_pool_kinds{std::in_place};
 
   std::optional<KubernetesRelease> release() const {
     return parse_release(kubernetes_version.empty() ? server_version : kubernetes_version);

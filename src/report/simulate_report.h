@@ -20,7 +20,8 @@ std::string simulate_text(const Simulation& simulation, Palette palette = Palett
 using FormerNodes = Map<ObjectKey, Symbol>;
 void write_simulation(JsonWriter& json, const Simulation& simulation, const Timing& timing,
                       const FormerNodes& former);
-void print_outcomes(Page& page, const Simulation& simulation, const FormerNodes& former);
+void print_outcomes(Page& page, const Simulation& simulation, const FormerNodes& former,
+                    bool lists_placed = true);
 // "3 pods placed, 1 Pending".
 std::string outcome_counts(const Simulation& simulation);
 

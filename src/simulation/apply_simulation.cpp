@@ -2,6 +2,7 @@
 
 #include "simulation/input_gaps.h"
 #include "simulation/placing.h"
+#include "simulation/pools/scale_up.h"
 #include "simulation/workload_outcome.h"
 
 namespace berth::simulation {
@@ -11,11 +12,14 @@ ApplySimulation::ApplySimulation(const Setup& setup, std::span<const Manifest> m
     : transaction_(setup.snapshot.cluster()),
       backlog_(setup.backlog),
       api_server_(setup.snapshot, waiting, setup.backlog),
-      schedulers_(setup.snapshot.cluster(), setup.profiles, setup.seed) {
+      schedulers_(setup.snapshot.cluster(), setup.profiles, setup.seed),
+      autoscaler_(setup.snapshot, schedulers_, {.unbounded = setup.unbounded_pool}) {
   intervene(api_server_, setup.interventions);
   // Fresh engines have cold caches, which cost about as much as a pod for each ten nodes.
   work_ = setup.snapshot.cluster().nodes().count() / 10 + std::ssize(manifests) + std::ssize(waiting);
   work_ += place_waiting(api_server_, schedulers_);
+  while (scale_up(api_server_, autoscaler_)) work_ += place_waiting(api_server_, schedulers_);
+  nodes_for_backlog_ = autoscaler_.added().size();
   // Nothing can be made in a namespace before it exists, wherever the apply lists it.
   for (const Manifest& manifest : manifests) {
     if (is_new_namespace(api_server_.cluster(), *manifest.object)) api_server_.apply(manifest);
@@ -94,6 +98,8 @@ void ApplySimulation::settle_all() {
     work_ += place_waiting(api_server_, schedulers_);
     changed = false;
     for (const Step& step : steps_) changed |= step.rollout && settle(*step.rollout);
+    // An autoscaler is slower than all of those.
+    changed = changed || scale_up(api_server_, autoscaler_) || judge_by_pools(api_server_, autoscaler_);
   }
 }
 

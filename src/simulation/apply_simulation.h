@@ -5,6 +5,7 @@
 #include "simulation/controllers/rollout.h"
 #include "simulation/intervention.h"
 #include "simulation/meter.h"
+#include "simulation/pools/autoscaler.h"
 #include "simulation/schedulers.h"
 
 namespace berth::simulation {
@@ -16,6 +17,7 @@ struct Setup {
   Backlog backlog = Backlog::Competes;
   Meter meter = ignore_progress;
   std::vector<Intervention> interventions;
+  Symbol unbounded_pool;  // for a fix: it grows as far as the pods need
 };
 
 // What policies have taken so far, in the unit of ApplySimulation::work().
@@ -50,8 +52,13 @@ class ApplySimulation {
 
   const auto& policy_warnings() const { return api_server_.policy_warnings(); }
   Schedulers& schedulers() { return schedulers_; }
+  const Autoscaler& autoscaler() const { return autoscaler_; }
+  // How many of its first nodes it added for the pods that were Pending already.
+  size_t nodes_for_backlog() const { return nodes_for_backlog_; }
   // About how many pods it handled: a measure of time that is the same in every run.
-  int64_t work() const { return work_ + policy_work(api_server_.snapshot().cluster()) - policy_work_before_; }
+  int64_t work() const {
+    return work_ + autoscaler_.work() + policy_work(api_server_.snapshot().cluster()) - policy_work_before_;
+  }
 
  private:
   struct Step {
@@ -76,6 +83,8 @@ class ApplySimulation {
   Backlog backlog_;
   SimulatedApiServer api_server_;
   Schedulers schedulers_;
+  Autoscaler autoscaler_;
+  size_t nodes_for_backlog_ = 0;
   std::vector<Step> steps_;
   std::optional<size_t> stopped_at_;
   int64_t work_ = 0;

@@ -6,6 +6,7 @@
 #include "admission/settings.h"
 #include "cluster/cluster.h"
 #include "simulation/operators/custom_resources.h"
+#include "simulation/pools/node_pools.h"
 #include "simulation/room.h"
 
 namespace berth::simulation {
@@ -38,6 +39,7 @@ class ClusterSnapshot {
     settings_.features = features;
     cluster_.set_features(features);
   }
+  void set_pools(NodePools pools) { pools_ = std::move(pools); }
   // Call it once, after the cluster's last object.
   void finish_loading();
 
@@ -45,14 +47,17 @@ class ClusterSnapshot {
   const Cluster& cluster() const { return cluster_; }
   CustomResources& custom_resources() { return custom_resources_; }
   const CustomResources& custom_resources() const { return custom_resources_; }
+  const NodePools& pools() const { return pools_; }
   const AdmissionSettings& settings() const { return settings_; }
   const Features& features() const { return settings_.features; }
   // Whether the input has an object of the kind, or says that there is none, or that it is forbidden.
   bool accounts_for(Kind kind) const { return listed_.test(static_cast<size_t>(kind)); }
   // Whether an object of the kind that the input lacks does not exist.
   bool knows_all(Kind kind) const { return accounts_for(kind) && !settings_.is_unread(kind); }
-  // Whether the nodes, and what runs on them, are known.
-  bool shows_room() const { return !room_hidden_ && cluster_.nodes().count() > 0; }
+  // Whether the nodes, and what runs on them, are known. A cluster that can grow may have none yet.
+  bool shows_room() const {
+    return !room_hidden_ && (cluster_.nodes().count() > 0 || (accounts_for(Kind::Node) && pools_.may_grow()));
+  }
 
   // Whether the input has the Namespace, or anything in it.
   bool knows_namespace(const Symbol& ns) const;
@@ -73,6 +78,7 @@ class ClusterSnapshot {
   Cluster cluster_;
   AdmissionSettings settings_;
   CustomResources custom_resources_;
+  NodePools pools_;
   std::bitset<kKindCount> listed_;
   bool room_hidden_ = false;
   // The pods that are not in cluster_; null once replaced.

@@ -11,6 +11,7 @@ NodeTemplate NodeTemplate::like(const Cluster& cluster, const Node& model) {
   NodeTemplate made{
       .labels = model.meta.labels,
       .allocatable = model.allocatable,
+      .capacity = model.capacity,
       .declared_features = model.declared_features,
       .volume_limits = as<CSINode>(cluster.objects().find(Kind::CSINode, {{}, model.meta.name}))};
   // Storage drivers repeat the host's name under keys of their own.
@@ -33,20 +34,26 @@ NodeTemplate NodeTemplate::like(const Cluster& cluster, const Node& model) {
   return made;
 }
 
-void NodeTemplate::add_to(Cluster& cluster, const Symbol& name) const {
-  assert(cluster.nodes().find(name) == kNoNode);
+NodePtr NodeTemplate::named(const Symbol& name) const {
   const auto node = std::make_shared<Node>();
   node->kind = Kind::Node;
   node->meta.name = name;
   node->meta.labels = labels.edited([&](Labels& own) {
     for (const Symbol& key : name_labels) own[key] = name;
   });
+  node->meta.annotations = annotations;
   node->taints = taints;
+  node->capacity = capacity;
   node->allocatable = allocatable;
   node->declared_features = declared_features;
   node->conditions =
       node->conditions.edited([](Labels& conditions) { conditions[Symbol("Ready")] = Symbol("True"); });
-  cluster.put(node);
+  return node;
+}
+
+void NodeTemplate::add_to(Cluster& cluster, const Symbol& name) const {
+  assert(cluster.nodes().find(name) == kNoNode);
+  cluster.put(named(name));
   for (const auto& slice : slices) {
     const auto own = std::make_shared<ResourceSlice>(*slice);
     own->meta.name = Symbol(name.str() + "-" + slice->meta.name.str());

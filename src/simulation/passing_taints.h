@@ -10,7 +10,8 @@ namespace berth::simulation {
 inline bool is_passing_taint(const Taint& taint) {
   const std::string_view key = taint.key.view();
   return key.starts_with("node.kubernetes.io/") || key.starts_with("node.cloudprovider.kubernetes.io/") ||
-         key.ends_with("ClusterAutoscaler") || key == "karpenter.sh/disrupted";
+         key.ends_with("ClusterAutoscaler") || key == "karpenter.sh/disrupted" ||
+         key == "karpenter.sh/unregistered";
 }
 
 }  // namespace berth::simulation

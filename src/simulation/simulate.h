@@ -3,9 +3,12 @@
 
 #include "admission/refusal.h"
 #include "simulation/meter.h"
+#include "simulation/pools/group_sums.h"
 #include "simulation/schedulers.h"
 
 namespace berth::simulation {
+
+struct PoolVerdict;
 
 struct Outcome {
   PodPtr pod;
@@ -18,12 +21,16 @@ struct Outcome {
   bool refused_by_kubelet = false;
   std::vector<DeviceChoice> devices;
   std::shared_ptr<const Refusal> claim_refusal;  // of a ResourceClaim, for which it waits
+  std::shared_ptr<const PoolVerdict> pools;      // why none takes it; may be null
 };
 
 struct Simulation {
   std::vector<Outcome> pods;  // in the order of their last decision
   std::vector<NotJudged> not_judged;
   int64_t decisions = 0;  // that the engine made
+  // For a report; simulate() leaves these empty.
+  std::vector<AddedNode> new_nodes;  // by autoscalers
+  GroupSums groups;
 
   // Those without a node, rejected ones too.
   int pending() const;

@@ -12,6 +12,8 @@
 
 namespace berth::simulation {
 
+struct PoolVerdict;
+
 // A pod, and what has become of it.
 struct Replica {
   enum class State : uint8_t {
@@ -34,6 +36,7 @@ struct Replica {
   std::shared_ptr<const Refusal> device_refusal;      // of a ResourceClaim; its message says so too
   bool starts_by_chance = false;
   bool found_on_dead_node = false;
+  std::shared_ptr<const PoolVerdict> pools;  // of the last time that it found no node; may be null
 
   // A pod that is placed is taken to become ready, unless its status or its node says that it is not.
   bool is_available() const {

@@ -1,4 +1,5 @@
 #include "simulation/workload_outcome.h"
+#include "simulation/pools/autoscaler.h"
 
 namespace berth::simulation {
 namespace {
@@ -12,10 +13,12 @@ void count(WorkloadOutcome& outcome, const Replica& replica) {
     ++outcome.nodes[replica.node];
   } else if (replica.state == State::Unjudged) {
     ++outcome.unjudged;
+    if (replica.pools) outcome.unknown_type = replica.pools->unknown;
   } else if (replica.state != State::Deleted) {
     if (outcome.pending++ == 0) {
       outcome.pending_pod = replica.pod;
       outcome.pending_message = replica.message;
+      if (replica.pools) outcome.pool_reasons = replica.pools->reasons;
       if (replica.device_refusal) outcome.device_refusal = *replica.device_refusal;
     }
     if (replica.waited_before) ++outcome.already_pending;
@@ -85,7 +88,9 @@ void add_outcome(WorkloadOutcome& sum, const WorkloadOutcome& set) {
   if (!sum.pending_pod) {
     sum.pending_pod = set.pending_pod;
     sum.pending_message = set.pending_message;
+    sum.pool_reasons = set.pool_reasons;
   }
+  if (sum.unknown_type.empty()) sum.unknown_type = set.unknown_type;
   if (!sum.refusal) sum.refusal = set.refusal;
   if (!sum.claim_refusal) sum.claim_refusal = set.claim_refusal;
   if (sum.obstacle.empty()) sum.obstacle = set.obstacle;

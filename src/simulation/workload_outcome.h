@@ -24,6 +24,8 @@ struct WorkloadOutcome {
   std::map<Symbol, int32_t> nodes;
   PodPtr pending_pod;
   std::string pending_message;
+  std::vector<std::string> pool_reasons;  // why no pool takes that pod
+  std::string unknown_type;  // why some are unjudged, if only a type that berth does not know could hold them
   std::optional<Refusal> refusal;
   std::optional<Refusal> claim_refusal;   // for which a Pending pod waits
   std::optional<Refusal> device_refusal;  // the same, of a ResourceClaim

@@ -6,6 +6,7 @@
 //   const Admission admission = admit_pod(cluster, settings, revision.pod(0));
 #pragma once
 
+#include <functional>
 #include "admission/new_pod.h"
 #include "admission/settings.h"
 #include "api/workloads/operated_set.h"
@@ -85,7 +86,10 @@ bool belongs_to(const Cluster& cluster, const Pod& pod, const WorkloadResource& 
 // With the node affinity by which a DaemonSet ties a pod to its node.
 Interned<PodSpec> tied_to(const Interned<PodSpec>& spec, const Symbol& node);
 
-// The nodes on which a DaemonSet wants a pod, by name.
+// Whether a DaemonSet wants a pod on a node, which need not be in the cluster.
+std::function<bool(const Node&)> daemon_node_test(const Cluster& cluster, const AdmissionSettings& settings,
+                                                  const Revision& revision);
+// The nodes on which it does, by name.
 std::vector<Symbol> daemon_nodes(const Cluster& cluster, const AdmissionSettings& settings,
                                  const Revision& revision);
 

@@ -150,24 +150,26 @@ Interned<PodSpec> tied_to(const Interned<PodSpec>& spec, const Symbol& node) {
       [&affinity](PodSpec& tied) { tied.node_affinity = Interned<NodeAffinityRules>(affinity); });
 }
 
-std::vector<Symbol> daemon_nodes(const Cluster& cluster, const AdmissionSettings& settings,
-                                 const Revision& revision) {
+std::function<bool(const Node&)> daemon_node_test(const Cluster& cluster, const AdmissionSettings& settings,
+                                                  const Revision& revision) {
   const PodPtr pod = revision.pod(0).pod;
-  const PodSpec& spec = *pod->spec;
-  const Selector own = Selector::of(*spec.node_selector);
   // Only OpenShift's controller heeds the namespace's selector.
   const NamespaceNodeSelector inherited = namespace_node_selector(cluster, settings, pod->meta.ns);
   const Selector project =
       Selector::of(inherited.of_project ? inherited.labels.value_or(Labels()) : Labels());
-  const std::optional<NodeSelector>& required = spec.node_affinity->required;
+  return [pod, project](const Node& node) {
+    return (pod->node_name.empty() || pod->node_name == node.meta.name) && selects(*pod->spec, node) &&
+           project.matches(*node.meta.labels) &&
+           blocking_taint(*pod->spec->tolerations, node.taints) == nullptr;
+  };
+}
+
+std::vector<Symbol> daemon_nodes(const Cluster& cluster, const AdmissionSettings& settings,
+                                 const Revision& revision) {
+  const std::function<bool(const Node&)> is_wanted = daemon_node_test(cluster, settings, revision);
   std::vector<Symbol> names;
   for (const NodeId id : cluster.nodes().present()) {
-    const Node& node = cluster.nodes()[id];
-    const Labels& labels = *node.meta.labels;
-    if ((pod->node_name.empty() || pod->node_name == node.meta.name) && own.matches(labels) &&
-        project.matches(labels) && (!required || required->matches(node.meta.name, labels)) &&
-        blocking_taint(*spec.tolerations, node.taints) == nullptr)
-      names.push_back(node.meta.name);
+    if (is_wanted(cluster.nodes()[id])) names.push_back(cluster.nodes().name(id));
   }
   std::ranges::sort(names);
   return names;

@@ -11,6 +11,7 @@ namespace {
 struct AuditRule {
   std::string_view code;  // scripts are written against it
   std::vector<Finding> (*find)(const Survey&);
+  std::string_view code_with_new_nodes;  // for a trouble that pools would cure by themselves
 };
 
 constexpr auto kAuditRules = std::to_array<AuditRule>({
@@ -19,8 +20,8 @@ constexpr auto kAuditRules = std::to_array<AuditRule>({
     {"RolloutStalled", find_stalled_rollouts},
     {"AdmissionRefusesPods", find_refused_pods},
     {"StartingBurst", find_starting_bursts},
-    {"ZoneLossLeavesPending", find_zone_losses},
-    {"NodeLossLeavesPending", find_node_losses},
+    {"ZoneLossLeavesPending", find_zone_losses, "ZoneLossNeedsNewNodes"},
+    {"NodeLossLeavesPending", find_node_losses, "NodeLossNeedsNewNodes"},
     {"BudgetBlocksDrain", find_blocking_budgets},
     {"ReplicasShareNode", find_replicas_on_one_node},
     {"ReplicasShareZone", find_replicas_in_one_zone},
@@ -58,6 +59,7 @@ Audit audit(const Setup& setup) {
   Cluster& cluster = setup.snapshot.cluster();
   const std::vector<PodPtr> waiting = setup.snapshot.waiting();
   Audit result{take_census(cluster, waiting)};
+  add_groups(result.census, setup.snapshot);
   if (result.census.strays > 0) {
     result.not_judged.push_back(
         {"Node", "the input lacks the nodes of " + counted(result.census.strays, "pod")});
@@ -75,8 +77,14 @@ Audit audit(const Setup& setup) {
     std::ranges::sort(found, [](const Finding& a, const Finding& b) {
       return std::tie(b.weight, a.subject, a.message) < std::tie(a.weight, b.subject, b.message);
     });
-    for (Finding& finding : found) result.findings.emplace_back(std::move(finding)).code = rule.code;
+    for (Finding& finding : found) {
+      finding.code = finding.severity == Severity::Info && !rule.code_with_new_nodes.empty()
+                         ? rule.code_with_new_nodes
+                         : rule.code;
+      result.findings.push_back(std::move(finding));
+    }
     result.codes.push_back(rule.code);
+    if (!rule.code_with_new_nodes.empty()) result.codes.push_back(rule.code_with_new_nodes);
   }
   std::ranges::stable_sort(result.findings, {}, &Finding::severity);
   return result;

@@ -32,6 +32,8 @@ struct Finding {
   std::vector<PodPtr> pods;  // those that are, or would be, Pending
   double weight = 0;         // ranks the findings of one code
   std::string_view code;
+  std::vector<AddedNode> new_nodes;                  // that pools would add
+  std::vector<std::pair<Owner, int64_t>> workloads;  // of a zone's Pending pods, those with the most first
 };
 
 struct Audit {

@@ -36,14 +36,20 @@ std::vector<PodPtr> LossTrials::replace(std::span<const PodPtr> gone, RemovalCau
   return replacements;
 }
 
-Loss LossTrials::lose(std::span<const NodeId> nodes) {
+Loss LossTrials::lose(std::span<const NodeId> nodes, Autoscaler* autoscaler) {
   const Cluster::Transaction transaction(cluster_);
   outage_.fail(nodes);
   std::vector<PodPtr> gone = pods_on(cluster_, nodes);
   Loss loss;
   std::vector<PodPtr> waiting = replace(gone, RemovalCause::NodeLoss, loss);
-  for (bool tainted = false; !waiting.empty();) {
-    Simulation round = simulate(cluster_, outage_.schedulers(), std::exchange(waiting, {}));
+  // No node is added for a pod that only waits for the taints.
+  bool tainted = autoscaler != nullptr && std::ranges::any_of(waiting, spreads_over_tolerated_nodes);
+  if (tainted) outage_.taint();
+  while (!waiting.empty()) {
+    Simulation round = autoscaler != nullptr
+                           ? simulate(cluster_, schedulers(), *autoscaler, std::exchange(waiting, {}))
+                           : simulate(cluster_, schedulers(), std::exchange(waiting, {}));
+    if (autoscaler != nullptr) add_new(loss.not_judged, round.not_judged);
     gone.clear();
     for (Outcome& outcome : round.pods) {
       for (const Victim& victim : outcome.victims) gone.push_back(victim.pod);
@@ -59,6 +65,9 @@ Loss LossTrials::lose(std::span<const NodeId> nodes) {
     if (!waiting.empty() && !std::exchange(tainted, true)) outage_.taint();
     std::ranges::move(replace(gone, RemovalCause::Preemption, loss), std::back_inserter(waiting));
   }
+  if (autoscaler == nullptr) return loss;
+  loss.new_nodes = autoscaler->added();
+  autoscaler->forget();
   return loss;
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/room.h"
 #include "simulation/outage.h"
 #include "simulation/pod_removal.h"
+#include "simulation/pools/autoscaler.h"
 #include "simulation/simulate.h"
 
 namespace berth::analysis {
@@ -15,6 +16,8 @@ struct Loss {
   std::vector<Outcome> pending;
   std::vector<LostPod> lost;
   int least_choice = INT32_MAX;  // the fewest nodes that any replacement fitted
+  std::vector<AddedNode> new_nodes;
+  std::vector<NotJudged> not_judged;
 };
 
 // Unlike what_if(), it takes a replacement to be a copy of its pod, which needs no admission, and it leaves
@@ -25,7 +28,9 @@ class LossTrials {
       : cluster_(cluster), outage_(cluster, profiles, seed) {}
 
   // The nodes must be present.
-  Loss lose(std::span<const NodeId> nodes);
+  // Given an autoscaler on schedulers(), its pools add nodes.
+  Loss lose(std::span<const NodeId> nodes, Autoscaler* autoscaler = nullptr);
+  Schedulers& schedulers() { return outage_.schedulers(); }
 
  private:
   // The replacements of the pods, which it removes, but for those that name a failed node.

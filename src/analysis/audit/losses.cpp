@@ -12,6 +12,7 @@ namespace {
 struct FailureDomain {
   std::string subject;
   std::vector<NodeId> nodes;
+  Symbol zone;  // if it is one
 };
 
 Finding loss_finding(const Cluster& cluster, const FailureDomain& domain, const Loss& loss) {
@@ -26,6 +27,10 @@ Finding loss_finding(const Cluster& cluster, const FailureDomain& domain, const 
   const Outcome& first = loss.pending.front();
   finding.evidence = {owners_text(cluster, finding.pods),
                       fmt::format("{}: {}", first.pod->meta.key().text(), first.message)};
+  if (!domain.zone.empty()) finding.workloads = count_by_owner(cluster, finding.pods);
+  if (first.pools) std::ranges::copy(first.pools->reasons, std::back_inserter(finding.evidence));
+  if (!loss.new_nodes.empty()) finding.evidence.push_back("that is with " + added_text(loss.new_nodes));
+  finding.new_nodes = loss.new_nodes;
   for (const LostPod::Cause cause : {LostPod::Cause::NoController, LostPod::Cause::JobFails}) {
     const int64_t pods = std::ranges::count(loss.lost, cause, &LostPod::cause);
     if (pods == 0) continue;
@@ -33,6 +38,20 @@ Finding loss_finding(const Cluster& cluster, const FailureDomain& domain, const 
         fmt::format("{} {} would be gone too", counted(pods, "pod"),
                     cause == LostPod::Cause::JobFails ? "whose Job then fails" : "with no controller"));
   }
+  return finding;
+}
+
+Finding scale_up_finding(const Cluster& cluster, const FailureDomain& domain, const Loss& at_once,
+                         const Loss& in_the_end) {
+  Finding finding = loss_finding(cluster, domain, at_once);
+  finding.severity = Severity::Info;
+  finding.message =
+      fmt::format("its loss needs {}, for which {} would wait", added_text(in_the_end.new_nodes),
+                  counted(std::ssize(at_once.pending), "pod"));
+  finding.remedy =
+      "If these pods cannot wait for a node to start, keep that much room spare. berth plan --survive says "
+      "how much.";
+  finding.new_nodes = in_the_end.new_nodes;
   return finding;
 }
 
@@ -62,12 +81,25 @@ std::vector<Finding> try_losses(const Survey& survey, std::string_view task,
   LossTrials trials(survey.cluster, survey.setup.profiles, survey.setup.seed);
   EasyPods easy_pods(survey.setup);
   std::vector<Finding> findings;
+  Symbol lost_zone;
+  Autoscaler autoscaler(
+      survey.setup.snapshot, trials.schedulers(),
+      {.is_available = [&](const Offering& each) { return lost_zone.empty() || each.zone != lost_zone; }});
   for (const FailureDomain& domain : domains) {
     survey.setup.meter(task, &domain - domains.data(), std::ssize(domains));
     if (is_surely_survived(survey.cluster, domain.nodes, easy_pods, trials)) continue;
     const Loss loss = trials.lose(domain.nodes);
-    if (!loss.pending.empty()) findings.push_back(loss_finding(survey.cluster, domain, loss));
+    if (loss.pending.empty()) continue;
+    lost_zone = domain.zone;
+    const Loss grown = autoscaler.has_pools() ? trials.lose(domain.nodes, &autoscaler) : loss;
+    add_new(survey.not_judged, grown.not_judged);
+    if (!grown.pending.empty()) {
+      findings.push_back(loss_finding(survey.cluster, domain, grown));
+    } else if (!grown.new_nodes.empty()) {
+      findings.push_back(scale_up_finding(survey.cluster, domain, loss, grown));
+    }
   }
+  add_new(survey.not_judged, autoscaler.not_judged());
   return findings;
 }
 
@@ -89,7 +121,7 @@ std::vector<Finding> find_zone_losses(const Survey& survey) {
   std::vector<FailureDomain> domains;
   for (const Footprint& zone : survey.census.zones) {
     if (!zone.name.empty())
-      domains.push_back({fmt::format("Zone/{}", zone.name), std::move(members[zone.name])});
+      domains.push_back({fmt::format("Zone/{}", zone.name), std::move(members[zone.name]), zone.name});
   }
   return try_losses(survey, "Losing each zone", domains);
 }

@@ -5,19 +5,22 @@
 
 namespace berth::analysis {
 
-std::string owners_text(const Cluster& cluster, std::span<const PodPtr> pods) {
-  constexpr size_t kMost = 3;
+std::vector<std::pair<Owner, int64_t>> count_by_owner(const Cluster& cluster, std::span<const PodPtr> pods) {
   Map<Owner, int64_t> counts;
   for (const PodPtr& pod : pods) ++counts[owner_of(cluster, *pod)];
-  std::vector<std::pair<int64_t, Owner>> ranked;
-  ranked.reserve(counts.size());
-  for (const auto& [owner, count] : counts) ranked.emplace_back(-count, owner);
-  const std::span shown = std::span(ranked).first(std::min(kMost, ranked.size()));
-  std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(shown));
+  std::vector<std::pair<Owner, int64_t>> ranked(counts.begin(), counts.end());
+  std::ranges::sort(ranked, [](const auto& a, const auto& b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
+  return ranked;
+}
+
+std::string owners_text(const Cluster& cluster, std::span<const PodPtr> pods) {
+  constexpr size_t kMost = 3;
+  const std::vector<std::pair<Owner, int64_t>> ranked = count_by_owner(cluster, pods);
   std::vector<std::string> parts;
-  for (const auto& [negated, owner] : shown)
-    parts.push_back(owner.kind == "Pod" ? owner.subject()
-                                        : fmt::format("{} ({})", owner.subject(), -negated));
+  for (const auto& [owner, count] : std::span(ranked).first(std::min(kMost, ranked.size())))
+    parts.push_back(owner.kind == "Pod" ? owner.subject() : fmt::format("{} ({})", owner.subject(), count));
   return join(parts, ", ") +
          (ranked.size() > kMost ? fmt::format(" and {} more", ranked.size() - kMost) : "");
 }

@@ -6,6 +6,8 @@
 
 namespace berth::analysis {
 
+// How many of the pods each has, those with the most first.
+std::vector<std::pair<Owner, int64_t>> count_by_owner(const Cluster& cluster, std::span<const PodPtr> pods);
 // "Deployment/shop/web (3), Pod/shop/debug (1) and 2 more": the owners with most pods first.
 std::string owners_text(const Cluster& cluster, std::span<const PodPtr> pods);
 

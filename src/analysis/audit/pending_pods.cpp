@@ -18,7 +18,10 @@ struct PendingCause {
   auto operator<=>(const PendingCause&) const = default;
 };
 
-PendingCause cause_of(const Outcome& outcome, Engine& engine) {
+PendingCause cause_of(const Outcome& outcome, Engine& engine, const AddedNode* added) {
+  if (added != nullptr)
+    return {Severity::Info, fmt::format("there is room once pool {} has grown", added->pool),
+            "If they stay Pending, look at the autoscaler's events and at the cloud's quotas."};
   if (engine.is_gated(*outcome.pod))
     return {Severity::Info, outcome.message, "The controller that set the gates removes them."};
   if (outcome.node.empty())
@@ -45,15 +48,43 @@ Finding pending_finding(const Cluster& cluster, const PendingCause& cause, std::
           .weight = static_cast<double>(pods.size())};
 }
 
+void note_pools(Finding& finding, const Map<ObjectKey, const Outcome*>& outcomes,
+                const Map<Symbol, const AddedNode*>& added) {
+  Set<Symbol> seen;
+  for (const PodPtr& pod : finding.pods) {
+    const auto* outcome = lookup(outcomes, pod->meta.key());
+    if (outcome == nullptr) return;
+    if (const auto* home = lookup(added, (*outcome)->node);
+        home != nullptr && seen.insert((*outcome)->node).second)
+      finding.new_nodes.push_back(**home);
+    if (pod == finding.pods.front() && (*outcome)->pools)
+      std::ranges::copy((*outcome)->pools->reasons, std::back_inserter(finding.evidence));
+  }
+  if (!finding.new_nodes.empty()) finding.evidence.push_back("that needs " + added_text(finding.new_nodes));
+}
+
 }  // namespace
 
 std::vector<Finding> find_pending_pods(const Survey& survey) {
   const Cluster::Transaction transaction(survey.cluster);
   std::map<std::pair<Symbol, PendingCause>, std::vector<PodPtr>> groups;
-  for (const Outcome& outcome :
-       simulate(survey.cluster, survey.schedulers, survey.waiting, survey.setup.meter).pods)
-    groups[{outcome.pod->meta.ns, cause_of(outcome, *survey.schedulers.find(*outcome.pod))}].push_back(
-        outcome.pod);
+  Autoscaler autoscaler(survey.setup.snapshot, survey.schedulers);
+  std::vector<PodPtr> judged = survey.waiting;
+  std::erase_if(judged, [&](const PodPtr& pod) { return survey.schedulers.find(*pod) == nullptr; });
+  const Simulation simulation =
+      simulate(survey.cluster, survey.schedulers, autoscaler, std::move(judged), survey.setup.meter);
+  add_new(survey.not_judged, simulation.not_judged);
+  add_new(survey.not_judged, autoscaler.not_judged());
+  Map<Symbol, const AddedNode*> added;
+  for (const AddedNode& each : autoscaler.added()) added[each.node->meta.name] = &each;
+  Map<ObjectKey, const Outcome*> outcomes;
+  for (const Outcome& outcome : simulation.pods) {
+    const auto* home = lookup(added, outcome.node);
+    groups[{outcome.pod->meta.ns,
+            cause_of(outcome, *survey.schedulers.find(*outcome.pod), home != nullptr ? *home : nullptr)}]
+        .push_back(outcome.pod);
+    outcomes[outcome.pod->meta.key()] = &outcome;
+  }
   for (const PodPtr& pod : survey.waiting) {
     if (survey.schedulers.find(*pod) != nullptr) continue;
     const PendingCause cause{
@@ -64,7 +95,7 @@ std::vector<Finding> find_pending_pods(const Survey& survey) {
   }
   std::vector<Finding> findings;
   for (const auto& [key, pods] : groups)
-    findings.push_back(pending_finding(survey.cluster, key.second, pods));
+    note_pools(findings.emplace_back(pending_finding(survey.cluster, key.second, pods)), outcomes, added);
   return findings;
 }
 

@@ -7,6 +7,7 @@
 #include "simulation/admitted_pods.h"
 #include "simulation/input_gaps.h"
 #include "simulation/placing.h"
+#include "simulation/pools/scale_up.h"
 
 namespace berth::analysis {
 namespace {
@@ -43,8 +44,13 @@ class CopyCount {
         meter_(setup.meter),
         api_server_(setup.snapshot, waiting),
         schedulers_(cluster_, setup.profiles, setup.seed),
-        gentle_(cluster_, without_preemption(setup.profiles), setup.seed) {
-    schedule_waiting(api_server_, schedulers_);
+        gentle_(cluster_, without_preemption(setup.profiles), setup.seed),
+        autoscaler_(setup.snapshot, gentle_, {.expects_more = true}) {
+    Autoscaler for_backlog(setup.snapshot, schedulers_);
+    do {
+      schedule_waiting(api_server_, schedulers_);
+    } while (scale_up(api_server_, for_backlog));
+    backlog_nodes_ = for_backlog.added();
     result_.pending_first = std::ranges::count_if(
         waiting, [&](const PodPtr& pod) { return cluster_.pods().find(pod->meta.key()) != nullptr; });
     for (const PodPtr& pod : waiting) {
@@ -65,11 +71,13 @@ class CopyCount {
       if (result_.copies == 0 && divide(pods)) break;
       meter_("Placing copies", result_.copies, 0);
       if (!place(pods)) break;
-      if (placed_ < most) continue;
+      if (autoscaler_.added().empty()) result_.copies_on_present = result_.copies;
+      if (placed_ < most && !grows_without_end()) continue;
       result_.limit = Headroom::Limit::None;
       break;
     }
     result_.least = result_.most = result_.copies;
+    note_pools();
     return std::move(result_);
   }
 
@@ -77,6 +85,24 @@ class CopyCount {
   int64_t placed() const { return placed_; }
 
  private:
+  bool grows_without_end() const {
+    constexpr size_t kEnoughNodes = 100;
+    const std::vector<AddedNode>& added = autoscaler_.added();
+    if (added.size() < kEnoughNodes) return false;
+    const NodePool& pool = *api_server_.snapshot().pools().find(added.back().pool);
+    return (!pool.max && pool.limits.empty()) || std::ssize(added) >= kMostAutoscaledNodes;
+  }
+
+  void note_pools() {
+    for (const std::vector<AddedNode>* nodes : {&std::as_const(backlog_nodes_), &autoscaler_.added()})
+      std::ranges::copy_if(*nodes, std::back_inserter(result_.new_nodes), [&](const AddedNode& each) {
+        return result_.nodes.contains(each.node->meta.name);
+      });
+    if (autoscaler_.added().empty()) result_.copies_on_present = result_.copies;
+    result_.groups = sum_by_group(api_server_.snapshot(), result_.nodes, result_.new_nodes);
+    add_new(result_.not_judged, autoscaler_.not_judged());
+  }
+
   // Empty if a pod is refused.
   std::vector<PodPtr> admit_copy() {
     std::vector<PodPtr> pods;
@@ -98,7 +124,8 @@ class CopyCount {
     const PodPtr& pod = pods.front();
     const Profile& profile =
         *std::ranges::find(profiles_, pod->spec->scheduler_name.view(), &Profile::scheduler_name);
-    const bool is_simple = pods.size() == 1 && NodeByNodeTest(cluster_, profile).passes(pod);
+    const bool is_simple =
+        pods.size() == 1 && !autoscaler_.may_grow() && NodeByNodeTest(cluster_, profile).passes(pod);
     result_.exact = is_simple && result_.pending_first == 0;
     Engine& engine = *schedulers_.find(*pod);
     const auto copies = is_simple ? divide_room(cluster_, engine, pod) : std::nullopt;
@@ -120,7 +147,12 @@ class CopyCount {
 
   // Returns whether all of them fit.
   bool place(const std::vector<PodPtr>& pods) {
-    const Simulation copy = simulate(cluster_, gentle_, pods);
+    const Simulation copy = simulate(cluster_, gentle_, autoscaler_, pods);
+    if (!copy.not_judged.empty() && copy.pending() == 0) {
+      add_new(result_.not_judged, copy.not_judged);
+      result_.limit = Headroom::Limit::None;
+      return false;
+    }
     const auto failed = std::ranges::find(copy.pods, Symbol(), &Outcome::node);
     if (failed != copy.pods.end()) {
       const size_t part = part_at(std::ranges::find(pods, failed->pod) - pods.begin());
@@ -130,6 +162,7 @@ class CopyCount {
       }
       result_.limited_part = result_.parts[part].object;
       result_.limited_by = failed->message;
+      if (failed->pools) result_.pool_reasons = failed->pools->reasons;
       if (failed->pod->node_name.empty())
         note_failure(schedulers_.find(*failed->pod)->decide(failed->pod), part);
       return false;
@@ -174,6 +207,8 @@ class CopyCount {
   SimulatedApiServer api_server_;
   Schedulers schedulers_;
   Schedulers gentle_;
+  Autoscaler autoscaler_;
+  std::vector<AddedNode> backlog_nodes_;
   std::vector<Copier> copiers_;
   Headroom result_;
   int64_t placed_ = 0;

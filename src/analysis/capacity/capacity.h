@@ -47,6 +47,11 @@ struct Headroom {
 
   int64_t pending_first = 0;  // the cluster's Pending pods that took room before the copies
   std::vector<NotJudged> not_judged;
+
+  std::vector<AddedNode> new_nodes;       // that pools add for the copies
+  int64_t copies_on_present = 0;          // that fit before the first of those
+  std::vector<std::string> pool_reasons;  // why none adds another
+  GroupSums groups;
 };
 
 // What else the manifests hold, DaemonSets too, is applied once and for good. The copies are taken back.

@@ -167,6 +167,7 @@ class Reader {
     const std::optional<Failure>& failure = explanation.decision.failure;
     if (!failure || failure->gated || failure->before_filtering) return {};
     workload.details = nearest_misses(explanation);
+    std::ranges::copy(workload.pool_reasons, std::back_inserter(workload.details));
     std::set<Symbol> shortages;
     for (const Tally* tally : {&failure->rejections, &failure->preemption.obstacles})
       std::ranges::copy(tally->shortages(), std::inserter(shortages, shortages.end()));
@@ -203,7 +204,9 @@ class Reader {
     if (workload.replicas > kMostReplicas)
       add_new(checked_.not_judged,
               {{subject, fmt::format("only its first {} pods were judged", kMostReplicas)}});
-    if (workload.unjudged > 0) {
+    if (!workload.unknown_type.empty()) {
+      add_new(checked_.not_judged, {{subject, workload.unknown_type}});
+    } else if (workload.unjudged > 0) {
       add_new(checked_.not_judged,
               {{subject, snapshot_.shows_room()
                              ? unjudged_pod(snapshot_.cluster(), *progress.current.back()->pod).reason
@@ -245,6 +248,24 @@ void play_for_requests(const Setup& setup, std::span<const Manifest> manifests) 
   }
 }
 
+// A node that was added for other Pending pods counts only if the apply uses it too.
+void note_new_nodes(const ApplySimulation& simulated, Checked& checked) {
+  const std::vector<AddedNode>& added = simulated.autoscaler().added();
+  for (size_t index = 0; index < added.size(); ++index) {
+    bool is_needed = index >= simulated.nodes_for_backlog();
+    for (CheckedWorkload& workload : checked.workloads) {
+      if (!workload.nodes.contains(added[index].node->meta.name) || workload.object->kind == Kind::DaemonSet)
+        continue;
+      workload.new_nodes.push_back(added[index]);
+      is_needed = true;
+    }
+    if (is_needed) checked.new_nodes.push_back(added[index]);
+  }
+  const auto waits = [](const CheckedWorkload& each) { return each.pending > 0; };
+  if (!checked.new_nodes.empty() || std::ranges::any_of(checked.workloads, waits))
+    add_new(checked.not_judged, simulated.autoscaler().not_judged());
+}
+
 void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, Checked& checked) {
   FixSearch search(setup);
   auto next = checked.workloads.begin();
@@ -283,6 +304,7 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
     Reader reader(setup.snapshot, simulated, stalls, checked);
     for (size_t index = 0; index < manifests.size(); ++index) reader.read(manifests[index], index);
     sum_pod_sets(checked);
+    note_new_nodes(simulated, checked);
     if (const std::optional<size_t> stop = simulated.stopped_at()) {
       checked.not_judged.push_back(
           {subject_of(*manifests[*stop].object),
@@ -301,7 +323,7 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
 
 bool Strictness::fails(const Checked& checked) const {
   return !checked.refused.empty() || (not_judged && count_unjudged(checked.not_judged) > 0) ||
-         (warnings && !checked.warnings.empty()) ||
+         (warnings && !checked.warnings.empty()) || (scale_up && !checked.new_nodes.empty()) ||
          std::ranges::any_of(checked.workloads, [&](const CheckedWorkload& each) { return fails(each); });
 }
 

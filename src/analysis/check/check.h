@@ -29,6 +29,7 @@ struct CheckedWorkload : WorkloadOutcome {
   // For a custom resource, whose counts are the sums of these.
   std::vector<CheckedPodSet> pod_sets;
   std::vector<std::string> leaves_out;
+  std::vector<AddedNode> new_nodes;  // that its pods are on
 };
 
 // One that makes no pods.
@@ -48,6 +49,7 @@ struct Checked {
   int64_t other_objects = 0;
   RenderedFrom rendered_from;
   std::map<std::string, Source> unused_trust;  // the entries of the settings that match nothing, by subject
+  std::vector<AddedNode> new_nodes;            // that pools add for the apply
 };
 
 // The manifests must have their documents. The cluster ends as it began.
@@ -58,9 +60,11 @@ struct Strictness {
   bool not_judged = false;
   bool preemption = false;
   bool warnings = false;
+  bool scale_up = false;
 
   bool fails(const CheckedWorkload& workload) const {
-    return workload.fails() || (preemption && !workload.victims.empty());
+    return workload.fails() || (preemption && !workload.victims.empty()) ||
+           (scale_up && !workload.new_nodes.empty());
   }
   bool fails(const Checked& checked) const;
 };

@@ -12,7 +12,7 @@
 namespace berth::analysis {
 namespace {
 
-ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
+ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscaler, const PodPtr& pod) {
   const Cluster::Transaction transaction(cluster);
   const bool has_run = cluster.pods().find(pod->meta.key()) != nullptr || pod->is_finished();
   if (has_run) {
@@ -25,6 +25,17 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
       pod, cluster.describe(waiting).demand->to_fit, has_run ? pod->node_name : Symbol(),
       waiting->node_name.empty() ? engine.explain(waiting) : explain_to_kubelet(cluster, engine, waiting)};
   if (claim_refusal) explained.origins.push_back("its claim is refused: " + claim_refusal->message);
+  const std::optional<Failure>& failure = explained.explanation.decision.failure;
+  if (!failure || failure->deallocate || !failure->preemption.victims.empty() ||
+      failure->preemption.outcome == Preemption::Outcome::VictimsLeaving)
+    return explained;
+  autoscaler.forget();
+  if (autoscaler.grow({&waiting, 1})) {
+    explained.new_node = autoscaler.added().front();
+    explained.explanation = engine.explain(waiting);
+  } else {
+    explained.pools = autoscaler.judge(waiting);
+  }
   return explained;
 }
 
@@ -49,17 +60,25 @@ class Explainer {
     }
   }
 
-  Explanations take() { return std::move(result_); }
+  Explanations take() {
+    add_new(result_.not_judged, autoscaler_.not_judged());
+    return std::move(result_);
+  }
 
  private:
   bool judge(const PodPtr& pod) {
     Engine* engine = schedulers_.find(*pod);
     if (engine == nullptr) {
       result_.not_judged.push_back(other_scheduler(*pod));
-    } else {
-      result_.pods.push_back(explain_one(snapshot_.cluster(), *engine, pod));
+      return false;
     }
-    return engine != nullptr;
+    ExplainedPod explained = explain_one(snapshot_.cluster(), *engine, autoscaler_, pod);
+    if (explained.pools && !explained.pools->unknown.empty()) {
+      add_new(result_.not_judged, {lacks_known_type(snapshot_.cluster(), *pod, *explained.pools)});
+      return false;
+    }
+    result_.pods.push_back(std::move(explained));
+    return true;
   }
 
   void judge_new_pods(const PodSubject& subject) {
@@ -172,6 +191,7 @@ class Explainer {
   DocumentSource documents_;
   PodOperators operators_{snapshot_};
   Schedulers schedulers_;
+  Autoscaler autoscaler_{snapshot_, schedulers_};
   FixSearch search_;
   Map<std::string, std::vector<Fix>> fixes_;  // by target
   Explanations result_;

@@ -18,6 +18,8 @@ struct ExplainedPod {
   std::optional<Refusal> refusal;
   std::vector<std::string> origins;  // of the amounts that admission gave it
   std::vector<Fix> fixes;
+  std::optional<AddedNode> new_node;         // that a pool adds for it
+  std::shared_ptr<const PoolVerdict> pools;  // why none does; may be null
 
   bool is_schedulable() const { return !refusal && !explanation.decision.failure; }
 };

@@ -2,6 +2,7 @@
 
 #include "analysis/fixes/device_fixes.h"
 #include "analysis/fixes/interventions.h"
+#include "analysis/fixes/node_fixes.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "cluster/dead_nodes.h"
@@ -66,7 +67,7 @@ std::vector<WorkloadOutcome> outcomes_in(const ApplySimulation& simulated,
 bool is_fixed(const WorkloadOutcome& outcome, const ApplyFailure& failure) {
   if (outcome.starts_by_chance && failure.start_failure(StartFailure::Cause::DiskInUse) != nullptr)
     return false;
-  return !outcome.fails() && outcome.scheduled + outcome.unjudged > 0;
+  return !outcome.fails() && outcome.unknown_type.empty() && outcome.scheduled + outcome.unjudged > 0;
 }
 
 std::string harm_text(std::span<const Manifest> manifests, std::span<const WorkloadOutcome> before,
@@ -96,6 +97,7 @@ int64_t excess_of(const Interned<PodSpec>& spec) {
 // the nodes that its lists are held against.
 void FixSearch::pay_for(const ApplySimulation& simulated, std::span<const Manifest> manifests) {
   const int64_t cold_start = 1 + setup_.snapshot.cluster().nodes().count() / 10;
+  added_ = simulated.autoscaler().added();
   if (!backlog_excess_) {
     backlog_excess_ = 0;
     for (const PodPtr& pod :
@@ -136,11 +138,34 @@ std::vector<Fix> FixSearch::likely_fixes(const std::vector<Manifest>& manifests,
 
 std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& manifests, size_t index) {
   try {
-    return search(manifests, index);
+    std::optional<std::vector<Fix>> found = search(manifests, index);
+    if (!found) return found;
+    if (lacks_room_) std::ranges::move(pool_fixes(manifests, index), std::back_inserter(*found));
+    std::ranges::stable_sort(*found, {}, &Fix::takes_dedicated_nodes);
+    return found;
   } catch (const OutOfSteps&) {
     budget_.exhaust();
     return std::nullopt;
   }
+}
+
+std::vector<Fix> FixSearch::pool_fixes(const std::vector<Manifest>& manifests, size_t index) {
+  constexpr size_t kMostFixes = 3;
+  setup_.interventions.clear();
+  std::vector<Fix> fixes;
+  for (const NodePool& pool : setup_.snapshot.pools().all) {
+    if (has_given_up() || std::ranges::count(fixes, false, &Fix::takes_dedicated_nodes) == kMostFixes) break;
+    setup_.unbounded_pool = pool.name;
+    const Trial grown = trial(manifests, index);
+    setup_.unbounded_pool = {};
+    if (!is_fixed(grown.outcomes[index], {})) continue;
+    if (std::optional<Fix> fix = pool_fix(setup_.snapshot, pool, added_)) {
+      note_node_costs(*fix, setup_.snapshot.cluster(), *manifests[index].object, grown.outcomes[index],
+                      added_);
+      fixes.push_back(std::move(*fix));
+    }
+  }
+  return fixes;
 }
 
 FixSearch::Trial FixSearch::trial(const std::vector<Manifest>& manifests, size_t index) {
@@ -163,6 +188,7 @@ std::optional<std::vector<Fix>> FixSearch::search(const std::vector<Manifest>& m
   std::vector<Intervention>& steps = setup_.interventions;
   steps.clear();
   const Trial first = trial(manifests, index);
+  lacks_room_ = first.failure && !first.failure->pending_message.empty();
   if (!first.failure) {
     const std::vector<Intervention> deletions = implied_deletions(manifests[index]);
     return deletions.empty() ? std::vector<Fix>() : std::vector{fix_by(deletions)};
@@ -196,6 +222,7 @@ std::optional<std::vector<Fix>> FixSearch::patches(const std::vector<Manifest>& 
       add_steps(fix, setup_.interventions);
       add_steps(fix, implied_deletions(fix.patched.makes_pods() ? fix.patched : manifests[index]));
       fix.summary += harm_text(manifests, failed.outcomes, after);
+      note_node_costs(fix, cluster, *manifests[index].object, after[index], added_);
       if (const int64_t pods = claims_lost_by_scaling(cluster, *fix.patched.object) -
                                claims_lost_by_scaling(cluster, *manifests[index].object);
           pods > 0)

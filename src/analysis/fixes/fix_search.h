@@ -29,6 +29,8 @@ class FixSearch {
   Trial trial(const std::vector<Manifest>& manifests, size_t index);
   std::optional<std::vector<Fix>> patches(const std::vector<Manifest>& manifests, size_t index,
                                           const Trial& failed);
+  // More nodes in one pool, for each pool where that is enough.
+  std::vector<Fix> pool_fixes(const std::vector<Manifest>& manifests, size_t index);
   // Where the simulation makes the workload's own Pending pods anew, a user may have to delete them.
   std::vector<Intervention> implied_deletions(const Manifest& manifest) const;
 
@@ -49,6 +51,8 @@ class FixSearch {
   Setup setup_;
   FixBudget budget_{kMostWork};
   std::optional<int64_t> backlog_excess_;  // of the cluster's waiting pods
+  std::vector<AddedNode> added_;           // in the last simulation
+  bool lacks_room_ = false;                // the workload of the present search has Pending pods
 };
 
 }  // namespace berth::analysis

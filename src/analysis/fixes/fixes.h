@@ -18,8 +18,9 @@ struct Fix {
   Kind kind;
   ObjectKey target;
   std::vector<PatchOperation> patch;
-  Manifest patched;                   // the target with the patch applied
-  std::vector<std::string> commands;  // for the steps of the summary that are no patch
+  Manifest patched;                    // the target with the patch applied
+  std::vector<std::string> commands;   // for the steps of the summary that are no patch
+  bool takes_dedicated_nodes = false;  // such as those with GPUs, and so it comes last
 
   // Also of a custom resource, whose kind is Other and whose patched is one of its pod sets.
   std::string_view target_kind() const;

@@ -3,6 +3,7 @@
 #include "analysis/census.h"
 #include "cluster/volumes/bound_volume.h"
 #include "simulation/displacement.h"
+#include "simulation/outage.h"
 
 namespace berth::analysis {
 namespace {
@@ -32,6 +33,13 @@ std::vector<LeftData> data_left_by(const Cluster& cluster, const PodPtr& pod, co
       data.push_back({pod, LeftData::Type::Volume, source.id});
   }
   return data;
+}
+
+void cordon_node(Cluster& cluster, NodeId id) {
+  const auto node = std::make_shared<Node>(cluster.nodes()[id]);
+  node->unschedulable = true;
+  add_node_taint(*node, "unschedulable", TaintEffect::NoSchedule);
+  cluster.put(node);
 }
 
 std::vector<std::string> drain_flags_for(std::span<const PodPtr> pods) {

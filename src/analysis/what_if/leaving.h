@@ -8,6 +8,8 @@ namespace berth::analysis {
 // leaving is all the nodes that are drained or lost.
 std::vector<LeftData> data_left_by(const Cluster& cluster, const PodPtr& pod, const NodeSet& leaving);
 
+void cordon_node(Cluster& cluster, NodeId id);
+
 // The flags that kubectl drain needs for nodes with these pods.
 std::vector<std::string> drain_flags_for(std::span<const PodPtr> pods);
 

@@ -4,6 +4,7 @@
 #include "analysis/what_if/disruption_simulation.h"
 #include "analysis/what_if/leaving.h"
 #include "analysis/what_if/new_nodes.h"
+#include "api/selector_text.h"
 #include "base/format.h"
 #include "simulation/admitted_pods.h"
 #include "simulation/displacement.h"
@@ -18,6 +19,7 @@ struct Script {
   NodeSet lost;
   std::vector<NodeOrder> orders;
   std::vector<Manifest> manifests;
+  std::vector<Selector> outages;  // a pool gets no node that one of these would pick
 };
 
 tl::unexpected<Error> flag_error(std::string_view flag, std::string_view value, const Error& error) {
@@ -43,6 +45,11 @@ Result<Script> script_of(const ClusterSnapshot& snapshot, std::span<const Manife
   if (!drained || !lost) return fail(drained ? lost.error() : drained.error());
   Script script{*drained, *lost, {}, {manifests.begin(), manifests.end()}};
   script.drained -= script.lost;
+  for (const std::string& value : scenario.lose) {
+    if (const Result<Selector> selector = parse_selector(value);
+        selector && cluster.nodes().find(Symbol(value)) == kNoNode)
+      script.outages.push_back(*selector);
+  }
   for (const std::string& value : scenario.add_nodes) {
     const Result<NodeOrder> order = parse_node_order(cluster, manifests, value);
     if (!order) return flag_error("--add-nodes", value, order.error());
@@ -64,13 +71,6 @@ std::vector<NodeId> ids_in(const NodeSet& nodes) {
   std::vector<NodeId> ids;
   for (const NodeId node : nodes) ids.push_back(node);
   return ids;
-}
-
-void cordon(Cluster& cluster, NodeId id) {
-  const auto node = std::make_shared<Node>(cluster.nodes()[id]);
-  node->unschedulable = true;
-  add_node_taint(*node, "unschedulable", TaintEffect::NoSchedule);
-  cluster.put(node);
 }
 
 // The kinds without which the answer could be too kind.
@@ -110,7 +110,12 @@ class Director {
     if (evictions) evictions->start(admitted.waiting);
     SimulatedApiServer api_server(snapshot_, std::span<const PodPtr>());
     NodeSet leaving = script_.drained;
-    DisruptionSimulation disruption(api_server, outage_, leaving |= script_.lost, result_);
+    const auto is_available = [this](const Offering& offering) {
+      return std::ranges::none_of(
+          script_.outages, [&](const Selector& each) { return each.matches(*offering.sample->meta.labels); });
+    };
+    Autoscaler autoscaler(snapshot_, outage_.schedulers(), {.is_available = is_available});
+    DisruptionSimulation disruption(api_server, outage_, autoscaler, leaving |= script_.lost, result_);
     const DaemonPods daemons = start_daemons(api_server, new_nodes_, script_.manifests);
     disruption.follow(daemons.created);
     disruption.settle();
@@ -126,6 +131,7 @@ class Director {
       std::ranges::copy(*rejected, std::back_inserter(result_.simulation.pods));
     add_new(result_.simulation.not_judged, admitted.not_judged);
     compare_nodes(before);
+    result_.simulation.groups = sum_placed(snapshot_, result_.simulation);
     return std::move(result_);
   }
 
@@ -133,7 +139,7 @@ class Director {
   void change_nodes() {
     for (const NodeOrder& order : script_.orders)
       std::ranges::move(add_nodes(cluster_, order), std::back_inserter(new_nodes_));
-    for (const NodeId node : script_.drained) cordon(cluster_, node);
+    for (const NodeId node : script_.drained) cordon_node(cluster_, node);
     outage_.fail(ids_in(script_.lost));
     outage_.taint();
   }

@@ -59,6 +59,17 @@ struct LeftData {
   Symbol claim;  // of a Volume that no remaining node can reach
 };
 
+// Of a workload whose pods had to leave their nodes.
+struct WorkloadChange {
+  Owner workload;
+  int64_t pods = 0;
+  int64_t disrupted = 0;   // times that a pod of it was evicted, or lost its node
+  int64_t most_moves = 0;  // of any one of its pods
+  int64_t pending = 0;     // at the end; rejected ones too
+  int64_t lost = 0;
+  bool went_down = false;  // at some time it had no ready pod
+};
+
 struct WhatIf {
   // The pods that needed a node. A replacement goes by the name of the pod that it replaces.
   Simulation simulation;
@@ -72,6 +83,7 @@ struct WhatIf {
   int64_t node_bound_pods = 0;
   // Those without which kubectl drain refuses to start.
   std::vector<std::string> drain_flags;
+  std::vector<WorkloadChange> workloads;  // the worst off first
 
   // A pod is Pending, rejected or lost, or a drain is blocked.
   bool is_bad_news() const;

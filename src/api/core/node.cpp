@@ -7,7 +7,8 @@ namespace {
 
 void describe_status(Fields& f, Node& node) {
   f("allocatable", 2, node.allocatable);
-  if (node.allocatable.empty()) f("capacity", 1, node.allocatable);
+  f("capacity", 1, node.capacity);
+  if (node.allocatable.empty()) node.allocatable = node.capacity;
 
   Labels conditions;
   f.each("conditions", 4, [&](Fields& item) {
@@ -31,6 +32,22 @@ void describe_status(Fields& f, Node& node) {
 }
 
 }  // namespace
+
+Symbol zone_name(const Node& node) {
+  const Labels& labels = *node.meta.labels;
+  return labels.get(labels.contains(kZoneLabel) ? kZoneLabel : kBetaZoneLabel);
+}
+
+Symbol instance_type(const Node& node) {
+  const Labels& labels = *node.meta.labels;
+  return labels.get(labels.contains(kInstanceTypeLabel) ? kInstanceTypeLabel : kBetaInstanceTypeLabel);
+}
+
+bool is_control_plane(const Node& node) {
+  const Labels& labels = *node.meta.labels;
+  return labels.contains("node-role.kubernetes.io/control-plane") ||
+         labels.contains("node-role.kubernetes.io/master");
+}
 
 void describe(Fields& f, Node& node) {
   f.in("spec", 2, [&](Fields& spec) {

@@ -79,6 +79,16 @@ static void describe(Fields& f, Container& container) {
   read_bind_mount_options(f, container);
 }
 
+static Interned<std::vector<Symbol>> disk_volumes_of(const PodSpec& spec) {
+  std::vector<Symbol> names;
+  for (const auto& [name, source] : spec.volumes) {
+    if (source.type == VolumeSource::Type::HostPath ||
+        (source.type == VolumeSource::Type::EmptyDir && source.id != "Memory"))
+      names.push_back(name);
+  }
+  return Interned<std::vector<Symbol>>(std::move(names));
+}
+
 // Returns whether there were any.
 static bool drop_volumes(PodSpec& spec, VolumeSource::Type type) {
   return std::erase_if(spec.volumes, [type](const Volume& each) { return each.source.type == type; }) > 0;
@@ -202,6 +212,7 @@ void describe(Fields& f, Pod& pod) {
     pod.has_grace_period = grace_seconds != 0;
   });
   f.require(!spec.containers.empty(), "spec", "a pod needs at least one container");
+  pod.disk_volumes = disk_volumes_of(spec);
   pod.has_empty_dir = drop_volumes(spec, VolumeSource::Type::EmptyDir);
   pod.has_host_path = drop_volumes(spec, VolumeSource::Type::HostPath);
   apply_pod_defaults(spec);

@@ -125,7 +125,8 @@ struct Pod : Object {
   // Volumes whose data stays behind on the node.
   bool has_empty_dir = false;
   bool has_host_path = false;
-  bool has_grace_period = true;  // without one, its deletion waits for no kubelet
+  bool has_grace_period = true;                // without one, its deletion waits for no kubelet
+  Interned<std::vector<Symbol>> disk_volumes;  // the names of those, but for emptyDirs in memory
 
   int32_t priority() const { return spec->priority.value_or(0); }
   // A finished pod holds nothing and needs no node.

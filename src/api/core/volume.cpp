@@ -51,7 +51,10 @@ void describe(Fields& f, Volume& volume) {
       claim("claimName", 1, source.id);
     });
     fields.in("hostPath", 1, [&](Fields& /*unused*/) { source.type = VolumeSource::Type::HostPath; });
-    fields.in("emptyDir", 2, [&](Fields& /*unused*/) { source.type = VolumeSource::Type::EmptyDir; });
+    fields.in("emptyDir", 2, [&](Fields& dir) {
+      source.type = VolumeSource::Type::EmptyDir;
+      dir("medium", 1, source.id);
+    });
     fields.in("ephemeral", 29, [&](Fields& /*unused*/) { source.type = VolumeSource::Type::Ephemeral; });
     fields.in("image", 30, [&](Fields& image) {
       source.type = VolumeSource::Type::Image;

@@ -30,7 +30,8 @@ struct VolumeSource {
   };
 
   Type type = Type::Other;
-  // The claim's name, the CSI handle, the disk's name or ID, the IQN, or the RBD or OCI image.
+  // The claim's name, the CSI handle, the disk's name or ID, the IQN, the RBD or OCI image, or an emptyDir's
+  // medium.
   Symbol id;
   Symbol driver;  // CSI
   Symbol pool;    // RBD

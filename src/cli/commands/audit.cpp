@@ -74,6 +74,7 @@ Command audit_command() {
   std::erase_if(command.flags, [](const Flag& flag) {
     return flag.names.starts_with("-f") || flag.names.starts_with("-p");
   });
+  command.flags.push_back(flags->offline.group_by_flag());
   command.flags.push_back(
       {"--all", &flags->all, "Show every row, finding and move in text, not only the first few"});
   return command;

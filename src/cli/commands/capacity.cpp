@@ -33,24 +33,28 @@ Result<Exit> run_capacity(const OfflineFlags& flags) {
   for (const CopyPart& part : headroom->parts)
     note_extenders(headroom->not_judged, loaded.extenders, *part.object);
   loaded.complete(headroom->not_judged);
-  return print(capacity_report(*headroom, loaded.snapshot.cluster(), flags.output),
-               headroom->copies > 0 ? Exit::AllWell : Exit::BadNews);
+  return print(
+      capacity_report(*headroom, loaded.snapshot.cluster(), flags.output),
+      headroom->copies > 0 || headroom->limit == Headroom::Limit::None ? Exit::AllWell : Exit::BadNews);
 }
 
 }  // namespace
 
 Command capacity_command() {
   const auto flags = std::make_shared<OfflineFlags>();
-  return {.name = "capacity",
-          .summary = "Say how many more copies of a workload fit, and what runs out first",
-          .details =
-              "With one workload in -f, a copy is one more pod. With several, it is all their replicas "
-              "together. The exit code is 1 if no copy fits.",
-          .examples = {{"How many more pods of this workload fit?", "berth capacity -f web.yaml"},
-                       {"How many copies of these two together, in a dump?",
-                        "berth capacity -c cluster.json -f web.yaml -f db.yaml"}},
-          .flags = flags->describe({"text", "json", "html"}),
-          .run = [flags] { return run_capacity(*flags); }};
+  Command command{
+      .name = "capacity",
+      .summary = "Say how many more copies of a workload fit, and what runs out first",
+      .details =
+          "With one workload in -f, a copy is one more pod. With several, it is all their replicas "
+          "together. The exit code is 1 if no copy fits.",
+      .examples = {{"How many more pods of this workload fit?", "berth capacity -f web.yaml"},
+                   {"How many copies of these two together, in a dump?",
+                    "berth capacity -c cluster.json -f web.yaml -f db.yaml"}},
+      .flags = flags->describe({"text", "json", "html"}),
+      .run = [flags] { return run_capacity(*flags); }};
+  command.flags.push_back(flags->group_by_flag());
+  return command;
 }
 
 }  // namespace berth::cli

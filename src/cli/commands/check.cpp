@@ -90,7 +90,8 @@ Result<Exit> run_check(const CheckFlags& flags) {
   }
   checked.unused_trust = loaded.complete(checked.not_judged);
   const auto fails_on = [&flags](const char* what) { return std::ranges::count(flags.fail_on, what) > 0; };
-  const Strictness strictness{flags.strict, fails_on("preemption"), fails_on("warning")};
+  const Strictness strictness{flags.strict, fails_on("preemption"), fails_on("warning"),
+                              fails_on("scale-up")};
   return print(report(checked, strictness, loaded.snapshot.cluster(), flags.offline.output),
                strictness.fails(checked) ? Exit::BadNews : Exit::AllWell);
 }
@@ -114,11 +115,12 @@ Command check_command() {
       .flags = flags->offline.describe({"text", "json", "html", "sarif", "junit", "github"}),
       .run = [flags] { return run_check(*flags); }};
   command.flags.push_back({"--strict", &flags->strict, "Also fail if something could not be judged"});
-  command.flags.push_back({"--fail-on",
-                           &flags->fail_on,
-                           "Also fail if a pod would be preempted, or there is a warning",
-                           "WHAT",
-                           {"preemption", "warning"}});
+  command.flags.push_back(
+      {"--fail-on",
+       &flags->fail_on,
+       "Also fail if a pod would be preempted, there is a warning, or a pool must add a node",
+       "WHAT",
+       {"preemption", "warning", "scale-up"}});
   command.flags.push_back({"--no-fixes", &flags->no_fixes, "Do not search for fixes"});
   command.flags.push_back({"--no-server-dry-run", &flags->no_server_dry_run,
                            "Do not ask a live cluster's API server what it would do with each object"});

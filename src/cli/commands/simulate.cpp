@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "load/unjudged.h"
 #include "report/html/html_page.h"
+#include "report/roll_report.h"
 #include "report/what_if_report.h"
 #include "simulation/admitted_pods.h"
 
@@ -15,6 +16,11 @@ namespace {
 struct SimulateFlags {
   OfflineFlags offline;
   Scenario scenario;
+  RollOrder roll;
+  bool no_fixes = false;
+  bool all = false;
+
+  Breadth breadth() const { return all ? Breadth::EveryNode : Breadth::Summary; }
 };
 
 class Stopwatch {
@@ -47,8 +53,12 @@ Result<Exit> place_pods(const OfflineFlags& flags, Loaded& loaded, double load_s
   AdmittedPods admitted = take_in_pods(loaded.snapshot, loaded.applied.take_manifests());
   const double admit_seconds = watch.seconds();
   Schedulers schedulers(loaded.snapshot.cluster(), loaded.profiles, flags.seed);
-  Simulation simulation =
-      simulate(loaded.snapshot.cluster(), schedulers, std::move(admitted.waiting), loaded.progress.meter());
+  Autoscaler autoscaler(loaded.snapshot, schedulers);
+  Simulation simulation = simulate(loaded.snapshot.cluster(), schedulers, autoscaler,
+                                   std::move(admitted.waiting), loaded.progress.meter());
+  simulation.new_nodes = autoscaler.added();
+  simulation.groups = sum_placed(loaded.snapshot, simulation);
+  add_new(simulation.not_judged, autoscaler.not_judged());
   std::ranges::move(admitted.rejected, std::back_inserter(simulation.pods));
   add_input_caveats(simulation, loaded, admitted.not_judged);
   const Timing timing{load_seconds, admit_seconds, watch.seconds()};
@@ -63,19 +73,44 @@ Result<Exit> place_pods(const OfflineFlags& flags, Loaded& loaded, double load_s
                verdict);
 }
 
-Result<Exit> simulate_scenario(const OfflineFlags& flags, Scenario scenario, Loaded& loaded,
-                               double load_seconds) {
+Scenario scenario_of(const SimulateFlags& flags, const Loaded& loaded) {
+  Scenario scenario = flags.scenario;
+  scenario.ns = loaded.ns;
+  scenario.only_in_namespace = flags.offline.in_one_namespace();
+  return scenario;
+}
+
+Result<Exit> simulate_roll(const SimulateFlags& flags, Loaded& loaded, double load_seconds) {
+  const Census before = census_for_page(flags.offline, loaded);
+  const Stopwatch watch;
+  RollOrder order = flags.roll;
+  order.searches_fixes = !flags.no_fixes;
+  Result<Roll> result =
+      roll(loaded.setup(flags.offline), loaded.applied.manifests(), scenario_of(flags, loaded), order);
+  if (!result) return fail(result.error());
+  add_input_caveats(result->what_if.simulation, loaded, {});
+  const Timing timing{.load_seconds = load_seconds, .schedule_seconds = watch.seconds()};
+  const Exit verdict = result->is_bad_news() ? Exit::BadNews : Exit::AllWell;
+  const NamedRelease named = loaded.named();
+  if (flags.offline.output == "text")
+    return print(named.in_text(roll_text(*result, output_palette(), flags.breadth())), verdict);
+  if (flags.offline.output == "json") return print(named.in_json(roll_json(*result, timing)), verdict);
+  return print(html_page({"simulate", named.in_json(roll_json(*result, timing)),
+                          named.in_text(roll_text(*result)), before, result->after, roll_summary(*result)}),
+               verdict);
+}
+
+Result<Exit> simulate_scenario(const SimulateFlags& all, Loaded& loaded, double load_seconds) {
+  const OfflineFlags& flags = all.offline;
   const Census before = census_for_page(flags, loaded);
   const Stopwatch watch;
-  scenario.ns = loaded.ns;
-  scenario.only_in_namespace = flags.in_one_namespace();
-  Result<WhatIf> result = what_if(loaded.setup(flags), loaded.applied.manifests(), scenario);
+  Result<WhatIf> result = what_if(loaded.setup(flags), loaded.applied.manifests(), scenario_of(all, loaded));
   if (!result) return fail(result.error());
   add_input_caveats(result->simulation, loaded, {});
   const Timing timing{.load_seconds = load_seconds, .schedule_seconds = watch.seconds()};
   const Exit verdict = result->is_bad_news() ? Exit::BadNews : Exit::AllWell;
   if (flags.output == "text")
-    return print(loaded.named().in_text(what_if_text(*result, output_palette())), verdict);
+    return print(loaded.named().in_text(what_if_text(*result, output_palette(), all.breadth())), verdict);
   if (flags.output == "json") return print(loaded.named().in_json(what_if_json(*result, timing)), verdict);
   return print(html_page({"simulate", loaded.named().in_json(what_if_json(*result, timing)),
                           loaded.named().in_text(what_if_text(*result)), before,
@@ -85,6 +120,11 @@ Result<Exit> simulate_scenario(const OfflineFlags& flags, Scenario scenario, Loa
 
 Result<Exit> run_simulate(const SimulateFlags& flags) {
   const Stopwatch watch;
+  const RollOrder usual;
+  const RollOrder& order = flags.roll;
+  if (order.nodes.empty() &&
+      (order.surge != usual.surge || order.max_unavailable != usual.max_unavailable || !order.type.empty()))
+    return fail("--surge, --max-unavailable and --to need --roll");
   // A custom resource may take its template from a workload.
   const bool scales = !flags.scenario.scale.empty();
   const Result<std::unique_ptr<Loaded>> result = load_input(
@@ -93,8 +133,9 @@ Result<Exit> run_simulate(const SimulateFlags& flags) {
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
   print_warnings(loaded.applied);
+  if (!order.nodes.empty()) return simulate_roll(flags, loaded, watch.seconds());
   return flags.scenario.empty() ? place_pods(flags.offline, loaded, watch.seconds())
-                                : simulate_scenario(flags.offline, flags.scenario, loaded, watch.seconds());
+                                : simulate_scenario(flags, loaded, watch.seconds());
 }
 
 }  // namespace
@@ -103,7 +144,8 @@ Command simulate_command() {
   const auto flags = std::make_shared<SimulateFlags>();
   Command command{
       .name = "simulate",
-      .summary = "Place Pending pods and those of -f, or ask what a drain, a loss or more nodes would do",
+      .summary =
+          "Place Pending pods and those of -f, or ask what a drain, a loss, a roll or more nodes would do",
       .details =
           "Pods are placed one after another, so each takes room from the next. NODES is a node's name or a "
           "label selector. The exit code is 1 if a pod is left Pending, refused or lost, or cannot be "
@@ -111,6 +153,8 @@ Command simulate_command() {
       .examples = {{"Where would these pods go?", "berth simulate -c cluster.yaml -f pods.yaml"},
                    {"Would a drain finish?", "berth simulate --drain node-a"},
                    {"What if a zone fails?", "berth simulate --lose topology.kubernetes.io/zone=west"},
+                   {"Will this pool's upgrade finish?",
+                    "berth simulate --roll eks.amazonaws.com/nodegroup=general"},
                    {"Are two more nodes enough for 40 replicas?",
                     "berth simulate --scale deploy/web=40 --add-nodes node-a=2"}},
       .flags = flags->offline.describe({"text", "json", "html"}),
@@ -121,7 +165,19 @@ Command simulate_command() {
       {{"--drain", &scenario.drain, "Drain a node, or those that a label selector picks", "NODES"},
        {"--lose", &scenario.lose, "Let a node fail, or those that a label selector picks", "NODES"},
        {"--add-nodes", &scenario.add_nodes, "Add copies of a node, with their DaemonSet pods", "NODE=COUNT"},
-       {"--scale", &scenario.scale, "Give a workload this many replicas", "KIND/NAME=N"}});
+       {"--scale", &scenario.scale, "Give a workload this many replicas", "KIND/NAME=N"},
+       flags->offline.group_by_flag(),
+       {"--all", &flags->all, "List every pod and step of a what-if, instead of sums by workload"}});
+  RollOrder& order = flags->roll;
+  add_flags(command.flags,
+            {{"--roll", &order.nodes, "Replace these nodes in steps, as the upgrade of a pool does", "NODES"},
+             {"--surge", &order.surge,
+              "New nodes that come before their old ones go, in each step (default 1)", "N"},
+             {"--max-unavailable", &order.max_unavailable,
+              "Old nodes that go before their new ones come, in each step (default 0)", "N"},
+             {"--to", &order.type, "The type of the new nodes (default each old one's own)", "TYPE"},
+             {"--no-fixes", &flags->no_fixes, "Do not search for what lets the roll finish"}},
+            "Roll");
   return command;
 }
 

@@ -11,6 +11,7 @@
 #include "client/kubeconfig.h"
 #include "load/live_operators.h"
 #include "load/partly_read.h"
+#include "load/pools/pool_objects.h"
 #include "load/provenance.h"
 #include "load/saved_pod_sets.h"
 #include "load/snapshot_items.h"
@@ -34,6 +35,7 @@ struct SnapshotFlags {
 struct OtherObjects {
   PolicyParameters& parameters;
   CustomResources custom;
+  PoolObjects pools;
 };
 
 Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, OtherObjects& others,
@@ -41,6 +43,7 @@ Result<SnapshotMarker> visit_snapshot_files(std::span<const std::string> paths, 
   const auto take = [&](const InputObject& input) {
     others.parameters.offer(input);
     if (!input.object) others.custom.note(input.api_version, input.kind, input.tree);
+    if (!input.object) others.pools.note(input.api_version, input.kind, input.tree);
     return input.object ? visit(input.object->kind, input.tree) : Result<>();
   };
   const Result<Provenance> provenance =
@@ -62,6 +65,8 @@ Result<SnapshotMarker> visit_snapshot_source(const SnapshotFlags& flags, OtherOb
       access->endpoint, Symbol(flags.ns.empty() ? access->default_namespace : flags.ns), visit);
   if (!marker) return marker;
   others.parameters.fetch(access->endpoint);
+  others.pools.fetch(access->endpoint);
+  marker->unread_pool_kinds = others.pools.unread;
   read_custom_resources(access->endpoint, OperatedKinds::MakingPods, others.custom);
   return marker;
 }
@@ -115,6 +120,7 @@ Result<Exit> run_snapshot(const SnapshotFlags& flags) {
                      snapshot_marker_json(*marker);
   for (const std::string& item : last) head += ",\n" + item;
   for (const std::string& sets : saved_pod_sets(others.custom)) head += ",\n" + sets;
+  for (const std::string& item : others.pools.items()) head += ",\n" + item;
   return file->append("\n]}\n").and_then([&] { return file->commit(head); }).map([] {
     return Exit::AllWell;
   });

@@ -35,6 +35,7 @@ std::string summary_of(const CheckedWorkload& workload) {
   add(int64_t{workload.replicas} - workload.scheduled - workload.pending - workload.rejected -
           workload.unjudged,
       "held back");
+  if (!workload.new_nodes.empty()) text += ", needs " + added_text(workload.new_nodes);
   if (!workload.victims.empty()) text += ", evicts " + counted(std::ssize(workload.victims), "pod");
   return text + change_text(workload);
 }
@@ -78,7 +79,9 @@ Remark remark_on(const CheckedWorkload& workload, const Strictness& strictness) 
   const bool only_evicts = !workload.fails() && !workload.victims.empty();
   const Level level = strictness.fails(workload) ? Level::Error : only_evicts ? Level::Warning : Level::Pass;
   return {level,
-          only_evicts ? "Preemption" : kRules.at(static_cast<size_t>(workload.verdict)),
+          only_evicts                                  ? "Preemption"
+          : level == Level::Error && !workload.fails() ? "ScaleUp"
+                                                       : kRules.at(static_cast<size_t>(workload.verdict)),
           subject_of(*workload.object),
           summary_of(workload),
           details_of(workload),
@@ -113,6 +116,15 @@ std::vector<Remark> verdict_remarks(const Checked& checked, const Strictness& st
 
 std::vector<Remark> check_remarks(const Checked& checked, const Strictness& strictness) {
   std::vector<Remark> remarks = verdict_remarks(checked, strictness);
+  // No workload may end on a node that a surge or a victim needed.
+  if (strictness.scale_up && !checked.new_nodes.empty() &&
+      std::ranges::count(remarks, "ScaleUp", &Remark::rule) == 0)
+    remarks.push_back({Level::Error,
+                       "ScaleUp",
+                       "Cluster",
+                       "the apply needs " + added_text(checked.new_nodes),
+                       {},
+                       place_of(checked, {})});
   for (const Warning& warning : checked.warnings)
     remarks.push_back({strictness.warnings ? Level::Error : Level::Warning,
                        warning.code,

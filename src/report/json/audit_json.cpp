@@ -1,6 +1,7 @@
 #include "report/audit_report.h"
 #include "report/census_report.h"
 #include "report/parts.h"
+#include "report/pool_parts.h"
 
 namespace berth::report {
 namespace {
@@ -21,6 +22,15 @@ void write_finding(JsonWriter& json, const Finding& finding) {
   write_list(json, "evidence", finding.evidence);
   json.field("remedy", finding.remedy);
   if (!finding.moves.empty()) write_moves(json, finding.moves);
+  write_new_nodes(json, finding.new_nodes);
+  if (!finding.workloads.empty()) {
+    json.key("workloads").open_list();
+    for (const auto& [owner, pods] : finding.workloads) {
+      write_identity(json.open_map().field("kind", owner.kind), owner.key);
+      json.field("pending", pods).close_map();
+    }
+    json.close_list();
+  }
   if (!finding.pods.empty()) {
     json.key("pods").open_list();
     for (const PodPtr& pod : finding.pods) {

@@ -1,6 +1,7 @@
 #include "api/other_object.h"
 #include "report/capacity_report.h"
 #include "report/parts.h"
+#include "report/pool_parts.h"
 
 namespace berth::report {
 namespace {
@@ -44,6 +45,9 @@ std::string capacity_json(const Headroom& headroom) {
         .field("most", headroom.most)
         .close_map();
   write_copy_parts(json, headroom);
+  write_new_nodes(json.field("copiesOnPresentNodes", headroom.copies_on_present), headroom.new_nodes);
+  write_pool_reasons(json, headroom.pool_reasons);
+  write_groups(json, headroom.groups);
   json.key("nodes").open_map();
   for (const auto& [node, pods] : headroom.nodes) json.field(node.view(), pods);
   write_not_judged(json.close_map(), headroom.not_judged);

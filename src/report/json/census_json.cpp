@@ -1,5 +1,6 @@
 #include "report/census_report.h"
 #include "report/parts.h"
+#include "report/pool_parts.h"
 
 namespace berth::report {
 namespace {
@@ -30,6 +31,7 @@ void write_nodes(JsonWriter& json, const Census& census) {
   json.open_list();
   for (const Footprint& node : census.nodes) {
     write_optional(open_footprint(json, node), "zone", node.zone.view());
+    if (!node.group.empty()) json.field("group", node.group);
     json.field("cordoned", node.cordoned).close_map();
   }
   json.close_list();
@@ -41,6 +43,12 @@ void write_census(JsonWriter& json, const Census& census) {
       .field("nodes", total.nodes)
       .field("pending", total.pending)
       .close_map();
+  if (!census.groups.empty()) {
+    json.field("groupBy", group_key(census.group_label)).key("groups").open_list();
+    for (const Footprint& group : census.groups)
+      open_footprint(json, group).field("nodes", group.nodes).close_map();
+    json.close_list();
+  }
   json.key("zones").open_list();
   for (const Footprint& zone : census.zones)
     open_footprint(json, zone).field("nodes", zone.nodes).close_map();

@@ -1,6 +1,7 @@
 #include "api/other_object.h"
 #include "report/check_report.h"
 #include "report/parts.h"
+#include "report/pool_parts.h"
 
 namespace berth::report {
 namespace {
@@ -54,6 +55,8 @@ void write_workload(JsonWriter& json, const CheckedWorkload& workload, const Che
   write_optional(json, "stuckMessage", workload.obstacle);
   write_optional(json, "reported", workload.reported);
   write_victims(json, workload.victims);
+  write_new_nodes(json, workload.new_nodes);
+  write_pool_reasons(json, workload.pool_reasons);
   json.key("lostPods").open_list();
   for (const auto& [pod, cause] : workload.lost_victims) {
     write_identity(json.open_map(), pod->meta);
@@ -79,6 +82,7 @@ std::string check_json(const Checked& checked, const Strictness& strictness) {
     json.close_map();
   }
   write_not_judged(json.close_list(), checked.not_judged);
+  write_new_nodes(json, checked.new_nodes);
   json.key("unusedTrust").open_list();
   for (const auto& [subject, source] : checked.unused_trust) {
     write_source(json.open_map().field("subject", subject), source, checked);

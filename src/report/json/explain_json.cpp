@@ -2,6 +2,7 @@
 #include "report/explain_report.h"
 #include "report/history_report.h"
 #include "report/parts.h"
+#include "report/pool_parts.h"
 
 namespace berth::report {
 namespace {
@@ -46,6 +47,7 @@ void write_pod(JsonWriter& json, const ExplainedPod& pod) {
   json.close_list();
   if (decision.failure)
     write_preemption(json, decision.failure->preemption.node, decision.failure->preemption.victims);
+  if (pod.pools) write_pool_reasons(json, pod.pools->reasons);
   write_fixes(json, pod.fixes);
   json.close_map();
 }
@@ -67,6 +69,12 @@ std::string explain_json(const Explanations& explanations) {
   json.close_list().key("workloads").open_list();
   for (const MissingPods& each : explanations.workloads) write_missing_pods(json, each);
   write_not_judged(json.close_list(), explanations.not_judged);
+  std::vector<AddedNode> added;
+  Set<Symbol> names;
+  for (const ExplainedPod& pod : explanations.pods) {
+    if (pod.new_node && names.insert(pod.new_node->node->meta.name).second) added.push_back(*pod.new_node);
+  }
+  write_new_nodes(json, added);
   if (explanations.histories) write_histories(json, *explanations.histories);
   return json.close_map().take() + '\n';
 }

@@ -1,4 +1,5 @@
 #include "report/parts.h"
+#include "report/pool_parts.h"
 #include "report/simulate_report.h"
 
 namespace berth::report {
@@ -16,10 +17,13 @@ void write_simulation(JsonWriter& json, const Simulation& simulation, const Timi
     if (const Symbol* from = former.empty() ? nullptr : lookup(former, outcome.pod->meta.key()))
       json.field("from", *from);
     write_devices(json, outcome.devices);
+    if (outcome.pools) write_pool_reasons(json, outcome.pools->reasons);
     write_preemption(json, outcome.node, outcome.victims);
     json.close_map();
   }
   write_not_judged(json.close_list(), simulation.not_judged);
+  write_new_nodes(json, simulation.new_nodes);
+  write_groups(json, simulation.groups);
   json.key("timing")
       .open_map()
       .field("loadSeconds", timing.load_seconds)

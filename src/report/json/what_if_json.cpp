@@ -72,16 +72,34 @@ void write_left_data(JsonWriter& json, const std::vector<LeftData>& data) {
   json.close_list();
 }
 
+void write_workload_changes(JsonWriter& json, const std::vector<WorkloadChange>& changes) {
+  json.key("workloads").open_list();
+  for (const WorkloadChange& each : changes) {
+    write_identity(json.open_map().field("kind", each.workload.kind), each.workload.key);
+    json.field("pods", each.pods).field("disrupted", each.disrupted).field("mostMoves", each.most_moves);
+    json.field("pending", each.pending)
+        .field("lost", each.lost)
+        .field("noReadyPod", each.went_down)
+        .close_map();
+  }
+  json.close_list();
+}
+
 }  // namespace
 
-std::string what_if_json(const WhatIf& result, const Timing& timing) {
-  JsonWriter json;
-  write_simulation(json.open_map(), result.simulation, timing, result.moved_from);
+void write_what_if(JsonWriter& json, const WhatIf& result, const Timing& timing) {
+  write_simulation(json, result.simulation, timing, result.moved_from);
   write_blockages(json, result.blockages);
   write_lost_pods(json, result.lost_pods);
   write_left_data(json, result.left_data);
   write_list(json.field("nodeBoundPods", result.node_bound_pods), "drainFlags", result.drain_flags);
   write_node_changes(json, result.nodes);
+  write_workload_changes(json, result.workloads);
+}
+
+std::string what_if_json(const WhatIf& result, const Timing& timing) {
+  JsonWriter json;
+  write_what_if(json.open_map(), result, timing);
   return json.close_map().take() + '\n';
 }
 

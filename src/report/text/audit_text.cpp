@@ -22,6 +22,10 @@ Tone tone_of(Severity severity) {
 std::vector<std::string> finding_lines(const Finding& finding, size_t most_moves) {
   std::vector<std::string> lines;
   for (const std::string& line : finding.evidence) lines.push_back("- " + line);
+  // The evidence names the first few.
+  for (size_t i = 3; most_moves == kUnlimited && i < finding.workloads.size(); ++i)
+    lines.push_back(fmt::format("also Pending: {} ({})", finding.workloads[i].first.subject(),
+                                finding.workloads[i].second));
   const std::span moves = std::span(finding.moves).first(std::min(most_moves, finding.moves.size()));
   for (const auto& [pod, to, caveat] : moves) {
     lines.push_back(

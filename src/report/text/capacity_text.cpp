@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "report/parts.h"
+#include "report/pool_parts.h"
 
 namespace berth::report {
 namespace {
@@ -41,11 +42,13 @@ std::string part_name(const Object& part) {
 
 void print_limit(Page& page, const Headroom& headroom) {
   if (headroom.limit == Headroom::Limit::None)
-    return page.line("berth stopped counting there, with room left.");
+    return page.line(headroom.copies > 0 ? "berth stopped counting there, with room left."
+                                         : "berth cannot tell whether any does.");
   const std::string next =
       headroom.parts.size() > 1 ? "The next pod of " + part_name(*headroom.limited_part) : "The next one";
   page.line(next + (headroom.limit == Headroom::Limit::Nodes ? " finds no room:" : " is refused:"));
   page.line(headroom.limited_by, kIndent);
+  print_pool_reasons(page, headroom.pool_reasons, kIndent);
   if (headroom.more_by_preemption)
     page.line("It would preempt pods of lower priority, which this count does not do.");
 }
@@ -69,9 +72,10 @@ void print_doubts(Page& page, const Headroom& headroom) {
 
 std::string capacity_summary(const Headroom& headroom) {
   const bool one = headroom.copies == 1;
-  const std::string count =
-      fmt::format("{}{} more", headroom.limit == Headroom::Limit::None ? "At least " : "",
-                  headroom.copies == 0 ? "No" : std::to_string(headroom.copies));
+  const std::string count = fmt::format(
+      "{}{} more", headroom.limit == Headroom::Limit::None ? "At least " : "",
+      headroom.copies == 0 && headroom.limit != Headroom::Limit::None ? "No"
+                                                                      : std::to_string(headroom.copies));
   if (headroom.parts.size() == 1)
     return fmt::format("{} {} of {} {}.", count, one ? "pod" : "pods",
                        subject_of(*headroom.parts.front().object), one ? "fits" : "fit");
@@ -86,8 +90,13 @@ std::string capacity_summary(const Headroom& headroom) {
 std::string capacity_text(const Headroom& headroom, Palette palette) {
   Page page(palette);
   page.paragraph(capacity_summary(headroom), 0, 0, headroom.copies > 0 ? Tone::Good : Tone::Bad);
+  if (!headroom.new_nodes.empty())
+    page.paragraph(fmt::format("That needs {}. Before any is added, there is room for {}.",
+                               added_text(headroom.new_nodes), headroom.copies_on_present));
   print_limit(page, headroom);
   print_doubts(page, headroom);
+  if (!headroom.groups.rows.empty()) page.line();
+  print_groups(page, headroom.groups);
   print_copy_nodes(page, headroom);
   print_not_judged(page, headroom.not_judged);
   return page.take();

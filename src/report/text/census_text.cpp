@@ -6,6 +6,7 @@ namespace berth::report {
 namespace {
 
 constexpr size_t kShareBar = 8;
+constexpr size_t kMostGroups = 30;
 
 std::vector<const Footprint*> fullest(const std::vector<Footprint>& all, size_t most) {
   std::vector<const Footprint*> rows;
@@ -39,11 +40,14 @@ void add_headings(Page::Row& headings, std::span<const Symbol> resources) {
   for (const Symbol& name : resources) headings.push_back(Page::headings({name.view()}).front());
 }
 
-// Nodes, or zones of them.
-void print_places(Page& page, std::string_view heading, const std::vector<Footprint>& all,
-                  std::span<const Symbol> accelerators, size_t most) {
+// Nodes, or groups of them.
+std::vector<Page::Row> place_rows(const Page& page, std::string_view heading,
+                                  const std::vector<Footprint>& all, std::span<const Symbol> accelerators,
+                                  size_t most, bool is_narrow) {
   std::vector<Page::Row> rows = {
-      Page::headings({heading, "PODS", "CPU REQUESTS", "MEMORY REQUESTS", "CPU LIMITS", "MEMORY LIMITS"})};
+      is_narrow ? Page::headings({heading, "PODS", "CPU REQ", "MEM REQ", "CPU LIM", "MEM LIM"})
+                : Page::headings(
+                      {heading, "PODS", "CPU REQUESTS", "MEMORY REQUESTS", "CPU LIMITS", "MEMORY LIMITS"})};
   add_headings(rows.front(), accelerators);
   const std::vector<const Footprint*> shown = fullest(all, most);
   for (const Footprint* row : shown) {
@@ -58,7 +62,23 @@ void print_places(Page& page, std::string_view heading, const std::vector<Footpr
           offered == 0 ? "-" : fmt::format("{} of {}", amount_of(row->requested, name), offered));
     }
   }
-  print_rows(page, rows, all.size(), lower_case(heading));
+  return rows;
+}
+
+// Long names leave no room for bars, nor for whole words.
+void print_places(Page& page, std::string_view heading, const std::vector<Footprint>& all,
+                  std::span<const Symbol> accelerators, size_t most, bool counts_nodes = false) {
+  const Page plain;
+  std::vector<Page::Row> rows;
+  for (const bool is_narrow : {false, true}) {
+    rows = place_rows(is_narrow ? plain : page, heading, all, accelerators, most, is_narrow);
+    const std::vector<const Footprint*> shown = fullest(all, most);
+    for (size_t i = 0; counts_nodes && i < rows.size(); ++i)
+      rows[i].insert(rows[i].begin() + 1, i == 0 ? Page::headings({"NODES"}).front()
+                                                 : Page::Cell(std::to_string(shown[i - 1]->nodes)));
+    if (Page::fits(rows)) break;
+  }
+  print_rows(page, rows, all.size(), counts_nodes ? "group" : lower_case(heading));
 }
 
 void print_namespaces(Page& page, const std::vector<Footprint>& all, std::span<const Symbol> accelerators,
@@ -89,6 +109,9 @@ void print_census(Page& page, const Census& census, size_t most_rows) {
       counted(total.pods, "pod"), counted(total.nodes, "node"), total.pending,
       100 * total.requested_share(resource::cpu()), 100 * total.requested_share(resource::memory())));
   const std::vector<Symbol> accelerators = census.accelerators();
+  if (!census.groups.empty())
+    print_places(page, census.group_label.empty() ? "POOL" : census.group_label.view(), census.groups,
+                 accelerators, std::max(most_rows, kMostGroups), true);
   if (census.named_zones() > 0) print_places(page, "ZONE", census.zones, accelerators, most_rows);
   print_places(page, "NODE", census.nodes, accelerators, most_rows);
   print_namespaces(page, census.namespaces, accelerators, most_rows);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "report/check_report.h"
 #include "report/parts.h"
+#include "report/pool_parts.h"
 
 namespace berth::report {
 namespace {
@@ -77,6 +78,8 @@ std::string check_text(const Checked& checked, const Strictness& strictness, Pal
                     checked.deleted.empty() ? "" : ", which deletes ", join(checked.deleted, ", ")),
         0, 2);
   }
+  if (!checked.new_nodes.empty()) page.line();
+  print_new_nodes(page, "The apply", checked.new_nodes);
   print_warnings(page, checked);
   print_not_judged(page, checked.not_judged);
   print_unused_trust(page, checked);

@@ -3,6 +3,7 @@
 #include "report/explain_report.h"
 #include "report/history_report.h"
 #include "report/parts.h"
+#include "report/pool_parts.h"
 #include "report/text/score_table.h"
 
 namespace berth::report {
@@ -22,6 +23,9 @@ std::string headline(const ExplainedPod& pod) {
   const std::string now =
       pod.bound_to.empty() ? name : fmt::format("{} is on {}. Placed anew, it", name, pod.bound_to);
   const auto nodes = std::ssize(pod.explanation.nodes);
+  if (pod.is_schedulable() && pod.new_node)
+    return fmt::format("{} fits none of {} now, and needs {}: {}.", now, counted(nodes - 1, "node"),
+                       added_text({&*pod.new_node, 1}), node_text(*pod.new_node));
   if (pod.is_schedulable()) {
     const auto fitting = std::ranges::count_if(pod.explanation.nodes, &NodeVerdict::feasible);
     return fmt::format("{} goes to {}, and fits {} of {}.", now, decision.placement.node, fitting,
@@ -134,10 +138,13 @@ void print_pod(Page& page, const ExplainedPod& pod, Breadth breadth) {
   if (const std::string devices = devices_text(decision.placement.devices, decision.placement.node);
       !devices.empty())
     page.paragraph(fmt::format("It gets {}.", devices), kIndent);
-  if (pod.is_schedulable()) print_scores(page, pod, breadth);
+  if (pod.is_schedulable() && !pod.new_node) print_scores(page, pod, breadth);
   if (!decision.failure || !decision.failure->gated || !decision.failure->before_filtering)
     print_misses(page, pod.explanation, breadth);
   if (decision.failure && !decision.failure->gated) print_failure(page, decision);
+  if (!pod.pools || pod.pools->reasons.empty()) return;
+  page.line("No pool adds a node for it:", kIndent);
+  print_pool_reasons(page, pod.pools->reasons, 2 * kIndent);
 }
 
 void print_missing_pods(Page& page, const MissingPods& each) {

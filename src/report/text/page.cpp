@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "base/text.h"
@@ -15,6 +16,17 @@ namespace {
 size_t width_of(std::string_view text) {
   return std::ranges::count_if(text,
                                [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80; });
+}
+
+constexpr size_t kGap = 2;
+
+std::vector<size_t> column_widths(const std::vector<Page::Row>& rows) {
+  std::vector<size_t> widths;
+  for (const Page::Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(printable(row[i].text)));
+  }
+  return widths;
 }
 
 }  // namespace
@@ -62,16 +74,35 @@ void Page::paragraph(std::string_view text, size_t indent, size_t hang, Tone ton
   line(text, indent, tone);
 }
 
+bool Page::fits(const std::vector<Row>& rows, size_t indent) {
+  const std::vector<size_t> widths = column_widths(rows);
+  return indent + std::reduce(widths.begin(), widths.end()) + kGap * widths.size() <= kTableWidth + kGap;
+}
+
 void Page::table(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent) {
-  constexpr size_t kGap = 2;
-  std::vector<size_t> widths;
-  for (const Row& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(printable(row[i].text)));
+  const std::vector<size_t> widths = column_widths(rows);
+  if (widths.empty()) return;
+  std::vector<size_t> columns = {0};
+  size_t width = indent + widths.front();
+  for (size_t i = 1; i < widths.size(); ++i) {
+    if (columns.size() > 1 && width + kGap + widths[i] > kTableWidth) {
+      write_columns(rows, aligns, indent, std::exchange(columns, {0}));
+      line();
+      width = indent + widths.front();
+    }
+    columns.push_back(i);
+    width += kGap + widths[i];
   }
+  write_columns(rows, aligns, indent, columns);
+}
+
+void Page::write_columns(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent,
+                         const std::vector<size_t>& columns) {
+  const std::vector<size_t> widths = column_widths(rows);
   for (const Row& row : rows) {
     text_.append(indent, ' ');
-    for (size_t i = 0; i < row.size(); ++i) {
+    for (const size_t i : columns) {
+      if (i >= row.size()) break;
       const size_t padding = widths[i] - width_of(printable(row[i].text));
       const size_t before = aligns[std::min(i, aligns.size() - 1)] == Align::Left ? 0 : padding;
       text_.append(before, ' ');

@@ -33,6 +33,10 @@ class Page {
   };
   using Row = std::vector<Cell>;
 
+  static constexpr size_t kTableWidth = 120;
+  // Whether table() would leave these in one piece.
+  static bool fits(const std::vector<Row>& rows, size_t indent = 0);
+
   explicit Page(Palette palette = Palette::Plain, size_t width = kWidth) : palette_(palette), width_(width) {}
 
   static Row headings(std::initializer_list<std::string_view> names);
@@ -43,7 +47,8 @@ class Page {
   void line(std::string_view text = {}, size_t indent = 0, Tone tone = Tone::Plain);
   // Broken at spaces to fit the width, with later lines indented further by hang.
   void paragraph(std::string_view text, size_t indent = 0, size_t hang = 0, Tone tone = Tone::Plain);
-  // Columns past the end of aligns are as the last.
+  // Columns past the end of aligns are as the last. Those that would pass kTableWidth go to a table below,
+  // which repeats the first.
   void table(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent = 0);
 
   std::string take() { return std::move(text_); }
@@ -52,6 +57,8 @@ class Page {
   static constexpr size_t kWidth = 110;
 
   void write(std::string_view text, Tone tone);
+  void write_columns(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent,
+                     const std::vector<size_t>& columns);
 
   Palette palette_;
   size_t width_;

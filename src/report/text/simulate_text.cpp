@@ -3,9 +3,28 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "report/parts.h"
+#include "report/pool_parts.h"
 
 namespace berth::report {
 namespace {
+
+// Where the rows are too wide for a table, what follows a pod's name goes on lines of its own.
+void print_placed_rows(Page& page, const std::vector<Page::Row>& rows) {
+  if (rows.front().size() == 2 &&
+      std::ranges::all_of(rows, [](const Page::Row& row) { return row.size() == 2; }))
+    return page.table(rows, {Page::Align::Left});
+  if (Page::fits(rows)) return page.table(rows, {Page::Align::Left});
+  const Page::Row& headings = rows.front();
+  for (const Page::Row& row : std::span(rows).subspan(1)) {
+    if (!row.front().text.empty()) page.line(row.front().text);
+    std::vector<std::string> parts;
+    for (size_t i = 1; i < row.size(); ++i) {
+      if (!row[i].text.empty() && row[i].text != "-")
+        parts.push_back(i < headings.size() ? lower_case(headings[i].text) + " " + row[i].text : row[i].text);
+    }
+    page.paragraph(join(parts, " "), kIndent, kIndent);
+  }
+}
 
 void print_placed(Page& page, const Simulation& simulation, const FormerNodes& former) {
   std::vector<Page::Row> rows = {former.empty() ? Page::headings({"POD", "NODE"})
@@ -28,33 +47,39 @@ void print_placed(Page& page, const Simulation& simulation, const FormerNodes& f
     }
   }
   if (rows.size() == 1) return;
-  page.table(rows, {Page::Align::Left});
+  print_placed_rows(page, rows);
   page.line();
 }
 
 // Pods that wait for the same reason are told once.
 void print_unplaced(Page& page, const Simulation& simulation, bool rejected) {
   constexpr size_t kMostNames = 8;
-  std::vector<std::string_view> messages;
-  Map<std::string_view, std::vector<std::string>> pods;
+  using Cause = std::pair<std::string_view, std::vector<std::string>>;
+  std::vector<Cause> causes;
+  std::map<Cause, std::vector<std::string>> pods;
   for (const Outcome& outcome : simulation.pods) {
     if (!outcome.node.empty() || outcome.rejected != rejected) continue;
-    if (!pods.contains(outcome.message)) messages.emplace_back(outcome.message);
-    pods[outcome.message].push_back(outcome.pod->meta.key().text());
+    const Cause cause(outcome.message, outcome.pools ? outcome.pools->reasons : std::vector<std::string>());
+    if (!pods.contains(cause)) causes.push_back(cause);
+    pods[cause].push_back(outcome.pod->meta.key().text());
   }
-  for (const std::string_view message : messages) {
-    page.paragraph((rejected ? "Rejected: " : "Pending: ") + listed(pods[message], kMostNames), 0, 4,
+  for (const Cause& cause : causes) {
+    page.paragraph((rejected ? "Rejected: " : "Pending: ") + listed(pods[cause], kMostNames), 0, 4,
                    Tone::Bad);
-    page.line(message, 2);
+    page.line(cause.first, 2);
+    print_pool_reasons(page, cause.second, 2);
     page.line();
   }
 }
 
 }  // namespace
 
-void print_outcomes(Page& page, const Simulation& simulation, const FormerNodes& former) {
-  print_placed(page, simulation, former);
+void print_outcomes(Page& page, const Simulation& simulation, const FormerNodes& former, bool lists_placed) {
+  if (lists_placed) print_placed(page, simulation, former);
+  print_groups(page, simulation.groups);
+  if (!simulation.groups.rows.empty()) page.line();
   for (const bool rejected : {false, true}) print_unplaced(page, simulation, rejected);
+  print_new_nodes(page, "This", simulation.new_nodes);
 }
 
 std::string outcome_counts(const Simulation& simulation) {

@@ -1,6 +1,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "report/parts.h"
+#include "report/pool_parts.h"
 #include "report/what_if_report.h"
 
 namespace berth::report {
@@ -59,6 +60,29 @@ std::string count_if_any(int64_t count, std::string_view what) {
   return count > 0 ? fmt::format(", {} {}", count, what) : "";
 }
 
+void print_workload_changes(Page& page, std::span<const WorkloadChange> changes, Breadth breadth) {
+  constexpr size_t kMostWorkloads = 20;
+  if (changes.empty()) return;
+  const std::span shown = changes.first(
+      breadth == Breadth::EveryNode ? changes.size() : std::min(kMostWorkloads, changes.size()));
+  const auto trouble = [](int64_t count) {
+    return Page::Cell(std::to_string(count), count > 0 ? Tone::Bad : Tone::Plain);
+  };
+  std::vector<Page::Row> rows = {
+      Page::headings({"WORKLOAD", "PODS", "MOVES", "MOST OF ONE", "PENDING", "LOST", "NONE READY"})};
+  for (const WorkloadChange& each : shown) {
+    rows.push_back({each.workload.subject(), std::to_string(each.pods), std::to_string(each.disrupted),
+                    std::to_string(each.most_moves), trouble(each.pending), trouble(each.lost),
+                    each.went_down ? Page::Cell("yes", Tone::Doubtful) : Page::Cell("no")});
+  }
+  page.table(rows, {Page::Align::Left, Page::Align::Right});
+  if (shown.size() < changes.size())
+    page.line(
+        fmt::format("and {} more that are no worse off, which --all shows", changes.size() - shown.size()), 0,
+        Tone::Faint);
+  page.line();
+}
+
 }  // namespace
 
 std::string what_if_summary(const WhatIf& result) {
@@ -83,9 +107,9 @@ std::string what_if_summary(const WhatIf& result) {
                      blocked > 0 ? " The drain would not finish." : "");
 }
 
-std::string what_if_text(const WhatIf& result, Palette palette) {
-  Page page(palette);
-  print_outcomes(page, result.simulation, result.moved_from);
+void print_consequences(Page& page, const WhatIf& result, Breadth breadth, bool by_workload) {
+  if (by_workload) print_workload_changes(page, result.workloads, breadth);
+  print_outcomes(page, result.simulation, result.moved_from, !by_workload || breadth == Breadth::EveryNode);
   for (const Blockage& blockage : result.blockages) print_blockage(page, blockage);
   for (const LostPod::Cause cause : {LostPod::Cause::NoController, LostPod::Cause::JobFails})
     print_group(page, "Lost", names_of_lost(result, cause), text_of(cause));
@@ -94,13 +118,23 @@ std::string what_if_text(const WhatIf& result, Palette palette) {
   print_left_data(page, result, LeftData::Type::Ephemeral, "Ephemeral volumes lost");
   print_left_data(page, result, LeftData::Type::HostPath, "hostPath data left behind");
   print_left_data(page, result, LeftData::Type::Volume, "Volumes that no other node reaches");
-  page.paragraph(what_if_summary(result), 0, 0, result.is_bad_news() ? Tone::Bad : Tone::Good);
+}
+
+void print_drain_flags(Page& page, const WhatIf& result) {
   if (!result.drain_flags.empty()) page.line("kubectl drain needs " + join(result.drain_flags, " "));
   for (const auto& [flag, cost] : {std::pair{"--delete-emptydir-data", "the data in emptyDir volumes"},
                                    {"--force", "the pods that have no controller"}}) {
     if (std::ranges::count(result.drain_flags, flag) > 0)
       page.line(fmt::format("{} deletes {} for good.", flag, cost), kIndent, Tone::Doubtful);
   }
+}
+
+std::string what_if_text(const WhatIf& result, Palette palette, Breadth breadth) {
+  constexpr size_t kMostListedPods = 20;
+  Page page(palette);
+  print_consequences(page, result, breadth, result.moved_from.size() > kMostListedPods);
+  page.paragraph(what_if_summary(result), 0, 0, result.is_bad_news() ? Tone::Bad : Tone::Good);
+  print_drain_flags(page, result);
   print_not_judged(page, result.simulation.not_judged);
   return page.take();
 }

@@ -45,7 +45,7 @@ class DaemonSetRollout : public Controller {
 
   // Where the nodes are not known, one pod still gives the verdict of admission.
   std::vector<Symbol> eligible_nodes(const std::map<Symbol, Slot>& occupied) {
-    if (api_server_.cluster().nodes().count() > 0)
+    if (api_server_.cluster().nodes().count() > 0 || api_server_.snapshot().shows_room())
       return daemon_nodes(api_server_.cluster(), api_server_.snapshot().settings(), revision_);
     if (occupied.empty()) return {Symbol("unknown")};
     std::vector<Symbol> nodes;

@@ -7,6 +7,7 @@ function moveTable(moves) {
 
 function findingBody(finding) {
   return [bullets(finding.evidence), h("p", null, h("b", null, "Remedy: "), finding.remedy),
+          finding.workloads && table([WORKLOAD_COLUMN, countColumn("Pending", "pending")], finding.workloads, 5),
           finding.moves && moveTable(finding.moves),
           finding.pods && table([{ title: "Pod", value: nameOf }], finding.pods, 5)];
 }
@@ -75,6 +76,8 @@ function auditView({ report }) {
     auditMap(report),
     section("Findings", groups.length ? groups.map(findingGroup) : h("p", null, "None.")),
     notJudged(report),
+    tableSection(`By ${report.groupBy}`, [groupColumn(report), countColumn("Nodes", "nodes"), podsColumn(report.groups ?? []),
+                                          ...shareColumns(nodes)], report.groups),
     tableSection("Zones", [zoneColumn, { title: "Nodes", value: (row) => row.nodes }, podsColumn(zones), ...shareColumns(nodes)], zones),
     tableSection("Nodes", [{ title: "Node", value: (row) => row.name }, podsColumn(nodes), ...shareColumns(nodes)], fullest(nodes)),
     tableSection("Namespaces", namespaceColumns(namespaces, nodes), fullest(namespaces)),

@@ -17,7 +17,8 @@ function capacityView({ report, summary, before }) {
     headline(report.copies > 0 ? "good" : "error", summary),
     tiles(["Copies", report.copies], ["Pods", report.pods], ["Nodes used", placed.size]),
     section("What runs out first", h("pre", null, report.limitedBy ?? "Nothing did before berth stopped counting."),
-            byNodes.length > 0 && table(columns, byNodes), bullets(capacityDoubts(report))),
+            byNodes.length > 0 && table(columns, byNodes), bullets(report.poolReasons), bullets(capacityDoubts(report))),
+    poolSections(report),
     placedMap("Where the copies go", "New pods", before, placed),
     notJudged(report),
   ];

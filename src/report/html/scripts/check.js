@@ -32,6 +32,7 @@ function checkView({ report, remarks, before }) {
           ["Rejected", total("rejected"), "error"], ["Not judged", report.notJudged.length, "warning"]),
     remarks.length > 0 && section("Verdicts", list(remarks, remarkItem)),
     workloads.length > 0 && section("Workloads", legend(replicaParts(workloads[0])), table(columns, workloads)),
+    poolSections(report),
     placedMap("Where the pods go", "Pods of this apply", before, placed),
   ];
 }

@@ -35,14 +35,15 @@ function loadText(node) {
 class HeatMap {
   static count = 0;
 
-  // panes:   [{title, nodes}], which share one scale. The last has every node.
+  // panes:   [{title, nodes}], which share one scale. A node may be in only some of them.
   // marks:   a Map from a node's name to {tone, label}, which is drawn as a ring.
   // closed:  the word for nodes that take no pods. isClosed says which those are.
   // explain: more to say about a node, given its name.
-  constructor({ panes, metrics = loadMetrics(panes.at(-1).nodes), marks = new Map(), closed = "cordoned",
+  constructor({ panes, metrics = loadMetrics(panes.flatMap((pane) => pane.nodes)), marks = new Map(), closed = "cordoned",
                 isClosed = (node) => node.cordoned, explain = () => null }) {
     Object.assign(this, { metrics, marks, closed, isClosed, explain, id: `map-${HeatMap.count++}`, sought: "" });
-    this.zones = [...groupBy(panes.at(-1).nodes, (node) => node.zone ?? "")].sort(([a], [b]) => (a < b ? -1 : 1));
+    const all = new Map([...panes].reverse().flatMap((pane) => pane.nodes).map((node) => [node.name, node]));
+    this.zones = [...groupBy([...all.values()], (node) => node.zone ?? "")].sort(([a], [b]) => (a < b ? -1 : 1));
     this.order = this.zones.flatMap(([, nodes]) => nodes);
     this.labelled = this.order.length <= 24;
     this.panes = panes.map((pane, index) => this.makePane(pane, index));
@@ -51,7 +52,7 @@ class HeatMap {
     this.element = h("div", null, this.makeControls(), h("div.panes", null, this.panes.map((pane) => pane.element)),
                      this.legend, this.readout);
     this.paint(metrics[0]);
-    const values = this.panes.at(-1).nodes.map((node) => metrics[0].value(node) ?? 0);
+    const values = this.panes.at(-1).nodes.map((node) => (node && metrics[0].value(node)) ?? 0);
     const marked = this.order.findIndex((node) => node.name === marks.keys().next().value);
     this.select(marked >= 0 ? marked : Math.max(values.indexOf(largest(values, (value) => value)), 0));
   }
@@ -166,7 +167,7 @@ class HeatMap {
 }
 
 const mapSection = (title, options) =>
-  options.panes.at(-1).nodes.length > 0 && section(title, new HeatMap(options).element);
+  options.panes.some((pane) => pane.nodes.length > 0) && section(title, new HeatMap(options).element);
 
 // For pods that a report counts by node. placed is a Map from a node's name to that count.
 function placedMap(title, label, nodes, placed) {

@@ -157,6 +157,15 @@ function table(columns, rows, first) {
 // A section that is left out if it has no rows.
 const tableSection = (title, columns, rows) => rows?.length > 0 && section(title, table(columns, rows));
 
+const textColumn = (title, field) => ({ title, value: (row) => row[field] ?? "" });
+const countColumn = (title, field) => ({ title, value: (row) => row[field], cell: (row) => number(row[field]) });
+const WORKLOAD_COLUMN = { title: "Workload", value: (row) => `${row.kind}/${nameOf(row)}` };
+const groupColumn = (report) => ({ title: report.groupBy === "pool" ? "Pool" : report.groupBy, value: (row) => row.name ?? "(none)" });
+const poolSections = (report) => [
+  tableSection("Nodes that pools add", ["Name", "Pool", "Type", "Zone"].map((title) => textColumn(title, title.toLowerCase())), report.newNodes),
+  tableSection(`By ${report.groupBy}`, [groupColumn(report), countColumn("Nodes", "nodes"), countColumn("New nodes", "newNodes"),
+                                        countColumn("Pods placed", "pods")], report.groups)];
+
 const reasonColumns = [{ title: "Subject", value: (row) => row.subject }, { title: "Reason", value: (row) => row.reason }];
 
 const notJudged = (report) => [

@@ -28,6 +28,20 @@ function placedColumns(pods) {
           pods.some((pod) => pod.preemption) && { title: "Evicts", value: victims }].filter(Boolean);
 }
 
+const WORKLOAD_CHANGE_COLUMNS = [
+  WORKLOAD_COLUMN, countColumn("Pods", "pods"), countColumn("Moves", "disrupted"), countColumn("Most of one pod", "mostMoves"),
+  countColumn("Pending", "pending"), countColumn("Lost", "lost"),
+  { title: "Ready pods", value: (row) => +row.noReadyPod, cell: (row) => (row.noReadyPod ? badge("warning", "none for a time") : "always some") }];
+
+const rollFixes = (roll) => roll?.fixes.length > 0 &&
+  section("What lets it finish", roll.fixes.map((fix) => [h("p", null, fix.summary), fix.commands.map((line) => h("pre", null, line))]));
+
+function rollSteps(roll) {
+  const names = (title, field) => ({ title, value: (step) => step[field].join(", ") });
+  const steps = roll?.steps.map((step, index) => ({ ...step, step: index + 1 }));
+  return tableSection("Steps", [countColumn("Step", "step"), names("Added", "added"), names("Drained", "drained"), countColumn("Evicted", "evicted")], steps);
+}
+
 function simulateView(data) {
   const { report, summary } = data;
   const { lostPods = [], drainFlags = [] } = report;
@@ -35,13 +49,14 @@ function simulateView(data) {
     ["schedulable", "unschedulable", "rejected"].map((verdict) => report.pods.filter((pod) => pod.verdict === verdict));
   const blocked = (report.blocked ?? []).flatMap(({ budgets, message, pods }) =>
     pods.map((pod) => ({ ...pod, message: `${budgets.map(nameOf).join(", ")}: ${message}` })));
-  const why = { title: "Why", value: (pod) => pod.message };
+  const why = { title: "Why", value: (pod) => [pod.message, ...(pod.poolReasons ?? [])].join(" · ") };
   const causes = { NoController: "no controller makes another", JobFails: "its Job fails" };
   const troubles = [["Pending", pending], ["Rejected", rejected],
                     ...(report.blocked ? [["Not evicted", blocked], ["Lost", lostPods]] : [])];
   return [
-    headline(troubles.some(([, pods]) => pods.length) ? "error" : "good", summary),
+    headline(troubles.some(([, pods]) => pods.length) || report.roll?.finished === false ? "error" : "good", summary),
     tiles(["Placed", placed.length], ...troubles.map(([label, pods]) => [label, pods.length, "error"])),
+    rollFixes(report.roll),
     beforeAndAfter(data),
     tableSection("Pending", [POD_COLUMN, why], pending),
     tableSection("Rejected", [POD_COLUMN, why], rejected),
@@ -50,6 +65,9 @@ function simulateView(data) {
     tableSection("Data that is lost or left behind",
                  [POD_COLUMN, NODE_COLUMN, { title: "Volume", value: (pod) => `${pod.volume} ${pod.claim ?? ""}` }], report.localData),
     drainFlags.length > 0 && section("kubectl drain needs", h("pre", null, drainFlags.join(" "))),
+    tableSection("By workload", WORKLOAD_CHANGE_COLUMNS, report.workloads),
+    poolSections(report),
+    rollSteps(report.roll),
     tableSection("Placed", placedColumns(placed), placed),
     tableSection("Scaled down", [POD_COLUMN, NODE_COLUMN], report.scaledDown),
     notJudged(report),
