@@ -9,22 +9,7 @@ namespace {
 
 // Others can be large, and can hold secrets.
 bool is_read(std::string_view annotation) {
-<<<<<<< Updated upstream
-  constexpr std::array<std::string_view, 13> kPrefixes = {"batch.kubernetes.io/job-index-failure-count",
-                                                          "deployment.kubernetes.io/revision",
-                                                          "deprecated.daemonset.template.generation",
-                                                          kHelmHookAnnotation,
-                                                          "kubernetes.io/config.mirror",
-                                                          "openshift.io/deployment-config.name",
-                                                          "storageclass.kubernetes.io/",
-                                                          "storageclass.beta.kubernetes.io/",
-                                                          "pv.kubernetes.io/",
-                                                          "scheduler.alpha.kubernetes.io/",
-                                                          "storage.alpha.kubernetes.io/",
-                                                          "volume.beta.kubernetes.io/",
-                                                          "volume.kubernetes.io/"};
-=======
-  constexpr std::array<std::string_view, 19> kPrefixes = {
+  constexpr auto kPrefixes = std::to_array<std::string_view>({
       "batch.kubernetes.io/job-index-failure-count",
       "berth/node-pool",
       "cluster-autoscaler.kubernetes.io/safe-to-evict",
@@ -32,7 +17,7 @@ bool is_read(std::string_view annotation) {
       "cluster.x-k8s.io/owner-",
       "deployment.kubernetes.io/revision",
       "deprecated.daemonset.template.generation",
-      "helm.sh/hook",
+      kHelmHookAnnotation,
       "karpenter.sh/do-not-disrupt",
       "kubernetes.io/config.mirror",
       "machine.openshift.io/machine",
@@ -43,8 +28,8 @@ bool is_read(std::string_view annotation) {
       "scheduler.alpha.kubernetes.io/",
       "storage.alpha.kubernetes.io/",
       "volume.beta.kubernetes.io/",
-      "volume.kubernetes.io/"};
->>>>>>> Stashed changes
+      "volume.kubernetes.io/",
+  });
   return std::ranges::any_of(kPrefixes,
                              [&](std::string_view prefix) { return annotation.starts_with(prefix); });
 }

@@ -218,16 +218,19 @@ std::optional<NodePool> read_machine_group(Fields& f) {
     if (owner["kind"].text() == "MachineDeployment") return std::nullopt;
   }
   NodePool pool{.name = Symbol(metadata["name"].text()),
-                .owns_sets = f.self().tree["kind"].text() == "MachineDeployment"};
+                .owns_sets = f.self().tree["kind"].text() == "MachineDeployment",
+                .min = 0};
   for (const Value each : metadata["annotations"]) {
     if (each.key().ends_with("/cluster-api-autoscaler-node-group-min-size"))
       pool.min = parse_integer(each.text());
     if (each.key().ends_with("/cluster-api-autoscaler-node-group-max-size"))
       pool.max = parse_integer(each.text());
   }
-  // cluster-autoscaler leaves alone a group that lacks either bound.
-  if (pool.min && pool.max && *pool.min >= 0 && *pool.min <= *pool.max) {
+  // cluster-autoscaler takes a bound that is left out to be 0, and leaves alone a group whose max is that.
+  if (pool.min && *pool.min >= 0 && pool.max && *pool.max >= std::max<int64_t>(*pool.min, 1)) {
     pool.origin = NodePool::Origin::ClusterAutoscaler;
+    if (!metadata["annotations"][kPausedAnnotation].is_null())
+      pool.halted = "is paused, so cluster-autoscaler passes it over";
   } else {
     pool.min = pool.max = std::nullopt;
   }

@@ -15,6 +15,8 @@ NodePool read_karpenter_pool(Fields& f);
 // Its allocatable is empty until the node is launched.
 NodeType read_node_claim(Fields& f);
 
+constexpr std::string_view kPausedAnnotation = "cluster.x-k8s.io/paused";
+
 // Of Cluster API or OpenShift. Nothing for a MachineSet that a MachineDeployment owns.
 std::optional<NodePool> read_machine_group(Fields& f);
 

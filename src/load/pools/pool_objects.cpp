@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "client/blocking_client.h"
 #include "client/server_json.h"
+#include "load/pools/declared_pools.h"
 
 namespace berth::load {
 namespace {
@@ -56,7 +57,7 @@ void copy_path(Editable& to, Value from, std::string_view path) {
 bool tells_of_group(std::string_view annotation) {
   return annotation.find("cluster-api-autoscaler-node-group-") != std::string_view::npos ||
          annotation.starts_with("capacity.cluster-autoscaler.kubernetes.io/") ||
-         annotation.starts_with("machine.openshift.io/");
+         annotation.starts_with("machine.openshift.io/") || annotation == kPausedAnnotation;
 }
 
 // Returns whether the server gave all of them.
