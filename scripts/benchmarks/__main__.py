@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import churn, decisions, growth, live, offline, reading, webhook
+from . import churn, decisions, growth, live, offline, pools, reading, webhook
 
 
 def kernels(berth: Path) -> Iterator[str]:
@@ -21,6 +21,9 @@ BENCHMARKS: dict[str, Callable[[Path], Iterator[str]]] = {
     "check": offline.check,
     "policies": offline.check_under_policies,
     "audit": offline.audit,
+    "prices": pools.prices,
+    "plan": pools.plans,
+    "roll": pools.rolls,
     "large": offline.large,
     "growth": growth.tenfold,
     "webhook": webhook.latency,

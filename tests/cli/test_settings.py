@@ -135,9 +135,9 @@ class SettingsFile(WithSettings):
                 self.assertIn(subject, self.subjects(settings=settings, command=command))
                 self.assertNotIn(subject, self.subjects(settings={**settings, "trust": [{"subject": subject}]}, command=command))
 
-    def test_keys_that_berth_does_not_act_on_are_not_judged(self):
+    def test_every_key_is_acted_on(self):
         self.assertEqual(violations("settings", [EVERY_KEY]), "")
-        self.assertEqual(self.subjects(settings=EVERY_KEY), ["Settings/nodePools"])
+        self.assertEqual(self.subjects(settings=EVERY_KEY), [])
         self.assertEqual(self.subjects(settings={"kubernetesVersion": "1.34.1", "workloadKinds": [], "nodePools": None}), [])
 
     def test_berth_and_the_schema_refuse_the_same_faults(self):
