@@ -4,12 +4,13 @@ import unittest
 
 from browser import Browser
 from offline import answer, controlled, crowd, deployment, node, pod, run, with_pods, zoned_nodes
+from pools import member
 from test_decision_log import V1
 
 MARKUP = "</script></pre><!--<img src=x onerror=document.title=1>&amp;\"'"
 CLUSTER = [*zoned_nodes(30, 3), *controlled([*crowd("n4", 60), *crowd("n5", 2, "1")])]
 APPLY = [deployment("web", "3", replicas=2)]
-COMMANDS = [["audit"], ["explain"], ["check"], ["simulate"], ["simulate", "--lose", "n1"], ["capacity"]]
+COMMANDS = [["audit"], ["explain"], ["check"], ["simulate"], ["simulate", "--lose", "n1"], ["capacity"], ["plan"], ["simulate", "--roll", "n1"]]
 OPEN_ALL = """(async () => {
   for (let closed; (closed = document.querySelector("details:not([open])")); ) {
     closed.open = true;
@@ -121,6 +122,12 @@ class Pages(unittest.TestCase):
         before, after = (page.texts(f".panes > :nth-child({pane}) .cell b") for pane in (1, 2))
         self.assertEqual((before, after), (["2", "–", "0"], ["0", "1", "0"]))
         self.assertEqual((page.texts(".cell.closed"), page.texts(".tile.error")), (["a0"], ["1Lost"]))
+
+    def test_a_roll_and_a_plan_show_the_nodes_before_and_after(self):
+        cluster = [member("a"), member("b"), *with_pods(deployment("web", "1", 2), ["a", "b"])]
+        for flags, after in ((["simulate", "--roll", "a"], ["b", "general-new-1"]), (["plan"], ["a"])):
+            page = self.show(flags[0], cluster, None, *flags[1:])
+            self.assertEqual([page.texts(f".panes > :nth-child({pane}) .cell span") for pane in (1, 2)], [["a", "b"], after])
 
     def test_capacity_shows_the_copies_on_each_node(self):
         page = self.show("capacity", [node("a", "7"), node("b")], APPLY)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gpus import GPU_CLASS, from_template, gpu_node, gpu_template
 from offline import CASES, ROOT, berth, crowd, deployment, limit_range, make, node, pod, pod_spec, quota, run, with_pods, workload, zoned_nodes
+from pools import answer_with, member, node_groups, pool, size
 from schemas import hold_to_schema, undescribed, unexercised, violations
 
 CLUSTER = ["-c", str(ROOT / "examples/cluster.yaml")]
@@ -18,6 +19,8 @@ PODS = ["-f", str(ROOT / "examples/pods.yaml")]
 LOG = Path(__file__).with_name("decisions-v1.jsonl")
 WITH_GPU = [GPU_CLASS, *gpu_node("a", 1)], [gpu_template("one"), pod("train", **from_template("one"))]
 STALLED = {**deployment("web", "1"), "status": {"conditions": [{"type": "ReplicaFailure", "status": "True", "message": "denied"}]}}
+# Its pool takes one of the two Pending pods.
+GROWING = [member("n0"), node_groups(("general", 1, 2)), *with_pods(deployment("old", "3", 3), ["n0", None, None])]
 
 
 def parsed(done):
@@ -66,7 +69,8 @@ class Schemas(unittest.TestCase):
         settings = self.enterContext(tempfile.NamedTemporaryFile("w"))
         print("{apiVersion: berth/v1, kind: Settings, trust: [{subject: Gadget/shop/gone}]}", file=settings, flush=True)
         operated = of_objects("check", [node("a")], [make("Alertmanager", "main", apiVersion="monitoring.coreos.com/v1")], "--settings", settings.name)
-        self.fits("check", operated, *map(of_case, cases), of_objects("check", [node("a"), quota({"requests.storage": "1Gi"})], refused),
+        grown = of_objects("check", GROWING[:2], [deployment("web", "3", 3)])
+        self.fits("check", operated, grown, *map(of_case, cases), of_objects("check", [node("a"), quota({"requests.storage": "1Gi"})], refused),
                   of_objects("check", [node("a"), *with_pods(before, [None])], [after]),
                   of_objects("check", [node("a"), STALLED, pod("low", "4", nodeName="a", priority=-1)], [deployment("web", "1")]))
 
@@ -75,6 +79,7 @@ class Schemas(unittest.TestCase):
             of_files("explain", *CLUSTER),
             of_files("explain", *CLUSTER, *PODS),
             of_objects("explain", *WITH_GPU),
+            of_objects("explain", GROWING, [pod("fits", "3"), pod("large", "9")]),
             of_objects("explain", [node("a"), pod("web", nodeName="a")], None, "web"),
             of_objects("explain", [node("a"), limit_range(max={"cpu": "1"})], [pod("big", "2"), pod("small"), pod("theirs", schedulerName="x")]),
             of_objects("explain", [node("a"), STALLED, quota({"pods": "0"})], None),
@@ -99,6 +104,8 @@ class Schemas(unittest.TestCase):
             "simulate",
             of_files("simulate", *CLUSTER, *PODS),
             of_objects("simulate", *WITH_GPU),
+            of_objects("simulate", GROWING, None),
+            of_files("simulate", *SNAPSHOT, "--roll=node-a"),
             of_files("simulate", *SNAPSHOT, "--drain=node-a"),
             of_files("simulate", *SNAPSHOT, "--scale=deploy/shop/web=1", "--add-nodes=node-a=1"),
             of_objects("simulate", [*zoned_nodes(2, 2), volume, bound, user], None, "--lose=n0"),
@@ -110,12 +117,21 @@ class Schemas(unittest.TestCase):
             "capacity",
             of_files("capacity", *SNAPSHOT, "-f", str(ROOT / "examples/web.yaml")),
             of_objects("capacity", [node("a"), node("b", cpu="3")], pair),
+            of_objects("capacity", GROWING[:2], pair[:1]),
             of_objects("capacity", [node("a"), quota({"pods": "2"})], pair[:1]),
         )
 
     def test_audit(self):
         pile = of_objects("audit", [*(node(f"n{i}") for i in range(3)), *crowd("n0", 60), *with_pods(deployment("web"), ["n0"])], None)
-        self.fits("audit", of_files("audit", *CLUSTER), pile, unfilled=["name"])  # the total has none
+        zones = of_objects("audit", [member("n0"), member("n1", zone="b"), *with_pods(deployment("web", "3", 2), ["n0", "n1"])], None)
+        self.fits("audit", of_files("audit", *CLUSTER), pile, zones, of_objects("audit", GROWING, None), unfilled=["name"])  # the total has none
+
+    def test_plan(self):
+        cluster = [member("n0"), member("n1"), pod("bare", nodeName="n0")]
+        applied = [deployment("small", "1", 4), deployment("large", "4"), deployment("huge", "9")]
+        priced = [pool(zones=["a", "b"], types=[size(4, 2)])]
+        outputs = [answer_with(priced, "plan", cluster, applied, *flags) for flags in ([], ["--survive=zone"])]
+        self.fits("plan", *({key: value for key, value in each.items() if key != "exit"} for each in outputs), of_objects("plan", cluster, None))
 
     def test_config_show(self):
         tls = {"insecure": True, "serverName": "x", "certFile": "c", "keyFile": "k"}
