@@ -9,21 +9,29 @@ namespace {
 
 // Others can be large, and can hold secrets.
 bool is_read(std::string_view annotation) {
-  constexpr std::array<std::string_view, 15> kPrefixes = {"berth/topology-key",
-                                                          "scheduling.k8s.io/group-name",
-                                                          "batch.kubernetes.io/job-index-failure-count",
-                                                          "deployment.kubernetes.io/revision",
-                                                          "deprecated.daemonset.template.generation",
-                                                          kHelmHookAnnotation,
-                                                          "kubernetes.io/config.mirror",
-                                                          "openshift.io/deployment-config.name",
-                                                          "storageclass.kubernetes.io/",
-                                                          "storageclass.beta.kubernetes.io/",
-                                                          "pv.kubernetes.io/",
-                                                          "scheduler.alpha.kubernetes.io/",
-                                                          "storage.alpha.kubernetes.io/",
-                                                          "volume.beta.kubernetes.io/",
-                                                          "volume.kubernetes.io/"};
+  constexpr auto kPrefixes = std::to_array<std::string_view>({
+      "batch.kubernetes.io/job-index-failure-count",
+      "berth/node-pool",
+      "berth/topology-key",
+      "cluster-autoscaler.kubernetes.io/safe-to-evict",
+      "cluster-autoscaler.kubernetes.io/scale-down-disabled",
+      "cluster.x-k8s.io/owner-",
+      "deployment.kubernetes.io/revision",
+      "deprecated.daemonset.template.generation",
+      kHelmHookAnnotation,
+      "karpenter.sh/do-not-disrupt",
+      "kubernetes.io/config.mirror",
+      "machine.openshift.io/machine",
+      "openshift.io/deployment-config.name",
+      "scheduling.k8s.io/group-name",
+      "storageclass.kubernetes.io/",
+      "storageclass.beta.kubernetes.io/",
+      "pv.kubernetes.io/",
+      "scheduler.alpha.kubernetes.io/",
+      "storage.alpha.kubernetes.io/",
+      "volume.beta.kubernetes.io/",
+      "volume.kubernetes.io/",
+  });
   return std::ranges::any_of(kPrefixes,
                              [&](std::string_view prefix) { return annotation.starts_with(prefix); });
 }

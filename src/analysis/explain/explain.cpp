@@ -14,7 +14,7 @@
 namespace berth::analysis {
 namespace {
 
-ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
+ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscaler, const PodPtr& pod) {
   const Cluster::Transaction transaction(cluster);
   const bool has_run = cluster.pods().find(pod->meta.key()) != nullptr || pod->is_finished();
   if (has_run) {
@@ -27,6 +27,17 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, const PodPtr& pod) {
       pod, cluster.describe(waiting).demand->to_fit, has_run ? pod->node_name : Symbol(),
       waiting->node_name.empty() ? engine.explain(waiting) : explain_to_kubelet(cluster, engine, waiting)};
   if (claim_refusal) explained.origins.push_back("its claim is refused: " + claim_refusal->message);
+  const std::optional<Failure>& failure = explained.explanation.decision.failure;
+  if (!failure || failure->deallocate || !failure->preemption.victims.empty() ||
+      failure->preemption.outcome == Preemption::Outcome::VictimsLeaving)
+    return explained;
+  autoscaler.forget();
+  if (autoscaler.grow({&waiting, 1})) {
+    explained.new_node = autoscaler.added().front();
+    explained.explanation = engine.explain(waiting);
+  } else {
+    explained.pools = autoscaler.judge(waiting);
+  }
   return explained;
 }
 
@@ -52,7 +63,10 @@ class Explainer {
     }
   }
 
-  Explanations take() { return std::move(result_); }
+  Explanations take() {
+    add_new(result_.not_judged, autoscaler_.not_judged());
+    return std::move(result_);
+  }
 
  private:
   bool judge(const PodPtr& pod, std::span<const PodPtr> members = {}) {
@@ -62,13 +76,16 @@ class Explainer {
       result_.not_judged.push_back(other_scheduler(*pod));
       return false;
     }
-    const auto alone = [&](const PodPtr& each) { return explain_one(cluster, *engine, each); };
-    if (!is_waiting(*pod) || goes_alone(cluster, pod)) {
-      result_.pods.push_back(gangs_.explain_beside_hold(pod, alone));
-      return true;
+    const auto alone = [&](const PodPtr& each) { return explain_one(cluster, *engine, autoscaler_, each); };
+    const bool is_alone = !is_waiting(*pod) || goes_alone(cluster, pod);
+    if (!is_alone && has_unknown_group(cluster, *pod)) add_new(result_.not_judged, {unknown_group(*pod)});
+    ExplainedPod explained =
+        is_alone ? gangs_.explain_beside_hold(pod, alone) : gangs_.explain(pod, members, alone);
+    if (explained.pools && !explained.pools->unknown.empty()) {
+      add_new(result_.not_judged, {lacks_known_type(snapshot_.cluster(), *pod, *explained.pools)});
+      return false;
     }
-    if (has_unknown_group(cluster, *pod)) add_new(result_.not_judged, {unknown_group(*pod)});
-    result_.pods.push_back(gangs_.explain(pod, members, alone));
+    result_.pods.push_back(std::move(explained));
     return true;
   }
 
@@ -209,6 +226,7 @@ class Explainer {
   PodOperators operators_{snapshot_};
   Schedulers schedulers_;
   GangExplainer gangs_{snapshot_, schedulers_};
+  Autoscaler autoscaler_{snapshot_, schedulers_};
   FixSearch search_;
   Map<std::string, std::vector<Fix>> fixes_;  // by target
   Explanations result_;

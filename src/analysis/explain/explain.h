@@ -28,6 +28,8 @@ struct ExplainedPod {
   std::vector<Fix> fixes;
   std::shared_ptr<const ExplainedGang> gang;  // if it is placed together with others
   GangHoldPtr held_by;                        // if all the room that it fits is held
+  std::optional<AddedNode> new_node;          // that a pool adds for it
+  std::shared_ptr<const PoolVerdict> pools;   // why none does; may be null
 
   bool is_schedulable() const { return !refusal && !explanation.decision.failure; }
 };
