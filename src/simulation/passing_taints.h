@@ -11,7 +11,9 @@ inline bool is_passing_taint(const Taint& taint) {
   const std::string_view key = taint.key.view();
   return key.starts_with("node.kubernetes.io/") || key.starts_with("node.cloudprovider.kubernetes.io/") ||
          key.ends_with("ClusterAutoscaler") || key == "karpenter.sh/disrupted" ||
-         key == "karpenter.sh/unregistered";
+         key == "karpenter.sh/unregistered" || key.starts_with("readiness.k8s.io/") ||
+         key.find("-taint.cluster-autoscaler.kubernetes.io/") != std::string_view::npos ||
+         key == "cloud.google.com/impending-node-termination" || key == "NodeWithImpairedVolumes";
 }
 
 }  // namespace berth::simulation

@@ -210,7 +210,7 @@ void MixTrials::carry_out(const Mix& counts, uint64_t seed, bool takes_census, M
   const Cluster::Transaction transaction(cluster_);
   const NodePools none;
   WhatIf result;
-  NodeDrains drains({setup_.snapshot, setup_.profiles, seed}, evictions_, {.pools = &none}, result);
+  NodeDrains drains({setup_.snapshot, gentle_, seed}, evictions_, {.pools = &none}, result);
   for (const auto& [offering, name] : new_nodes(counts)) drains.add(*offering, name);
   const std::vector<NodePtr> removed = removed_nodes(counts);
   NodeSet kept = cluster_.nodes().present();

@@ -9,6 +9,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "simulation/admitted_pods.h"
+#include "simulation/gangs.h"
 #include "simulation/input_gaps.h"
 
 namespace berth::analysis {
@@ -41,6 +42,7 @@ class Planner {
 
   Plan make() {
     take_in();
+    drop_short_gangs();
     stays_ = protected_nodes(snapshot_, schedulers_, evictions_);
     for (int search = 1;; ++search) {
       inventory_ = take_inventory(setup_, waiting_, stays_, options_.survive);
@@ -66,7 +68,18 @@ class Planner {
     add_trouble(result_.unplaced, unplaced_, owner_of(cluster_, pod).subject(), 1, reason);
   }
 
-  // A DaemonSet's pod that is Pending already stays so, whatever other nodes there are.
+  // Empty if the plan must have room for the waiting pod. A DaemonSet's pod that is Pending already stays so,
+  // whatever other nodes there are.
+  std::string_view why_passed_over(const PodPtr& pod) {
+    const Engine* engine = schedulers_.find(*pod);
+    if (engine == nullptr) return "is for a scheduler that has no profile here";
+    if (engine->is_gated(*pod)) return "has scheduling gates";
+    if (has_unknown_group(cluster_, *pod) && !goes_alone(cluster_, pod))
+      return "is of a gang whose PodGroup the input lacks";
+    return is_node_bound(*pod) && snapshot_.find_pod(pod->meta.key()) == pod ? "is Pending on its own node"
+                                                                             : "";
+  }
+
   void take_in() {
     const AdmittedPods admitted = take_in_pods(snapshot_, {manifests_.begin(), manifests_.end()});
     evictions_.start(admitted.waiting);
@@ -74,12 +87,7 @@ class Planner {
     for (const Outcome& each : admitted.rejected) note_unplaced(*each.pod, "rejected: " + each.message);
     std::set<std::string> passed_over;
     for (const PodPtr& pod : admitted.waiting) {
-      const Engine* engine = schedulers_.find(*pod);
-      const std::string_view why = engine == nullptr        ? "is for a scheduler that has no profile here"
-                                   : engine->is_gated(*pod) ? "has scheduling gates"
-                                   : is_node_bound(*pod) && snapshot_.find_pod(pod->meta.key()) == pod
-                                       ? "is Pending on its own node"
-                                       : "";
+      const std::string_view why = why_passed_over(pod);
       if (why.empty()) {
         waiting_.push_back(pod->node_name.empty() ? unplaced(*pod) : pod);
       } else if (const std::string subject = owner_of(cluster_, *pod).subject();
@@ -88,6 +96,21 @@ class Planner {
             {subject, fmt::format("a pod of it {}, so the plan has no room for that", why)});
       }
     }
+  }
+
+  // No nodes would let these start.
+  void drop_short_gangs() {
+    const GangCounts counts(cluster_, waiting_);
+    Map<GangKey, int> beyond_minimum;
+    std::erase_if(waiting_, [&](const PodPtr& pod) {
+      if (pod->spec->gang.empty()) return false;
+      const auto [entry, is_new] = beyond_minimum.try_emplace(gang_of(*pod));
+      if (is_new) entry->second = counts.beyond_minimum(entry->first);
+      if (entry->second < 0)
+        note_unplaced(*pod, fmt::format("gang {} lacks {} of its minimum, whatever nodes there are",
+                                        pod->spec->gang.name, counted(-entry->second, "pod")));
+      return entry->second < 0;
+    });
   }
 
   // Why no pool helps, or failing that the scheduler's message.
@@ -114,14 +137,15 @@ class Planner {
     Map<std::string, size_t> positions;
     for (size_t i = 0; i < manifests_.size(); ++i) positions.emplace(subject_of(*manifests_[i].object), i);
     DaemonTurns turns;
+    auto first_later = waiting_.begin();
     for (size_t i = 0; i < manifests_.size(); ++i) {
       if (manifests_[i].object->kind != Kind::DaemonSet) continue;
       const auto comes_later = [&](const PodPtr& pod) {
         const size_t* position = lookup(positions, owner_of(cluster_, *pod).subject());
         return position != nullptr && *position > i;
       };
-      turns[manifests_[i].object->meta.key()] =
-          static_cast<size_t>(std::ranges::find_if(waiting_, comes_later) - waiting_.begin());
+      first_later = std::find_if(first_later, waiting_.end(), comes_later);
+      turns[manifests_[i].object->meta.key()] = static_cast<size_t>(first_later - waiting_.begin());
     }
     return turns;
   }

@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "cluster/dead_nodes.h"
+#include "simulation/gangs.h"
 
 namespace berth::analysis {
 namespace {
@@ -95,10 +96,24 @@ class Protector {
     return entry->second;
   }
 
+  // Nodes are drained one at a time, so a gang must be able to spare its members on any one. A gang of one is
+  // as any pod.
+  std::string gang_objection(const Pod& pod, int members_on_node) const {
+    const GangKey gang = gang_of(pod);
+    const GangStanding standing = cluster_.gangs().standing(gang);
+    if (has_unknown_group(cluster_, pod))
+      return fmt::format("is of gang {}, whose PodGroup the input lacks", gang.gang.name);
+    return standing.is_whole() && standing.present() > 1 && members_on_node > standing.spare()
+               ? fmt::format("is of gang {}, which a drain would break", gang.gang.name)
+               : "";
+  }
+
   void ask_pods(NodeId id) {
     const NodePool* pool = snapshot_.pools().pool_of(cluster_.nodes()[id]);
+    Map<GangKey, int> members;
     for (const PodPtr& pod : pods_on(cluster_, {&id, 1})) {
       if (pod->meta.terminating) continue;
+      if (!pod->spec->gang.empty()) protect(*pod, gang_objection(*pod, ++members[gang_of(*pod)]));
       if (asks_not_to_be_disrupted(*pod, cluster_.now())) protect(*pod, fmt::format("has {}", kDoNotDisrupt));
       if (is_node_bound(*pod)) continue;
       if (replacement_policy(*pod) == ReplacementPolicy::Never)

@@ -27,6 +27,7 @@ class NodeDrains {
   // Every step tries all the Pending pods again, and they have become too many for that.
   bool has_given_up() const;
   const Autoscaler& autoscaler() const { return autoscaler_; }
+  const WorkloadTally& tally() const { return disruption_.tally(); }
 
  private:
   Cluster& cluster_;

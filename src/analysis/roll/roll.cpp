@@ -76,6 +76,10 @@ void prepend(WhatIf& result, const WhatIf& first) {
   simulation.groups = std::move(result.simulation.groups);
   result.simulation = std::move(simulation);
   result.lost_pods.insert(result.lost_pods.begin(), first.lost_pods.begin(), first.lost_pods.end());
+  for (const BrokenGang& each : first.broken_gangs) {
+    if (std::ranges::count(result.broken_gangs, each.gang, &BrokenGang::gang) == 0)
+      result.broken_gangs.push_back(each);
+  }
   compare_with(result, first);
 }
 

@@ -39,6 +39,7 @@ class Roller {
 
   RollRun run() {
     Roll& roll = result_.roll;
+    const GangWatch gangs(cluster_);
     for (const auto& [key, max_unavailable] : terms_.budgets) relax_budget(cluster_, key, max_unavailable);
     if (!terms_.budgets.empty()) drains_.recount_budgets();
     for (const Offering& each : terms_.extra)
@@ -54,6 +55,7 @@ class Roller {
       left = left.subspan(count);
     }
     drains_.finish();
+    note_broken_gangs(gangs);
     note_extra_nodes();
     roll.what_if.nodes = measure_nodes(cluster_);
     roll.what_if.simulation.groups = sum_placed(start_.setup.snapshot, roll.what_if.simulation);
@@ -91,6 +93,20 @@ class Roller {
     for (const Offering& each : distinct_)
       extra.offerings.push_back(offering_of(extra.name, each.from, std::nullopt));
     return pools;
+  }
+
+  // In the end every member has moved. What counts is how many were away at one time.
+  void note_broken_gangs(const GangWatch& gangs) {
+    WhatIf& result = result_.roll.what_if;
+    Map<GangKey, int> preempted;
+    for (const Outcome& each : result.simulation.pods) {
+      for (const Victim& victim : each.victims) ++preempted[gang_of(*victim.pod)];
+    }
+    for (BrokenGang each : gangs.broken()) {
+      each.lost =
+          std::min(std::max(drains_.tally().most_away(each.gang), preempted[each.gang]), each.members);
+      if (!each.is_whole_again || each.lost > each.spare) result.broken_gangs.push_back(each);
+    }
   }
 
   void note_extra_nodes() {

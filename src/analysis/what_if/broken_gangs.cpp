@@ -22,7 +22,7 @@ std::vector<BrokenGang> GangWatch::broken() const {
     const auto lost = static_cast<int>(std::ranges::count_if(members, has_left));
     const GangStanding now = cluster_.gangs().standing(gang);
     if (lost > spare)
-      found.push_back({gang, now.minimum(), static_cast<int>(members.size()), lost, now.is_whole()});
+      found.push_back({gang, now.minimum(), static_cast<int>(members.size()), lost, now.is_whole(), spare});
   }
   return found;
 }

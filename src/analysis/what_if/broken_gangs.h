@@ -12,6 +12,7 @@ struct BrokenGang {
   int members = 0;  // on nodes, before
   int lost = 0;     // of those
   bool is_whole_again = false;
+  int spare = 0;  // how many it could have lost
 };
 
 class GangWatch {

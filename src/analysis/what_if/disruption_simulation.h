@@ -18,6 +18,7 @@ class DisruptionSimulation {
 
   void set_leaving(NodeSet leaving) { leaving_ = std::move(leaving); }
   int64_t evictions() const { return evictions_; }
+  const WorkloadTally& tally() const { return tally_; }
 
   // Pods that wait in the API server, and whose outcome is wanted.
   void follow(const Replicas& replicas);

@@ -23,6 +23,15 @@ void WorkloadTally::note_leaving(const Pod& pod) {
   ++change.disrupted;
   change.most_moves = std::max(change.most_moves, ++moves_[pod.meta.key()]);
   if (is_ready(pod.meta.key())) touched_.insert(owner);
+  if (pod.spec->gang.empty()) return;
+  const auto members = static_cast<int>(cluster_.gangs().placed(gang_of(pod)).size());
+  GangSizes& sizes = gangs_[gang_of(pod)];
+  sizes = {std::max(sizes.most, members), std::min(sizes.fewest, members - 1)};
+}
+
+int WorkloadTally::most_away(const GangKey& gang) const {
+  const GangSizes* sizes = lookup(gangs_, gang);
+  return sizes != nullptr ? sizes->most - sizes->fewest : 0;
 }
 
 void WorkloadTally::note_who_is_down() {

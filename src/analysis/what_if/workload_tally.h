@@ -18,6 +18,8 @@ class WorkloadTally {
   void note_who_is_down();
   // Of the workloads that were touched, the worst off first.
   std::vector<WorkloadChange> changes(const WhatIf& result) const;
+  // The most members that the gang was without at one time, by drains and losses.
+  int most_away(const GangKey& gang) const;
 
  private:
   struct Entry {
@@ -25,11 +27,17 @@ class WorkloadTally {
     WorkloadChange change;
   };
 
+  struct GangSizes {
+    int most = 0;
+    int fewest = INT32_MAX;
+  };
+
   bool is_ready(const ObjectKey& key) const;
 
   const Cluster& cluster_;
   Map<Owner, Entry> entries_;  // of all, once any pod has left
   Map<ObjectKey, int64_t> moves_;
+  Map<GangKey, GangSizes> gangs_;
   Set<Owner> touched_;  // they have lost a ready pod since the last look
 };
 

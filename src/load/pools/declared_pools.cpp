@@ -108,6 +108,9 @@ void read_capacity_annotations(Value annotations, NodePool& pool) {
     if (const std::optional<Taint> taint = parse_taint(each))
       (pool.taints ? *pool.taints : pool.taints.emplace()).push_back(*taint);
   }
+  // cluster-autoscaler's default, unless the labels say otherwise.
+  if (const Symbol arch("kubernetes.io/arch"); !pool.labels.contains(arch))
+    type.labels[arch] = Symbol("amd64");
   if (type.allocatable.contains(resource::cpu()) && type.allocatable.contains(resource::memory()))
     pool.types = {type};
 }
@@ -132,7 +135,7 @@ std::vector<NodeGroup> read_text_status(std::string_view status) {
   const auto number_after = [](std::string_view line, std::string_view key) {
     const size_t at = line.find(key);
     const std::string_view rest = at != std::string_view::npos ? line.substr(at + key.size()) : "";
-    return parse_integer(rest.substr(0, rest.find_first_of(",)"))).value_or(0);
+    return parse_integer(rest.substr(0, rest.find_first_of(",) ")));
   };
   std::vector<NodeGroup> groups;
   for (const std::string_view line : split(status, '\n')) {
@@ -142,7 +145,8 @@ std::vector<NodeGroup> read_text_status(std::string_view status) {
     if (groups.empty()) continue;
     NodeGroup& group = groups.back();
     if (key == "Health")
-      group = {group.name, number_after(value, "minSize="), number_after(value, "maxSize="),
+      group = {group.name, number_after(value, "minSize=").value_or(0),
+               number_after(value, "maxSize=").value_or(0), number_after(value, "cloudProviderTarget="),
                why_group_waits(value, {})};
     if (key == "ScaleUp" && group.halted.empty()) group.halted = why_group_waits({}, value);
   }
@@ -251,7 +255,7 @@ std::vector<NodeGroup> read_node_groups(std::string_view status) {
   for (const Value group : parsed->front().root()["nodeGroups"]) {
     const Value health = group["health"];
     groups.push_back({std::string(group["name"].text()), health["minSize"].integer().value_or(0),
-                      health["maxSize"].integer().value_or(0),
+                      health["maxSize"].integer().value_or(0), health["cloudProviderTarget"].integer(),
                       why_group_waits(health["status"].text(), group["scaleUp"]["status"].text())});
   }
   return groups;

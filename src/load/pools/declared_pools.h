@@ -24,6 +24,7 @@ struct NodeGroup {
   std::string name;  // the cloud's
   int64_t min = 0;
   int64_t max = 0;
+  std::optional<int64_t> target;  // the nodes that it has, or has asked the cloud for
   std::string halted;
 };
 

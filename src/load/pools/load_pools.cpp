@@ -148,9 +148,12 @@ class PoolLoader {
            .is_inferred = true});
     const bool is_first = grouped_.insert(pool->name).second;
     const auto bounded = [](int64_t size) { return std::clamp<int64_t>(size, 0, INT32_MAX); };
+    // The pool may have other groups, which still grow.
+    const int64_t most =
+        group.halted.empty() ? group.max : std::max(group.target.value_or(group.max), group.min);
     pool->origin = NodePool::Origin::ClusterAutoscaler;
     pool->min = (is_first ? 0 : *pool->min) + bounded(group.min);
-    pool->max = (is_first ? 0 : *pool->max) + bounded(group.max);
+    pool->max = (is_first ? 0 : *pool->max) + bounded(most);
     if (is_first || group.halted.empty()) pool->halted = group.halted;
     // Each of GKE's groups is one zone of a pool.
     if (of_nodes != nullptr && name.ends_with("-grp"))

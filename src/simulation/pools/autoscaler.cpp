@@ -14,10 +14,19 @@ namespace {
 constexpr size_t kPodsAhead = 256;
 constexpr int64_t kMostFailedTrials = 20'000;
 
-// cluster-autoscaler's default for --expendable-pods-priority-cutoff. Karpenter has none.
-bool is_expendable_to(const NodePool& pool, const Pod& pod) {
+// Empty if its autoscaler acts on the pod. These follow the defaults of cluster-autoscaler's
+// --expendable-pods-priority-cutoff, and of Karpenter's --ignore-dra-requests.
+std::string_view why_passed_over(const NodePool& pool, const Pod& pod) {
   constexpr int32_t kCutoff = -10;
-  return pool.origin != NodePool::Origin::Karpenter && pod.priority() < kCutoff;
+  if (pool.origin != NodePool::Origin::Karpenter)
+    return pod.priority() < kCutoff ? "does not grow for a pod whose priority is below -10" : "";
+  if (!pod.spec->resource_claims.empty())
+    return "does not grow for a pod with resourceClaims, which Karpenter ignores by default";
+  const std::optional<NodeSelector>& required = pod.spec->node_affinity->required;
+  const auto has_fields = [](const NodeSelectorTerm& term) { return !term.fields.empty(); };
+  return required && std::ranges::any_of(required->terms, has_fields)
+             ? "does not grow for a pod whose node affinity has matchFields, which Karpenter ignores"
+             : "";
 }
 
 bool asks_for_devices(const PoolClient& client) {
@@ -27,12 +36,11 @@ bool asks_for_devices(const PoolClient& client) {
 }
 
 // Karpenter tries its pools in turn: by falling weight, and then by falling name. Other pools compete.
-int64_t turn_of(const NodePools& pools, const NodePool& pool) {
-  return std::ranges::count_if(pools.all, [&](const NodePool& other) {
-    return other.origin == NodePool::Origin::Karpenter &&
-           (pool.origin != other.origin ||
-            std::tie(other.weight, other.name) > std::tie(pool.weight, pool.name));
-  });
+using Turn = std::tuple<bool, int32_t, std::string_view>;
+
+// The greatest is the first.
+Turn turn_of(const NodePool& pool) {
+  return pool.origin == NodePool::Origin::Karpenter ? Turn(true, pool.weight, pool.name.view()) : Turn();
 }
 
 size_t zones_of(const NodePool& pool) {
@@ -100,13 +108,11 @@ Engine* Autoscaler::engine_for(const Pod& pod) {
 
 std::vector<const Offering*> Autoscaler::candidates(std::span<const PoolClient* const> pods) {
   const PoolClient& first = *pods.front();
-  // Its turn; needless GPUs; whether the bound would end it early; its autoscaler's own measure; its zone's
-  // nodes.
-  using Rank = std::tuple<int64_t, bool, bool, double, double, int64_t>;
-  std::vector<std::pair<Rank, const Offering*>> ranked;
+  // Needless GPUs; whether the bound would end it early; its autoscaler's own measure; its zone's nodes.
+  using Rank = std::tuple<bool, bool, double, double, int64_t>;
+  std::vector<std::tuple<Turn, Rank, const Offering*>> ranked;
   for (const NodePool& pool : pools_.all) {
-    if (!grows(pool) || is_expendable_to(pool, *first.pod)) continue;
-    const int64_t turn = turn_of(pools_, pool);
+    if (!grows(pool) || !why_passed_over(pool, *first.pod).empty()) continue;
     const size_t zones = zones_of(pool);
     PoolUsage& usage = usage_[pool.name];
     for (const Offering& offering : pool.offerings) {
@@ -124,14 +130,17 @@ std::vector<const Offering*> Autoscaler::candidates(std::span<const PoolClient* 
                              : offering.price ? price / packing.on_first
                                               : packing.waste;
       const bool wastes_gpus = has_gpus(offering.from.allocatable) && !asks_for_devices(first);
-      ranked.emplace_back(Rank(turn, wastes_gpus, is_cut_short, measure, price, usage.in_zone[offering.zone]),
+      ranked.emplace_back(turn_of(pool),
+                          Rank(wastes_gpus, is_cut_short, measure, price, usage.in_zone[offering.zone]),
                           &offering);
     }
   }
-  std::ranges::stable_sort(ranked, {}, [](const auto& each) { return each.first; });
+  std::ranges::stable_sort(ranked, [](const auto& a, const auto& b) {
+    return std::tie(std::get<Turn>(b), std::get<Rank>(a)) < std::tie(std::get<Turn>(a), std::get<Rank>(b));
+  });
   std::vector<const Offering*> offerings;
   offerings.reserve(ranked.size());
-  for (const auto& [rank, offering] : ranked) offerings.push_back(offering);
+  for (const auto& [turn, rank, offering] : ranked) offerings.push_back(offering);
   return offerings;
 }
 
@@ -265,7 +274,7 @@ void Autoscaler::explain_pool(const NodePool& pool, const PoolClient& client, Po
   };
   if (!grows(pool))
     return say(pool.halted.empty() ? "has no autoscaler that the input or the settings show" : pool.halted);
-  if (is_expendable_to(pool, *client.pod)) return say("does not grow for a pod whose priority is below -10");
+  if (const std::string_view why = why_passed_over(pool, *client.pod); !why.empty()) return say(why);
 
   // The offering that gets furthest. Of those that are too small, the largest; of those that fit, the
   // smallest.
