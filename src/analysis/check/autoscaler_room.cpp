@@ -9,13 +9,11 @@
 namespace berth::analysis {
 namespace {
 
-using Autoscaler = HorizontalPodAutoscaler;
-
 // In simulated pods, for all the autoscalers of an apply.
 constexpr int64_t kMostAutoscalerWork = 300'000;
 
 // Null unless the cluster has it, and it has replicas to scale.
-WorkloadPtr scale_target(const Cluster& cluster, const Autoscaler& autoscaler) {
+WorkloadPtr scale_target(const Cluster& cluster, const HorizontalPodAutoscaler& autoscaler) {
   const OwnerReference& target = autoscaler.target;
   const std::optional<Kind> kind = find_kind(target.api_version.view(), target.kind.view());
   const ControllerType type = controller_type(kind);
@@ -25,7 +23,7 @@ WorkloadPtr scale_target(const Cluster& cluster, const Autoscaler& autoscaler) {
   return as<WorkloadResource>(cluster.objects().find(*kind, {autoscaler.meta.ns, target.name}));
 }
 
-std::string target_subject(const Autoscaler& autoscaler) {
+std::string target_subject(const HorizontalPodAutoscaler& autoscaler) {
   return fmt::format("{}/{}/{}", autoscaler.target.kind, autoscaler.meta.ns, autoscaler.target.name);
 }
 
@@ -76,7 +74,7 @@ class GrowthTrials {
 };
 
 struct ScaledWorkload {
-  std::shared_ptr<const Autoscaler> autoscaler;
+  std::shared_ptr<const HorizontalPodAutoscaler> autoscaler;
   WorkloadPtr target;
   const CheckedWorkload* verdict = nullptr;  // if the target is applied
   const Manifest* manifest = nullptr;        // the autoscaler's, if that is
@@ -90,11 +88,11 @@ std::map<ObjectKey, ScaledWorkload> scaled_workloads(const Cluster& cluster,
   for (const CheckedWorkload& each : checked.workloads) verdicts[subject_of(*each.object)] = &each;
   Map<ObjectKey, const Manifest*> applied;
   for (const Manifest& each : manifests) {
-    if (each.object->kind == Autoscaler::kKind) applied[each.object->meta.key()] = &each;
+    if (each.object->kind == HorizontalPodAutoscaler::kKind) applied[each.object->meta.key()] = &each;
   }
   std::map<ObjectKey, ScaledWorkload> all;
-  for (const auto& [key, object] : cluster.objects().all(Autoscaler::kKind)) {
-    ScaledWorkload scaled{as<Autoscaler>(object)};
+  for (const auto& [key, object] : cluster.objects().all(HorizontalPodAutoscaler::kKind)) {
+    ScaledWorkload scaled{as<HorizontalPodAutoscaler>(object)};
     scaled.target = scale_target(cluster, *scaled.autoscaler);
     const auto* verdict = lookup(verdicts, target_subject(*scaled.autoscaler));
     if (verdict != nullptr && (*verdict)->pod_sets.size() == 1)
@@ -110,8 +108,8 @@ std::map<ObjectKey, ScaledWorkload> scaled_workloads(const Cluster& cluster,
 
 Map<std::string, int32_t> least_replicas(const Cluster& cluster) {
   Map<std::string, int32_t> least;
-  for (const auto& [key, object] : cluster.objects().all(Autoscaler::kKind)) {
-    const auto& autoscaler = static_cast<const Autoscaler&>(*object);
+  for (const auto& [key, object] : cluster.objects().all(HorizontalPodAutoscaler::kKind)) {
+    const auto& autoscaler = static_cast<const HorizontalPodAutoscaler&>(*object);
     const bool is_custom = !find_kind(autoscaler.target.api_version.view(), autoscaler.target.kind.view());
     if (is_custom || scale_target(cluster, autoscaler)) {
       int32_t& count = least[target_subject(autoscaler)];
@@ -124,10 +122,10 @@ Map<std::string, int32_t> least_replicas(const Cluster& cluster) {
 void warn_of_autoscalers(const Setup& setup, std::span<const Manifest> manifests,
                          const ApplySimulation& simulated, Checked& checked) {
   const Cluster& cluster = setup.snapshot.cluster();
-  if (cluster.objects().all(Autoscaler::kKind).empty()) return;
+  if (cluster.objects().all(HorizontalPodAutoscaler::kKind).empty()) return;
   GrowthTrials trials(setup, simulated);
   for (const auto& [key, scaled] : scaled_workloads(cluster, manifests, checked)) {
-    const Autoscaler& autoscaler = *scaled.autoscaler;
+    const HorizontalPodAutoscaler& autoscaler = *scaled.autoscaler;
     int32_t now = 1;
     if (scaled.target)
       now = scaled.verdict != nullptr ? scaled.verdict->replicas : scaled.target->replicas.value_or(1);

@@ -12,7 +12,7 @@ namespace berth::load {
 namespace {
 
 // Whether the name is in the text, and not as a part of a longer word.
-bool has_word(std::string_view text, std::string_view name) {
+bool has_name_part(std::string_view text, std::string_view name) {
   const auto is_edge = [&](size_t at) {
     return at >= text.size() || text[at] == '-' || text[at] == '.' || text[at] == '_';
   };
@@ -124,7 +124,7 @@ class PoolLoader {
   NodePool* pool_named_in(std::string_view group) {
     NodePool* best = nullptr;
     for (NodePool& pool : pools_.all) {
-      if (pool.origin != NodePool::Origin::Karpenter && has_word(group, pool.name.view()) &&
+      if (pool.origin != NodePool::Origin::Karpenter && has_name_part(group, pool.name.view()) &&
           (best == nullptr || pool.name.view().size() > best->name.view().size()))
         best = &pool;
     }
@@ -168,7 +168,8 @@ class PoolLoader {
       listed.push_back(known != pools_.all.end() ? *known : each);
       overrule(listed.back(), each);
       if (known != pools_.all.end()) pools_.all.erase(known);
-      std::erase_if(unmatched_, [&](const std::string& group) { return has_word(group, each.name.view()); });
+      std::erase_if(unmatched_,
+                    [&](const std::string& group) { return has_name_part(group, each.name.view()); });
     }
     pools_.all.insert(pools_.all.begin(), listed.begin(), listed.end());
   }

@@ -6,7 +6,7 @@ namespace berth::report {
 namespace {
 
 constexpr size_t kShareBar = 8;
-constexpr size_t kMostGroups = 30;
+constexpr size_t kMostCensusRows = 30;
 
 std::vector<const Footprint*> fullest(const std::vector<Footprint>& all, size_t most) {
   std::vector<const Footprint*> rows;
@@ -111,7 +111,7 @@ void print_census(Page& page, const Census& census, size_t most_rows) {
   const std::vector<Symbol> accelerators = census.accelerators();
   if (!census.groups.empty())
     print_places(page, census.group_label.empty() ? "POOL" : census.group_label.view(), census.groups,
-                 accelerators, std::max(most_rows, kMostGroups), true);
+                 accelerators, std::max(most_rows, kMostCensusRows), true);
   if (census.named_zones() > 0) print_places(page, "ZONE", census.zones, accelerators, most_rows);
   print_places(page, "NODE", census.nodes, accelerators, most_rows);
   print_namespaces(page, census.namespaces, accelerators, most_rows);
