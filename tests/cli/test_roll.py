@@ -1,9 +1,10 @@
-"""simulate --roll. tests/e2e/test_roll.py holds it to real drains."""
+"""simulate --roll. tests/e2e/test_pools.py holds it to real drains."""
 
 import unittest
 
-from offline import deployment, pod, with_pods
+from offline import controlled, deployment, pod, with_pods
 from pools import GROUP, agent, answer_with, apart, member, pool, run_with, size, zonal_disk
+from test_gangs import running
 from test_what_if import budget, web
 
 NODES = [member("n0"), member("n1", zone="b"), member("n2", zone="c")]
@@ -74,6 +75,12 @@ class Roll(unittest.TestCase):
     def test_a_pod_with_no_controller_is_lost(self):
         result = roll([*NODES, pod("bare", nodeName="n1")])
         self.assertEqual((result["exit"], [each["name"] for each in result["lostPods"]]), (1, ["bare"]))
+
+    def test_it_names_a_gang_that_is_below_its_minimum_at_any_step(self):
+        for minimum, broken in ((3, [("train", 1, True)]), (2, [])):
+            made, *members = running("train", ALL, minimum)
+            result = roll([*NODES, made, *controlled(members)])
+            self.assertEqual([(each["name"], each["lost"], each["wholeAgain"]) for each in result["brokenGangs"]], broken)
 
     def test_flags_that_make_no_roll_are_refused(self):
         for flags, words in [(["--roll=n0", "--surge=0"], "cannot both be 0"), (["--roll=n0", "--to=m5"], "no node has that type"),

@@ -36,11 +36,12 @@ bool asks_for_devices(const PoolClient& client) {
 }
 
 // Karpenter tries its pools in turn: by falling weight, and then by falling name. Other pools compete.
-using Turn = std::tuple<bool, int32_t, std::string_view>;
+using PoolTurn = std::tuple<bool, int32_t, std::string_view>;
 
 // The greatest is the first.
-Turn turn_of(const NodePool& pool) {
-  return pool.origin == NodePool::Origin::Karpenter ? Turn(true, pool.weight, pool.name.view()) : Turn();
+PoolTurn turn_of(const NodePool& pool) {
+  return pool.origin == NodePool::Origin::Karpenter ? PoolTurn(true, pool.weight, pool.name.view())
+                                                    : PoolTurn();
 }
 
 size_t zones_of(const NodePool& pool) {
@@ -110,7 +111,7 @@ std::vector<const Offering*> Autoscaler::candidates(std::span<const PoolClient* 
   const PoolClient& first = *pods.front();
   // Needless GPUs; whether the bound would end it early; its autoscaler's own measure; its zone's nodes.
   using Rank = std::tuple<bool, bool, double, double, int64_t>;
-  std::vector<std::tuple<Turn, Rank, const Offering*>> ranked;
+  std::vector<std::tuple<PoolTurn, Rank, const Offering*>> ranked;
   for (const NodePool& pool : pools_.all) {
     if (!grows(pool) || !why_passed_over(pool, *first.pod).empty()) continue;
     const size_t zones = zones_of(pool);
@@ -136,7 +137,8 @@ std::vector<const Offering*> Autoscaler::candidates(std::span<const PoolClient* 
     }
   }
   std::ranges::stable_sort(ranked, [](const auto& a, const auto& b) {
-    return std::tie(std::get<Turn>(b), std::get<Rank>(a)) < std::tie(std::get<Turn>(a), std::get<Rank>(b));
+    return std::tie(std::get<PoolTurn>(b), std::get<Rank>(a)) <
+           std::tie(std::get<PoolTurn>(a), std::get<Rank>(b));
   });
   std::vector<const Offering*> offerings;
   offerings.reserve(ranked.size());
