@@ -92,7 +92,7 @@ def excess(berth: Path, seed: int, workload_count: int = 60) -> float:
         plan = json.loads(commands.run(folder, berth, "plan", "--no-cluster", "--settings", pools, "-f", file).output.read_text())
         commands.run(folder, berth, "simulate", "-c", commands.write(folder / "nodes.json", plan["nodes"]), "-f", file)
     least = least_price(types, asked, AGENT if has_agent else (0, 0, 0))
-    if not least - 1e-6 <= plan["lowerBound"] <= plan["price"]:
+    if not least * (1 - 1e-5) <= plan["lowerBound"] <= plan["price"]:
         raise RuntimeError(f"the lower bound {plan['lowerBound']} is not from {least} to {plan['price']}")
     return float(plan["price"]) / least - 1
 

@@ -1,6 +1,7 @@
 #include "analysis/plan/lower_bound.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "analysis/plan/mix_model.h"
@@ -13,7 +14,10 @@ std::optional<double> bound_under(const Inventory& inventory, const MixModel::Te
   for (const NodeChoice& each : inventory.choices) prices.push_back(each.price);
   const std::optional<std::vector<double>> counts = MixModel(inventory, terms).optimum(prices);
   if (!counts) return std::nullopt;
-  return std::inner_product(counts->begin(), counts->end(), prices.begin(), 0.0);
+  const double sum = std::inner_product(counts->begin(), counts->end(), prices.begin(), 0.0);
+  // The solver's tolerance shows from the seventh digit.
+  const double scale = sum > 0 ? std::pow(10, 5 - std::floor(std::log10(sum))) : 1;
+  return std::round(sum * scale) / scale;
 }
 
 }  // namespace
