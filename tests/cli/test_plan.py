@@ -58,7 +58,9 @@ class Plans(unittest.TestCase):
     def test_a_volume_keeps_a_node_in_its_zone(self):
         disk, volumes = zonal_disk("b")
         cluster = [*NODES, member("n3", zone="b"), *disk, *with_pods(deployment("db", "1", volumes=volumes), ["n3"])]
-        self.assertEqual([each["metadata"]["labels"][ZONE] for each in plan(cluster)["nodes"]], ["b"])
+        result = plan(cluster)
+        self.assertEqual([each["metadata"]["labels"][ZONE] for each in result["nodes"]], ["b"])
+        self.assertIn("No node is left in zone a.", result["notes"][0])
 
     def test_with_no_cluster_at_all_it_sizes_one(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -3,7 +3,7 @@
 import unittest
 
 from offline import controlled, deployment, pod, with_pods
-from pools import GROUP, agent, answer_with, apart, member, pool, run_with, size, zonal_disk
+from pools import GROUP, KARPENTER, agent, annotated, answer_with, apart, member, pool, run_with, size, zonal_disk
 from test_gangs import running
 from test_what_if import budget, web
 
@@ -81,6 +81,11 @@ class Roll(unittest.TestCase):
             made, *members = running("train", ALL, minimum)
             result = roll([*NODES, made, *controlled(members)])
             self.assertEqual([(each["name"], each["lost"], each["wholeAgain"]) for each in result["brokenGangs"]], broken)
+
+    def test_it_names_the_nodes_that_karpenter_would_leave_out(self):
+        owner, guest = web(["n0"])
+        cluster = [member("n0", key=KARPENTER), owner, annotated(guest, {"karpenter.sh/do-not-disrupt": "true"})]
+        self.assertIn("it may leave out n0", str(answer_with([], "simulate", cluster, None, "--roll=n0")["notJudged"]))
 
     def test_flags_that_make_no_roll_are_refused(self):
         for flags, words in [(["--roll=n0", "--surge=0"], "cannot both be 0"), (["--roll=n0", "--to=m5"], "no node has that type"),

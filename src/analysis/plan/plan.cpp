@@ -59,6 +59,7 @@ class Planner {
                     each.exposure);
     }
     note_surges();
+    note_emptied_zones();
     note_gaps();
     return std::move(result_);
   }
@@ -300,6 +301,20 @@ class Planner {
             fmt::format("Until the drains end, pool {} has {} {}; raise its limit for that time.", pool.name,
                         usage.capacity.get(limit).text(), limit));
     }
+  }
+
+  // Nothing but a rule keeps the cheapest nodes in several zones.
+  void note_emptied_zones() {
+    std::map<Symbol, bool> is_used;
+    for (const PlannedNode& each : result_.nodes)
+      is_used[zone_name(*each.node)] |= each.change != PlannedNode::Change::Remove;
+    std::vector<std::string> emptied;
+    for (const auto& [zone, used] : is_used) {
+      if (!used && !zone.empty()) emptied.push_back(zone.str());
+    }
+    if (!emptied.empty() && options_.survive != Survive::Zone)
+      result_.notes.push_back(fmt::format(
+          "No node is left in zone {}. --survive zone plans for the loss of a zone.", join(emptied, " or ")));
   }
 
   void note_gaps() {

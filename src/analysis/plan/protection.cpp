@@ -7,11 +7,11 @@
 #include "base/text.h"
 #include "cluster/dead_nodes.h"
 #include "simulation/gangs.h"
+#include "simulation/pools/do_not_disrupt.h"
 
 namespace berth::analysis {
 namespace {
 
-constexpr std::string_view kDoNotDisrupt = "karpenter.sh/do-not-disrupt";
 constexpr std::string_view kSafeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 constexpr std::string_view kScaleDownDisabled = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
 
@@ -29,14 +29,6 @@ std::string why_node_stays(const ClusterSnapshot& snapshot, const Node& node) {
   if (pool != nullptr && pool->forbids_disruption) return "its NodePool has a disruption budget of 0";
   return is_dead(snapshot.cluster(), node.meta.name) ? "its kubelet does not answer, so no drain would end"
                                                      : "";
-}
-
-// The value is "true", or for how long after its start.
-bool asks_not_to_be_disrupted(const Pod& pod, Time now) {
-  const Symbol value = pod.meta.annotations->get(kDoNotDisrupt);
-  const std::optional<Duration> period = parse_duration(value.view());
-  return value == "true" || (period && *period > Duration() &&
-                             (!pod.status.start_time || now - *pod.status.start_time < *period));
 }
 
 bool has_unexcused_local_volume(const Pod& pod) {

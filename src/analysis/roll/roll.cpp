@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "simulation/input_gaps.h"
+#include "simulation/pools/do_not_disrupt.h"
 
 namespace berth::analysis {
 namespace {
@@ -94,6 +95,30 @@ void drop_reached_volumes(WhatIf& result) {
   });
 }
 
+// kubectl drain does not heed the annotation, and neither does the roll.
+std::vector<NotJudged> karpenter_objections(const Cluster& cluster, std::span<const Symbol> nodes) {
+  std::map<Symbol, std::vector<std::string>> held;
+  for (const Symbol& name : nodes) {
+    const NodeId id = cluster.nodes().find(name);
+    const ObjectMeta& meta = cluster.nodes()[id].meta;
+    const auto objects = [&](const PodInfo* each) {
+      return !each->meta().terminating && asks_not_to_be_disrupted(*each->pod, cluster.now());
+    };
+    if (const Symbol* pool = meta.labels->find(kKarpenterPoolLabel);
+        pool != nullptr && (meta.annotations->get(kDoNotDisrupt) == "true" ||
+                            std::ranges::any_of(cluster.nodes().pods(id), objects)))
+      held[*pool].push_back(name.str());
+  }
+  std::vector<NotJudged> all;
+  all.reserve(held.size());
+  for (const auto& [pool, names] : held)
+    all.push_back(
+        {fmt::format("NodePool/{}", pool),
+         fmt::format("if Karpenter does the roll, it may leave out {}, for {} on the node or on a pod",
+                     listed(names, 2), kDoNotDisrupt)});
+  return all;
+}
+
 }  // namespace
 
 Result<Roll> roll(const Setup& setup, std::span<const Manifest> manifests, const Scenario& scenario,
@@ -124,6 +149,7 @@ Result<Roll> roll(const Setup& setup, std::span<const Manifest> manifests, const
   }
   prepend(result.what_if, *first);
   drop_reached_volumes(result.what_if);
+  add_new(result.what_if.simulation.not_judged, karpenter_objections(snapshot.cluster(), start.nodes));
   for (const auto& [kind, consequence] :
        {std::pair{Kind::PodDisruptionBudget, "no eviction was taken to be refused"},
         {Kind::DaemonSet, "new nodes got copies of their old ones' DaemonSet pods"}}) {

@@ -33,7 +33,7 @@ void print_downtime(Page& page, const std::vector<WorkloadChange>& changes) {
   constexpr size_t kMostNames = 6;
   std::vector<std::string> names;
   for (const WorkloadChange& each : changes) {
-    if (each.went_down) names.push_back(each.workload.subject());
+    if (each.went_down && each.lost < each.pods) names.push_back(each.workload.subject());
   }
   if (!names.empty())
     page.paragraph(fmt::format("For a time, no pod is ready of {}.", listed(names, kMostNames)), 0, kIndent,

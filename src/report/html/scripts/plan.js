@@ -18,7 +18,7 @@ function planMap({ report, before, after }) {
   const words = { keep: "kept", add: "added", remove: "removed" };
   const explain = (name) => {
     const { change, type, staysBecause } = changes.get(name);
-    return h("p", null, `${type ?? "It"} is ${words[change]}.`, staysBecause && ` It may not be removed: ${staysBecause}.`);
+    return h("p", null, `${type ? `This ${type}` : "It"} is ${words[change]}.`, staysBecause && ` It may not be removed: ${staysBecause}.`);
   };
   const marks = new Map(report.changes.filter((node) => node.staysBecause)
                           .map((node) => [node.name, { tone: "warning", label: "may not be removed" }]));
@@ -44,6 +44,7 @@ function planView(data) {
     headline(report.holds ? "good" : "error", summary),
     tiles([`${title} now`, costText(now)], [`${title} planned`, costText(cost)], ["Lower bound", bound === null ? "–" : costText(bound)],
           ["Nodes added", report.add.length], ["Nodes removed", report.remove.length], ["Evictions", report.evictions]),
+    report.notes.length > 0 && section("Before you start", bullets(report.notes)),
     tableSection("Not placed", troubleColumns, report.unplaced),
     tableSection("No nodes let these survive the loss", troubleColumns, report.exposed),
     planMap(data),
@@ -51,7 +52,7 @@ function planView(data) {
     bound !== null && section("How good it is", bullets(proof.filter(Boolean))),
     report.remove.length > 0 &&
       section("Order of drains", h("p", null, "Add the new nodes and cordon all of these. Then drain and delete each in turn."),
-              bullets(report.notes), report.drainFlags.length > 0 && h("pre", null, `kubectl drain ${report.drainFlags.join(" ")} NODE`),
+              report.drainFlags.length > 0 && h("pre", null, `kubectl drain ${report.drainFlags.join(" ")} NODE`),
               table([countColumn("Turn", "turn"), textColumn("Node", "name")], report.remove.map((name, index) => ({ name, turn: index + 1 })))),
     tableSection("May not be removed", [textColumn("Node", "name"), textColumn("Why", "staysBecause")],
                  report.changes.filter((node) => node.staysBecause)),

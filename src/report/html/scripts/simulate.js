@@ -31,7 +31,8 @@ function placedColumns(pods) {
 const WORKLOAD_CHANGE_COLUMNS = [
   WORKLOAD_COLUMN, countColumn("Pods", "pods"), countColumn("Moves", "disrupted"), countColumn("Most of one pod", "mostMoves"),
   countColumn("Pending", "pending"), countColumn("Lost", "lost"),
-  { title: "Ready pods", value: (row) => +row.noReadyPod, cell: (row) => (row.noReadyPod ? badge("warning", "none for a time") : "always some") }];
+  { title: "Ready pods", value: (row) => +row.noReadyPod,
+    cell: (row) => (row.noReadyPod ? badge("warning", row.lost + row.pending < row.pods ? "none for a time" : "none left") : "always some") }];
 
 const rollFixes = (roll) => roll?.fixes.length > 0 &&
   section("What lets it finish", roll.fixes.map((fix) => [h("p", null, fix.summary), fix.commands.map((line) => h("pre", null, line))]));
