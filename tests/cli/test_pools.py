@@ -117,6 +117,7 @@ class Commands(unittest.TestCase):
             self.assertEqual(done.returncode, 2)
             self.assertIn(words, done.stderr)
         self.assertRegex(run("simulate", [node_pool(limits={"cpu": "many"})], None).stderr, r"cluster.json:2: NodePool general: .*limits")
+        self.assertIn("has no name", run("simulate", [node_pool("")], None).stderr)
 
 
 class Fixes(unittest.TestCase):

@@ -44,9 +44,12 @@ class Roll(test_what_if.WhatIfTest):
         wait_until("the pods have settled", is_settled)
 
     def join(self, made):
-        self.api.create(made)
+        """Cordoned at first, or a Pending pod could take the room of the DaemonSet's."""
+        name = made["metadata"]["name"]
+        self.api.create({**made, "spec": {"unschedulable": True}})
         if self.api.items("DaemonSet"):
-            wait_until("the node has its DaemonSet's pod", lambda: made["metadata"]["name"] in self.homes().values())
+            wait_until("the node has its DaemonSet's pod", lambda: name in self.homes().values())
+        self.assertEqual(self.kubectl("uncordon", name).wait(), 0)
 
     def hold_roll(self, surge=1, cpu="4"):
         """One node at a time. A drain that berth says will block is given the time to try again."""

@@ -47,6 +47,7 @@ class PoolLoader {
     {
       const Field root = root_field(tree, problems);
       Fields f(root);
+      f.require(!tree["metadata"]["name"].text().empty(), "metadata", "has no name");
       read(entry.role, f);
     }
     if (problems.found.empty()) return {};
