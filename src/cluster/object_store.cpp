@@ -71,6 +71,7 @@ void ObjectStore::replace(Kind kind, const ObjectKey& key, ObjectPtr object) {
     replace_by_name(neighbours, key.name, object);
     if (neighbours.empty()) target.by_namespace.erase(key.ns);
   }
+  if (kind == Kind::PodDisruptionBudget) budget_changes_.record({find(kind, key), object});
   if (target.by_controller) {
     count_controlled(*target.by_controller, find(kind, key), -1);
     count_controlled(*target.by_controller, object, 1);

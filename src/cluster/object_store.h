@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/core/groups.h"
+#include "base/change_log.h"
 #include "cluster/multi_map.h"
 #include "cluster/selector_index.h"
 
@@ -11,6 +12,10 @@ namespace berth::cluster {
 
 class ObjectStore {
  public:
+  // Before and after; either may be null.
+  using BudgetChange = std::pair<ObjectPtr, ObjectPtr>;
+  using BudgetChanges = ChangeLog<BudgetChange, 256>;
+
   // Null if there is none.
   ObjectPtr find(Kind kind, const ObjectKey& key) const;
   // Valid until it is replaced.
@@ -28,6 +33,8 @@ class ObjectStore {
   // Each rises by one with each change: to any object, or to one of the kind.
   uint64_t version() const { return version_; }
   uint64_t version(Kind kind) const { return shelf(kind).version; }
+  // Of PodDisruptionBudgets.
+  const BudgetChanges& budget_changes() const { return budget_changes_; }
 
   // The objects of a SelectingObject kind whose selector matches the pod, by name.
   std::vector<const SelectingObject*> selecting(Kind kind, const ObjectMeta& pod) const;
@@ -49,6 +56,7 @@ class ObjectStore {
   const Shelf& shelf(Kind kind) const { return shelves_[static_cast<size_t>(kind)]; }
 
   std::array<Shelf, kKindCount> shelves_;
+  BudgetChanges budget_changes_;
   uint64_t version_ = 0;
 };
 

@@ -67,6 +67,7 @@ struct Failure {
   // That entry then says that the pod took too much work, and nothing is known of the nodes.
   bool over_budget = false;
   Tally rejections;
+  NodeSet worth_preempting;  // the nodes where taking pods away could help
   // See Postfilter. Once the claim has been deallocated, the pod is worth another attempt.
   std::string_view remark;
   ResourceClaimPtr deallocate;

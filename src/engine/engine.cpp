@@ -12,8 +12,6 @@ namespace {
 constexpr ReasonCode kObjection{"ExtenderObjection", "{}", ReasonCode::Preemption::MayHelp};
 constexpr ReasonCode kFinalObjection{"ExtenderObjection", "{}", ReasonCode::Preemption::Useless};
 constexpr ReasonCode kNotApproved{"ExtenderObjection", "node(s) were left out by an extender"};
-// In place of a plugin's.
-constexpr std::string_view kBudgetName = "Budget";
 
 }  // namespace
 
@@ -141,11 +139,10 @@ Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
   failure.gated = !refusal.fits() && refusal.reasons.front().code->effect == ReasonCode::Effect::Wait;
   if ((failure.nodes == 0 && !failure.gated) || !terms_.diagnoses) return failure;
   const bool preempts = preempts_ && terms_.preempts;
-  NodeSet worth_preempting;
   if (failure.before_filtering) {
     failure.rejections.add(refusal.plugin, refusal.reasons.front(), std::max(failure.nodes, 1));
     if (failure.gated) return failure;
-    worth_preempting.clear(cluster_.nodes().capacity());
+    failure.worth_preempting.clear(cluster_.nodes().capacity());
   } else {
     const Verdicts& verdicts = filter(Verdicts::Keep::Reasons, advice);
     failure.error = verdicts.error().has_value();
@@ -154,7 +151,7 @@ Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
       return failure;
     }
     failure.rejections = verdicts.tally();
-    if (preempts) worth_preempting = verdicts.worth_preempting();
+    failure.worth_preempting = verdicts.worth_preempting();
   }
   Postfilter after = filtering_.postfilter();
   failure.remark = after.remark;
@@ -163,7 +160,7 @@ Failure Engine::diagnose(const Rejection& refusal, const Advice* advice) {
   // first.
   if (preempts && (!failure.before_filtering || !failure.remark.empty() ||
                    !cluster_.features().has(Feature::DynamicResourceAllocation)))
-    failure.preemption = preempting_.plan(pod_, worth_preempting, advice);
+    failure.preemption = preempting_.plan(pod_, failure.worth_preempting, advice);
   return failure;
 }
 
@@ -277,32 +274,6 @@ std::vector<Symbol> Engine::rank(const PodPtr& pod) {
   names.reserve(ranks.size());
   for (const auto& each : ranks) names.push_back(cluster_.nodes().name(std::get<NodeId>(each)));
   return names;
-}
-
-std::vector<NodeVerdict> Engine::verdicts(const PodPtr& pod, const NodeSet& nodes) {
-  const std::optional<NodeSet> feasible = score_feasible(pod);
-  std::vector<NodeVerdict> all;
-  for (const NodeId node : nodes) {
-    NodeVerdict& verdict = all.emplace_back();
-    verdict.name = cluster_.nodes().name(node);
-    if (!feasible) {
-      verdict.reasons = {{std::string(kBudgetName), over_budget(*pod)}};
-      continue;
-    }
-    if (!feasible->contains(node)) {
-      verdict.reasons = filtering_.explain(node);
-      continue;
-    }
-    verdict.scores = scoring_.explain(node);
-    verdict.total = total_of(verdict.scores);
-  }
-  return all;
-}
-
-Explanation Engine::explain(const PodPtr& pod) {
-  Explanation explanation{decide(pod), verdicts(pod, cluster_.nodes().present())};
-  std::ranges::sort(explanation.nodes, {}, &NodeVerdict::name);
-  return explanation;
 }
 
 }  // namespace berth::engine

@@ -40,6 +40,8 @@ class Engine {
   Reasoning reasoning(size_t count);
   // A decision with nothing cut short.
   Explanation explain(const PodPtr& pod);
+  // The same decision, in memory that does not grow with the cluster.
+  Explanation explain(const PodPtr& pod, const Summary& summary);
   // What that says of these nodes, which must be present, and no decision.
   std::vector<NodeVerdict> verdicts(const PodPtr& pod, const NodeSet& nodes);
 
@@ -48,6 +50,10 @@ class Engine {
   // said.
   std::vector<Symbol> rank(const PodPtr& pod);
   Decision decide(const PodPtr& pod, const Advice& advice) { return decide(pod, &advice, Effort::Full); }
+
+  // Where the next tie falls. A trial that is undone puts it back, and so leaves no trace.
+  Random& random() { return random_; }
+  int64_t preemption_trials() const { return preempting_.nodes_tried(); }
 
   // For engine/gangs.
   struct Vacancy {
@@ -64,6 +70,8 @@ class Engine {
 
  private:
   static constexpr MemberTerms kAlone{.diagnoses = true, .preempts = true};
+  // In place of a plugin's.
+  static constexpr std::string_view kBudgetName = "Budget";
   // With its minute, since the cluster changes.
   using Attempt = std::pair<PodSignature, int64_t>;
 
@@ -75,6 +83,9 @@ class Engine {
   Rejection start(const PodPtr& pod);
   // The pod's feasible nodes, scored. Nothing if it is over its budget.
   std::optional<NodeSet> score_feasible(const PodPtr& pod);
+  // After that.
+  NodeVerdict verdict_on(NodeId node, const std::optional<NodeSet>& feasible, const Pod& pod);
+  void add_best(Explanation& explanation, const std::optional<NodeSet>& feasible, const Symbol& with);
   const Verdicts& filter(Verdicts::Keep keep, const Advice* advice);
   const NodeSet& best(const NodeSet& feasible, const Advice* advice);
   const NodeSet& fullest(const NodeSet& feasible);

@@ -23,6 +23,12 @@ constexpr size_t kLongestDetail = 2000;
 
 }  // namespace
 
+Miss miss_of(std::span<const ExplainedReason> reasons) {
+  Miss sum;
+  for (const ExplainedReason& each : reasons) sum.add(Miss::of(each.reason, each.detail));
+  return sum;
+}
+
 Filtering::Filtering(const Cluster& cluster, const Profile& profile) : cluster_(cluster) {
   filters_.push_back({std::string(kGangsName), gang_topology_filter(cluster, &confined_to_)});
   for (const Profile::FilterEntry& entry : profile.filters)
@@ -162,6 +168,23 @@ std::vector<ExplainedReason> Filtering::explain(NodeId node) {
   if (const Symbol& field = pod_->spec().unknown_field; found.empty() && !field.empty())
     found.push_back({std::string(kPodSpecName), {&kUnknownField, field}});
   return found;
+}
+
+std::vector<Miss> Filtering::misses(const NodeSet& nodes) {
+  Miss of_all;
+  for (const Reason& reason : refusal_.reasons) of_all.add(Miss::of(reason, refuser_->rejection_detail()));
+  std::vector<Miss> all(cluster_.nodes().capacity(), of_all);
+  for (Entry* entry : active_) {
+    verdicts_.start(nodes, Verdicts::Keep::FeasibleOnly);
+    verdicts_.start_plugin(entry->name);
+    entry->filter->filter(verdicts_);
+    NodeSet rejected = nodes;
+    entry->filter->add_misses(rejected -= verdicts_.feasible(), all);
+  }
+  for (const auto& entry : nominees_) all[entry.first] = miss_of(explain(entry.first));
+  if (pod_->spec().unknown_field.empty()) return all;
+  for (const NodeId node : nodes) all[node] = miss_of(explain(node));
+  return all;
 }
 
 Amounts Filtering::needs() const {

@@ -25,6 +25,8 @@ struct ExplainedReason {
   std::string text() const { return detail.text.empty() ? reason.message() : detail.text; }
 };
 
+Miss miss_of(std::span<const ExplainedReason> reasons);
+
 class Filtering {
  public:
   Filtering(const Cluster& cluster, const Profile& profile);
@@ -45,6 +47,8 @@ class Filtering {
   Amounts needs() const;
   // Every reason of every filter.
   std::vector<ExplainedReason> explain(NodeId node);
+  // By node: the sum of what explain() would give, for those of these nodes.
+  std::vector<Miss> misses(const NodeSet& nodes);
   void reserve(NodeId node, Placement& placement);
   // Each is Filter's, for the profile as a whole.
   Postfilter postfilter();

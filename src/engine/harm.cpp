@@ -12,6 +12,16 @@ namespace {
 constexpr int64_t kMakesPositive = int64_t{1} << 31;
 constexpr size_t kMostRankedResources = 16;
 
+// Both are bounds of the same victims.
+void tighten(std::optional<Harm>& bound, const Harm& other) {
+  if (!bound || other.highest_priority > bound->highest_priority) {
+    bound = other;
+  } else if (other.highest_priority == bound->highest_priority) {
+    bound = {0, other.highest_priority, std::max(other.priority_sum, bound->priority_sum),
+             std::max(other.victims, bound->victims), std::max(other.seniority, bound->seniority)};
+  }
+}
+
 }  // namespace
 
 Harm harm_of(const Candidate& candidate) {
@@ -59,47 +69,105 @@ const HarmBounds::PodsByImportance& HarmBounds::ranking(const Need& need, NodeId
   ranked.reserve(cluster_.nodes().pods(node).size());
   for (const PodInfo* pod : cluster_.nodes().pods(node)) {
     const int64_t amount = amount_of(pod->demand->requested, need.resource);
-    ranked.push_back({amount, amount, start_of(*pod->pod), pod->pod->priority()});
+    ranked.push_back(
+        {amount, 0, 0, start_of(*pod->pod), pod->pod->priority(), static_cast<uint32_t>(ranked.size())});
   }
   std::ranges::sort(ranked, [](const RankedPod& a, const RankedPod& b) {
     return std::tie(a.priority, b.start) < std::tie(b.priority, a.start);
   });
-  for (size_t i = 1; i < ranked.size(); ++i) {
-    ranked[i].freed = std::min(ranked[i].freed + ranked[i - 1].freed, kLargestAmount);
-    ranked[i].largest = std::max(ranked[i].largest, ranked[i - 1].largest);
+  add_up(ranked);
+  return ranked;
+}
+
+void HarmBounds::add_up(PodsByImportance& ranked) {
+  int64_t freed = 0;
+  int64_t largest = 0;
+  for (RankedPod& pod : ranked) {
+    pod.freed = freed = std::min(freed + pod.amount, kLargestAmount);
+    pod.largest = largest = std::max(largest, pod.amount);
   }
   for (size_t i = ranked.size(); i-- > 1;) {
     if (ranked[i - 1].priority == ranked[i].priority) ranked[i - 1].largest = ranked[i].largest;
   }
-  return ranked;
+}
+
+template <class Visit>
+bool HarmBounds::for_each_shortage(NodeId node, Visit visit) const {
+  bool is_short = false;
+  for (const Need& need : needs_) {
+    const int64_t lacking = need.amount - (*need.free)[node];
+    if (lacking <= 0) continue;
+    if (!visit(need, lacking)) return false;
+    is_short = true;
+  }
+  return is_short || visit(any_pod_, 1);
 }
 
 // The pods below the first pod that frees enough do not suffice, so one victim is at least as important as
 // that pivot. If none has a higher priority, it also takes a certain number of them.
+inline bool HarmBounds::raise(std::optional<Harm>& bound, const PodsByImportance& ranked,
+                              int64_t lacking) const {
+  const auto pivot = std::ranges::find_if(ranked, [=](const RankedPod& pod) { return pod.freed >= lacking; });
+  if (pivot == ranked.end() || pivot->priority >= priority_) return false;
+  const int64_t victims = lacking <= pivot->largest ? 1 : (lacking - 1) / pivot->largest + 1;
+  const int64_t sum = pivot->priority + (victims - 1) * ranked.front().priority + victims * kMakesPositive;
+  tighten(bound, {0, pivot->priority, sum, victims, -pivot->start.time_since_epoch()});
+  return true;
+}
+
 std::optional<Harm> HarmBounds::least(NodeId node) {
   std::optional<Harm> bound;
-  const auto raise = [&](const Need& need, int64_t lacking) {
-    const PodsByImportance& ranked = ranking(need, node);
-    const auto pivot =
-        std::ranges::find_if(ranked, [=](const RankedPod& pod) { return pod.freed >= lacking; });
-    if (pivot == ranked.end() || pivot->priority >= priority_) return false;
-    const int64_t victims = lacking <= pivot->largest ? 1 : (lacking - 1) / pivot->largest + 1;
-    const int64_t sum = pivot->priority + (victims - 1) * ranked.front().priority + victims * kMakesPositive;
-    const Harm harm{0, pivot->priority, sum, victims, -pivot->start.time_since_epoch()};
-    if (!bound || harm.highest_priority > bound->highest_priority) {
-      bound = harm;
-    } else if (harm.highest_priority == bound->highest_priority) {
-      bound = {0, harm.highest_priority, std::max(sum, bound->priority_sum),
-               std::max(victims, bound->victims), std::max(harm.seniority, bound->seniority)};
+  const bool has_room = for_each_shortage(
+      node, [&](const Need& need, int64_t lacking) { return raise(bound, ranking(need, node), lacking); });
+  return has_room ? bound : std::nullopt;
+}
+
+int64_t HarmBounds::fewest_guarded(const PodsByImportance& ranked, const GuardedPods::Marks& guarded,
+                                   int64_t lacking) const {
+  int64_t largest = 1;
+  for (const RankedPod& pod : ranked) {
+    if (pod.priority >= priority_) break;
+    if (guarded[pod.position]) {
+      largest = std::max(largest, pod.amount);
+    } else if ((lacking -= pod.amount) <= 0) {
+      return 0;
     }
-    return true;
-  };
-  for (const Need& need : needs_) {
-    const int64_t lacking = need.amount - (*need.free)[node];
-    if (lacking > 0 && !raise(need, lacking)) return std::nullopt;
   }
-  if (!bound) raise(any_pod_, 1);
-  return bound;
+  return lacking <= largest ? 1 : (lacking - 1) / largest + 1;
+}
+
+// Victims that break no budget are all unguarded. If they break some, one is at least as important as the
+// guarded pod of that rank.
+Harm HarmBounds::least(NodeId node, const GuardedPods::Marks& guarded) {
+  if (guarded.none()) return *least(node);
+  int64_t broken = 0;
+  const PodsByImportance* pods = nullptr;
+  for_each_shortage(node, [&](const Need& need, int64_t lacking) {
+    pods = &ranking(need, node);
+    broken = std::max(broken, fewest_guarded(*pods, guarded, lacking));
+    return true;
+  });
+  const auto is_guarded = [&](const RankedPod& pod) { return guarded[pod.position]; };
+  std::optional<Harm> bound;
+  if (broken == 0) {
+    for_each_shortage(node, [&](const Need& need, int64_t lacking) {
+      subset_.clear();
+      std::ranges::remove_copy_if(ranking(need, node), std::back_inserter(subset_), is_guarded);
+      add_up(subset_);
+      return raise(bound, subset_, lacking);
+    });
+    return *bound;
+  }
+  bound = least(node);
+  int64_t rank = 0;
+  for (const RankedPod& pod : *pods) {
+    if (!is_guarded(pod) || ++rank < broken) continue;
+    const int64_t sum = pod.priority + (broken - 1) * pods->front().priority + broken * kMakesPositive;
+    tighten(bound, {0, pod.priority, sum, broken, -pod.start.time_since_epoch()});
+    break;
+  }
+  bound->broken_budgets = broken;
+  return *bound;
 }
 
 }  // namespace berth::engine

@@ -9,6 +9,7 @@
 
 #include "base/map.h"
 #include "engine/decision.h"
+#include "engine/guarded_pods.h"
 
 namespace berth::cluster {
 class Cluster;
@@ -39,14 +40,18 @@ class HarmBounds {
   void start(int32_t priority, const Amounts& needs);
   // No victims on the node do less. Nothing if the pods of lower priority cannot make room.
   std::optional<Harm> least(NodeId node);
+  // A closer bound, which takes longer. The node must have the first.
+  Harm least(NodeId node, const GuardedPods::Marks& guarded);
 
  private:
   // One pod of a node, for one resource.
   struct RankedPod {
+    int64_t amount;
     int64_t freed;    // by it and all that are less important
     int64_t largest;  // by any one pod of no higher priority
     Time start;
     int32_t priority;
+    uint32_t position;  // among the node's pods
   };
   // The least important first. Empty until it is needed.
   using PodsByImportance = std::vector<RankedPod>;
@@ -58,7 +63,15 @@ class HarmBounds {
     std::vector<PodsByImportance>* rankings;
   };
 
+  static void add_up(PodsByImportance& ranked);
   const PodsByImportance& ranking(const Need& need, NodeId node);
+  // Calls visit(need, lacking) for each shortage, or else for one pod, until it returns false.
+  template <class Visit>
+  bool for_each_shortage(NodeId node, Visit visit) const;
+  // Returns false if those pods cannot free so much.
+  bool raise(std::optional<Harm>& bound, const PodsByImportance& ranked, int64_t lacking) const;
+  int64_t fewest_guarded(const PodsByImportance& ranked, const GuardedPods::Marks& guarded,
+                         int64_t lacking) const;
 
   const Cluster& cluster_;
   Map<Symbol, std::unique_ptr<std::vector<PodsByImportance>>> rankings_;
@@ -66,6 +79,7 @@ class HarmBounds {
   int32_t priority_ = 0;
   std::vector<Need> needs_;
   Need any_pod_{};
+  PodsByImportance subset_;
 };
 
 }  // namespace berth::engine

@@ -6,6 +6,7 @@
 
 #include "cluster/pod_info.h"
 #include "engine/levels.h"
+#include "engine/misses.h"
 #include "engine/overlay.h"
 #include "engine/verdicts.h"
 
@@ -57,6 +58,14 @@ class Filter {
   virtual Reasons fits(NodeId node, const Overlay& overlay) = 0;
   // For a reason that fits() gave.
   virtual Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) = 0;
+  // Adds to each of the nodes the Miss of each of its reasons. Override it where that can do without words.
+  virtual void add_misses(const NodeSet& nodes, std::span<Miss> misses) {
+    const Overlay none;
+    for (const NodeId node : nodes) {
+      for (const Reason& reason : fits(node, none))
+        misses[node].add(Miss::of(reason, detail(node, none, reason)));
+    }
+  }
   // For the rejection that prefilter() gave, if there is more to say than its message.
   virtual Detail rejection_detail() { return {}; }
   virtual Reach reach() const { return Reach::Cluster; }

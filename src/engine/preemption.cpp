@@ -67,6 +67,7 @@ Preemption Preempting::plan(const PodInfo& pod, const NodeSet& nodes, const Advi
 }
 
 std::optional<Candidate> Preempting::try_node(const PodInfo& pod, NodeId node, Tally& obstacles) {
+  ++nodes_tried_;
   Eviction eviction = choose_victims(cluster_, filtering_, *gangs_, pod, node);
   count_obstacle(obstacles, eviction.obstacle, 1);
   if (eviction.candidate.victims.empty()) return std::nullopt;
@@ -96,33 +97,55 @@ std::optional<Candidate> Preempting::least_harmful(const PodInfo& pod, const Nod
     hopeless.erase(node);
   }
 
-  std::optional<Candidate> best;
-  Rank best_rank;
+  Best best;
+  try_in_order(pod, AtBudget::Stop, best, obstacles);
+  if (best.has_met_budget) {
+    bound_by_budgets(pod);
+    try_in_order(pod, AtBudget::GoOn, best, obstacles);
+  }
+  if (!best.candidate) {
+    [[maybe_unused]] const std::vector<Candidate> none = all_candidates(pod, hopeless, obstacles);
+    assert(none.empty());
+  }
+  return std::move(best.candidate);
+}
+
+void Preempting::try_in_order(const PodInfo& pod, AtBudget at_budget, Best& best, Tally& obstacles) {
   const auto try_rank = [&](Rank rank) {
     std::optional<Candidate> candidate = try_node(pod, rank.node, obstacles);
     if (!candidate) return;
     assert(rank.harm <= harm_of(*candidate));
     rank.harm = harm_of(*candidate);
-    if (best && best_rank < rank) return;
-    best = std::move(candidate);
-    best_rank = rank;
+    best.has_met_budget |= candidate->budget_violations > 0;
+    if (best.candidate && best.rank < rank) return;
+    best.candidate = std::move(candidate);
+    best.rank = rank;
   };
+  const auto stops = [&] { return at_budget == AtBudget::Stop && best.has_met_budget; };
   // The first often meets its bound, and then there is nothing to put in order.
   if (const auto first = std::ranges::min_element(untried_); first != untried_.end()) {
     try_rank(std::exchange(*first, untried_.back()));
     untried_.pop_back();
-    if (best) std::erase_if(untried_, [&](const Rank& rank) { return best_rank < rank; });
+    if (best.candidate) std::erase_if(untried_, [&](const Rank& rank) { return best.rank < rank; });
   }
+  if (stops()) return;
   std::ranges::make_heap(untried_, std::greater());
-  for (; !untried_.empty() && (!best || untried_.front() < best_rank); untried_.pop_back()) {
+  for (; !untried_.empty() && !stops() && (!best.candidate || untried_.front() < best.rank);
+       untried_.pop_back()) {
     try_rank(untried_.front());
     std::ranges::pop_heap(untried_, std::greater());
   }
-  if (!best) {
-    [[maybe_unused]] const std::vector<Candidate> none = all_candidates(pod, hopeless, obstacles);
-    assert(none.empty());
+}
+
+// Where devices must be freed, budgets are spent by another rule.
+void Preempting::bound_by_budgets(const PodInfo& pod) {
+  if (untried_.empty()) return;
+  const bool has_devices = !cluster_.objects().all(Kind::ResourceSlice).empty();
+  guarded_.start(pod.pod->priority());
+  for (Rank& rank : untried_) {
+    if (!has_devices || !filtering_.must_keep_budgets(rank.node))
+      rank.harm = bounds_.least(rank.node, guarded_.on(rank.node));
   }
-  return best;
 }
 
 Preemption Preempting::planned(const PodInfo& pod, const Candidate& chosen) {

@@ -153,8 +153,10 @@ void remove_victim(Cluster& cluster, const Pod& victim) {
   cluster.erase(Kind::Pod, victim.meta.key());
   release_resource_claims(cluster, victim);
   for (const SelectingObject* group : cluster.objects().selecting(Kind::PodDisruptionBudget, victim.meta)) {
-    auto budget = std::make_shared<PodDisruptionBudget>(static_cast<const PodDisruptionBudget&>(*group));
-    budget->disruptions_allowed = std::max(budget->disruptions_allowed - 1, 0);
+    const auto& stored = static_cast<const PodDisruptionBudget&>(*group);
+    if (stored.disruptions_allowed <= 0) continue;
+    auto budget = std::make_shared<PodDisruptionBudget>(stored);
+    --budget->disruptions_allowed;
     cluster.put(budget);
   }
 }

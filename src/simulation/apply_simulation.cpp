@@ -7,16 +7,35 @@
 
 namespace berth::simulation {
 
-ApplySimulation::ApplySimulation(const Setup& setup, std::span<const Manifest> manifests,
-                                 const std::vector<PodPtr>& waiting)
+ApplySimulation::ApplySimulation(const Setup& setup, ApplySimulation* earlier,
+                                 std::span<const PodPtr> waiting)
     : transaction_(setup.snapshot.cluster()),
       backlog_(setup.backlog),
       api_server_(setup.snapshot, waiting, setup.backlog),
-      schedulers_(setup.snapshot.cluster(), setup.profiles, setup.seed),
-      autoscaler_(setup.snapshot, schedulers_, {.unbounded = setup.unbounded_pool}) {
+      schedulers_(earlier != nullptr
+                      ? earlier->schedulers_
+                      : own_schedulers_.emplace(setup.snapshot.cluster(), setup.profiles, setup.seed)),
+      autoscaler_(setup.snapshot, schedulers_, {.unbounded = setup.unbounded_pool}),
+      work_(std::ssize(waiting)) {
   intervene(api_server_, setup.interventions);
+}
+
+ApplySimulation::ApplySimulation(const Setup& setup, std::span<const Manifest> manifests,
+                                 const BeforeTurn& before_turn)
+    : ApplySimulation(setup, nullptr, setup.snapshot.waiting()) {
   // Fresh engines have cold caches, which cost about as much as a pod for each ten nodes.
-  work_ = setup.snapshot.cluster().nodes().count() / 10 + std::ssize(manifests) + std::ssize(waiting);
+  work_ += setup.snapshot.cluster().nodes().count() / 10;
+  play(manifests, before_turn);
+}
+
+ApplySimulation::ApplySimulation(const Setup& setup, std::span<const Manifest> manifests,
+                                 ApplySimulation& earlier, std::span<const PodPtr> waiting)
+    : ApplySimulation(setup, &earlier, waiting) {
+  play(manifests, {});
+}
+
+void ApplySimulation::play(std::span<const Manifest> manifests, const BeforeTurn& before_turn) {
+  work_ += std::ssize(manifests);
   work_ += place_waiting(api_server_, schedulers_);
   while (scale_up(api_server_, autoscaler_)) work_ += place_waiting(api_server_, schedulers_);
   nodes_for_backlog_ = autoscaler_.added().size();
@@ -29,6 +48,7 @@ ApplySimulation::ApplySimulation(const Setup& setup, std::span<const Manifest> m
     const size_t first = steps_.size();
     for (const Manifest& manifest : manifests.subspan(first)) {
       if (manifest.turn.stage != manifests[first].turn.stage) break;
+      if (before_turn) before_turn(*this, steps_.size());
       steps_.push_back(apply(manifest));
     }
     settle_all();

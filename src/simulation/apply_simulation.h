@@ -29,12 +29,17 @@ inline int64_t policy_work(const Cluster& cluster) {
 // While it lives, the cluster is as the apply leaves it. Afterwards the cluster is as it was.
 class ApplySimulation {
  public:
-  ApplySimulation(const Setup& setup, std::span<const Manifest> manifests)
-      : ApplySimulation(setup, manifests, setup.snapshot.waiting()) {}
-  // Goes on from where another, which must outlive it, has left the cluster. Of that one's workloads, only
-  // the pods that wait are tried again.
-  ApplySimulation(const Setup& setup, std::span<const Manifest> manifests, const ApplySimulation& earlier)
-      : ApplySimulation(setup, manifests, earlier.api_server_.waiting()) {}
+  // Called before each manifest has its turn. It must leave the cluster as it finds it.
+  using BeforeTurn = std::function<void(ApplySimulation& so_far, size_t index)>;
+
+  ApplySimulation(const Setup& setup, std::span<const Manifest> manifests,
+                  const BeforeTurn& before_turn = {});
+  // Goes on from where another, which must outlive it, has left the cluster, with that one's engines. Of its
+  // workloads, only these pods that wait are tried again.
+  ApplySimulation(const Setup& setup, std::span<const Manifest> manifests, ApplySimulation& earlier,
+                  std::span<const PodPtr> waiting);
+  ApplySimulation(const Setup& setup, std::span<const Manifest> manifests, ApplySimulation& earlier)
+      : ApplySimulation(setup, manifests, earlier, earlier.waiting()) {}
 
   // These go by the manifest's index. Helm and Argo CD stop at a stage that fails, and never reach what
   // follows.
@@ -53,6 +58,9 @@ class ApplySimulation {
   const auto& policy_warnings() const { return api_server_.policy_warnings(); }
   const Cluster& cluster() const { return api_server_.snapshot().cluster(); }
   std::vector<PodPtr> waiting() const { return api_server_.waiting(); }
+  std::vector<PodPtr> waiting_beside(const Manifest& manifest) {
+    return api_server_.waiting_beside(manifest);
+  }
   Schedulers& schedulers() { return schedulers_; }
   const Autoscaler& autoscaler() const { return autoscaler_; }
   // How many of its first nodes it added for the pods that were Pending already.
@@ -69,8 +77,8 @@ class ApplySimulation {
     std::unique_ptr<const Progress> ended;  // in place of a hook's rollout
   };
 
-  ApplySimulation(const Setup& setup, std::span<const Manifest> manifests,
-                  const std::vector<PodPtr>& waiting);
+  ApplySimulation(const Setup& setup, ApplySimulation* earlier, std::span<const PodPtr> waiting);
+  void play(std::span<const Manifest> manifests, const BeforeTurn& before_turn);
   Step apply(const Manifest& manifest);
   // Its pods have run to their end, and free their room.
   Step end_pods(const Rollout& rollout);
@@ -84,7 +92,9 @@ class ApplySimulation {
   Cluster::Transaction transaction_;
   Backlog backlog_;
   SimulatedApiServer api_server_;
-  Schedulers schedulers_;
+  std::optional<Schedulers> own_schedulers_;
+  Schedulers& schedulers_;
+  Schedulers::Trial trial_{schedulers_};
   Autoscaler autoscaler_;
   size_t nodes_for_backlog_ = 0;
   std::vector<Step> steps_;

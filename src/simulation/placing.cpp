@@ -17,6 +17,7 @@ void record(SimulatedApiServer& api_server, const Simulation& simulation) {
     replica->state = outcome.node.empty() ? State::Waiting : State::Placed;
     replica->node = outcome.node;
     replica->message = outcome.message;
+    replica->awaited = outcome.awaited;
     replica->start_failure = nullptr;
     replica->device_refusal = outcome.claim_refusal;
     if (outcome.waits_for_gang && has_unknown_group(api_server.cluster(), *outcome.pod))

@@ -126,7 +126,7 @@ void SimulatedApiServer::start(const ReplicaPtr& replica, int choice) {
   cluster().erase(Kind::Pod, key);
   if (is_refused) refund(cluster(), *replica->pod);
   replica->state = is_refused ? Replica::State::Ended : Replica::State::Waiting;
-  replica->node = {};
+  freed_.push_back(cluster().nodes().find(std::exchange(replica->node, {})));
   replica->message = replica->start_failure->message;
 }
 

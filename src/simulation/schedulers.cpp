@@ -10,6 +10,14 @@ Schedulers::Schedulers(const Cluster& cluster, std::span<const Profile> profiles
   }
 }
 
+Schedulers::Trial::Trial(Schedulers& schedulers) {
+  for (const auto& [name, engine] : schedulers.engines_) before_.emplace_back(engine.get(), engine->random());
+}
+
+Schedulers::Trial::~Trial() {
+  for (const auto& [engine, random] : before_) engine->random() = random;
+}
+
 Engine* Schedulers::find(const Pod& pod) {
   for (const auto& [name, engine] : engines_) {
     if (name == pod.spec->scheduler_name) return engine.get();

@@ -11,6 +11,18 @@ namespace berth::simulation {
 
 class Schedulers {
  public:
+  // When it ends, ties fall as if no decision had been made since it began.
+  class Trial {
+   public:
+    explicit Trial(Schedulers& schedulers);
+    Trial(const Trial&) = delete;
+    Trial& operator=(const Trial&) = delete;
+    ~Trial();
+
+   private:
+    std::vector<std::pair<Engine*, Random>> before_;
+  };
+
   Schedulers(const Cluster& cluster, std::span<const Profile> profiles, uint64_t seed);
 
   // Null if the pod's schedulerName is no profile's.

@@ -252,6 +252,7 @@ class Simulator {
     }
     outcome.node = decision.placement.node;
     outcome.choice = decision.feasible;
+    outcome.awaited = decision.failure ? awaited_room(cluster_, outcome.pod, *decision.failure) : nullptr;
     outcome.message = decision.message();
     if (outcome.claim_refusal && decision.failure) outcome.message += "; " + outcome.claim_refusal->message;
     result_.pods.push_back(std::move(outcome));
@@ -288,6 +289,7 @@ class Simulator {
     failed_.push_back(failed_.back());
     failed_.back().position = result_.pods.size();
     outcome.message = result_.pods.back().message;
+    outcome.awaited = result_.pods.back().awaited;
     result_.pods.push_back(std::move(outcome));
   }
 

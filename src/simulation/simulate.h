@@ -2,6 +2,7 @@
 #pragma once
 
 #include "admission/refusal.h"
+#include "simulation/awaited_room.h"
 #include "simulation/meter.h"
 #include "simulation/pools/group_sums.h"
 #include "simulation/schedulers.h"
@@ -23,6 +24,7 @@ struct Outcome {
   std::shared_ptr<const Refusal> claim_refusal;  // of a ResourceClaim, for which it waits
   bool waits_for_gang = false;                   // the message is its gang's
   std::shared_ptr<const PoolVerdict> pools;      // why none takes it; may be null
+  AwaitedRoomPtr awaited;                        // may be null
 };
 
 struct Simulation {

@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "cluster/dead_nodes.h"
 #include "simulation/claims.h"
+#include "simulation/gangs.h"
 #include "simulation/input_gaps.h"
 
 namespace berth::simulation {
@@ -169,7 +170,7 @@ void SimulatedApiServer::remove(Replica& replica) {
 RemovedPod SimulatedApiServer::disrupt(Replica& replica, RemovalCause cause) {
   assert(replica.state != State::Deleted);
   ++setbacks_;
-  if (replica.state == State::Placed) retry_all();
+  if (replica.state == State::Placed) retry_helped(cluster().nodes().find(replica.node));
   if (replica.state != State::Ended && !is_stuck_terminating(cluster(), *replica.pod))
     refund(cluster(), *replica.pod);
   replica.state = State::Deleted;
@@ -185,7 +186,7 @@ void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor)
   if (victim.not_judged) add_new(not_judged_, {*victim.not_judged});
   const ReplicaPtr replica = track(victim.pod);
   replica->message = fmt::format("preempted from {} by {}", replica->node, preemptor.pod->meta.key().text());
-  replica->node = {};
+  freed_.push_back(cluster().nodes().find(std::exchange(replica->node, {})));
   replica->waited_before = false;
   replica->start_failure = nullptr;
   if (!is_replaced(cluster(), victim)) {
@@ -198,7 +199,7 @@ void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor)
   replica->pod = successor_copy(cluster(), *victim.pod);
   std::erase(queue_, replica);
   queue_.push_back(replica);
-  retry_all();
+  retry_helped(kNoNode);
 }
 
 ReplicaPtr SimulatedApiServer::find(const ObjectKey& key) {
@@ -216,7 +217,9 @@ Replicas SimulatedApiServer::pods_of(const WorkloadResource& workload) {
   };
   cluster().pods().for_each_candidate({&workload.meta.ns, 1}, workload.selector.value_or(Selector()),
                                       [&](const PodInfo& placed) { consider(placed.pod); });
-  for (const PodPtr& pod : waiting()) consider(pod);
+  for (const ReplicaPtr& replica : queue_) {
+    if (needs_node(replica)) consider(replica->pod);
+  }
   for (const ReplicaPtr& replica : pods) {
     if (replica->pod->meta.terminating) remove_gracefully(*replica);
   }
@@ -228,14 +231,66 @@ Replicas SimulatedApiServer::pods_of(const WorkloadResource& workload) {
 Replicas SimulatedApiServer::take_untried() {
   const auto first = queue_.begin() + static_cast<ptrdiff_t>(tried_);
   queue_.erase(std::remove_if(first, queue_.end(), std::not_fn(needs_node)), queue_.end());
+  const bool retries_all = std::exchange(retries_all_, false);
+  has_passed_over_ &= !retries_all;
+  FreedRoom freed(cluster(), tried_ == 0 ? std::exchange(freed_, {}) : std::vector<NodeId>());
   Replicas untried;
-  std::ranges::copy_if(
-      std::span(queue_).subspan(tried_), std::back_inserter(untried), [&](const ReplicaPtr& each) {
-        return each->state == State::Waiting && (!each->waited_before || backlog_ == Backlog::Competes);
-      });
+  for (const ReplicaPtr& each : std::span(queue_).subspan(tried_)) {
+    if (each->state != State::Waiting || (each->waited_before && backlog_ != Backlog::Competes)) continue;
+    if (retries_all || freed.may_help(*each->pod, each->awaited)) {
+      untried.push_back(each);
+    } else {
+      has_passed_over_ = true;
+    }
+  }
   tried_ = queue_.size();
   add_fellow_members(untried);
   return untried;
+}
+
+void SimulatedApiServer::retry_helped(NodeId node) {
+  freed_.push_back(node);
+  tried_ = 0;
+  starts_are_stale_ = true;
+}
+
+bool SimulatedApiServer::retry_passed_over() {
+  if (has_passed_over_) retry_all();
+  return has_passed_over_;
+}
+
+std::vector<PodPtr> SimulatedApiServer::waiting_beside(const Manifest& manifest) {
+  const Object& object = *manifest.object;
+  const auto workload = object.kind == Kind::Pod ? nullptr : as<WorkloadResource>(manifest.object);
+  const auto is_own = [&](const Pod& pod) {
+    return workload ? belongs_to(cluster(), pod, *workload) : pod.meta.key() == object.meta.key();
+  };
+  std::vector<ObjectKey> placed;
+  if (workload) {
+    cluster().pods().for_each_candidate({&object.meta.ns, 1}, workload->selector.value_or(Selector()),
+                                        [&](const PodInfo& each) {
+                                          if (is_own(*each.pod)) placed.push_back(each.meta().key());
+                                        });
+  } else if (cluster().pods().find(object.meta.key()) != nullptr) {
+    placed.push_back(object.meta.key());
+  }
+  const Cluster::Transaction transaction(cluster());
+  std::vector<NodeId> nodes;
+  for (const ObjectKey& key : placed) {
+    nodes.push_back(cluster().pods().find(key)->node);
+    cluster().erase(Kind::Pod, key);
+  }
+  FreedRoom freed(cluster(), std::move(nodes));
+  const GangKey gang = gang_made_by(manifest);
+  std::vector<PodPtr> pods;
+  for (const ReplicaPtr& each : queue_) {
+    if (!needs_node(each)) continue;
+    const Pod& pod = *each->pod;
+    if ((!placed.empty() && freed.may_help(pod, each->awaited)) || is_own(pod) ||
+        (!gang.gang.empty() && gang_of(pod) == gang))
+      pods.push_back(each->pod);
+  }
+  return pods;
 }
 
 // A gang is tried with all its members, also those that have had their turn.

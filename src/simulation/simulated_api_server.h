@@ -4,6 +4,7 @@
 
 #include "admission/admitter.h"
 #include "engine/decision.h"
+#include "simulation/awaited_room.h"
 #include "simulation/cluster_snapshot.h"
 #include "simulation/manifest.h"
 #include "simulation/pod_removal.h"
@@ -38,6 +39,7 @@ struct Replica {
   bool found_on_dead_node = false;
   uint32_t position = 0;                     // where a controller last saw it in its list; only a hint
   std::shared_ptr<const PoolVerdict> pools;  // of the last time that it found no node; may be null
+  AwaitedRoomPtr awaited;                    // the same
 
   // A pod that is placed is taken to become ready, unless its status or its node says that it is not.
   bool is_available() const {
@@ -128,14 +130,21 @@ class SimulatedApiServer {
 
   // In the order of their creation.
   std::vector<PodPtr> waiting() const;
-  // The waiting pods that have not been taken since room was freed, or since retry_all().
+  // Those that bear on the manifest's rollout: its own, its gang's, and any that the room of its pods may
+  // help.
+  std::vector<PodPtr> waiting_beside(const Manifest& manifest);
+  // The waiting pods that have not been taken since room was freed that may help them, or since retry_all().
   Replicas take_untried();
   void retry_all() {
-    tried_ = 0;
-    starts_are_stale_ = true;
+    retry_helped(kNoNode);
+    retries_all_ = true;
   }
+  // As retry_all(), if a pod was spared a try that might have changed its message. Returns whether one was.
+  bool retry_passed_over();
 
  private:
+  // A pod has left the node.
+  void retry_helped(NodeId node);
   ReplicaPtr track(const PodPtr& pod);
   void add_fellow_members(Replicas& untried) const;
   void retry_members(const PodGroup& group);
@@ -150,6 +159,9 @@ class SimulatedApiServer {
   Map<ObjectKey, ReplicaPtr> replicas_;
   Replicas queue_;
   size_t tried_ = 0;
+  std::vector<NodeId> freed_;  // since the whole queue was last gone through
+  bool retries_all_ = false;
+  bool has_passed_over_ = false;
   std::vector<NotJudged> not_judged_;
   Map<std::string, std::set<std::string>> policy_warnings_;
   PodStarter starter_{snapshot_};

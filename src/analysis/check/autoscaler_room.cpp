@@ -34,7 +34,7 @@ struct Growth {
 
 class GrowthTrials {
  public:
-  GrowthTrials(const Setup& setup, const ApplySimulation& simulated) : setup_(setup), simulated_(simulated) {}
+  GrowthTrials(const Setup& setup, ApplySimulation& simulated) : setup_(setup), simulated_(simulated) {}
 
   // It goes in growing steps, so that the work follows the room and not the number that was asked for.
   Growth grow(const WorkloadResource& workload, int32_t from, int32_t to) {
@@ -69,7 +69,7 @@ class GrowthTrials {
   }
 
   const Setup& setup_;
-  const ApplySimulation& simulated_;
+  ApplySimulation& simulated_;
   int64_t work_ = 0;
 };
 
@@ -119,8 +119,8 @@ Map<std::string, int32_t> least_replicas(const Cluster& cluster) {
   return least;
 }
 
-void warn_of_autoscalers(const Setup& setup, std::span<const Manifest> manifests,
-                         const ApplySimulation& simulated, Checked& checked) {
+void warn_of_autoscalers(const Setup& setup, std::span<const Manifest> manifests, ApplySimulation& simulated,
+                         Checked& checked) {
   const Cluster& cluster = setup.snapshot.cluster();
   if (cluster.objects().all(HorizontalPodAutoscaler::kKind).empty()) return;
   GrowthTrials trials(setup, simulated);

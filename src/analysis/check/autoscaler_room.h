@@ -10,7 +10,7 @@ Map<std::string, int32_t> least_replicas(const Cluster& cluster);
 
 // For each autoscaler that is applied, or whose target is. Each is tried alone, on the cluster as the
 // simulation has left it, and that is how it ends. checked has the verdicts.
-void warn_of_autoscalers(const Setup& setup, std::span<const Manifest> manifests,
-                         const ApplySimulation& simulated, Checked& checked);
+void warn_of_autoscalers(const Setup& setup, std::span<const Manifest> manifests, ApplySimulation& simulated,
+                         Checked& checked);
 
 }  // namespace berth::analysis

@@ -26,7 +26,7 @@ std::vector<std::string> nearest_misses(const Explanation& explanation) {
   for (const NodeGroup& group : group_misses(explanation)) {
     std::vector<std::string> reasons;
     for (const ExplainedReason& each : group.nodes.front()->reasons) reasons.push_back(each.text());
-    const auto others = std::ssize(group.nodes) - 1;
+    const int64_t others = group.size - 1;
     lines.push_back(fmt::format("{}{}: {}", group.nodes.front()->name,
                                 others > 0 ? fmt::format(" (and {} alike)", others) : "",
                                 join(reasons, "; ")));
@@ -165,7 +165,7 @@ class Reader {
   // Of a gang, the member that finds no room beside those that do.
   Explanation explain_next(Engine& engine, const PodPtr& pod) {
     Cluster& cluster = snapshot_.cluster();
-    if (goes_alone(cluster, pod)) return engine.explain(pod);
+    if (goes_alone(cluster, pod)) return engine.explain(pod, {});
     const auto [known, is_new] = gang_misses_.try_emplace(gang_of(*pod));
     if (is_new) known->second = explain_gang_miss(cluster, simulated_, gang_of(*pod));
     return known->second;
@@ -279,18 +279,30 @@ void note_new_nodes(const ApplySimulation& simulated, Checked& checked) {
     add_new(checked.not_judged, simulated.autoscaler().not_judged());
 }
 
-void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, Checked& checked) {
-  FixSearch search(setup);
+void search_fixes(const Setup& setup, const std::vector<Manifest>& manifests, int64_t work_of_play,
+                  Checked& checked) {
+  std::vector<size_t> failing;
+  std::vector<CheckedWorkload*> workloads;
   auto next = checked.workloads.begin();
-  for (size_t index = 0; index < manifests.size() && !search.is_spent() && next != checked.workloads.end();
-       ++index) {
+  for (size_t index = 0; index < manifests.size() && next != checked.workloads.end(); ++index) {
     if (!manifests[index].makes_pods() || is_later_set(manifests, index)) continue;
-    setup.meter("Searching for fixes", next - checked.workloads.begin(), std::ssize(checked.workloads));
     CheckedWorkload& workload = *next++;
-    std::optional<std::vector<Fix>> fixes =
-        workload.fails() && !workload.stays_stalled ? search.fixes(manifests, index) : std::nullopt;
-    workload.fixes_searched = fixes.has_value();
-    if (fixes) workload.fixes = std::move(*fixes);
+    if (!workload.fails() || workload.stays_stalled) continue;
+    failing.push_back(index);
+    workloads.push_back(&workload);
+  }
+  FixSearch search(setup);
+  Map<size_t, std::vector<Fix>> in_turn = search.fixes_in_turn(manifests, failing, work_of_play);
+  for (size_t i = 0; i < failing.size(); ++i) {
+    setup.meter("Searching for fixes", static_cast<int64_t>(i), std::ssize(failing));
+    std::optional<std::vector<Fix>> fixes;
+    if (const auto found = in_turn.find(failing[i]); found != in_turn.end()) {
+      fixes = std::move(found->second);
+    } else if (!search.is_spent()) {
+      fixes = search.fixes(manifests, failing[i]);
+    }
+    workloads[i]->fixes_searched = fixes.has_value();
+    if (fixes) workloads[i]->fixes = std::move(*fixes);
   }
 }
 
@@ -312,8 +324,10 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
   const Stalls stalls = stalls_of(setup, manifests);
   if (const std::shared_ptr<ExternalAdmission>& server = setup.snapshot.settings().external)
     server->ask_about([&] { play_for_requests(setup, manifests); });
+  int64_t work_of_play = 0;
   {
     ApplySimulation simulated(setup, manifests);
+    work_of_play = simulated.work();
     Reader reader(setup.snapshot, simulated, stalls, checked);
     for (size_t index = 0; index < manifests.size(); ++index) reader.read(manifests[index], index);
     sum_pod_sets(checked);
@@ -332,7 +346,7 @@ Checked check(const Setup& setup, const Applied& applied, Fixes fixes) {
   }
   warn_of_lost_spreads(setup, manifests, checked);
   if (!checked.workloads.empty()) add_new(checked.not_judged, missing_kinds(setup.snapshot));
-  if (fixes == Fixes::Search) search_fixes(setup, manifests, checked);
+  if (fixes == Fixes::Search) search_fixes(setup, manifests, work_of_play, checked);
   return checked;
 }
 

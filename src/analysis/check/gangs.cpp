@@ -61,7 +61,7 @@ Explanation explain_gang_miss(Cluster& cluster, ApplySimulation& simulated, cons
   const Cluster::Transaction transaction(cluster);
   for (const Placement& each : decision.fitting) cluster.assume(each);
   const PodPtr& failed = decision.refusal.placement.pod;
-  return schedulers.find(*failed)->explain(failed);
+  return schedulers.find(*failed)->explain(failed, {});
 }
 
 void warn_of_gangs(const Cluster& cluster, std::span<const Manifest> manifests,
@@ -101,8 +101,8 @@ Symbol kueue_queue_of(const Manifest& manifest) {
   return (set != nullptr ? set->resource->meta : workload.meta).labels->get("kueue.x-k8s.io/queue-name");
 }
 
-void judge_kueue_jobs(const Setup& setup, std::span<const Manifest> manifests,
-                      const ApplySimulation& simulated, Checked& checked) {
+void judge_kueue_jobs(const Setup& setup, std::span<const Manifest> manifests, ApplySimulation& simulated,
+                      Checked& checked) {
   for (size_t index = 0; index < manifests.size() && simulated.is_reached(index); ++index) {
     const Symbol queue = kueue_queue_of(manifests[index]);
     if (queue.empty() || is_later_set(manifests, index)) continue;

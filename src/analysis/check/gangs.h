@@ -19,7 +19,7 @@ void warn_of_gangs(const Cluster& cluster, std::span<const Manifest> manifests,
 // The LocalQueue that a suspended job waits in. Empty for any other manifest.
 Symbol kueue_queue_of(const Manifest& manifest);
 // Plays each such job as Kueue would resume it, and says whether its pods would then fit.
-void judge_kueue_jobs(const Setup& setup, std::span<const Manifest> manifests,
-                      const ApplySimulation& simulated, Checked& checked);
+void judge_kueue_jobs(const Setup& setup, std::span<const Manifest> manifests, ApplySimulation& simulated,
+                      Checked& checked);
 
 }  // namespace berth::analysis

@@ -19,7 +19,7 @@ Symbol node_of_other_os(const Cluster& cluster, const PodSpec& spec) {
 
 // Empty if it fits, or if it lacks only its claims, which are made with it.
 std::string why_pending(Engine& engine, const PodPtr& pod) {
-  const Decision decision = engine.explain(pod).decision;
+  const Decision decision = engine.decide(pod);
   const std::optional<Failure>& failure = decision.failure;
   if (!failure || failure->gated || failure->before_filtering ||
       failure->preemption.outcome == Preemption::Outcome::Planned)

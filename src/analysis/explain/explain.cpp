@@ -14,7 +14,8 @@
 namespace berth::analysis {
 namespace {
 
-ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscaler, const PodPtr& pod) {
+ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscaler, const PodPtr& pod,
+                         NodeVerdicts verdicts) {
   const Cluster::Transaction transaction(cluster);
   const bool has_run = cluster.pods().find(pod->meta.key()) != nullptr || pod->is_finished();
   if (has_run) {
@@ -23,9 +24,13 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscale
   }
   const PodPtr waiting = has_run ? unplaced(*pod) : pod;
   const std::optional<Refusal> claim_refusal = create_resource_claims(cluster, *waiting);
-  ExplainedPod explained{
-      pod, cluster.describe(waiting).demand->to_fit, has_run ? pod->node_name : Symbol(),
-      waiting->node_name.empty() ? engine.explain(waiting) : explain_to_kubelet(cluster, engine, waiting)};
+  const auto judge = [&] {
+    if (!waiting->node_name.empty()) return explain_to_kubelet(cluster, engine, waiting);
+    return verdicts == NodeVerdicts::All ? engine.explain(waiting)
+                                         : engine.explain(waiting, {.with = pod->node_name});
+  };
+  ExplainedPod explained{pod, cluster.describe(waiting).demand->to_fit, has_run ? pod->node_name : Symbol(),
+                         judge()};
   if (claim_refusal) explained.origins.push_back("its claim is refused: " + claim_refusal->message);
   const std::optional<Failure>& failure = explained.explanation.decision.failure;
   if (!failure || failure->deallocate || !failure->preemption.victims.empty() ||
@@ -34,7 +39,7 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscale
   autoscaler.forget();
   if (autoscaler.grow({&waiting, 1})) {
     explained.new_node = autoscaler.added().front();
-    explained.explanation = engine.explain(waiting);
+    explained.explanation = judge();
   } else {
     explained.pools = autoscaler.judge(waiting);
   }
@@ -43,8 +48,10 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscale
 
 class Explainer {
  public:
-  Explainer(const Setup& setup, DocumentSource documents, std::span<const Manifest> applied)
+  Explainer(const Setup& setup, DocumentSource documents, std::span<const Manifest> applied,
+            NodeVerdicts verdicts)
       : snapshot_(setup.snapshot),
+        verdicts_(verdicts),
         applied_(applied),
         documents_(documents),
         schedulers_(snapshot_.cluster(), setup.profiles, setup.seed),
@@ -76,7 +83,9 @@ class Explainer {
       result_.not_judged.push_back(other_scheduler(*pod));
       return false;
     }
-    const auto alone = [&](const PodPtr& each) { return explain_one(cluster, *engine, autoscaler_, each); };
+    const auto alone = [&](const PodPtr& each) {
+      return explain_one(cluster, *engine, autoscaler_, each, verdicts_);
+    };
     const bool is_alone = !is_waiting(*pod) || goes_alone(cluster, pod);
     if (!is_alone && has_unknown_group(cluster, *pod)) add_new(result_.not_judged, {unknown_group(*pod)});
     ExplainedPod explained =
@@ -221,6 +230,7 @@ class Explainer {
   }
 
   ClusterSnapshot& snapshot_;
+  NodeVerdicts verdicts_;
   std::span<const Manifest> applied_;
   DocumentSource documents_;
   PodOperators operators_{snapshot_};
@@ -235,8 +245,8 @@ class Explainer {
 }  // namespace
 
 Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents,
-                     Fixes fixes, std::span<const Manifest> applied) {
-  Explainer explainer(setup, documents, applied);
+                     Fixes fixes, std::span<const Manifest> applied, NodeVerdicts verdicts) {
+  Explainer explainer(setup, documents, applied, verdicts);
   for (const PodSubject& subject : subjects) {
     setup.meter("Explaining pods", &subject - subjects.data(), std::ssize(subjects));
     explainer.add(subject, fixes);

@@ -42,6 +42,8 @@ struct Explanations {
   std::optional<std::vector<PodHistory>> histories;
 };
 
+enum class NodeVerdicts : uint8_t { All, Summary };
+
 // An object of the cluster as it was given, or null.
 using DocumentSource = FunctionRef<DocumentPtr(Kind, const ObjectKey&)>;
 
@@ -49,7 +51,8 @@ using DocumentSource = FunctionRef<DocumentPtr(Kind, const ObjectKey&)>;
 // judged. A gang's member is judged with its fellows, among the cluster's pods and those of all that is
 // applied. The cluster ends as it began.
 Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents,
-                     Fixes fixes = Fixes::Search, std::span<const Manifest> applied = {});
+                     Fixes fixes = Fixes::Search, std::span<const Manifest> applied = {},
+                     NodeVerdicts verdicts = NodeVerdicts::All);
 
 // With no names and nothing applied, every workload that lacks pods or is stalled. Else the named ones that
 // are stalled, since a verdict on their next pod would not show that.

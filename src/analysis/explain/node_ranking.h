@@ -9,6 +9,7 @@ namespace berth::analysis {
 // Nodes that fail for the same reasons.
 struct NodeGroup {
   std::vector<const NodeVerdict*> nodes;  // the nearest miss first
+  int64_t size = 0;                       // with those that a summary leaves out
 };
 
 // The nodes that the pod does not fit, the nearest misses first.

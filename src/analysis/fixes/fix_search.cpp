@@ -140,16 +140,107 @@ std::vector<WorkloadOutcome> FixSearch::outcomes_with(std::vector<Manifest> mani
 
 std::vector<Fix> FixSearch::likely_fixes(const std::vector<Manifest>& manifests, size_t index,
                                          const ApplyFailure& failure) {
-  const ApplySimulation earlier(setup_, std::span(manifests).first(index));
+  ApplySimulation earlier(setup_, std::span(manifests).first(index));
   pay_for(earlier, std::span(manifests).first(index));
-  return smallest_fixes(setup_.snapshot.cluster(), manifests[index], failure, budget_,
-                        [&](const Manifest& changed) {
-                          std::vector<Manifest> rest = {manifests[index]};
-                          const size_t position = put_in(rest, changed);
-                          const ApplySimulation simulated(setup_, rest, earlier);
-                          pay_for(simulated, rest);
-                          return is_fixed(outcome_in(simulated, position), failure);
-                        });
+  const std::vector<PodPtr> waiting = earlier.waiting();
+  return smallest_fixes(
+      setup_.snapshot.cluster(), manifests[index], failure, budget_, [&](const Manifest& changed) {
+        return is_fixed(outcome_after(earlier, waiting, {manifests[index]}, changed), failure);
+      });
+}
+
+WorkloadOutcome FixSearch::outcome_after(ApplySimulation& earlier, std::span<const PodPtr> waiting,
+                                         std::vector<Manifest> rest, const Manifest& changed) {
+  const size_t last = rest.size() - 1;
+  const size_t position = last + put_in(rest, changed);
+  const ApplySimulation simulated(setup_, rest, earlier, waiting);
+  pay_for(simulated, rest);
+  return outcome_in(simulated, position);
+}
+
+std::vector<Fix> FixSearch::patches_in_turn(ApplySimulation& so_far, const std::vector<Manifest>& in_quota,
+                                            const ApplyFailure& failure) {
+  constexpr size_t kFewPods = 32;
+  const Manifest& manifest = in_quota.back();
+  const std::vector<PodPtr> waiting = so_far.waiting_beside(manifest);
+  const auto outcome_with = [&](std::span<const PodPtr> others, const Manifest& changed) {
+    return outcome_after(so_far, others, changed.makes_pods() ? std::vector{manifest} : in_quota, changed);
+  };
+  const auto search_among = [&](std::span<const PodPtr> others) {
+    return smallest_fixes(
+        setup_.snapshot.cluster(), manifest, failure, budget_,
+        [&](const Manifest& changed) { return is_fixed(outcome_with(others, changed), failure); });
+  };
+  const auto prove = [&](Fix& fix) {
+    const WorkloadOutcome after = outcome_with(waiting, fix.patched);
+    if (!after.victims.empty()) fix.summary += "; that evicts " + counted(std::ssize(after.victims), "pod");
+    note_costs(fix, manifest, after);
+    return is_fixed(after, failure);
+  };
+  if (!outcome_with(waiting, manifest).fails()) return {};
+  std::vector<Fix> fixes = waiting.size() > kFewPods ? search_among({}) : std::vector<Fix>();
+  if (fixes.empty() || !std::ranges::all_of(fixes, prove)) {
+    fixes = search_among(waiting);
+    if (!std::ranges::all_of(fixes, prove)) return {};
+  }
+  std::ranges::stable_sort(fixes, {}, &Fix::takes_dedicated_nodes);
+  return has_given_up() ? std::vector<Fix>() : fixes;
+}
+
+Map<size_t, std::vector<Fix>> FixSearch::fixes_in_turn(const std::vector<Manifest>& manifests,
+                                                       std::span<const size_t> failing,
+                                                       int64_t work_of_play) {
+  constexpr int64_t kPlaysForOne = 6;
+  constexpr int64_t kMostWorkForOne = kMostWork / 6;
+  // A webhook must be asked about each patched pod, in a whole play.
+  if (failing.size() < 2 || std::ssize(failing) * kPlaysForOne * work_of_play < kMostWork / 2 ||
+      setup_.snapshot.settings().external)
+    return {};
+  setup_.interventions.clear();
+  const std::vector<WorkloadOutcome> outcomes = outcomes_in(ApplySimulation(setup_, manifests), manifests);
+  const FixBudget of_others = budget_;
+  int64_t left = 10 * kMostWork;
+  Map<size_t, std::vector<Fix>> found;
+  Map<ObjectKey, std::pair<std::vector<Manifest>, int64_t>> refused_by;  // each quota, with their replicas
+  const auto search_one = [&](ApplySimulation& so_far, size_t index) {
+    const Manifest& manifest = manifests[index];
+    if (left <= 0 || manifest.expansion || !std::ranges::binary_search(failing, index)) return;
+    setup_.meter("Searching for fixes", static_cast<int64_t>(index), std::ssize(manifests));
+    std::optional<ApplyFailure> failure =
+        failure_of(so_far.cluster(), manifest.object->meta.ns, outcomes[index]);
+    if (!failure) return;
+    std::vector<Manifest> in_quota = {manifest};
+    if (failure->quota) {
+      auto& [refused, pods] = refused_by[failure->quota->meta.key()];
+      refused.push_back(manifest);
+      pods += failure->replicas;
+      if (pods <= kLongSimulation) in_quota = refused;
+      if (pods > kLongSimulation) failure->quota = nullptr;
+    }
+    budget_ = FixBudget(kMostWorkForOne);
+    std::vector<Fix> fixes = patches_in_turn(so_far, in_quota, *failure);
+    left -= budget_.spent();
+    if (index + 1 < manifests.size()) {
+      for (Fix& fix : fixes) fix.summary += "; not tried with the workloads after it";
+    }
+    if (!fixes.empty()) found[index] = std::move(fixes);
+  };
+  try {
+    const ApplySimulation simulated(setup_, manifests, search_one);
+    budget_ = of_others;
+  } catch (const OutOfSteps&) {
+    budget_.exhaust();
+  }
+  return found;
+}
+
+void FixSearch::note_costs(Fix& fix, const Manifest& manifest, const WorkloadOutcome& after) const {
+  const Cluster& cluster = setup_.snapshot.cluster();
+  note_node_costs(fix, cluster, *manifest.object, after, added_);
+  if (const int64_t pods = claims_lost_by_scaling(cluster, *fix.patched.object) -
+                           claims_lost_by_scaling(cluster, *manifest.object);
+      pods > 0)
+    fix.summary += fmt::format("; that deletes the claims of {}, with their data", counted(pods, "pod"));
 }
 
 std::optional<std::vector<Fix>> FixSearch::fixes(const std::vector<Manifest>& manifests, size_t index) {
@@ -238,11 +329,7 @@ std::optional<std::vector<Fix>> FixSearch::patches(const std::vector<Manifest>& 
       add_steps(fix, setup_.interventions);
       add_steps(fix, implied_deletions(fix.patched.makes_pods() ? fix.patched : manifests[index]));
       fix.summary += harm_text(manifests, failed.outcomes, after);
-      note_node_costs(fix, cluster, *manifests[index].object, after[index], added_);
-      if (const int64_t pods = claims_lost_by_scaling(cluster, *fix.patched.object) -
-                               claims_lost_by_scaling(cluster, *manifests[index].object);
-          pods > 0)
-        fix.summary += fmt::format("; that deletes the claims of {}, with their data", counted(pods, "pod"));
+      note_costs(fix, manifests[index], after[index]);
       return is_fixed(after[index], failure);
     });
   };

@@ -14,6 +14,11 @@ class FixSearch {
   // For the manifest of that index, which must have its document. None if it passes as it is, and nothing if
   // the search was given up as too long. A summary also tells of the harm that its fix does to others.
   std::optional<std::vector<Fix>> fixes(const std::vector<Manifest>& manifests, size_t index);
+  // For an apply that is too long to be played again for each of these manifests, and else empty. It is
+  // played once, and each one's patches are tried in its turn, so without the manifests after it. By index,
+  // for those that have such a fix.
+  Map<size_t, std::vector<Fix>> fixes_in_turn(const std::vector<Manifest>& manifests,
+                                              std::span<const size_t> failing, int64_t work_of_play);
   // Whether it has done so much work that a command should ask no more of it.
   bool is_spent() const { return budget_.is_half_spent(); }
 
@@ -42,6 +47,15 @@ class FixSearch {
   // Plays what comes before the manifest once, and tries each change on top of that.
   std::vector<Fix> likely_fixes(const std::vector<Manifest>& manifests, size_t index,
                                 const ApplyFailure& failure);
+  // For the last of the manifests. The others were refused by its quota before it, and would take their share
+  // of a larger one. The search is made without the pods that wait, if there are many; the proof is made with
+  // them.
+  std::vector<Fix> patches_in_turn(ApplySimulation& so_far, const std::vector<Manifest>& in_quota,
+                                   const ApplyFailure& failure);
+  // Of the last of the rest.
+  WorkloadOutcome outcome_after(ApplySimulation& earlier, std::span<const PodPtr> waiting,
+                                std::vector<Manifest> rest, const Manifest& changed);
+  void note_costs(Fix& fix, const Manifest& manifest, const WorkloadOutcome& after) const;
   bool has_given_up() const { return budget_.is_exhausted(); }
   // For a simulation of those manifests.
   void pay_for(const ApplySimulation& simulated, std::span<const Manifest> manifests);

@@ -62,6 +62,7 @@ class FixBudget {
   // Returns whether there was enough left. A step is paid for before it is taken, where its cost is known.
   bool spend(int64_t work) { return (spent_ += work) <= most_; }
   void exhaust() { spent_ = most_ + 1; }
+  int64_t spent() const { return spent_; }
   bool is_exhausted() const { return spent_ > most_; }
   bool is_half_spent() const { return spent_ > most_ / 2; }
 

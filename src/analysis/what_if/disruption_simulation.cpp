@@ -1,7 +1,6 @@
 #include "analysis/what_if/disruption_simulation.h"
 
-#include <map>
-
+#include "analysis/what_if/eviction_queue.h"
 #include "analysis/what_if/leaving.h"
 #include "base/format.h"
 #include "simulation/displacement.h"
@@ -24,11 +23,6 @@ void DisruptionSimulation::follow(const Replicas& replicas) {
   std::ranges::copy(replicas, std::back_inserter(followed_));
 }
 
-bool DisruptionSimulation::is_in_place(const PodPtr& pod) const {
-  const PodInfo* placed = api_server_.cluster().pods().find(pod->meta.key());
-  return placed != nullptr && placed->pod == pod;
-}
-
 void DisruptionSimulation::take_off(const PodPtr& pod, RemovalCause cause) {
   const ReplacementPolicy policy = replacement_policy(*pod);
   // One that names no node was placed here, and has no past.
@@ -45,7 +39,7 @@ void DisruptionSimulation::take_off(const PodPtr& pod, RemovalCause cause) {
 
 void DisruptionSimulation::lose(std::span<const PodPtr> pods) {
   for (const PodPtr& pod : pods) {
-    if (is_in_place(pod)) take_off(pod, RemovalCause::NodeLoss);
+    if (is_in_place(api_server_.cluster(), pod)) take_off(pod, RemovalCause::NodeLoss);
   }
 }
 
@@ -62,24 +56,15 @@ void DisruptionSimulation::settle() {
 
 void DisruptionSimulation::drain(std::vector<PodPtr> pods, EvictionApi& evictions) {
   std::erase_if(pods, [](const PodPtr& pod) { return is_node_bound(*pod); });
-  std::map<std::vector<ObjectKey>, Blockage> blockages;
-  for (size_t before = SIZE_MAX; before != pods.size();) {
-    before = pods.size();
-    blockages.clear();
-    for (const PodPtr& pod : std::exchange(pods, {})) {
-      if (!is_in_place(pod)) continue;
-      const std::optional<Blockage> refusal = evictions.evict(*pod);
-      if (!refusal) {
-        take_off(pod, RemovalCause::Eviction);
-        continue;
-      }
-      blockages.try_emplace(refusal->budgets, *refusal).first->second.pods.push_back(pod);
-      pods.push_back(pod);
-    }
+  const auto evict = [this](const PodPtr& pod) { take_off(pod, RemovalCause::Eviction); };
+  EvictionQueue queue(api_server_.cluster(), evictions);
+  evictions.recount();
+  queue.offer(pods, evict);
+  do {
     settle();
-    evictions.recount();
-  }
-  for (auto& [budgets, blockage] : blockages) result_.blockages.push_back(std::move(blockage));
+  } while (queue.offer_again(evictions.recount(), evict));
+  std::ranges::move(queue.blockages(), std::back_inserter(result_.blockages));
+  api_server_.cluster().work().count(queue.offers());
 }
 
 // The API server has queued the replacements of preempted pods by itself.
@@ -122,6 +107,7 @@ void DisruptionSimulation::note_outcome(const Replica& replica) {
 }
 
 void DisruptionSimulation::finish() {
+  if (api_server_.retry_passed_over()) schedule_waiting(api_server_, outage_.schedulers());
   judge_by_pools(api_server_, autoscaler_);
   follow_victims();
   for (const ReplicaPtr& replica : followed_) note_outcome(*replica);

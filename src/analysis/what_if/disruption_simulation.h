@@ -30,7 +30,6 @@ class DisruptionSimulation {
   void finish();
 
  private:
-  bool is_in_place(const PodPtr& pod) const;
   void take_off(const PodPtr& pod, RemovalCause cause);
   void follow_victims();
   void note_outcome(const Replica& replica);

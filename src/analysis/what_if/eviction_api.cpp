@@ -9,15 +9,6 @@
 namespace berth::analysis {
 namespace {
 
-bool has_not_started(const Pod& pod) {
-  return pod.status.has_phase && pod.status.phase == PodStatus::Phase::Pending;
-}
-
-bool counts_as_healthy(const PodInfo& placed) {
-  const Pod& pod = *placed.pod;
-  return placed.assumed || (!pod.meta.terminating && !pod.status.unready && !has_not_started(pod));
-}
-
 // The replicas of the workloads behind a budget's pods.
 struct ExpectedPods {
   int64_t count = 0;
@@ -66,19 +57,26 @@ std::string why_unworkable(const PodDisruptionBudget& budget, std::optional<int6
 }
 
 EvictionApi::EvictionApi(const Cluster& cluster, std::span<const PodPtr> waiting) : cluster_(cluster) {
+  healthy_.update();
   for (const auto& [key, needed] : count_needs(waiting)) {
     const PodDisruptionBudget& budget = *cluster.objects().find<PodDisruptionBudget>(key);
     if (!budget.has_status) continue;
     const int64_t shortfall = std::min<int64_t>(int64_t{budget.current_healthy} - budget.desired_healthy, 0);
     const int64_t spare = budget.disruptions_allowed > 0 ? budget.disruptions_allowed : shortfall;
     offsets_[key] = {budget.expected_pods > 0 ? budget.desired_healthy - needed.value_or(0) : 0,
-                     spare - (healthy(budget) - needed.value_or(0))};
+                     spare - (healthy_.of(key) - needed.value_or(0))};
   }
 }
 
 void EvictionApi::start(std::span<const PodPtr> waiting) {
   needs_ = count_needs(waiting);
+  healthy_.forget();
   recount();
+}
+
+std::vector<ObjectKey> EvictionApi::recount() {
+  granted_ = {};
+  return healthy_.update();
 }
 
 EvictionApi::Needs EvictionApi::count_needs(std::span<const PodPtr> waiting) const {
@@ -95,18 +93,6 @@ EvictionApi::Needs EvictionApi::count_needs(std::span<const PodPtr> waiting) con
   for (const auto& [key, budget] : objects.all(Kind::PodDisruptionBudget))
     needs[key] = expected[key].needed_by(as_budget(*budget));
   return needs;
-}
-
-int64_t& EvictionApi::healthy(const PodDisruptionBudget& budget) {
-  const auto [entry, is_new] = healthy_.try_emplace(budget.meta.key());
-  int64_t& count = entry->second;
-  if (!is_new || !budget.selector) return count;
-  cluster_.pods().for_each_candidate({&budget.meta.ns, 1}, *budget.selector, [&](const PodInfo& pod) {
-    if (pod.meta().ns == budget.meta.ns && budget.selector->matches(*pod.meta().labels) &&
-        counts_as_healthy(pod))
-      ++count;
-  });
-  return count;
 }
 
 std::optional<Blockage> EvictionApi::evict(const Pod& pod) {
@@ -129,11 +115,11 @@ std::optional<Blockage> EvictionApi::ask(const PodDisruptionBudget& budget, cons
   if (!unworkable.empty() && !budget.has_status) return Blockage{{key}, unworkable};
 
   const int64_t needed = counted_need.value_or(0) + offset.needed;
-  const int64_t spare = healthy(budget) - counted_need.value_or(0) + offset.spare;
+  const int64_t spare = healthy_.of(key) - granted_[key] - counted_need.value_or(0) + offset.spare;
   if (pod.status.unready && spare >= 0 && needed > 0) return std::nullopt;
   if (!unworkable.empty() && budget.disruptions_allowed == 0) return Blockage{{key}, unworkable};
   if (spare > 0) {
-    if (!pod.status.unready) --healthy(budget);
+    if (!pod.status.unready) ++granted_[key];
     return std::nullopt;
   }
   if (needed <= 0) return Blockage{{key}, "it allows no disruption"};

@@ -2,6 +2,7 @@
 // thread.
 #pragma once
 
+#include "analysis/what_if/healthy_counts.h"
 #include "analysis/what_if/what_if.h"
 
 namespace berth::analysis {
@@ -14,7 +15,7 @@ std::optional<int64_t> healthy_pods_needed(const Cluster& cluster, const PodDisr
 std::string why_unworkable(const PodDisruptionBudget& budget, std::optional<int64_t> needed);
 
 // A budget starts from its status, and follows the pods that come and go from then on. One with no status is
-// counted from its pods alone. A pod that has been placed counts as healthy.
+// counted from its pods alone.
 class EvictionApi {
  public:
   // Before the cluster's pods change.
@@ -22,8 +23,8 @@ class EvictionApi {
 
   // Before the first eviction, once the workloads have the replicas that they will keep.
   void start(std::span<const PodPtr> waiting);
-  // After pods have been placed.
-  void recount() { healthy_.clear(); }
+  // After pods have come or gone. Returns the budgets that may now answer otherwise.
+  std::vector<ObjectKey> recount();
   // Grants the eviction, which the caller then carries out; or says why not, with no pods in the answer.
   std::optional<Blockage> evict(const Pod& pod);
   // Whether the controller cannot work the budget out.
@@ -43,13 +44,13 @@ class EvictionApi {
   };
 
   Needs count_needs(std::span<const PodPtr> waiting) const;
-  int64_t& healthy(const PodDisruptionBudget& budget);
   std::optional<Blockage> ask(const PodDisruptionBudget& budget, const Pod& pod);
 
   const Cluster& cluster_;
   Map<ObjectKey, Offset> offsets_;
   Needs needs_;
-  Map<ObjectKey, int64_t> healthy_;
+  HealthyCounts healthy_{cluster_};
+  Map<ObjectKey, int64_t> granted_;  // evictions of healthy pods, since the last count
 };
 
 }  // namespace berth::analysis

@@ -81,8 +81,10 @@ Result<Exit> run_explain(const ExplainFlags& flags) {
   const bool has_records =
       std::ranges::any_of(chosen->histories, [](const PodHistory& each) { return !each.decisions.empty(); });
 
+  const bool is_summary = flags.offline.output == "text" && !flags.all_nodes;
   Explanations explanations = explain(loaded.setup(flags.offline), chosen->subjects, loaded.document_of,
-                                      flags.no_fixes ? Fixes::Skip : Fixes::Search, choice.applied);
+                                      flags.no_fixes ? Fixes::Skip : Fixes::Search, choice.applied,
+                                      is_summary ? NodeVerdicts::Summary : NodeVerdicts::All);
   explanations.workloads = explain_workloads(loaded.setup(flags.offline), choice);
   for (const MissingPods& each : explanations.workloads) add_new(explanations.not_judged, each.not_judged);
   if (!flags.decision_logs.empty()) explanations.histories = std::move(chosen->histories);

@@ -107,8 +107,7 @@ class FitFilter : public Filter {
     for (const Need& need : needs_) {
       if (need.is_left_to_class(node)) continue;
       if (!need.is_too_big(node) && need.amount->value <= free(need, node, overlay)) continue;
-      const ReasonCode* code = need.is_too_big(node) ? too_small_code() : &kInsufficient;
-      reasons.push_back(need.is_pod_slot() ? Reason{&kTooManyPods} : Reason{code, need.resource()});
+      reasons.push_back(reason_for(need, need.is_too_big(node)));
     }
     return reasons;
   }
@@ -129,7 +128,8 @@ class FitFilter : public Filter {
                           cluster_.nodes().name(node))};
     }
     const auto left = static_cast<int64_t>(std::max<__int128_t>(free(need, node, overlay), -kLargestAmount));
-    if (need.is_pod_slot()) return {fmt::format("holds {} of at most {} pods", size - left, size), 0.5};
+    if (need.is_pod_slot())
+      return {fmt::format("holds {} of at most {} pods", size - left, size), distance(need, left)};
     const int64_t wanted = need.amount->value;
     if (wanted == 0) return {fmt::format("is overcommitted by {} {}", amount_text(name, -left), name)};
     const std::string needs =
@@ -138,7 +138,19 @@ class FitFilter : public Filter {
     const std::string over = left < 0 ? fmt::format(" (overcommitted by {})", amount_text(name, -left)) : "";
     const int64_t spare = std::max<int64_t>(left, 0);
     return {fmt::format("{} {} of {} free{}", needs, amount_text(name, spare), amount_text(name, size), over),
-            static_cast<double>(wanted - spare) / static_cast<double>(wanted)};
+            distance(need, left)};
+  }
+
+  void add_misses(const NodeSet& nodes, std::span<Miss> misses) override {
+    for (const Need& need : needs_) {
+      const std::array kinds = {Miss::of(reason_for(need, false), {.distance = 0}),
+                                Miss::of(reason_for(need, true), {.distance = 0})};
+      mark_short(need, need.column->free, short_);
+      for (const NodeId node : short_ &= nodes) {
+        const Miss& kind = kinds[need.is_too_big(node) ? 1 : 0];
+        misses[node].add({kind.likeness, distance(need, need.free(node)) + kind.distance});
+      }
+    }
   }
 
  private:
@@ -150,6 +162,17 @@ class FitFilter : public Filter {
 
   const ReasonCode* too_small_code() const {
     return cluster_.features().has(Feature::OversizedPodIsUnresolvable) ? &kTooSmall : &kInsufficient;
+  }
+
+  Reason reason_for(const Need& need, bool is_too_big) const {
+    if (need.is_pod_slot()) return {&kTooManyPods};
+    return {is_too_big ? too_small_code() : &kInsufficient, need.resource()};
+  }
+
+  static double distance(const Need& need, int64_t left) {
+    if (need.is_pod_slot()) return 0.5;
+    const int64_t wanted = need.amount->value;
+    return left <= 0 ? 1 : static_cast<double>(wanted - left) / static_cast<double>(wanted);
   }
 
   bool is_ignored(const Symbol& name) const {

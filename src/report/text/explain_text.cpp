@@ -22,14 +22,13 @@ std::string headline(const ExplainedPod& pod) {
   const std::string name = pod.pod->meta.key().text();
   const std::string now =
       pod.bound_to.empty() ? name : fmt::format("{} is on {}. Placed anew, it", name, pod.bound_to);
-  const auto nodes = std::ssize(pod.explanation.nodes);
+  const int nodes = pod.explanation.node_count;
   if (pod.is_schedulable() && pod.new_node)
     return fmt::format("{} fits none of {} now, and needs {}: {}.", now, counted(nodes - 1, "node"),
                        added_text({&*pod.new_node, 1}), node_text(*pod.new_node));
   if (pod.is_schedulable()) {
-    const auto fitting = std::ranges::count_if(pod.explanation.nodes, &NodeVerdict::feasible);
-    return fmt::format("{} goes to {}, and fits {} of {}.", now, decision.placement.node, fitting,
-                       counted(nodes, "node"));
+    return fmt::format("{} goes to {}, and fits {} of {}.", now, decision.placement.node,
+                       pod.explanation.feasible_count, counted(nodes, "node"));
   }
   if (!decision.failure->of_gang.empty()) {
     const GangDecision& gang = pod.gang->decision;
@@ -60,7 +59,7 @@ void print_reasons(Page& page, const NodeVerdict& node, size_t indent) {
 }
 
 void print_group(Page& page, const NodeGroup& group, Breadth breadth) {
-  constexpr size_t kMostNames = 4;
+  constexpr size_t kMostNames = Summary::kInEachGroup - 2;
   if (breadth == Breadth::EveryNode) {
     for (const NodeVerdict* node : group.nodes) {
       page.line(node->name.view(), 2 * kIndent);
@@ -70,6 +69,7 @@ void print_group(Page& page, const NodeGroup& group, Breadth breadth) {
   }
   std::vector<std::string> alike;
   for (const NodeVerdict* node : std::span(group.nodes).subspan(1)) alike.push_back(node->name.str());
+  alike.resize(group.size - 1);
   const std::string others =
       alike.empty() ? "" : fmt::format(" (and likewise {})", listed(alike, kMostNames));
   page.paragraph(group.nodes.front()->name.str() + others, 2 * kIndent, 2 * kIndent);
@@ -77,17 +77,16 @@ void print_group(Page& page, const NodeGroup& group, Breadth breadth) {
 }
 
 void print_misses(Page& page, const Explanation& explanation, Breadth breadth) {
-  constexpr size_t kMostGroups = 12;
   const std::vector<NodeGroup> groups = group_misses(explanation);
   if (groups.empty()) return;
   page.line();
   page.line("Where it does not fit, nearest miss first:", kIndent);
-  int64_t left_out = 0;
+  int64_t left_out = explanation.further_off;
   for (size_t i = 0; i < groups.size(); ++i) {
-    if (i < kMostGroups || breadth == Breadth::EveryNode) {
+    if (i < Summary::kGroups || breadth == Breadth::EveryNode) {
       print_group(page, groups[i], breadth);
     } else {
-      left_out += std::ssize(groups[i].nodes);
+      left_out += groups[i].size;
     }
   }
   if (left_out > 0)

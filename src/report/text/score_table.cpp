@@ -8,18 +8,17 @@ namespace {
 
 using Ranking = std::vector<const NodeVerdict*>;
 
-constexpr size_t kColumns = 4;
+constexpr size_t kColumns = Summary::kTotals;
 
 int64_t points(const NodeVerdict& node, size_t plugin) {
   return node.scores[plugin].score * node.scores[plugin].weight;
 }
 
 // The first node of each of the best totals, and the pod's present node.
-Ranking worth_showing(const Ranking& ranking, const Symbol& bound_to) {
+Ranking worth_showing(const Ranking& ranking, size_t fitting, const Symbol& bound_to) {
   Ranking shown;
   for (const NodeVerdict* node : ranking) {
-    const bool adds_news =
-        shown.size() < 2 || node->total != shown.back()->total || ranking.size() <= kColumns;
+    const bool adds_news = shown.size() < 2 || node->total != shown.back()->total || fitting <= kColumns;
     if ((shown.size() < kColumns && adds_news) || node->name == bound_to) shown.push_back(node);
   }
   return shown;
@@ -60,16 +59,21 @@ std::string why_it_won(const Decision& decision, const Ranking& ranking) {
     return fmt::format("{} wins whatever the scores, because the pod is nominated for it.", winner.name);
   if (ranking.size() == 1 && decision.tied <= 1)
     return fmt::format("{} is the only node that fits.", winner.name);
-  const auto tied = static_cast<size_t>(decision.tied);
-  if (tied == 1) return fmt::format("{} {}.", winner.name, lead_over(winner, *ranking[1]));
+  if (decision.tied == 1) return fmt::format("{} {}.", winner.name, lead_over(winner, *ranking[1]));
   const std::string draw = fmt::format("{} ties with {} and was drawn at random.", winner.name,
                                        counted(decision.tied - 1, "other node"));
-  return tied >= ranking.size() ? draw : fmt::format("{} It {}.", draw, lead_over(winner, *ranking[tied]));
+  int seen = 0;
+  const auto next = std::ranges::find_if(ranking, [&](const NodeVerdict* node) {
+    return std::exchange(seen, seen + node->stands_for) >= decision.tied;
+  });
+  return next == ranking.end() ? draw : fmt::format("{} It {}.", draw, lead_over(winner, **next));
 }
 
 void print_scores(Page& page, const ExplainedPod& pod, Breadth breadth) {
   const Ranking ranking = rank_feasible(pod.explanation);
-  const Ranking shown = breadth == Breadth::EveryNode ? ranking : worth_showing(ranking, pod.bound_to);
+  const auto fitting = static_cast<size_t>(pod.explanation.feasible_count);
+  const Ranking shown =
+      breadth == Breadth::EveryNode ? ranking : worth_showing(ranking, fitting, pod.bound_to);
   const size_t columns = breadth == Breadth::EveryNode ? kColumns : shown.size();
   for (size_t first = 0; first < shown.size(); first += columns) {
     page.line();
@@ -81,8 +85,8 @@ void print_scores(Page& page, const ExplainedPod& pod, Breadth breadth) {
                      ? fmt::format("{} is its place in the plan for the whole gang.", decision.placement.node)
                      : why_it_won(decision, ranking),
                  kIndent);
-  if (shown.size() < ranking.size()) {
-    page.line(fmt::format("--all-nodes shows the scores of all {} nodes that fit.", ranking.size()), kIndent);
+  if (shown.size() < fitting) {
+    page.line(fmt::format("--all-nodes shows the scores of all {} nodes that fit.", fitting), kIndent);
   }
 }
 

@@ -1,0 +1,44 @@
+// Tells the Pending pods that a pod's leaving could help from those that it cannot, without a decision.
+#pragma once
+
+#include "engine/decision.h"
+#include "simulation/room.h"
+
+namespace berth::cluster {
+class Cluster;
+}  // namespace berth::cluster
+
+namespace berth::simulation {
+
+// All that a Pending pod could gain from another's leaving.
+struct AwaitedRoom {
+  NodeSet nodes;
+  Amounts needs;  // that nodes were short of
+  bool awaits_storage = false;
+  uint64_t surroundings = 0;  // the rest of what its failure rests on
+};
+using AwaitedRoomPtr = std::shared_ptr<const AwaitedRoom>;
+
+// Null if a pod that leaves may help by more than its room.
+AwaitedRoomPtr awaited_room(const Cluster& cluster, const PodPtr& pod, const Failure& failure);
+
+// The cluster may not change while it lives.
+class FreedRoom {
+ public:
+  // The nodes that pods have left.
+  FreedRoom(const Cluster& cluster, std::vector<NodeId> nodes);
+
+  bool may_help(const Pod& pod, const AwaitedRoomPtr& awaited);
+
+ private:
+  bool has_room(NodeId node, const Amount& need, int32_t priority) const;
+
+  const Cluster& cluster_;
+  std::vector<NodeId> nodes_;
+  std::array<uint64_t, 2> surroundings_;  // without storage, and with it
+  // Replicas share one.
+  const AwaitedRoom* last_ = nullptr;
+  bool helps_last_ = false;
+};
+
+}  // namespace berth::simulation
