@@ -50,7 +50,7 @@ berth_tests(live sim)
 berth_tests(webhook support)
 berth_tests(verify)
 berth_tests(report offline)
-berth_tests(large_pods sim webhook)
+berth_tests(large_pods sim webhook offline analysis)
 
 # The offline commands are tested through the program itself.
 file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)

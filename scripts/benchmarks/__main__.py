@@ -21,6 +21,7 @@ BENCHMARKS: dict[str, Callable[[Path], Iterator[str]]] = {
     "waiting-gangs": gangs.beside_other_pods,
     "reading": reading.dumps,
     "check": offline.check,
+    "check-many": offline.check_many,
     "policies": offline.check_under_policies,
     "audit": offline.audit,
     "prices": pools.prices,

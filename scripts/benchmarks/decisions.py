@@ -39,9 +39,10 @@ def compare(berth: Path, make: Callable[[int, int], Workload], pods: int) -> str
 
 def ordinary(berth: Path) -> Iterator[str]:
     for make in (workloads.plain, workloads.owned, workloads.requestless, workloads.unique, workloads.spread,
-                 workloads.affinity):
+                 workloads.affinity, workloads.tenants, workloads.attached, workloads.local):
         yield compare(berth, make, 2 * NODES)
 
 
 def preemption(berth: Path) -> Iterator[str]:
-    yield compare(berth, workloads.full, 1000)
+    for make in (workloads.full, workloads.guarded):
+        yield compare(berth, make, 1000)

@@ -13,18 +13,19 @@ FOLD_AFTER = 80
 TYPED = re.compile(r"|true|false|True|False|null|[-+]?\d+(\.\d+)?|\d{4}-\d\d-\d\dT.*")
 AWKWARD = re.compile(r"""^[][{}*&!|>'"%@`#,]|^- |: | #|:$""")
 
-HEAD = {"json": '{\n    "apiVersion": "v1",\n    "items": [\n', "yaml": "apiVersion: v1\nitems:\n"}
-BETWEEN = {"json": ",\n", "yaml": ""}
+HEAD = {"json": '{\n    "apiVersion": "v1",\n    "items": [\n', "yaml": "apiVersion: v1\nitems:\n", "documents": ""}
+BETWEEN = {"json": ",\n", "yaml": "", "documents": "---\n"}
 TAIL = {
     "json": '\n    ],\n    "kind": "List",\n    "metadata": {\n        "resourceVersion": ""\n    }\n}\n',
     "yaml": 'kind: List\nmetadata:\n  resourceVersion: ""\n',
+    "documents": "",
 }
 
 
 def item(obj: Object, form: str) -> str:
     if form == "json":
         return textwrap.indent(json.dumps(obj, indent=4, sort_keys=True), " " * 8)
-    return "\n".join(_entries([obj], "", 0)) + "\n"
+    return "\n".join(_entries(obj if form == "documents" else [obj], "", 0)) + "\n"
 
 
 def _entries(value: Object | list[Any], lead: str, indent: int) -> Iterator[str]:

@@ -15,7 +15,7 @@ PODS = 10_000
 
 @dataclass(frozen=True)
 class Drained:
-    """From the scheduler's start to its last binding."""
+    """The seconds are from the scheduler's start to its last binding. All else counts until its events are written too."""
 
     seconds: float
     cpu_seconds: float
@@ -28,6 +28,14 @@ class Drained:
                 f"{self.peak_mebibytes:.0f} MiB; the API server and etcd took {share:.0%} of the CPU")
 
 
+def wait_for_events(plane: servers.Plane) -> None:
+    """Until there is one for each pod, or no more come: a scheduler may drop some."""
+    written = -1
+    while written < (now := plane.events()) < PODS:
+        written = now
+        time.sleep(2)
+
+
 def drain(workload: workloads.Workload, *scheduler: str | Path) -> Drained:
     with servers.plane_with(*workload) as plane:
         def server_cpu() -> float:
@@ -37,7 +45,9 @@ def drain(workload: workloads.Workload, *scheduler: str | Path) -> Drained:
         start, server_cpu_before = time.monotonic(), server_cpu()
         with plane.running(*scheduler, config, "--secure-port=0") as process:
             servers.wait_for("every binding", lambda: plane.bindings() >= PODS or None)
-            return Drained(time.monotonic() - start, servers.cpu_seconds(process), server_cpu() - server_cpu_before,
+            seconds = time.monotonic() - start
+            wait_for_events(plane)
+            return Drained(seconds, servers.cpu_seconds(process), server_cpu() - server_cpu_before,
                            servers.mebibytes(process, "VmHWM"))
 
 

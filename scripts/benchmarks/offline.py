@@ -34,6 +34,24 @@ def check(berth: Path) -> Iterator[str]:
            f"{statistics.median(run.seconds for run in runs):.2f} s")
 
 
+def check_many(berth: Path) -> Iterator[str]:
+    """Of each nine Deployments one fits no node, one names no node, and one is too large in two resources."""
+    def applied() -> Iterator[Object]:
+        failing = {0: objects.pod_spec(objects.requests(40_000, 512)),
+                   3: objects.pod_spec(objects.requests(100, 128), nodeSelector={objects.ZONE: "d"}),
+                   6: objects.pod_spec(objects.requests(30_000, 130_000))}
+        for number in range(1000):
+            spec = failing.get(number % 9) or objects.pod_spec(objects.usual_requests(number + 1))
+            yield objects.controller("Deployment", f"app-{number}", 30, spec, f"team-{number // 10}")
+
+    with commands.scratch() as folder:
+        cluster = commands.write(folder / "cluster.json", workloads.in_use(5000, 150_000))
+        run = commands.run(folder, berth, "check", "-c", cluster, "-f", commands.write(folder / "apply.json", applied()), expect=(1,))
+        report = json.loads(run.output.read_text())["workloads"]
+    yield (f"1,000 Deployments, {sum(each['scheduled'] < 30 for each in report)} failing and "
+           f"{sum(bool(each['fixes']) for each in report)} with fixes, on 5,000 nodes and 150,000 pods: {run.seconds:.1f} s")
+
+
 def policies(count: int) -> Iterator[Object]:
     """Each sees every Deployment, ReplicaSet and pod, and passes it."""
     version = "admissionregistration.k8s.io/v1"

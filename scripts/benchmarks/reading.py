@@ -55,7 +55,7 @@ def _items(form: str, pods: int, seed: int) -> Iterator[str]:
 
 
 def write_dump(path: Path, form: str, pods: int = 150_000, seed: int = 0) -> None:
-    """form is "json" or "yaml"; one seed gives the same cluster in both."""
+    """form is "json", "yaml", or "documents" for YAML with --- between objects. One seed gives the same cluster in each."""
     with path.open("w") as file:
         lead = kubectl_text.HEAD[form]
         for text in _items(form, pods, seed):
@@ -66,7 +66,7 @@ def write_dump(path: Path, form: str, pods: int = 150_000, seed: int = 0) -> Non
 
 def dumps(berth: Path, pods: int = 150_000) -> Iterator[str]:
     """The quickest of three whole runs of `berth simulate`, from its start to its exit."""
-    for form in ["json", "yaml"]:
+    for form in ["json", "yaml", "documents"]:
         with commands.scratch() as folder:
             dump = folder / f"cluster.{form}"
             write_dump(dump, form, pods)

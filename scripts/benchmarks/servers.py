@@ -20,7 +20,7 @@ from .objects import Object
 
 T = TypeVar("T")
 
-ETCD_FOLDERS = {"Node": "minions", "Service": "services/specs", "PodGroup": "scheduling.x-k8s.io/podgroups",
+ETCD_FOLDERS = {"Node": "minions", "StorageClass": "storageclasses", "Service": "services/specs", "PodGroup": "scheduling.x-k8s.io/podgroups",
                 "CustomResourceDefinition": "apiextensions.k8s.io/customresourcedefinitions"}
 MOST_IN_A_TRANSACTION = 128
 
@@ -84,6 +84,9 @@ class Plane:
 
     def bindings(self) -> int:
         return int(metric(self.get("/metrics") or "", r'apiserver_request_total\{code="201".*subresource="binding".*\}'))
+
+    def events(self) -> int:
+        return int(metric(self.get("/metrics") or "", r'apiserver_request_total\{code="201".*resource="events".*\}'))
 
     def serving(self, port: int) -> list[str]:
         return [f"--bind-address={LOOPBACK}", f"--secure-port={port}", f"--tls-cert-file={self._certificate}",

@@ -71,6 +71,59 @@ def affinity(nodes: int, pods: int) -> Workload:
     return Workload(objects.empty_cluster(nodes), replicas(pods, rules))
 
 
+def tenants(nodes: int, pods: int) -> Workload:
+    """Ten pods to a namespace. An app's replicas keep apart in all the namespaces that have a label."""
+    def rules(app: str) -> Object:
+        term = {"labelSelector": objects.selector(app), "namespaceSelector": {"matchLabels": {"tier": "paid"}}, "topologyKey": HOSTNAME}
+        return {"affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}}
+
+    namespaces = (objects.make("v1", "Namespace", f"tenant-{i}", labels={"tier": "paid"}) for i in range(pods // 10 + 1))
+    made = (pod | {"metadata": pod["metadata"] | {"namespace": f"tenant-{i // 10}"}} for i, pod in enumerate(replicas(pods, rules)))
+    return Workload([*objects.empty_cluster(nodes), *namespaces], made)
+
+
+def _with_volumes(nodes: int, pods: int, source: Callable[[int], Object], bound: bool) -> Workload:
+    """Each pod has a claim, and there is a volume for each."""
+    terms = {"storageClassName": "disk", "accessModes": ["ReadWriteOnce"], "volumeMode": "Filesystem"}
+    cluster = [*objects.empty_cluster(nodes),
+               objects.make("storage.k8s.io/v1", "StorageClass", "disk", provisioner="kubernetes.io/no-provisioner",
+                            volumeBindingMode="WaitForFirstConsumer")]
+    made = []
+    for index, pod in enumerate(replicas(pods)):
+        name = f"data-{index}"
+        claim = objects.make("v1", "PersistentVolumeClaim", name, "default", status={"phase": "Bound" if bound else "Pending"},
+                             spec=terms | {"resources": {"requests": {"storage": "10Gi"}}})
+        volume = objects.make("v1", "PersistentVolume", name, status={"phase": "Bound" if bound else "Available"},
+                              spec=terms | {"capacity": {"storage": "10Gi"}} | source(index))
+        if bound:
+            claim["metadata"]["annotations"] = {"pv.kubernetes.io/bind-completed": "yes"}
+            claim["spec"]["volumeName"] = name
+            volume["spec"]["claimRef"] = {"namespace": "default", "name": name}
+        cluster += [claim, volume]
+        made.append(pod | {"spec": pod["spec"] | {"volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": name}}]}})
+    return Workload(cluster, made)
+
+
+def _reached_from(key: str, value: str) -> Object:
+    return {"nodeAffinity": {"required": {"nodeSelectorTerms": [{"matchExpressions": [{"key": key, "operator": "In", "values": [value]}]}]}}}
+
+
+def attached(nodes: int, pods: int) -> Workload:
+    """Zonal volumes that are bound, on nodes that can attach 25."""
+    driver = "disk.example.com"
+    cluster, made = _with_volumes(
+        nodes, pods, lambda i: {"csi": {"driver": driver, "volumeHandle": str(i)}} | _reached_from(ZONE, "abc"[i % 3]), bound=True)
+    limits = (objects.make("storage.k8s.io/v1", "CSINode", name, spec={"drivers": [{"name": driver, "nodeID": name, "allocatable": {"count": 25}}]})
+              for name in map(objects.node_name, range(nodes)))
+    return Workload([*cluster, *limits], made)
+
+
+def local(nodes: int, pods: int) -> Workload:
+    """Disks on the nodes, which the scheduler matches to claims."""
+    return _with_volumes(
+        nodes, pods, lambda i: {"local": {"path": f"/mnt/{i}"}} | _reached_from(HOSTNAME, objects.node_name(i % nodes)), bound=False)
+
+
 def full(nodes: int, pods: int) -> Workload:
     """Thirty pods of three priorities and unequal sizes fill each node's cpu. Each new pod must evict some."""
     rng = random.Random(0)
@@ -86,6 +139,16 @@ def full(nodes: int, pods: int) -> Workload:
     urgent = (objects.pod(f"urgent-{i}", f"urgent-{i % 10}", objects.pod_spec(objects.requests(1000 + 200 * (i % 10), 512)))
               for i in range(pods))
     return Workload([*objects.empty_cluster(nodes), *residents()], urgent)
+
+
+def guarded(nodes: int, pods: int) -> Workload:
+    """As full, with every pod under a budget that allows no disruption."""
+    cluster, urgent = full(nodes, pods)
+    budgets = (objects.make("policy/v1", "PodDisruptionBudget", f"old-{slot}", "default",
+                            spec={"selector": objects.selector(f"old-{slot}"), "maxUnavailable": 0},
+                            status={"disruptionsAllowed": 0, "currentHealthy": nodes, "desiredHealthy": nodes, "expectedPods": nodes})
+               for slot in range(30))
+    return Workload([*cluster, *budgets], urgent)
 
 
 def in_use(nodes: int, pods: int) -> Iterator[Object]:

@@ -37,6 +37,14 @@ NewPod new_pod(const Pod& pod, Value tree) {
   return {fresh, source, pod.meta.name.str(), ephemeral_claims(*fresh, *source)};
 }
 
+NewPod with_name(const NewPod& pod, const Symbol& name) {
+  auto named = std::make_shared<Pod>(*pod.pod);
+  named->meta.name = name;
+  named->meta.uid = made_up_uid(named->meta.key());
+  std::vector<ClaimPtr> claims = ephemeral_claims(*named, *pod.source);
+  return {std::move(named), pod.source, name.str(), std::move(claims)};
+}
+
 NewPod with_whole_document(NewPod pod, DocumentPtr document) {
   const auto source = std::make_shared<PodTemplate>(*pod.source);
   source->tree = document->root();

@@ -25,6 +25,9 @@ struct NewPod {
 // A Pod of -f, from its object and its tree.
 NewPod new_pod(const Pod& pod, Value tree);
 
+// The same Pod under another name.
+NewPod with_name(const NewPod& pod, const Symbol& name);
+
 // The same, with its whole document for policies and webhooks.
 NewPod with_whole_document(NewPod pod, DocumentPtr document);
 // The same for a workload, or for what may be a policy's parameter. Any other object is returned as it is.

@@ -160,6 +160,8 @@ class ObjectSink : public DocumentSink {
     current_.ns = metadata["namespace"].text();
     current_.name = metadata["name"].text();
     current_.source.line = line;
+    if (options_.takes_undecoded && sources_ == nullptr && options_.takes_undecoded(tree, current_.source))
+      return {};
     current_.tree = tree;
     if (sources_ != nullptr) current_.rendered_from = sources_->at(line);
     current_.object = nullptr;

@@ -48,6 +48,8 @@ struct InputOptions {
   // Told of each list, even an empty one. The kind is that of its items, and empty for a plain List or an
   // array.
   std::function<void(std::string_view api_version, std::string_view kind)> on_list;
+  // Asked about each object before it is decoded. One that it takes is not visited.
+  std::function<bool(Value tree, const Source& source)> takes_undecoded;
 };
 
 // An error that names no file or line is given the object's.

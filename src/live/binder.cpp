@@ -92,14 +92,14 @@ void Binder::bind_through_extender(Attempt& attempt) {
     Attempt* current = find(key, id);
     if (current == nullptr) return;
     const Result<> outcome = answer.body.and_then(read_bind_answer);
-    current->stage = outcome ? SimulatedApiServer::Settled : SimulatedApiServer::InDoubt;
+    current->stage = outcome ? Stage::Settled : Stage::InDoubt;
     if (outcome) return report_bound(*current);
     if (!answer.in_doubt) return release(key, outcome.error().cause);
     current->next_fence =
         std::make_unique<Timer>(loop_, [this, key, error = outcome.error().cause] { release(key, error); });
     current->next_fence->set_after(kExtenderDoubt);
   };
-  attempt.stage = SimulatedApiServer::Sent;
+  attempt.stage = Stage::Sent;
   ++extender_calls_;
   attempt.extender->call(attempt.extender->settings().bind_verb,
                          bind_message(*attempt.placement.pod, attempt.placement.node), take,
@@ -114,7 +114,7 @@ void Binder::bind(Attempt& attempt) {
       [this, key, id = attempt.id]() -> std::optional<Request> {
         Attempt* current = find(key, id);
         if (current == nullptr) return std::nullopt;
-        current->stage = SimulatedApiServer::Sent;
+        current->stage = Stage::Sent;
         return bind_request(*current->placement.pod, current->placement.node);
       },
       [this, key, id = attempt.id](const Reply& reply) {
@@ -124,14 +124,14 @@ void Binder::bind(Attempt& attempt) {
 
 void Binder::take_reply(Attempt& attempt, const Reply& reply) {
   if (reply.ok()) {
-    attempt.stage = SimulatedApiServer::Settled;
+    attempt.stage = Stage::Settled;
     return report_bound(attempt);
   }
   const ObjectKey key = attempt.placement.pod->meta.key();
   attempt.error = "running Bind plugin \"DefaultBinder\": " + reply.message();
   // A conflict may be with a binding to this very node, which the watch has yet to show.
   if (reply.had_no_effect() && reply.status != kStatusConflict) return release(key, attempt.error);
-  attempt.stage = SimulatedApiServer::InDoubt;
+  attempt.stage = Stage::InDoubt;
   attempt.next_fence = std::make_unique<Timer>(loop_, [this, key, id = attempt.id] { fence(key, id); });
   attempt.next_fence->set_after(kFirstFence);
 }
@@ -149,7 +149,7 @@ void Binder::fence(const ObjectKey& pod, uint64_t id) {
         if (attempt == nullptr) return;
         // Only these prove that the old version is gone: a patch can succeed by changing nothing.
         if (reply.status == kStatusConflict || reply.status == kStatusNotFound) {
-          attempt->stage = SimulatedApiServer::Settled;
+          attempt->stage = Stage::Settled;
         } else {
           attempt->next_fence->set_after(backoff(++attempt->fences, kFirstFence, kLongestBetweenFences));
         }
@@ -162,14 +162,13 @@ void Binder::pod_changed(const PodPtr& pod) {
   if (attempt == nullptr) return;
   const Pod& decided = *attempt->placement.pod;
   if (!pod->node_name.empty()) {
-    if (attempt->stage != SimulatedApiServer::Unsent && pod->node_name == attempt->placement.node)
-      report_bound(*attempt);
+    if (attempt->stage != Stage::Unsent && pod->node_name == attempt->placement.node) report_bound(*attempt);
     return drop(key);
   }
   if (pod->meta.resource_version == decided.meta.resource_version) return;
   // Extenders often annotate a pod before they bind it.
-  if (attempt->extender != nullptr && attempt->stage != SimulatedApiServer::Unsent) return;
-  if (attempt->stage == SimulatedApiServer::Unsent && is_alike_to_schedule(decided, *pod)) {
+  if (attempt->extender != nullptr && attempt->stage != Stage::Unsent) return;
+  if (attempt->stage == Stage::Unsent && is_alike_to_schedule(decided, *pod)) {
     attempt->placement.pod = pod;
     return devices_.pod_changed(pod);
   }
@@ -206,7 +205,7 @@ void Binder::release(ObjectKey pod, std::string error) {
 
 bool Binder::recall(const ObjectKey& pod) {
   const Attempt* attempt = lookup(attempts_, pod);
-  if (attempt == nullptr || attempt->stage != SimulatedApiServer::Unsent) return false;
+  if (attempt == nullptr || attempt->stage != Stage::Unsent) return false;
   release(pod, {});
   return true;
 }
@@ -219,8 +218,7 @@ void Binder::recall_all() {
 
 bool Binder::is_settled() const {
   return devices_.is_settled() && std::ranges::none_of(attempts_, [](const auto& entry) {
-           return entry.second.stage == SimulatedApiServer::Sent ||
-                  entry.second.stage == SimulatedApiServer::InDoubt;
+           return entry.second.stage == Stage::Sent || entry.second.stage == Stage::InDoubt;
          });
 }
 

@@ -49,12 +49,12 @@ class Binder {
   bool is_settled() const;
 
  private:
-  enum class SimulatedApiServer : uint8_t { Unsent, Sent, InDoubt, Settled };
+  enum class Stage : uint8_t { Unsent, Sent, InDoubt, Settled };
   struct Attempt {
     Placement placement;
     uint64_t id = 0;
     Extender* extender = nullptr;
-    SimulatedApiServer stage = SimulatedApiServer::Unsent;
+    Stage stage = Stage::Unsent;
     bool reported_bound = false;
     std::string error;
     int fences = 0;

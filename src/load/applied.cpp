@@ -53,7 +53,8 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
           std::make_shared<ApplyTarget>(ApplyTarget{.api_version = std::string(input.api_version)});
   }
 
-  const auto [entry, is_new] = positions_.try_emplace({object->kind, object->meta.key()}, manifests_.size());
+  const auto [entry, is_new] = positions_.try_emplace({object->kind, object->meta.key()},
+                                                      Position{static_cast<uint32_t>(manifests_.size())});
   const std::optional<NotJudged> unknown =
       input.object || !row.is_null() ? std::nullopt : unknown_kind(input, default_namespace);
   if (input.object) std::ranges::move(unjudged_parts(input), std::back_inserter(not_judged_));
@@ -61,10 +62,38 @@ void Applied::add(const InputObject& input, std::string_view default_namespace) 
   const bool may_make_pods = manifest.makes_pods() || !row.is_null();
   if (!may_make_pods && !unknown && (is_new || input.name.empty())) ++other_objects_;
   if (is_new || !may_make_pods) return manifests_.push_back(std::move(manifest));
-  Manifest& earlier = manifests_[entry->second];
+  replace(entry->second, std::move(manifest));
+}
+
+void Applied::replace(Position& position, Manifest manifest) {
+  Manifest& earlier = manifests_[position.manifest];
+  FurtherPod* follower = position.follower < 0 ? nullptr : &(*earlier.followers)[position.follower];
+  const Source place{earlier.source.file, follower != nullptr ? follower->line : earlier.source.line};
   warnings_.push_back(
-      {"Duplicate", subject_of(*object), "it replaces the one at " + earlier.source.text(), input.source});
-  earlier = std::move(manifest);
+      {"Duplicate", subject_of(*manifest.object), "it replaces the one at " + place.text(), manifest.source});
+  if (follower == nullptr) {
+    manifest.followers = std::move(earlier.followers);
+    earlier = std::move(manifest);
+    return;
+  }
+  follower->model = nullptr;
+  position = {static_cast<uint32_t>(manifests_.size())};
+  manifests_.push_back(std::move(manifest));
+}
+
+// Policies may yet want the documents of the first Pods.
+bool Applied::add_follower(Value tree, const Source& source) {
+  if (held_pods_.size() < kMostHeldPods) return false;
+  Manifest& last = manifests_.back();
+  std::shared_ptr<const NewPod> model = last.new_pod && !last.target ? models_.find(tree) : nullptr;
+  if (!model || last.source.file != source.file) return false;
+  const Symbol name(tree["metadata"]["name"].text());
+  if (!last.followers) last.followers = std::make_shared<std::vector<FurtherPod>>();
+  const Position position{static_cast<uint32_t>(manifests_.size() - 1),
+                          static_cast<int32_t>(last.followers->size())};
+  if (!positions_.try_emplace({Kind::Pod, {model->pod->meta.ns, name}}, position).second) return false;
+  last.followers->push_back({std::move(model), name, source.line});
+  return true;
 }
 
 void Applied::give_pods_their_documents(const ClusterSnapshot& snapshot) {
@@ -94,6 +123,9 @@ bool Applied::validate_at_once(Manifest& pod, const InputObject& input) {
   if (held_pods_.size() < kMostHeldPods) held_pods_.emplace_back(pod.new_pod, copy_document(input.tree));
   if (verdict.refusal) pod.refusal = std::make_shared<Refusal>(*verdict.refusal);
   note_warnings(pod, verdict.warnings);
+  if (!verdict.refusal && verdict.warnings.empty() && !input.name.empty() && !input.unread &&
+      unjudged_parts(input).empty())
+    models_.offer(input.tree, pod.new_pod);
   return true;
 }
 

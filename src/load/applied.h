@@ -2,6 +2,7 @@
 #pragma once
 
 #include "admission/caveats.h"
+#include "load/pod_models.h"
 #include "load/rendered_from.h"
 #include "load/stored_documents.h"
 #include "simulation/apply/apply_order.h"
@@ -36,6 +37,9 @@ class Applied {
 
   // The input must not be a Template. An object that is given twice counts once, as it was given last.
   void add(const InputObject& input, std::string_view default_namespace);
+  // For a command that passes the manifests only to take_in_pods(). Takes the tree in place of add() if it is
+  // a FurtherPod, and returns whether it is.
+  bool add_follower(Value tree, const Source& source);
 
   // Says which stored objects resolve() needs.
   void want_stored(StoredDocuments& stored) const;
@@ -63,6 +67,12 @@ class Applied {
     DocumentPtr related;  // if the apply has that
   };
 
+  struct Position {
+    uint32_t manifest = 0;
+    int32_t follower = -1;  // of that, or none
+  };
+
+  void replace(Position& position, Manifest manifest);
   // Spares a Pod its document. Returns false, having done nothing, if the verdict depends on the release,
   // which is not known until the cluster has been read.
   bool validate_at_once(Manifest& pod, const InputObject& input);
@@ -84,7 +94,8 @@ class Applied {
   std::vector<std::pair<std::shared_ptr<const NewPod>, DocumentPtr>> held_pods_;
   OperatorKinds kinds_;
   std::vector<Manifest> manifests_;
-  Map<std::pair<Kind, ObjectKey>, size_t> positions_;
+  Map<std::pair<Kind, ObjectKey>, Position> positions_;
+  PodModels models_;
   std::vector<NotJudged> not_judged_;
   std::vector<Warning> warnings_;
   RenderedFrom rendered_from_;

@@ -107,13 +107,13 @@ void Applied::resolve(StoredDocuments& stored, const ClusterSnapshot& snapshot, 
   give_pods_their_documents(snapshot);
   for (Manifest& manifest : manifests_) {
     if (!manifest.target) continue;
-    const size_t* before =
+    const Position* before =
         previous != nullptr
             ? lookup(previous->positions_, std::pair(manifest.object->kind, manifest.object->meta.key()))
             : nullptr;
     manifest.target = std::make_shared<ApplyTarget>(
         target_of(manifest, stored, snapshot, release,
-                  before != nullptr ? previous->manifests_[*before].document : nullptr));
+                  before != nullptr ? previous->manifests_[before->manifest].document : nullptr));
     manifest.object = in_its_scope(manifest.object, manifest.target->definition, snapshot);
     MergedManifest merged = merge_manifest(std::move(manifest));
     manifest = std::move(merged.manifest);

@@ -23,9 +23,13 @@ bool is_pipe(const std::string& path) {
   return path == "-" || std::filesystem::is_fifo(path, ignored);
 }
 
-Result<> read_manifests(const std::vector<std::string>& files, TemplateExpander& templates, bool all_lines,
-                        LoadedInput& loaded, Applied& applied) {
-  const InputOptions options{loaded.ns.view(), all_lines};
+Result<> read_manifests(const std::vector<std::string>& files, TemplateExpander& templates,
+                        const Needs& needs, LoadedInput& loaded, Applied& applied) {
+  InputOptions options{loaded.ns.view(), needs.applied_documents == Documents::Keep};
+  if (needs.only_takes_in)
+    options.takes_undecoded = [&](Value tree, const Source& source) {
+      return applied.add_follower(tree, source);
+    };
   const auto add = [&](const InputObject& input) {
     if (input.unread) loaded.warn({"this is left out: " + input.unread->cause, input.source});
     return check_applied_kind(input).and_then([&] { return check_text_fields(input); }).map([&] {
@@ -56,10 +60,11 @@ Result<> read_applied_files(const InputSources& sources, const Needs& needs, Loa
   if (!templates) return fail(templates.error());
   loaded.applied = Applied(needs.applied_documents, loaded.snapshot.custom_resources().kinds);
   loaded.previous = Applied(Documents::Keep, loaded.snapshot.custom_resources().kinds);
-  return read_manifests(sources.files, *templates, needs.applied_documents == Documents::Keep, loaded,
-                        loaded.applied)
-      .and_then(
-          [&] { return read_manifests(needs.previous_files, *templates, true, loaded, loaded.previous); })
+  return read_manifests(sources.files, *templates, needs, loaded, loaded.applied)
+      .and_then([&] {
+        return read_manifests(needs.previous_files, *templates, {.applied_documents = Documents::Keep},
+                              loaded, loaded.previous);
+      })
       .and_then([&] {
         loaded.applied.want_stored(loaded.stored);
         loaded.previous.want_stored(loaded.stored);

@@ -31,6 +31,8 @@ struct Needs {
   // Whether a live cluster is asked for all its custom resources that make pods, and not only for those that
   // -f bears on.
   bool custom_resources = false;
+  // Whether -f goes only to take_in_pods(), so that its bare Pods may be FurtherPods.
+  bool only_takes_in = false;
   // For a command that plays the user's own tool.
   std::optional<ApplyOptions> apply;
   std::vector<std::string> previous_files;

@@ -100,7 +100,9 @@ std::vector<NotJudged> take_in_objects(ClusterSnapshot& snapshot, std::span<cons
 AdmittedPods take_in_pods(ClusterSnapshot& snapshot, std::vector<Manifest> manifests) {
   SimulatedApiServer api_server(snapshot);
   AdmittedPods admitted{.not_judged = put_objects(api_server, manifests)};
-  api_server.expect_pods(manifests.size());
+  size_t count = manifests.size();
+  for (const Manifest& each : manifests) count += each.followers ? each.followers->size() : 0;
+  api_server.expect_pods(count);
   for (size_t index = 0; index < manifests.size(); ++index) {
     const Manifest manifest = std::move(manifests[index]);
     prefetch_after(manifests, index);
@@ -112,6 +114,9 @@ AdmittedPods take_in_pods(ClusterSnapshot& snapshot, std::vector<Manifest> manif
       api_server.store(as<Pod>(manifest.object));
     } else if (manifest.makes_pods()) {
       take_in_workload(admitted, api_server, manifest);
+    }
+    for (const FurtherPod& each : manifest.followers ? *manifest.followers : std::span<const FurtherPod>()) {
+      if (each.model) take_in_pod(admitted, api_server, with_name(*each.model, each.name));
     }
   }
   add_new(admitted.not_judged, api_server.not_judged());

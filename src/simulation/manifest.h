@@ -25,6 +25,13 @@ struct Turn {
   bool goes_after_phase = false;
 };
 
+// A bare Pod that differs from an earlier one only by its name.
+struct FurtherPod {
+  std::shared_ptr<const NewPod> model;  // null if a later Pod has replaced it
+  Symbol name;
+  int line = 0;
+};
+
 struct Manifest {
   ObjectPtr object;  // as the API server gets it, after any merge
   Source source;
@@ -43,6 +50,8 @@ struct Manifest {
   // For a pod set of a custom resource, whose own manifest comes before it. Its document is the built-in
   // workload that it is played as, which no API server sees.
   std::shared_ptr<const Expansion> expansion;
+  // Those that come next in its file, if take_in_pods() is all that reads them. Else null.
+  std::shared_ptr<std::vector<FurtherPod>> followers;
   int32_t least_replicas = 0;   // to which an autoscaler raises it
   bool lends_template = false;  // to a custom resource of the apply
 

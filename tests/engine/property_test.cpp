@@ -133,6 +133,42 @@ void expect_least_harmful(Engine& engine, const Decision& decision) {
   EXPECT_TRUE(harm_of(*chosen) == harm_of(all.front()));
 }
 
+// Full nodes, whose pods are under budgets that keep changing.
+TEST(Preemption, FindsTheLeastHarmWhereBudgetsAreSpent) {
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    Random random(seed);
+    const auto budget = [&](uint64_t app) {
+      return object_yaml(
+          "policy/v1", "PodDisruptionBudget", fmt::format("name: app-{}", app),
+          fmt::format(
+              "spec: {{selector: {{matchLabels: {{app: app-{}}}}}}}, status: {{disruptionsAllowed: {}}}",
+              random.below(8) == 0 ? random.below(5) : app, random.below(5) / 2));
+    };
+    std::string yaml;
+    for (int i = 0; i < 72; ++i) {
+      const std::string node = fmt::format("node-{}", i / 6);
+      if (i % 6 == 0) yaml += node_yaml(node);
+      yaml += pod_yaml(fmt::format("old-{}", i),
+                       {.node = node,
+                        .labels = fmt::format("app: app-{}", random.below(5)),
+                        .requests = fmt::format("cpu: {}m, memory: {}Mi", 400 + random.below(250),
+                                                900 + random.below(400)),
+                        .spec = fmt::format("priority: {}", random.below(4)),
+                        .status = fmt::format("startTime: '2026-01-01T00:{:02}:00Z'", random.below(60))});
+    }
+    for (uint64_t app = 0; app < 4 + seed % 2; ++app) yaml += budget(app);
+    World world(yaml);
+    for (int i = 0; i < 12; ++i) {
+      const PodPtr pod = pod_of(pod_yaml(
+          "urgent",
+          {.requests = fmt::format("cpu: {}m, memory: {}Mi", 1200 + random.below(2000), random.below(5000)),
+           .spec = fmt::format("priority: {}", 2 + random.below(3))}));
+      expect_least_harmful(world.engine(), world.engine().decide(pod));
+      world.put(budget(random.below(4)));
+    }
+  }
+}
+
 void expect_vector_as_scalar(const Cluster& cluster, LocalScorer& scorer, const PodInfo& pod) {
   LocalScorer::Shape unused;
   if (!scorer.prescore(pod, cluster.nodes().present(), unused)) return;

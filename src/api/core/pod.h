@@ -102,11 +102,6 @@ struct PodCondition {
 struct PodStatus {
   enum class Phase : uint8_t { Pending, Running, Succeeded, Failed, Unknown };
 
-  Phase phase = Phase::Pending;
-  bool has_phase = false;  // a manifest has none
-  bool resize_infeasible = false;
-  bool unready = false;    // it has a Ready condition, which is not true
-  bool preempted = false;  // DisruptionTarget is true, for the reason PreemptionByScheduler
   std::optional<Time> start_time;
   std::optional<Time> scheduled_time;  // since when PodScheduled is true
   Symbol nominated_node;
@@ -114,6 +109,11 @@ struct PodStatus {
   Interned<std::vector<ContainerStatus>> containers;
   Interned<std::vector<PodResourceClaim>> resource_claims;
   Symbol extended_claim;  // the ResourceClaim that a scheduler made for its extended resources
+  Phase phase = Phase::Pending;
+  bool has_phase = false;  // a manifest has none
+  bool resize_infeasible = false;
+  bool unready = false;    // it has a Ready condition, which is not true
+  bool preempted = false;  // DisruptionTarget is true, for the reason PreemptionByScheduler
 };
 
 struct Pod : Object {
@@ -121,7 +121,7 @@ struct Pod : Object {
 
   Interned<PodSpec> spec;
   Symbol node_name;
-  PodStatus status;
+  [[no_unique_address]] PodStatus status;  // with the flags in its padding, a shared Pod takes 256 bytes
   // Volumes whose data stays behind on the node.
   bool has_empty_dir = false;
   bool has_host_path = false;

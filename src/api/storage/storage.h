@@ -19,6 +19,8 @@ struct StorageTerms {
   Symbol volume_mode;
   std::vector<Symbol> access_modes;
   Quantity size;
+
+  bool operator==(const StorageTerms&) const = default;
 };
 
 struct PersistentVolume : Object {

@@ -65,8 +65,14 @@ Result<Exit> place_pods(const OfflineFlags& flags, Loaded& loaded, double load_s
   const Exit verdict = simulation.pending() > 0 ? Exit::BadNews : Exit::AllWell;
   if (flags.output == "text")
     return print(loaded.named().in_text(simulate_text(simulation, output_palette())), verdict);
-  if (flags.output == "json")
-    return print(loaded.named().in_json(simulate_json(simulation, timing)), verdict);
+  if (flags.output == "json") {
+    Result<Exit> printed = verdict;
+    const auto print_part = [&](std::string_view part) {
+      if (printed) printed = print(part, verdict);
+    };
+    print_part(loaded.named().in_json(simulate_json(simulation, timing, print_part)));
+    return printed;
+  }
   return print(html_page({"simulate", loaded.named().in_json(simulate_json(simulation, timing)),
                           loaded.named().in_text(simulate_text(simulation)), before,
                           census_for_page(flags, loaded), outcome_counts(simulation)}),
@@ -127,9 +133,10 @@ Result<Exit> run_simulate(const SimulateFlags& flags) {
     return fail("--surge, --max-unavailable and --to need --roll");
   // A custom resource may take its template from a workload.
   const bool scales = !flags.scenario.scale.empty();
-  const Result<std::unique_ptr<Loaded>> result = load_input(
-      flags.offline,
-      {.cluster_documents = scales ? Documents::Keep : Documents::Drop, .custom_resources = scales});
+  const Result<std::unique_ptr<Loaded>> result =
+      load_input(flags.offline, {.cluster_documents = scales ? Documents::Keep : Documents::Drop,
+                                 .custom_resources = scales,
+                                 .only_takes_in = order.nodes.empty() && flags.scenario.empty()});
   if (!result) return fail(result.error());
   Loaded& loaded = **result;
   print_warnings(loaded.applied);

@@ -3,6 +3,9 @@
 namespace berth::cluster {
 namespace {
 
+// More than almost any pod has.
+constexpr int kFewSlots = 4;
+
 CsiVolume volume_from(const VolumeSource& source) {
   return {csi_driver_of(source), {{}, csi_handle_of(source)}};
 }
@@ -41,6 +44,10 @@ bool AttachedVolumes::counts_on(const CsiVolume& volume, NodeId node) const {
 std::span<const AttachedVolumes::Slots> AttachedVolumes::slots(const Symbol& driver) const {
   const std::vector<Slots>* column = lookup(refreshed().slots, driver);
   return column != nullptr ? std::span(*column) : std::span<const Slots>();
+}
+
+const NodeSet& AttachedVolumes::maybe_short(const Symbol& driver, size_t volumes) const {
+  return volumes <= kFewSlots ? refreshed().nearly_full.at(driver) : nodes_.present();
 }
 
 void AttachedVolumes::count_attachments(bool counted) {
@@ -137,6 +144,11 @@ void AttachedVolumes::tally(NodeId node, int sign) const {
   };
   for (const CsiVolume& volume : counted.mounts) count_in(tables_.mounts, volume);
   for (const CsiVolume& volume : counted.attachments) count_in(tables_.attachments, volume);
+  for (const auto& [driver, limit] : counted.limits) {
+    NodeSet& nodes = tables_.nearly_full[driver];
+    nodes.resize(nodes_.capacity());
+    nodes.set(node, sign > 0 && tables_.slots[driver][node].used + kFewSlots > limit);
+  }
 }
 
 }  // namespace berth::cluster

@@ -34,6 +34,8 @@ class AttachedVolumes {
   // These are valid until the cluster changes, and know only present nodes that have a limit for the driver.
   // By node; later nodes are left out, and have no limit.
   std::span<const Slots> slots(const Symbol& driver) const;
+  // Those that have fewer than so many free, and maybe others.
+  const NodeSet& maybe_short(const Symbol& driver, size_t volumes) const;
   // How many pods use each volume, and how many VolumeAttachments name it.
   const CountsByNode<CsiVolume>& mounts() const { return refreshed().mounts; }
   const CountsByNode<CsiVolume>& attachments() const { return refreshed().attachments; }
@@ -56,6 +58,7 @@ class AttachedVolumes {
     bool any_stale = false;
     std::vector<Counted> by_node;
     Map<Symbol, std::vector<Slots>> slots;
+    Map<Symbol, NodeSet> nearly_full;
     CountsByNode<CsiVolume> mounts;
     CountsByNode<CsiVolume> attachments;
   };

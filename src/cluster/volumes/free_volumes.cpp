@@ -1,8 +1,14 @@
 #include "cluster/volumes/free_volumes.h"
 
+#include <bit>
 #include <map>
 
 namespace berth::cluster {
+namespace {
+
+uintptr_t address_of(const VolumePool& pool) { return std::bit_cast<uintptr_t>(&pool); }
+
+}  // namespace
 
 void FreeVolumes::Stock::drop_sites() {
   if (!std::exchange(sites_version, std::nullopt)) return;
@@ -28,13 +34,15 @@ VolumeSites FreeVolumes::draw_sites(const Stock& stock) const {
       reached[node].push_back(pool.get());
     }
   }
-  VolumeSites sites{.by_node = std::vector<const VolumeSite*>(nodes_.capacity())};
+  VolumeSites sites{.by_node = std::vector<const VolumeSite*>(nodes_.capacity()), .number = ++drawings_};
   std::map<std::vector<const VolumePool*>, VolumeSite*> by_pools;
   for (const NodeId node : nodes_.present()) {
     if (reached[node].empty()) continue;
     VolumeSite*& site = by_pools[reached[node]];
-    if (site == nullptr)
+    if (site == nullptr) {
       site = sites.all.emplace_back(std::make_unique<VolumeSite>(VolumeSite{reached[node]})).get();
+      for (const VolumePool* pool : site->pools) sites.by_pool[address_of(*pool)].push_back(site);
+    }
     site->nodes.push_back(node);
     sites.by_node[node] = site;
   }
@@ -47,7 +55,10 @@ void FreeVolumes::insert(const PersistentVolume& volume) {
     stock.drop_sites();
     stock.pools.emplace(volume.node_affinity, std::make_unique<VolumePool>());
   }
-  if (stock.pools[volume.node_affinity]->insert(&volume).second) ++stock.volumes;
+  VolumePool& pool = *stock.pools[volume.node_affinity];
+  if (!pool.insert(&volume).second) return;
+  ++stock.volumes;
+  stock.sites.changed_pools.record(address_of(pool));
 }
 
 void FreeVolumes::erase(const PersistentVolume& volume) {
@@ -55,6 +66,7 @@ void FreeVolumes::erase(const PersistentVolume& volume) {
   const std::unique_ptr<VolumePool>* pool =
       stock != nullptr ? lookup(stock->pools, volume.node_affinity) : nullptr;
   if (pool == nullptr || (*pool)->erase(&volume) == 0) return;
+  stock->sites.changed_pools.record(address_of(**pool));
   if (--stock->volumes == 0) {
     by_class_.erase(volume.terms.storage_class);
   } else if ((*pool)->empty() && !stock->sites_version) {

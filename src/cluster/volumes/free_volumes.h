@@ -4,6 +4,7 @@
 #include <set>
 
 #include "api/storage/storage.h"
+#include "base/change_log.h"
 #include "cluster/node_index.h"
 
 namespace berth::cluster {
@@ -33,6 +34,9 @@ struct VolumeSites {
   std::vector<std::unique_ptr<VolumeSite>> all;
   // Null for a node that reaches no pool.
   std::vector<const VolumeSite*> by_node;
+  Map<uintptr_t, std::vector<const VolumeSite*>> by_pool;  // its address
+  uint64_t number = 0;                                     // that no other of the cluster has had
+  ChangeLog<uintptr_t, 256> changed_pools;
 };
 
 class FreeVolumes {
@@ -62,6 +66,7 @@ class FreeVolumes {
   const NodeTable& nodes_;
   const NodeIndex& index_;
   mutable Map<Symbol, Stock> by_class_;
+  mutable uint64_t drawings_ = 0;
 };
 
 }  // namespace berth::cluster

@@ -110,15 +110,40 @@ DelayedClaims::Plan DelayedClaims::plan(NodeId node) const {
 }
 
 void DelayedClaims::serve_from(const VolumeSites& sites, std::vector<NodeSet>& served) const {
-  Volumes taken;
-  for (const auto& site : sites.all) {
-    taken.clear();
-    cluster_.work().spend(claims_.size() * claims_.size() / 8);
-    for (size_t i = 0; i < claims_.size(); ++i) {
-      if (claims_[i].sites != &sites || !take_smallest(*site, *claims_[i].object, taken)) continue;
-      for (const NodeId node : site->nodes) served[i].insert(node);
-    }
+  Demands demands{sites.number, {}};
+  std::vector<size_t> positions;
+  for (size_t i = 0; i < claims_.size(); ++i) {
+    if (claims_[i].sites != &sites) continue;
+    positions.push_back(i);
+    demands.second.emplace_back(claims_[i].object->terms, claims_[i].object->selector);
   }
+  const std::shared_ptr<Served> known = served_.get(
+      demands, [&] { return Served{std::vector(positions.size(), NodeSet(cluster_.nodes().capacity()))}; });
+  Volumes taken;
+  const auto match = [&](const VolumeSite& site) {
+    taken.clear();
+    cluster_.work().spend(1 + positions.size() * positions.size() / 8);
+    for (size_t i = 0; i < positions.size(); ++i) {
+      const bool is_served = take_smallest(site, *claims_[positions[i]].object, taken);
+      if (is_served == known->nodes[i].contains(site.nodes.front())) continue;
+      for (const NodeId node : site.nodes) known->nodes[i].set(node, is_served);
+    }
+  };
+  std::vector<uintptr_t> pools;
+  if (sites.changed_pools.replay(known->version, sites.all.size(),
+                                 [&](uintptr_t pool) { pools.push_back(pool); })) {
+    std::ranges::sort(pools);
+    pools.erase(std::ranges::unique(pools).begin(), pools.end());
+    for (const uintptr_t pool : pools) {
+      const auto* reaching = lookup(sites.by_pool, pool);
+      for (const VolumeSite* site : reaching != nullptr ? *reaching : std::span<const VolumeSite* const>())
+        match(*site);
+    }
+  } else {
+    for (const auto& site : sites.all) match(*site);
+  }
+  known->version = sites.changed_pools.version();
+  for (size_t i = 0; i < positions.size(); ++i) served[positions[i]] = known->nodes[i];
 }
 
 std::vector<NodeSet> DelayedClaims::served_statically() const {

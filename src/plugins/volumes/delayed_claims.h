@@ -4,6 +4,7 @@
 // given the first. Valid until the cluster changes.
 #pragma once
 
+#include "base/cache.h"
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
 #include "plugins/room.h"
@@ -58,6 +59,14 @@ class DelayedClaims {
     int64_t capacity_on(NodeId node) const { return capacity.empty() ? 0 : capacity[node]; }
   };
 
+  // All that matching reads of the claims of one class, in their order; with the number of its sites.
+  using Demands = std::pair<uint64_t, std::vector<std::pair<StorageTerms, std::optional<Selector>>>>;
+  // For each of those, the nodes on which a free volume serves it.
+  struct Served {
+    std::vector<NodeSet> nodes;
+    uint64_t version = 0;
+  };
+
   const Claim* selected_elsewhere(NodeId node) const;
   Obstacle provisioning_obstacle(const Claim& claim, NodeId node) const;
   // For each claim, the nodes on which an existing volume serves it.
@@ -66,6 +75,7 @@ class DelayedClaims {
 
   const Cluster& cluster_;
   std::vector<Claim> claims_;
+  mutable Cache<Demands, Served> served_;
 };
 
 }  // namespace berth::plugins

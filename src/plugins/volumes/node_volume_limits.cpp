@@ -61,11 +61,14 @@ class NodeVolumeLimits : public Filter {
     for (const Symbol& driver : required_drivers_)
       verdicts.reject_all_but(*nodes_with(driver), {&kDriverMissing, driver});
     for (const DriverNeed& need : needs_) {
+      const NodeSet& doubtful = attached_.maybe_short(need.driver, need.volumes.size());
+      if (doubtful.empty()) continue;
       cluster_.work().spend(need.volumes.size() * need.slots.size() / 16);
       short_.clear(cluster_.nodes().capacity());
       const auto wanted = static_cast<int>(need.volumes.size());
-      for (NodeId node = 0; node < need.slots.size(); ++node) {
-        if (need.slots[node].used + wanted > need.slots[node].limit) short_.insert(node);
+      for (const NodeId node : doubtful) {
+        if (node < need.slots.size() && need.slots[node].used + wanted > need.slots[node].limit)
+          short_.insert(node);
       }
       for (const NodeId node : needing_fewer(need)) short_.set(node, excess(need, node, {}).has_value());
       verdicts.reject(short_, {&kTooManyVolumes});

@@ -5,7 +5,8 @@
 namespace berth::report {
 
 void write_simulation(JsonWriter& json, const Simulation& simulation, const Timing& timing,
-                      const FormerNodes& former) {
+                      const FormerNodes& former, const PartPrinter& print_part) {
+  constexpr ptrdiff_t kPodsInAPart = 4096;
   json.key("pods").open_list();
   for (const Outcome& outcome : simulation.pods) {
     write_identity(json.open_map(), outcome.pod->meta);
@@ -20,6 +21,7 @@ void write_simulation(JsonWriter& json, const Simulation& simulation, const Timi
     if (outcome.pools) write_pool_reasons(json, outcome.pools->reasons);
     write_preemption(json, outcome.node, outcome.victims);
     json.close_map();
+    if (print_part && (&outcome + 1 - simulation.pods.data()) % kPodsInAPart == 0) print_part(json.take());
   }
   write_not_judged(json.close_list(), simulation.not_judged);
   write_new_nodes(json, simulation.new_nodes);
@@ -32,9 +34,9 @@ void write_simulation(JsonWriter& json, const Simulation& simulation, const Timi
       .close_map();
 }
 
-std::string simulate_json(const Simulation& simulation, const Timing& timing) {
+std::string simulate_json(const Simulation& simulation, const Timing& timing, const PartPrinter& print_part) {
   JsonWriter json;
-  write_simulation(json.open_map(), simulation, timing, {});
+  write_simulation(json.open_map(), simulation, timing, {}, print_part);
   return json.close_map().take() + '\n';
 }
 
