@@ -20,7 +20,7 @@ std::optional<ProfilePlan> packing_form(ProfilePlan plan) {
   const auto fit = std::ranges::find(plan.scorers, "NodeResourcesFit", &PluginUse::name);
   if (fit == plan.scorers.end() || fit->args.of<NodeResourcesFitArgs>().packs()) return std::nullopt;
   fit->args.of<NodeResourcesFitArgs>().strategy = NodeResourcesFitArgs::Strategy::MostAllocated;
-  fit->weight = kPackingWeight;
+  fit->weight = 5;
   std::erase_if(plan.scorers,
                 [](const PluginUse& each) { return each.name == "NodeResourcesBalancedAllocation"; });
   drop_density_if_packing(plan);

@@ -43,11 +43,7 @@ const PluginUse* find_use(const std::vector<PluginUse>& uses, std::string_view p
 // A profile that packs has a plugin that spreads only by naming it.
 void drop_density_if_packing(ProfilePlan& plan);
 
-// Of MostAllocated, so that it outweighs the default spreading of replicas.
-constexpr int32_t kPackingWeight = 5;
-
-// As OpenShift's HighNodeUtilization would have it. Nothing if it packs already, or does not score by
-// NodeResourcesFit.
+// With NodeResourcesFit set to MostAllocated. Nothing if it packs already, or does not score by that plugin.
 std::optional<ProfilePlan> packing_form(ProfilePlan plan);
 
 Profile make_profile(const ProfilePlan& plan);

@@ -18,6 +18,7 @@ ProfilePlan plan_of(std::string_view profile, const Source& source, const Config
   if (profile == "NoScoring") score.disabled = {{"*", 0, source}};
   if (profile != "HighNodeUtilization") return merge_plugins(sets, source, context);
 
+  constexpr int32_t kPackingWeight = 5;
   score = {.enabled = {{"NodeResourcesFit", kPackingWeight, source}},
            .disabled = {{"NodeResourcesBalancedAllocation", 0, source}}};
   ProfilePlan plan = merge_plugins(sets, source, context);

@@ -114,8 +114,9 @@ std::vector<NotJudged> karpenter_objections(const Cluster& cluster, std::span<co
   for (const auto& [pool, names] : held)
     all.push_back(
         {fmt::format("NodePool/{}", pool),
-         fmt::format("if Karpenter does the roll, it may leave out {}, for {} on the node or on a pod",
-                     listed(names, 2), kDoNotDisrupt)});
+         fmt::format("if Karpenter does the roll, it may leave out {}{}, for {} on the node or on a pod",
+                     names.front(), names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "",
+                     kDoNotDisrupt)});
   return all;
 }
 
