@@ -45,8 +45,8 @@ MixSearch::MixSearch(const Inventory& inventory, MixTrials& trials, std::vector<
 }
 
 bool MixSearch::has_work_left(double share) const {
-  return unmovable_.empty() &&
-         static_cast<double>(trials_.work() - first_work_) < share * static_cast<double>(most_work_);
+  return unmovable_.empty() && static_cast<double>(trials_.work() - first_work_ + trade_work_) <
+                                   share * static_cast<double>(most_work_);
 }
 
 double MixSearch::best_cost() const { return best_ ? inventory_.cost_of(*best_) : HUGE_VAL; }
@@ -54,7 +54,9 @@ double MixSearch::best_cost() const { return best_ ? inventory_.cost_of(*best_) 
 MixOutcome MixSearch::test(const Mix& counts) {
   tried_.insert(counts);
   meter_("Trying sets of nodes", std::min(trials_.work() - first_work_, most_work_), most_work_);
+  tests_run_ = 0;
   for (auto each = tests_.begin(); each != tests_.end(); ++each) {
+    ++tests_run_;
     MixOutcome outcome = trials_.run(counts, *each);
     if (outcome.passes()) continue;
     std::rotate(tests_.begin(), each, each + 1);
@@ -248,43 +250,19 @@ void MixSearch::repair(Mix counts) {
   }
 }
 
-Mix MixSearch::neighbour_of(Mix counts) {
-  constexpr int32_t kNodesForOneMore = 60;
-  constexpr int kDrawsForAZone = 6;
-  const int32_t nodes = std::reduce(counts.begin(), counts.end());
-  const auto step = static_cast<int32_t>(1 + random_.below(1 + nodes / kNodesForOneMore));
-  std::vector<size_t> spare;
-  for (size_t i = 0; i < counts.size(); ++i) {
-    if (counts[i] > inventory_.choices[i].least) spare.push_back(i);
-  }
-  if (spare.empty()) return counts;
-  Symbol zone;
-  for (uint64_t left = 1 + random_.below(3); left > 0; --left) {
-    const size_t index = spare[random_.below(spare.size())];
-    counts[index] = std::max(counts[index] - step, inventory_.choices[index].least);
-    zone = inventory_.choices[index].zone;
-  }
-  for (uint64_t left = random_.below(4); left > 0; --left) {
-    size_t index = favoured_[random_.below(favoured_.size())];
-    for (auto draws = random_.below(kDrawsForAZone); draws > 0 && inventory_.choices[index].zone != zone;
-         --draws)
-      index = favoured_[random_.below(favoured_.size())];
-    counts[index] = std::min(counts[index] + step, inventory_.choices[index].most);
-  }
-  return counts;
-}
-
 // Of a few that are untried, and cheaper than the best by some part of its distance from the bound: the
 // roomiest.
-std::optional<Mix> MixSearch::promising_neighbour(const Mix& counts) {
-  constexpr int kMostDraws = 400;
+std::optional<Mix> MixSearch::promising_neighbour(const Mix& counts, MixTrades& trades) {
+  constexpr int kMostDraws = 50;
   const double best = best_cost();
-  const double most = best - std::max((best - bound_) * std::pow(random_.fraction(), 2) / 3, best * 1e-6);
   std::optional<Mix> chosen;
   double widest = -1;
-  for (uint64_t draws = 0, wanted = 1 + random_.below(12); draws < kMostDraws && wanted > 0; ++draws) {
-    Mix other = neighbour_of(counts);
-    if (inventory_.cost_of(other) > most || strict_.margin(other) < 1 || tried_.contains(other)) continue;
+  for (uint64_t draws = 0, wanted = 1 + random_.below(3); draws < kMostDraws && wanted > 0; ++draws) {
+    // A wider step is for a small cluster, where one node is much of the cost.
+    const double reach = draws < kMostDraws / 2 ? 0.25 : 1;
+    Mix other = trades.near(
+        counts, best - std::max((best - bound_) * std::pow(random_.fraction(), 2) * reach, best * 1e-6));
+    if (inventory_.cost_of(other) >= best || tried_.contains(other) || strict_.margin(other) < 1) continue;
     --wanted;
     if (const double margin = plain_.margin(other); margin > widest) {
       widest = margin;
@@ -294,31 +272,34 @@ std::optional<Mix> MixSearch::promising_neighbour(const Mix& counts) {
   return chosen;
 }
 
-// It walks on from a mix that fails narrowly, since the next one that passes may be several trades away.
+// It goes on from several mixes, also from those that fail narrowly, since the next one that passes may be
+// several trades away. A mix ranks by its cost plus a charge for what it leaves Pending, and sinks a little
+// with each use, so that one which had a lucky seed does not lead for ever.
 void MixSearch::improve() {
   constexpr int kMostIdleDraws = 40;
-  constexpr int kPatience = 60;
   constexpr int kMostTrials = 4000;
-  constexpr double kPenalty = 2;
-  if (!best_ || favoured_.empty()) return;
-  const double rate = best_cost() / std::max(size_of_pods_, 1e-9);
-  Mix current = *best_;
-  double score = HUGE_VAL;
-  for (int idle = 0, stuck = 0, trial = 0; idle < kMostIdleDraws && trial < kMostTrials && has_work_left();
+  constexpr size_t kMostParents = 16;
+  constexpr double kPenalty = 4;
+  constexpr double kWear = 2e-4;
+  constexpr double kNearEnough = 1.01;
+  if (!best_) return;
+  const double rate = kPenalty * best_cost() / std::max(size_of_pods_, 1e-9);
+  MixTrades trades(inventory_, favoured_, random_);
+  std::multimap<double, Mix> parents = {{best_cost(), *best_}};
+  for (int idle = 0, trial = 0;
+       idle < kMostIdleDraws && trial < kMostTrials && has_work_left() && best_cost() > kNearEnough * bound_;
        ++trial) {
-    const std::optional<Mix> next = promising_neighbour(current);
+    const double place = std::pow(random_.fraction(), 2) * static_cast<double>(parents.size());
+    auto parent = parents.extract(std::next(parents.begin(), static_cast<ptrdiff_t>(place)));
+    const std::optional<Mix> next = promising_neighbour(parent.mapped(), trades);
+    parent.key() += kWear * best_cost();
+    parents.insert(std::move(parent));
+    trade_work_ = trades.work();
     idle = next ? 0 : idle + 1;
-    const MixOutcome outcome = next ? test(*next) : MixOutcome();
-    if (outcome.passes() || ++stuck > kPatience) {
-      current = *best_;
-      score = HUGE_VAL;
-      stuck = 0;
-    } else if (const double its = inventory_.cost_of(*next) + kPenalty * rate * outcome.shortfall;
-               its < score) {
-      current = *next;
-      score = its;
-      stuck = 0;
-    }
+    if (!next) continue;
+    const double shortfall = test(*next).shortfall;
+    parents.emplace(inventory_.cost_of(*next) + rate * shortfall / tests_run_, *next);
+    if (parents.size() > kMostParents) parents.erase(std::prev(parents.end()));
   }
 }
 

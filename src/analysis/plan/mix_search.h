@@ -5,8 +5,8 @@
 #include <set>
 
 #include "analysis/plan/mix_model.h"
+#include "analysis/plan/mix_trades.h"
 #include "analysis/plan/mix_trials.h"
-#include "base/random.h"
 
 namespace berth::analysis {
 
@@ -20,7 +20,7 @@ class MixSearch {
   void guess();
   // Adds nodes until the mix passes, or until more do not help.
   void repair(Mix counts);
-  // Trades a few nodes of the best mix for others, again and again.
+  // Trades nodes for others, until the work is spent or the best mix is within 1% of the bound.
   void improve();
 
   const std::optional<Mix>& best() const { return best_; }
@@ -48,14 +48,15 @@ class MixSearch {
                                    int32_t times) const;
   std::vector<Mix> repairs_of(const Mix& counts, const MixOutcome& outcome, size_t round,
                               int32_t times) const;
-  Mix neighbour_of(Mix counts);
-  std::optional<Mix> promising_neighbour(const Mix& counts);
+  std::optional<Mix> promising_neighbour(const Mix& counts, MixTrades& trades);
 
   const Inventory& inventory_;
   MixTrials& trials_;
   std::vector<MixTest> tests_;
   int64_t first_work_ = trials_.work();
   int64_t most_work_;
+  int64_t trade_work_ = 0;
+  int tests_run_ = 0;  // by the last test()
   Meter meter_;
   MixModel strict_;  // what breaks this cannot pass
   MixModel plain_;

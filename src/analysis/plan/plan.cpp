@@ -15,8 +15,6 @@
 namespace berth::analysis {
 namespace {
 
-// In pods that are placed.
-constexpr int64_t kMostPlanWork = 1'200'000;
 constexpr int64_t kMostOfferings = 6000;
 // A search starts again when it learns of nodes that must stay, or of pods that none takes.
 constexpr int kMostSearches = 6;
@@ -161,11 +159,16 @@ class Planner {
     return all;
   }
 
-  int64_t most_work() const { return kMostPlanWork * (options_.survive == Survive::Nothing ? 1 : 4); }
+  // In pods that are placed. In a small cluster that is quicker, and the first guess is further off.
+  int64_t most_work() const {
+    constexpr size_t kFewPods = 2000;
+    if (options_.survive != Survive::Nothing) return 4'000'000;
+    return inventory_.class_of.size() <= kFewPods ? 2'000'000 : 900'000;
+  }
 
   // Returns false if the search must start again.
   bool find_mix(bool is_last) {
-    constexpr int64_t kMostProofSeeds = 24;
+    constexpr int64_t kMostProofSeeds = 10;
     const Mix now = inventory_.present_mix();
     const bool has_nodes = std::ranges::any_of(now, [](int32_t count) { return count > 0; });
     const std::vector<MixTest> drains = tests(MixTest::Way::Drains, 3);

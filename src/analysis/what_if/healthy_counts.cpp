@@ -14,6 +14,14 @@ bool has_not_started(const Pod& pod) {
   return pod.status.has_phase && pod.status.phase == PodStatus::Phase::Pending;
 }
 
+const std::vector<ObjectKey>& HealthyCounts::budgets_of(const Pod& pod) {
+  const auto [entry, is_new] = budgets_.try_emplace(PodSignature::of(pod, {.labels = true}));
+  if (!is_new) return entry->second;
+  for (const SelectingObject* budget : cluster_.objects().selecting(Kind::PodDisruptionBudget, pod.meta))
+    entry->second.push_back(budget->meta.key());
+  return entry->second;
+}
+
 std::vector<ObjectKey> HealthyCounts::update() {
   if (cluster_.objects().all(Kind::PodDisruptionBudget).empty()) return {};
   by_node_.resize(cluster_.nodes().capacity());
@@ -33,10 +41,9 @@ std::vector<ObjectKey> HealthyCounts::update() {
     }
     counted_here.clear();
     for (const PodInfo* pod : cluster_.nodes().pods(node)) {
-      for (const SelectingObject* budget :
-           cluster_.objects().selecting(Kind::PodDisruptionBudget, pod->meta())) {
-        touched.insert(budget->meta.key());
-        if (counts_as_healthy(*pod)) ++counts_[counted_here.emplace_back(budget->meta.key())];
+      for (const ObjectKey& budget : budgets_of(*pod->pod)) {
+        touched.insert(budget);
+        if (counts_as_healthy(*pod)) ++counts_[counted_here.emplace_back(budget)];
       }
     }
   }

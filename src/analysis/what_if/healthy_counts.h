@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/room.h"
+#include "api/core/pod_signature.h"
 #include "cluster/cluster.h"
 
 namespace berth::analysis {
@@ -15,15 +16,21 @@ class HealthyCounts {
   // Looks at the nodes whose pods have come or gone. Returns the budgets that have or had pods there.
   std::vector<ObjectKey> update();
   // Makes the next update look at all, as it must after budgets or the status of pods have changed.
-  void forget() { version_ = Usage::Changes::kNever; }
+  void forget() {
+    version_ = Usage::Changes::kNever;
+    budgets_.clear();
+  }
   // As of the last update.
   int64_t of(const ObjectKey& budget) const;
 
  private:
+  const std::vector<ObjectKey>& budgets_of(const Pod& pod);
+
   const Cluster& cluster_;
   uint64_t version_ = Usage::Changes::kNever;
   std::vector<std::vector<ObjectKey>> by_node_;  // an entry for each pod and budget
   Map<ObjectKey, int64_t> counts_;
+  Map<PodSignature, std::vector<ObjectKey>> budgets_;
 };
 
 }  // namespace berth::analysis
