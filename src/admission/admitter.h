@@ -1,4 +1,4 @@
-// Admission for a run of pods. Replicas go through the chain once; only their names and quotas are judged for
+// Admission for a run of pods. Replicas go through the chain once; only their names, labels and quotas are judged for
 // each. For the cluster's thread.
 #pragma once
 
@@ -22,6 +22,8 @@ class Admitter {
   // All that admission reads of a pod, but its name.
   struct Request {
     PodSignature signature;
+    bool has_labels = false;  // which else need only be valid
+    bool is_deployed = false;  // by a DeploymentConfig
     Interned<PodSecurity> security;
     Symbol service_account;
     bool names_node = false;
@@ -36,6 +38,7 @@ class Admitter {
     Request request;
     uint64_t version = 0;  // of the objects that it rests on, plus one
     std::optional<SpecAdmission> accepted;
+    Interned<Labels> valid_labels;
     std::optional<Caveats> caveats;
   };
 

@@ -50,14 +50,19 @@ void merge_all_label_keys(PodSpec& spec, const Labels& labels) {
     merge_label_keys(term.selector, term.match_label_keys, In, labels);
     merge_label_keys(term.selector, term.mismatch_label_keys, NotIn, labels);
   };
+  const auto has_keys = [](const PodAffinityTerm& term) {
+    return !term.match_label_keys.empty() || !term.mismatch_label_keys.empty();
+  };
   for (Interned<PodAffinity>* affinity : {&spec.pod_affinity, &spec.pod_anti_affinity}) {
-    if (affinity->is_default()) continue;
+    if (std::ranges::none_of((*affinity)->required, has_keys) &&
+        std::ranges::none_of((*affinity)->preferred, has_keys, &WeightedPodAffinityTerm::term))
+      continue;
     *affinity = affinity->edited([&](PodAffinity& terms) {
       for (PodAffinityTerm& term : terms.required) merge_term(term);
       for (WeightedPodAffinityTerm& weighted : terms.preferred) merge_term(weighted.term);
     });
   }
-  if (spec.topology_spread.is_default()) return;
+  if (std::ranges::all_of(*spec.topology_spread, [](const auto& each) { return each.match_label_keys.empty(); })) return;
   spec.topology_spread = spec.topology_spread.edited([&](std::vector<TopologySpreadConstraint>& constraints) {
     for (TopologySpreadConstraint& each : constraints)
       merge_label_keys(each.selector, each.match_label_keys, In, labels);
@@ -184,7 +189,7 @@ Admission finish_admission(const Cluster& cluster, const NewPod& pod, const Spec
     refusal->of_deployer = pod.is_deployer;
     return {std::move(admitted), std::move(refusal), admission.origins};
   }
-  admitted->spec = admission.stored;
+  if (admission.stored != admission.judged) admitted->spec = admission.stored;
   return {std::move(admitted), std::nullopt, admission.stored_origins};
 }
 

@@ -72,10 +72,10 @@ ObjectPtr with_whole_document(const ObjectPtr& object, const DocumentPtr& docume
 
 std::string made_up_uid(const ObjectKey& key) {
   constexpr size_t kDigits = 15;  // the most that a string holds without the heap
-  std::string uid(kDigits, '0');
+  std::array<char, kDigits> uid{};
   uint64_t bits = key.hash();
   for (char& digit : uid) digit = "0123456789abcdef"[std::exchange(bits, bits >> 4U) % 16];
-  return uid;
+  return {uid.data(), kDigits};
 }
 
 std::string name_suffix(uint64_t number) {

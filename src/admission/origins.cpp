@@ -11,24 +11,38 @@ std::string_view side_name(const ResourceField& field) {
 
 }  // namespace
 
+const Origins::Record& Origins::all() const {
+  static const Record none;
+  return record_ ? *record_ : none;
+}
+
+Origins::Record& Origins::own() {
+  if (record_.use_count() != 1) record_ = std::make_shared<Record>(all());
+  return *record_;
+}
+
+void Origins::note(std::string sentence) {
+  if (own().said.insert(sentence).second) record_->notes.push_back(std::move(sentence));
+}
+
 void Origins::index() const {
-  for (; indexed_ < steps_.size(); ++indexed_) {
-    const ResourceField& field = steps_[indexed_].field;
-    by_field_[field].push_back(indexed_);
-    for (const Symbol& resource : {field.resource, Symbol()}) by_resource_[resource].push_back(indexed_);
+  for (; all().indexed < all().steps.size(); ++all().indexed) {
+    const ResourceField& field = all().steps[all().indexed].field;
+    all().by_field[field].push_back(all().indexed);
+    for (const Symbol& resource : {field.resource, Symbol()}) all().by_resource[resource].push_back(all().indexed);
   }
 }
 
 std::optional<size_t> Origins::last_step(const ResourceField& field, size_t before) const {
   index();
-  const std::vector<size_t>* steps = lookup(by_field_, field);
+  const std::vector<size_t>* steps = lookup(all().by_field, field);
   if (steps == nullptr || steps->front() >= before) return std::nullopt;
   return *std::prev(std::ranges::lower_bound(*steps, before));
 }
 
 // "your 64Mi limit", or "the 125m limit, which is ...".
 std::string Origins::basis_text(size_t step) const {
-  const Origin& origin = steps_[step];
+  const Origin& origin = all().steps[step];
   const ResourceField basis = origin.basis.value_or(origin.field);
   const std::string resource = basis.resource == origin.field.resource ? "" : basis.resource.str() + " ";
   const std::string named = fmt::format("{} {}{}", origin.basis_value.text(), resource, side_name(basis));
@@ -37,7 +51,7 @@ std::string Origins::basis_text(size_t step) const {
 }
 
 std::string Origins::derivation(size_t step) const {
-  const Origin& origin = steps_[step];
+  const Origin& origin = all().steps[step];
   switch (origin.rule) {
     case Origin::Rule::CopiedLimit:
       return "a copy of " + basis_text(step);
@@ -58,9 +72,9 @@ std::string Origins::derivation(size_t step) const {
 
 std::string Origins::explain(const ResourceField& field, const Quantity& value) const {
   const std::string named = fmt::format("{} {} {}", field.resource, side_name(field), value.text());
-  const std::optional<size_t> step = last_step(field, steps_.size());
+  const std::optional<size_t> step = last_step(field, all().steps.size());
   if (!step) return "your " + named;
-  const Origin::Rule rule = steps_[*step].rule;
+  const Origin::Rule rule = all().steps[*step].rule;
   const bool overridden = rule != Origin::Rule::CopiedLimit && rule != Origin::Rule::LimitRangeDefault;
   return fmt::format("{} = {}{}", named, derivation(*step), overridden ? " (ClusterResourceOverride)" : "");
 }
@@ -69,12 +83,12 @@ std::vector<std::string> Origins::explain_all(const Symbol& resource,
                                               std::optional<ResourceField::Side> side) const {
   std::vector<std::string> sentences;
   index();
-  const std::vector<size_t>* steps = lookup(by_resource_, resource);
+  const std::vector<size_t>* steps = lookup(all().by_resource, resource);
   if (steps == nullptr) return sentences;
   for (const size_t step : *steps) {
-    const Origin& origin = steps_[step];
+    const Origin& origin = all().steps[step];
     if (origin.field.side != side.value_or(origin.field.side) ||
-        last_step(origin.field, steps_.size()) != step)
+        last_step(origin.field, all().steps.size()) != step)
       continue;
     sentences.push_back(
         fmt::format("container {}: {}", origin.field.container, explain(origin.field, origin.value)));

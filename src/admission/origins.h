@@ -43,12 +43,10 @@ struct Origin {
 
 class Origins {
  public:
-  void record(Origin origin) { steps_.push_back(std::move(origin)); }
+  void record(Origin origin) { own().steps.push_back(std::move(origin)); }
   // A sentence on something else that admission added, such as a node selector.
-  void note(std::string sentence) {
-    if (said_.insert(sentence).second) notes_.push_back(std::move(sentence));
-  }
-  const std::vector<std::string>& notes() const { return notes_; }
+  void note(std::string sentence);
+  const std::vector<std::string>& notes() const { return all().notes; }
 
   // Such as "memory request 38Mi = 60% of your 64Mi limit (ClusterResourceOverride)", or "your cpu limit 2".
   std::string explain(const ResourceField& field, const Quantity& value) const;
@@ -65,13 +63,20 @@ class Origins {
 
   void index() const;
 
-  std::vector<Origin> steps_;
-  // Made on first use: most pods are admitted, and never explained.
-  mutable Map<ResourceField, std::vector<size_t>> by_field_;
-  mutable Map<Symbol, std::vector<size_t>> by_resource_;
-  mutable size_t indexed_ = 0;
-  std::vector<std::string> notes_;
-  Set<std::string> said_;  // a step may run twice
+  struct Record {
+    std::vector<Origin> steps;
+    // Made on first use: most pods are admitted, and never explained.
+    mutable Map<ResourceField, std::vector<size_t>> by_field;
+    mutable Map<Symbol, std::vector<size_t>> by_resource;
+    mutable size_t indexed = 0;
+    std::vector<std::string> notes;
+    Set<std::string> said;  // a step may run twice
+  };
+
+  const Record& all() const;
+  Record& own();
+
+  std::shared_ptr<Record> record_;  // null while empty; copies share it until one changes
 };
 
 }  // namespace berth::admission

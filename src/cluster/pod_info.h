@@ -4,6 +4,7 @@
 #include "api/devices/resource_claim.h"
 #include "cluster/demand.h"
 #include "cluster/node_set.h"
+#include "base/rare_list.h"
 
 namespace berth::cluster {
 
@@ -39,8 +40,8 @@ struct PodInfo {
   std::shared_ptr<const Demand> demand;
   NodeId node = kNoNode;
   bool assumed = false;  // placed here, but not yet seen bound
-  std::vector<VolumeChoice> volumes;
-  std::vector<DeviceChoice> devices;
+  RareList<VolumeChoice> volumes;
+  RareList<DeviceChoice> devices;
 
   const ObjectMeta& meta() const { return pod->meta; }
   const PodSpec& spec() const { return *pod->spec; }

@@ -17,7 +17,9 @@ std::vector<PodClaim> claims_of(const Pod& pod) {
     const bool ephemeral = volume.source.type == VolumeSource::Type::Ephemeral;
     ObjectKey key{pod.meta.ns,
                   ephemeral ? Symbol(pod.meta.name.str() + "-" + volume.name.str()) : volume.source.id};
-    if (const auto [entry, is_new] = positions.try_emplace(key.name, claims.size()); is_new) {
+    if (pod.spec->volumes.size() == 1) {
+      claims.push_back({std::move(key), ephemeral});
+    } else if (const auto [entry, is_new] = positions.try_emplace(key.name, claims.size()); is_new) {
       claims.push_back({std::move(key), ephemeral});
     } else {
       PodClaim& claim = claims[entry->second];
