@@ -1,5 +1,6 @@
 #include "simulation/apply_simulation.h"
 
+#include "simulation/gangs.h"
 #include "simulation/input_gaps.h"
 #include "simulation/placing.h"
 #include "simulation/pools/scale_up.h"
@@ -29,7 +30,7 @@ ApplySimulation::ApplySimulation(const Setup& setup, std::span<const Manifest> m
     const size_t first = steps_.size();
     for (const Manifest& manifest : manifests.subspan(first)) {
       if (manifest.turn.stage != manifests[first].turn.stage) break;
-      steps_.push_back(apply(manifest));
+      steps_.push_back(apply(manifest, manifests.subspan(steps_.size() + 1)));
     }
     settle_all();
     for (size_t index = first; index < steps_.size(); ++index) {
@@ -103,7 +104,7 @@ void ApplySimulation::settle_all() {
   }
 }
 
-ApplySimulation::Step ApplySimulation::apply(const Manifest& manifest) {
+ApplySimulation::Step ApplySimulation::apply(const Manifest& manifest, std::span<const Manifest> later) {
   if (manifest.turn.role != Turn::Role::Object) api_server_.erase(*manifest.object);
   if (manifest.is_deletion()) return {};
   if (!manifest.makes_pods()) return {.refusal = api_server_.apply(manifest)};
@@ -116,6 +117,12 @@ ApplySimulation::Step ApplySimulation::apply(const Manifest& manifest) {
     }
   }
   Step step{start_rollout(api_server_, manifest)};
+  // A gang of bare pods is tried after the last of a row, and not once for each.
+  if (const GangKey gang = manifest.object->kind == Kind::Pod ? gang_made_by(manifest) : GangKey();
+      !gang.gang.empty() && !later.empty() && gang_made_by(later.front()) == gang) {
+    step.rollout->sync();
+    return step;
+  }
   settle(*step.rollout);
   const OperatedSet* set = operated_set(*manifest.object);
   if (set != nullptr && set->completes_first && !outcome_of(step.rollout->progress()).fails())

@@ -53,6 +53,7 @@ class ApplySimulation {
   const auto& policy_warnings() const { return api_server_.policy_warnings(); }
   const Cluster& cluster() const { return api_server_.snapshot().cluster(); }
   std::vector<PodPtr> waiting() const { return api_server_.waiting(); }
+  std::vector<PodPtr> waiting(const GangKey& gang) const { return api_server_.waiting(gang); }
   Schedulers& schedulers() { return schedulers_; }
   const Autoscaler& autoscaler() const { return autoscaler_; }
   // How many of its first nodes it added for the pods that were Pending already.
@@ -71,7 +72,7 @@ class ApplySimulation {
 
   ApplySimulation(const Setup& setup, std::span<const Manifest> manifests,
                   const std::vector<PodPtr>& waiting);
-  Step apply(const Manifest& manifest);
+  Step apply(const Manifest& manifest, std::span<const Manifest> later);
   // Its pods have run to their end, and free their room.
   Step end_pods(const Rollout& rollout);
   void settle_all();

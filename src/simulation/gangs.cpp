@@ -52,16 +52,8 @@ Map<Symbol, std::vector<Victim>> victims_by_member(const Cluster& cluster, const
   return victims;
 }
 
-GangCounts::GangCounts(const Cluster& cluster, std::span<const PodPtr> waiting) : cluster_(cluster) {
-  for (const PodPtr& pod : waiting) {
-    if (!pod->spec->gang.empty()) waiting_[gang_of(*pod)].push_back(pod);
-  }
-}
-
-int GangCounts::beyond_minimum(const GangKey& gang) const {
-  const std::vector<PodPtr>* found = lookup(waiting_, gang);
-  const std::span<const PodPtr> waiting = found != nullptr ? *found : std::span<const PodPtr>();
-  const GangStanding standing = cluster_.gangs().standing(gang, waiting);
+int beyond_minimum(const Cluster& cluster, const GangKey& gang, std::span<const PodPtr> waiting) {
+  const GangStanding standing = cluster.gangs().standing(gang, waiting);
   if (gang.gang.empty() || standing.group == nullptr) return INT32_MAX;
   return standing.present() + static_cast<int>(waiting.size()) - standing.minimum();
 }

@@ -25,16 +25,8 @@ GangDecision decide_gang(Cluster& cluster, Schedulers& schedulers, const GangKey
 // By name. Each goes to the first member on its node, or else to the first of all.
 Map<Symbol, std::vector<Victim>> victims_by_member(const Cluster& cluster, const GangDecision& decision);
 
-// How many members each gang has, whether they have a node or wait for one.
-class GangCounts {
- public:
-  GangCounts(const Cluster& cluster, std::span<const PodPtr> waiting);
-  // Negative if it has too few. A pod in no gang has any number to spare.
-  int beyond_minimum(const GangKey& gang) const;
-
- private:
-  const Cluster& cluster_;
-  Map<GangKey, std::vector<PodPtr>> waiting_;
-};
+// How many members the gang can spare, whether they have a node or wait for one. Negative if it has too few.
+// A pod in no gang has any number to spare.
+int beyond_minimum(const Cluster& cluster, const GangKey& gang, std::span<const PodPtr> waiting);
 
 }  // namespace berth::simulation

@@ -54,7 +54,7 @@ class Simulator {
       if (pods[index]->node_name.empty() && !started.empty()) complete_gangs(std::exchange(started, {}));
       meter("Placing pods", static_cast<int64_t>(index), std::ssize(pods));
       prefetch_after(pods, index);
-      is_member(*pods[index]) ? take_turn(gang_of(*pods[index])) : attempt({std::move(pods[index])});
+      is_member(*pods[index]) ? take_turn(pods[index]) : attempt({std::move(pods[index])});
     }
     while (retry_gangs() || retry_helped() || provision()) {
     }
@@ -72,8 +72,11 @@ class Simulator {
   };
 
   struct WaitingGang {
-    std::vector<PodPtr> members;
-    bool has_had_turn = false;
+    std::vector<PodPtr> members;  // that are yet to be tried; once it is decided, the next is the last
+    size_t turns_left = 0;
+    bool is_decided = false;
+    bool is_noted = false;  // as not judged
+    std::optional<size_t> placed_when_whole;
   };
   struct FailedGang {
     GangKey key;
@@ -92,33 +95,44 @@ class Simulator {
     std::vector<GangKey> started;
     for (const PodPtr& pod : pods) {
       if (!is_member(*pod)) continue;
-      std::vector<PodPtr>& members = gangs_[gang_of(*pod)].members;
-      if (members.empty() && !cluster_.gangs().placed(gang_of(*pod)).empty() && !goes_alone(cluster_, pod))
+      WaitingGang& gang = gangs_[gang_of(*pod)];
+      if (gang.turns_left++ == 0 && !cluster_.gangs().placed(gang_of(*pod)).empty() &&
+          !goes_alone(cluster_, pod))
         started.push_back(gang_of(*pod));
-      members.push_back(pod);
+      gang.members.push_back(pod);
     }
     return started;
   }
 
   void complete_gangs(const std::vector<GangKey>& started) {
-    for (const GangKey& key : started) take_turn(key);
+    for (const GangKey& key : started) decide_whole(key, gangs_.at(key));
   }
 
-  // Members beyond the minimum have the turns that are left, one each.
-  void take_turn(const GangKey& key) {
-    WaitingGang& gang = gangs_.at(key);
-    if (!std::exchange(gang.has_had_turn, true)) {
-      if (!goes_alone(cluster_, gang.members.front())) {
-        gang.members = attempt_gang(key, gang.members);
-        std::ranges::reverse(gang.members);
-        return;
-      }
-      std::ranges::reverse(gang.members);
+  void decide_whole(const GangKey& key, WaitingGang& gang) {
+    if (std::exchange(gang.is_decided, true)) return;
+    if (!goes_alone(cluster_, gang.members.front())) gang.members = attempt_gang(key, gang.members);
+    std::ranges::reverse(gang.members);
+  }
+
+  // A gang ranks with its lowest member. Those beyond the minimum have its last turns, one each.
+  void take_turn(const PodPtr& member) {
+    WaitingGang& gang = gangs_.at(gang_of(*member));
+    --gang.turns_left;
+    if (!gang.is_decided && member->priority() > gang.members.back()->priority() &&
+        !goes_alone(cluster_, gang.members.front()))
+      return;
+    decide_whole(gang_of(*member), gang);
+    while (gang.members.size() > gang.turns_left) {
+      attempt({gang.members.back()});
+      gang.members.pop_back();
     }
-    if (gang.members.empty()) return;
-    const PodPtr next = std::move(gang.members.back());
-    gang.members.pop_back();
-    attempt({next});
+  }
+
+  // Whether it has its minimum may show only in all its waiting members together.
+  bool needs_fellows(const PodPtr& pod) {
+    if (!is_member(*pod) || goes_alone(cluster_, pod)) return false;
+    const WaitingGang& gang = gangs_.at(gang_of(*pod));
+    return !gang.placed_when_whole || cluster_.gangs().placed(gang_of(*pod)).size() < *gang.placed_when_whole;
   }
 
   // Returns the members that are still to be tried by themselves.
@@ -162,6 +176,7 @@ class Simulator {
       cluster_.assume(each);
       std::ranges::copy(each.volumes, std::back_inserter(choices_));
     }
+    gangs_.at(decision.gang).placed_when_whole = cluster_.gangs().placed(decision.gang).size();
     ++placed_;
     freed_ += decision.victims.empty() ? 0 : 1;
     return others;
@@ -176,7 +191,8 @@ class Simulator {
     std::string message = decision.message();
     if (const Pod& first = *outcomes.front().pod; has_unknown_group(cluster_, first)) {
       message = fmt::format("gang {} waits for its PodGroup, which the input lacks", decision.gang.gang.name);
-      add_new(result_.not_judged, {unknown_group(first)});
+      if (!std::exchange(gangs_.at(decision.gang).is_noted, true))
+        result_.not_judged.push_back(unknown_group(first));
     }
     for (Outcome& outcome : outcomes) {
       Engine& engine = *schedulers_.find(*outcome.pod);
@@ -216,9 +232,7 @@ class Simulator {
     Engine* engine = schedulers_.find(*outcome.pod);
     if (engine == nullptr) return result_.not_judged.push_back(other_scheduler(*outcome.pod));
     // Its gang may have been evicted since it first failed.
-    if (is_member(*outcome.pod) && !goes_alone(cluster_, outcome.pod) &&
-        attempt_gang(gang_of(*outcome.pod), {outcome.pod}).empty())
-      return;
+    if (needs_fellows(outcome.pod) && attempt_gang(gang_of(*outcome.pod), {outcome.pod}).empty()) return;
     create_claims(outcome);
     if (!outcome.pod->node_name.empty()) return hand_to_kubelet(*engine, std::move(outcome));
     if (fails_as_last(*outcome.pod)) return repeat_failure(std::move(outcome));

@@ -38,7 +38,7 @@ struct Simulation {
 };
 
 // Takes first the pods that name their node, then the others by priority, and in the given order within one.
-// A gang has the turn of its first member, or the very first if it has started.
+// A gang has the turn of its first member of the lowest priority, or the very first if it has started.
 // A pod that fails is tried again if what happens later could help it. The cluster ends with the pods assumed
 // and the victims gone, but for mirror pods. The caller may pass the victims to remove_pod().
 Simulation simulate(Cluster& cluster, Schedulers& schedulers, std::vector<PodPtr> pods,

@@ -198,6 +198,11 @@ void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor)
   replica->pod = successor_copy(cluster(), *victim.pod);
   std::erase(queue_, replica);
   queue_.push_back(replica);
+  if (!replica->pod->spec->gang.empty()) {
+    Replicas& members = members_[gang_of(*replica->pod)];
+    std::erase(members, replica);
+    members.push_back(replica);
+  }
   retry_all();
 }
 
@@ -239,31 +244,41 @@ Replicas SimulatedApiServer::take_untried() {
 }
 
 // A gang is tried with all its members, also those that have had their turn.
-void SimulatedApiServer::add_fellow_members(Replicas& untried) const {
-  Set<GangKey> gangs;
+void SimulatedApiServer::add_fellow_members(Replicas& untried) {
+  if (members_.empty()) return;
+  Set<const Replica*> taken;
   for (const ReplicaPtr& each : untried) {
-    if (!each->pod->spec->gang.empty()) gangs.insert(gang_of(*each->pod));
+    if (!each->pod->spec->gang.empty()) taken.insert(each.get());
   }
-  if (gangs.empty()) return;
-  const auto is_fellow = [&](const ReplicaPtr& each) {
-    return each->state == State::Waiting && !each->pod->spec->gang.empty() &&
-           gangs.contains(gang_of(*each->pod));
-  };
-  Replicas all;
-  auto next = untried.begin();
-  for (const ReplicaPtr& each : queue_) {
-    const bool is_untried = next != untried.end() && *next == each;
-    if (is_untried) ++next;
-    if (is_untried || is_fellow(each)) all.push_back(each);
+  Set<GangKey> seen;
+  Replicas fellows;
+  for (const ReplicaPtr& each : untried) {
+    if (each->pod->spec->gang.empty() || !seen.insert(gang_of(*each->pod)).second) continue;
+    Replicas& members = members_.at(gang_of(*each->pod));
+    std::erase_if(members, std::not_fn(needs_node));
+    std::ranges::copy_if(members, std::back_inserter(fellows), [&](const ReplicaPtr& member) {
+      return member->state == State::Waiting && !taken.contains(member.get());
+    });
   }
-  untried = std::move(all);
+  untried.insert(untried.begin(), fellows.begin(), fellows.end());
+}
+
+std::vector<PodPtr> SimulatedApiServer::waiting(const GangKey& gang) const {
+  std::vector<PodPtr> pods;
+  const Replicas* members = lookup(members_, gang);
+  for (const ReplicaPtr& each : members != nullptr ? *members : std::span<const ReplicaPtr>()) {
+    if (needs_node(each)) pods.push_back(each->pod);
+  }
+  return pods;
 }
 
 // Its pods may have come first.
 void SimulatedApiServer::retry_members(const PodGroup& group) {
-  for (const ReplicaPtr& each : queue_) {
-    if (each->state == State::Unjudged && gang_of(*each->pod) == GangKey{group.meta.ns, group.name()})
-      each->state = State::Waiting;
+  const Replicas* members = lookup(members_, GangKey{group.meta.ns, group.name()});
+  for (const ReplicaPtr& each : members != nullptr ? *members : std::span<const ReplicaPtr>()) {
+    if (each->state != State::Unjudged) continue;
+    each->state = State::Waiting;
+    ++setbacks_;
   }
 }
 
@@ -277,6 +292,7 @@ ReplicaPtr SimulatedApiServer::track(const PodPtr& pod) {
 
 ReplicaPtr SimulatedApiServer::enqueue(const PodPtr& pod) {
   queue_.push_back(std::make_shared<Replica>(Replica{pod}));
+  if (!pod->spec->gang.empty()) members_[gang_of(*pod)].push_back(queue_.back());
   return replicas_[pod->meta.key()] = queue_.back();
 }
 

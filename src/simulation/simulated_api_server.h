@@ -128,6 +128,7 @@ class SimulatedApiServer {
 
   // In the order of their creation.
   std::vector<PodPtr> waiting() const;
+  std::vector<PodPtr> waiting(const GangKey& gang) const;
   // The waiting pods that have not been taken since room was freed, or since retry_all().
   Replicas take_untried();
   void retry_all() {
@@ -137,7 +138,7 @@ class SimulatedApiServer {
 
  private:
   ReplicaPtr track(const PodPtr& pod);
-  void add_fellow_members(Replicas& untried) const;
+  void add_fellow_members(Replicas& untried);
   void retry_members(const PodGroup& group);
   std::optional<Refusal> create_stateful_claims(const NewPod& pod);
   std::optional<Refusal> create_ephemeral_claims(std::span<const ClaimPtr> claims);
@@ -149,6 +150,7 @@ class SimulatedApiServer {
   // Every waiting pod, and the placed ones that anyone has asked for.
   Map<ObjectKey, ReplicaPtr> replicas_;
   Replicas queue_;
+  Map<GangKey, Replicas> members_;  // of the queue; as there, some may no longer wait
   size_t tried_ = 0;
   std::vector<NotJudged> not_judged_;
   Map<std::string, std::set<std::string>> policy_warnings_;

@@ -166,9 +166,9 @@ class Reader {
   Explanation explain_next(Engine& engine, const PodPtr& pod) {
     Cluster& cluster = snapshot_.cluster();
     if (goes_alone(cluster, pod)) return engine.explain(pod);
-    const auto [known, is_new] = gang_misses_.try_emplace(gang_of(*pod));
-    if (is_new) known->second = explain_gang_miss(cluster, simulated_, gang_of(*pod));
-    return known->second;
+    if (std::exchange(missed_gang_, gang_of(*pod)) != gang_of(*pod))
+      gang_miss_ = explain_gang_miss(cluster, simulated_, missed_gang_);
+    return gang_miss_;
   }
 
   // Returns the resources that nodes are short of, by name.
@@ -249,7 +249,8 @@ class Reader {
   ApplySimulation& simulated_;
   const Stalls& stalls_;
   Checked& checked_;
-  Map<GangKey, Explanation> gang_misses_;
+  GangKey missed_gang_;  // the last that was explained
+  Explanation gang_miss_;
 };
 
 // A workload that makes no pod now is still asked about its next.

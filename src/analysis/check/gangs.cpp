@@ -53,9 +53,8 @@ std::optional<CheckedGang> gang_in(const Cluster& cluster, const Manifest& manif
 
 Explanation explain_gang_miss(Cluster& cluster, ApplySimulation& simulated, const GangKey& gang) {
   Schedulers& schedulers = simulated.schedulers();
-  std::vector<PodPtr> members = simulated.waiting();
-  std::erase_if(members,
-                [&](const PodPtr& pod) { return gang_of(*pod) != gang || schedulers.find(*pod) == nullptr; });
+  std::vector<PodPtr> members = simulated.waiting(gang);
+  std::erase_if(members, [&](const PodPtr& pod) { return schedulers.find(*pod) == nullptr; });
   const GangDecision decision = decide_gang(cluster, schedulers, gang, members);
   if (decision.outcome != GangDecision::Outcome::NoRoom) return {};
   const Cluster::Transaction transaction(cluster);
@@ -66,7 +65,6 @@ Explanation explain_gang_miss(Cluster& cluster, ApplySimulation& simulated, cons
 
 void warn_of_gangs(const Cluster& cluster, std::span<const Manifest> manifests,
                    const ApplySimulation& simulated, Checked& checked) {
-  GangCounts counts(cluster, simulated.waiting());
   Set<GangKey> seen;
   for (size_t index = 0; index < manifests.size(); ++index) {
     const Manifest& manifest = manifests[index];
@@ -85,7 +83,7 @@ void warn_of_gangs(const Cluster& cluster, std::span<const Manifest> manifests,
                "berth ranks a gang by its pods' priority, and these lack PodGroup {}'s priorityClassName {}",
                group->meta.name, group->priority_class_name));
     }
-    const int spare = counts.beyond_minimum(gang_of(pod));
+    const int spare = beyond_minimum(cluster, gang_of(pod), simulated.waiting(gang_of(pod)));
     if (spare < 0 && !cluster.gangs().placed(gang_of(pod)).empty()) {
       warn("GangBelowMinimum", fmt::format("gang {} needs {}, and the apply leaves it {}", group->meta.name,
                                            group->minimum, counted(group->minimum + spare, "pod")));

@@ -14,7 +14,7 @@
 namespace berth::analysis {
 namespace {
 
-ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscaler, const PodPtr& pod) {
+ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler* autoscaler, const PodPtr& pod) {
   const Cluster::Transaction transaction(cluster);
   const bool has_run = cluster.pods().find(pod->meta.key()) != nullptr || pod->is_finished();
   if (has_run) {
@@ -28,27 +28,33 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscale
       waiting->node_name.empty() ? engine.explain(waiting) : explain_to_kubelet(cluster, engine, waiting)};
   if (claim_refusal) explained.origins.push_back("its claim is refused: " + claim_refusal->message);
   const std::optional<Failure>& failure = explained.explanation.decision.failure;
-  if (!failure || failure->deallocate || !failure->preemption.victims.empty() ||
+  if (autoscaler == nullptr || !failure || failure->deallocate || !failure->preemption.victims.empty() ||
       failure->preemption.outcome == Preemption::Outcome::VictimsLeaving)
     return explained;
-  autoscaler.forget();
-  if (autoscaler.grow({&waiting, 1})) {
-    explained.new_node = autoscaler.added().front();
+  autoscaler->forget();
+  if (autoscaler->grow({&waiting, 1})) {
+    explained.new_node = autoscaler->added().front();
     explained.explanation = engine.explain(waiting);
   } else {
-    explained.pools = autoscaler.judge(waiting);
+    explained.pools = autoscaler->judge(waiting);
   }
   return explained;
 }
 
 class Explainer {
  public:
-  Explainer(const Setup& setup, DocumentSource documents, std::span<const Manifest> applied)
+  Explainer(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents,
+            std::span<const Manifest> applied)
       : snapshot_(setup.snapshot),
-        applied_(applied),
         documents_(documents),
         schedulers_(snapshot_.cluster(), setup.profiles, setup.seed),
-        search_({setup.snapshot, setup.profiles, setup.seed, Backlog::StandsAside}) {}
+        gangs_(snapshot_, schedulers_, autoscaler_, subjects),
+        search_({setup.snapshot, setup.profiles, setup.seed, Backlog::StandsAside}) {
+    for (const Manifest& manifest : applied) {
+      if (const GangKey gang = gang_made_by(manifest); !gang.gang.empty())
+        applied_[gang].push_back(&manifest);
+    }
+  }
 
   void add(const PodSubject& subject, Fixes fixes) {
     const size_t first = result_.pods.size();
@@ -71,12 +77,13 @@ class Explainer {
  private:
   bool judge(const PodPtr& pod, std::span<const PodPtr> members = {}) {
     Cluster& cluster = snapshot_.cluster();
-    Engine* engine = schedulers_.find(*pod);
-    if (engine == nullptr) {
+    if (schedulers_.find(*pod) == nullptr) {
       result_.not_judged.push_back(other_scheduler(*pod));
       return false;
     }
-    const auto alone = [&](const PodPtr& each) { return explain_one(cluster, *engine, autoscaler_, each); };
+    const auto alone = [&](const PodPtr& each, Autoscaler* autoscaler) {
+      return explain_one(cluster, *schedulers_.find(*each), autoscaler, each);
+    };
     const bool is_alone = !is_waiting(*pod) || goes_alone(cluster, pod);
     if (!is_alone && has_unknown_group(cluster, *pod)) add_new(result_.not_judged, {unknown_group(*pod)});
     ExplainedPod explained =
@@ -95,18 +102,16 @@ class Explainer {
     if (gang.gang.empty()) return false;
     const Cluster::Transaction transaction(snapshot_.cluster());
     SimulatedApiServer api_server(snapshot_);
-    for (const Manifest& other : applied_) {
-      if (other.object != manifest.object && gang_made_by(other) == gang) admit_rollout(api_server, other);
+    for (const Manifest* other : applied_[gang]) {
+      if (other->object != manifest.object) admit_rollout(api_server, *other);
     }
     const std::unique_ptr<Rollout> own = admit_rollout(api_server, manifest);
     const Progress& progress = own->progress();
     const auto first = std::ranges::find(progress.current, Symbol(), &Replica::node);
     if (progress.refusal || first == progress.current.end() || goes_alone(snapshot_.cluster(), (*first)->pod))
       return false;
-    std::vector<PodPtr> members = api_server.waiting();
-    std::erase_if(members, [&](const PodPtr& pod) {
-      return gang_of(*pod) != gang || schedulers_.find(*pod) == nullptr;
-    });
+    std::vector<PodPtr> members = api_server.waiting(gang);
+    std::erase_if(members, [&](const PodPtr& pod) { return schedulers_.find(*pod) == nullptr; });
     add_new(result_.not_judged, api_server.not_judged());
     if (progress.sample) add_new(result_.not_judged, api_server.caveats(*progress.sample).not_judged);
     judge((*first)->pod, members);
@@ -221,12 +226,12 @@ class Explainer {
   }
 
   ClusterSnapshot& snapshot_;
-  std::span<const Manifest> applied_;
+  Map<GangKey, std::vector<const Manifest*>> applied_;
   DocumentSource documents_;
   PodOperators operators_{snapshot_};
   Schedulers schedulers_;
-  GangExplainer gangs_{snapshot_, schedulers_};
   Autoscaler autoscaler_{snapshot_, schedulers_};
+  GangExplainer gangs_;
   FixSearch search_;
   Map<std::string, std::vector<Fix>> fixes_;  // by target
   Explanations result_;
@@ -236,7 +241,7 @@ class Explainer {
 
 Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents,
                      Fixes fixes, std::span<const Manifest> applied) {
-  Explainer explainer(setup, documents, applied);
+  Explainer explainer(setup, subjects, documents, applied);
   for (const PodSubject& subject : subjects) {
     setup.meter("Explaining pods", &subject - subjects.data(), std::ssize(subjects));
     explainer.add(subject, fixes);

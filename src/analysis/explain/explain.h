@@ -16,6 +16,8 @@ struct ExplainedGang {
   Map<Symbol, std::vector<Victim>> victims;  // by member
   // If it is blocked: the hold that the scheduler would take, which may be another gang's.
   GangHoldPtr hold;
+  std::vector<AddedNode> new_nodes;          // that the pools add for it
+  std::shared_ptr<const PoolVerdict> pools;  // why they do not; may be null
 };
 
 struct ExplainedPod {

@@ -13,24 +13,27 @@ void create_claims_of(Cluster& cluster, std::span<const PodPtr> members) {
 }
 
 // The pod's own verdicts on the nodes stay, as they are with none of its fellows placed.
-void refuse_with_gang(const ExplainedGang& gang, ExplainedPod& pod) {
+void refuse_with_gang(const ExplainedGang& gang, const Symbol* nomination, ExplainedPod& pod) {
   const GangDecision& whole = gang.decision;
   Decision& decision = pod.explanation.decision;
   decision = {.placement = {decision.placement.pod}, .failure = whole.refusal.failure.value_or(Failure())};
   decision.failure->of_gang = whole.message();
   decision.failure->gated = decision.failure->error = false;
-  for (const Placement& each : whole.placements) {
-    if (each.pod->meta.name != pod.pod->meta.name) continue;
-    decision.failure->preemption = {.outcome = Preemption::Outcome::Planned, .node = each.node};
-    if (const std::vector<Victim>* victims = lookup(gang.victims, each.pod->meta.name))
-      decision.failure->preemption.victims = *victims;
-  }
+  pod.pools = gang.pools;
+  if (nomination == nullptr) return;
+  decision.failure->preemption = {.outcome = Preemption::Outcome::Planned, .node = *nomination};
+  if (const std::vector<Victim>* victims = lookup(gang.victims, pod.pod->meta.name))
+    decision.failure->preemption.victims = *victims;
 }
 
 }  // namespace
 
-GangExplainer::GangExplainer(ClusterSnapshot& snapshot, Schedulers& schedulers)
-    : cluster_(snapshot.cluster()), schedulers_(schedulers) {
+GangExplainer::GangExplainer(ClusterSnapshot& snapshot, Schedulers& schedulers, Autoscaler& autoscaler,
+                             std::span<const PodSubject> subjects)
+    : cluster_(snapshot.cluster()), schedulers_(schedulers), autoscaler_(autoscaler) {
+  for (const PodSubject& each : subjects) {
+    if (each.pod && !each.pod->spec->gang.empty()) subjects_.insert(each.pod.get());
+  }
   for (const PodPtr& pod : snapshot.waiting()) {
     if (!pod->spec->gang.empty() && schedulers.find(*pod) != nullptr) waiting_[gang_of(*pod)].push_back(pod);
   }
@@ -62,55 +65,100 @@ const GangHoldPtr& GangExplainer::likely_hold() {
   return *hold_;
 }
 
-std::shared_ptr<const ExplainedGang> GangExplainer::decide(const GangKey& gang,
-                                                           std::span<const PodPtr> members) {
+bool GangExplainer::grow_for(ExplainedGang& gang, std::span<const PodPtr> members) {
+  if (gang.decision.has_plan() || gang.decision.outcome == GangDecision::Outcome::VictimsLeaving)
+    return false;
+  autoscaler_.forget();
+  if (!autoscaler_.grow(members)) {
+    autoscaler_.judge_gangs(members);
+    const auto tried = std::ranges::find_if(
+        members, [this](const PodPtr& pod) { return !schedulers_.find(*pod)->is_gated(*pod); });
+    if (tried != members.end()) gang.pools = autoscaler_.judge(*tried);
+    return false;
+  }
+  gang.new_nodes = autoscaler_.added();
+  gang.decision = decide_gang(cluster_, schedulers_, gang.decision.gang, members);
+  return true;
+}
+
+// An autoscaler knows of no hold.
+ExplainedGang GangExplainer::decide(const GangKey& gang, std::span<const PodPtr> members) {
   const GangHoldPtr hold = likely_hold();
-  if (hold && was_refused(*members.front())) cluster_.set_gang_hold(hold);
-  auto explained =
-      std::make_shared<ExplainedGang>(ExplainedGang{decide_gang(cluster_, schedulers_, gang, members)});
-  explained->victims = victims_by_member(cluster_, explained->decision);
-  if (explained->decision.outcome == GangDecision::Outcome::NoRoom)
-    explained->hold = hold ? hold : plan_hold(gang, members);
+  ExplainedGang explained{decide_gang(cluster_, schedulers_, gang, members)};
+  if (!grow_for(explained, members) && hold && was_refused(*members.front())) {
+    cluster_.set_gang_hold(hold);
+    explained.decision = decide_gang(cluster_, schedulers_, gang, members);
+  }
+  explained.victims = victims_by_member(cluster_, explained.decision);
+  if (explained.decision.outcome == GangDecision::Outcome::NoRoom)
+    explained.hold = hold ? hold : plan_hold(gang, members);
   return explained;
+}
+
+Map<const Pod*, ExplainedPod> GangExplainer::explain_members(std::span<const PodPtr> members,
+                                                             FunctionRef<bool(const Pod&)> is_asked,
+                                                             ExplainAlone explain_alone) {
+  likely_hold();
+  const Cluster::Transaction transaction(cluster_);
+  create_claims_of(cluster_, members);
+  const auto gang = std::make_shared<const ExplainedGang>(decide(gang_of(*members.front()), members));
+  const bool fits = gang->decision.outcome == GangDecision::Outcome::Placed;
+  Map<const Pod*, ExplainedPod> all;
+  const auto add = [&](const PodPtr& pod, const Symbol& planned_node) -> ExplainedPod& {
+    const auto planned = std::make_shared<Pod>(*pod);
+    if (!planned_node.empty()) planned->status.nominated_node = planned_node;
+    ExplainedPod& explained = all[pod.get()] =
+        explain_alone(planned, fits && !cluster_.gang_hold() ? &autoscaler_ : nullptr);
+    explained.pod = pod;
+    explained.gang = gang;
+    return explained;
+  };
+
+  // In a gang that fits, each follows those that are placed before it.
+  Map<Symbol, const PodPtr*> by_name;
+  for (const PodPtr& pod : members) by_name[pod->meta.name] = &pod;
+  Map<Symbol, Symbol> nominations;
+  for (const Placement& each : gang->decision.placements) {
+    nominations[each.pod->meta.name] = each.node;
+    if (!fits) continue;
+    if (const PodPtr& pod = *by_name.at(each.pod->meta.name); is_asked(*pod)) add(pod, each.node);
+    cluster_.assume(each);
+  }
+  for (const PodPtr& pod : members) {
+    if (!is_asked(*pod) || all.contains(pod.get())) continue;
+    ExplainedPod& explained = add(pod, {});
+    if (!fits && !schedulers_.find(*pod)->is_gated(*pod))
+      refuse_with_gang(*gang, lookup(nominations, pod->meta.name), explained);
+  }
+  return all;
 }
 
 ExplainedPod GangExplainer::explain(const PodPtr& pod, std::span<const PodPtr> members,
-                                    FunctionRef<ExplainedPod(const PodPtr&)> explain_alone) {
-  const GangKey key = gang_of(*pod);
-  likely_hold();
-  const Cluster::Transaction transaction(cluster_);
-  std::vector<PodPtr> all(members.begin(), members.end());
-  if (const std::vector<PodPtr>* waiting = all.empty() ? lookup(waiting_, key) : nullptr) all = *waiting;
-  const bool is_stored = members.empty() && std::ranges::count(all, pod) > 0;
-  if (std::ranges::count(all, pod) == 0) all.push_back(pod);
-  create_claims_of(cluster_, all);
-  if (is_stored && !decided_.contains(key)) decided_[key] = decide(key, all);
-  const std::shared_ptr<const ExplainedGang> gang = is_stored ? decided_.at(key) : decide(key, all);
-
-  // In a gang that fits, it follows those that are placed before it.
-  const bool fits = gang->decision.outcome == GangDecision::Outcome::Placed;
-  const auto planned = std::make_shared<Pod>(*pod);
-  for (const Placement& each : fits ? std::span(gang->decision.placements) : std::span<const Placement>()) {
-    if (each.pod->meta.name == pod->meta.name) {
-      planned->status.nominated_node = each.node;
-      break;
-    }
-    cluster_.assume(each);
+                                    ExplainAlone explain_alone) {
+  if (!members.empty() || !explained_.contains(pod.get())) {
+    std::vector<PodPtr> all(members.begin(), members.end());
+    if (const std::vector<PodPtr>* waiting = all.empty() ? lookup(waiting_, gang_of(*pod)) : nullptr)
+      all = *waiting;
+    const bool is_stored = members.empty() && std::ranges::count(all, pod) > 0;
+    if (std::ranges::count(all, pod) == 0) all.push_back(pod);
+    const auto is_asked = [&](const Pod& each) {
+      return &each == pod.get() || (is_stored && subjects_.contains(&each));
+    };
+    for (auto& [member, explained] : explain_members(all, is_asked, explain_alone))
+      explained_.insert_or_assign(member, std::move(explained));
   }
-  ExplainedPod explained = explain_alone(planned);
-  explained.pod = pod;
-  explained.gang = gang;
-  if (!fits && !schedulers_.find(*pod)->is_gated(*pod)) refuse_with_gang(*gang, explained);
+  ExplainedPod explained = std::move(explained_.at(pod.get()));
+  explained_.erase(pod.get());
   return explained;
 }
 
-ExplainedPod GangExplainer::explain_beside_hold(const PodPtr& pod,
-                                                FunctionRef<ExplainedPod(const PodPtr&)> explain_alone) {
-  ExplainedPod free = explain_alone(pod);
-  if (!pod->node_name.empty() || !free.is_schedulable() || !likely_hold()) return free;
+// An autoscaler sees room where it is held, and adds none.
+ExplainedPod GangExplainer::explain_beside_hold(const PodPtr& pod, ExplainAlone explain_alone) {
+  ExplainedPod free = explain_alone(pod, &autoscaler_);
+  if (!pod->node_name.empty() || !free.is_schedulable() || free.new_node || !likely_hold()) return free;
   const Cluster::Transaction transaction(cluster_);
   cluster_.set_gang_hold(likely_hold());
-  ExplainedPod held = explain_alone(pod);
+  ExplainedPod held = explain_alone(pod, nullptr);
   if (held.is_schedulable()) return held;
   ExplainedPod& shown = was_refused(*pod) ? held : free;
   shown.held_by = likely_hold();

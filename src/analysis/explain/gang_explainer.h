@@ -7,25 +7,36 @@ namespace berth::analysis {
 
 class GangExplainer {
  public:
-  GangExplainer(ClusterSnapshot& snapshot, Schedulers& schedulers);
+  // Judges a pod by itself, in the cluster as it then is. With no autoscaler, on the present nodes.
+  using ExplainAlone = FunctionRef<ExplainedPod(const PodPtr&, Autoscaler*)>;
+
+  // The subjects are those that will be asked about.
+  GangExplainer(ClusterSnapshot& snapshot, Schedulers& schedulers, Autoscaler& autoscaler,
+                std::span<const PodSubject> subjects);
 
   // For a pod that is not placed alone. With no members given, its fellows are the cluster's waiting pods.
-  // explain_alone judges it by itself, in the cluster as it then is.
-  ExplainedPod explain(const PodPtr& pod, std::span<const PodPtr> members,
-                       FunctionRef<ExplainedPod(const PodPtr&)> explain_alone);
+  ExplainedPod explain(const PodPtr& pod, std::span<const PodPtr> members, ExplainAlone explain_alone);
   // For any other pod. A hold is part of its verdict only if a scheduler has refused it.
-  ExplainedPod explain_beside_hold(const PodPtr& pod, FunctionRef<ExplainedPod(const PodPtr&)> explain_alone);
+  ExplainedPod explain_beside_hold(const PodPtr& pod, ExplainAlone explain_alone);
 
  private:
   // The scheduler keeps its hold in memory. This is the one that it would take now, or null.
   const GangHoldPtr& likely_hold();
   GangHoldPtr plan_hold(const GangKey& gang, std::span<const PodPtr> members);
-  std::shared_ptr<const ExplainedGang> decide(const GangKey& gang, std::span<const PodPtr> members);
+  // Both leave the new nodes in the cluster.
+  bool grow_for(ExplainedGang& gang, std::span<const PodPtr> members);
+  ExplainedGang decide(const GangKey& gang, std::span<const PodPtr> members);
+  // Those of the members that are asked about, in one pass.
+  Map<const Pod*, ExplainedPod> explain_members(std::span<const PodPtr> members,
+                                                FunctionRef<bool(const Pod&)> is_asked,
+                                                ExplainAlone explain_alone);
 
   Cluster& cluster_;
   Schedulers& schedulers_;
+  Autoscaler& autoscaler_;
   std::map<GangKey, std::vector<PodPtr>> waiting_;
-  Map<GangKey, std::shared_ptr<const ExplainedGang>> decided_;
+  Set<const Pod*> subjects_;
+  Map<const Pod*, ExplainedPod> explained_;  // with a fellow, before their own turn
   std::optional<GangHoldPtr> hold_;
 };
 

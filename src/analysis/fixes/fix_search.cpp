@@ -52,16 +52,17 @@ size_t put_in(std::vector<Manifest>& manifests, const Manifest& changed) {
 }
 
 // Pods that were refused count as members too, since a fix may let them in.
-WorkloadOutcome outcome_in(const ApplySimulation& simulated, size_t index) {
+WorkloadOutcome outcome_in(const ApplySimulation& simulated, size_t index, Map<GangKey, int>& spares) {
   const Progress& progress = simulated.progress(index);
   WorkloadOutcome outcome = outcome_of(progress);
   if (!progress.sample) return outcome;
   const GangKey gang =
       gang_of(*(progress.current.empty() ? progress.sample->pod : progress.current.back()->pod));
   if (gang.gang.empty()) return outcome;
-  const int spare = GangCounts(simulated.cluster(), simulated.waiting()).beyond_minimum(gang);
+  if (!spares.contains(gang))
+    spares[gang] = beyond_minimum(simulated.cluster(), gang, simulated.waiting(gang));
   outcome.spare_members =
-      static_cast<int32_t>(std::min<int64_t>(int64_t{spare} + outcome.rejected, INT32_MAX));
+      static_cast<int32_t>(std::min<int64_t>(int64_t{spares[gang]} + outcome.rejected, INT32_MAX));
   return outcome;
 }
 
@@ -69,8 +70,10 @@ WorkloadOutcome outcome_in(const ApplySimulation& simulated, size_t index) {
 std::vector<WorkloadOutcome> outcomes_in(const ApplySimulation& simulated,
                                          std::span<const Manifest> manifests, size_t first = 0) {
   std::vector<WorkloadOutcome> outcomes;
+  Map<GangKey, int> spares;
   for (size_t index = first; index < manifests.size(); ++index)
-    outcomes.push_back(manifests[index].makes_pods() ? outcome_in(simulated, index) : WorkloadOutcome());
+    outcomes.push_back(manifests[index].makes_pods() ? outcome_in(simulated, index, spares)
+                                                     : WorkloadOutcome());
   for (size_t index = outcomes.size(); index > 1; --index) {
     if (is_later_set(manifests, first + index - 1))
       add_outcome(outcomes[index - 2], std::exchange(outcomes[index - 1], {}));
@@ -148,7 +151,8 @@ std::vector<Fix> FixSearch::likely_fixes(const std::vector<Manifest>& manifests,
                           const size_t position = put_in(rest, changed);
                           const ApplySimulation simulated(setup_, rest, earlier);
                           pay_for(simulated, rest);
-                          return is_fixed(outcome_in(simulated, position), failure);
+                          Map<GangKey, int> spares;
+                          return is_fixed(outcome_in(simulated, position, spares), failure);
                         });
 }
 

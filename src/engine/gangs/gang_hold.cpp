@@ -74,7 +74,7 @@ class HoldPlanner {
     std::optional<Engine::Vacancy> found = engine.first_vacancy(pod, nodes.subspan(next_), leaving);
     if (!found) found = engine.first_vacancy(pod, nodes.first(next_), leaving);
     if (!found) return false;
-    next_ = static_cast<size_t>(std::ranges::find(nodes, found->node) - nodes.begin());
+    while (nodes[next_] != found->node) next_ = (next_ + 1) % nodes.size();
 
     const Symbol name = cluster_.nodes().name(found->node);
     const std::shared_ptr<const Demand> demand = cluster_.describe(pod).demand;

@@ -93,6 +93,14 @@ std::optional<std::vector<Placement>> GangSearch::place_as_planned(std::span<con
   return placements;
 }
 
+void GangSearch::adopt_if_possible(std::span<const Placement> planned, std::vector<Victim> victims,
+                                   GangTrial& trial) {
+  std::optional<std::vector<Placement>> placements = place_as_planned(planned, victims);
+  if (!placements) return;
+  trial.placements = std::move(*placements);
+  trial.victims = std::move(victims);
+}
+
 // Node by node, and then once for all, since a rule can reach across nodes.
 void GangSearch::spare_pods(GangTrial& trial) {
   Map<Symbol, std::vector<Placement>> members_on;
@@ -120,11 +128,62 @@ void GangSearch::spare_pods(GangTrial& trial) {
     }
     std::ranges::move(victims, std::back_inserter(needed));
   }
-  if (needed.size() == trial.victims.size()) return;
-  if (std::optional<std::vector<Placement>> placements = place_as_planned(trial.placements, needed)) {
-    trial.placements = std::move(*placements);
-    trial.victims = std::move(needed);
+  if (needed.size() < trial.victims.size()) adopt_if_possible(trial.placements, std::move(needed), trial);
+}
+
+// Returns whether all of them fit, and leaves the cluster and the members as they were if not.
+bool GangSearch::move_members(std::span<Placement* const> members, const NodeSet& within) {
+  Cluster::Transaction transaction(cluster_);
+  for (const Placement* each : members) remove_victim(cluster_, *each->pod);
+  std::vector<Placement> moved;
+  for (const Placement* each : members) {
+    Decision decision = decide(each->pod, {.only = &within});
+    if (decision.failure) return false;
+    cluster_.assume(moved.emplace_back(std::move(decision.placement)));
   }
+  for (size_t index = 0; index < members.size(); ++index) *members[index] = std::move(moved[index]);
+  transaction.commit();
+  return true;
+}
+
+// A node keeps its victims if its members fit into what those of other nodes leave over. The node of the most
+// important victim is tried first.
+void GangSearch::spare_nodes(GangTrial& trial) {
+  sort_victims(trial.victims);
+  const auto node_of = [this](const Victim& each) {
+    return cluster_.pods().find(each.pod->meta.key())->node;
+  };
+  std::vector<NodeId> nodes;
+  for (const Victim& victim : trial.victims) {
+    if (!trial.broken_gangs.contains(gang_of(*victim.pod))) nodes.push_back(node_of(victim));
+  }
+  std::vector<Placement> placements = trial.placements;
+  Map<NodeId, std::vector<Placement*>> members_on;
+  for (Placement& each : placements) members_on[cluster_.nodes().find(each.node)].push_back(&each);
+  if (members_on.size() < 2) return;
+
+  NodeSet usable = cluster_.nodes().present();
+  {
+    const Cluster::Transaction transaction(cluster_);
+    for (const Victim& victim : trial.victims) remove_victim(cluster_, *victim.pod);
+    for (const Placement& each : placements) cluster_.assume(each);
+    Set<NodeId> tried;
+    for (const NodeId node : nodes) {
+      if (!tried.insert(node).second) continue;
+      const std::vector<Placement*> members = members_on[node];
+      usable.erase(node);
+      if (members.empty() || !move_members(members, usable)) {
+        usable.insert(node);
+        continue;
+      }
+      for (Placement* each : members) members_on[cluster_.nodes().find(each->node)].push_back(each);
+    }
+  }
+  std::vector<Victim> needed = trial.victims;
+  const auto is_spared = [&](const Victim& each) {
+    return !usable.contains(node_of(each)) && !trial.broken_gangs.contains(gang_of(*each.pod));
+  };
+  if (std::erase_if(needed, is_spared) > 0) adopt_if_possible(placements, std::move(needed), trial);
 }
 
 std::optional<GangTrial> GangSearch::preempt_within(const NodeSet* first_within) {
@@ -139,6 +198,7 @@ std::optional<GangTrial> GangSearch::preempt_within(const NodeSet* first_within)
     if (!trial.is_enough) continue;
     if (!trial.broken_gangs.empty()) spare_gangs(method, trial);
     spare_pods(trial);
+    spare_nodes(trial);
     keep_least_harmful(best, std::move(trial));
   }
   return best;

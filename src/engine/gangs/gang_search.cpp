@@ -19,6 +19,14 @@ bool leans_on_others(const PodSpec& spec) {
 
 }  // namespace
 
+Symbol affinity_key_of(std::span<const PodPtr> members) {
+  for (const PodPtr& pod : members) {
+    if (const auto& terms = pod->spec->pod_affinity->required; !terms.empty())
+      return terms.front().topology_key;
+  }
+  return {};
+}
+
 uint64_t steps_for_gang(const Cluster& cluster, size_t members) {
   constexpr uint64_t kPerMember = 2000;
   return steps_for(Effort::Full, cluster) + kPerMember * members;
@@ -66,11 +74,7 @@ void GangSearch::choose_topology(const GangKey& gang) {
   Symbol key = cluster_.gangs().group(gang)->topology_key;
   has_own_topology_ = !key.empty();
   if (has_own_topology_ && !domain_of_gang(cluster_, gang, key).empty()) return;
-  for (const PodPtr& pod : members_) {
-    if (!key.empty() || !members_attract_) break;
-    if (const auto& terms = pod->spec->pod_affinity->required; !terms.empty())
-      key = terms.front().topology_key;
-  }
+  if (key.empty() && members_attract_) key = affinity_key_of(members_);
   if (!key.empty()) topology_ = cluster_.node_index().topology(key);
 }
 

@@ -69,6 +69,9 @@ class GangSearch {
   std::optional<GangTrial> preempt_within(const NodeSet* first_within);
   void spare_gangs(const Method& method, GangTrial& trial);
   void spare_pods(GangTrial& trial);
+  void spare_nodes(GangTrial& trial);
+  bool move_members(std::span<Placement* const> members, const NodeSet& within);
+  void adopt_if_possible(std::span<const Placement> planned, std::vector<Victim> victims, GangTrial& trial);
   std::optional<std::vector<Placement>> place_as_planned(std::span<const Placement> planned,
                                                          std::span<const Victim> gone);
 
@@ -81,6 +84,9 @@ class GangSearch {
   std::shared_ptr<const Topology> topology_;
   bool has_own_topology_ = false;  // and not that of the members' pod affinity
 };
+
+// The key of the first required pod affinity among them. Empty if they have none.
+Symbol affinity_key_of(std::span<const PodPtr> members);
 
 // For all the work on one gang.
 uint64_t steps_for_gang(const Cluster& cluster, size_t members);

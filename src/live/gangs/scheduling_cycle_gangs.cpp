@@ -64,8 +64,10 @@ void SchedulingCycle::succeeded_changed(const ObjectKey& key, const Pod* pod) {
 bool SchedulingCycle::joins_gang(const PodPtr& pod) {
   if (pod->spec->gang.empty()) return false;
   QueuedGang& gang = *gangs_.find(gang_of(*pod));
-  const bool is_whole = is_placed_alone(cluster(), pod) ||
-                        cluster().gangs().standing(gang.key, members_to_place(gang)).is_whole();
+  // If others stand aside, the gang's own attempt looks at them all, once.
+  const bool is_whole =
+      is_placed_alone(cluster(), pod) ||
+      (!gang.has_members_aside && cluster().gangs().standing(gang.key, members_to_place(gang)).is_whole());
   if (is_whole && !binder_.is_gathering(gang.key)) return false;
   queue_.set_aside(pod->meta.key());
   gang.has_members_aside = true;

@@ -157,7 +157,8 @@ void print_gang(Page& page, const ExplainedPod& pod) {
   if (!pod.gang) return;
   const GangDecision& gang = pod.gang->decision;
   if (gang.outcome == GangDecision::Outcome::Placed)
-    page.paragraph(fmt::format("Its gang {} needs {}, and they fit.", gang.gang.gang.name, gang.minimum),
+    page.paragraph(fmt::format("Its gang {} needs {}, and they fit{}.", gang.gang.gang.name, gang.minimum,
+                               pod.gang->new_nodes.empty() ? "" : " with " + added_text(pod.gang->new_nodes)),
                    kIndent);
   const GangHoldPtr& hold = pod.gang->hold;
   if (hold && hold->gang == gang.gang) {

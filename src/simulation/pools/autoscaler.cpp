@@ -6,12 +6,11 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "simulation/displacement.h"
+#include "simulation/pools/gang_growth.h"
 
 namespace berth::simulation {
 namespace {
 
-// How many pods bear on the choice of one node's type.
-constexpr size_t kPodsAhead = 256;
 constexpr int64_t kMostFailedTrials = 20'000;
 
 // cluster-autoscaler's default for --expendable-pods-priority-cutoff. Karpenter has none.
@@ -143,16 +142,20 @@ Symbol Autoscaler::free_name(const Offering& offering) {
   }
 }
 
-std::optional<Autoscaler::Order> Autoscaler::add_for(std::span<const PoolClient* const> pods,
-                                                     Engine& engine) {
+std::optional<Autoscaler::Order> Autoscaler::add_for(std::span<const PoolClient* const> pods, Engine& engine,
+                                                     const OfferingTest& is_wanted) {
   // Where one type is refused for its place, so are the others.
   std::set<std::pair<Symbol, Symbol>> refused;
   for (const Offering* offering : candidates(pods)) {
+    if (is_wanted && !is_wanted(*offering)) continue;
     if (refused.contains({offering->pool, offering->zone}) && offering->from.slices.empty()) continue;
     const Symbol name = free_name(*offering);
     Cluster::Transaction trial(cluster_);
     daemons_.add_node(cluster_, *offering, name);
-    const Decision decision = engine.decide(pods.front()->pod);
+    NodeSet only(cluster_.nodes().capacity());
+    only.insert(cluster_.nodes().find(name));
+    const Decision decision = is_wanted ? engine.decide_member(pods.front()->pod, {.only = &only})
+                                        : engine.decide(pods.front()->pod);
     work_ += 4 + cluster_.nodes().count() / 10;
     if (decision.failure) {
       refused.emplace(offering->pool, offering->zone);
@@ -163,13 +166,18 @@ std::optional<Autoscaler::Order> Autoscaler::add_for(std::span<const PoolClient*
     trial.commit();
     usage_[offering->pool].add(*offering->sample);
     ++numbers_[offering->pool];
-    names_[name] = offering;
     return Order(offering, name);
   }
   return std::nullopt;
 }
 
-std::vector<Autoscaler::Order> Autoscaler::try_out(std::span<const PodPtr> pending) {
+bool Autoscaler::gives_up(size_t ordered) {
+  has_given_up_ =
+      added_.size() + ordered >= size_t{kMostAutoscaledNodes} || failed_trials_ >= kMostFailedTrials;
+  return has_given_up_;
+}
+
+std::vector<PoolClient> Autoscaler::clients_of(std::span<const PodPtr> pending) {
   std::vector<PoolClient> clients;
   for (const PodPtr& pod : pending) {
     if (engine_for(*pod) != nullptr) clients.emplace_back(cluster_, pod);
@@ -177,6 +185,12 @@ std::vector<Autoscaler::Order> Autoscaler::try_out(std::span<const PodPtr> pendi
   std::ranges::stable_sort(clients, std::greater(), [](const PoolClient& each) {
     return std::pair(each.pod->priority(), size_of(*each.demand));
   });
+  return clients;
+}
+
+std::vector<Autoscaler::Order> Autoscaler::try_out(std::span<const PodPtr> pending) {
+  const std::vector<PoolClient> clients = clients_of(pending);
+  GangGrowth gangs(*this, clients);
   std::vector<const PoolClient*> queue;
   for (size_t i = 0; i < clients.size() + (options_.expects_more && !clients.empty() ? kPodsAhead : 0); ++i)
     queue.push_back(&clients[i % clients.size()]);
@@ -186,7 +200,7 @@ std::vector<Autoscaler::Order> Autoscaler::try_out(std::span<const PodPtr> pendi
   Set<PodSignature> hopeless;
   for (size_t i = 0; i < clients.size(); ++i) {
     const PodPtr& pod = clients[i].pod;
-    if (hopeless.contains(PodSignature::of(*pod))) continue;
+    if (gangs.serves(*pod, orders) || hopeless.contains(PodSignature::of(*pod))) continue;
     Engine& engine = *engine_for(*pod);
     const Decision decision = engine.decide(pod);
     ++work_;
@@ -194,9 +208,7 @@ std::vector<Autoscaler::Order> Autoscaler::try_out(std::span<const PodPtr> pendi
       cluster_.assume(decision.placement);
       continue;
     }
-    has_given_up_ = std::ssize(added_) + std::ssize(orders) >= kMostAutoscaledNodes ||
-                    failed_trials_ >= kMostFailedTrials;
-    if (has_given_up_) break;
+    if (gives_up(orders.size())) break;
     const bool is_for_nodes =
         !decision.failure->gated && !decision.failure->before_filtering && !decision.failure->error;
     const std::optional<Order> order =
@@ -213,11 +225,13 @@ std::vector<Autoscaler::Order> Autoscaler::try_out(std::span<const PodPtr> pendi
 
 bool Autoscaler::grow(std::span<const PodPtr> pending) {
   verdicts_.clear();
+  gang_verdicts_.clear();
   if (pending.empty() || !may_grow()) return false;
   count_usage();
   const std::vector<Order> orders = try_out(pending);
   for (const auto& [offering, name] : orders) {
     daemons_.add_node(cluster_, *offering, name);
+    names_[name] = offering;
     added_.push_back({cluster_.nodes().object(cluster_.nodes().find(name)), offering->pool});
   }
   usage_version_ = cluster_.nodes().version();
@@ -308,24 +322,41 @@ void Autoscaler::explain_pool(const NodePool& pool, const PoolClient& client, Po
           : "has no node to copy, and no type in the settings");
 }
 
+PoolVerdict Autoscaler::verdict_on(const PoolClient& client) {
+  has_left_pending_ = true;
+  PoolVerdict verdict;
+  for (const NodePool& pool : pools_.all) {
+    if (has_given_up_ && grows(pool)) {
+      verdict.reasons.push_back(fmt::format("pool {} was not tried further", pool.name));
+    } else {
+      explain_pool(pool, client, verdict);
+    }
+  }
+  return verdict;
+}
+
+void Autoscaler::judge_gangs(std::span<const PodPtr> pending) {
+  std::vector<PodPtr> members;
+  std::ranges::copy_if(pending, std::back_inserter(members),
+                       [](const PodPtr& pod) { return !pod->spec->gang.empty(); });
+  if (members.empty() || !has_pools()) return;
+  count_usage();
+  const std::vector<PoolClient> clients = clients_of(members);
+  gang_verdicts_ = GangGrowth(*this, clients).verdicts();
+  usage_version_ = cluster_.nodes().version();
+}
+
 std::shared_ptr<const PoolVerdict> Autoscaler::judge(const PodPtr& pod) {
   Engine* engine = engine_for(*pod);
   if (engine == nullptr || !has_pools()) return nullptr;
+  if (const auto* of_gang = lookup(gang_verdicts_, gang_of(*pod)))
+    return engine->is_gated(*pod) ? nullptr : *of_gang;
   const auto [entry, is_new] = verdicts_.try_emplace(PodSignature::of(*pod));
   if (!is_new) return entry->second;
   const std::optional<Failure> failure = engine->decide(pod).failure;
   if (!failure || failure->gated || failure->before_filtering || failure->error) return nullptr;
-  has_left_pending_ = true;
   count_usage();
-  const auto verdict = std::make_shared<PoolVerdict>();
-  const PoolClient client(cluster_, pod);
-  for (const NodePool& pool : pools_.all) {
-    if (has_given_up_ && grows(pool)) {
-      verdict->reasons.push_back(fmt::format("pool {} was not tried further", pool.name));
-    } else {
-      explain_pool(pool, client, *verdict);
-    }
-  }
+  const auto verdict = std::make_shared<PoolVerdict>(verdict_on(PoolClient(cluster_, pod)));
   usage_version_ = cluster_.nodes().version();
   return entry->second = verdict;
 }
@@ -338,6 +369,7 @@ std::vector<NotJudged> Autoscaler::not_judged() const {
     all.push_back({"NodePool",
                    fmt::format("berth stopped after {} and {} that did not help; the pools may grow further",
                                counted(std::ssize(added_), "new node"), counted(failed_trials_, "trial"))});
+  for (const auto& [group, key] : topology_keys_) all.push_back(unknown_to_autoscalers(group, key));
   if (!added_.empty() && !snapshot_.accounts_for(Kind::DaemonSet) &&
       cluster_.objects().all(Kind::DaemonSet).empty())
     all.push_back({.subject = "DaemonSet",
@@ -357,11 +389,15 @@ Simulation simulate(Cluster& cluster, Schedulers& schedulers, Autoscaler& autosc
     return each.node.empty() && !each.refused_by_kubelet && each.victims.empty();
   };
   Simulation result = simulate(cluster, schedulers, std::move(pods), meter);
-  for (int round = 0; round < kMostScaleUps && autoscaler.may_grow(); ++round) {
-    std::vector<PodPtr> pending;
+  const auto pending_pods = [&] {
+    std::vector<PodPtr> found;
     for (const Outcome& each : result.pods) {
-      if (waits(each)) pending.push_back(each.pod);
+      if (waits(each)) found.push_back(each.pod);
     }
+    return found;
+  };
+  for (int round = 0; round < kMostScaleUps && autoscaler.may_grow(); ++round) {
+    std::vector<PodPtr> pending = pending_pods();
     if (!autoscaler.grow(pending)) break;
     std::erase_if(result.pods, waits);
     Simulation again = simulate(cluster, schedulers, std::move(pending), meter);
@@ -369,6 +405,7 @@ Simulation simulate(Cluster& cluster, Schedulers& schedulers, Autoscaler& autosc
     std::ranges::move(again.pods, std::back_inserter(result.pods));
   }
   if (!autoscaler.has_pools()) return result;
+  autoscaler.judge_gangs(pending_pods());
   Set<std::string> subjects;
   for (Outcome& each : result.pods) {
     if (waits(each)) each.pools = autoscaler.judge(each.pod);

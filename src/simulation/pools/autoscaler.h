@@ -14,6 +14,9 @@ namespace berth::simulation {
 // For one simulation. Kubernetes supports no more in a whole cluster.
 constexpr int64_t kMostAutoscaledNodes = 5000;
 
+// How many pods bear on the choice of one node's type.
+constexpr size_t kPodsAhead = 256;
+
 // Why no pool takes a pod.
 struct PoolVerdict {
   std::vector<std::string> reasons;  // "pool general is at its max of 3 nodes", for each pool
@@ -40,6 +43,8 @@ class Autoscaler {
   bool has_pools() const { return pools_.autoscales && (!pools_.all.empty() || !pools_.gaps.empty()); }
   // The pods have just failed to be placed. Returns whether any node was added.
   bool grow(std::span<const PodPtr> pending);
+  // Call it with all that are still Pending after that, so that judge() speaks of a member's whole gang.
+  void judge_gangs(std::span<const PodPtr> pending);
   // For a pod that is still Pending after that. Null if the cluster has no pools, or if no node could help
   // it.
   std::shared_ptr<const PoolVerdict> judge(const PodPtr& pod);
@@ -53,7 +58,9 @@ class Autoscaler {
   int64_t work() const { return work_; }
 
  private:
+  friend class GangGrowth;
   using Order = std::pair<const Offering*, Symbol>;
+  using OfferingTest = std::function<bool(const Offering&)>;
 
   bool grows(const NodePool& pool) const;
   bool has_room(const NodePool& pool, const Offering& offering);
@@ -63,10 +70,16 @@ class Autoscaler {
   // Those that could take the first pod, the likeliest first.
   std::vector<const Offering*> candidates(std::span<const PoolClient* const> pods);
   Symbol free_name(const Offering& offering);
-  // Adds a node that takes the first pod, and puts that there.
-  std::optional<Order> add_for(std::span<const PoolClient* const> pods, Engine& engine);
+  // Adds a node that takes the first pod, and puts that there. With a test, on that very node.
+  std::optional<Order> add_for(std::span<const PoolClient* const> pods, Engine& engine,
+                               const OfferingTest& is_wanted = {});
+  // The pods that a node could help, in the order of their turns.
+  std::vector<PoolClient> clients_of(std::span<const PodPtr> pending);
+  // Whether it is past its bounds on nodes or on work.
+  bool gives_up(size_t ordered);
   std::vector<Order> try_out(std::span<const PodPtr> pending);
 
+  PoolVerdict verdict_on(const PoolClient& client);
   void explain_pool(const NodePool& pool, const PoolClient& client, PoolVerdict& verdict);
   std::string bound_text(const NodePool& pool, const Offering& offering);
   std::string refusal_on(const Offering& offering, const PodPtr& pod);
@@ -84,6 +97,8 @@ class Autoscaler {
   std::map<Symbol, int64_t> numbers_;  // by pool: no lower one is free
   Map<Symbol, const Offering*> names_;
   Map<PodSignature, std::shared_ptr<const PoolVerdict>> verdicts_;  // since the last grow()
+  Map<GangKey, std::shared_ptr<const PoolVerdict>> gang_verdicts_;  // the same
+  std::map<ObjectKey, Symbol> topology_keys_;  // of the PodGroups for which nodes were added
   int64_t failed_trials_ = 0;
   int64_t work_ = 0;
   bool has_left_pending_ = false;

@@ -8,13 +8,18 @@ Replicas all_waiting(SimulatedApiServer& api_server) {
   return api_server.take_untried();
 }
 
+std::vector<PodPtr> pods_of(const Replicas& replicas) {
+  std::vector<PodPtr> pods;
+  pods.reserve(replicas.size());
+  for (const ReplicaPtr& replica : replicas) pods.push_back(replica->pod);
+  return pods;
+}
+
 }  // namespace
 
 bool scale_up(SimulatedApiServer& api_server, Autoscaler& autoscaler) {
   if (!autoscaler.may_grow()) return false;
-  std::vector<PodPtr> pending;
-  for (const ReplicaPtr& replica : all_waiting(api_server)) pending.push_back(replica->pod);
-  if (!autoscaler.grow(pending)) return false;
+  if (!autoscaler.grow(pods_of(all_waiting(api_server)))) return false;
   api_server.retry_all();
   return true;
 }
@@ -22,7 +27,9 @@ bool scale_up(SimulatedApiServer& api_server, Autoscaler& autoscaler) {
 bool judge_by_pools(SimulatedApiServer& api_server, Autoscaler& autoscaler) {
   if (!autoscaler.has_pools()) return false;
   bool any = false;
-  for (const ReplicaPtr& replica : all_waiting(api_server)) {
+  const Replicas waiting = all_waiting(api_server);
+  autoscaler.judge_gangs(pods_of(waiting));
+  for (const ReplicaPtr& replica : waiting) {
     replica->pools = autoscaler.judge(replica->pod);
     if (!replica->pools || replica->pools->unknown.empty()) continue;
     replica->state = Replica::State::Unjudged;
