@@ -246,9 +246,9 @@ Replicas SimulatedApiServer::take_untried() {
 // A gang is tried with all its members, also those that have had their turn.
 void SimulatedApiServer::add_fellow_members(Replicas& untried) {
   if (members_.empty()) return;
-  Set<const Replica*> taken;
+  Set<ObjectKey> taken;
   for (const ReplicaPtr& each : untried) {
-    if (!each->pod->spec->gang.empty()) taken.insert(each.get());
+    if (!each->pod->spec->gang.empty()) taken.insert(each->pod->meta.key());
   }
   Set<GangKey> seen;
   Replicas fellows;
@@ -257,7 +257,7 @@ void SimulatedApiServer::add_fellow_members(Replicas& untried) {
     Replicas& members = members_.at(gang_of(*each->pod));
     std::erase_if(members, std::not_fn(needs_node));
     std::ranges::copy_if(members, std::back_inserter(fellows), [&](const ReplicaPtr& member) {
-      return member->state == State::Waiting && !taken.contains(member.get());
+      return member->state == State::Waiting && !taken.contains(member->pod->meta.key());
     });
   }
   untried.insert(untried.begin(), fellows.begin(), fellows.end());

@@ -7,60 +7,11 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from gangs import RACK, gang, group, homes, job, member, nodes, racks, running, summaries, victims
 from gpus import GPU_CLASS, claim_of, from_template, gpu_node, gpu_template
 from offline import answer, berth, controlled, make, node, pod, pod_spec, quota, run, workload
 
-LABEL = "scheduling.x-k8s.io/pod-group"
-RACK = "example.com/rack"
 TRAINER = "trainer.kubeflow.org/v1alpha1"
-
-
-def group(name, minimum, topology=None, version="scheduling.x-k8s.io/v1alpha1", **spec):
-    made = make("PodGroup", name, apiVersion=version, spec={"minMember": minimum, **spec})
-    if topology:
-        made["metadata"]["annotations"] = {"berth/topology-key": topology}
-    return made
-
-
-def member(gang, index, cpu="4", **spec):
-    made = pod(f"{gang}-{index}", cpu, **spec)
-    made["metadata"]["labels"] = {LABEL: gang}
-    return made
-
-
-def gang(name, cpus, minimum=None, topology=None, **spec):
-    return [group(name, minimum or len(cpus), topology), *(member(name, i, str(cpu), **spec) for i, cpu in enumerate(cpus))]
-
-
-def running(name, homes, minimum=None, cpu="4", **spec):
-    pods = [member(name, i, cpu, nodeName=home, **spec) for i, home in enumerate(homes)]
-    return [group(name, minimum or len(homes)), *pods]
-
-
-def job(name, count, cpu="4", of=None, **spec):
-    made = workload("Job", name, pod_spec(cpu, **spec), parallelism=count)
-    made["spec"]["template"]["metadata"] = {"labels": {LABEL: of or name}}
-    return made
-
-
-def nodes(count, cpu="4"):
-    return [node(f"n{i}", cpu) for i in range(count)]
-
-
-def racks(*sizes):
-    return [node(f"r{rack}-{i}", labels={RACK: f"r{rack}"}) for rack, size in enumerate(sizes) for i in range(size)]
-
-
-def homes(report):
-    return {each["name"]: each["node"] for each in report["pods"]}
-
-
-def victims(report):
-    return sorted(victim["name"] for each in report["pods"] for victim in (each.get("preemption") or {}).get("victims", []))
-
-
-def summaries(checked):
-    return [fix["summary"] for fix in checked["fixes"]]
 
 
 class Placing(unittest.TestCase):
@@ -97,6 +48,16 @@ class Placing(unittest.TestCase):
         self.assertEqual(answer("simulate", [*cluster, *controlled([member("job", 2)], "Job", "first")], None)["exit"], 0)
         second = controlled([member("job", i) for i in range(3, 6)], "Job", "second")
         self.assertEqual(set(homes(answer("simulate", [*cluster, *second], None)).values()), {None})
+
+    def test_a_gang_that_is_whole_by_one_controllers_succeeded_pods_loses_no_member(self):
+        done = [{**member("job", i, nodeName="n0"), "status": {"phase": "Succeeded"}} for i in range(2)]
+        cluster = [*nodes(2), group("job", 2), *controlled([member("job", 2)], "Job", "other"), *controlled([*done, member("job", 3)], "Job", "first")]
+        self.assertEqual(sorted(homes(answer("simulate", cluster, None)).values()), ["n0", "n1"])
+
+    def test_a_gang_ranks_with_its_lowest_member(self):
+        never = {"preemptionPolicy": "Never"}
+        cluster = [*nodes(2), group("job", 2), member("job", 0, priority=9, **never), member("job", 1, priority=1, **never), pod("lone", "4", priority=5, **never)]
+        self.assertEqual([name for name, home in homes(answer("simulate", cluster, None)).items() if home], ["lone"])
 
     def test_members_that_differ_are_packed_reordered_and_follow_each_other(self):
         unequal = [node("a", "4"), node("b", "3")]
@@ -175,6 +136,11 @@ class Preempting(unittest.TestCase):
         cluster = [node("a", "5"), pod("small", "1", nodeName="a", priority=1), pod("large", "4", nodeName="a", priority=2)]
         self.assertEqual(victims(answer("simulate", [*cluster, *gang("job", [1, 1], priority=9)], None)), ["large"])
 
+    def test_a_victim_is_spared_if_one_on_another_node_frees_enough(self):
+        cluster = [node("a", "1"), node("b", "4"), pod("small", "1", nodeName="a", priority=1), pod("large", "4", nodeName="b", priority=2)]
+        report = answer("simulate", [*cluster, *gang("job", [1, 1, 1], priority=9)], None)
+        self.assertEqual((victims(report), set(homes(report).values())), (["large"], {"b"}))
+
     def test_another_gang_gives_up_its_spare_members_or_all(self):
         urgent = pod("urgent", "4", priority=9)
         self.assertEqual(len(victims(answer("simulate", [*nodes(3), *running("low", ["n0", "n1", "n2"], 2), urgent], None))), 1)
@@ -245,6 +211,13 @@ class Check(unittest.TestCase):
         cluster = [*nodes(5), quota({"pods": "4"})]
         checked, = answer("check", cluster, [group("train", 5), job("train", 5, schedulerName="volcano")])["workloads"]
         self.assertEqual(summaries(checked), ["in ResourceQuota budget, raise pods to 5"])
+
+    def test_a_group_that_comes_after_its_pods_still_decides_them(self):
+        web = workload("Deployment", "web", pod_spec("4"), replicas=3)
+        web["spec"]["template"]["metadata"]["labels"] |= member("web", 0)["metadata"]["labels"]
+        for count, scheduled in ((2, 0), (3, 3)):
+            checked, = answer("check", nodes(count), [web, group("web", 3)])["workloads"]
+            self.assertEqual((checked["scheduled"], checked["pending"], checked["unjudged"]), (scheduled, 3 - scheduled, 0))
 
     def test_a_job_with_too_few_pods_never_starts(self):
         checked, = answer("check", nodes(5), [group("train", 5), job("train", 3)])["workloads"]

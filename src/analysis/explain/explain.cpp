@@ -75,21 +75,31 @@ class Explainer {
   }
 
  private:
-  bool judge(const PodPtr& pod, std::span<const PodPtr> members = {}) {
-    Cluster& cluster = snapshot_.cluster();
+  auto alone() {
+    return [this](const PodPtr& pod, Autoscaler* autoscaler) {
+      return explain_one(snapshot_.cluster(), *schedulers_.find(*pod), autoscaler, pod);
+    };
+  }
+
+  bool judge(const PodPtr& pod) {
     if (schedulers_.find(*pod) == nullptr) {
       result_.not_judged.push_back(other_scheduler(*pod));
       return false;
     }
-    const auto alone = [&](const PodPtr& each, Autoscaler* autoscaler) {
-      return explain_one(cluster, *schedulers_.find(*each), autoscaler, each);
-    };
-    const bool is_alone = !is_waiting(*pod) || goes_alone(cluster, pod);
-    if (!is_alone && has_unknown_group(cluster, *pod)) add_new(result_.not_judged, {unknown_group(*pod)});
-    ExplainedPod explained =
-        is_alone ? gangs_.explain_beside_hold(pod, alone) : gangs_.explain(pod, members, alone);
+    if (!is_waiting(*pod) || goes_alone(snapshot_.cluster(), pod))
+      return keep(gangs_.explain_beside_hold(pod, alone()));
+    note_unknown_group(*pod);
+    return keep(gangs_.explain(pod, alone()));
+  }
+
+  void note_unknown_group(const Pod& member) {
+    if (has_unknown_group(snapshot_.cluster(), member) && unknown_gangs_.insert(gang_of(member)).second)
+      result_.not_judged.push_back(unknown_group(member));
+  }
+
+  bool keep(ExplainedPod explained) {
     if (explained.pools && !explained.pools->unknown.empty()) {
-      add_new(result_.not_judged, {lacks_known_type(snapshot_.cluster(), *pod, *explained.pools)});
+      add_new(result_.not_judged, {lacks_known_type(snapshot_.cluster(), *explained.pod, *explained.pools)});
       return false;
     }
     result_.pods.push_back(std::move(explained));
@@ -98,24 +108,37 @@ class Explainer {
 
   // Returns false unless the manifest makes a pod that waits with its gang.
   bool judge_new_member(const Manifest& manifest) {
-    const GangKey gang = gang_made_by(manifest);
-    if (gang.gang.empty()) return false;
+    if (const auto gang = applied_.extract(gang_made_by(manifest)))
+      explain_new_gang(gang.key(), gang.mapped());
+    const auto member = new_members_.extract(manifest.object);
+    if (member) keep(std::move(member.mapped()));
+    return !member.empty();
+  }
+
+  // One pod of each manifest.
+  void explain_new_gang(const GangKey& gang, std::span<const Manifest* const> manifests) {
     const Cluster::Transaction transaction(snapshot_.cluster());
     SimulatedApiServer api_server(snapshot_);
-    for (const Manifest* other : applied_[gang]) {
-      if (other->object != manifest.object) admit_rollout(api_server, *other);
+    std::vector<std::unique_ptr<Rollout>> rollouts;
+    for (const Manifest* manifest : manifests) rollouts.push_back(admit_rollout(api_server, *manifest));
+    Map<Symbol, ObjectPtr> makers;
+    for (size_t index = 0; index < manifests.size(); ++index) {
+      const Progress& progress = rollouts[index]->progress();
+      const auto first = std::ranges::find(progress.current, Symbol(), &Replica::node);
+      if (progress.refusal || first == progress.current.end() ||
+          goes_alone(snapshot_.cluster(), (*first)->pod))
+        continue;
+      makers[(*first)->pod->meta.name] = manifests[index]->object;
+      if (progress.sample) add_new(result_.not_judged, api_server.caveats(*progress.sample).not_judged);
     }
-    const std::unique_ptr<Rollout> own = admit_rollout(api_server, manifest);
-    const Progress& progress = own->progress();
-    const auto first = std::ranges::find(progress.current, Symbol(), &Replica::node);
-    if (progress.refusal || first == progress.current.end() || goes_alone(snapshot_.cluster(), (*first)->pod))
-      return false;
     std::vector<PodPtr> members = api_server.waiting(gang);
     std::erase_if(members, [&](const PodPtr& pod) { return schedulers_.find(*pod) == nullptr; });
+    if (makers.empty() || members.empty()) return;
     add_new(result_.not_judged, api_server.not_judged());
-    if (progress.sample) add_new(result_.not_judged, api_server.caveats(*progress.sample).not_judged);
-    judge((*first)->pod, members);
-    return true;
+    note_unknown_group(*members.front());
+    const auto is_asked = [&makers](const PodPtr& pod) { return makers.contains(pod->meta.name); };
+    for (auto& [name, explained] : gangs_.explain_members(members, is_asked, alone()))
+      new_members_.emplace(makers.at(name), std::move(explained));
   }
 
   void judge_new_pods(const PodSubject& subject) {
@@ -226,7 +249,9 @@ class Explainer {
   }
 
   ClusterSnapshot& snapshot_;
-  Map<GangKey, std::vector<const Manifest*>> applied_;
+  std::map<GangKey, std::vector<const Manifest*>> applied_;  // until the gang is explained
+  std::map<ObjectPtr, ExplainedPod> new_members_;            // by the manifest's object, until its turn
+  Set<GangKey> unknown_gangs_;
   DocumentSource documents_;
   PodOperators operators_{snapshot_};
   Schedulers schedulers_;

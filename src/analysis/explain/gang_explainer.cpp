@@ -32,7 +32,7 @@ GangExplainer::GangExplainer(ClusterSnapshot& snapshot, Schedulers& schedulers, 
                              std::span<const PodSubject> subjects)
     : cluster_(snapshot.cluster()), schedulers_(schedulers), autoscaler_(autoscaler) {
   for (const PodSubject& each : subjects) {
-    if (each.pod && !each.pod->spec->gang.empty()) subjects_.insert(each.pod.get());
+    if (each.pod && !each.pod->spec->gang.empty()) subjects_.insert(each.pod);
   }
   for (const PodPtr& pod : snapshot.waiting()) {
     if (!pod->spec->gang.empty() && schedulers.find(*pod) != nullptr) waiting_[gang_of(*pod)].push_back(pod);
@@ -95,19 +95,19 @@ ExplainedGang GangExplainer::decide(const GangKey& gang, std::span<const PodPtr>
   return explained;
 }
 
-Map<const Pod*, ExplainedPod> GangExplainer::explain_members(std::span<const PodPtr> members,
-                                                             FunctionRef<bool(const Pod&)> is_asked,
-                                                             ExplainAlone explain_alone) {
+Map<Symbol, ExplainedPod> GangExplainer::explain_members(std::span<const PodPtr> members,
+                                                         FunctionRef<bool(const PodPtr&)> is_asked,
+                                                         ExplainAlone explain_alone) {
   likely_hold();
   const Cluster::Transaction transaction(cluster_);
   create_claims_of(cluster_, members);
   const auto gang = std::make_shared<const ExplainedGang>(decide(gang_of(*members.front()), members));
   const bool fits = gang->decision.outcome == GangDecision::Outcome::Placed;
-  Map<const Pod*, ExplainedPod> all;
+  Map<Symbol, ExplainedPod> all;
   const auto add = [&](const PodPtr& pod, const Symbol& planned_node) -> ExplainedPod& {
     const auto planned = std::make_shared<Pod>(*pod);
     if (!planned_node.empty()) planned->status.nominated_node = planned_node;
-    ExplainedPod& explained = all[pod.get()] =
+    ExplainedPod& explained = all[pod->meta.name] =
         explain_alone(planned, fits && !cluster_.gang_hold() ? &autoscaler_ : nullptr);
     explained.pod = pod;
     explained.gang = gang;
@@ -121,11 +121,11 @@ Map<const Pod*, ExplainedPod> GangExplainer::explain_members(std::span<const Pod
   for (const Placement& each : gang->decision.placements) {
     nominations[each.pod->meta.name] = each.node;
     if (!fits) continue;
-    if (const PodPtr& pod = *by_name.at(each.pod->meta.name); is_asked(*pod)) add(pod, each.node);
+    if (const PodPtr& pod = *by_name.at(each.pod->meta.name); is_asked(pod)) add(pod, each.node);
     cluster_.assume(each);
   }
   for (const PodPtr& pod : members) {
-    if (!is_asked(*pod) || all.contains(pod.get())) continue;
+    if (!is_asked(pod) || all.contains(pod->meta.name)) continue;
     ExplainedPod& explained = add(pod, {});
     if (!fits && !schedulers_.find(*pod)->is_gated(*pod))
       refuse_with_gang(*gang, lookup(nominations, pod->meta.name), explained);
@@ -133,23 +133,24 @@ Map<const Pod*, ExplainedPod> GangExplainer::explain_members(std::span<const Pod
   return all;
 }
 
-ExplainedPod GangExplainer::explain(const PodPtr& pod, std::span<const PodPtr> members,
-                                    ExplainAlone explain_alone) {
-  if (!members.empty() || !explained_.contains(pod.get())) {
-    std::vector<PodPtr> all(members.begin(), members.end());
-    if (const std::vector<PodPtr>* waiting = all.empty() ? lookup(waiting_, gang_of(*pod)) : nullptr)
-      all = *waiting;
-    const bool is_stored = members.empty() && std::ranges::count(all, pod) > 0;
-    if (std::ranges::count(all, pod) == 0) all.push_back(pod);
-    const auto is_asked = [&](const Pod& each) {
-      return &each == pod.get() || (is_stored && subjects_.contains(&each));
+ExplainedPod GangExplainer::explain(const PodPtr& pod, ExplainAlone explain_alone) {
+  if (!explained_.contains(pod)) {
+    const std::vector<PodPtr>* waiting = lookup(waiting_, gang_of(*pod));
+    std::vector<PodPtr> all = waiting != nullptr ? *waiting : std::vector<PodPtr>();
+    const bool is_stored = std::ranges::count(all, pod) > 0;
+    if (!is_stored) {
+      std::erase_if(all, [&](const PodPtr& each) { return each->meta.name == pod->meta.name; });
+      all.push_back(pod);
+    }
+    const auto is_asked = [&](const PodPtr& each) {
+      return each == pod || (is_stored && subjects_.contains(each));
     };
-    for (auto& [member, explained] : explain_members(all, is_asked, explain_alone))
+    for (auto& [name, explained] : explain_members(all, is_asked, explain_alone)) {
+      const PodPtr member = explained.pod;
       explained_.insert_or_assign(member, std::move(explained));
+    }
   }
-  ExplainedPod explained = std::move(explained_.at(pod.get()));
-  explained_.erase(pod.get());
-  return explained;
+  return std::move(explained_.extract(pod).mapped());
 }
 
 // An autoscaler sees room where it is held, and adds none.

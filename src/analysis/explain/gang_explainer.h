@@ -14,8 +14,12 @@ class GangExplainer {
   GangExplainer(ClusterSnapshot& snapshot, Schedulers& schedulers, Autoscaler& autoscaler,
                 std::span<const PodSubject> subjects);
 
-  // For a pod that is not placed alone. With no members given, its fellows are the cluster's waiting pods.
-  ExplainedPod explain(const PodPtr& pod, std::span<const PodPtr> members, ExplainAlone explain_alone);
+  // Those of a gang's waiting members that are asked about, by name.
+  Map<Symbol, ExplainedPod> explain_members(std::span<const PodPtr> members,
+                                            FunctionRef<bool(const PodPtr&)> is_asked,
+                                            ExplainAlone explain_alone);
+  // For a pod that is not placed alone. Its fellows are the cluster's waiting pods.
+  ExplainedPod explain(const PodPtr& pod, ExplainAlone explain_alone);
   // For any other pod. A hold is part of its verdict only if a scheduler has refused it.
   ExplainedPod explain_beside_hold(const PodPtr& pod, ExplainAlone explain_alone);
 
@@ -26,17 +30,13 @@ class GangExplainer {
   // Both leave the new nodes in the cluster.
   bool grow_for(ExplainedGang& gang, std::span<const PodPtr> members);
   ExplainedGang decide(const GangKey& gang, std::span<const PodPtr> members);
-  // Those of the members that are asked about, in one pass.
-  Map<const Pod*, ExplainedPod> explain_members(std::span<const PodPtr> members,
-                                                FunctionRef<bool(const Pod&)> is_asked,
-                                                ExplainAlone explain_alone);
 
   Cluster& cluster_;
   Schedulers& schedulers_;
   Autoscaler& autoscaler_;
   std::map<GangKey, std::vector<PodPtr>> waiting_;
-  Set<const Pod*> subjects_;
-  Map<const Pod*, ExplainedPod> explained_;  // with a fellow, before their own turn
+  std::set<PodPtr> subjects_;
+  std::map<PodPtr, ExplainedPod> explained_;  // with a fellow, before their own turn
   std::optional<GangHoldPtr> hold_;
 };
 

@@ -86,10 +86,10 @@ std::string explain_json(const Explanations& explanations) {
   write_not_judged(json.close_list(), explanations.not_judged);
   std::vector<AddedNode> added;
   Set<Symbol> names;
-  Set<const ExplainedGang*> gangs;
+  Set<GangKey> gangs;
   const auto is_new = [&](const AddedNode& each) { return names.insert(each.node->meta.name).second; };
   for (const ExplainedPod& pod : explanations.pods) {
-    if (pod.gang && gangs.insert(pod.gang.get()).second)
+    if (pod.gang && gangs.insert(pod.gang->decision.gang).second)
       std::ranges::copy_if(pod.gang->new_nodes, std::back_inserter(added), is_new);
     if (pod.new_node && is_new(*pod.new_node)) added.push_back(*pod.new_node);
   }
