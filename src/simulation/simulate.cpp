@@ -166,6 +166,7 @@ class Simulator {
       outcome.node = (*placement)->node;
       outcome.devices = (*placement)->devices;
       outcome.choice = 1;
+      outcome.placed_with_gang = true;
       const std::vector<Victim>* own = lookup(victims, outcome.pod->meta.name);
       for (const Victim& victim : own != nullptr ? *own : std::span<const Victim>()) evict(victim, outcome);
       result_.pods.push_back(std::move(outcome));

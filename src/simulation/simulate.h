@@ -22,6 +22,7 @@ struct Outcome {
   std::vector<DeviceChoice> devices;
   std::shared_ptr<const Refusal> claim_refusal;  // of a ResourceClaim, for which it waits
   bool waits_for_gang = false;                   // the message is its gang's
+  bool placed_with_gang = false;                 // as one of its minimum
   std::shared_ptr<const PoolVerdict> pools;      // why none takes it; may be null
 };
 

@@ -345,6 +345,10 @@ class OtherCommands(unittest.TestCase):
 
         self.assertEqual([findings(3), findings(2)], [[("PodGroup/default/job", "it needs 3 pods, and only 2 are on nodes")], []])
 
+    def test_audit_says_of_every_member_that_its_gang_must_preempt(self):
+        report = answer("audit", [*nodes(2), pod("low", "4", nodeName="n0"), *gang("job", [4, 4], priority=9)], None)
+        self.assertEqual([each["message"] for each in report["findings"] if each["code"] == "PodsPending"], ["2 pods Pending: there is room only by preemption"])
+
     def test_a_snapshot_keeps_what_gangs_need(self):
         pods = [{**pod(f"job-{i}", "4"), "metadata": {"name": f"job-{i}", "annotations": {"scheduling.k8s.io/group-name": "job"}}} for i in range(2)]
         cluster = [*racks(1, 1), group("job", 2, RACK, "scheduling.volcano.sh/v1beta1"), *pods]

@@ -19,10 +19,21 @@ struct PendingCause {
   auto operator<=>(const PendingCause&) const = default;
 };
 
-PendingCause cause_of(const Cluster& cluster, const Outcome& outcome, Engine& engine,
-                      const AddedNode* added) {
-  if (added != nullptr)
-    return {Severity::Info, fmt::format("there is room once pool {} has grown", added->pool),
+// What it takes to make room. The members of a gang share it, since none starts without the others.
+struct RoomMade {
+  const AddedNode* added = nullptr;
+  bool preempts = false;
+
+  void note(const Outcome& outcome, const Map<Symbol, const AddedNode*>& new_nodes) {
+    if (const auto* home = lookup(new_nodes, outcome.node); home != nullptr && added == nullptr)
+      added = *home;
+    preempts = preempts || !outcome.victims.empty();
+  }
+};
+
+PendingCause cause_of(const Cluster& cluster, const Outcome& outcome, Engine& engine, const RoomMade& room) {
+  if (room.added != nullptr)
+    return {Severity::Info, fmt::format("there is room once pool {} has grown", room.added->pool),
             "If they stay Pending, look at the autoscaler's events and at the cloud's quotas."};
   if (outcome.waits_for_gang && has_unknown_group(cluster, *outcome.pod))
     return {Severity::Warning, outcome.message, "Add the cluster's PodGroups to the input."};
@@ -31,7 +42,7 @@ PendingCause cause_of(const Cluster& cluster, const Outcome& outcome, Engine& en
   if (outcome.node.empty())
     return {Severity::Error, outcome.message,
             "berth explain gives each node's reasons, and the smallest fix."};
-  if (!outcome.victims.empty()) {
+  if (room.preempts) {
     return {Severity::Warning, "there is room only by preemption",
             "berth simulate names the victims. Add nodes to spare them."};
   }
@@ -81,11 +92,17 @@ std::vector<Finding> find_pending_pods(const Survey& survey) {
   add_new(survey.not_judged, autoscaler.not_judged());
   Map<Symbol, const AddedNode*> added;
   for (const AddedNode& each : autoscaler.added()) added[each.node->meta.name] = &each;
+  Map<GangKey, RoomMade> of_gangs;
+  for (const Outcome& outcome : simulation.pods) {
+    if (outcome.placed_with_gang) of_gangs[gang_of(*outcome.pod)].note(outcome, added);
+  }
   Map<ObjectKey, const Outcome*> outcomes;
   for (const Outcome& outcome : simulation.pods) {
-    const auto* home = lookup(added, outcome.node);
-    groups[{outcome.pod->meta.ns, cause_of(survey.cluster, outcome, *survey.schedulers.find(*outcome.pod),
-                                           home != nullptr ? *home : nullptr)}]
+    RoomMade room =
+        outcome.placed_with_gang && !outcome.node.empty() ? of_gangs.at(gang_of(*outcome.pod)) : RoomMade();
+    room.note(outcome, added);
+    groups[{outcome.pod->meta.ns,
+            cause_of(survey.cluster, outcome, *survey.schedulers.find(*outcome.pod), room)}]
         .push_back(outcome.pod);
     outcomes[outcome.pod->meta.key()] = &outcome;
   }
