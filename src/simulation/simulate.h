@@ -2,6 +2,7 @@
 #pragma once
 
 #include "admission/refusal.h"
+#include "simulation/awaited_room.h"
 #include "simulation/meter.h"
 #include "simulation/pools/group_sums.h"
 #include "simulation/schedulers.h"
@@ -24,6 +25,7 @@ struct Outcome {
   bool waits_for_gang = false;                   // the message is its gang's
   bool placed_with_gang = false;                 // as one of its minimum
   std::shared_ptr<const PoolVerdict> pools;      // why none takes it; may be null
+  AwaitedRoomPtr awaited;                        // may be null
 };
 
 struct Simulation {
