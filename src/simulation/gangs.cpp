@@ -58,4 +58,15 @@ int beyond_minimum(const Cluster& cluster, const GangKey& gang, std::span<const 
   return standing.present() + static_cast<int>(waiting.size()) - standing.minimum();
 }
 
+GangCounts::GangCounts(const Cluster& cluster, std::span<const PodPtr> waiting) : cluster_(cluster) {
+  for (const PodPtr& pod : waiting) {
+    if (!pod->spec->gang.empty()) waiting_[gang_of(*pod)].push_back(pod);
+  }
+}
+
+int GangCounts::beyond_minimum(const GangKey& gang) const {
+  const std::vector<PodPtr>* found = lookup(waiting_, gang);
+  return simulation::beyond_minimum(cluster_, gang, found != nullptr ? *found : std::span<const PodPtr>());
+}
+
 }  // namespace berth::simulation

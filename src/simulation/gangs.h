@@ -29,4 +29,15 @@ Map<Symbol, std::vector<Victim>> victims_by_member(const Cluster& cluster, const
 // A pod in no gang has any number to spare.
 int beyond_minimum(const Cluster& cluster, const GangKey& gang, std::span<const PodPtr> waiting);
 
+// The same for each gang of these pods.
+class GangCounts {
+ public:
+  GangCounts(const Cluster& cluster, std::span<const PodPtr> waiting);
+  int beyond_minimum(const GangKey& gang) const;
+
+ private:
+  const Cluster& cluster_;
+  Map<GangKey, std::vector<PodPtr>> waiting_;
+};
+
 }  // namespace berth::simulation

@@ -65,6 +65,7 @@ Explanation explain_gang_miss(Cluster& cluster, ApplySimulation& simulated, cons
 
 void warn_of_gangs(const Cluster& cluster, std::span<const Manifest> manifests,
                    const ApplySimulation& simulated, Checked& checked) {
+  const GangCounts counts(cluster, simulated.waiting());
   Set<GangKey> seen;
   for (size_t index = 0; index < manifests.size(); ++index) {
     const Manifest& manifest = manifests[index];
@@ -83,7 +84,7 @@ void warn_of_gangs(const Cluster& cluster, std::span<const Manifest> manifests,
                "berth ranks a gang by its pods' priority, and these lack PodGroup {}'s priorityClassName {}",
                group->meta.name, group->priority_class_name));
     }
-    const int spare = beyond_minimum(cluster, gang_of(pod), simulated.waiting(gang_of(pod)));
+    const int spare = counts.beyond_minimum(gang_of(pod));
     if (spare < 0 && !cluster.gangs().placed(gang_of(pod)).empty()) {
       warn("GangBelowMinimum", fmt::format("gang {} needs {}, and the apply leaves it {}", group->meta.name,
                                            group->minimum, counted(group->minimum + spare, "pod")));
