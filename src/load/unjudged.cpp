@@ -59,6 +59,11 @@ std::optional<NotJudged> unserved_version(const Manifest& manifest, const Cluste
   }
   const KindInfo& kind = info(object.kind);
   if (kind.group().ends_with(".openshift.io")) return std::nullopt;
+  if (!is_built_in_group(kind.group())) {
+    if (version == kind.api_version) return std::nullopt;
+    return NotJudged{subject_of(object), fmt::format(R"(its apiVersion is "{}"; it was judged as {})",
+                                                     version, kind.api_version)};
+  }
   return NotJudged{subject_of(object),
                    version == kind.api_version
                        ? fmt::format("{} does not serve {}", name, version)

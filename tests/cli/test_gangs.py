@@ -304,6 +304,14 @@ class Check(unittest.TestCase):
             self.assertEqual(reason, f"it waits for Kueue to admit it from the queue research, whose quota berth does not judge; its 3 pods {verdict}")
             self.assertEqual([each["code"] for each in report["warnings"]], warnings)
 
+    def test_a_group_whose_minimum_is_misspelt_is_warned_of(self):
+        misspelt = {**group("train", 3), "spec": {"minMembers": 3}}
+        self.assertEqual([each["code"] for each in answer("check", nodes(3), [misspelt, job("train", 3)])["warnings"]], ["GangWithoutMinimum"])
+
+    def test_a_custom_resources_version_is_not_held_against_the_release(self):
+        for version in ("scheduling.x-k8s.io/v1alpha1", "scheduling.volcano.sh/v1beta1"):
+            self.assertNotIn("PodGroup", json.dumps(answer("check", nodes(1), [group("g", 1, version=version)])["notJudged"]))
+
     def test_ignored_fields_are_warned_of(self):
         volcano = group("g", 2, version="scheduling.volcano.sh/v1beta1", queue="team", minTaskMember={"ps": 1}, subGroupPolicy=[])
         warning, = answer("check", nodes(1), [volcano])["warnings"]

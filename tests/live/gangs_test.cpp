@@ -47,6 +47,16 @@ struct LiveGangs : testing::Test {
   QuietLogs quiet;
   World world;
   int nodes = 0;
+
+  void hold_out_a_small_pod() {
+    add_nodes(2);
+    world.api.put(PodModel{.name = "endless", .millicores = 100, .node = "node-0"});
+    add_gang("job", 2);
+    start();
+    world.api.put(PodModel{.name = "small"});
+    world.run_for(2s);
+    ASSERT_EQ(pod("small").node, "");
+  }
 };
 
 TEST_F(LiveGangs, EveryMemberIsToldHowManyFitUntilAllDo) {
@@ -195,26 +205,14 @@ TEST_F(LiveGangs, TwoGangsCannotTakeTurnsAtOneRoomForEver) {
 }
 
 TEST_F(LiveGangs, AHoldEndsWithANodeThatTheGangCannotDoWithout) {
-  add_nodes(2);
-  world.api.put(PodModel{.name = "endless", .millicores = 100, .node = "node-0"});
-  add_gang("job", 2);
-  start();
-  world.api.put(PodModel{.name = "small"});
-  world.run_for(2s);
-  ASSERT_EQ(pod("small").node, "");
+  ASSERT_NO_FATAL_FAILURE(hold_out_a_small_pod());
   world.api.put(NodeModel{.name = "node-0", .tainted = true});
   world.run_for(5s);
   EXPECT_EQ(pod("small").node, "node-1");
 }
 
 TEST_F(LiveGangs, AHoldEndsWithItsGang) {
-  add_nodes(2);
-  world.api.put(PodModel{.name = "endless", .millicores = 100, .node = "node-0"});
-  add_gang("job", 2);
-  start();
-  world.api.put(PodModel{.name = "small"});
-  world.run_for(2s);
-  ASSERT_EQ(pod("small").node, "");
+  ASSERT_NO_FATAL_FAILURE(hold_out_a_small_pod());
   world.api.remove_pod("job-1");
   world.run_for(2s);
   EXPECT_NE(pod("small").node, "");

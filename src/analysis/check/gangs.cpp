@@ -19,6 +19,10 @@ const PodGroup* group_of_manifest(const Manifest& manifest) {
 }
 
 void warn_of_fields(const PodGroup& group, const Manifest& manifest, Checked& checked) {
+  if (group.minimum == 0 && is_pod_group(manifest.object->kind) && group.kind != Kind::PodGroup)
+    checked.warnings.push_back({"GangWithoutMinimum", subject_of(*manifest.object),
+                                "it has no spec.minMember above 0, so its pods are placed one by one",
+                                manifest.source});
   if (group.ignored.empty()) return;
   const bool names_queue = std::ranges::count(group.ignored, "spec.queue") > 0;
   checked.warnings.push_back({"IgnoredGangField", subject_of(*manifest.object),
