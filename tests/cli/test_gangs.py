@@ -155,6 +155,21 @@ class Preempting(unittest.TestCase):
         cluster = [*nodes(3), *running("low", ["n0", "n1"]), pod("lone", "4", nodeName="n2"), *gang("job", [4, 4], priority=9)]
         self.assertEqual(victims(answer("simulate", cluster, None)), ["low-0", "low-1"])
 
+    def test_a_large_gang_takes_the_least_important_of_many_gangs(self):
+        low = [each for i in range(1600) for each in running(f"low{i}", [f"n{2 * i}", f"n{2 * i + 1}"], priority=i % 2)]
+        report = answer("simulate", [*nodes(3200), *low, *gang("job", [4] * 1600, priority=9)], None)
+        self.assertEqual(victims(report), sorted(f"low{i}-{index}" for i in range(0, 1600, 2) for index in (0, 1)))
+
+    def test_a_large_gang_keeps_within_a_budget_while_it_can(self):
+        guarded = [pod(f"guarded-{i}", "4", nodeName=f"n{i}") for i in range(20)]
+        for each in guarded:
+            each["metadata"]["labels"] = {"app": "guarded"}
+        budget = make("PodDisruptionBudget", "guarded", apiVersion="policy/v1", spec={"maxUnavailable": 2, "selector": {"matchLabels": {"app": "guarded"}}},
+                      status={"disruptionsAllowed": 2})
+        others = [pod(f"other-{i}", "4", nodeName=f"n{i}", priority=1) for i in range(20, 40)]
+        report = answer("simulate", [*nodes(40), budget, *guarded, *others, *gang("job", [4] * 20, priority=9)], None)
+        self.assertEqual(collections.Counter(name.split("-")[0] for name in victims(report)), {"guarded": 2, "other": 18})
+
     def test_devices_are_preempted_for(self):
         low = [pod(f"low-{i}", "1", nodeName="a", **from_template("one")) for i in range(3)]
         cluster = [GPU_CLASS, gpu_template("one"), *gpu_node("a", 3), *low, *(claim_of(each, i) for i, each in enumerate(low))]

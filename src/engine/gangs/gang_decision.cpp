@@ -84,6 +84,8 @@ std::string no_room_text(const GangDecision& decision) {
            fmt::format(" preemption: the gang evicts {}.", counted(std::ssize(decision.victims), "pod"));
   if (decision.outcome == GangOutcome::VictimsLeaving)
     return text + " preemption: the gang waits for its victims to leave.";
+  if (decision.was_preemption_cut_short)
+    return text + " preemption: finding victims takes more work than the scheduler allows.";
   return decision.has_tried_preemption ? text + " preemption: the whole gang would not fit even then." : text;
 }
 
@@ -166,7 +168,7 @@ GangDecision decide_gang(Cluster& cluster, EngineOfMember engine_of, const GangK
     if (!budget.is_spent()) throw;
     // If only the search for victims was cut short, more nodes would still help.
     if (!decision.has_tried_preemption) return as(GangOutcome::OverBudget);
-    decision.has_tried_preemption = false;
+    decision.was_preemption_cut_short = true;
   }
   return decision;
 }

@@ -42,6 +42,7 @@ struct GangDecision {
   std::string shortage;            // with MinResources
   bool is_uniform = true;          // its waiting members have one spec
   bool has_tried_preemption = false;
+  bool was_preemption_cut_short = false;  // by the budget
 
   bool has_plan() const { return outcome == Outcome::Placed || outcome == Outcome::Preempts; }
   // For every member's status. Empty if the gang is placed.

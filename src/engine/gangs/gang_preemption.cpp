@@ -6,9 +6,9 @@
 namespace berth::engine {
 namespace {
 
-Harm harm_of_trial(const GangTrial& trial) {
-  if (trial.victims.empty()) return {.highest_priority = INT32_MIN};
-  Candidate all{.victims = trial.victims};
+Harm harm_of_all(const std::vector<Victim>& victims) {
+  if (victims.empty()) return {.highest_priority = INT32_MIN};
+  Candidate all{.victims = victims};
   sort_victims(all.victims);
   all.budget_violations =
       std::ranges::count_if(all.victims, [](const Victim& each) { return !each.broken_budgets.empty(); });
@@ -16,8 +16,14 @@ Harm harm_of_trial(const GangTrial& trial) {
 }
 
 void keep_least_harmful(std::optional<GangTrial>& best, std::optional<GangTrial> trial) {
-  if (trial && trial->is_enough && (!best || harm_of_trial(*trial) < harm_of_trial(*best)))
+  if (trial && trial->is_enough && (!best || harm_of_all(trial->victims) < harm_of_all(best->victims)))
     best = std::move(trial);
+}
+
+std::optional<Preemption> plan_in(Decision decision) {
+  if (!decision.failure || decision.failure->preemption.outcome != Preemption::Outcome::Planned)
+    return std::nullopt;
+  return std::move(decision.failure->preemption);
 }
 
 PodPtr without_nomination(const PodPtr& pod) {
@@ -35,6 +41,38 @@ bool GangSearch::awaits_victims() {
         pod->status.nominated_node.empty() ? kNoNode : cluster_.nodes().find(pod->status.nominated_node);
     return node != kNoNode && engine_of_(*pod).awaits_victims(pod, node);
   });
+}
+
+// Evictions seldom lower the harm on another node. So the first whose harm is still the least is taken, and
+// the others are not asked again.
+std::optional<Preemption> GangSearch::least_harmful_of(NodesByHarm& nodes, const PodPtr& pod) {
+  NodeSet only;
+  while (!nodes.empty()) {
+    const NodeId node = nodes.top().second;
+    nodes.pop();
+    only.clear(cluster_.nodes().capacity());
+    only.insert(node);
+    std::optional<Preemption> plan =
+        plan_in(decide(pod, {.only = &only, .diagnoses = true, .preempts = true}));
+    if (!plan) continue;
+    nodes.emplace(harm_of_all(plan->victims), node);
+    if (nodes.top().second == node) return plan;
+  }
+  return std::nullopt;
+}
+
+// Where the victims are gangs, one search tries every node. Many members that are alike share one.
+std::optional<Preemption> GangSearch::plan_preemption(const PodPtr& pod, const NodeSet* only) {
+  constexpr int kFewMembers = 16;
+  if (only != nullptr || members_of_spec_[pod->spec] <= kFewMembers)
+    return plan_in(decide(pod, {.only = only, .diagnoses = true, .preempts = true}));
+  NodesByHarm& nodes = nodes_by_harm_[pod->spec];
+  if (std::optional<Preemption> plan = least_harmful_of(nodes, pod)) return plan;
+  // With advice, a plan lists all its candidates.
+  std::optional<Preemption> plan = plan_in(engine_of_(*pod).decide(pod, Advice()));
+  for (const Candidate& each : plan ? std::span(plan->candidates) : std::span<Candidate>())
+    nodes.emplace(harm_of(each), cluster_.nodes().find(each.node));
+  return plan;
 }
 
 void GangSearch::evict_for(const Preemption& plan, GangTrial& trial) {
@@ -72,7 +110,7 @@ void GangSearch::spare_gangs(const Method& method, GangTrial& trial) {
   if (!of_gangs.empty() && of_gangs.size() < trial.victims.size()) {
     GangTrial again = run(method, of_gangs);
     again.broken_gangs.insert(trial.broken_gangs.begin(), trial.broken_gangs.end());
-    if (again.is_enough && harm_of_trial(again) < harm_of_trial(trial)) trial = std::move(again);
+    if (again.is_enough && harm_of_all(again.victims) < harm_of_all(trial.victims)) trial = std::move(again);
   }
   trial.preemptions.clear();  // no node's victims are known to be the fewest any more
 }
@@ -208,6 +246,7 @@ std::optional<GangTrial> GangSearch::preempt() {
   constexpr int kMostDomainsCompared = 16;
   std::ranges::transform(members_, members_.begin(), without_nomination);
   sort_members();
+  for (const PodPtr& pod : members_) ++members_of_spec_[pod->spec];
   std::optional<GangTrial> best = must_choose_domain() ? std::nullopt : preempt_within(nullptr);
   if (best || !topology_) return best;
 

@@ -148,13 +148,11 @@ Decision GangSearch::decide(const PodPtr& pod, const MemberTerms& terms) {
 
 bool GangSearch::place_member(const PodPtr& pod, const Method& method, GangTrial& trial) {
   const NodeSet* only = trial.placements.empty() ? method.first_within : nullptr;
-  Decision decision = decide(
-      pod, {.only = only, .packs = method.packs, .diagnoses = method.preempts, .preempts = method.preempts});
-  if (decision.failure && decision.failure->preemption.outcome == Preemption::Outcome::Planned) {
-    const Preemption plan = std::move(decision.failure->preemption);
-    evict_for(plan, trial);
+  Decision decision = decide(pod, {.only = only, .packs = method.packs});
+  if (const auto plan = decision.failure && method.preempts ? plan_preemption(pod, only) : std::nullopt) {
+    evict_for(*plan, trial);
     NodeSet cleared(cluster_.nodes().capacity());
-    cleared.insert(cluster_.nodes().find(plan.node));
+    cleared.insert(cluster_.nodes().find(plan->node));
     decision = decide(pod, {.only = &cleared});
   }
   if (decision.failure) return false;
@@ -164,6 +162,7 @@ bool GangSearch::place_member(const PodPtr& pod, const Method& method, GangTrial
 
 GangTrial GangSearch::run(const Method& method, std::span<const Victim> gone) {
   const Cluster::Transaction transaction(cluster_);
+  nodes_by_harm_.clear();
   GangTrial trial{.victims = {gone.begin(), gone.end()}};
   for (const Victim& victim : gone) remove_victim(cluster_, *victim.pod);
   const auto is_enough = [&] { return std::ssize(trial.placements) >= method.wanted; };

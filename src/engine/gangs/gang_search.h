@@ -2,7 +2,10 @@
 // differ get a few more tries in other orders, and a topology one for each domain.
 #pragma once
 
+#include <queue>
+
 #include "engine/gangs/gang_decision.h"
+#include "engine/harm.h"
 
 namespace berth::engine {
 
@@ -56,11 +59,19 @@ class GangSearch {
     int diagnoses_from = INT32_MAX;  // so many placed members
   };
 
+  // For members of one spec: each node with the harm of preempting there when that was last asked, the least
+  // first.
+  using HarmOnNode = std::pair<Harm, NodeId>;
+  using NodesByHarm = std::priority_queue<HarmOnNode, std::vector<HarmOnNode>, std::greater<>>;
+
   void sort_members();
   void choose_topology(const GangKey& gang);
   Amounts least_total(int count) const;
   Decision decide(const PodPtr& pod, const MemberTerms& terms);
   bool place_member(const PodPtr& pod, const Method& method, GangTrial& trial);
+  // For a member that fits nowhere. Nothing if that would not help.
+  std::optional<Preemption> plan_preemption(const PodPtr& pod, const NodeSet* only);
+  std::optional<Preemption> least_harmful_of(NodesByHarm& nodes, const PodPtr& pod);
   void evict_for(const Preemption& plan, GangTrial& trial);
   GangTrial run(const Method& method, std::span<const Victim> gone = {});
   bool try_orders(const NodeSet* first_within, int wanted, bool has_enough_free, GangTrial& best);
@@ -79,6 +90,8 @@ class GangSearch {
   EngineOfMember engine_of_;
   std::vector<PodPtr> members_;
   const int wanted_;
+  Map<Interned<PodSpec>, int> members_of_spec_;        // once it preempts
+  Map<Interned<PodSpec>, NodesByHarm> nodes_by_harm_;  // within one trial
   bool is_uniform_ = true;
   bool members_attract_ = false;  // one may fit only once another is placed
   std::shared_ptr<const Topology> topology_;
