@@ -52,6 +52,12 @@ Map<Symbol, std::vector<Victim>> victims_by_member(const Cluster& cluster, const
   return victims;
 }
 
+int beyond_minimum(const Cluster& cluster, const GangKey& gang, std::span<const PodPtr> waiting) {
+  const GangStanding standing = cluster.gangs().standing(gang, waiting);
+  if (gang.gang.empty() || standing.group == nullptr) return INT32_MAX;
+  return standing.present() + static_cast<int>(waiting.size()) - standing.minimum();
+}
+
 GangCounts::GangCounts(const Cluster& cluster, std::span<const PodPtr> waiting) : cluster_(cluster) {
   for (const PodPtr& pod : waiting) {
     if (!pod->spec->gang.empty()) waiting_[gang_of(*pod)].push_back(pod);
@@ -60,10 +66,7 @@ GangCounts::GangCounts(const Cluster& cluster, std::span<const PodPtr> waiting) 
 
 int GangCounts::beyond_minimum(const GangKey& gang) const {
   const std::vector<PodPtr>* found = lookup(waiting_, gang);
-  const std::span<const PodPtr> waiting = found != nullptr ? *found : std::span<const PodPtr>();
-  const GangStanding standing = cluster_.gangs().standing(gang, waiting);
-  if (gang.gang.empty() || standing.group == nullptr) return INT32_MAX;
-  return standing.present() + static_cast<int>(waiting.size()) - standing.minimum();
+  return simulation::beyond_minimum(cluster_, gang, found != nullptr ? *found : std::span<const PodPtr>());
 }
 
 }  // namespace berth::simulation

@@ -130,6 +130,7 @@ class SimulatedApiServer {
 
   // In the order of their creation.
   std::vector<PodPtr> waiting() const;
+  std::vector<PodPtr> waiting(const GangKey& gang) const;
   // Those that bear on the manifest's rollout: its own, its gang's, and any that the room of its pods may
   // help.
   std::vector<PodPtr> waiting_beside(const Manifest& manifest);
@@ -146,7 +147,7 @@ class SimulatedApiServer {
   // A pod has left the node.
   void retry_helped(NodeId node);
   ReplicaPtr track(const PodPtr& pod);
-  void add_fellow_members(Replicas& untried) const;
+  void add_fellow_members(Replicas& untried);
   void retry_members(const PodGroup& group);
   std::optional<Refusal> create_stateful_claims(const NewPod& pod);
   std::optional<Refusal> create_ephemeral_claims(std::span<const ClaimPtr> claims);
@@ -158,6 +159,7 @@ class SimulatedApiServer {
   // Every waiting pod, and the placed ones that anyone has asked for.
   Map<ObjectKey, ReplicaPtr> replicas_;
   Replicas queue_;
+  Map<GangKey, Replicas> members_;  // of the queue; as there, some may no longer wait
   size_t tried_ = 0;
   std::vector<NodeId> freed_;  // since the whole queue was last gone through
   bool retries_all_ = false;

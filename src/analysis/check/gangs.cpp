@@ -19,6 +19,10 @@ const PodGroup* group_of_manifest(const Manifest& manifest) {
 }
 
 void warn_of_fields(const PodGroup& group, const Manifest& manifest, Checked& checked) {
+  if (group.minimum == 0 && is_pod_group(manifest.object->kind) && group.kind != Kind::PodGroup)
+    checked.warnings.push_back({"GangWithoutMinimum", subject_of(*manifest.object),
+                                "it has no spec.minMember above 0, so its pods are placed one by one",
+                                manifest.source});
   if (group.ignored.empty()) return;
   const bool names_queue = std::ranges::count(group.ignored, "spec.queue") > 0;
   checked.warnings.push_back({"IgnoredGangField", subject_of(*manifest.object),
@@ -53,9 +57,8 @@ std::optional<CheckedGang> gang_in(const Cluster& cluster, const Manifest& manif
 
 Explanation explain_gang_miss(Cluster& cluster, ApplySimulation& simulated, const GangKey& gang) {
   Schedulers& schedulers = simulated.schedulers();
-  std::vector<PodPtr> members = simulated.waiting();
-  std::erase_if(members,
-                [&](const PodPtr& pod) { return gang_of(*pod) != gang || schedulers.find(*pod) == nullptr; });
+  std::vector<PodPtr> members = simulated.waiting(gang);
+  std::erase_if(members, [&](const PodPtr& pod) { return schedulers.find(*pod) == nullptr; });
   const GangDecision decision = decide_gang(cluster, schedulers, gang, members);
   if (decision.outcome != GangDecision::Outcome::NoRoom) return {};
   const Cluster::Transaction transaction(cluster);
@@ -66,7 +69,7 @@ Explanation explain_gang_miss(Cluster& cluster, ApplySimulation& simulated, cons
 
 void warn_of_gangs(const Cluster& cluster, std::span<const Manifest> manifests,
                    const ApplySimulation& simulated, Checked& checked) {
-  GangCounts counts(cluster, simulated.waiting());
+  const GangCounts counts(cluster, simulated.waiting());
   Set<GangKey> seen;
   for (size_t index = 0; index < manifests.size(); ++index) {
     const Manifest& manifest = manifests[index];

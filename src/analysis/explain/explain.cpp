@@ -14,7 +14,7 @@
 namespace berth::analysis {
 namespace {
 
-ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscaler, const PodPtr& pod,
+ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler* autoscaler, const PodPtr& pod,
                          NodeVerdicts verdicts) {
   const Cluster::Transaction transaction(cluster);
   const bool has_run = cluster.pods().find(pod->meta.key()) != nullptr || pod->is_finished();
@@ -33,29 +33,34 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler& autoscale
                          judge()};
   if (claim_refusal) explained.origins.push_back("its claim is refused: " + claim_refusal->message);
   const std::optional<Failure>& failure = explained.explanation.decision.failure;
-  if (!failure || failure->deallocate || !failure->preemption.victims.empty() ||
+  if (autoscaler == nullptr || !failure || failure->deallocate || !failure->preemption.victims.empty() ||
       failure->preemption.outcome == Preemption::Outcome::VictimsLeaving)
     return explained;
-  autoscaler.forget();
-  if (autoscaler.grow({&waiting, 1})) {
-    explained.new_node = autoscaler.added().front();
+  autoscaler->forget();
+  if (autoscaler->grow({&waiting, 1})) {
+    explained.new_node = autoscaler->added().front();
     explained.explanation = judge();
   } else {
-    explained.pools = autoscaler.judge(waiting);
+    explained.pools = autoscaler->judge(waiting);
   }
   return explained;
 }
 
 class Explainer {
  public:
-  Explainer(const Setup& setup, DocumentSource documents, std::span<const Manifest> applied,
-            NodeVerdicts verdicts)
+  Explainer(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents,
+            std::span<const Manifest> applied, NodeVerdicts verdicts)
       : snapshot_(setup.snapshot),
         verdicts_(verdicts),
-        applied_(applied),
         documents_(documents),
         schedulers_(snapshot_.cluster(), setup.profiles, setup.seed),
-        search_({setup.snapshot, setup.profiles, setup.seed, Backlog::StandsAside}) {}
+        gangs_(snapshot_, schedulers_, autoscaler_, subjects),
+        search_({setup.snapshot, setup.profiles, setup.seed, Backlog::StandsAside}) {
+    for (const Manifest& manifest : applied) {
+      if (const GangKey gang = gang_made_by(manifest); !gang.gang.empty())
+        applied_[gang].push_back(&manifest);
+    }
+  }
 
   void add(const PodSubject& subject, Fixes fixes) {
     const size_t first = result_.pods.size();
@@ -76,22 +81,31 @@ class Explainer {
   }
 
  private:
-  bool judge(const PodPtr& pod, std::span<const PodPtr> members = {}) {
-    Cluster& cluster = snapshot_.cluster();
-    Engine* engine = schedulers_.find(*pod);
-    if (engine == nullptr) {
+  auto alone() {
+    return [this](const PodPtr& pod, Autoscaler* autoscaler) {
+      return explain_one(snapshot_.cluster(), *schedulers_.find(*pod), autoscaler, pod, verdicts_);
+    };
+  }
+
+  bool judge(const PodPtr& pod) {
+    if (schedulers_.find(*pod) == nullptr) {
       result_.not_judged.push_back(other_scheduler(*pod));
       return false;
     }
-    const auto alone = [&](const PodPtr& each) {
-      return explain_one(cluster, *engine, autoscaler_, each, verdicts_);
-    };
-    const bool is_alone = !is_waiting(*pod) || goes_alone(cluster, pod);
-    if (!is_alone && has_unknown_group(cluster, *pod)) add_new(result_.not_judged, {unknown_group(*pod)});
-    ExplainedPod explained =
-        is_alone ? gangs_.explain_beside_hold(pod, alone) : gangs_.explain(pod, members, alone);
+    if (!is_waiting(*pod) || goes_alone(snapshot_.cluster(), pod))
+      return keep(gangs_.explain_beside_hold(pod, alone()));
+    note_unknown_group(*pod);
+    return keep(gangs_.explain(pod, alone()));
+  }
+
+  void note_unknown_group(const Pod& member) {
+    if (has_unknown_group(snapshot_.cluster(), member) && unknown_gangs_.insert(gang_of(member)).second)
+      result_.not_judged.push_back(unknown_group(member));
+  }
+
+  bool keep(ExplainedPod explained) {
     if (explained.pools && !explained.pools->unknown.empty()) {
-      add_new(result_.not_judged, {lacks_known_type(snapshot_.cluster(), *pod, *explained.pools)});
+      add_new(result_.not_judged, {lacks_known_type(snapshot_.cluster(), *explained.pod, *explained.pools)});
       return false;
     }
     result_.pods.push_back(std::move(explained));
@@ -100,26 +114,37 @@ class Explainer {
 
   // Returns false unless the manifest makes a pod that waits with its gang.
   bool judge_new_member(const Manifest& manifest) {
-    const GangKey gang = gang_made_by(manifest);
-    if (gang.gang.empty()) return false;
+    if (const auto gang = applied_.extract(gang_made_by(manifest)))
+      explain_new_gang(gang.key(), gang.mapped());
+    const auto member = new_members_.extract(manifest.object);
+    if (member) keep(std::move(member.mapped()));
+    return !member.empty();
+  }
+
+  // One pod of each manifest.
+  void explain_new_gang(const GangKey& gang, std::span<const Manifest* const> manifests) {
     const Cluster::Transaction transaction(snapshot_.cluster());
     SimulatedApiServer api_server(snapshot_);
-    for (const Manifest& other : applied_) {
-      if (other.object != manifest.object && gang_made_by(other) == gang) admit_rollout(api_server, other);
+    std::vector<std::unique_ptr<Rollout>> rollouts;
+    for (const Manifest* manifest : manifests) rollouts.push_back(admit_rollout(api_server, *manifest));
+    Map<Symbol, ObjectPtr> makers;
+    for (size_t index = 0; index < manifests.size(); ++index) {
+      const Progress& progress = rollouts[index]->progress();
+      const auto first = std::ranges::find(progress.current, Symbol(), &Replica::node);
+      if (progress.refusal || first == progress.current.end() ||
+          goes_alone(snapshot_.cluster(), (*first)->pod))
+        continue;
+      makers[(*first)->pod->meta.name] = manifests[index]->object;
+      if (progress.sample) add_new(result_.not_judged, api_server.caveats(*progress.sample).not_judged);
     }
-    const std::unique_ptr<Rollout> own = admit_rollout(api_server, manifest);
-    const Progress& progress = own->progress();
-    const auto first = std::ranges::find(progress.current, Symbol(), &Replica::node);
-    if (progress.refusal || first == progress.current.end() || goes_alone(snapshot_.cluster(), (*first)->pod))
-      return false;
-    std::vector<PodPtr> members = api_server.waiting();
-    std::erase_if(members, [&](const PodPtr& pod) {
-      return gang_of(*pod) != gang || schedulers_.find(*pod) == nullptr;
-    });
+    std::vector<PodPtr> members = api_server.waiting(gang);
+    std::erase_if(members, [&](const PodPtr& pod) { return schedulers_.find(*pod) == nullptr; });
+    if (makers.empty() || members.empty()) return;
     add_new(result_.not_judged, api_server.not_judged());
-    if (progress.sample) add_new(result_.not_judged, api_server.caveats(*progress.sample).not_judged);
-    judge((*first)->pod, members);
-    return true;
+    note_unknown_group(*members.front());
+    const auto is_asked = [&makers](const PodPtr& pod) { return makers.contains(pod->meta.name); };
+    for (auto& [name, explained] : gangs_.explain_members(members, is_asked, alone()))
+      new_members_.emplace(makers.at(name), std::move(explained));
   }
 
   void judge_new_pods(const PodSubject& subject) {
@@ -231,12 +256,14 @@ class Explainer {
 
   ClusterSnapshot& snapshot_;
   NodeVerdicts verdicts_;
-  std::span<const Manifest> applied_;
+  std::map<GangKey, std::vector<const Manifest*>> applied_;  // until the gang is explained
+  std::map<ObjectPtr, ExplainedPod> new_members_;            // by the manifest's object, until its turn
+  Set<GangKey> unknown_gangs_;
   DocumentSource documents_;
   PodOperators operators_{snapshot_};
   Schedulers schedulers_;
-  GangExplainer gangs_{snapshot_, schedulers_};
   Autoscaler autoscaler_{snapshot_, schedulers_};
+  GangExplainer gangs_;
   FixSearch search_;
   Map<std::string, std::vector<Fix>> fixes_;  // by target
   Explanations result_;
@@ -246,7 +273,7 @@ class Explainer {
 
 Explanations explain(const Setup& setup, std::span<const PodSubject> subjects, DocumentSource documents,
                      Fixes fixes, std::span<const Manifest> applied, NodeVerdicts verdicts) {
-  Explainer explainer(setup, documents, applied, verdicts);
+  Explainer explainer(setup, subjects, documents, applied, verdicts);
   for (const PodSubject& subject : subjects) {
     setup.meter("Explaining pods", &subject - subjects.data(), std::ssize(subjects));
     explainer.add(subject, fixes);

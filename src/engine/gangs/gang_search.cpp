@@ -19,6 +19,14 @@ bool leans_on_others(const PodSpec& spec) {
 
 }  // namespace
 
+Symbol affinity_key_of(std::span<const PodPtr> members) {
+  for (const PodPtr& pod : members) {
+    if (const auto& terms = pod->spec->pod_affinity->required; !terms.empty())
+      return terms.front().topology_key;
+  }
+  return {};
+}
+
 uint64_t steps_for_gang(const Cluster& cluster, size_t members) {
   constexpr uint64_t kPerMember = 2000;
   return steps_for(Effort::Full, cluster) + kPerMember * members;
@@ -66,11 +74,7 @@ void GangSearch::choose_topology(const GangKey& gang) {
   Symbol key = cluster_.gangs().group(gang)->topology_key;
   has_own_topology_ = !key.empty();
   if (has_own_topology_ && !domain_of_gang(cluster_, gang, key).empty()) return;
-  for (const PodPtr& pod : members_) {
-    if (!key.empty() || !members_attract_) break;
-    if (const auto& terms = pod->spec->pod_affinity->required; !terms.empty())
-      key = terms.front().topology_key;
-  }
+  if (key.empty() && members_attract_) key = affinity_key_of(members_);
   if (!key.empty()) topology_ = cluster_.node_index().topology(key);
 }
 
@@ -144,13 +148,11 @@ Decision GangSearch::decide(const PodPtr& pod, const MemberTerms& terms) {
 
 bool GangSearch::place_member(const PodPtr& pod, const Method& method, GangTrial& trial) {
   const NodeSet* only = trial.placements.empty() ? method.first_within : nullptr;
-  Decision decision = decide(
-      pod, {.only = only, .packs = method.packs, .diagnoses = method.preempts, .preempts = method.preempts});
-  if (decision.failure && decision.failure->preemption.outcome == Preemption::Outcome::Planned) {
-    const Preemption plan = std::move(decision.failure->preemption);
-    evict_for(plan, trial);
+  Decision decision = decide(pod, {.only = only, .packs = method.packs});
+  if (const auto plan = decision.failure && method.preempts ? plan_preemption(pod, only) : std::nullopt) {
+    evict_for(*plan, trial);
     NodeSet cleared(cluster_.nodes().capacity());
-    cleared.insert(cluster_.nodes().find(plan.node));
+    cleared.insert(cluster_.nodes().find(plan->node));
     decision = decide(pod, {.only = &cleared});
   }
   if (decision.failure) return false;
@@ -160,6 +162,7 @@ bool GangSearch::place_member(const PodPtr& pod, const Method& method, GangTrial
 
 GangTrial GangSearch::run(const Method& method, std::span<const Victim> gone) {
   const Cluster::Transaction transaction(cluster_);
+  nodes_by_harm_.clear();
   GangTrial trial{.victims = {gone.begin(), gone.end()}};
   for (const Victim& victim : gone) remove_victim(cluster_, *victim.pod);
   const auto is_enough = [&] { return std::ssize(trial.placements) >= method.wanted; };
