@@ -8,9 +8,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from offline import BERTH, ROOT, answer, deployment, node, pod, with_pods
+from offline import BERTH, ROOT, answer, controlled, deployment, node, pod, with_pods
 from pools import (KARPENTER, ZONE, agent, annotated, answer_with, apart, member, node_groups, node_pool, pool, run_with, settings_text, size,
                    zonal_disk)
+from test_gangs import group, job, running
 from test_what_if import budget, spread, web
 
 sys.path.append(str(ROOT / "scripts"))
@@ -57,7 +58,9 @@ class Plans(unittest.TestCase):
     def test_a_volume_keeps_a_node_in_its_zone(self):
         disk, volumes = zonal_disk("b")
         cluster = [*NODES, member("n3", zone="b"), *disk, *with_pods(deployment("db", "1", volumes=volumes), ["n3"])]
-        self.assertEqual([each["metadata"]["labels"][ZONE] for each in plan(cluster)["nodes"]], ["b"])
+        result = plan(cluster)
+        self.assertEqual([each["metadata"]["labels"][ZONE] for each in result["nodes"]], ["b"])
+        self.assertIn("No node is left in zone a.", result["notes"][0])
 
     def test_with_no_cluster_at_all_it_sizes_one(self):
         with tempfile.TemporaryDirectory() as folder:
@@ -103,6 +106,26 @@ class Plans(unittest.TestCase):
 
     def test_a_random_chart_is_placed_near_an_independent_bound(self):
         self.assertLess(excess(Path(BERTH), seed=1, workload_count=6), 0.25)
+
+
+class Gangs(unittest.TestCase):
+    def test_a_running_gang_keeps_the_nodes_that_it_cannot_spare(self):
+        for minimum, kept in ((4, ["n0", "n1", "n2"]), (3, ["n0"])):
+            made, *members = running("train", ["n0", "n0", "n1", "n2"], minimum, "1")
+            result = plan([*NODES, made, *controlled(members)])
+            self.assertEqual((result["exit"], sorted(result["keep"])), (0, kept))
+            self.assertIn("gang train, which a drain would break", result["changes"][0]["staysBecause"])
+
+    def test_a_waiting_gang_gets_room_for_all_its_pods(self):
+        applied = [group("train", 3), job("train", 3, "7")]
+        result = plan([], applied)
+        self.assertEqual((result["exit"], result["price"]), (0, 10.5))
+        self.assertEqual(answer("simulate", result["nodes"], applied)["exit"], 0)
+
+    def test_a_gang_that_lacks_pods_gets_no_nodes(self):
+        result = plan([], [group("train", 5), job("train", 3), deployment("web", "1")])
+        self.assertEqual((result["exit"], result["price"]), (1, 1.1))
+        self.assertIn("gang train lacks 2 pods of its minimum", result["unplaced"][0]["reason"])
 
 
 class NodesThatStay(unittest.TestCase):

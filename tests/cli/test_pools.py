@@ -6,6 +6,7 @@ The tests of Karpenter and ClusterAutoscaler each hold one rule of that program'
 import json
 import unittest
 
+from gpus import GPU_CLASS, from_template, gpu_node, gpu_template
 from offline import answer, controlled, crowd, deployment, make, node, pod, run, with_pods
 from pools import (GROUP, KARPENTER, TYPE, ZONE, agent, annotated, answer_with, apart, autoscaler_status, member, node_groups, node_pool,
                    pool, requires, run_with, size, zonal_disk)
@@ -116,6 +117,7 @@ class Commands(unittest.TestCase):
             self.assertEqual(done.returncode, 2)
             self.assertIn(words, done.stderr)
         self.assertRegex(run("simulate", [node_pool(limits={"cpu": "many"})], None).stderr, r"cluster.json:2: NodePool general: .*limits")
+        self.assertIn("has no name", run("simulate", [node_pool("")], None).stderr)
 
 
 class Fixes(unittest.TestCase):
@@ -193,6 +195,16 @@ class Karpenter(unittest.TestCase):
         for applied in ([agent("1")], web(schedulingGates=[{"name": "later"}]), high):
             self.assertEqual(added(self.simulate(node_pool(), applied=applied), "name"), [])
 
+    def test_it_ignores_pods_with_claims_or_with_match_fields(self):
+        model, devices = gpu_node("g", 1)
+        model["metadata"]["labels"] |= {KARPENTER: "general", TYPE: "g1"}
+        cluster, applied = [model, devices, GPU_CLASS, gpu_template("one")], web(2, **from_template("one"))
+        self.assertEqual(added(answer_with([{"name": "general"}], "simulate", cluster, applied), "type"), ["g1"])
+        self.assertIn("a pod with resourceClaims", reasons(answer("simulate", [*cluster, node_pool()], applied)))
+        elsewhere = {"nodeSelectorTerms": [{"matchFields": [{"key": "metadata.name", "operator": "NotIn", "values": ["n0"]}]}]}
+        applied = web(affinity={"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": elsewhere}})
+        self.assertIn("has matchFields", reasons(self.simulate(node_pool(), applied=applied)))
+
     def test_it_grows_for_any_priority(self):
         self.assertEqual(self.simulate(node_pool(), pod("low", "3", priority=-100), applied=web(0))["pods"][0]["node"], "general-new-1")
 
@@ -237,6 +249,12 @@ class ClusterAutoscaler(unittest.TestCase):
         for state, words in (({"health": "Unhealthy"}, "is unhealthy"), ({"scale_up": "Backoff"}, "is in backoff")):
             self.assertIn(words, reasons(answer("simulate", [*FULL, node_groups(("general", 1, 3), **state)], web())))
 
+    def test_a_group_in_backoff_lends_no_room_to_the_other_groups_of_its_pool(self):
+        status = autoscaler_status("nodeGroups:\n" + "".join(
+            f"- {{name: general-{zone}, health: {{cloudProviderTarget: {target}, maxSize: 3}}, scaleUp: {{status: {state}}}}}\n"
+            for zone, target, state in (("a", 1, "Backoff"), ("b", 0, "NoActivity"))))
+        self.assertEqual(len(answer("simulate", [*FULL, status], web(9))["newNodes"]), 3)
+
     def test_a_priority_below_minus_ten_causes_no_growth(self):
         for priority, code in ((-10, 0), (-11, 1)):
             self.assertEqual(answer("simulate", [*FULL, node_groups(("general", 1, 3)), pod("low", "3", priority=priority)], None)["exit"], code)
@@ -247,7 +265,9 @@ class ClusterAutoscaler(unittest.TestCase):
         self.assertEqual(added(answer("simulate", cluster, web(5)), "pool"), ["large"])
 
     def test_a_new_node_is_a_healthy_copy(self):
-        model = member("n0", unschedulable=True, taints=[TEAM, {"key": "ToBeDeletedByClusterAutoscaler", "effect": "NoSchedule"}])
+        passing = ["ToBeDeletedByClusterAutoscaler", "NodeWithImpairedVolumes", "cloud.google.com/impending-node-termination", "readiness.k8s.io/cni",
+                   *(f"{sort}-taint.cluster-autoscaler.kubernetes.io/cni" for sort in ("startup", "status", "ignore"))]
+        model = member("n0", unschedulable=True, taints=[TEAM, *({"key": key, "effect": "NoSchedule"} for key in passing)])
         cluster = [model, node_groups(("general", 1, 3))]
         self.assertEqual([answer("simulate", cluster, web(**spec))["exit"] for spec in ({}, {"tolerations": [TEAM]})], [1, 0])
 
@@ -273,7 +293,7 @@ class ClusterAutoscaler(unittest.TestCase):
         bounds = {BOUND.format("min"): "0", BOUND.format("max"): "9"}
         shape = {"cpu": "8", "memory": "32G", "maxPods": "2", "gpu-count": "4", "gpu-type": "nvidia.com/gpu", "labels": "tier=x", "taints": "team=x:NoSchedule"}
         cluster = [*FULL, self.machines(bounds | {CAPACITY + key: value for key, value in shape.items()})]
-        applied = web(4, "1", nodeSelector={"tier": "x"}, tolerations=[TEAM])
+        applied = web(4, "1", nodeSelector={"tier": "x", "kubernetes.io/arch": "amd64"}, tolerations=[TEAM])
         applied[0]["spec"]["template"]["spec"]["containers"][0]["resources"]["limits"] = {"nvidia.com/gpu": "1"}
         self.assertEqual(added(answer("simulate", cluster, applied), "pool"), ["workers"] * 2)
         self.assertIn("pool workers has the taint", reasons(answer("simulate", cluster, web())))

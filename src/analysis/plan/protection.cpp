@@ -6,11 +6,12 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "cluster/dead_nodes.h"
+#include "simulation/gangs.h"
+#include "simulation/pools/do_not_disrupt.h"
 
 namespace berth::analysis {
 namespace {
 
-constexpr std::string_view kDoNotDisrupt = "karpenter.sh/do-not-disrupt";
 constexpr std::string_view kSafeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 constexpr std::string_view kScaleDownDisabled = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
 
@@ -28,14 +29,6 @@ std::string why_node_stays(const ClusterSnapshot& snapshot, const Node& node) {
   if (pool != nullptr && pool->forbids_disruption) return "its NodePool has a disruption budget of 0";
   return is_dead(snapshot.cluster(), node.meta.name) ? "its kubelet does not answer, so no drain would end"
                                                      : "";
-}
-
-// The value is "true", or for how long after its start.
-bool asks_not_to_be_disrupted(const Pod& pod, Time now) {
-  const Symbol value = pod.meta.annotations->get(kDoNotDisrupt);
-  const std::optional<Duration> period = parse_duration(value.view());
-  return value == "true" || (period && *period > Duration() &&
-                             (!pod.status.start_time || now - *pod.status.start_time < *period));
 }
 
 bool has_unexcused_local_volume(const Pod& pod) {
@@ -95,10 +88,24 @@ class Protector {
     return entry->second;
   }
 
+  // Nodes are drained one at a time, so a gang must be able to spare its members on any one. A gang of one is
+  // as any pod.
+  std::string gang_objection(const Pod& pod, int members_on_node) const {
+    const GangKey gang = gang_of(pod);
+    const GangStanding standing = cluster_.gangs().standing(gang);
+    if (has_unknown_group(cluster_, pod))
+      return fmt::format("is of gang {}, whose PodGroup the input lacks", gang.gang.name);
+    return standing.is_whole() && standing.present() > 1 && members_on_node > standing.spare()
+               ? fmt::format("is of gang {}, which a drain would break", gang.gang.name)
+               : "";
+  }
+
   void ask_pods(NodeId id) {
     const NodePool* pool = snapshot_.pools().pool_of(cluster_.nodes()[id]);
+    Map<GangKey, int> members;
     for (const PodPtr& pod : pods_on(cluster_, {&id, 1})) {
       if (pod->meta.terminating) continue;
+      if (!pod->spec->gang.empty()) protect(*pod, gang_objection(*pod, ++members[gang_of(*pod)]));
       if (asks_not_to_be_disrupted(*pod, cluster_.now())) protect(*pod, fmt::format("has {}", kDoNotDisrupt));
       if (is_node_bound(*pod)) continue;
       if (replacement_policy(*pod) == ReplacementPolicy::Never)
