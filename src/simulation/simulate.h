@@ -15,15 +15,15 @@ struct Outcome {
   PodPtr pod;
   Symbol node;          // empty if it stays Pending
   std::string message;  // why it does
-  std::vector<Victim> victims;
+  RareList<Victim> victims;
   bool rejected = false;  // by admission, so that it never waited
-  int choice = 0;         // the nodes that it fitted
   // It preempted a mirror pod, which freed nothing. Another try would end the same way.
   bool refused_by_kubelet = false;
-  std::vector<DeviceChoice> devices;
+  bool waits_for_gang = false;    // the message is its gang's
+  bool placed_with_gang = false;  // as one of its minimum
+  int choice = 0;                 // the nodes that it fitted
+  RareList<DeviceChoice> devices;
   std::shared_ptr<const Refusal> claim_refusal;  // of a ResourceClaim, for which it waits
-  bool waits_for_gang = false;                   // the message is its gang's
-  bool placed_with_gang = false;                 // as one of its minimum
   std::shared_ptr<const PoolVerdict> pools;      // why none takes it; may be null
   AwaitedRoomPtr awaited;                        // may be null
 };
