@@ -19,8 +19,10 @@ using namespace std::chrono_literals;
 constexpr Duration kQuietBeforeProbe = 10s;
 constexpr Duration kProbeTimeout = 10s;
 constexpr Duration kCredentialPoll = 10ms;
-// For each wake-up libcurl visits every call on the connection. With this many, it pays to wake less often.
+// For each wake-up libcurl visits every call on the connection, with cold caches. With this many, it pays to
+// wake less often: twice in the time that a reply takes, which keeps the server busy.
 constexpr size_t kBusyCalls = 24;
+constexpr Duration kLongestLinger = 25ms;
 // The times that one call is sent again after a GOAWAY.
 constexpr int kMostResends = 6;
 
@@ -102,7 +104,7 @@ class CurlConnection final : public Connection {
     loop_.watch(socket, wanted, [this, socket](uint32_t events) {
       const bool readable = (events & ~uint32_t{EPOLLOUT}) != 0;
       act(socket, (readable ? CURL_CSELECT_IN : 0) | ((events & EPOLLOUT) != 0 ? CURL_CSELECT_OUT : 0));
-      if (calls_.size() >= kBusyCalls) loop_.linger();
+      if (calls_.size() >= kBusyCalls) loop_.linger(std::min(usual_reply_ / 2, kLongestLinger));
     });
   }
 
@@ -208,6 +210,7 @@ class CurlConnection final : public Connection {
     if (!entry) return;
     Call& call = entry.mapped();
     const bool timed = call.transfer && !call.on_data;
+    if (timed) usual_reply_ += (loop_.now() - call.started - usual_reply_) / 16;
     release(call);
     loop_.record({call.request.method, host_, reply.status,
                   timed ? std::optional(loop_.now() - call.started) : std::nullopt, call.request.body.size(),
@@ -264,6 +267,7 @@ class CurlConnection final : public Connection {
   CallId last_call_ = 0;
   CallId probe_ = 0;
   Instant last_heard_ = Instant::min();
+  Duration usual_reply_{};
   Timer starter_{loop_, [this] { start_waiting(); }};
   Timer curl_timer_{loop_, [this] { act(CURL_SOCKET_TIMEOUT, 0); }};
   Timer watchdog_{loop_, [this] { check_silence(); }};

@@ -19,7 +19,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration kLinger = 4ms;
 // epoll's timeout stands still while the machine is suspended, and now() does not.
 constexpr Duration kLongestWait = 1s;
 constexpr size_t kEventsPerTurn = 64;
@@ -65,7 +64,8 @@ void SystemLoop::turn() {
   const auto until_timer = [this](Duration limit) {
     return std::clamp<Duration>(next_timer() - now(), 0s, limit);
   };
-  if (const Duration rest = until_timer(kLinger); rest > 0s && std::exchange(lingering_, false)) {
+  if (const Duration rest = until_timer(linger_); rest > 0s) {
+    linger_ = {};
     std::this_thread::sleep_for(rest);
   }
   const auto wait = std::chrono::ceil<std::chrono::milliseconds>(until_timer(kLongestWait));

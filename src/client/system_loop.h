@@ -42,8 +42,8 @@ class SystemLoop final : public Loop {
   // Calls back while the descriptor is ready for any of epoll's events. Replaces what it had.
   void watch(int descriptor, uint32_t events, OnReady on_ready);
   void unwatch(int descriptor);
-  // Lets input gather for a moment before the next turn, unless a timer is due.
-  void linger() { lingering_ = true; }
+  // Lets input gather for so long before the next turn, unless a timer is due.
+  void linger(Duration time) { linger_ = time; }
   void record(const CallRecord& call) const;
 
  private:
@@ -53,7 +53,7 @@ class SystemLoop final : public Loop {
   Observer observer_;
   int epoll_;
   int wake_;
-  bool lingering_ = false;
+  Duration linger_{};
   std::map<int, OnReady> watched_;
   std::mutex mutex_;
   std::vector<std::function<void()>> posted_;

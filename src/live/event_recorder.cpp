@@ -46,9 +46,29 @@ void write_reference(JsonWriter& json, std::string_view key, const ObjectMeta& p
 }  // namespace
 
 void EventRecorder::scheduled(const PodPtr& pod, const Symbol& node) {
+  if (!has_room()) return;
+  assignments_.push_back({pod->meta.key(), node, pod->spec->scheduler_name,
+                          fmt::format("{} {}", pod->meta.uid, pod->meta.resource_version), next_time()});
+  send_assignments();
+}
+
+void EventRecorder::send_assignments() {
   static constexpr Type kType{"Normal", "Scheduled", "Binding"};
-  send(make(kType, pod, fmt::format("Successfully assigned {}/{} to {}", pod->meta.ns, pod->meta.name, node)),
-       Method::Post);
+  constexpr size_t kEnough = 64;
+  while (!assignments_.empty() && dispatcher_.unfinished(Urgency::Event) < kEnough) {
+    const Assignment next = std::move(assignments_.front());
+    assignments_.pop_front();
+    const size_t space = next.versions.rfind(' ');
+    const auto pod = std::make_shared<Pod>();
+    pod->meta = {next.pod.ns, next.pod.name, next.versions.substr(0, space), next.versions.substr(space + 1)};
+    send({.type = &kType,
+          .regarding = pod,
+          .profile = next.profile,
+          .note = fmt::format("Successfully assigned {}/{} to {}", next.pod.ns, next.pod.name, next.node),
+          .first = next.when,
+          .last = next.when},
+         Method::Post);
+  }
 }
 
 void EventRecorder::preempted(const PodPtr& victim, const PodPtr& preemptor) {
@@ -56,7 +76,8 @@ void EventRecorder::preempted(const PodPtr& victim, const PodPtr& preemptor) {
   Event event = make(kType, victim,
                      fmt::format("Preempted by pod {} on node {}", preemptor->meta.uid, victim->node_name));
   event.related = preemptor;
-  send(event, Method::Post);
+  event.profile = preemptor->spec->scheduler_name;
+  if (has_room()) send(event, Method::Post);
 }
 
 void EventRecorder::failed(const PodPtr& pod, std::string_view message) {
@@ -72,17 +93,20 @@ void EventRecorder::failed(const PodPtr& pod, std::string_view message) {
     return;
   }
   write_count(series);
-  send(event, Method::Post);
+  if (has_room()) send(event, Method::Post);
   series = {.event = std::move(event), .written = loop_.now(), .repeated = loop_.now()};
 }
 
+Time EventRecorder::next_time() { return last_made_ = std::max(loop_.wall_time(), last_made_ + 1us); }
+
 EventRecorder::Event EventRecorder::make(const Type& type, const PodPtr& regarding, std::string_view note) {
-  last_made_ = std::max(loop_.wall_time(), last_made_ + 1us);
+  const Time now = next_time();
   return {.type = &type,
           .regarding = regarding,
+          .profile = regarding->spec->scheduler_name,
           .note = shortened(note),
-          .first = last_made_,
-          .last = last_made_};
+          .first = now,
+          .last = now};
 }
 
 Request EventRecorder::request_for(const Event& event, Method method) const {
@@ -102,7 +126,7 @@ Request EventRecorder::request_for(const Event& event, Method method) const {
     request.path += "/" + url_escape(name);
     request.content_type = kMergePatchType;
   } else {
-    const Symbol& profile = (event.related ? event.related : event.regarding)->spec->scheduler_name;
+    const Symbol& profile = event.profile;
     json.field("apiVersion", "events.k8s.io/v1").field("kind", "Event");
     json.key("metadata").open_map().field("namespace", pod.ns).field("name", name).close_map();
     json.field("eventTime", format_micro_time(event.first)).field("reportingController", profile);
@@ -117,18 +141,24 @@ Request EventRecorder::request_for(const Event& event, Method method) const {
   return request;
 }
 
+void EventRecorder::complain(std::string_view cause) {
+  if (loop_.now() < next_complaint_) return;
+  next_complaint_ = loop_.now() + kComplainEvery;
+  log_warning("Dropping events", {{"err", cause}});
+}
+
+bool EventRecorder::has_room() {
+  if (dispatcher_.unfinished(Urgency::Event) + assignments_.size() < kLargestBacklog) return true;
+  complain("too many wait to be written");
+  return false;
+}
+
 void EventRecorder::send(const Event& event, Method method, int tries) {
-  const auto complain = [this](std::string_view cause) {
-    if (loop_.now() < next_complaint_) return;
-    next_complaint_ = loop_.now() + kComplainEvery;
-    log_warning("Dropping events", {{"err", cause}});
-  };
-  if (dispatcher_.unfinished(Urgency::Event) >= kLargestBacklog)
-    return complain("too many wait to be written");
   const auto kept = std::make_shared<const Event>(event);
   dispatcher_.submit(
       Urgency::Event, [this, kept, method] { return request_for(*kept, method); },
-      [this, kept, method, tries, complain](const Reply& reply) {
+      [this, kept, method, tries](const Reply& reply) {
+        send_assignments();
         if (reply.ok() || (reply.status == kStatusConflict && kept->count == 1)) return;
         // The event has expired, or the patch overtook it.
         const bool missing = method == Method::Patch && reply.status == kStatusNotFound;
@@ -142,7 +172,7 @@ void EventRecorder::send(const Event& event, Method method, int tries) {
 void EventRecorder::write_count(Series& series) {
   if (std::exchange(series.count_written, series.event.count) == series.event.count) return;
   series.written = loop_.now();
-  send(series.event, Method::Patch);
+  if (has_room()) send(series.event, Method::Patch);
 }
 
 void EventRecorder::sweep() {

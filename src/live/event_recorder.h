@@ -2,6 +2,7 @@
 // wait, new ones are dropped. For the loop's thread.
 #pragma once
 
+#include <deque>
 #include "api/core/pod.h"
 #include "base/map.h"
 #include "client/dispatcher.h"
@@ -30,6 +31,7 @@ class EventRecorder {
     const Type* type;
     PodPtr regarding;
     PodPtr related;
+    Symbol profile;
     std::string note;
     // No two events have the same, so it also makes the name.
     Time first;
@@ -43,6 +45,20 @@ class EventRecorder {
     Instant repeated;
   };
 
+  // There may be one for each pod of a backlog, so it holds no Pod.
+  struct Assignment {
+    ObjectKey pod;
+    Symbol node;
+    Symbol profile;
+    std::string versions;  // its uid, a space, and its resourceVersion
+    Time when;
+  };
+
+  Time next_time();
+  bool has_room();
+  void complain(std::string_view cause);
+  // Hands the dispatcher enough of them to keep it busy.
+  void send_assignments();
   Event make(const Type& type, const PodPtr& regarding, std::string_view note);
   Request request_for(const Event& event, Method method) const;
   void send(const Event& event, Method method, int tries = 1);
@@ -53,6 +69,7 @@ class EventRecorder {
   Dispatcher& dispatcher_;
   const std::string hostname_;
   Map<ObjectKey, Series> series_;
+  std::deque<Assignment> assignments_;
   Time last_made_;
   Instant next_complaint_;
   Timer sweep_{loop_, [this] { sweep(); }};

@@ -11,7 +11,7 @@ NodeTemplate NodeTemplate::like(const Cluster& cluster, const Node& model) {
   NodeTemplate made{
       .labels = model.meta.labels,
       .allocatable = model.allocatable,
-      .capacity = model.capacity,
+      .capacity = *model.capacity,
       .declared_features = model.declared_features,
       .volume_limits = as<CSINode>(cluster.objects().find(Kind::CSINode, {{}, model.meta.name}))};
   // Storage drivers repeat the host's name under keys of their own.
@@ -43,7 +43,7 @@ NodePtr NodeTemplate::named(const Symbol& name) const {
   });
   node->meta.annotations = annotations;
   node->taints = taints;
-  node->capacity = capacity;
+  node->capacity = Interned<ResourceList>(capacity);
   node->allocatable = allocatable;
   node->declared_features = declared_features;
   node->conditions =

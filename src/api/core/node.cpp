@@ -7,8 +7,11 @@ namespace {
 
 void describe_status(Fields& f, Node& node) {
   f("allocatable", 2, node.allocatable);
-  f("capacity", 1, node.capacity);
-  if (node.allocatable.empty()) node.allocatable = node.capacity;
+  ResourceList capacity;
+  f("capacity", 1, capacity);
+  node.allocatable =
+      ResourceList(node.allocatable.empty() ? capacity : node.allocatable);  // with no room to spare
+  node.capacity = Interned<ResourceList>(std::move(capacity));
 
   Labels conditions;
   f.each("conditions", 4, [&](Fields& item) {

@@ -20,7 +20,7 @@ struct Node : Object {
   bool unschedulable = false;
   std::vector<Taint> taints;
   ResourceList allocatable;
-  ResourceList capacity;
+  Interned<ResourceList> capacity;
   Interned<Labels> conditions;  // type to status
   // Sizes in bytes, under each name of each image that the node holds.
   Interned<Dictionary<int64_t>> images;

@@ -209,7 +209,7 @@ NodeType read_node_claim(Fields& f) {
   f.in("metadata", 0, [&](Fields& metadata) { metadata("labels", node->meta.labels); });
   f.in("status", 0, [&](Fields& status) {
     status("allocatable", node->allocatable);
-    status("capacity", node->capacity);
+    node->capacity = node->capacity.edited([&](ResourceList& amounts) { status("capacity", amounts); });
   });
   NodeType type = type_shown_by(node);
   type.model = nullptr;

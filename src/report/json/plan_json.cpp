@@ -48,7 +48,7 @@ void write_node_object(JsonWriter& json, const Node& node) {
     json.field("effect", spellings(taint.effect)[static_cast<size_t>(taint.effect)]).close_map();
   }
   json.close_list().close_map().key("status").open_map();
-  write_resource_list(json, "capacity", node.capacity.empty() ? node.allocatable : node.capacity);
+  write_resource_list(json, "capacity", node.capacity->empty() ? node.allocatable : *node.capacity);
   write_resource_list(json, "allocatable", node.allocatable);
   json.key("conditions").open_list();
   for (const auto& [type, status] : *node.conditions)

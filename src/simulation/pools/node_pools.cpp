@@ -112,7 +112,7 @@ bool has_gpus(const ResourceList& allocatable) {
 
 ResourceList counted_capacity(const Node& node) {
   static const Symbol nodes("nodes");
-  ResourceList amounts = node.capacity;
+  ResourceList amounts = *node.capacity;
   fill_in(amounts, node.allocatable);
   amounts[nodes] = Quantity::of_units(1);
   return amounts;

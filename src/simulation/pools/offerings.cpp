@@ -237,7 +237,7 @@ NodeType type_shown_by(const NodePtr& node) {
   };
   return {.name = instance_type(*node),
           .allocatable = node->allocatable,
-          .capacity = node->capacity,
+          .capacity = *node->capacity,
           .labels = labels_where(*node->meta.labels, goes_with_type),
           .model = node};
 }
