@@ -176,6 +176,8 @@ std::vector<Fix> FixSearch::patches_in_turn(ApplySimulation& so_far, const std::
         [&](const Manifest& changed) { return is_fixed(outcome_with(others, changed), failure); });
   };
   const auto prove = [&](Fix& fix) {
+    if (const std::shared_ptr<ExternalAdmission>& server = setup_.snapshot.settings().external)
+      server->ask_about([&] { outcome_with(waiting, fix.patched); });
     const WorkloadOutcome after = outcome_with(waiting, fix.patched);
     if (!after.victims.empty()) fix.summary += "; that evicts " + counted(std::ssize(after.victims), "pod");
     note_costs(fix, manifest, after);
@@ -196,10 +198,7 @@ Map<size_t, std::vector<Fix>> FixSearch::fixes_in_turn(const std::vector<Manifes
                                                        int64_t work_of_play) {
   constexpr int64_t kPlaysForOne = 6;
   constexpr int64_t kMostWorkForOne = kMostWork / 6;
-  // A webhook must be asked about each patched pod, in a whole play.
-  if (failing.size() < 2 || std::ssize(failing) * kPlaysForOne * work_of_play < kMostWork / 2 ||
-      setup_.snapshot.settings().external)
-    return {};
+  if (failing.size() < 2 || std::ssize(failing) * kPlaysForOne * work_of_play < kMostWork / 2) return {};
   setup_.interventions.clear();
   const std::vector<WorkloadOutcome> outcomes = outcomes_in(ApplySimulation(setup_, manifests), manifests);
   const FixBudget of_others = budget_;
