@@ -58,6 +58,7 @@ class ApplySimulation {
   const auto& policy_warnings() const { return api_server_.policy_warnings(); }
   const Cluster& cluster() const { return api_server_.snapshot().cluster(); }
   std::vector<PodPtr> waiting() const { return api_server_.waiting(); }
+  std::vector<PodPtr> waiting(const GangKey& gang) const { return api_server_.waiting(gang); }
   std::vector<PodPtr> waiting_beside(const Manifest& manifest) {
     return api_server_.waiting_beside(manifest);
   }
@@ -79,7 +80,7 @@ class ApplySimulation {
 
   ApplySimulation(const Setup& setup, ApplySimulation* earlier, std::span<const PodPtr> waiting);
   void play(std::span<const Manifest> manifests, const BeforeTurn& before_turn);
-  Step apply(const Manifest& manifest);
+  Step apply(const Manifest& manifest, std::span<const Manifest> later);
   // Its pods have run to their end, and free their room.
   Step end_pods(const Rollout& rollout);
   void settle_all();

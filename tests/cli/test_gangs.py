@@ -7,60 +7,11 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from gangs import RACK, gang, group, homes, job, member, nodes, racks, running, summaries, victims
 from gpus import GPU_CLASS, claim_of, from_template, gpu_node, gpu_template
 from offline import answer, berth, controlled, make, node, pod, pod_spec, quota, run, workload
 
-LABEL = "scheduling.x-k8s.io/pod-group"
-RACK = "example.com/rack"
 TRAINER = "trainer.kubeflow.org/v1alpha1"
-
-
-def group(name, minimum, topology=None, version="scheduling.x-k8s.io/v1alpha1", **spec):
-    made = make("PodGroup", name, apiVersion=version, spec={"minMember": minimum, **spec})
-    if topology:
-        made["metadata"]["annotations"] = {"berth/topology-key": topology}
-    return made
-
-
-def member(gang, index, cpu="4", **spec):
-    made = pod(f"{gang}-{index}", cpu, **spec)
-    made["metadata"]["labels"] = {LABEL: gang}
-    return made
-
-
-def gang(name, cpus, minimum=None, topology=None, **spec):
-    return [group(name, minimum or len(cpus), topology), *(member(name, i, str(cpu), **spec) for i, cpu in enumerate(cpus))]
-
-
-def running(name, homes, minimum=None, cpu="4", **spec):
-    pods = [member(name, i, cpu, nodeName=home, **spec) for i, home in enumerate(homes)]
-    return [group(name, minimum or len(homes)), *pods]
-
-
-def job(name, count, cpu="4", of=None, **spec):
-    made = workload("Job", name, pod_spec(cpu, **spec), parallelism=count)
-    made["spec"]["template"]["metadata"] = {"labels": {LABEL: of or name}}
-    return made
-
-
-def nodes(count, cpu="4"):
-    return [node(f"n{i}", cpu) for i in range(count)]
-
-
-def racks(*sizes):
-    return [node(f"r{rack}-{i}", labels={RACK: f"r{rack}"}) for rack, size in enumerate(sizes) for i in range(size)]
-
-
-def homes(report):
-    return {each["name"]: each["node"] for each in report["pods"]}
-
-
-def victims(report):
-    return sorted(victim["name"] for each in report["pods"] for victim in (each.get("preemption") or {}).get("victims", []))
-
-
-def summaries(checked):
-    return [fix["summary"] for fix in checked["fixes"]]
 
 
 class Placing(unittest.TestCase):
@@ -97,6 +48,16 @@ class Placing(unittest.TestCase):
         self.assertEqual(answer("simulate", [*cluster, *controlled([member("job", 2)], "Job", "first")], None)["exit"], 0)
         second = controlled([member("job", i) for i in range(3, 6)], "Job", "second")
         self.assertEqual(set(homes(answer("simulate", [*cluster, *second], None)).values()), {None})
+
+    def test_a_gang_that_is_whole_by_one_controllers_succeeded_pods_loses_no_member(self):
+        done = [{**member("job", i, nodeName="n0"), "status": {"phase": "Succeeded"}} for i in range(2)]
+        cluster = [*nodes(2), group("job", 2), *controlled([member("job", 2)], "Job", "other"), *controlled([*done, member("job", 3)], "Job", "first")]
+        self.assertEqual(sorted(homes(answer("simulate", cluster, None)).values()), ["n0", "n1"])
+
+    def test_a_gang_ranks_with_its_lowest_member(self):
+        never = {"preemptionPolicy": "Never"}
+        cluster = [*nodes(2), group("job", 2), member("job", 0, priority=9, **never), member("job", 1, priority=1, **never), pod("lone", "4", priority=5, **never)]
+        self.assertEqual([name for name, home in homes(answer("simulate", cluster, None)).items() if home], ["lone"])
 
     def test_members_that_differ_are_packed_reordered_and_follow_each_other(self):
         unequal = [node("a", "4"), node("b", "3")]
@@ -175,6 +136,11 @@ class Preempting(unittest.TestCase):
         cluster = [node("a", "5"), pod("small", "1", nodeName="a", priority=1), pod("large", "4", nodeName="a", priority=2)]
         self.assertEqual(victims(answer("simulate", [*cluster, *gang("job", [1, 1], priority=9)], None)), ["large"])
 
+    def test_a_victim_is_spared_if_one_on_another_node_frees_enough(self):
+        cluster = [node("a", "1"), node("b", "4"), pod("small", "1", nodeName="a", priority=1), pod("large", "4", nodeName="b", priority=2)]
+        report = answer("simulate", [*cluster, *gang("job", [1, 1, 1], priority=9)], None)
+        self.assertEqual((victims(report), set(homes(report).values())), (["large"], {"b"}))
+
     def test_another_gang_gives_up_its_spare_members_or_all(self):
         urgent = pod("urgent", "4", priority=9)
         self.assertEqual(len(victims(answer("simulate", [*nodes(3), *running("low", ["n0", "n1", "n2"], 2), urgent], None))), 1)
@@ -188,6 +154,21 @@ class Preempting(unittest.TestCase):
     def test_a_broken_gangs_room_spares_the_lone_pods(self):
         cluster = [*nodes(3), *running("low", ["n0", "n1"]), pod("lone", "4", nodeName="n2"), *gang("job", [4, 4], priority=9)]
         self.assertEqual(victims(answer("simulate", cluster, None)), ["low-0", "low-1"])
+
+    def test_a_large_gang_takes_the_least_important_of_many_gangs(self):
+        low = [each for i in range(1600) for each in running(f"low{i}", [f"n{2 * i}", f"n{2 * i + 1}"], priority=i % 2)]
+        report = answer("simulate", [*nodes(3200), *low, *gang("job", [4] * 1600, priority=9)], None)
+        self.assertEqual(victims(report), sorted(f"low{i}-{index}" for i in range(0, 1600, 2) for index in (0, 1)))
+
+    def test_a_large_gang_keeps_within_a_budget_while_it_can(self):
+        guarded = [pod(f"guarded-{i}", "4", nodeName=f"n{i}") for i in range(20)]
+        for each in guarded:
+            each["metadata"]["labels"] = {"app": "guarded"}
+        budget = make("PodDisruptionBudget", "guarded", apiVersion="policy/v1", spec={"maxUnavailable": 2, "selector": {"matchLabels": {"app": "guarded"}}},
+                      status={"disruptionsAllowed": 2})
+        others = [pod(f"other-{i}", "4", nodeName=f"n{i}", priority=1) for i in range(20, 40)]
+        report = answer("simulate", [*nodes(40), budget, *guarded, *others, *gang("job", [4] * 20, priority=9)], None)
+        self.assertEqual(collections.Counter(name.split("-")[0] for name in victims(report)), {"guarded": 2, "other": 18})
 
     def test_devices_are_preempted_for(self):
         low = [pod(f"low-{i}", "1", nodeName="a", **from_template("one")) for i in range(3)]
@@ -245,6 +226,13 @@ class Check(unittest.TestCase):
         cluster = [*nodes(5), quota({"pods": "4"})]
         checked, = answer("check", cluster, [group("train", 5), job("train", 5, schedulerName="volcano")])["workloads"]
         self.assertEqual(summaries(checked), ["in ResourceQuota budget, raise pods to 5"])
+
+    def test_a_group_that_comes_after_its_pods_still_decides_them(self):
+        web = workload("Deployment", "web", pod_spec("4"), replicas=3)
+        web["spec"]["template"]["metadata"]["labels"] |= member("web", 0)["metadata"]["labels"]
+        for count, scheduled in ((2, 0), (3, 3)):
+            checked, = answer("check", nodes(count), [web, group("web", 3)])["workloads"]
+            self.assertEqual((checked["scheduled"], checked["pending"], checked["unjudged"]), (scheduled, 3 - scheduled, 0))
 
     def test_a_job_with_too_few_pods_never_starts(self):
         checked, = answer("check", nodes(5), [group("train", 5), job("train", 3)])["workloads"]
@@ -331,6 +319,14 @@ class Check(unittest.TestCase):
             self.assertEqual(reason, f"it waits for Kueue to admit it from the queue research, whose quota berth does not judge; its 3 pods {verdict}")
             self.assertEqual([each["code"] for each in report["warnings"]], warnings)
 
+    def test_a_group_whose_minimum_is_misspelt_is_warned_of(self):
+        misspelt = {**group("train", 3), "spec": {"minMembers": 3}}
+        self.assertEqual([each["code"] for each in answer("check", nodes(3), [misspelt, job("train", 3)])["warnings"]], ["GangWithoutMinimum"])
+
+    def test_a_custom_resources_version_is_not_held_against_the_release(self):
+        for version in ("scheduling.x-k8s.io/v1alpha1", "scheduling.volcano.sh/v1beta1"):
+            self.assertNotIn("PodGroup", json.dumps(answer("check", nodes(1), [group("g", 1, version=version)])["notJudged"]))
+
     def test_ignored_fields_are_warned_of(self):
         volcano = group("g", 2, version="scheduling.volcano.sh/v1beta1", queue="team", minTaskMember={"ps": 1}, subGroupPolicy=[])
         warning, = answer("check", nodes(1), [volcano])["warnings"]
@@ -371,6 +367,10 @@ class OtherCommands(unittest.TestCase):
             return [(each["subject"], each["message"]) for each in report["findings"] if each["code"] == "GangBelowMinimum"]
 
         self.assertEqual([findings(3), findings(2)], [[("PodGroup/default/job", "it needs 3 pods, and only 2 are on nodes")], []])
+
+    def test_audit_says_of_every_member_that_its_gang_must_preempt(self):
+        report = answer("audit", [*nodes(2), pod("low", "4", nodeName="n0"), *gang("job", [4, 4], priority=9)], None)
+        self.assertEqual([each["message"] for each in report["findings"] if each["code"] == "PodsPending"], ["2 pods Pending: there is room only by preemption"])
 
     def test_a_snapshot_keeps_what_gangs_need(self):
         pods = [{**pod(f"job-{i}", "4"), "metadata": {"name": f"job-{i}", "annotations": {"scheduling.k8s.io/group-name": "job"}}} for i in range(2)]

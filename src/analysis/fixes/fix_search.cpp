@@ -52,16 +52,17 @@ size_t put_in(std::vector<Manifest>& manifests, const Manifest& changed) {
 }
 
 // Pods that were refused count as members too, since a fix may let them in.
-WorkloadOutcome outcome_in(const ApplySimulation& simulated, size_t index) {
+WorkloadOutcome outcome_in(const ApplySimulation& simulated, size_t index, Map<GangKey, int>& spares) {
   const Progress& progress = simulated.progress(index);
   WorkloadOutcome outcome = outcome_of(progress);
   if (!progress.sample) return outcome;
   const GangKey gang =
       gang_of(*(progress.current.empty() ? progress.sample->pod : progress.current.back()->pod));
   if (gang.gang.empty()) return outcome;
-  const int spare = GangCounts(simulated.cluster(), simulated.waiting()).beyond_minimum(gang);
+  if (!spares.contains(gang))
+    spares[gang] = beyond_minimum(simulated.cluster(), gang, simulated.waiting(gang));
   outcome.spare_members =
-      static_cast<int32_t>(std::min<int64_t>(int64_t{spare} + outcome.rejected, INT32_MAX));
+      static_cast<int32_t>(std::min<int64_t>(int64_t{spares[gang]} + outcome.rejected, INT32_MAX));
   return outcome;
 }
 
@@ -69,8 +70,10 @@ WorkloadOutcome outcome_in(const ApplySimulation& simulated, size_t index) {
 std::vector<WorkloadOutcome> outcomes_in(const ApplySimulation& simulated,
                                          std::span<const Manifest> manifests, size_t first = 0) {
   std::vector<WorkloadOutcome> outcomes;
+  Map<GangKey, int> spares;
   for (size_t index = first; index < manifests.size(); ++index)
-    outcomes.push_back(manifests[index].makes_pods() ? outcome_in(simulated, index) : WorkloadOutcome());
+    outcomes.push_back(manifests[index].makes_pods() ? outcome_in(simulated, index, spares)
+                                                     : WorkloadOutcome());
   for (size_t index = outcomes.size(); index > 1; --index) {
     if (is_later_set(manifests, first + index - 1))
       add_outcome(outcomes[index - 2], std::exchange(outcomes[index - 1], {}));
@@ -155,7 +158,8 @@ WorkloadOutcome FixSearch::outcome_after(ApplySimulation& earlier, std::span<con
   const size_t position = last + put_in(rest, changed);
   const ApplySimulation simulated(setup_, rest, earlier, waiting);
   pay_for(simulated, rest);
-  return outcome_in(simulated, position);
+  Map<GangKey, int> spares;
+  return outcome_in(simulated, position, spares);
 }
 
 std::vector<Fix> FixSearch::patches_in_turn(ApplySimulation& so_far, const std::vector<Manifest>& in_quota,
@@ -172,6 +176,8 @@ std::vector<Fix> FixSearch::patches_in_turn(ApplySimulation& so_far, const std::
         [&](const Manifest& changed) { return is_fixed(outcome_with(others, changed), failure); });
   };
   const auto prove = [&](Fix& fix) {
+    if (const std::shared_ptr<ExternalAdmission>& server = setup_.snapshot.settings().external)
+      server->ask_about([&] { outcome_with(waiting, fix.patched); });
     const WorkloadOutcome after = outcome_with(waiting, fix.patched);
     if (!after.victims.empty()) fix.summary += "; that evicts " + counted(std::ssize(after.victims), "pod");
     note_costs(fix, manifest, after);
@@ -192,10 +198,7 @@ Map<size_t, std::vector<Fix>> FixSearch::fixes_in_turn(const std::vector<Manifes
                                                        int64_t work_of_play) {
   constexpr int64_t kPlaysForOne = 6;
   constexpr int64_t kMostWorkForOne = kMostWork / 6;
-  // A webhook must be asked about each patched pod, in a whole play.
-  if (failing.size() < 2 || std::ssize(failing) * kPlaysForOne * work_of_play < kMostWork / 2 ||
-      setup_.snapshot.settings().external)
-    return {};
+  if (failing.size() < 2 || std::ssize(failing) * kPlaysForOne * work_of_play < kMostWork / 2) return {};
   setup_.interventions.clear();
   const std::vector<WorkloadOutcome> outcomes = outcomes_in(ApplySimulation(setup_, manifests), manifests);
   const FixBudget of_others = budget_;

@@ -2,7 +2,10 @@
 // differ get a few more tries in other orders, and a topology one for each domain.
 #pragma once
 
+#include <queue>
+
 #include "engine/gangs/gang_decision.h"
+#include "engine/harm.h"
 
 namespace berth::engine {
 
@@ -56,11 +59,19 @@ class GangSearch {
     int diagnoses_from = INT32_MAX;  // so many placed members
   };
 
+  // For members of one spec: each node with the harm of preempting there when that was last asked, the least
+  // first.
+  using HarmOnNode = std::pair<Harm, NodeId>;
+  using NodesByHarm = std::priority_queue<HarmOnNode, std::vector<HarmOnNode>, std::greater<>>;
+
   void sort_members();
   void choose_topology(const GangKey& gang);
   Amounts least_total(int count) const;
   Decision decide(const PodPtr& pod, const MemberTerms& terms);
   bool place_member(const PodPtr& pod, const Method& method, GangTrial& trial);
+  // For a member that fits nowhere. Nothing if that would not help.
+  std::optional<Preemption> plan_preemption(const PodPtr& pod, const NodeSet* only);
+  std::optional<Preemption> least_harmful_of(NodesByHarm& nodes, const PodPtr& pod);
   void evict_for(const Preemption& plan, GangTrial& trial);
   GangTrial run(const Method& method, std::span<const Victim> gone = {});
   bool try_orders(const NodeSet* first_within, int wanted, bool has_enough_free, GangTrial& best);
@@ -69,6 +80,9 @@ class GangSearch {
   std::optional<GangTrial> preempt_within(const NodeSet* first_within);
   void spare_gangs(const Method& method, GangTrial& trial);
   void spare_pods(GangTrial& trial);
+  void spare_nodes(GangTrial& trial);
+  bool move_members(std::span<Placement* const> members, const NodeSet& within);
+  void adopt_if_possible(std::span<const Placement> planned, std::vector<Victim> victims, GangTrial& trial);
   std::optional<std::vector<Placement>> place_as_planned(std::span<const Placement> planned,
                                                          std::span<const Victim> gone);
 
@@ -76,11 +90,16 @@ class GangSearch {
   EngineOfMember engine_of_;
   std::vector<PodPtr> members_;
   const int wanted_;
+  Map<Interned<PodSpec>, int> members_of_spec_;        // once it preempts
+  Map<Interned<PodSpec>, NodesByHarm> nodes_by_harm_;  // within one trial
   bool is_uniform_ = true;
   bool members_attract_ = false;  // one may fit only once another is placed
   std::shared_ptr<const Topology> topology_;
   bool has_own_topology_ = false;  // and not that of the members' pod affinity
 };
+
+// The key of the first required pod affinity among them. Empty if they have none.
+Symbol affinity_key_of(std::span<const PodPtr> members);
 
 // For all the work on one gang.
 uint64_t steps_for_gang(const Cluster& cluster, size_t members);
