@@ -83,8 +83,8 @@ class Roll(unittest.TestCase):
             self.assertEqual([(each["name"], each["lost"], each["wholeAgain"]) for each in result["brokenGangs"]], broken)
 
     def test_it_names_the_nodes_that_karpenter_would_leave_out(self):
-        owner, guest = web(["n0"])
-        cluster = [member("n0", key=KARPENTER), owner, annotated(guest, {"karpenter.sh/do-not-disrupt": "true"})]
+        *owners, guest = web(["n0"])
+        cluster = [member("n0", key=KARPENTER), *owners, annotated(guest, {"karpenter.sh/do-not-disrupt": "true"})]
         self.assertIn("it may leave out n0", str(answer_with([], "simulate", cluster, None, "--roll=n0")["notJudged"]))
 
     def test_flags_that_make_no_roll_are_refused(self):
