@@ -82,25 +82,40 @@ def least_price(types: Sequence[NodeType], asked: Amounts, overhead: Amounts) ->
     return best
 
 
-def excess(berth: Path, seed: int, workload_count: int = 60) -> float:
-    """The plan's price over the least, less 1. Raises unless `simulate` places every pod on the planned nodes."""
+@dataclass(frozen=True)
+class Sizing:
+    excess: float  # the plan's price over the least, less 1
+    seconds: float
+    # Whether every pod is placed, for seeds that the plan did not try.
+    other_seeds: list[bool]
+
+
+def sizing(berth: Path, seed: int, workload_count: int = 60) -> Sizing:
+    """Raises unless `simulate` places every pod on the planned nodes."""
     rng = random.Random(seed)
     types, (applied, asked), has_agent = node_types(rng), chart(rng, workload_count), seed % 2 == 1
     with commands.scratch() as folder:
         pools = commands.write(folder / "settings.json", [settings(types)])
         file = commands.write(folder / "chart.json", [agent(), *applied] if has_agent else applied)
-        plan = json.loads(commands.run(folder, berth, "plan", "--no-cluster", "--settings", pools, "-f", file).output.read_text())
-        commands.run(folder, berth, "simulate", "-c", commands.write(folder / "nodes.json", plan["nodes"]), "-f", file)
+        run = commands.run(folder, berth, "plan", "--no-cluster", "--settings", pools, "-f", file)
+        plan = json.loads(run.output.read_text())
+        simulate: list[str | Path] = [berth, "simulate", "-c", commands.write(folder / "nodes.json", plan["nodes"]), "-f", file]
+        commands.run(folder, *simulate)
+        others = [json.loads(commands.run(folder, *simulate, f"--seed={other}", expect=(0, 1)).output.read_text())["pods"]
+                  for other in range(100, 120)]
     least = least_price(types, asked, AGENT if has_agent else (0, 0, 0))
     if not least * (1 - 1e-5) <= plan["lowerBound"] <= plan["price"]:
         raise RuntimeError(f"the lower bound {plan['lowerBound']} is not from {least} to {plan['price']}")
-    return float(plan["price"]) / least - 1
+    return Sizing(plan["price"] / least - 1, run.seconds, [all(pod["node"] for pod in pods) for pods in others])
 
 
 def prices(berth: Path) -> Iterator[str]:
-    found = [excess(berth, seed) for seed in range(12)]
+    found = [sizing(berth, seed) for seed in range(12)]
+    excesses, others = sorted(each.excess for each in found), [placed for each in found for placed in each.other_seeds]
     yield (f"{len(found)} sets of 60 workloads, above the price of pods that could be cut up: "
-           f"{min(found):.1%} to {max(found):.1%}, median {statistics.median(found):.1%}")
+           f"{', '.join(f'{each:.1%}' for each in excesses)}; median {statistics.median(excesses):.1%}, "
+           f"in {statistics.median(each.seconds for each in found):.1f} s")
+    yield f"under seeds that the plans did not try, every pod is placed in {sum(others)} of {len(others)} runs"
 
 
 def fleet_types() -> list[NodeType]:

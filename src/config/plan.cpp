@@ -20,6 +20,7 @@ std::optional<ProfilePlan> packing_form(ProfilePlan plan) {
   const auto fit = std::ranges::find(plan.scorers, "NodeResourcesFit", &PluginUse::name);
   if (fit == plan.scorers.end() || fit->args.of<NodeResourcesFitArgs>().packs()) return std::nullopt;
   fit->args.of<NodeResourcesFitArgs>().strategy = NodeResourcesFitArgs::Strategy::MostAllocated;
+  // As in OpenShift's HighNodeUtilization. At 1, the default spreading of replicas would outweigh it.
   fit->weight = 5;
   std::erase_if(plan.scorers,
                 [](const PluginUse& each) { return each.name == "NodeResourcesBalancedAllocation"; });

@@ -15,7 +15,7 @@ from test_gangs import group, job, running
 from test_what_if import budget, spread, web
 
 sys.path.append(str(ROOT / "scripts"))
-from benchmarks.pools import excess
+from benchmarks.pools import sizing
 
 PRICED = [pool(types=[size(2, 1.1), size(4, 2), size(8, 3.5)])]
 ZONED = [{**PRICED[0], "zones": ["a", "b", "c"]}]
@@ -105,7 +105,7 @@ class Plans(unittest.TestCase):
             self.assertEqual(answer("simulate", result["nodes"], applied, f"--seed={seed}")["exit"], 0)
 
     def test_a_random_chart_is_placed_near_an_independent_bound(self):
-        self.assertLess(excess(Path(BERTH), seed=1, workload_count=6), 0.25)
+        self.assertLess(sizing(Path(BERTH), seed=1, workload_count=6).excess, 0.25)
 
 
 class Gangs(unittest.TestCase):

@@ -99,7 +99,7 @@ bool Autoscaler::has_room(const NodePool& pool, const Offering& offering) {
 }
 
 void Autoscaler::count_usage() {
-  if (usage_version_ != cluster_.nodes().version()) usage_ = pool_usage(cluster_, pools_);
+  if (usage_version_ != cluster_.nodes().version()) usage_ = counter_.count();
 }
 
 Engine* Autoscaler::engine_for(const Pod& pod) {
@@ -146,8 +146,14 @@ std::vector<const Offering*> Autoscaler::candidates(std::span<const PoolClient* 
 }
 
 Symbol Autoscaler::free_name(const Offering& offering) {
-  for (int64_t number = numbers_[offering.pool] + 1;; ++number) {
-    Symbol name(fmt::format("{}-new-{}", offering.pool, number));
+  const auto name_of = [&](int64_t number) {
+    return Symbol(fmt::format("{}-new-{}", offering.pool, number));
+  };
+  // A roll's replacements have such names too.
+  int64_t& taken = numbers_[offering.pool];
+  while (cluster_.nodes().find(name_of(taken + 1)) != kNoNode) ++taken;
+  for (int64_t number = taken + 1;; ++number) {
+    Symbol name = name_of(number);
     const auto* holder = lookup(names_, name);
     if (cluster_.nodes().find(name) == kNoNode && (holder == nullptr || *holder == &offering)) return name;
   }

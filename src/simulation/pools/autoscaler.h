@@ -7,6 +7,7 @@
 
 #include "api/core/pod_signature.h"
 #include "simulation/pools/pool_fit.h"
+#include "simulation/pools/usage_counter.h"
 #include "simulation/simulate.h"
 
 namespace berth::simulation {
@@ -91,8 +92,9 @@ class Autoscaler {
   const NodePools& pools_;
   NodeDaemons daemons_{snapshot_};
 
-  std::map<Symbol, PoolUsage> usage_;
-  uint64_t usage_version_ = 0;  // of the nodes
+  UsageCounter counter_{cluster_, pools_};
+  std::map<Symbol, PoolUsage> usage_;  // with the imagined nodes
+  uint64_t usage_version_ = 0;         // of the nodes
   std::vector<AddedNode> added_;
   std::map<Symbol, int64_t> numbers_;  // by pool: no lower one is free
   Map<Symbol, const Offering*> names_;
