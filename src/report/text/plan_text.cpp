@@ -122,6 +122,9 @@ std::string plan_summary(const Plan& plan) {
   const auto count = [&](PlannedNode::Change change) {
     return std::ranges::count(plan.nodes, change, &PlannedNode::change);
   };
+  if (!plan.is_bad_news() && count(PlannedNode::Change::Add) == std::ssize(plan.nodes))
+    return fmt::format("The pods need {}, with a {} of {}.", counted(std::ssize(plan.nodes), "node"),
+                       plan.is_priced ? "price" : "size", cost_text(plan.cost));
   const std::string_view lead = !plan.unplaced.empty()  ? "No plan holds every pod. The nearest: keep"
                                 : !plan.exposed.empty() ? "No plan lets every pod survive. For the rest: keep"
                                                         : "Keep";
