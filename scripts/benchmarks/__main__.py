@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import churn, decisions, gangs, growth, live, offline, pools, reading, webhook
+from . import churn, decisions, devices, gangs, growth, live, offline, pools, reading, webhook
 
 
 def kernels(berth: Path) -> Iterator[str]:
@@ -17,6 +17,7 @@ BENCHMARKS: dict[str, Callable[[Path], Iterator[str]]] = {
     "decisions": decisions.ordinary,
     "preemption": decisions.preemption,
     "live": live.backlogs,
+    "packing": devices.packing,
     "gangs": gangs.decisions,
     "waiting-gangs": gangs.beside_other_pods,
     "reading": reading.dumps,

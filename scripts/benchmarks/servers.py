@@ -21,7 +21,7 @@ from .objects import Object
 T = TypeVar("T")
 
 ETCD_FOLDERS = {"Node": "minions", "StorageClass": "storageclasses", "Service": "services/specs", "PodGroup": "scheduling.x-k8s.io/podgroups",
-                "CustomResourceDefinition": "apiextensions.k8s.io/customresourcedefinitions"}
+                "DeviceClass": "deviceclasses", "CustomResourceDefinition": "apiextensions.k8s.io/customresourcedefinitions"}
 MOST_IN_A_TRANSACTION = 128
 
 
