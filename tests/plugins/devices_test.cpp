@@ -166,6 +166,15 @@ TEST(Devices, AClassServesAnExtendedResourceWhereTheNodeOffersNone) {
               HasSubstr("1 Insufficient example.com/gpu, 2 cannot allocate all claims"));
 }
 
+TEST(Devices, WhatWasSearchedIsForgottenWhenAnUpgradeChangesTheRules) {
+  World world(kGpuNodes + slice_yaml("a", "{name: gpu-0, taints: [{key: broken, effect: NoSchedule}]}") +
+              device_claim_yaml("one", wants_gpus(1)));
+  EXPECT_EQ(world.judge(claimant("one")).node, "a");
+  const Profile with_taints = device_profile("DRADeviceTaints=true");
+  Engine upgraded(world.cluster(), with_taints, 0);
+  EXPECT_TRUE(upgraded.decide(pod_of(claimant("one"))).placement.node.empty());
+}
+
 TEST(Devices, ADeviceThatFailedToBindIsGivenUp) {
   const std::string status =
       "allocation: {devices: {results: [{request: gpu, driver: d, pool: p, device: x, bindingConditions: "

@@ -89,13 +89,18 @@ DeviceSearch& DeviceSearch::of(const Cluster& cluster) {
 void DeviceSearch::drop_stale() {
   const ObjectStore& objects = cluster_.objects();
   const uint64_t version = objects.version(Kind::DeviceClass) + objects.version(Kind::DeviceTaintRule) +
-                           selectors_.trim(cluster_.devices().published());
+                           feature_changes_ + selectors_.trim(cluster_.devices().published());
   as_published_.expire(version);
   smallest_first_.expire(version);
 }
 
 std::shared_ptr<AllocatableNodes> DeviceSearch::nodes_for(const DeviceClaims& claims,
                                                           const Features& features, Allocator::Order order) {
+  if (!features_.has_same_rules(features)) {
+    features_ = features;
+    ++feature_changes_;
+    drop_stale();
+  }
   return (order == Allocator::Order::AsPublished ? as_published_ : smallest_first_).get(claims, [&] {
     return AllocatableNodes(cluster_, DeviceNeeds(cluster_, features, selectors_, claims), order);
   });

@@ -61,7 +61,7 @@ class DeviceSearch {
   explicit DeviceSearch(const Cluster& cluster) : cluster_(cluster), selectors_(cluster.work()) {}
   static DeviceSearch& of(const Cluster& cluster);
 
-  // Each class must exist. The features must always be the same.
+  // Each class must exist. Other features, as after an upgrade, void all that it gave earlier.
   std::shared_ptr<AllocatableNodes> nodes_for(const DeviceClaims& claims, const Features& features,
                                               Allocator::Order order);
   // Call it for each pod, before nodes_for(): what that gave earlier may be void afterwards.
@@ -72,6 +72,8 @@ class DeviceSearch {
   using Shapes = Cache<DeviceClaims, AllocatableNodes>;
 
   const Cluster& cluster_;
+  Features features_;
+  uint64_t feature_changes_ = 0;
   DeviceSelectors selectors_;
   Shapes as_published_{kMostShapes};
   Shapes smallest_first_{kMostShapes};
