@@ -16,16 +16,15 @@ constexpr const char* kFlag = "--feature-gates";
 // The gates that bear on scheduling are those of the release table, and these.
 // berth lacks what each of them turns on.
 constexpr std::string_view kLackingGates =
-    "AllAlpha AllBeta BalanceAttachedNodeVolumes CompositePodGroup DRADerivedAttributes "
-    "DRADeviceCompatibilityGroups DRAListTypeAttributes DRANodeAllocatableResources "
-    "DRAOptionalNodeOperations "
-    "DRAPartitionableDevicesType DRAWorkloadResourceClaims "
+    "AllAlpha AllBeta BalanceAttachedNodeVolumes CompositePodGroup DRAControlPlaneController "
+    "DRADerivedAttributes DRADeviceCompatibilityGroups DRAListTypeAttributes DRANodeAllocatableResources "
+    "DRAOptionalNodeOperations DRAPartitionableDevicesType DRAWorkloadResourceClaims "
     "InPlacePodVerticalScalingSchedulerPreemption PodGroupPreemptionPolicy "
     "VolumeCapacityPriority";
-// Each is on in every release that berth knows. Where it is off, the API server drops the fields that it
-// adds.
+// berth behaves as if each were on. Where one is off, the API server drops the fields that it adds, or does
+// not serve its kind.
 constexpr std::string_view kAlwaysOnGates =
-    "AttachVolumeLimit CSIStorageCapacity DefaultPodTopologySpread EvenPodsSpread "
+    "AttachVolumeLimit CSIStorageCapacity DRADeviceTaintRules DefaultPodTopologySpread EvenPodsSpread "
     "LocalStorageCapacityIsolation MatchLabelKeysInPodTopologySpread MinDomainsInPodTopologySpread "
     "NodeInclusionPolicyInPodTopologySpread NonPreemptingPriority PodAffinityNamespaceSelector "
     "PodDisruptionConditions PodOverhead PodPriority PodSchedulingReadiness ReadWriteOncePod "

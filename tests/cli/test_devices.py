@@ -88,6 +88,42 @@ class Devices(unittest.TestCase):
         self.assertEqual(run("check", [*TWO_NODES, gpu_template("one")], [gpu_template("one")]).returncode, 0)
         self.assertIn("admin-access", run("check", TWO_NODES, [gpu_template("one", adminAccess=True)]).stdout)
 
+    def test_an_invalid_claim_is_refused_in_the_api_servers_words(self):
+        def exactly(**fields):
+            return {"name": "g", "exactly": {"deviceClassName": "gpu", **fields}}
+
+        def first_of(*names):
+            return {"name": "g", "firstAvailable": [{"name": each, "deviceClassName": "gpu"} for each in names]}
+
+        def check(requests, **more):
+            template = gpu_template("t")
+            template["spec"]["spec"]["devices"] = {"requests": requests, **more}
+            return [each["rejectedMessage"] for each in answer("check", TWO_NODES, [template])["rejectedObjects"]]
+
+        for refusals, fault in [
+                (check([exactly(), exactly()]), 'requests[1].name: Duplicate value: "g"'),
+                (check([{**exactly(), "name": "G_1"}]), 'requests[0].name: Invalid value: "G_1": a lowercase RFC 1123 label'),
+                (check([{"name": "g"}]), "requests[0]: Required value: exactly one of `exactly` or `firstAvailable` is required"),
+                (check([{**exactly(), **first_of("a")}]), "requests[0]: Invalid value: null: exactly one of"),
+                (check([first_of(*"abcdefghi")]), "requests[0].firstAvailable: Too many: 9: must have at most 8 items"),
+                (check([exactly(deviceClassName="")]), "requests[0].exactly.deviceClassName: Required value"),
+                (check([exactly(allocationMode="All", count=2)]), "requests[0].exactly.count: Invalid value: 2: must not be specified"),
+                (check([exactly(selectors=[{}])]), "requests[0].exactly.selectors[0].cel: Required value"),
+                (check([exactly(selectors=[{"cel": {"expression": "a(("}}])]),
+                 'requests[0].exactly.selectors[0].cel.expression: Invalid value: "a((": compilation failed'),
+                (check([exactly()], constraints=[{}]), "constraints[0].matchAttribute: Required value"),
+                (check([exactly()], constraints=[{"matchAttribute": "numa"}]), 'constraints[0].matchAttribute: Invalid value: "numa": must include a domain'),
+                (check([exactly()], constraints=[{"requests": ["g/a"], "matchAttribute": "x/y"}]),
+                 'constraints[0].requests[0]: Invalid value: "g/a": must be the name of a request'),
+                (check([exactly()], config=[{}]), "config[0].opaque: Required value")]:
+            with self.subTest(fault=fault):
+                self.assertIn("spec.spec.devices." + fault, "".join(refusals))
+        self.assertEqual(check([first_of("a", "b")], constraints=[{"requests": ["g", "g/b"], "matchAttribute": "x/y"}]), [])
+
+    def test_a_real_gate_is_not_taken_for_a_misspelling_of_another(self):
+        self.assertEqual(run("simulate", TWO_NODES, None, "--feature-gates=DRADeviceTaintRules=true").returncode, 0)
+        self.assertIn("berth lacks", run("simulate", TWO_NODES, None, "--feature-gates=DRAControlPlaneController=true").stderr)
+
     def test_a_pod_that_names_its_node_gets_no_devices(self):
         result = answer("simulate", TWO_NODES, [gpu_template("one"), pod("p", nodeName="a", **from_template("one"))])
         self.assertIn("only a scheduler allocates devices", result["pods"][0]["message"])

@@ -1,4 +1,5 @@
-// The expressions of admission policies and webhooks must compile. Their types are not checked.
+// The expressions of admission policies, webhooks and device selectors must compile. Their types are not
+// checked.
 #include "admission/validation/type_rules.h"
 #include "base/text.h"
 #include "cel/program.h"
@@ -67,6 +68,13 @@ void admission_policy_rules(const Place& spec, Value stored) {
   }
 }
 
+void device_selector_rules(const Place& selector, Value /*stored*/) {
+  static constexpr std::array<std::string_view, 1> kDeviceVariables = {"device"};
+  const Place expression = selector["expression"];
+  if (const Result<Program> program = Program::compile(expression.text(), {kDeviceVariables, true}); !program)
+    expression.invalid(in_quotes(expression.text()), "compilation failed: " + program.error().cause);
+}
+
 }  // namespace
 
 std::span<const TypeRule> expression_rules() {
@@ -76,6 +84,7 @@ std::span<const TypeRule> expression_rules() {
       {"admissionregistration.v1.ValidatingWebhook", expect_match_conditions},
       {"admissionregistration.v1alpha1.MutatingAdmissionPolicySpec", admission_policy_rules},
       {"admissionregistration.v1beta1.MutatingAdmissionPolicySpec", admission_policy_rules},
+      {"resource.v1.CELDeviceSelector", device_selector_rules},
   });
   return kRules;
 }

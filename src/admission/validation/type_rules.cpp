@@ -71,7 +71,7 @@ const Map<std::string_view, RulesOfType>& rules_by_type() {
       }
     }
     for (const auto some : {pod_rules(), workload_rules(), network_rules(), policy_rules(), storage_rules(),
-                            expression_rules()}) {
+                            device_rules(), expression_rules()}) {
       for (const TypeRule& each : some) rules[each.type].check = each.check;
     }
     return rules;

@@ -17,6 +17,7 @@ std::span<const TypeRule> workload_rules();
 std::span<const TypeRule> network_rules();
 std::span<const TypeRule> policy_rules();
 std::span<const TypeRule> storage_rules();
+std::span<const TypeRule> device_rules();
 std::span<const TypeRule> expression_rules();
 
 // The document must have passed check_structure().
