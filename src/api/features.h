@@ -55,10 +55,12 @@ enum class Feature : uint8_t {
   BalanceSkipsBestEffort,          // BalancedAllocation gives no score to a pod that requests nothing
   ImageVolumesAreLocal,            // ImageLocality adds up the images of volumes too
   ImageVolumesRaiseThreshold,      // and each of those counts as a container does
+  InitContainersReuseDevices,      // for an extended resource, they take those of the containers after them
   InTreeVolumeLimitPlugins,        // a configuration may name EBSLimits and its siblings
   MissingDriverIsOptIn,            // VolumeLimitScaling needs the CSIDriver's preventPodSchedulingIfMissing
   OtherRestartPoliciesAreDropped,  // without ContainerRestartRules, any but a sidecar's is not refused
   OversizedPodIsUnresolvable,      // preemption is not tried on a node that is smaller than the pod
+  PoolsMustBeWhole,                // an incomplete or invalid pool of devices is passed over, and is no error
   ResizeComparesPodTotals,         // a resize counts the largest total, not the largest of each container
   SidecarsHoldHostPorts,
   SidecarsInNonZeroRequests,  // a placed pod's sidecars add to its containers, for other pods' scores

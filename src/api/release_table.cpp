@@ -46,8 +46,10 @@ constexpr auto kReleaseTable = [] {
 
       {ContainerRestartRules, "ContainerRestartRules", on_from(35)},
       {ImageVolume, "ImageVolume", on_from(35)},
+      {InitContainersReuseDevices, {}, on_from(35)},
       {MaxUnavailableStatefulSet, "MaxUnavailableStatefulSet", {{35, 0}, {35, 4}}},
       {PodTopologyLabelsAdmission, "PodTopologyLabelsAdmission", on_from(35)},
+      {PoolsMustBeWhole, {}, on_from(35)},
       {SubrequestsAreScored, {}, on_from(35)},
       {TolerationsMayCompare, {}, on_from(35)},
 

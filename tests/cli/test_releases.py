@@ -276,6 +276,38 @@ class NewerReleases(unittest.TestCase):
         new = pod_of("web", {**container(), "resources": {"limits": {"example.com/gpu": "2"}}})
         self.assertEqual([feasible(release, cluster, new) for release in ("1.35", "1.36")], [[], ["b"]])
 
+    def test_from_1_35_an_init_container_reuses_the_devices_of_later_containers(self):
+        cluster = [{**GPU_CLASS, "spec": {"extendedResourceName": "example.com/gpu"}}, *(each for size in range(1, 9) for each in gpu_node(f"n{size}", size))]
+
+        def asking(name, count, **fields):
+            return {**container(name, **fields), "resources": {"limits": {"example.com/gpu": str(count)}}}
+
+        def smallest_node(release, *init):
+            return feasible(release, cluster, pod_of("web", asking("app", 2), initContainers=list(init)), "DRAExtendedResource=true")[0]
+
+        sidecar = asking("side", 1, restartPolicy="Always")
+        self.assertEqual([smallest_node(release, asking("a", 2)) for release in ("1.34", "1.35")], ["n4", "n2"])
+        self.assertEqual(smallest_node("1.36", asking("a", 3), asking("b", 5), asking("c", 4)), "n5")
+        self.assertEqual([smallest_node("1.36", asking("a", 3), sidecar), smallest_node("1.36", sidecar, asking("a", 3))], ["n3", "n4"])
+
+    def test_from_1_35_a_pool_must_be_whole_and_valid(self):
+        def in_pool(name, pool, slices, generation=1):
+            made, offered = gpu_node(name, 1)
+            offered["spec"]["pool"] = {"name": pool, "resourceSliceCount": slices, "generation": generation}
+            offered["spec"]["devices"][0]["name"] = name
+            return [made, offered]
+
+        new = pod("web", **from_template("one"))
+        base = [GPU_CLASS, gpu_template("one")]
+        cluster = [*base, *in_pool("a", "half", 2), *in_pool("b", "both", 2), *in_pool("c", "both", 2), *in_pool("d", "moved", 2), *in_pool("e", "moved", 1, 2)]
+        self.assertEqual([feasible(release, cluster, new) for release in ("1.34", "1.35")], [list("abcde"), list("bce")])
+
+        twice = in_pool("f", "twice", 2)
+        twice.append({**twice[1], "metadata": {"name": "again"}})
+        self.assertIsNone(explain("1.34", [*cluster, *twice], new)["node"])
+        self.assertIn(explain("1.35", [*cluster, *twice], new)["node"], list("bce"))
+        self.assertIn("1 cannot allocate all claims, 1 invalid resource pools were encountered", explain("1.35", [*base, node("a"), *twice], new)["message"])
+
     def test_from_1_36_balance_scores_the_change(self):
         cluster = [node("a"), node("b"), node("c"), pod("old", "2", nodeName="a"), pod_of("even", container("app", "1", "2Gi"), nodeName="c")]
         self.assertEqual(scores("NodeResourcesBalancedAllocation", "1.35", cluster, pod_of("web", container(memory="4Gi"))), [100, 75, 75])

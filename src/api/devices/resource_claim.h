@@ -30,8 +30,8 @@ struct DeviceRequest {
   Symbol name;
   std::vector<ExactDeviceRequest> alternatives;  // the best first
   bool has_subrequests = false;
-  // If the scheduler made it for a container's extended resource.
-  Symbol container;
+  // If the scheduler made it for an extended resource: the containers that get its devices.
+  std::vector<Symbol> containers;
   Symbol extended_resource;
 
   bool operator==(const DeviceRequest&) const = default;

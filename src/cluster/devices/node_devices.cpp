@@ -45,7 +45,13 @@ class PoolGatherer {
     const ResourceSlice* first = reaching.front();
     std::ranges::copy_if(pool_.slices, std::back_inserter(current_),
                          [&](const ResourceSlice* each) { return each->generation == first->generation; });
-    if (std::ssize(reaching) != first->slice_count) devices_.incomplete = first;
+    if (std::ssize(reaching) != first->slice_count) {
+      const bool is_superseded = std::ranges::any_of(
+          pool_.slices, [&](const ResourceSlice* each) { return each->generation > first->generation; });
+      is_whole_ = !is_superseded && std::ssize(current_) == first->slice_count;
+      devices_.incomplete = first;
+      if (!is_whole_ && !is_superseded) devices_.incomplete_everywhere = first;
+    }
     if (const Symbol name = repeated_device_name(reaching); !name.empty()) {
       devices_.invalid = first;
       devices_.repeated_name = name;
@@ -60,7 +66,8 @@ class PoolGatherer {
   void add(const ResourceSlice& slice, const Device& device) {
     const bool is_reached = slice.reach_of(device).includes(node_);
     if (!is_reached && device.consumes.empty()) return;
-    ReachedDevice added{&slice, &device, &pool_.holders_of(device.name), {}, size_of_device(*device.traits)};
+    ReachedDevice added{&slice,   &device, &pool_.holders_of(device.name), {}, size_of_device(*device.traits),
+                        is_whole_};
     for (const CounterSet& use : device.consumes) {
       const CounterSet* set = counter_set(slice, use.name);
       for (const auto& [name, amount] : use.counters) added.draws.emplace_back(counter(set, name), amount);
@@ -91,6 +98,7 @@ class PoolGatherer {
   DevicePool& pool_;
   NodeDevices& devices_;
   std::vector<const ResourceSlice*> current_;
+  bool is_whole_ = true;
   Map<std::pair<uintptr_t, Symbol>, size_t> positions_;
 };
 

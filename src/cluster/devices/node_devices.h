@@ -37,6 +37,7 @@ struct ReachedDevice {
   const DeviceHolders* holders;
   std::vector<std::pair<size_t, Quantity>> draws;  // on NodeDevices::counters
   int64_t size = 0;                                // its memory, or else its first capacity
+  bool is_of_whole_pool = true;                    // no slice is missing or newer, on this node or another
 
   DeviceId id() const { return {slice->driver, slice->pool, device->name}; }
   bool is_local() const { return !slice->reach_of(*device).node.empty(); }
@@ -53,6 +54,8 @@ struct NodeDevices {
   const ResourceSlice* incomplete = nullptr;
   const ResourceSlice* invalid = nullptr;
   Symbol repeated_name;
+  // As `incomplete`, if the slices of other nodes count too.
+  const ResourceSlice* incomplete_everywhere = nullptr;
 };
 
 // pools must include each that has a slice which reaches the node.

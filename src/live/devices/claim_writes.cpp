@@ -265,10 +265,10 @@ Request extended_claim_status_request(const Pod& pod, const ResourceClaim* claim
   } else {
     json.open_map().field("resourceClaimName", claim->meta.name).key("requestMappings").open_list();
     for (const DeviceRequest& request : claim->devices->requests) {
-      json.open_map()
-          .field("containerName", request.container)
-          .field("resourceName", request.extended_resource);
-      json.field("requestName", request.name).close_map();
+      for (const Symbol& container : request.containers) {
+        json.open_map().field("containerName", container).field("resourceName", request.extended_resource);
+        json.field("requestName", request.name).close_map();
+      }
     }
     json.close_list().close_map();
   }

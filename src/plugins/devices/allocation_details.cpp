@@ -73,6 +73,7 @@ class DeviceCount {
   std::string mismatch_text(const DeviceMismatch& mismatch) const {
     using Cause = DeviceMismatch::Cause;
     if (mismatch.cause == Cause::FeatureOff) return "in need of a feature gate that is off";
+    if (mismatch.cause == Cause::IncompletePool) return "in a pool that is being updated";
     if (mismatch.cause == Cause::Capacity) return "without the capacity that it requests";
     if (mismatch.cause == Cause::Taint) return "tainted " + mismatch.taint->text();
     return fmt::format("{} selector #{} {}", mismatch.cause == Cause::Selector ? "ruled out by" : "failing",

@@ -18,7 +18,7 @@ Allocator::Outcome Allocator::solve(const DeviceNeeds& needs, NodeId node, FreeD
   needs_ = &needs;
   free_ = &free;
   error_ = needs.error();
-  may_fail_ = free.devices().invalid != nullptr;
+  may_fail_ = free.devices().invalid != nullptr && !needs.needs_whole_pools();
   has_admin_ = false;
   picks_.clear();
   likeness_.clear();
@@ -65,12 +65,13 @@ void Allocator::find_candidates(size_t alternative) {
 void Allocator::check_all_request(size_t alternative) {
   const DeviceNeeds::Alternative& asked = needs_->alternatives()[alternative];
   const NodeDevices& devices = free_->devices();
-  if (const ResourceSlice* slice = devices.incomplete != nullptr ? devices.incomplete : devices.invalid) {
-    raise(
-        {asked.claim,
-         fmt::format(", request {}: asks for all devices, but resource pool {}/{} is currently {}",
-                     asked.request->name.view().substr(asked.request->name.view().find('/') + 1),
-                     slice->driver, slice->pool, slice == devices.incomplete ? "being updated" : "invalid")});
+  const ResourceSlice* incomplete =
+      needs_->needs_whole_pools() ? devices.incomplete_everywhere : devices.incomplete;
+  if (const ResourceSlice* slice = incomplete != nullptr ? incomplete : devices.invalid) {
+    raise({asked.claim,
+           fmt::format(", request {}: asks for all devices, but resource pool {}/{} is currently {}",
+                       asked.request->name.view().substr(asked.request->name.view().find('/') + 1),
+                       slice->driver, slice->pool, slice == incomplete ? "being updated" : "invalid")});
   }
   const std::vector<Candidate>& list = candidates_[alternative].list;
   const auto failing = std::ranges::find(list, Mismatch::SelectorError, &Candidate::mismatch);
@@ -176,7 +177,8 @@ bool Allocator::fill_with_all(size_t request, size_t alternative) {
 
 // A pool that is invalid is taken to come last.
 bool Allocator::exhausted() {
-  if (const NodeDevices& devices = free_->devices(); devices.invalid != nullptr) {
+  if (const NodeDevices& devices = free_->devices();
+      devices.invalid != nullptr && !needs_->needs_whole_pools()) {
     raise({{},
            fmt::format("pool {} is invalid: duplicate device name {}", devices.invalid->pool,
                        devices.repeated_name)});

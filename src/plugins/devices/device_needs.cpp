@@ -85,6 +85,8 @@ DeviceMismatch DeviceNeeds::examine(const Alternative& alternative, const Reache
       (device.has_binding_conditions() && !has(Feature::DRADeviceBindingConditions)))
     return {Cause::FeatureOff};
   const auto [verdict, position] = selectors_->test(alternative.selectors, device.device->traits);
+  if (verdict != DeviceSelectors::Verdict::No && !device.is_of_whole_pool && needs_whole_pools())
+    return {Cause::IncompletePool};
   if (verdict != DeviceSelectors::Verdict::Yes)
     return {verdict == DeviceSelectors::Verdict::No ? Cause::Selector : Cause::SelectorError, position};
   if (!has_capacity_for(*alternative.request, *device.device->traits)) return {Cause::Capacity};

@@ -12,7 +12,7 @@ using DeviceClaims = std::vector<Interned<DeviceClaim>>;
 
 // Why a device does not suit a request, whoever holds it.
 struct DeviceMismatch {
-  enum class Cause : uint8_t { None, FeatureOff, Selector, SelectorError, Capacity, Taint };
+  enum class Cause : uint8_t { None, FeatureOff, IncompletePool, Selector, SelectorError, Capacity, Taint };
 
   Cause cause = Cause::None;
   size_t selector = 0;  // among the class's and then the request's
@@ -67,6 +67,7 @@ class DeviceNeeds {
   bool is_shareable(const ReachedDevice& device) const {
     return device.device->traits->allows_multiple && has(Feature::DRAConsumableCapacity);
   }
+  bool needs_whole_pools() const { return features_.has(Feature::PoolsMustBeWhole); }
   bool applies_on(const Request& request, NodeId node) const {
     return is_needed_on(*cluster_, *request.request, node);
   }

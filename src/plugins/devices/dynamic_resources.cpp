@@ -22,6 +22,8 @@ constexpr ReasonCode kCannotAllocate{"CannotAllocateDevices", "cannot allocate a
                                      kWakeOnDevices};
 constexpr ReasonCode kDevicesHeld{kCannotAllocate.name, kCannotAllocate.message, WithinBudgets,
                                   kWakeOnDevices};
+constexpr ReasonCode kInvalidPools{"InvalidDevicePools", "invalid resource pools were encountered", Useless,
+                                   kWakeOnDevices};
 constexpr ReasonCode kDevicesElsewhere{"DevicesElsewhere", "resourceclaim not available on the node", Useless,
                                        kWakeOnDevices, kubelet_refuses_too};
 constexpr ReasonCode kSearchTooLong{"DeviceSearchTooLong", "timed out trying to allocate devices", Useless,
@@ -101,6 +103,11 @@ class DynamicResources : public Filter {
 
   Detail detail(NodeId node, const Overlay& overlay, const Reason& reason) override {
     if (reason.code == &kDevicesElsewhere) return {elsewhere_text(*first_elsewhere(node))};
+    if (reason.code == &kInvalidPools) {
+      const NodeDevices& devices = cluster_.devices().of(node);
+      return {fmt::format("pool {}/{} names the device {} twice, and so offers none", devices.invalid->driver,
+                          devices.invalid->pool, devices.repeated_name)};
+    }
     Detail detail;
     if (reason.code->name == kCannotAllocate.name)
       within_steps([&] { detail = shortage_detail(node, overlay); });
@@ -171,11 +178,18 @@ class DynamicResources : public Filter {
     }
     if (scratch_.assign_common(nodes_->failing(), verdicts.feasible())) {
       judge(*scratch_.begin());
-    } else if (verdicts.wants_reasons() && may_preempt()) {
+    } else if (verdicts.wants_reasons()) {
+      const bool preempts = may_preempt();
       scratch_ = verdicts.feasible();
-      for (const NodeId node : scratch_ -= nodes_->fitting()) judge(node);
+      for (const NodeId node : scratch_ -= nodes_->fitting()) {
+        if (preempts || passes_over_invalid_pool(node)) judge(node);
+      }
     }
     verdicts.reject_all_but(nodes_->fitting(), {&kCannotAllocate});
+  }
+
+  bool passes_over_invalid_pool(NodeId node) const {
+    return features_.has(Feature::PoolsMustBeWhole) && cluster_.devices().of(node).invalid != nullptr;
   }
 
   bool may_preempt() const { return preempts_ && cluster_.pods().has_priority_below(pod_->priority()); }
@@ -203,7 +217,8 @@ class DynamicResources : public Filter {
     };
     const bool is_held =
         may_preempt() && first_elsewhere(node) == nullptr && solve(node, overlay, is_lower) == Outcome::Found;
-    return Reason{is_held ? &kDevicesHeld : &kCannotAllocate};
+    if (is_held) return Reason{&kDevicesHeld};
+    return Reason{passes_over_invalid_pool(node) ? &kInvalidPools : &kCannotAllocate};
   }
 
   Allocator::Outcome solve(NodeId node, const Overlay& overlay, DeviceIndex::PodTest leaves) {

@@ -34,6 +34,31 @@ constexpr ReasonCode kAllocationOff{
     .message = "resourceclaim \"{}\" is not allocated, and the feature DynamicResourceAllocation is off",
     .wake = kWakeOnOwnClaim};
 
+// is_passing tells the requests of init containers that end before the next container starts. Such a
+// container gets the devices of the lasting ones after it. One request for each resource, the largest, serves
+// for what any of them then still lacks.
+void reuse_devices(std::vector<DeviceRequest>& requests, const std::vector<bool>& is_passing) {
+  const auto count_of = [&](size_t index) -> int64_t& { return requests[index].alternatives.front().count; };
+  Map<Symbol, size_t> largest;
+  for (size_t i = 0; i < requests.size(); ++i) {
+    if (!is_passing[i]) continue;
+    const Symbol container = requests[i].containers.front();
+    const Symbol& resource = requests[i].extended_resource;
+    for (size_t later = i + 1; later < requests.size() && count_of(i) > 0; ++later) {
+      if (is_passing[later] || requests[later].extended_resource != resource) continue;
+      requests[later].containers.push_back(container);
+      count_of(i) -= count_of(later);
+    }
+    requests[i].containers.clear();
+    if (count_of(i) <= 0) continue;
+    size_t& kept = largest.try_emplace(resource, i).first->second;
+    if (count_of(i) > count_of(kept))
+      requests[i].containers.swap(requests[std::exchange(kept, i)].containers);
+    requests[kept].containers.push_back(container);
+  }
+  std::erase_if(requests, [](const DeviceRequest& each) { return each.containers.empty(); });
+}
+
 class ClaimSorter {
  public:
   ClaimSorter(const Cluster& cluster, const Features& features, const Pod& pod, WantedClaims& wanted)
@@ -135,10 +160,16 @@ class ClaimSorter {
   // They are named for the container's place among all, and the resource's among the container's.
   Interned<DeviceClaim> extended_requests() const {
     DeviceClaim claim;
+    std::vector<bool> is_passing;
     size_t index = 0;
     for (const auto* containers : {&pod_.spec->init_containers, &pod_.spec->containers}) {
-      for (const Container& container : *containers) add_extended_requests(claim, container, index++);
+      for (const Container& container : *containers) {
+        add_extended_requests(claim, container, index++);
+        is_passing.resize(claim.requests.size(),
+                          containers == &pod_.spec->init_containers && !container.restarts_always);
+      }
     }
+    if (features_.has(Feature::InitContainersReuseDevices)) reuse_devices(claim.requests, is_passing);
     return Interned<DeviceClaim>(std::move(claim));
   }
 
@@ -151,7 +182,7 @@ class ClaimSorter {
       claim.requests.push_back(
           {.name = name,
            .alternatives = {{.name = name, .device_class = serving->meta.name, .count = amount.units()}},
-           .container = container.name,
+           .containers = {container.name},
            .extended_resource = resource});
     }
   }

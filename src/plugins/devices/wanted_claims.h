@@ -15,7 +15,7 @@ struct WantedClaims {
   std::vector<DeviceChoice> unallocated;
   // What each unallocated claim asks for; and last, if `extended` says so, what the extended resources do.
   DeviceClaims asked;
-  // A request for each extended resource of each container that a class serves. The default if there is none.
+  // The requests for its containers' extended resources that a class serves. The default if there is none.
   Interned<DeviceClaim> extended;
 
   bool empty() const { return allocated.empty() && asked.empty(); }
