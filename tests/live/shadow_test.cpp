@@ -329,6 +329,13 @@ TEST_F(ShadowTest, AScoreThatAnotherOrderExplainsIsUnsure) {
   EXPECT_EQ(unsure(ShadowDoubt::PodOrder), 1);
 }
 
+TEST_F(ShadowTest, APodWithAFieldThatBerthDoesNotKnowBreaksNoRule) {
+  start();
+  place({.name = "newer", .spec = spec_with(R"("workloadRef":{"name":"job","podGroup":"workers"})")}, "a");
+  EXPECT_THAT(broken(), IsEmpty());
+  EXPECT_EQ(unsure(ShadowDoubt::NotJudged), 1);
+}
+
 TEST_F(ShadowTest, AServerThatKeepsFailingIsGivenUp) {
   world.intercept = [](const Request& /*request*/) { return status_reply(500, "etcd is down"); };
   start({}, 2min);

@@ -228,13 +228,15 @@ BindingVerdict first_verdict(const BindingComparison& comparison) {
   const PodPtr& pod = observed.bound_by(binding)->pod;
   const Symbol node = as<Pod>(binding.object)->node_name;
   if (binding.origin != Observation::Origin::Watch) return unsure_for(ShadowDoubt::Unwatched);
-  if (observed.is_unreadable(binding.key) || observed.has_unreadable(node))
+  if (observed.is_unreadable(binding.key) || observed.has_unreadable(node) ||
+      !pod->spec->unknown_field.empty())
     return unsure_for(ShadowDoubt::NotJudged);
   if (observed.cluster().nodes().find(node) == kNoNode) return unsure_for(ShadowDoubt::NodeChange);
 
   NodeVerdict bound = verdict_on(comparison, pod, node);
   if (!bound.feasible()) {
-    if (bound.reasons.front().reason.code == &kOverBudget) return unsure_for(ShadowDoubt::NotJudged);
+    if (bound.reasons.front().reason.code->name == kOverBudget.name)
+      return unsure_for(ShadowDoubt::NotJudged);
     return {.verdict = ShadowVerdict::Infeasible, .bound = std::move(bound)};
   }
   const Decision decision = comparison.engine.decide(pod);
