@@ -38,6 +38,9 @@ constexpr ReasonCode kAllocationOff{
 // container gets the devices of the lasting ones after it. One request for each resource, the largest, serves
 // for what any of them then still lacks.
 void reuse_devices(std::vector<DeviceRequest>& requests, const std::vector<bool>& is_passing) {
+  // The work is quadratic. Past this, the limit on a claim's devices refuses the pod.
+  constexpr size_t kMostReusingRequests = 1024;
+  if (requests.size() > kMostReusingRequests) return;
   const auto count_of = [&](size_t index) -> int64_t& { return requests[index].alternatives.front().count; };
   Map<Symbol, size_t> largest;
   for (size_t i = 0; i < requests.size(); ++i) {
