@@ -21,6 +21,12 @@ class Choosing(unittest.TestCase):
         listed = json.loads(verify("--list", "-o", "json", *flags).stdout)["scenarios"]
         return [each["name"] for each in listed if each["runs"] and not each["default"]]
 
+    def test_the_list_has_each_scenario_on_one_line(self):
+        listed = json.loads(verify("--list", "-o", "json").stdout)["scenarios"]
+        heading, *lines = verify("--list").stdout.splitlines()
+        self.assertEqual(heading.split(), ["NAME", "PLUGIN", "RUNS", "EXPECTS"])
+        self.assertEqual([line.split()[0] for line in lines], [each["name"] for each in listed])
+
     def test_a_scenario_of_a_plugin_that_stock_lacks_runs_only_if_named_or_configured(self):
         self.assertEqual(self.extras(), [])
         self.assertEqual(self.extras("--only=burst,taints", "--only=limits-priority"), ["limits-priority", "burst"])

@@ -48,7 +48,7 @@ std::string effective_text(const std::string& json) {
     add_plugins(rows, {"FILTER", "", "FROM", "VALUE"}, profile["filters"]);
     add_plugins(rows, {"SCORE", "WEIGHT", "FROM", "VALUE"}, profile["scores"]);
     add_plugins(rows, {"OTHER", "", "FROM", "VALUE"}, profile["others"]);
-    page.table(rows, {Page::Align::Left, Page::Align::Right, Page::Align::Left});
+    page.whole_table(rows, {Page::Align::Left, Page::Align::Right, Page::Align::Left});
     page.line();
   }
   const std::string settings = write_yaml(root["settings"]);

@@ -96,6 +96,12 @@ void Page::table(const std::vector<Row>& rows, const std::vector<Align>& aligns,
   write_columns(rows, aligns, indent, columns);
 }
 
+void Page::whole_table(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent) {
+  std::vector<size_t> columns(column_widths(rows).size());
+  std::iota(columns.begin(), columns.end(), size_t{0});
+  write_columns(rows, aligns, indent, columns);
+}
+
 void Page::write_columns(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent,
                          const std::vector<size_t>& columns) {
   const std::vector<size_t> widths = column_widths(rows);

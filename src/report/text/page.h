@@ -50,6 +50,8 @@ class Page {
   // Columns past the end of aligns are as the last. Those that would pass kTableWidth go to a table below,
   // which repeats the first.
   void table(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent = 0);
+  // In one piece, however wide: for rows that end in free text.
+  void whole_table(const std::vector<Row>& rows, const std::vector<Align>& aligns, size_t indent = 0);
 
   std::string take() { return std::move(text_); }
 

@@ -13,7 +13,7 @@ std::string scenario_list_text(std::span<const PlannedScenario> scenarios) {
                     skipped.empty() ? "yes" : "if named", std::string(scenario->summary)});
   }
   Page page;
-  page.table(rows, {Page::Align::Left});
+  page.whole_table(rows, {Page::Align::Left});
   return page.take();
 }
 

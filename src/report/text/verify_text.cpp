@@ -24,7 +24,7 @@ void print_node_figures(Page& page, std::span<const NodeFigures> nodes) {
                     usage_text(node, resource::pods()),
                     node.side.empty() ? node.obstacle : "side " + node.side});
   }
-  page.table(rows, {Page::Align::Left}, kIndent);
+  page.whole_table(rows, {Page::Align::Left}, kIndent);
 }
 
 std::string engine_word(const NodeVerdict& node) {
