@@ -22,7 +22,7 @@ constexpr Duration kLeastStall = 10s;
 constexpr Duration kBetweenReloadChecks = 1s;
 
 // What the loop's thread tells the other threads.
-struct Vitals {
+struct LoopStatus {
   std::atomic<Instant> last_turn;
   std::atomic<bool> synced = false;
   std::atomic<bool> stopping = false;
@@ -30,43 +30,44 @@ struct Vitals {
   std::string config;
 };
 
-ServedContent content_of(const Vitals& vitals, const SystemLoop& loop, const RecentDecisions& recent) {
+ServedContent content_of(const LoopStatus& loop_status, const SystemLoop& loop,
+                         const RecentDecisions& recent) {
   const auto check = [](std::string name, std::function<bool()> holds, const char* cause) {
     return HealthCheck{std::move(name),
                        [test = std::move(holds), cause] { return test() ? Result<>() : fail(cause); }};
   };
   const HealthCheck election = check(
-      "leaderElection", [&] { return loop.now() - vitals.last_turn.load() < kStuckAfter; },
+      "leaderElection", [&] { return loop.now() - loop_status.last_turn.load() < kStuckAfter; },
       "the scheduler is stuck");
   return {.healthz = {election},
           .readyz = {election,
                      check(
-                         "shutdown", [&] { return !vitals.stopping; }, "process is shutting down"),
+                         "shutdown", [&] { return !loop_status.stopping; }, "process is shutting down"),
                      check(
-                         "sched-handler-sync", [&] { return vitals.synced.load(); },
+                         "sched-handler-sync", [&] { return loop_status.synced.load(); },
                          "the cluster has not been read yet")},
           .config =
-              [&vitals] {
-                const std::lock_guard lock(vitals.config_mutex);
-                return vitals.config;
+              [&loop_status] {
+                const std::lock_guard lock(loop_status.config_mutex);
+                return loop_status.config;
               },
           .decisions = [&recent](const std::vector<HttpField>& query) { return recent.lines(query); }};
 }
 
-void put_in_force(Reloaded reloaded, Scheduler& scheduler, Vitals& vitals) {
+void put_in_force(Reloaded reloaded, Scheduler& scheduler, LoopStatus& loop_status) {
   scheduler.set_profiles(std::move(reloaded.profiles), reloaded.features);
-  const std::lock_guard lock(vitals.config_mutex);
-  vitals.config = std::move(reloaded.config_json);
+  const std::lock_guard lock(loop_status.config_mutex);
+  loop_status.config = std::move(reloaded.config_json);
 }
 
-void take_reload(Result<Reloaded> reloaded, Scheduler& scheduler, Vitals& vitals, Metrics& metrics) {
+void take_reload(Result<Reloaded> reloaded, Scheduler& scheduler, LoopStatus& loop_status, Metrics& metrics) {
   if (!reloaded) {
     metrics.config_reload_failed();
     return log_error("Could not reload the configuration, so the old profiles stay in force",
                      {{"err", reloaded.error().text()}});
   }
   log_info("Reloaded the configuration", {{"profiles", reloaded->profiles.size()}});
-  put_in_force(std::move(*reloaded), scheduler, vitals);
+  put_in_force(std::move(*reloaded), scheduler, loop_status);
 }
 
 }  // namespace
@@ -76,7 +77,7 @@ Result<> run_service(ServiceOptions options) {
   Metrics metrics;
   const SystemLoop::Observer observer = [&metrics](const CallRecord& call) { metrics.request_ended(call); };
   SystemLoop loop(observer);
-  Vitals vitals{.last_turn = loop.now(), .config = options.config_json};
+  LoopStatus loop_status{.last_turn = loop.now(), .config = options.config_json};
   RecentDecisions recent;
   std::optional<LogWriter> log;
   std::optional<Scheduler> scheduler;
@@ -84,7 +85,8 @@ Result<> run_service(ServiceOptions options) {
   bool impatient = false;
   const auto reload = [&](bool asked) {
     if (release && !release->has_told()) return;
-    if (auto reloaded = options.reload(asked)) take_reload(std::move(*reloaded), *scheduler, vitals, metrics);
+    if (auto reloaded = options.reload(asked))
+      take_reload(std::move(*reloaded), *scheduler, loop_status, metrics);
   };
   Timer reload_check(loop, [&] {
     reload(false);
@@ -93,7 +95,7 @@ Result<> run_service(ServiceOptions options) {
   reload_check.set_after(kBetweenReloadChecks);
   const Signals signals(loop, {SIGTERM, SIGINT, SIGHUP}, [&](int number) {
     if (number == SIGHUP) return reload(true);
-    impatient = vitals.stopping.exchange(true);
+    impatient = loop_status.stopping.exchange(true);
     log_info("Stopping");
     scheduler->stop();
   });
@@ -106,7 +108,7 @@ Result<> run_service(ServiceOptions options) {
     if (log) log->add(shared);
   };
   if (options.serving) {
-    auto started = Serving::start(*options.serving, content_of(vitals, loop, recent), metrics);
+    auto started = Serving::start(*options.serving, content_of(loop_status, loop, recent), metrics);
     if (!started) return fail(started.error());
     serving = std::move(*started);
   }
@@ -114,7 +116,7 @@ Result<> run_service(ServiceOptions options) {
                                          ElectionOptions election, uint64_t seed,
                                          Candidacy::Callbacks callbacks) {
     election.is_stuck = [&, limit = std::max(kLeastStall, election.renew_deadline)] {
-      return loop.now() - vitals.last_turn.load() > limit;
+      return loop.now() - loop_status.last_turn.load() > limit;
     };
     return std::make_unique<ElectionThread>(loop, observer, server, std::move(election), seed,
                                             std::move(callbacks));
@@ -124,13 +126,13 @@ Result<> run_service(ServiceOptions options) {
     options.scheduler.features = Features({kOldestRelease});  // which needs the fewest rights
     release.emplace(loop, options.scheduler.api_server, [&](const ClusterRelease& told) {
       log_release(told);
-      put_in_force(options.follow(told), *scheduler, vitals);
+      put_in_force(options.follow(told), *scheduler, loop_status);
     });
   }
   scheduler.emplace(loop, metrics, std::move(options.scheduler));
   loop.run_until([&] {
-    vitals.last_turn = loop.now();
-    vitals.synced = scheduler->is_synced() && (!release || release->has_told());
+    loop_status.last_turn = loop.now();
+    loop_status.synced = scheduler->is_synced() && (!release || release->has_told());
     return impatient || scheduler->has_stopped();
   });
   return impatient ? fail("stopped by a second signal") : Result<>();

@@ -34,7 +34,7 @@ items:
 struct Webhook {
   Webhook() {
     const Result<> read = parse_objects(kCluster, "cluster", {}, [this](const InputObject& input) {
-      scene.add(input.object);
+      snapshot.add(input.object);
       return Result<>();
     });
     require(read.has_value(), "the cluster loads");
@@ -42,10 +42,10 @@ struct Webhook {
 
   ReviewAnswer answer(const ReviewRequest& request, WebhookRules::Mode mode) {
     rules.mode = mode;
-    return judge_review(scene, rules, request);
+    return judge_review(snapshot, rules, request);
   }
 
-  ClusterSnapshot scene;
+  ClusterSnapshot snapshot;
   WebhookRules rules{.profiles = load_configuration({}).value().profiles};
 };
 
@@ -67,7 +67,7 @@ void fuzz(std::string_view input) {
   require(response["allowed"].is_true() == enforced.refusals.empty(), "only a refusal disallows");
   require(request->operation == "CREATE" || request->operation == "UPDATE" || enforced.refusals.empty(),
           "only a creation or an update is refused");
-  require(webhook.scene.cluster().pods().size() == 0, "a review leaves no pod behind");
+  require(webhook.snapshot.cluster().pods().size() == 0, "a review leaves no pod behind");
 
   const ReviewAnswer warned = webhook.answer(*request, WebhookRules::Mode::Warn);
   std::vector<std::string> all = enforced.refusals;

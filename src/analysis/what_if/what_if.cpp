@@ -14,7 +14,7 @@ namespace berth::analysis {
 namespace {
 
 // A scenario, with its names looked up.
-struct Script {
+struct ResolvedScenario {
   NodeSet drained;
   NodeSet lost;
   std::vector<NodeOrder> orders;
@@ -37,34 +37,35 @@ Result<NodeSet> choose_all(const Cluster& cluster, std::string_view flag,
   return all;
 }
 
-Result<Script> script_of(const ClusterSnapshot& snapshot, std::span<const Manifest> manifests,
-                         const Scenario& scenario) {
+Result<ResolvedScenario> resolve_scenario(const ClusterSnapshot& snapshot,
+                                          std::span<const Manifest> manifests, const Scenario& scenario) {
   const Cluster& cluster = snapshot.cluster();
   const Result<NodeSet> drained = choose_all(cluster, "--drain", scenario.drain);
   const Result<NodeSet> lost = choose_all(cluster, "--lose", scenario.lose);
   if (!drained || !lost) return fail(drained ? lost.error() : drained.error());
-  Script script{*drained, *lost, {}, {manifests.begin(), manifests.end()}};
-  script.drained -= script.lost;
+  ResolvedScenario resolved{*drained, *lost, {}, {manifests.begin(), manifests.end()}};
+  resolved.drained -= resolved.lost;
   for (const std::string& value : scenario.lose) {
     if (const Result<Selector> selector = parse_selector(value);
         selector && cluster.nodes().find(Symbol(value)) == kNoNode)
-      script.outages.push_back(*selector);
+      resolved.outages.push_back(*selector);
   }
   for (const std::string& value : scenario.add_nodes) {
     const Result<NodeOrder> order = parse_node_order(cluster, manifests, value);
     if (!order) return flag_error("--add-nodes", value, order.error());
-    script.orders.push_back(*order);
+    resolved.orders.push_back(*order);
     // A model that the cluster lacks is only a model.
-    std::erase_if(script.manifests, [&](const Manifest& each) {
+    std::erase_if(resolved.manifests, [&](const Manifest& each) {
       return each.object == order->model && cluster.nodes().find(each.object->meta.name) == kNoNode;
     });
   }
   for (const std::string& value : scenario.scale) {
-    Result<std::vector<Manifest>> scaled = with_scale(snapshot, std::move(script.manifests), scenario, value);
+    Result<std::vector<Manifest>> scaled =
+        with_scale(snapshot, std::move(resolved.manifests), scenario, value);
     if (!scaled) return flag_error("--scale", value, scaled.error());
-    script.manifests = std::move(*scaled);
+    resolved.manifests = std::move(*scaled);
   }
-  return script;
+  return resolved;
 }
 
 std::vector<NodeId> ids_in(const NodeSet& nodes) {
@@ -74,35 +75,35 @@ std::vector<NodeId> ids_in(const NodeSet& nodes) {
 }
 
 // The kinds without which the answer could be too kind.
-std::vector<NotJudged> gaps_of(const ClusterSnapshot& snapshot, const Script& script) {
+std::vector<NotJudged> gaps_of(const ClusterSnapshot& snapshot, const ResolvedScenario& resolved) {
   std::vector<NotJudged> gaps;
   const auto need = [&](Kind kind, std::string_view consequence) {
     if (!snapshot.accounts_for(kind)) gaps.push_back(missing_kind(kind, consequence));
   };
   need(Kind::Pod, "every node was taken to be empty");
-  if (!script.drained.empty()) need(Kind::PodDisruptionBudget, "no eviction was taken to be refused");
-  if (!script.orders.empty()) need(Kind::DaemonSet, "new nodes got copies of their model's DaemonSet pods");
+  if (!resolved.drained.empty()) need(Kind::PodDisruptionBudget, "no eviction was taken to be refused");
+  if (!resolved.orders.empty()) need(Kind::DaemonSet, "new nodes got copies of their model's DaemonSet pods");
   return gaps;
 }
 
-class Director {
+class WhatIfSimulation {
  public:
-  Director(const Setup& setup, Script script)
+  WhatIfSimulation(const Setup& setup, ResolvedScenario resolved)
       : snapshot_(setup.snapshot),
         cluster_(snapshot_.cluster()),
-        script_(std::move(script)),
+        scenario_(std::move(resolved)),
         outage_(cluster_, setup.profiles, setup.seed) {}
 
   WhatIf run() {
-    result_.simulation.not_judged = gaps_of(snapshot_, script_);
+    result_.simulation.not_judged = gaps_of(snapshot_, scenario_);
     const std::vector<NodeChange> before = measure_nodes(cluster_);
     const GangWatch gangs(cluster_);
     std::optional<EvictionApi> evictions;
-    if (!script_.drained.empty()) evictions.emplace(cluster_, snapshot_.waiting());
+    if (!scenario_.drained.empty()) evictions.emplace(cluster_, snapshot_.waiting());
     change_nodes();
     const AdmittedPods admitted = apply();
-    const std::vector<PodPtr> on_lost = pods_on(cluster_, ids_in(script_.lost));
-    const std::vector<PodPtr> on_drained = pods_on(cluster_, ids_in(script_.drained));
+    const std::vector<PodPtr> on_lost = pods_on(cluster_, ids_in(scenario_.lost));
+    const std::vector<PodPtr> on_drained = pods_on(cluster_, ids_in(scenario_.drained));
     result_.drain_flags = drain_flags_for(on_drained);
     for (const std::vector<PodPtr>* pods : {&on_lost, &on_drained})
       result_.node_bound_pods +=
@@ -110,14 +111,15 @@ class Director {
 
     if (evictions) evictions->start(admitted.waiting);
     SimulatedApiServer api_server(snapshot_, std::span<const PodPtr>());
-    NodeSet leaving = script_.drained;
+    NodeSet leaving = scenario_.drained;
     const auto is_available = [this](const Offering& offering) {
-      return std::ranges::none_of(
-          script_.outages, [&](const Selector& each) { return each.matches(*offering.sample->meta.labels); });
+      return std::ranges::none_of(scenario_.outages, [&](const Selector& each) {
+        return each.matches(*offering.sample->meta.labels);
+      });
     };
     Autoscaler autoscaler(snapshot_, outage_.schedulers(), {.is_available = is_available});
-    DisruptionSimulation disruption(api_server, outage_, autoscaler, leaving |= script_.lost, result_);
-    const DaemonPods daemons = start_daemons(api_server, new_nodes_, script_.manifests);
+    DisruptionSimulation disruption(api_server, outage_, autoscaler, leaving |= scenario_.lost, result_);
+    const DaemonPods daemons = start_daemons(api_server, new_nodes_, scenario_.manifests);
     disruption.follow(daemons.created);
     disruption.settle();
     for (const PodPtr& pod : admitted.waiting) {
@@ -139,17 +141,17 @@ class Director {
 
  private:
   void change_nodes() {
-    for (const NodeOrder& order : script_.orders)
+    for (const NodeOrder& order : scenario_.orders)
       std::ranges::move(add_nodes(cluster_, order), std::back_inserter(new_nodes_));
-    for (const NodeId node : script_.drained) cordon_node(cluster_, node);
-    outage_.fail(ids_in(script_.lost));
+    for (const NodeId node : scenario_.drained) cordon_node(cluster_, node);
+    outage_.fail(ids_in(scenario_.lost));
     outage_.taint();
   }
 
   // Also notes the running pods that a smaller count deletes.
   AdmittedPods apply() {
     std::vector<PodPtr> running;
-    for (const Manifest& manifest : script_.manifests) {
+    for (const Manifest& manifest : scenario_.manifests) {
       if (!is_workload(manifest.object->kind)) continue;
       const WorkloadResource& workload = *as<WorkloadResource>(manifest.object);
       if (Revision(cluster_, as<WorkloadResource>(manifest.object)).changes_template()) continue;
@@ -159,7 +161,7 @@ class Director {
               running.push_back(pod.pod);
           });
     }
-    AdmittedPods admitted = take_in_pods(snapshot_, script_.manifests);
+    AdmittedPods admitted = take_in_pods(snapshot_, scenario_.manifests);
     std::ranges::sort(running, {}, [](const PodPtr& pod) { return pod->meta.key(); });
     for (const PodPtr& pod : running) {
       if (cluster_.pods().find(pod->meta.key()) == nullptr)
@@ -177,8 +179,8 @@ class Director {
 
   NodeChange::Role role_of(const Symbol& name) const {
     const NodeId id = cluster_.nodes().find(name);
-    if (script_.lost.contains(id)) return NodeChange::Role::Lost;
-    return script_.drained.contains(id) ? NodeChange::Role::Drained : NodeChange::Role::Kept;
+    if (scenario_.lost.contains(id)) return NodeChange::Role::Lost;
+    return scenario_.drained.contains(id) ? NodeChange::Role::Drained : NodeChange::Role::Kept;
   }
 
   void compare_nodes(const std::vector<NodeChange>& before) {
@@ -193,7 +195,7 @@ class Director {
 
   ClusterSnapshot& snapshot_;
   Cluster& cluster_;
-  Script script_;
+  ResolvedScenario scenario_;
   Outage outage_;
   std::vector<NewNode> new_nodes_;
   WhatIf result_;
@@ -209,11 +211,12 @@ bool WhatIf::is_bad_news() const {
 
 Result<WhatIf> what_if(const Setup& setup, std::span<const Manifest> manifests, const Scenario& scenario) {
   if (!setup.snapshot.shows_room()) return fail("the cluster's input has no nodes");
-  Result<Script> script = script_of(setup.snapshot, manifests, scenario);
-  if (!script) return fail(script.error());
-  if (const Result<> within = check_apply_limits(setup.snapshot, script->manifests, script->orders); !within)
+  Result<ResolvedScenario> resolved = resolve_scenario(setup.snapshot, manifests, scenario);
+  if (!resolved) return fail(resolved.error());
+  if (const Result<> within = check_apply_limits(setup.snapshot, resolved->manifests, resolved->orders);
+      !within)
     return fail(within.error());
-  return Director(setup, std::move(*script)).run();
+  return WhatIfSimulation(setup, std::move(*resolved)).run();
 }
 
 }  // namespace berth::analysis
