@@ -77,6 +77,7 @@ class Gangs(ClusterTest):
         create_pod_group(self.api, COSCHEDULING, "job", 2)
         local = make("StorageClass", "local", provisioner="kubernetes.io/no-provisioner", volumeBindingMode="WaitForFirstConsumer")
         self.api.create_all([node("a"), node("b"), local, local_volume("disk", "local", "b"), claim("local")])
+        self.api.patch("PersistentVolume", "disk/status", {"status": {"phase": "Available"}})  # as its controller would
         volumes = [{"name": "data", "persistentVolumeClaim": {"claimName": "local"}}]
         self.api.create_all([member(COSCHEDULING, "job", 0), member(COSCHEDULING, "job", 1, volumes=volumes)])
         self.start_as_admin()
