@@ -23,7 +23,7 @@ void count_controlled(MultiMap<ObjectKey, ObjectPtr>& index, const ObjectPtr& ob
 }  // namespace
 
 std::span<const ObjectPtr> ObjectStore::controlled_by(Kind kind, const ObjectKey& controller) const {
-  auto& index = shelf(kind).by_controller;
+  auto& index = of_kind(kind).by_controller;
   if (!index) {
     index.emplace();
     for (const auto& [key, object] : all(kind)) count_controlled(*index, object, 1);
@@ -33,7 +33,7 @@ std::span<const ObjectPtr> ObjectStore::controlled_by(Kind kind, const ObjectKey
 
 std::span<const ObjectPtr> ObjectStore::in_namespace(Kind kind, const Symbol& ns) const {
   if (all(kind).empty()) return {};
-  const std::vector<ObjectPtr>* objects = lookup(shelf(kind).by_namespace, ns);
+  const std::vector<ObjectPtr>* objects = lookup(of_kind(kind).by_namespace, ns);
   return objects != nullptr ? *objects : std::span<const ObjectPtr>();
 }
 
@@ -44,7 +44,7 @@ ObjectPtr ObjectStore::find(Kind kind, const ObjectKey& key) const {
 
 std::vector<const SelectingObject*> ObjectStore::selecting(Kind kind, const ObjectMeta& pod) const {
   std::vector<const SelectingObject*> groups;
-  shelf(kind).groups.for_each_candidate(pod, [&](const SelectingObject& group) {
+  of_kind(kind).groups.for_each_candidate(pod, [&](const SelectingObject& group) {
     if (group.selector && group.selector->matches(*pod.labels)) groups.push_back(&group);
   });
   std::ranges::sort(groups, {}, [](const SelectingObject* group) { return group->meta.name.view(); });
@@ -59,7 +59,7 @@ bool ObjectStore::namespace_matches(const Symbol& ns, const Selector& selector) 
 }
 
 void ObjectStore::replace(Kind kind, const ObjectKey& key, ObjectPtr object) {
-  Shelf& target = shelves_[static_cast<size_t>(kind)];
+  OfKind& target = by_kind_[static_cast<size_t>(kind)];
   if (is_selecting_kind(kind)) {
     if (const auto before = as<SelectingObject>(find(kind, key))) target.groups.erase(*before);
     if (const auto group = as<SelectingObject>(object); group && group->selector) {

@@ -24,7 +24,7 @@ class ObjectStore {
     const ObjectPtr* object = lookup(all(T::kKind), key);
     return object != nullptr ? static_cast<const T*>(object->get()) : nullptr;
   }
-  const Map<ObjectKey, ObjectPtr>& all(Kind kind) const { return shelf(kind).objects; }
+  const Map<ObjectKey, ObjectPtr>& all(Kind kind) const { return of_kind(kind).objects; }
   // By name, for the kinds that only admission reads. Valid until an object of the kind changes.
   std::span<const ObjectPtr> in_namespace(Kind kind, const Symbol& ns) const;
   // Those of the kind whose controller has that namespace and name, whatever its kind. In no particular
@@ -32,7 +32,7 @@ class ObjectStore {
   std::span<const ObjectPtr> controlled_by(Kind kind, const ObjectKey& controller) const;
   // Each rises by one with each change: to any object, or to one of the kind.
   uint64_t version() const { return version_; }
-  uint64_t version(Kind kind) const { return shelf(kind).version; }
+  uint64_t version(Kind kind) const { return of_kind(kind).version; }
   // Of PodDisruptionBudgets.
   const BudgetChanges& budget_changes() const { return budget_changes_; }
 
@@ -45,7 +45,7 @@ class ObjectStore {
   void replace(Kind kind, const ObjectKey& key, ObjectPtr object);
 
  private:
-  struct Shelf {
+  struct OfKind {
     Map<ObjectKey, ObjectPtr> objects;
     Map<Symbol, std::vector<ObjectPtr>> by_namespace;
     SelectorIndex<SelectingObject> groups;
@@ -53,9 +53,9 @@ class ObjectStore {
     uint64_t version = 0;
   };
 
-  const Shelf& shelf(Kind kind) const { return shelves_[static_cast<size_t>(kind)]; }
+  const OfKind& of_kind(Kind kind) const { return by_kind_[static_cast<size_t>(kind)]; }
 
-  std::array<Shelf, kKindCount> shelves_;
+  std::array<OfKind, kKindCount> by_kind_;
   BudgetChanges budget_changes_;
   uint64_t version_ = 0;
 };

@@ -1,6 +1,6 @@
 #include "load/cluster_files.h"
 
-#include "load/live_cluster.h"
+#include "load/live/live_cluster.h"
 #include "load/partly_read.h"
 #include "load/unjudged.h"
 

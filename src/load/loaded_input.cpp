@@ -8,12 +8,12 @@
 #include "input/text_fields.h"
 #include "load/cluster_files.h"
 #include "load/cluster_release.h"
-#include "load/live_cluster.h"
-#include "load/live_documents.h"
-#include "load/live_operators.h"
+#include "load/live/live_cluster.h"
+#include "load/live/live_documents.h"
+#include "load/live/live_operators.h"
+#include "load/live/server_dry_run.h"
 #include "load/openshift_template.h"
 #include "load/pools/load_pools.h"
-#include "load/server_dry_run.h"
 
 namespace berth::load {
 namespace {

@@ -5,7 +5,7 @@
 #include "client/server_json.h"
 #include "client/server_release.h"
 #include "client/wire.h"
-#include "load/live_cluster.h"
+#include "load/live/live_cluster.h"
 
 namespace berth::load {
 namespace {

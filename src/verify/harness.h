@@ -4,7 +4,7 @@
 
 #include "verify/halt.h"
 #include "verify/node_picker.h"
-#include "verify/referee.h"
+#include "verify/prediction.h"
 #include "verify/workspace.h"
 
 namespace berth::verify {
@@ -93,7 +93,7 @@ class Harness {
   const RunParts& run() const { return run_; }
   const std::vector<ArenaNode>& nodes() const { return nodes_; }
   PodSize least() const { return least_; }
-  Referee& referee() { return referee_; }
+  Predictor& predictor() { return predictor_; }
   ScenarioEvidence& evidence() { return evidence_; }
 
  private:
@@ -117,7 +117,7 @@ class Harness {
   const int retries_;
   const std::string pod_prefix_;
   const ClusterMirror::Mark start_;
-  Referee referee_;
+  Predictor predictor_;
   PodSize least_;
   // The value of kArenaLabel, once nodes are taken.
   std::string arena_;

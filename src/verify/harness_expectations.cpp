@@ -37,10 +37,10 @@ int64_t Harness::share_of_free_cpu(const ArenaNode& node, int64_t percent) {
 Probe Harness::prepare_to_bind(const TestPod& pod, const ArenaNode& node) {
   const auto premise = [this, name = node.name, selected = nodes_selected_by(pod)](const PodPtr& stored) {
     for (const Symbol& other : selected) {
-      if (other != name && !referee_.fits(stored, std::array{other}))
+      if (other != name && !predictor_.fits(stored, std::array{other}))
         return Complaint(other.str() + " would take a pod that it was set up to refuse");
     }
-    return referee_.fits(stored, std::array{name});
+    return predictor_.fits(stored, std::array{name});
   };
   return prepare(pod, "bound to " + node.name.str(), premise);
 }
@@ -71,7 +71,7 @@ void Harness::expect_bound(const TestPod& pod, const ArenaNode& node) {
 void Harness::expect_refused(const TestPod& pod, std::string_view cause) {
   const std::vector<Symbol> selected = nodes_selected_by(pod);
   Probe probe = prepare(pod, fmt::format("Pending for \"{}\"", cause), [&](const PodPtr& stored) {
-    return referee_.fails_only_for(stored, selected, cause);
+    return predictor_.fails_only_for(stored, selected, cause);
   });
   probe.cause = cause;
   const Landing landing = submit(probe);
@@ -124,9 +124,9 @@ void Harness::expect_preemption(const TestPod& pod, const PodPtr& victim, const 
     const Cluster::Transaction transaction(cluster);
     cluster.put(victim);
     cluster.put(spared);
-    if (Complaint complaint = referee_.fails_only_for(stored, node, "Insufficient")) return complaint;
+    if (Complaint complaint = predictor_.fails_only_for(stored, node, "Insufficient")) return complaint;
     cluster.erase(Kind::Pod, victim->meta.key());
-    return referee_.fits(stored, node);
+    return predictor_.fits(stored, node);
   };
   const Probe probe =
       prepare(pod, fmt::format("bound to {} in place of {} alone", node[0], victim->meta.name),

@@ -32,10 +32,10 @@ Probe Harness::prepare_member(const TestPod& pod, const GangName& gang, const Ar
     for (int index = 0; index < fitting; ++index) {
       const auto copy = std::make_shared<Pod>(*stored);
       copy->meta.name = Symbol(fmt::format("imagined-{}", index));
-      if (Complaint complaint = referee_.fits(copy, std::array{name})) return complaint;
+      if (Complaint complaint = predictor_.fits(copy, std::array{name})) return complaint;
       cluster.assume({copy, name});
     }
-    return more_fit ? std::nullopt : referee_.fails_only_for(stored, std::array{name}, "Insufficient");
+    return more_fit ? std::nullopt : predictor_.fails_only_for(stored, std::array{name}, "Insufficient");
   };
   return prepare(in_group(pod, gang), std::move(expected), premise);
 }

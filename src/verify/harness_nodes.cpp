@@ -29,7 +29,7 @@ Harness::Harness(const RunParts& run, const VerifyScenario& scenario, int retrie
       retries_(retries),
       pod_prefix_(fmt::format("{}-{}-", scenario.name, retries + 1)),
       start_(run.mirror.start_journal()),
-      referee_(run.mirror.cluster(), run.plan.options.profile, scenario),
+      predictor_(run.mirror.cluster(), run.plan.options.profile, scenario),
       evidence_{.pod_prefix = pod_prefix_} {}
 
 const std::vector<ArenaNode>& Harness::take(const NodesWanted& wanted) {
@@ -38,7 +38,7 @@ const std::vector<ArenaNode>& Harness::take(const NodesWanted& wanted) {
   const PodPtr plain = prepare({.role = "plain"}).admitted;
   const auto obstacle = [&](const Symbol& node) -> Complaint {
     if (Complaint found = NodeRoom(cluster, node).obstacle(least_)) return found;
-    const NodeVerdict verdict = referee_.explain(plain, std::array{node}).front();
+    const NodeVerdict verdict = predictor_.explain(plain, std::array{node}).front();
     return verdict.feasible() ? Complaint() : "turns any pod down: " + verdict.reasons.front().text();
   };
   const Result<std::vector<Symbol>> picked = run_.picker.pick(wanted, retries_, obstacle);

@@ -52,7 +52,7 @@ PodPtr Harness::create(const Probe& probe) {
                                                      lowest->meta.key().text(), lowest->priority())};
     }
   }
-  explanation_ = referee_.explain(probe.admitted, nodes_selected_by(probe.definition));
+  explanation_ = predictor_.explain(probe.admitted, nodes_selected_by(probe.definition));
   const std::string name = fmt::format("{}{}-{}", pod_prefix_, probe.definition.role, ++pods_made_);
   return run_.workspace.create_pod(probe.definition, name, arena_);
 }

@@ -19,7 +19,7 @@ using LeadRule = std::function<bool(const ScoreLead&)>;
 
 Premise lead_premise(Harness& harness, const ArenaNode& node, const ArenaNode& other, LeadRule is_right) {
   return [&harness, node, other, rule = std::move(is_right)](const PodPtr& pod) -> Complaint {
-    const Result<ScoreLead> lead = harness.referee().lead(pod, node.name, other.name);
+    const Result<ScoreLead> lead = harness.predictor().lead(pod, node.name, other.name);
     if (!lead) return lead.error().cause;
     if (rule(*lead)) return std::nullopt;
     return fmt::format(
@@ -58,7 +58,7 @@ void note_luck(Harness& harness) {
 
 // One point can tell only if the scheduler sees the tie that the engine sees.
 void confirm_tie(Harness& harness, const Probe& control, const ArenaNode& favoured, const ArenaNode& other) {
-  const Result<ScoreLead> lead = harness.referee().lead(control.admitted, favoured.name, other.name);
+  const Result<ScoreLead> lead = harness.predictor().lead(control.admitted, favoured.name, other.name);
   if (!lead || lead->by_others != 0) return;
   for (int trial = 0; trial < kTellingTrials; ++trial) {
     if (run_trial(harness, control).node == favoured.name) return;

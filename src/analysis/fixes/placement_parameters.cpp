@@ -12,9 +12,9 @@ namespace {
 constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
 constexpr std::string_view kPreferred = "preferredDuringSchedulingIgnoredDuringExecution";
 
-class PlacementKnobs {
+class PlacementParameters {
  public:
-  PlacementKnobs(const Cluster& cluster, const Manifest& manifest, const Path& spec)
+  PlacementParameters(const Cluster& cluster, const Manifest& manifest, const Path& spec)
       : cluster_(cluster),
         manifest_(manifest),
         path_(spec),
@@ -170,7 +170,7 @@ class PlacementKnobs {
 
 FixParameters placement_parameters(const Cluster& cluster, const Manifest& manifest, const Path& spec,
                                    const ApplyFailure& failure) {
-  return PlacementKnobs(cluster, manifest, spec).take(failure);
+  return PlacementParameters(cluster, manifest, spec).take(failure);
 }
 
 }  // namespace berth::analysis

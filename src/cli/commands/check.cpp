@@ -4,7 +4,7 @@
 #include "cli/common_flags.h"
 #include "cli/offline.h"
 #include "cli/output.h"
-#include "load/server_dry_run.h"
+#include "load/live/server_dry_run.h"
 #include "load/unjudged.h"
 #include "report/check_report.h"
 #include "report/html/html_page.h"

@@ -9,7 +9,7 @@
 #include "cli/profiles.h"
 #include "cli/whole_file.h"
 #include "client/kubeconfig.h"
-#include "load/live_operators.h"
+#include "load/live/live_operators.h"
 #include "load/partly_read.h"
 #include "load/pools/pool_objects.h"
 #include "load/provenance.h"

@@ -10,26 +10,26 @@ uintptr_t address_of(const VolumePool& pool) { return std::bit_cast<uintptr_t>(&
 
 }  // namespace
 
-void FreeVolumes::Stock::drop_sites() {
+void FreeVolumes::OfClass::drop_sites() {
   if (!std::exchange(sites_version, std::nullopt)) return;
   sites = {};
   boost::unordered::erase_if(pools, [](const auto& entry) { return entry.second->empty(); });
 }
 
 const VolumeSites* FreeVolumes::sites(const Symbol& storage_class) const {
-  Stock* stock = lookup(by_class_, storage_class);
-  if (stock == nullptr) return nullptr;
-  if (stock->sites_version != nodes_.version()) {
-    stock->drop_sites();
-    stock->sites = draw_sites(*stock);
-    stock->sites_version = nodes_.version();
+  OfClass* of_class = lookup(by_class_, storage_class);
+  if (of_class == nullptr) return nullptr;
+  if (of_class->sites_version != nodes_.version()) {
+    of_class->drop_sites();
+    of_class->sites = draw_sites(*of_class);
+    of_class->sites_version = nodes_.version();
   }
-  return &stock->sites;
+  return &of_class->sites;
 }
 
-VolumeSites FreeVolumes::draw_sites(const Stock& stock) const {
+VolumeSites FreeVolumes::draw_sites(const OfClass& of_class) const {
   std::vector<std::vector<const VolumePool*>> reached(nodes_.capacity());
-  for (const auto& [affinity, pool] : stock.pools) {
+  for (const auto& [affinity, pool] : of_class.pools) {
     for (const NodeId node : affinity ? index_.matching(*affinity) : nodes_.present()) {
       reached[node].push_back(pool.get());
     }
@@ -50,27 +50,27 @@ VolumeSites FreeVolumes::draw_sites(const Stock& stock) const {
 }
 
 void FreeVolumes::insert(const PersistentVolume& volume) {
-  Stock& stock = by_class_[volume.terms.storage_class];
-  if (!stock.pools.contains(volume.node_affinity)) {
-    stock.drop_sites();
-    stock.pools.emplace(volume.node_affinity, std::make_unique<VolumePool>());
+  OfClass& of_class = by_class_[volume.terms.storage_class];
+  if (!of_class.pools.contains(volume.node_affinity)) {
+    of_class.drop_sites();
+    of_class.pools.emplace(volume.node_affinity, std::make_unique<VolumePool>());
   }
-  VolumePool& pool = *stock.pools[volume.node_affinity];
+  VolumePool& pool = *of_class.pools[volume.node_affinity];
   if (!pool.insert(&volume).second) return;
-  ++stock.volumes;
-  stock.sites.changed_pools.record(address_of(pool));
+  ++of_class.volumes;
+  of_class.sites.changed_pools.record(address_of(pool));
 }
 
 void FreeVolumes::erase(const PersistentVolume& volume) {
-  Stock* stock = lookup(by_class_, volume.terms.storage_class);
+  OfClass* of_class = lookup(by_class_, volume.terms.storage_class);
   const std::unique_ptr<VolumePool>* pool =
-      stock != nullptr ? lookup(stock->pools, volume.node_affinity) : nullptr;
+      of_class != nullptr ? lookup(of_class->pools, volume.node_affinity) : nullptr;
   if (pool == nullptr || (*pool)->erase(&volume) == 0) return;
-  stock->sites.changed_pools.record(address_of(**pool));
-  if (--stock->volumes == 0) {
+  of_class->sites.changed_pools.record(address_of(**pool));
+  if (--of_class->volumes == 0) {
     by_class_.erase(volume.terms.storage_class);
-  } else if ((*pool)->empty() && !stock->sites_version) {
-    stock->pools.erase(volume.node_affinity);
+  } else if ((*pool)->empty() && !of_class->sites_version) {
+    of_class->pools.erase(volume.node_affinity);
   }
 }
 

@@ -52,7 +52,7 @@ class FreeVolumes {
 
  private:
   // A pool that runs empty stays for as long as the sites do, so that taking a volume does not redraw them.
-  struct Stock {
+  struct OfClass {
     Map<std::optional<NodeSelector>, std::unique_ptr<VolumePool>> pools;
     size_t volumes = 0;
     VolumeSites sites;
@@ -61,11 +61,11 @@ class FreeVolumes {
     void drop_sites();
   };
 
-  VolumeSites draw_sites(const Stock& stock) const;
+  VolumeSites draw_sites(const OfClass& of_class) const;
 
   const NodeTable& nodes_;
   const NodeIndex& index_;
-  mutable Map<Symbol, Stock> by_class_;
+  mutable Map<Symbol, OfClass> by_class_;
   mutable uint64_t drawings_ = 0;
 };
 

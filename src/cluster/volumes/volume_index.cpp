@@ -29,7 +29,7 @@ std::vector<const PersistentVolume*> VolumeIndex::set_aside_for(const Persistent
   return volumes;
 }
 
-void VolumeIndex::restock(const PersistentVolume& volume) {
+void VolumeIndex::update_free(const PersistentVolume& volume) {
   if (!is_available(volume)) return;
   users_.is_chosen(volume.meta.name) ? free_.erase(volume) : free_.insert(volume);
 }
@@ -40,7 +40,7 @@ void VolumeIndex::count(const PodInfo& pod, int sign) {
   attached_.node_changed(pod.node);
   for (const VolumeChoice& choice : pod.volumes) {
     attached_.claim_changed(choice.claim);
-    if (const auto* volume = objects_.find<PersistentVolume>({{}, choice.volume})) restock(*volume);
+    if (const auto* volume = objects_.find<PersistentVolume>({{}, choice.volume})) update_free(*volume);
   }
 }
 
@@ -54,7 +54,7 @@ void VolumeIndex::count(const Object& object, int sign) {
   const auto& volume = static_cast<const PersistentVolume&>(object);
   unbound_.count(volume, sign);
   if (volume.claim) by_claim_.count(*volume.claim, &volume, sign);
-  if (is_available(volume)) sign > 0 ? restock(volume) : free_.erase(volume);
+  if (is_available(volume)) sign > 0 ? update_free(volume) : free_.erase(volume);
 }
 
 }  // namespace berth::cluster

@@ -31,7 +31,7 @@ class VolumeIndex {
   void count_attachments(bool counted) { attached_.count_attachments(counted); }
 
  private:
-  void restock(const PersistentVolume& volume);
+  void update_free(const PersistentVolume& volume);
 
   const NodeTable& nodes_;
   const ObjectStore& objects_;

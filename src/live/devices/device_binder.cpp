@@ -38,7 +38,7 @@ void DeviceBinder::start(const Placement& placement) {
   const ObjectKey pod = placement.pod->meta.key();
   assert(!jobs_.contains(pod));
   jobs_[pod] = {placement.pod, placement.devices, loop_.now() + kDeviceBindingTimeout};
-  for (const DeviceChoice& choice : placement.devices) wishes_[choice.claim->meta.key()].pods.push_back(pod);
+  for (const DeviceChoice& choice : placement.devices) edits_[choice.claim->meta.key()].pods.push_back(pod);
   pod_changed(placement.pod);
   tick_.set_by(loop_.now() + kDeviceTick);
 }
@@ -47,7 +47,7 @@ void DeviceBinder::cancel(const ObjectKey& pod) {
   const Job* job = lookup(jobs_, pod);
   if (job == nullptr) return;
   for (const DeviceChoice& choice : job->choices) {
-    std::erase(wishes_.at(choice.claim->meta.key()).pods, pod);
+    std::erase(edits_.at(choice.claim->meta.key()).pods, pod);
     touch(choice.claim->meta.key());
   }
   jobs_.erase(pod);
@@ -55,7 +55,7 @@ void DeviceBinder::cancel(const ObjectKey& pod) {
 
 void DeviceBinder::unreserve(const ObjectMeta& pod, const ObjectKey& claim, bool may_deallocate) {
   if (paused_) return;
-  std::vector<Leaver>& leavers = wishes_[claim].leavers;
+  std::vector<Leaver>& leavers = edits_[claim].leavers;
   auto known = std::ranges::find_if(leavers, [&](const Leaver& each) { return each.pod.uid == pod.uid; });
   if (known == leavers.end()) known = leavers.insert(known, {pod});
   known->may_deallocate = known->may_deallocate || may_deallocate;
@@ -73,13 +73,13 @@ void DeviceBinder::pod_changed(const PodPtr& pod) {
 
 void DeviceBinder::claim_changed(const ObjectKey& claim) {
   writer_.claim_changed(claim);
-  if (wishes_.contains(claim)) touch(claim);
+  if (edits_.contains(claim)) touch(claim);
 }
 
 void DeviceBinder::set_paused(bool paused) {
   paused_ = paused;
-  for (auto& [claim, wishes] : wishes_) {
-    wishes.leavers.clear();
+  for (auto& [claim, edits] : edits_) {
+    edits.leavers.clear();
     touch(claim);
   }
 }
@@ -91,9 +91,9 @@ void DeviceBinder::touch(const ObjectKey& claim) {
 
 void DeviceBinder::tick() {
   for (const auto& [pod, job] : jobs_) touched_pods_.push_back(pod);
-  for (const auto& [claim, wishes] : wishes_) touched_claims_.push_back(claim);
+  for (const auto& [claim, edits] : edits_) touched_claims_.push_back(claim);
   check();
-  if (!jobs_.empty() || !wishes_.empty()) tick_.set_after(kDeviceTick);
+  if (!jobs_.empty() || !edits_.empty()) tick_.set_after(kDeviceTick);
 }
 
 // Jobs end before anything is written for them.
@@ -105,16 +105,16 @@ void DeviceBinder::check() {
   };
   const std::vector<ObjectKey> claims = take(touched_claims_);
   for (const ObjectKey& claim : claims) {
-    if (const Wishes* wishes = lookup(wishes_, claim))
-      std::ranges::copy(wishes->pods, std::back_inserter(touched_pods_));
+    if (const ClaimEdits* edits = lookup(edits_, claim))
+      std::ranges::copy(edits->pods, std::back_inserter(touched_pods_));
   }
   for (const ObjectKey& pod : take(touched_pods_)) advance(pod);
   for (const ObjectKey& claim : claims) {
-    if (!wishes_.contains(claim) || writer_.is_writing(claim)) continue;
+    if (!edits_.contains(claim) || writer_.is_writing(claim)) continue;
     const auto stored = as<ResourceClaim>(cluster_.objects().find(Kind::ResourceClaim, claim));
     if (write_for_pods(claim, stored) || write_for_leavers(claim, stored)) continue;
-    wishes_.at(claim).leavers.clear();
-    if (wishes_.at(claim).pods.empty()) wishes_.erase(claim);
+    edits_.at(claim).leavers.clear();
+    if (edits_.at(claim).pods.empty()) edits_.erase(claim);
   }
 }
 
@@ -134,13 +134,13 @@ void DeviceBinder::end(const ObjectKey& pod, const Result<>& outcome) {
 }
 
 void DeviceBinder::write_failed(const ObjectKey& claim, const Reply& reply) {
-  Wishes* wishes = lookup(wishes_, claim);
-  if (wishes == nullptr) return;
-  if (wishes->pods.empty() && !paused_)
+  ClaimEdits* edits = lookup(edits_, claim);
+  if (edits == nullptr) return;
+  if (edits->pods.empty() && !paused_)
     log_warning("Could not release a claim", {{"claim", claim.text()}, {"err", reply.message()}});
-  if (!reply.is_transient()) wishes->leavers.clear();
+  if (!reply.is_transient()) edits->leavers.clear();
   tick_.set_by(loop_.now() + kDeviceTick);
-  for (const ObjectKey& pod : std::vector(wishes->pods))
+  for (const ObjectKey& pod : std::vector(edits->pods))
     end(pod, fail(fmt::format("write claim {}: {}", claim.text(), reply.message())));
 }
 
@@ -199,7 +199,7 @@ void DeviceBinder::name_extended_claim(Job& job) {
 bool DeviceBinder::write_for_pods(const ObjectKey& key, const ResourceClaimPtr& stored) {
   const DeviceChoice* choice = nullptr;
   std::vector<PodPtr> pods;
-  for (const ObjectKey& pod : wishes_.at(key).pods) {
+  for (const ObjectKey& pod : edits_.at(key).pods) {
     const Job& job = jobs_.at(pod);
     const DeviceChoice& its = *std::ranges::find(
         job.choices, key.name, [](const DeviceChoice& each) { return each.claim->meta.name; });
@@ -235,7 +235,7 @@ bool DeviceBinder::write_for_leavers(const ObjectKey& key, const ResourceClaimPt
   if (!stored || !stored->allocation) return false;
   std::vector<std::string> uids;
   bool may_deallocate = false;
-  for (const Leaver& leaver : wishes_.at(key).leavers) {
+  for (const Leaver& leaver : edits_.at(key).leavers) {
     const PodInfo* placed = cluster_.pods().find(leaver.pod.key());
     if (placed != nullptr && placed->meta().uid == leaver.pod.uid) continue;
     may_deallocate = may_deallocate || leaver.may_deallocate;

@@ -44,7 +44,7 @@ class DeviceBinder {
     bool may_deallocate = false;
   };
   // What is wanted of one claim.
-  struct Wishes {
+  struct ClaimEdits {
     std::vector<ObjectKey> pods;  // of jobs
     std::vector<Leaver> leavers;
   };
@@ -70,7 +70,7 @@ class DeviceBinder {
   const OnDone on_done_;
   ClaimWriter writer_;
   Map<ObjectKey, Job> jobs_;
-  Map<ObjectKey, Wishes> wishes_;
+  Map<ObjectKey, ClaimEdits> edits_;
   std::vector<ObjectKey> touched_pods_;
   std::vector<ObjectKey> touched_claims_;
   bool paused_ = true;

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "report/text/page.h"
 #include "report/verify_report.h"
-#include "verify/referee.h"
+#include "verify/prediction.h"
 
 namespace berth::report {
 namespace {

@@ -8,8 +8,8 @@ DeletionOrder::DeletionOrder(const Replicas& pods, const Replicas& others) : oth
 }
 
 void DeletionOrder::add(const ReplicaPtr& replica) {
-  crowd(replica->node, 1);
-  Crowd* around = lookup(crowds_, replica->node);
+  count_on(replica->node, 1);
+  OnNode* around = lookup(by_node_, replica->node);
   const ObjectMeta& meta = replica->pod->meta;
   const Rank rank{replica->state == Replica::State::Waiting, !replica->is_available(),
                   around != nullptr ? around->pods : 0, meta.created, meta.name};
@@ -22,17 +22,17 @@ void DeletionOrder::add(const ReplicaPtr& replica) {
 void DeletionOrder::drop(Ranked::iterator pod) {
   const Symbol node = pod->second.node;
   available_ -= pod->first.is_unavailable ? 0 : 1;
-  if (Crowd* around = lookup(crowds_, node)) std::erase(around->ranked, pod);
+  if (OnNode* around = lookup(by_node_, node)) std::erase(around->ranked, pod);
   ranked_.erase(pod);
 }
 
-void DeletionOrder::crowd(const Symbol& node, int sign) {
+void DeletionOrder::count_on(const Symbol& node, int sign) {
   if (node.empty()) return;
-  Crowd& around = crowds_[node];
+  OnNode& around = by_node_[node];
   around.pods += sign;
   for (Ranked::iterator& pod : around.ranked) {
     Ranked::node_type moved = ranked_.extract(pod);
-    moved.key().crowd = around.pods;
+    moved.key().on_node = around.pods;
     pod = ranked_.insert(std::move(moved)).position;
   }
 }
@@ -41,7 +41,7 @@ void DeletionOrder::refresh() {
   while (others_seen_ < others_.size()) others_waiting_.push_back(others_[others_seen_++]);
   std::erase_if(others_waiting_, [this](const ReplicaPtr& each) {
     if (each->state == Replica::State::Waiting) return false;
-    crowd(each->node, 1);
+    count_on(each->node, 1);
     others_unavailable_.push_back(each);
     return true;
   });
@@ -57,17 +57,17 @@ void DeletionOrder::refresh() {
     drop(std::prev(pod));
   }
   for (const Entry& entry : changed) {
-    crowd(entry.node, -1);
+    count_on(entry.node, -1);
     add(entry.replica);
   }
 }
 
-// The crowds are as they were before the first of them.
+// The counts by node are as they were before the first of them.
 Replicas DeletionOrder::take(int64_t count) {
   Replicas taken;
   for (; std::ssize(taken) < count && !ranked_.empty(); drop(ranked_.begin()))
     taken.push_back(ranked_.begin()->second.replica);
-  for (const ReplicaPtr& replica : taken) crowd(replica->node, -1);
+  for (const ReplicaPtr& replica : taken) count_on(replica->node, -1);
   return taken;
 }
 

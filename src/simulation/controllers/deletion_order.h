@@ -26,7 +26,7 @@ class DeletionOrder {
   struct Rank {
     bool waits;
     bool is_unavailable;
-    int crowd;
+    int on_node;
     Time created;
     Symbol name;
 
@@ -37,19 +37,19 @@ class DeletionOrder {
     Symbol node;
   };
   using Ranked = std::map<Rank, Entry, std::greater<>>;
-  struct Crowd {
+  struct OnNode {
     int pods = 0;
     std::vector<Ranked::iterator> ranked;
   };
 
   void add(const ReplicaPtr& replica);
   void drop(Ranked::iterator pod);
-  void crowd(const Symbol& node, int sign);
+  void count_on(const Symbol& node, int sign);
 
   const Replicas& others_;
   size_t others_seen_ = 0;
   Ranked ranked_;
-  Map<Symbol, Crowd> crowds_;
+  Map<Symbol, OnNode> by_node_;
   Replicas others_waiting_;
   Replicas others_unavailable_;  // with a node
   int64_t available_ = 0;

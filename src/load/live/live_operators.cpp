@@ -1,4 +1,4 @@
-#include "load/live_operators.h"
+#include "load/live/live_operators.h"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "load/live_documents.h"
+#include "load/live/live_documents.h"
 
 #include "api/schema/schema.h"
 #include "base/format.h"

@@ -1,4 +1,4 @@
-#include "load/live_cluster.h"
+#include "load/live/live_cluster.h"
 
 #include "base/format.h"
 #include "client/blocking_client.h"

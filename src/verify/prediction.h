@@ -16,9 +16,9 @@ struct ScoreLead {
   int64_t by_others = 0;
 };
 
-class Referee {
+class Predictor {
  public:
-  Referee(const Cluster& cluster, const ProfilePlan& believed, const VerifyScenario& scenario);
+  Predictor(const Cluster& cluster, const ProfilePlan& believed, const VerifyScenario& scenario);
 
   // The pod must not be in the cluster.
   std::vector<NodeVerdict> explain(const PodPtr& pod, std::span<const Symbol> nodes);

@@ -1,4 +1,4 @@
-#include "verify/referee.h"
+#include "verify/prediction.h"
 
 #include "base/format.h"
 #include "base/text.h"
@@ -28,10 +28,10 @@ std::string objection_of(const NodeVerdict& node, const ExplainedReason& reason)
 
 }  // namespace
 
-Referee::Referee(const Cluster& cluster, const ProfilePlan& believed, const VerifyScenario& scenario)
+Predictor::Predictor(const Cluster& cluster, const ProfilePlan& believed, const VerifyScenario& scenario)
     : cluster_(cluster), plugin_(scenario.plugin), engine_(cluster, referee_profile(believed, scenario), 0) {}
 
-std::vector<NodeVerdict> Referee::explain(const PodPtr& pod, std::span<const Symbol> nodes) {
+std::vector<NodeVerdict> Predictor::explain(const PodPtr& pod, std::span<const Symbol> nodes) {
   NodeSet present(cluster_.nodes().capacity());
   for (const Symbol& name : nodes) {
     if (const NodeId node = cluster_.nodes().find(name); node != kNoNode) present.insert(node);
@@ -45,14 +45,15 @@ std::vector<NodeVerdict> Referee::explain(const PodPtr& pod, std::span<const Sym
   return verdicts;
 }
 
-Complaint Referee::fits(const PodPtr& pod, std::span<const Symbol> nodes) {
+Complaint Predictor::fits(const PodPtr& pod, std::span<const Symbol> nodes) {
   for (const NodeVerdict& node : explain(pod, nodes)) {
     if (!node.feasible()) return objection_of(node, node.reasons.front());
   }
   return std::nullopt;
 }
 
-Complaint Referee::fails_only_for(const PodPtr& pod, std::span<const Symbol> nodes, std::string_view cause) {
+Complaint Predictor::fails_only_for(const PodPtr& pod, std::span<const Symbol> nodes,
+                                    std::string_view cause) {
   for (const NodeVerdict& node : explain(pod, nodes)) {
     if (node.feasible()) return fmt::format("{} would take a pod that it was set up to refuse", node.name);
     for (const ExplainedReason& each : node.reasons) {
@@ -62,7 +63,7 @@ Complaint Referee::fails_only_for(const PodPtr& pod, std::span<const Symbol> nod
   return std::nullopt;
 }
 
-Result<ScoreLead> Referee::lead(const PodPtr& pod, const Symbol& node, const Symbol& other) {
+Result<ScoreLead> Predictor::lead(const PodPtr& pod, const Symbol& node, const Symbol& other) {
   ScoreLead lead;
   for (const NodeVerdict& each : explain(pod, std::array{node, other})) {
     if (!each.feasible()) return fail(objection_of(each, each.reasons.front()));

@@ -1,4 +1,4 @@
-#include "load/server_dry_run.h"
+#include "load/live/server_dry_run.h"
 
 #include "api/schema/schema.h"
 #include "base/format.h"
