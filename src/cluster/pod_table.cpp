@@ -95,6 +95,32 @@ void PodTable::for_each_candidate(std::span<const Symbol> namespaces, const Sele
   }
 }
 
+void PodTable::count_by_job(const PodInfo& pod, int sign) const {
+  if (!by_job_) return;
+  const OwnerReference& controller = *pod.meta().controller;
+  if (controller.kind != "Job" && controller.kind != "CronJob") return;
+  const auto entry = by_job_->try_emplace(ObjectKey{pod.meta().ns, controller.name}).first;
+  if (sign > 0) {
+    entry->second.emplace(address(pod), &pod);
+  } else if (entry->second.erase(address(pod)); entry->second.empty()) {
+    by_job_->erase(entry);
+  }
+}
+
+// A dash sorts before all else that a name may have.
+void PodTable::for_each_of_job(const ObjectKey& job, Visitor visit) const {
+  if (!by_job_) {
+    by_job_.emplace();
+    for_each([this](const PodInfo& pod) { count_by_job(pod, 1); });
+  }
+  const std::string stem = job.name.str() + "-";
+  for (auto each = by_job_->lower_bound(job); each != by_job_->end(); ++each) {
+    const ObjectKey& key = each->first;
+    if (key.ns != job.ns || (key.name != job.name && !key.name.view().starts_with(stem))) return;
+    for (const auto& entry : each->second) visit(*entry.second);
+  }
+}
+
 void PodTable::drop_idle_indexes() const {
   boost::unordered::erase_if(indexes_,
                              [](const auto& entry) { return std::exchange(entry.second->idle, true); });
@@ -125,6 +151,7 @@ const PodInfo& PodTable::insert(PodInfo pod) {
   for_each_index(*slot, [&](Index& labelled, const Symbol& value) {
     labelled.by_value[value].emplace(address(*slot), slot.get());
   });
+  count_by_job(*slot, 1);
   return *slot;
 }
 
@@ -139,12 +166,15 @@ std::unique_ptr<PodInfo> PodTable::extract(const ObjectKey& key) {
     pods.erase(address(*pod));
     if (pods.empty()) labelled.by_value.erase(value);
   });
+  count_by_job(*pod, -1);
   return pod;
 }
 
 void PodTable::touch_up(PodInfo pod) {
   PodInfo& held = *pods_[pod.meta().key()];
+  count_by_job(held, -1);
   held = std::move(pod);
+  count_by_job(held, 1);
 }
 
 }  // namespace berth::cluster

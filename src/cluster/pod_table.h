@@ -27,6 +27,8 @@ class PodTable {
   // any, if there are none) and matches the selector, and maybe others.
   void for_each(Visitor visit) const;
   void for_each_candidate(std::span<const Symbol> namespaces, const Selector& selector, Visitor visit) const;
+  // Those that a Job or a CronJob controls, whose name is that one, or goes on from it with a dash.
+  void for_each_of_job(const ObjectKey& job, Visitor visit) const;
   // Frees the indexes of label keys that were not asked about since the last call.
   void drop_idle_indexes() const;
 
@@ -50,6 +52,7 @@ class PodTable {
   // Null if no pod has the label.
   const Pods* with_key(const Symbol& key) const;
 
+  void count_by_job(const PodInfo& pod, int sign) const;
   // Visits each index that the pod belongs in, with its value.
   void for_each_index(const PodInfo& pod, FunctionRef<void(Index&, const Symbol&)> visit);
 
@@ -59,6 +62,7 @@ class PodTable {
   mutable Map<Symbol, std::unique_ptr<Index>> indexes_;
   // Of all label keys at once, as its values. Built when a selector asks only for a key, or for very many.
   mutable std::unique_ptr<Index> keys_;
+  mutable std::optional<std::map<ObjectKey, Pods>> by_job_;  // from its first use
 };
 
 }  // namespace berth::cluster

@@ -38,6 +38,10 @@ class Engine {
   // Of the last decision, before the cluster changes; empty if that placed nothing. It scores at most count
   // nodes, and leaves out what extenders said.
   Reasoning reasoning(size_t count);
+  // Filter::add_grounds(), for a plugin that the failure of the last decision names.
+  bool add_grounds(std::string_view plugin, std::vector<NodeCountsPtr>& counts) const {
+    return filtering_.add_grounds(plugin, counts);
+  }
   // A decision with nothing cut short.
   Explanation explain(const PodPtr& pod);
   // The same decision, in memory that does not grow with the cluster.

@@ -215,6 +215,11 @@ bool Filtering::awaits_release(NodeId node) {
          });
 }
 
+bool Filtering::add_grounds(std::string_view plugin, std::vector<NodeCountsPtr>& counts) const {
+  const auto entry = std::ranges::find_if(active_, [&](const Entry* each) { return each->name == plugin; });
+  return entry != active_.end() && (*entry)->filter->add_grounds(counts);
+}
+
 bool Filtering::must_keep_budgets(NodeId node) {
   Overlay crowded;
   add_nominees(node, crowded);

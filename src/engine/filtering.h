@@ -53,6 +53,8 @@ class Filtering {
   // Each is Filter's, for the profile as a whole.
   Postfilter postfilter();
   bool awaits_release(NodeId node);
+  // That of the filter with this name.
+  bool add_grounds(std::string_view plugin, std::vector<NodeCountsPtr>& counts) const;
   // Whether a filter refuses the node for a reason that no disruption budget may be broken for.
   bool must_keep_budgets(NodeId node);
 

@@ -1,5 +1,7 @@
 #include "engine/misses.h"
 
+#include <cassert>
+
 #include "cluster/cluster.h"
 #include "engine/plugin.h"
 
@@ -13,6 +15,21 @@ Miss Miss::of(const Reason& reason, const Detail& detail) {
   return {mix(mix(hash_of(reason.code->message), hash_of(hash_of(reason.subject))),
               by_facts ? hash_of(detail.text) : 0),
           detail.distance + (reason.preemption_may_help() ? 0 : 0.25)};
+}
+
+void Filter::add_misses_by_sort(const NodeSet& nodes, std::span<Miss> misses,
+                                FunctionRef<uint64_t(NodeId)> sort_of) {
+  const Overlay none;
+  Map<uint64_t, Miss> known;
+  for (const NodeId node : nodes) {
+    const auto [entry, is_new] = known.try_emplace(sort_of(node));
+    if (is_new) {
+      const Reasons reasons = fits(node, none);
+      assert(reasons.size() == 1);
+      entry->second = Miss::of(reasons.front(), detail(node, none, reasons.front()));
+    }
+    misses[node].add(entry->second);
+  }
 }
 
 std::vector<MissGroup> nearest_groups(const Cluster& cluster, const NodeSet& nodes,

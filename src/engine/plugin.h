@@ -4,6 +4,8 @@
 
 #include <optional>
 
+#include "base/function_ref.h"
+#include "cluster/node_counts.h"
 #include "cluster/pod_info.h"
 #include "engine/levels.h"
 #include "engine/misses.h"
@@ -77,6 +79,14 @@ class Filter {
   virtual Postfilter postfilter() { return {}; }
   // Whether all that it lacks on the node is held for pods that were preempted, and so will soon be free.
   virtual bool awaits_release(NodeId /*node*/, const Overlay& /*overlay*/) { return false; }
+  // Adds counts such that, while they, the nodes and the namespaces stay as they are, it goes on refusing
+  // what it refuses now, also in preemption. Returns false if it knows of none that would do.
+  virtual bool add_grounds(std::vector<NodeCountsPtr>& /*counts*/) const { return false; }
+
+ protected:
+  // An add_misses() that puts only the first node of each sort into words. fits() must give one reason.
+  void add_misses_by_sort(const NodeSet& nodes, std::span<Miss> misses,
+                          FunctionRef<uint64_t(NodeId)> sort_of);
 };
 
 // A score from 0 to kMaxNodeScore that depends only on a shape and on one node with its pods. The engine

@@ -89,11 +89,9 @@ class InterPodAffinityFilter : public Filter {
       const Summed& term = *unmet_affinity(node, imagined(node, overlay));
       if (!term.has_key(node))
         return {fmt::format("has no label {}, which the pod's affinity needs", term.key)};
-      const Topology& topology = term.counts.topology();
       return {.text = fmt::format("is in {}, which has no pod matching {}", domain_text(term, node),
                                   term.query->text()),
-              .quotes_own_name =
-                  holds_name(topology.value(topology.domain_of(node)), cluster_.nodes().name(node))};
+              .quotes_own_name = is_named_after(term, node)};
     }
     if (reason.code == &kAntiAffinity) {
       const Summed& term = *broken_anti_affinity(node, imagined(node, overlay));
@@ -112,7 +110,33 @@ class InterPodAffinityFilter : public Filter {
     return {"would have a pod whose anti-affinity keeps this one away"};
   }
 
+  void add_misses(const NodeSet& nodes, std::span<Miss> misses) override {
+    const Overlay none;
+    add_misses_by_sort(nodes, misses, [&](NodeId node) -> uint64_t {
+      const Imagined& more = imagined(node, none);
+      const Summed* term = unmet_affinity(node, more);
+      if (term == nullptr) return broken_anti_affinity(node, more) != nullptr ? 0 : 1;
+      if (term->has_key(node) && is_named_after(*term, node)) return 2;
+      return (static_cast<uint64_t>(term - affinity_.data() + 1) << 32U) +
+             term->counts.topology().domain_of(node);
+    });
+  }
+
+  // The exempt pods are among the counted ones.
+  bool add_grounds(std::vector<NodeCountsPtr>& counts) const override {
+    for (const std::vector<Summed>* terms : {&affinity_, &anti_affinity_, &repelling_}) {
+      for (const Summed& term : *terms) counts.push_back(term.pods);
+    }
+    return true;
+  }
+
  private:
+  // Whether the node's domain holds the node's name.
+  bool is_named_after(const Summed& term, NodeId node) const {
+    const Topology& topology = term.counts.topology();
+    return holds_name(topology.value(topology.domain_of(node)), cluster_.nodes().name(node));
+  }
+
   void sum(const std::vector<CountedTerm>& terms, std::vector<Summed>& sums) const {
     sums.clear();
     cluster_.work().spend(terms.size() * (8 + cluster_.nodes().capacity() / 256));

@@ -61,6 +61,15 @@ Detail unmet(const NodeSelector& selector, const Node& node) {
   return {.text = terms.empty() ? "with no terms" : join(terms, " or "), .quotes_own_name = quotes_own_name};
 }
 
+void add_label_keys(const PodSpec& spec, std::vector<Symbol>& keys) {
+  for (const auto& label : *spec.node_selector) keys.push_back(label.first);
+  const std::optional<NodeSelector>& required = spec.node_affinity->required;
+  if (!required) return;
+  for (const NodeSelectorTerm& term : required->terms) {
+    for (const Requirement& each : term.expressions) keys.push_back(each.key);
+  }
+}
+
 class NodeAffinityFilter : public Filter {
  public:
   NodeAffinityFilter(const Cluster& cluster, const NodeAffinityArgs& args) : cluster_(cluster) {
@@ -105,6 +114,24 @@ class NodeAffinityFilter : public Filter {
     if (detail.text.empty()) detail = unmet(spec.node_affinity->required.value_or(NodeSelector()), node);
     detail.text = fmt::format("fails {} {}", rule, detail.text);
     return detail;
+  }
+
+  // The words depend only on the labels that the rules name.
+  void add_misses(const NodeSet& nodes, std::span<Miss> misses) override {
+    std::vector<Symbol> keys;
+    add_label_keys(enforced_, keys);
+    add_label_keys(*spec_, keys);
+    const NodeIndex::Nodes allowed = cluster_.node_index().selected_by(enforced_);
+    add_misses_by_sort(nodes, misses, [&](NodeId id) {
+      const ObjectMeta& node = cluster_.nodes()[id].meta;
+      uint64_t sort = hash_of(allowed->contains(id));
+      for (const Symbol& key : keys) {
+        const Symbol* value = node.labels->find(key);
+        sort = value == nullptr ? mix(sort, 1)
+                                : mix(mix(sort, holds_name(*value, node.name) ? 2 : 3), value->hash());
+      }
+      return sort;
+    });
   }
 
  private:

@@ -62,6 +62,15 @@ class NodePorts : public Filter {
     return {fmt::format("has host port {} taken{}", first->text(), by)};
   }
 
+  void add_misses(const NodeSet& nodes, std::span<Miss> misses) override {
+    add_misses_by_sort(nodes, misses, [](NodeId /*node*/) { return uint64_t{0}; });
+  }
+
+  bool add_grounds(std::vector<NodeCountsPtr>& counts) const override {
+    counts.insert(counts.end(), holders_.begin(), holders_.end());
+    return true;
+  }
+
  private:
   // Visits one of the pod's ports for each of the other's filings that it wants.
   void for_each_conflict(const PodInfo& other, FunctionRef<void(const ContainerPort&)> visit) const {

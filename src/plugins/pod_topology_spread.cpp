@@ -35,6 +35,7 @@ class SpreadFilter : public Filter {
   Prefilter prefilter(const PodInfo& pod) override {
     pod_ = &pod;
     plan_ = rules_.of(*pod.pod);
+    has_own_rules_ = !pod.spec().topology_spread.is_default();
     imagined_ready_ = false;
     return {.applies = plan_ != nullptr};
   }
@@ -71,6 +72,23 @@ class SpreadFilter : public Filter {
                     rule.topology->value(rule.topology->domain_of(node)), counted(now.count, "pod"),
                     constraint.selector.value_or(Selector()).text(), lowest, constraint.max_skew),
         1 - 0.5 / static_cast<double>(excess(rule, now))};
+  }
+
+  void add_misses(const NodeSet& nodes, std::span<Miss> misses) override {
+    const Overlay none;
+    add_misses_by_sort(nodes, misses, [&](NodeId node) -> uint64_t {
+      const SpreadRule* rule = first_broken(node, none);
+      assert(rule != nullptr);
+      const auto number = static_cast<uint64_t>(rule - plan_->rules.data() + 1) << 32U;
+      if (!rule->topology->labelled().contains(node)) return number;
+      return number + static_cast<uint64_t>(excess(*rule, standing(*rule, node, none)));
+    });
+  }
+
+  // The profile's constraints also follow Services and controllers.
+  bool add_grounds(std::vector<NodeCountsPtr>& counts) const override {
+    for (const SpreadRule& rule : plan_->rules) counts.push_back(rule.pods);
+    return has_own_rules_;
   }
 
  private:
@@ -125,6 +143,7 @@ class SpreadFilter : public Filter {
   SpreadRules rules_;
   const PodInfo* pod_ = nullptr;
   std::shared_ptr<const SpreadPlan> plan_;
+  bool has_own_rules_ = false;
   OverlaySum<std::vector<int>> imagined_;  // by rule
   bool imagined_ready_ = false;
 };

@@ -78,7 +78,7 @@ SpreadRule SpreadRules::make_rule(const TopologySpreadConstraint& constraint, co
   PodQuery query{.terminating = PodQuery::Terminating::Skip};
   if (constraint.selector && !constraint.selector->empty())
     query.terms.push_back({{shape.ns}, {}, constraint.selector});
-  NodeCountsPtr pods = cluster_.pod_counts().of(query);
+  const NodeCountsPtr pods = cluster_.pod_counts().of(query);
   const auto topology = cluster_.node_index().topology(constraint.topology_key);
   cluster_.work().spend(DomainCounts::steps_to_sum(*pods, cluster_.nodes().capacity()) + topology->size());
   const int domains = topology->count_domains(eligible);
@@ -87,11 +87,15 @@ SpreadRule SpreadRules::make_rule(const TopologySpreadConstraint& constraint, co
   // A hostname is scored by the node's own pods, whatever its label's value and the policies say.
   if (action_ == Action::ScheduleAnyway && constraint.topology_key == kHostnameLabel) {
     const auto labelled = std::make_shared<const NodeSet>(topology->labelled());
-    return {constraint, topology, nodes, domains,
-            DomainCounts(std::move(pods), cluster_.node_index().topology({}), {labelled})};
+    return {constraint,
+            topology,
+            nodes,
+            domains,
+            DomainCounts(pods, cluster_.node_index().topology({}), {labelled}),
+            pods};
   }
   const DomainId unlabelled = shape.needs_all_keys ? kNoDomain : topology->find({});
-  return {constraint, topology, nodes, domains, DomainCounts(std::move(pods), topology, {nodes, unlabelled})};
+  return {constraint, topology, nodes, domains, DomainCounts(pods, topology, {nodes, unlabelled}), pods};
 }
 
 }  // namespace berth::plugins

@@ -14,6 +14,7 @@ struct SpreadRule {
   std::shared_ptr<const NodeSet> eligible;  // the nodes whose pods count
   int domains = 0;                          // that have an eligible node
   DomainCounts counts;
+  NodeCountsPtr pods;  // that those sum
 };
 
 struct SpreadPlan {

@@ -55,6 +55,15 @@ class TaintFilter : public Filter {
     return {"is tainted " + join(taints, " and ")};
   }
 
+  void add_misses(const NodeSet& nodes, std::span<Miss> misses) override {
+    add_misses_by_sort(nodes, misses, [this](NodeId node) {
+      uint64_t sort = 0;
+      for (const Taint& taint : cluster_.nodes()[node].taints)
+        sort = mix(mix(mix(sort, taint.key.hash()), taint.value.hash()), static_cast<uint64_t>(taint.effect));
+      return sort;
+    });
+  }
+
  private:
   bool hides_taints() const { return cluster_.features().has(Feature::MessageHidesTaints); }
 

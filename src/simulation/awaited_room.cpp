@@ -1,6 +1,7 @@
 #include "simulation/awaited_room.h"
 
 #include "cluster/cluster.h"
+#include "engine/engine.h"
 
 namespace berth::simulation {
 namespace {
@@ -15,27 +16,63 @@ uint64_t surroundings_of(const Cluster& cluster, bool with_storage) {
   return mix(versions, hash_of(cluster.nominations().size()));
 }
 
+uint64_t version_of(const Cluster& cluster, std::span<const NodeCountsPtr> grounds) {
+  if (grounds.empty()) return 0;
+  uint64_t versions = cluster.objects().version(Kind::Namespace);
+  for (const NodeCountsPtr& counts : grounds) versions += counts->changes().version();
+  return versions;
+}
+
+// Returns whether those are all its shortages.
+bool add_needs(const Cluster& cluster, const PodPtr& pod, const Failure& failure, Amounts& needs) {
+  const PodInfo info = cluster.describe(pod);
+  bool are_all = true;
+  for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
+    for (const Symbol& resource : tally->shortages()) {
+      const int64_t amount = amount_of(info.demand->to_fit, resource);
+      are_all &= amount > 0;
+      if (amount > 0 && amount_of(needs, resource) == 0) needs.push_back({resource, amount});
+    }
+  }
+  return are_all;
+}
+
+// A node that has the room already refused the pod on other grounds.
+void keep_short_nodes(const Cluster& cluster, AwaitedRoom& awaited) {
+  NodeSet short_nodes(awaited.nodes.size());
+  for (const Amount& need : awaited.needs) {
+    const ResourceColumn& column = cluster.usage()[need.resource];
+    for (const NodeId node : awaited.nodes) {
+      if (column.free[node] < need.value) short_nodes.insert(node);
+    }
+  }
+  awaited.nodes = std::move(short_nodes);
+}
+
 }  // namespace
 
-AwaitedRoomPtr awaited_room(const Cluster& cluster, const PodPtr& pod, const Failure& failure) {
+AwaitedRoomPtr awaited_room(const Cluster& cluster, const Engine& engine, const PodPtr& pod,
+                            const Failure& failure) {
   if (failure.error || !pod->spec->gang.empty() || !pod->spec->resource_claims.empty() ||
       failure.preemption.outcome == Preemption::Outcome::VictimsLeaving)
     return nullptr;
+  AwaitedRoom awaited{failure.worth_preempting};
   WakeEvents wake;
   for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
-    for (const Tally::Entry& entry : tally->entries()) wake = wake | entry.reason.code->wake;
+    for (const Tally::Entry& entry : tally->entries()) {
+      const WakeEvents& own = entry.reason.code->wake;
+      if (!own.beyond_room || !engine.add_grounds(entry.plugin, awaited.grounds)) wake = wake | own;
+    }
   }
   if (wake.beyond_room || (wake.events & ~events_of({ClusterEvent::PodLeft, ClusterEvent::Storage})) != 0)
     return nullptr;
-  const bool awaits_storage = wake.has(ClusterEvent::Storage);
-  AwaitedRoom awaited{failure.worth_preempting, {}, awaits_storage, surroundings_of(cluster, awaits_storage)};
-  if (!awaited.nodes.empty()) {
-    const PodInfo info = cluster.describe(pod);
-    for (const Symbol& resource : failure.rejections.shortages()) {
-      if (const int64_t amount = amount_of(info.demand->to_fit, resource); amount > 0)
-        awaited.needs.push_back({resource, amount});
-    }
-  }
+  awaited.awaits_storage = wake.has(ClusterEvent::Storage);
+  awaited.surroundings = surroundings_of(cluster, awaited.awaits_storage);
+  awaited.grounds_version = version_of(cluster, awaited.grounds);
+  // Nominees take room that counts as free.
+  if (!awaited.nodes.empty() && add_needs(cluster, pod, failure, awaited.needs) && !awaited.grounds.empty() &&
+      cluster.nominations().empty())
+    keep_short_nodes(cluster, awaited);
   return std::make_shared<AwaitedRoom>(std::move(awaited));
 }
 
@@ -56,6 +93,7 @@ bool FreedRoom::may_help(const Pod& pod, const AwaitedRoomPtr& awaited) {
                awaited->needs, [&](const Amount& need) { return has_room(node, need, pod.priority()); });
   };
   helps_last_ = awaited->surroundings != surroundings_[awaited->awaits_storage ? 1 : 0] ||
+                awaited->grounds_version != version_of(cluster_, awaited->grounds) ||
                 std::ranges::any_of(nodes_, suffices);
   return helps_last_;
 }

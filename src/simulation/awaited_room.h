@@ -1,12 +1,17 @@
 // Tells the Pending pods that a pod's leaving could help from those that it cannot, without a decision.
 #pragma once
 
+#include "cluster/node_counts.h"
 #include "engine/decision.h"
 #include "simulation/room.h"
 
 namespace berth::cluster {
 class Cluster;
 }  // namespace berth::cluster
+
+namespace berth::engine {
+class Engine;
+}  // namespace berth::engine
 
 namespace berth::simulation {
 
@@ -16,11 +21,15 @@ struct AwaitedRoom {
   Amounts needs;  // that nodes were short of
   bool awaits_storage = false;
   uint64_t surroundings = 0;  // the rest of what its failure rests on
+  // The pods whose ports or labels kept it off nodes, and their version then.
+  std::vector<NodeCountsPtr> grounds;
+  uint64_t grounds_version = 0;
 };
 using AwaitedRoomPtr = std::shared_ptr<const AwaitedRoom>;
 
-// Null if a pod that leaves may help by more than its room.
-AwaitedRoomPtr awaited_room(const Cluster& cluster, const PodPtr& pod, const Failure& failure);
+// For the engine's last decision. Null if any pod that leaves may help.
+AwaitedRoomPtr awaited_room(const Cluster& cluster, const Engine& engine, const PodPtr& pod,
+                            const Failure& failure);
 
 // The cluster may not change while it lives.
 class FreedRoom {

@@ -69,6 +69,30 @@ bool has_news(const Cluster& cluster, const PersistentVolumeClaim& claim) {
   return volume && is_new(*volume);
 }
 
+bool waits_for_consumers(const Cluster& cluster, const Symbol& storage_class) {
+  const auto* storage = cluster.objects().find<StorageClass>({{}, storage_class});
+  return storage != nullptr && storage->waits_for_first_consumer;
+}
+
+// The first by name of the waiting claims that the volume could serve, or null.
+ObjectPtr first_claim_for(const Cluster& cluster, const PersistentVolume& volume) {
+  ObjectPtr first;
+  for (const Symbol& name : {volume.terms.storage_class, Symbol()}) {
+    const UnboundStorage::Claims* keys = lookup(cluster.volumes().unbound().claims(), name);
+    if (keys == nullptr || waits_for_consumers(cluster, name)) continue;
+    if (volume.claim && keys->contains(*volume.claim))
+      return cluster.objects().find(Kind::PersistentVolumeClaim, *volume.claim);
+    if (volume.claim) continue;
+    for (const ObjectKey& key : *keys) {
+      if (first && first->meta.key() < key) continue;
+      const auto& claim = *cluster.objects().find<PersistentVolumeClaim>(key);
+      if ((claim.volume_name.empty() || claim.volume_name == volume.meta.name) && suits(volume, claim))
+        first = cluster.objects().find(Kind::PersistentVolumeClaim, key);
+    }
+  }
+  return first;
+}
+
 }  // namespace
 
 void bind_if_immediate(Cluster& cluster, const PersistentVolumeClaim& claim) {
@@ -85,8 +109,7 @@ void bind_if_immediate(Cluster& cluster, const PersistentVolumeClaim& claim) {
 void bind_immediate_claims(Cluster& cluster) {
   std::vector<ObjectPtr> claims;
   for (const auto& [name, keys] : cluster.volumes().unbound().claims()) {
-    const auto* storage = cluster.objects().find<StorageClass>({{}, name});
-    if (storage != nullptr && storage->waits_for_first_consumer) continue;
+    if (waits_for_consumers(cluster, name)) continue;
     for (const ObjectKey& key : keys)
       claims.push_back(cluster.objects().find(Kind::PersistentVolumeClaim, key));
   }
@@ -98,6 +121,15 @@ void bind_immediate_claims(Cluster& cluster) {
     bind_if_immediate(cluster,
                       *as<PersistentVolumeClaim>(cluster.objects().find(claim->kind, claim->meta.key())));
   }
+}
+
+void bind_new_volume(Cluster& cluster, const PersistentVolume& volume) {
+  const auto claim = as<PersistentVolumeClaim>(first_claim_for(cluster, volume));
+  if (!claim) return;
+  const std::optional<PersistentVolume> best = existing_volume(cluster, *claim);
+  if (!best || best->meta.name != volume.meta.name || !has_news(cluster, *claim))
+    return bind_immediate_claims(cluster);
+  bind(cluster, *claim, *best);
 }
 
 bool provision_if_shared(Cluster& cluster, const VolumeChoice& choice) {

@@ -12,6 +12,8 @@ void bind_if_immediate(Cluster& cluster, const PersistentVolumeClaim& claim);
 // After a class or a volume has come: waiting claims with no class get the default one, and are bound as
 // above. One that has waited in the real cluster is bound only if something new lets it.
 void bind_immediate_claims(Cluster& cluster);
+// The same with less work, if this volume is all that has come since that was last done.
+void bind_new_volume(Cluster& cluster, const PersistentVolume& volume);
 
 // Makes the volume for which a pod's node was chosen, if nodes can share it. The claim then no longer holds
 // its other pods to that node. Returns whether it did.

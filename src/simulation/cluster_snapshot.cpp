@@ -87,13 +87,8 @@ ObjectPtr ClusterSnapshot::stored(const Object& object) const {
 }
 
 bool ClusterSnapshot::has_pods_of(const Object& object) const {
-  if (!is_workload(object.kind)) return false;
-  const auto& workload = static_cast<const WorkloadResource&>(object);
-  bool found = false;
-  cluster_.pods().for_each_candidate(
-      {&workload.meta.ns, 1}, workload.selector.value_or(Selector()),
-      [&](const PodInfo& placed) { found = found || belongs_to(cluster_, *placed.pod, workload); });
-  return found;
+  return is_workload(object.kind) &&
+         !placed_pods_of(cluster_, static_cast<const WorkloadResource&>(object)).empty();
 }
 
 }  // namespace berth::simulation

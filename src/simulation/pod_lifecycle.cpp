@@ -95,11 +95,9 @@ PodPtr SimulatedApiServer::remove_gracefully(Replica& replica) {
 
 std::vector<PodPtr> SimulatedApiServer::stuck_terminating(const WorkloadResource& workload) {
   std::vector<PodPtr> pods;
-  cluster().pods().for_each_candidate(
-      {&workload.meta.ns, 1}, workload.selector.value_or(Selector()), [&](const PodInfo& placed) {
-        if (is_stuck_terminating(cluster(), *placed.pod) && belongs_to(cluster(), *placed.pod, workload))
-          pods.push_back(placed.pod);
-      });
+  for (const PodInfo* placed : placed_pods_of(cluster(), workload)) {
+    if (is_stuck_terminating(cluster(), *placed->pod)) pods.push_back(placed->pod);
+  }
   std::ranges::sort(pods, {}, [](const PodPtr& pod) { return pod->meta.name.view(); });
   return pods;
 }

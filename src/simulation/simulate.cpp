@@ -267,7 +267,8 @@ class Simulator {
     }
     outcome.node = decision.placement.node;
     outcome.choice = decision.feasible;
-    outcome.awaited = decision.failure ? awaited_room(cluster_, outcome.pod, *decision.failure) : nullptr;
+    outcome.awaited =
+        decision.failure ? awaited_room(cluster_, *engine, outcome.pod, *decision.failure) : nullptr;
     outcome.message = decision.message();
     if (outcome.claim_refusal && decision.failure) outcome.message += "; " + outcome.claim_refusal->message;
     result_.pods.push_back(std::move(outcome));

@@ -102,8 +102,11 @@ std::optional<Refusal> SimulatedApiServer::put(const ObjectPtr& object) {
     retry_members(*as<PodGroup>(object));
   if (object->kind == Kind::PersistentVolumeClaim) {
     bind_if_immediate(cluster(), *as<PersistentVolumeClaim>(admission.object));
+  } else if (object->kind == Kind::PersistentVolume && !stored && has_tried_all_claims_) {
+    bind_new_volume(cluster(), *as<PersistentVolume>(admission.object));
   } else if (object->kind == Kind::PersistentVolume || object->kind == Kind::StorageClass) {
     bind_immediate_claims(cluster());
+    has_tried_all_claims_ = true;
   }
   return std::nullopt;
 }
@@ -216,14 +219,11 @@ ReplicaPtr SimulatedApiServer::find(const ObjectKey& key) {
 Replicas SimulatedApiServer::pods_of(const WorkloadResource& workload) {
   Replicas pods;
   const auto consider = [&](const PodPtr& pod) {
-    if (pod->meta.ns == workload.meta.ns && belongs_to(cluster(), *pod, workload) &&
-        !is_stuck_terminating(cluster(), *pod))
-      pods.push_back(track(pod));
+    if (!is_stuck_terminating(cluster(), *pod)) pods.push_back(track(pod));
   };
-  cluster().pods().for_each_candidate({&workload.meta.ns, 1}, workload.selector.value_or(Selector()),
-                                      [&](const PodInfo& placed) { consider(placed.pod); });
+  for (const PodInfo* placed : placed_pods_of(cluster(), workload)) consider(placed->pod);
   for (const ReplicaPtr& replica : queue_) {
-    if (needs_node(replica)) consider(replica->pod);
+    if (needs_node(replica) && belongs_to(cluster(), *replica->pod, workload)) consider(replica->pod);
   }
   for (const ReplicaPtr& replica : pods) {
     if (replica->pod->meta.terminating) remove_gracefully(*replica);
@@ -272,10 +272,7 @@ std::vector<PodPtr> SimulatedApiServer::waiting_beside(const Manifest& manifest)
   };
   std::vector<ObjectKey> placed;
   if (workload) {
-    cluster().pods().for_each_candidate({&object.meta.ns, 1}, workload->selector.value_or(Selector()),
-                                        [&](const PodInfo& each) {
-                                          if (is_own(*each.pod)) placed.push_back(each.meta().key());
-                                        });
+    for (const PodInfo* each : placed_pods_of(cluster(), *workload)) placed.push_back(each->meta().key());
   } else if (cluster().pods().find(object.meta.key()) != nullptr) {
     placed.push_back(object.meta.key());
   }

@@ -170,6 +170,7 @@ class SimulatedApiServer {
   std::vector<std::pair<ReplicaPtr, int>> unstarted_;  // with their choice of nodes
   std::vector<std::pair<ReplicaPtr, std::vector<ClaimPtr>>> lacking_claims_;
   bool starts_are_stale_ = false;
+  bool has_tried_all_claims_ = false;
   uint64_t setbacks_ = 0;
 };
 

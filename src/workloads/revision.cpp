@@ -244,4 +244,30 @@ bool belongs_to(const Cluster& cluster, const Pod& pod, const WorkloadResource& 
   return owner.name == fmt::format("{}-{}", workload.meta.name, pod.meta.labels->get(kTemplateHash));
 }
 
+// A Job as its user writes it has no selector, nor has a CronJob.
+std::vector<const PodInfo*> placed_pods_of(const Cluster& cluster, const WorkloadResource& workload) {
+  std::vector<const PodInfo*> pods;
+  const auto consider = [&](const PodInfo& pod) {
+    cluster.work().count(1);
+    if (belongs_to(cluster, *pod.pod, workload)) pods.push_back(&pod);
+  };
+  const Selector selector = workload.selector.value_or(Selector());
+  if (!selector.empty() || workload.operated ||
+      (workload.kind != Kind::Job && workload.kind != Kind::CronJob)) {
+    cluster.pods().for_each_candidate({&workload.meta.ns, 1}, selector, consider);
+    return pods;
+  }
+  cluster.pods().for_each_of_job(workload.meta.key(), consider);
+  // One that was started by hand may have any name.
+  const std::string stem = workload.meta.name.str() + "-";
+  for (const ObjectPtr& job : cluster.objects().controlled_by(Kind::Job, workload.meta.key())) {
+    if (job->meta.name == workload.meta.name || job->meta.name.view().starts_with(stem)) continue;
+    cluster.pods().for_each_of_job(job->meta.key(), [&](const PodInfo& pod) {
+      const Symbol& name = pod.meta().controller->name;
+      if (name == job->meta.name) consider(pod);
+    });
+  }
+  return pods;
+}
+
 }  // namespace berth::workloads

@@ -85,6 +85,8 @@ class Revision {
 
 // Whether the workload controls the pod, itself or through a controller of any revision, or would adopt it.
 bool belongs_to(const Cluster& cluster, const Pod& pod, const WorkloadResource& workload);
+// Those of its pods that have a node, in no particular order.
+std::vector<const PodInfo*> placed_pods_of(const Cluster& cluster, const WorkloadResource& workload);
 
 // With the node affinity by which a DaemonSet ties a pod to its node.
 Interned<PodSpec> tied_to(const Interned<PodSpec>& spec, const Symbol& node);

@@ -104,6 +104,65 @@ TEST(Growth, RolloutsBesidePendingPods) {
       check_all);
 }
 
+// Each of these keeps a pod off every node that has a guard.
+TEST(Growth, RolloutsBesidePodsThatWaitForOthersToMove) {
+  const std::array<std::string, 3> rules = {
+      fmt::format("affinity: {{podAntiAffinity: {}}}", required_term("guard")),
+      fmt::format("affinity: {{podAffinity: {}}}", required_term("absent")),
+      "topologySpreadConstraints: [{maxSkew: 1, topologyKey: rack, whenUnsatisfiable: DoNotSchedule, "
+      "labelSelector: {matchLabels: {app: guard}}}]"};
+  for (const std::string& rule : rules) {
+    SCOPED_TRACE(rule);
+    expect_linear(
+        [&](int size) {
+          const auto waiting = [&](int i) {
+            return pod_yaml(numbered("waiting", i),
+                            {.requests = fmt::format("cpu: {}m", 1 + i), .spec = rule});
+          };
+          return GrowingInput{
+              fleet_of(size) + running_yaml("Deployment", "guard", {"1m", size}, homes(0, size, size)) +
+                  each_of(size, waiting),
+              each_of(size / 3,
+                      [](int i) { return workload_yaml("Deployment", numbered("app", i), {"210m", 2}); })};
+        },
+        check_all);
+  }
+}
+
+TEST(Growth, JobsAmongManyPods) {
+  expect_linear(
+      [](int size) {
+        const auto job = [](int i) {
+          return object_yaml(
+              "batch/v1", "Job", fmt::format("name: job-{}", i),
+              "spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}");
+        };
+        return GrowingInput{fleet_of(size), each_of(size, job)};
+      },
+      check_all);
+}
+
+TEST(Growth, NewVolumesForWaitingClaims) {
+  expect_linear(
+      [](int size) {
+        static constexpr std::string_view kTerms = "storageClassName: disk, accessModes: [ReadWriteOnce]";
+        const auto claim = [](int i) {
+          return object_yaml("v1", "PersistentVolumeClaim", fmt::format("name: data-{}", i),
+                             fmt::format("spec: {{{}, resources: {{requests: {{storage: 1Gi}}}}}}", kTerms));
+        };
+        const auto volume = [](int i) {
+          return object_yaml(
+              "v1", "PersistentVolume", fmt::format("name: disk-{}", i),
+              fmt::format("spec: {{{}, capacity: {{storage: 1Gi}}, hostPath: {{path: /a}}}}", kTerms));
+        };
+        return GrowingInput{zoned_nodes(3) + each_of(size, claim), each_of(size, volume)};
+      },
+      [](Offline& offline) {
+        take_in_pods(offline.snapshot, offline.applied.take_manifests());
+        EXPECT_TRUE(offline.snapshot.cluster().volumes().unbound().claims().empty());
+      });
+}
+
 TEST(Growth, NewDeploymentsAmongOldReplicaSets) {
   expect_linear(
       [](int size) {

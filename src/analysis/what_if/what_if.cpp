@@ -153,11 +153,9 @@ class Director {
       if (!is_workload(manifest.object->kind)) continue;
       const WorkloadResource& workload = *as<WorkloadResource>(manifest.object);
       if (Revision(cluster_, as<WorkloadResource>(manifest.object)).changes_template()) continue;
-      cluster_.pods().for_each_candidate(
-          {&workload.meta.ns, 1}, workload.selector.value_or(Selector()), [&](const PodInfo& pod) {
-            if (!pod.meta().terminating && belongs_to(cluster_, *pod.pod, workload))
-              running.push_back(pod.pod);
-          });
+      for (const PodInfo* pod : placed_pods_of(cluster_, workload)) {
+        if (!pod->meta().terminating) running.push_back(pod->pod);
+      }
     }
     AdmittedPods admitted = take_in_pods(snapshot_, script_.manifests);
     std::ranges::sort(running, {}, [](const PodPtr& pod) { return pod->meta.key(); });
