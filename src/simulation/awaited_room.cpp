@@ -6,16 +6,6 @@
 namespace berth::simulation {
 namespace {
 
-uint64_t surroundings_of(const Cluster& cluster, bool with_storage) {
-  uint64_t versions = cluster.nodes().version();
-  if (with_storage) {
-    for (const Kind kind : {Kind::PersistentVolume, Kind::PersistentVolumeClaim, Kind::StorageClass,
-                            Kind::CSIDriver, Kind::CSINode, Kind::CSIStorageCapacity})
-      versions += cluster.objects().version(kind);
-  }
-  return mix(versions, hash_of(cluster.nominations().size()));
-}
-
 uint64_t version_of(const Cluster& cluster, std::span<const NodeCountsPtr> grounds) {
   if (grounds.empty()) return 0;
   uint64_t versions = cluster.objects().version(Kind::Namespace);
@@ -53,7 +43,7 @@ void keep_short_nodes(const Cluster& cluster, AwaitedRoom& awaited) {
 
 AwaitedRoomPtr awaited_room(const Cluster& cluster, const Engine& engine, const PodPtr& pod,
                             const Failure& failure) {
-  if (failure.error || !pod->spec->gang.empty() || !pod->spec->resource_claims.empty() ||
+  if (failure.error || !pod->spec->gang.empty() ||
       failure.preemption.outcome == Preemption::Outcome::VictimsLeaving)
     return nullptr;
   AwaitedRoom awaited{failure.worth_preempting};
@@ -64,22 +54,35 @@ AwaitedRoomPtr awaited_room(const Cluster& cluster, const Engine& engine, const 
       if (!own.beyond_room || !engine.add_grounds(entry.plugin, awaited.grounds)) wake = wake | own;
     }
   }
-  if (wake.beyond_room || (wake.events & ~events_of({ClusterEvent::PodLeft, ClusterEvent::Storage})) != 0)
+  using enum ClusterEvent;
+  if (wake.beyond_room || (wake.events & ~events_of({PodLeft, Storage, Devices, DeviceClaim})) != 0)
     return nullptr;
-  awaited.awaits_storage = wake.has(ClusterEvent::Storage);
-  awaited.surroundings = surroundings_of(cluster, awaited.awaits_storage);
+  awaited.awaits_storage = wake.has(Storage);
+  awaited.awaits_devices = wake.has(Devices) || wake.has(DeviceClaim) || !pod->spec->resource_claims.empty();
+  awaited.surroundings = Surroundings(cluster).of(awaited);
   awaited.grounds_version = version_of(cluster, awaited.grounds);
-  // Nominees take room that counts as free.
-  if (!awaited.nodes.empty() && add_needs(cluster, pod, failure, awaited.needs) && !awaited.grounds.empty() &&
-      cluster.nominations().empty())
+  // Nominees take room that counts as free, and a claim that one user leaves may then be preempted.
+  const bool knows_grounds = cluster.nominations().empty() &&
+                             (awaited.awaits_devices ? !cluster.pods().has_priority_below(pod->priority())
+                                                     : !awaited.grounds.empty());
+  if (!awaited.nodes.empty() && add_needs(cluster, pod, failure, awaited.needs) && knows_grounds)
     keep_short_nodes(cluster, awaited);
   return std::make_shared<AwaitedRoom>(std::move(awaited));
 }
 
+Surroundings::Surroundings(const Cluster& cluster)
+    : nodes_(mix(cluster.nodes().version(), hash_of(cluster.nominations().size()))),
+      devices_(cluster.devices().changes().version() + cluster.devices().releases()) {
+  for (const Kind kind : {Kind::PersistentVolume, Kind::PersistentVolumeClaim, Kind::StorageClass,
+                          Kind::CSIDriver, Kind::CSINode, Kind::CSIStorageCapacity})
+    storage_ += cluster.objects().version(kind);
+  for (const Kind kind : {Kind::ResourceClaim, Kind::ResourceClaimTemplate, Kind::ResourceSlice,
+                          Kind::DeviceClass, Kind::DeviceTaintRule, Kind::PodDisruptionBudget})
+    devices_ += cluster.objects().version(kind);
+}
+
 FreedRoom::FreedRoom(const Cluster& cluster, std::vector<NodeId> nodes)
-    : cluster_(cluster),
-      nodes_(std::move(nodes)),
-      surroundings_{surroundings_of(cluster, false), surroundings_of(cluster, true)} {
+    : cluster_(cluster), nodes_(std::move(nodes)), surroundings_(cluster) {
   std::ranges::sort(nodes_);
   nodes_.erase(std::ranges::unique(nodes_).begin(), nodes_.end());
 }
@@ -92,7 +95,7 @@ bool FreedRoom::may_help(const Pod& pod, const AwaitedRoomPtr& awaited) {
            std::ranges::all_of(
                awaited->needs, [&](const Amount& need) { return has_room(node, need, pod.priority()); });
   };
-  helps_last_ = awaited->surroundings != surroundings_[awaited->awaits_storage ? 1 : 0] ||
+  helps_last_ = awaited->surroundings != surroundings_.of(*awaited) ||
                 awaited->grounds_version != version_of(cluster_, awaited->grounds) ||
                 std::ranges::any_of(nodes_, suffices);
   return helps_last_;

@@ -20,6 +20,7 @@ struct AwaitedRoom {
   NodeSet nodes;
   Amounts needs;  // that nodes were short of
   bool awaits_storage = false;
+  bool awaits_devices = false;
   uint64_t surroundings = 0;  // the rest of what its failure rests on
   // The pods whose ports or labels kept it off nodes, and their version then.
   std::vector<NodeCountsPtr> grounds;
@@ -30,6 +31,21 @@ using AwaitedRoomPtr = std::shared_ptr<const AwaitedRoom>;
 // For the engine's last decision. Null if any pod that leaves may help.
 AwaitedRoomPtr awaited_room(const Cluster& cluster, const Engine& engine, const PodPtr& pod,
                             const Failure& failure);
+
+// The versions of what a failure may rest on, besides pods.
+class Surroundings {
+ public:
+  explicit Surroundings(const Cluster& cluster);
+
+  uint64_t of(const AwaitedRoom& awaited) const {
+    return nodes_ + (awaited.awaits_storage ? storage_ : 0) + (awaited.awaits_devices ? devices_ : 0);
+  }
+
+ private:
+  uint64_t nodes_;
+  uint64_t storage_ = 0;
+  uint64_t devices_;
+};
 
 // The cluster may not change while it lives.
 class FreedRoom {
@@ -44,7 +60,7 @@ class FreedRoom {
 
   const Cluster& cluster_;
   std::vector<NodeId> nodes_;
-  std::array<uint64_t, 2> surroundings_;  // without storage, and with it
+  Surroundings surroundings_;
   // Replicas share one.
   const AwaitedRoom* last_ = nullptr;
   bool helps_last_ = false;

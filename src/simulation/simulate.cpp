@@ -267,8 +267,10 @@ class Simulator {
     }
     outcome.node = decision.placement.node;
     outcome.choice = decision.feasible;
-    outcome.awaited =
-        decision.failure ? awaited_room(cluster_, *engine, outcome.pod, *decision.failure) : nullptr;
+    // Any pod that leaves may free the quota for a claim.
+    outcome.awaited = decision.failure && !outcome.claim_refusal
+                          ? awaited_room(cluster_, *engine, outcome.pod, *decision.failure)
+                          : nullptr;
     outcome.message = decision.message();
     if (outcome.claim_refusal && decision.failure) outcome.message += "; " + outcome.claim_refusal->message;
     result_.pods.push_back(std::move(outcome));

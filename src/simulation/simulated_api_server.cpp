@@ -189,7 +189,7 @@ void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor)
   if (victim.not_judged) add_new(not_judged_, {*victim.not_judged});
   const ReplicaPtr replica = track(victim.pod);
   replica->message = fmt::format("preempted from {} by {}", replica->node, preemptor.pod->meta.key().text());
-  freed_.push_back(cluster().nodes().find(std::exchange(replica->node, {})));
+  retry_helped(cluster().nodes().find(std::exchange(replica->node, {})));
   replica->waited_before = false;
   replica->start_failure = nullptr;
   if (!is_replaced(cluster(), victim)) {
@@ -207,7 +207,6 @@ void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor)
     std::erase(members, replica);
     members.push_back(replica);
   }
-  retry_helped(kNoNode);
 }
 
 ReplicaPtr SimulatedApiServer::find(const ObjectKey& key) {
@@ -238,16 +237,22 @@ Replicas SimulatedApiServer::take_untried() {
   queue_.erase(std::remove_if(first, queue_.end(), std::not_fn(needs_node)), queue_.end());
   const bool retries_all = std::exchange(retries_all_, false);
   has_passed_over_ &= !retries_all;
-  FreedRoom freed(cluster(), tried_ == 0 ? std::exchange(freed_, {}) : std::vector<NodeId>());
+  if (tried_ == 0) passed_over_.clear();
+  const std::vector<size_t> earlier = std::exchange(passed_over_, {});
+  std::vector<NodeId> nodes = tried_ == 0 || !earlier.empty() ? freed_ : std::vector<NodeId>();
+  if (tried_ == 0) freed_.clear();
+  FreedRoom freed(cluster(), std::move(nodes));
   Replicas untried;
-  for (const ReplicaPtr& each : std::span(queue_).subspan(tried_)) {
-    if (each->state != State::Waiting || (each->waited_before && backlog_ != Backlog::Competes)) continue;
-    if (retries_all || freed.may_help(*each->pod, each->awaited)) {
-      untried.push_back(each);
-    } else {
-      has_passed_over_ = true;
-    }
-  }
+  const auto consider = [&](size_t position) {
+    const ReplicaPtr& each = queue_[position];
+    if (each->state != State::Waiting || (each->waited_before && backlog_ != Backlog::Competes)) return;
+    if (retries_all || freed.may_help(*each->pod, each->awaited)) return untried.push_back(each);
+    passed_over_.push_back(position);
+    has_passed_over_ = true;
+  };
+  std::ranges::for_each(earlier, consider);
+  for (size_t position = tried_; position < queue_.size(); ++position) consider(position);
+  if (untried.empty()) passed_over_.clear();
   tried_ = queue_.size();
   add_fellow_members(untried);
   return untried;

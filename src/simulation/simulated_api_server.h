@@ -162,6 +162,8 @@ class SimulatedApiServer {
   Map<GangKey, Replicas> members_;  // of the queue; as there, some may no longer wait
   size_t tried_ = 0;
   std::vector<NodeId> freed_;  // since the whole queue was last gone through
+  // Positions in the queue of those that the last taken pods may yet help, by their arrival or their victims.
+  std::vector<size_t> passed_over_;
   bool retries_all_ = false;
   bool has_passed_over_ = false;
   std::vector<NotJudged> not_judged_;

@@ -8,6 +8,7 @@
 #include "large_pods/allocations.h"
 #include "offline/offline.h"
 #include "simulation/admitted_pods.h"
+#include "support/devices_yaml.h"
 
 namespace berth {
 namespace {
@@ -127,6 +128,21 @@ TEST(Growth, RolloutsBesidePodsThatWaitForOthersToMove) {
         },
         check_all);
   }
+}
+
+TEST(Growth, RolloutsBesidePodsThatWaitForDevices) {
+  expect_linear(
+      [](int size) {
+        const auto waiting = [](int i) {
+          const std::string name = numbered("waiting", i);
+          return device_claim_yaml(name, wants_gpus(1)) + pod_yaml(name, {.spec = uses_claim(name)});
+        };
+        return GrowingInput{fleet_of(size) + device_class_yaml("gpu") + each_of(size, waiting),
+                            each_of(size / 3, [](int i) {
+                              return workload_yaml("Deployment", numbered("app", i), {"210m", 2});
+                            })};
+      },
+      check_all);
 }
 
 TEST(Growth, JobsAmongManyPods) {

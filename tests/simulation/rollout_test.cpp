@@ -1,6 +1,7 @@
 #include "base/format.h"
 #include "offline/offline.h"
 #include "simulation/workload_outcome.h"
+#include "support/devices_yaml.h"
 
 namespace berth {
 namespace {
@@ -40,6 +41,87 @@ TEST(Rollout, APodThatWasPendingTakesTheRoomThatRecreateFrees) {
   const std::string applied = workload_yaml(
       "Deployment", "web", {.cpu = "3", .image = "app:2", .spec = "strategy: {type: Recreate}"});
   EXPECT_EQ(gist(settle(cluster, applied)[0]), "pending 0 1 0");
+}
+
+// The later Deployment has room only if the pod that was Pending has not taken it by then.
+std::string gist_of_latecomer(const std::string& cluster) {
+  return gist(settle(cluster, workload_yaml("Deployment", "guard", {"1m", 0}) +
+                                  workload_yaml("Deployment", "late", {"2500m"}))[1]);
+}
+
+TEST(Rollout, APodThatWasPendingGoesFirstOnceWhatKeptItOutHasLeft) {
+  const auto beside = [](const WorkloadYaml& guard, PodYaml patient) {
+    patient.requests = "cpu: 2";
+    return node_yaml("a") + running_yaml("Deployment", "guard", guard, {"a"}) + pod_yaml("patient", patient);
+  };
+  const auto shuns = [](std::string_view app) {
+    return fmt::format("affinity: {{podAntiAffinity: {}}}", required_term(app));
+  };
+  const std::string port = "ports: [{containerPort: 80, hostPort: 80}]";
+  const std::string spread =
+      "topologySpreadConstraints: [{maxSkew: 1, minDomains: 2, topologyKey: kubernetes.io/hostname, "
+      "whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: guard}}}]";
+  EXPECT_EQ(gist_of_latecomer(beside({"1m"}, {.spec = shuns("guard")})), "pending 0 1 0");
+  EXPECT_EQ(
+      gist_of_latecomer(beside({.cpu = "1m", .pod_spec = shuns("patient")}, {.labels = "app: patient"})),
+      "pending 0 1 0");
+  EXPECT_EQ(gist_of_latecomer(beside({.cpu = "1m", .container = port}, {.container = port})),
+            "pending 0 1 0");
+  EXPECT_EQ(gist_of_latecomer(beside({"1m"}, {.labels = "app: guard", .spec = spread})), "pending 0 1 0");
+}
+
+TEST(Rollout, APodThatIsShunnedOnOneNodeTakesTheRoomThatAnotherFrees) {
+  const std::string cluster =
+      node_yaml("a") + node_yaml("b", {.allocatable = "cpu: 2, pods: 9"}) +
+      running_yaml("Deployment", "guard", {"3"}, {"a"}) +
+      pod_yaml("rival", {.node = "b", .labels = "app: rival"}) +
+      pod_yaml("patient", {.requests = "cpu: 2",
+                           .spec = fmt::format("affinity: {{podAntiAffinity: {}}}", required_term("rival"))});
+  EXPECT_EQ(gist_of_latecomer(cluster), "pending 0 1 0");
+}
+
+TEST(Rollout, APodThatWasPendingTakesWhatIsLeftOfAVictimsRoom) {
+  const std::string cluster =
+      node_yaml("a") + node_yaml("b", {.allocatable = "cpu: 1, pods: 9"}) + priority_class_yaml("high", 5) +
+      pod_yaml("victim", {.node = "a", .requests = "cpu: 4"}) + pod_yaml("patient", {.requests = "cpu: 2"}) +
+      running_yaml("StatefulSet", "db", {"500m"}, {"b"});
+  const std::string applied =
+      workload_yaml("StatefulSet", "db",
+                    {.cpu = "1500m", .image = "app:2", .pod_spec = "priorityClassName: high"}) +
+      workload_yaml("Deployment", "late", {"2"});
+  EXPECT_EQ(gist(settle(cluster, applied)[1]), "pending 0 1 0");
+}
+
+TEST(Rollout, APodThatWasPendingTakesTheDeviceThatIsFreed) {
+  const std::string cluster =
+      node_yaml("a") + device_class_yaml("gpu") + slice_yaml("a", gpus_yaml(1)) +
+      device_claim_yaml("first", wants_gpus(1)) + device_claim_yaml("second", wants_gpus(1)) +
+      running_yaml("Deployment", "guard", {.cpu = "1m", .pod_spec = "priority: 5, " + uses_claim("first")},
+                   {""}) +
+      pod_yaml("patient", {.requests = "cpu: 2", .spec = uses_claim("second")});
+  EXPECT_EQ(gist_of_latecomer(cluster), "pending 0 1 0");
+}
+
+TEST(Rollout, ACronJobHasThePodsOfItsJobsWhateverTheirNames) {
+  const auto owned_by = [](std::string_view kind, std::string_view name) {
+    return fmt::format("ownerReferences: [{{apiVersion: batch/v1, kind: {}, name: {}, controller: true}}]",
+                       kind, name);
+  };
+  const std::string spec =
+      "spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}";
+  std::string cluster = node_yaml("a") +
+                        object_yaml("batch/v1", "CronJob", "name: sync",
+                                    "spec: {schedule: '@daily', jobTemplate: {" + spec + "}}") +
+                        object_yaml("batch/v1", "Job", "name: by-hand, " + owned_by("CronJob", "sync"), spec);
+  for (const std::string job : {"sync-29000000", "by-hand", "by-hand-too", "sync-other", "syncing"})
+    cluster += pod_yaml(job + "-x", {.node = "a", .meta = owned_by("Job", job)});
+  Offline offline(cluster);
+  const Cluster& stored = offline.snapshot.cluster();
+  const auto cron =
+      as<WorkloadResource>(stored.objects().find(Kind::CronJob, {Symbol("default"), Symbol("sync")}));
+  std::vector<std::string> names;
+  for (const PodInfo* pod : placed_pods_of(stored, *cron)) names.push_back(pod->meta().name.str());
+  EXPECT_THAT(names, testing::UnorderedElementsAre("sync-29000000-x", "by-hand-x"));
 }
 
 TEST(Rollout, AnOrderedStatefulSetIsStuckBehindItsOldPendingPod) {
