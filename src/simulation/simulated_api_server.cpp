@@ -102,8 +102,11 @@ std::optional<Refusal> SimulatedApiServer::put(const ObjectPtr& object) {
     retry_members(*as<PodGroup>(object));
   if (object->kind == Kind::PersistentVolumeClaim) {
     bind_if_immediate(cluster(), *as<PersistentVolumeClaim>(admission.object));
+  } else if (object->kind == Kind::PersistentVolume && !stored && has_tried_all_claims_) {
+    bind_new_volume(cluster(), *as<PersistentVolume>(admission.object));
   } else if (object->kind == Kind::PersistentVolume || object->kind == Kind::StorageClass) {
     bind_immediate_claims(cluster());
+    has_tried_all_claims_ = true;
   }
   return std::nullopt;
 }
@@ -186,7 +189,7 @@ void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor)
   if (victim.not_judged) add_new(not_judged_, {*victim.not_judged});
   const ReplicaPtr replica = track(victim.pod);
   replica->message = fmt::format("preempted from {} by {}", replica->node, preemptor.pod->meta.key().text());
-  freed_.push_back(cluster().nodes().find(std::exchange(replica->node, {})));
+  retry_helped(cluster().nodes().find(std::exchange(replica->node, {})));
   replica->waited_before = false;
   replica->start_failure = nullptr;
   if (!is_replaced(cluster(), victim)) {
@@ -204,7 +207,6 @@ void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor)
     std::erase(members, replica);
     members.push_back(replica);
   }
-  retry_helped(kNoNode);
 }
 
 ReplicaPtr SimulatedApiServer::find(const ObjectKey& key) {
@@ -216,14 +218,11 @@ ReplicaPtr SimulatedApiServer::find(const ObjectKey& key) {
 Replicas SimulatedApiServer::pods_of(const WorkloadResource& workload) {
   Replicas pods;
   const auto consider = [&](const PodPtr& pod) {
-    if (pod->meta.ns == workload.meta.ns && belongs_to(cluster(), *pod, workload) &&
-        !is_stuck_terminating(cluster(), *pod))
-      pods.push_back(track(pod));
+    if (!is_stuck_terminating(cluster(), *pod)) pods.push_back(track(pod));
   };
-  cluster().pods().for_each_candidate({&workload.meta.ns, 1}, workload.selector.value_or(Selector()),
-                                      [&](const PodInfo& placed) { consider(placed.pod); });
+  for (const PodInfo* placed : placed_pods_of(cluster(), workload)) consider(placed->pod);
   for (const ReplicaPtr& replica : queue_) {
-    if (needs_node(replica)) consider(replica->pod);
+    if (needs_node(replica) && belongs_to(cluster(), *replica->pod, workload)) consider(replica->pod);
   }
   for (const ReplicaPtr& replica : pods) {
     if (replica->pod->meta.terminating) remove_gracefully(*replica);
@@ -238,16 +237,22 @@ Replicas SimulatedApiServer::take_untried() {
   queue_.erase(std::remove_if(first, queue_.end(), std::not_fn(needs_node)), queue_.end());
   const bool retries_all = std::exchange(retries_all_, false);
   has_passed_over_ &= !retries_all;
-  FreedRoom freed(cluster(), tried_ == 0 ? std::exchange(freed_, {}) : std::vector<NodeId>());
+  if (tried_ == 0) passed_over_.clear();
+  const std::vector<size_t> earlier = std::exchange(passed_over_, {});
+  std::vector<NodeId> nodes = tried_ == 0 || !earlier.empty() ? freed_ : std::vector<NodeId>();
+  if (tried_ == 0) freed_.clear();
+  FreedRoom freed(cluster(), std::move(nodes));
   Replicas untried;
-  for (const ReplicaPtr& each : std::span(queue_).subspan(tried_)) {
-    if (each->state != State::Waiting || (each->waited_before && backlog_ != Backlog::Competes)) continue;
-    if (retries_all || freed.may_help(*each->pod, each->awaited)) {
-      untried.push_back(each);
-    } else {
-      has_passed_over_ = true;
-    }
-  }
+  const auto consider = [&](size_t position) {
+    const ReplicaPtr& each = queue_[position];
+    if (each->state != State::Waiting || (each->waited_before && backlog_ != Backlog::Competes)) return;
+    if (retries_all || freed.may_help(*each->pod, each->awaited)) return untried.push_back(each);
+    passed_over_.push_back(position);
+    has_passed_over_ = true;
+  };
+  std::ranges::for_each(earlier, consider);
+  for (size_t position = tried_; position < queue_.size(); ++position) consider(position);
+  if (untried.empty()) passed_over_.clear();
   tried_ = queue_.size();
   add_fellow_members(untried);
   return untried;
@@ -272,10 +277,7 @@ std::vector<PodPtr> SimulatedApiServer::waiting_beside(const Manifest& manifest)
   };
   std::vector<ObjectKey> placed;
   if (workload) {
-    cluster().pods().for_each_candidate({&object.meta.ns, 1}, workload->selector.value_or(Selector()),
-                                        [&](const PodInfo& each) {
-                                          if (is_own(*each.pod)) placed.push_back(each.meta().key());
-                                        });
+    for (const PodInfo* each : placed_pods_of(cluster(), *workload)) placed.push_back(each->meta().key());
   } else if (cluster().pods().find(object.meta.key()) != nullptr) {
     placed.push_back(object.meta.key());
   }

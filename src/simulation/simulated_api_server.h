@@ -162,6 +162,8 @@ class SimulatedApiServer {
   Map<GangKey, Replicas> members_;  // of the queue; as there, some may no longer wait
   size_t tried_ = 0;
   std::vector<NodeId> freed_;  // since the whole queue was last gone through
+  // Positions in the queue of those that the last taken pods may yet help, by their arrival or their victims.
+  std::vector<size_t> passed_over_;
   bool retries_all_ = false;
   bool has_passed_over_ = false;
   std::vector<NotJudged> not_judged_;
@@ -170,6 +172,7 @@ class SimulatedApiServer {
   std::vector<std::pair<ReplicaPtr, int>> unstarted_;  // with their choice of nodes
   std::vector<std::pair<ReplicaPtr, std::vector<ClaimPtr>>> lacking_claims_;
   bool starts_are_stale_ = false;
+  bool has_tried_all_claims_ = false;
   uint64_t setbacks_ = 0;
 };
 
