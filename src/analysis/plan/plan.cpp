@@ -168,11 +168,11 @@ class Planner {
 
   // Returns false if the search must start again.
   bool find_mix(bool is_last) {
-    constexpr int64_t kMostProofSeeds = 10;
+    const int64_t most_seeds = inventory_.class_of.size() <= 300 ? 24 : 10;
     const Mix now = inventory_.present_mix();
     const bool has_nodes = std::ranges::any_of(now, [](int32_t count) { return count > 0; });
     const std::vector<MixTest> drains = tests(MixTest::Way::Drains, 3);
-    std::vector<MixTest> all = tests(MixTest::Way::Scratch, kMostProofSeeds);
+    std::vector<MixTest> all = tests(MixTest::Way::Scratch, most_seeds);
     result_.seeds = static_cast<int>(all.size());
     if (has_nodes) all.insert(all.end(), drains.begin(), drains.end());
     MixTrials trials(setup_, inventory_, evictions_, daemon_turns(), options_.survive);
