@@ -142,7 +142,7 @@ def plans(berth: Path) -> Iterator[str]:
     with commands.scratch() as folder:
         cluster = commands.write(folder / "cluster.json", fleet(500, 15_000))
         pools = commands.write(folder / "settings.json", [settings(fleet_types())])
-        for flags in ([], ["--survive=node"], ["--survive=zone"]):
+        for flags in (list[str](), ["--survive=node"], ["--survive=zone"]):
             run = commands.run(folder, berth, "plan", "-c", cluster, "--settings", pools, *flags)
             plan = json.loads(run.output.read_text())
             yield (f"{' '.join(['500 nodes and 15,000 pods', *flags])}: {run.seconds:.1f} s; from {plan['priceNow']:.1f} to "

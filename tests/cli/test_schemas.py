@@ -9,9 +9,11 @@ import unittest
 from pathlib import Path
 
 from gpus import GPU_CLASS, from_template, gpu_node, gpu_template
-from offline import CASES, ROOT, berth, crowd, deployment, limit_range, make, node, pod, pod_spec, quota, run, with_pods, workload, zoned_nodes
+from offline import CASES, ROOT, berth, controlled, crowd, deployment, limit_range, make, node, pod, pod_spec, quota, run, with_pods, workload, zoned_nodes
 from pools import answer_with, member, node_groups, pool, size
 from schemas import hold_to_schema, undescribed, unexercised, violations
+from test_gangs import gang, group, job, nodes, running
+from test_what_if import budget, web
 
 CLUSTER = ["-c", str(ROOT / "examples/cluster.yaml")]
 SNAPSHOT = ["-c", str(ROOT / "examples/snapshot.json")]
@@ -70,7 +72,8 @@ class Schemas(unittest.TestCase):
         print("{apiVersion: berth/v1, kind: Settings, trust: [{subject: Gadget/shop/gone}]}", file=settings, flush=True)
         operated = of_objects("check", [node("a")], [make("Alertmanager", "main", apiVersion="monitoring.coreos.com/v1")], "--settings", settings.name)
         grown = of_objects("check", GROWING[:2], [deployment("web", "3", 3)])
-        self.fits("check", operated, grown, *map(of_case, cases), of_objects("check", [node("a"), quota({"requests.storage": "1Gi"})], refused),
+        ganged = of_objects("check", nodes(1), [job("train", 2), group("train", 2)])
+        self.fits("check", operated, grown, ganged, *map(of_case, cases), of_objects("check", [node("a"), quota({"requests.storage": "1Gi"})], refused),
                   of_objects("check", [node("a"), *with_pods(before, [None])], [after]),
                   of_objects("check", [node("a"), STALLED, pod("low", "4", nodeName="a", priority=-1)], [deployment("web", "1")]))
 
@@ -79,6 +82,7 @@ class Schemas(unittest.TestCase):
             of_files("explain", *CLUSTER),
             of_files("explain", *CLUSTER, *PODS),
             of_objects("explain", *WITH_GPU),
+            of_objects("explain", [*nodes(2), pod("old", "1", nodeName="n0"), *gang("job", [4, 4])], None),
             of_objects("explain", GROWING, [pod("fits", "3"), pod("large", "9")]),
             of_objects("explain", [node("a"), pod("web", nodeName="a")], None, "web"),
             of_objects("explain", [node("a"), limit_range(max={"cpu": "1"})], [pod("big", "2"), pod("small"), pod("theirs", schedulerName="x")]),
@@ -100,12 +104,15 @@ class Schemas(unittest.TestCase):
         bound = claim("data", "1Gi")
         bound["spec"]["volumeName"] = "disk"
         user = pod("db", nodeName="n0", volumes=[{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}])
+        train, *members = running("train", ["n0", "n1"])
         self.fits(
             "simulate",
             of_files("simulate", *CLUSTER, *PODS),
             of_objects("simulate", *WITH_GPU),
             of_objects("simulate", GROWING, None),
             of_files("simulate", *SNAPSHOT, "--roll=node-a"),
+            of_objects("simulate", [*nodes(1), *web(["n0"]), budget(minAvailable=1)], None, "--roll=n0"),
+            of_objects("simulate", [*nodes(2), train, *controlled(members)], None, "--roll=n0"),
             of_files("simulate", *SNAPSHOT, "--drain=node-a"),
             of_files("simulate", *SNAPSHOT, "--scale=deploy/shop/web=1", "--add-nodes=node-a=1"),
             of_objects("simulate", [*zoned_nodes(2, 2), volume, bound, user], None, "--lose=n0"),
