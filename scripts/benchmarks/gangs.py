@@ -86,9 +86,9 @@ def churn(berth: Path, gangs: int) -> tuple[float, float, float]:
             start, cpu, gang_seconds = time.monotonic(), servers.cpu_seconds(process), metric(on_gangs)
             pods = list(workloads.replicas(PODS))
             for end in range(PODS_AT_ONCE, PODS + 1, PODS_AT_ONCE):
-                plane.put(pods[end - PODS_AT_ONCE:end])
+                plane.put(pods[end - PODS_AT_ONCE:end], at_once=1)
                 servers.wait_for("the bindings", lambda: metric("scheduler_pod_scheduling_attempts_count") >= end or None, every=0.02)
-                plane.delete(pods[end - PODS_AT_ONCE:end])
+                plane.delete(pods[end - PODS_AT_ONCE:end], at_once=1)
             seconds = time.monotonic() - start
             if metric(r'berth_waiting_gangs\{state="unschedulable"\}') != gangs:
                 raise RuntimeError("the gangs did not all wait")

@@ -65,12 +65,13 @@ class Plane:
         self.tls = ssl.create_default_context(cafile=plane.ca_file)
         self._certificate, self._key = plane.certificate("served")
 
-    def put(self, items: Iterable[Object]) -> None:
-        self._transact({"requestPut": {"key": _key(item), "value": _encoded(json.dumps(objects.stored(item)))}}
-                       for item in items)
+    def put(self, items: Iterable[Object], at_once: int = MOST_IN_A_TRANSACTION) -> None:
+        """Those that are written at once share a resourceVersion, so a watch that resumes amid them misses the rest."""
+        self._transact(({"requestPut": {"key": _key(item), "value": _encoded(json.dumps(objects.stored(item)))}}
+                        for item in items), at_once)
 
-    def delete(self, items: Iterable[Object]) -> None:
-        self._transact({"requestDeleteRange": {"key": _key(item)}} for item in items)
+    def delete(self, items: Iterable[Object], at_once: int = MOST_IN_A_TRANSACTION) -> None:
+        self._transact(({"requestDeleteRange": {"key": _key(item)}} for item in items), at_once)
 
     def get(self, path: str, port: int | None = None) -> str | None:
         """From the API server, or from another server on loopback. None if it does not answer yet."""
@@ -109,9 +110,9 @@ class Plane:
         finally:
             process.end()
 
-    def _transact(self, operations: Iterator[Object]) -> None:
+    def _transact(self, operations: Iterator[Object], at_once: int) -> None:
         with contextlib.closing(http.client.HTTPConnection(self.control.etcd_url.removeprefix("http://"))) as etcd:
-            while batch := list(itertools.islice(operations, MOST_IN_A_TRANSACTION)):
+            while batch := list(itertools.islice(operations, at_once)):
                 etcd.request("POST", "/v3/kv/txn", json.dumps({"success": batch}))
                 reply = etcd.getresponse()
                 if (text := reply.read()) and reply.status != http.HTTPStatus.OK:
