@@ -16,6 +16,14 @@ NodePtr closed(const NodePtr& node) {
   return copy;
 }
 
+bool has_lost_consumer(const Object& claim, const Object& later) {
+  const auto& now = static_cast<const ResourceClaim&>(later).reserved_for;
+  return std::ranges::any_of(static_cast<const ResourceClaim&>(claim).reserved_for,
+                             [&](const ClaimConsumer& each) {
+                               return std::ranges::find(now, each.uid, &ClaimConsumer::uid) == now.end();
+                             });
+}
+
 }  // namespace
 
 void LiveCluster::put(const ObjectPtr& object) {
@@ -224,6 +232,8 @@ void LiveCluster::note_object(Kind kind, const ObjectKey& key, const Object* bef
       break;
     case Kind::ResourceClaim:
       note({.type = DeviceClaim, .claim = key});
+      // A preemptor may be waiting for that one to give the devices up, which another consumer now keeps.
+      if (updated && has_lost_consumer(*before, *after)) note({Devices});
       break;
     case Kind::DeviceClass:
       // It may serve an extended resource, which is as if nodes had more of that.

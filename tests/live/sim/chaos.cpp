@@ -220,7 +220,19 @@ void audit_claims(const ApiServer& api, std::vector<std::string>& faults) {
   }
 }
 
-bool equals_a_fresh_list(const Cluster& cache, const ApiServer& api) {
+// A write whose outcome is unknown may take effect for as long as the claim keeps its version, and a standby
+// may not change that. So it rightly keeps the write's devices.
+bool may_await_write(const Replica& standby, const ApiServer& api, const std::string& claim) {
+  const auto found = api.devices().claims().find(claim);
+  return found != api.devices().claims().end() && found->second.devices.empty() &&
+         std::ranges::any_of(standby.sent, [&](const Request& each) {
+           return each.path.ends_with(fmt::format("/resourceclaims/{}/status", claim));
+         });
+}
+
+// Empty if there are none.
+std::string differences_from_a_fresh_list(const Replica& replica, bool leads, const ApiServer& api) {
+  const Cluster& cache = replica.scheduler->cluster();
   std::map<std::string, std::string> listed;
   std::map<std::string, std::string> cached;
   for (const auto& [name, node] : api.nodes()) listed[name] = std::to_string(node.version);
@@ -236,9 +248,15 @@ bool equals_a_fresh_list(const Cluster& cache, const ApiServer& api) {
   for (const auto& [name, claim] : api.devices().claims()) {
     for (const std::string& device : claim.devices) listed["d/" + device] = name;
   }
-  cache.devices().for_each_held(
-      [&](const ObjectKey& claim, const DeviceId& device) { cached[device.text()] += claim.name.str(); });
-  return listed == cached;
+  cache.devices().for_each_held([&](const ObjectKey& claim, const DeviceId& device) {
+    if (leads || !may_await_write(replica, api, claim.name.str())) cached[device.text()] += claim.name.str();
+  });
+  std::string text;
+  for (const auto& [name, value] : cached) listed.try_emplace(name);
+  for (const auto& [name, value] : listed) {
+    if (value != cached[name]) text += fmt::format(" {} is \"{}\", not \"{}\";", name, cached[name], value);
+  }
+  return text;
 }
 
 }  // namespace
@@ -267,9 +285,12 @@ std::vector<std::string> audit(World& world) {
   for (const Replica& replica : world.replicas) {
     const bool watches = std::ranges::any_of(
         replica.sent, [](const Request& each) { return collection_of(each).has_value(); });
-    if (replica.is_alive() && watches && !equals_a_fresh_list(replica.scheduler->cluster(), world.api)) {
-      faults.push_back(fmt::format("the cache of {} differs from a fresh list", replica.identity));
-    }
+    if (!replica.is_alive() || !watches) continue;
+    const std::string differences =
+        differences_from_a_fresh_list(replica, &replica == world.leader(), world.api);
+    if (!differences.empty())
+      faults.push_back(
+          fmt::format("the cache of {} differs from a fresh list:{}", replica.identity, differences));
   }
   return faults;
 }
