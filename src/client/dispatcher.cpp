@@ -87,7 +87,7 @@ void Dispatcher::pump() {
       send(urgency, std::move(call));
     }
     // The server is the bottleneck, and what is less urgent would only take its time.
-    if (!lane.waiting.empty() && lane.in_flight >= kWindows[index_of(urgency)]) break;
+    if (lane.in_flight >= kWindows[index_of(urgency)]) break;
   }
   if (on_progress_) on_progress_();
 }
