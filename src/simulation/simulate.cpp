@@ -1,5 +1,6 @@
 #include "simulation/simulate.h"
 
+#include <deque>
 #include "api/core/pod_signature.h"
 #include "base/format.h"
 #include "cluster/cluster.h"
@@ -29,12 +30,25 @@ bool fail_alike(const Cluster& cluster, const Pod& a, const Pod& b) {
   return PodSignature::of(a).is_of(b) && is_plain(a) && is_plain(b);
 }
 
-void prefetch_after(std::span<const PodPtr> pods, size_t index) {
-  if (index + 4 >= pods.size()) return;
-  prefetch(pods[index + 4].get());
-  prefetch_parts(*pods[index + 3]);
-  prefetch_container(*pods[index + 2]);
-  prefetch_requests(*pods[index + 1]);
+void prefetch_after_first(const std::deque<PodPtr>& pods) {
+  if (pods.size() <= 4) return;
+  prefetch(pods[4].get());
+  prefetch_parts(*pods[3]);
+  prefetch_container(*pods[2]);
+  prefetch_requests(*pods[1]);
+}
+
+// Returns whether any is in a gang. It reads each pod once, since most are far from the CPU's cache.
+bool put_in_order(std::vector<PodPtr>& pods) {
+  const auto rank = [](const PodPtr& pod) { return std::pair(!pod->node_name.empty(), pod->priority()); };
+  bool is_in_order = true;
+  bool has_gangs = false;
+  for (size_t index = 0; index < pods.size(); ++index) {
+    is_in_order &= index == 0 || rank(pods[index - 1]) >= rank(pods[index]);
+    has_gangs |= !pods[index]->spec->gang.empty();
+  }
+  if (!is_in_order) std::ranges::stable_sort(pods, std::greater(), rank);
+  return has_gangs;
 }
 
 class Simulator {
@@ -42,19 +56,19 @@ class Simulator {
   Simulator(Cluster& cluster, Schedulers& schedulers) : cluster_(cluster), schedulers_(schedulers) {}
 
   Simulation run(std::vector<PodPtr> pods, const Meter& meter) {
-    const auto higher = [](const PodPtr& a, const PodPtr& b) {
-      return std::pair(!a->node_name.empty(), a->priority()) >
-             std::pair(!b->node_name.empty(), b->priority());
-    };
-    if (!std::ranges::is_sorted(pods, higher)) std::ranges::stable_sort(pods, higher);
-    result_.pods.reserve(pods.size());
-    cluster_.expect_pods(pods.size());
-    std::vector<GangKey> started = gather_gangs(pods);
-    for (size_t index = 0; index < pods.size(); ++index) {
-      if (pods[index]->node_name.empty() && !started.empty()) complete_gangs(std::exchange(started, {}));
-      meter("Placing pods", static_cast<int64_t>(index), std::ssize(pods));
-      prefetch_after(pods, index);
-      is_member(*pods[index]) ? take_turn(pods[index]) : attempt({std::move(pods[index])});
+    std::vector<GangKey> started = put_in_order(pods) ? gather_gangs(pods) : std::vector<GangKey>();
+    const auto count = std::ssize(pods);
+    // It gives its memory back as the outcomes take theirs.
+    std::deque<PodPtr> queue(std::make_move_iterator(pods.begin()), std::make_move_iterator(pods.end()));
+    pods = std::vector<PodPtr>();
+    result_.pods.reserve(count);
+    cluster_.expect_pods(count);
+    for (; !queue.empty(); queue.pop_front()) {
+      PodPtr& pod = queue.front();
+      if (pod->node_name.empty() && !started.empty()) complete_gangs(std::exchange(started, {}));
+      meter("Placing pods", count - std::ssize(queue), count);
+      prefetch_after_first(queue);
+      is_member(*pod) ? take_turn(pod) : attempt({std::move(pod)});
     }
     while (retry_gangs() || retry_helped() || provision()) {
     }
