@@ -127,7 +127,8 @@ class Pages(unittest.TestCase):
         cluster = [member("a"), member("b"), *with_pods(deployment("web", "1", 2), ["a", "b"])]
         for flags, after in ((["simulate", "--roll", "a"], ["b", "general-new-1"]), (["plan"], ["a"])):
             page = self.show(flags[0], cluster, None, *flags[1:])
-            self.assertEqual([page.texts(f".panes > :nth-child({pane}) .cell span") for pane in (1, 2)], [["a", "b"], after])
+            names = "[...document.querySelectorAll('.panes > :nth-child({}) .cell:not(.void)')].map(c => c.ariaLabel.split(':')[0])"
+            self.assertEqual([sorted(page.evaluate(names.format(pane))) for pane in (1, 2)], [["a", "b"], after])
 
     def test_capacity_shows_the_copies_on_each_node(self):
         page = self.show("capacity", [node("a", "7"), node("b")], APPLY)
