@@ -50,8 +50,8 @@ void add_replicas(World& world) {
 }
 
 // A gang's members are alike. They come within moments, before or after their PodGroup, and some not at all.
-void add_gang(World& world) {
-  const std::string name = fmt::format("gang-{}", world.api.history().size());
+void add_gang(World& world, int number) {
+  const std::string name = fmt::format("gang-{}", number);
   PodModel pod{.millicores = one_of(world, {100, 300, 500, 900}),
                .priority = one_of(world, {0, 0, 5, 10}),
                .gang = name};
@@ -82,12 +82,12 @@ void replace_member(World& world, const PodModel& old) {
   world.after(world.up_to(2s), [&world, pod] { world.api.put(pod); });
 }
 
-void do_gang_work(World& world) {
+void do_gang_work(World& world, int step) {
   std::map<std::string, PodModel> members = world.api.pods();
   std::erase_if(members, [](const auto& each) { return each.second.gang.empty(); });
   const std::optional<PodModel> member = any(world, members);
   const double choice = world.random.fraction();
-  if (choice < 0.45 || !member) return add_gang(world);
+  if (choice < 0.45 || !member) return add_gang(world, step);
   if (choice < 0.8) return replace_member(world, *member);
   for (const auto& [name, each] : members) {
     if (each.gang == member->gang) world.api.remove_pod(name);
@@ -269,7 +269,7 @@ void run_chaos(World& world) {
   for (int step = 0; step < kWorkSteps; ++step)
     world.after(world.up_to(kStorm), [&world] { do_work(world); });
   for (int step = 0; step < kGangSteps; ++step)
-    world.after(world.up_to(kStorm), [&world] { do_gang_work(world); });
+    world.after(world.up_to(kStorm), [&world, step] { do_gang_work(world, step); });
   for (int step = 0; step < kFaultSteps; ++step)
     world.after(world.up_to(kStorm), [&world] { do_harm(world); });
   world.run_for(kStorm);
