@@ -202,6 +202,7 @@ void SimulatedApiServer::preempted(const RemovedPod& victim, Replica& preemptor)
   replica->pod = successor_copy(cluster(), *victim.pod);
   std::erase(queue_, replica);
   queue_.push_back(replica);
+  file_by_controller(replica);
   if (!replica->pod->spec->gang.empty()) {
     Replicas& members = members_[gang_of(*replica->pod)];
     std::erase(members, replica);
@@ -215,13 +216,46 @@ ReplicaPtr SimulatedApiServer::find(const ObjectKey& key) {
   return placed != nullptr ? track(placed->pod) : nullptr;
 }
 
+void SimulatedApiServer::file_by_controller(const ReplicaPtr& replica) {
+  if (by_controller_)
+    (*by_controller_)[{replica->pod->meta.ns, replica->pod->meta.controller->name}].push_back(replica);
+}
+
+// A controller in between is named after the workload, unless the cluster has it.
+Replicas SimulatedApiServer::candidates_of(const WorkloadResource& workload) {
+  if (workload.operated) return queue_;
+  if (!by_controller_) {
+    by_controller_.emplace();
+    for (const ReplicaPtr& replica : queue_) file_by_controller(replica);
+  }
+  Replicas found;
+  const auto add = [&](const ObjectKey& controller) {
+    if (const Replicas* pods = lookup(*by_controller_, controller))
+      found.insert(found.end(), pods->begin(), pods->end());
+  };
+  const Symbol& ns = workload.meta.ns;
+  add({ns, {}});
+  add(workload.meta.key());
+  const std::optional<Kind> between = workload_info(workload.kind).makes;
+  if (!between) return found;
+  for (const ObjectPtr& each : cluster().objects().controlled_by(*between, workload.meta.key()))
+    add(each->meta.key());
+  const Symbol prefix(workload.meta.name.str() + "-");
+  for (auto each = by_controller_->lower_bound({ns, prefix});
+       each != by_controller_->end() && each->first.ns == ns &&
+       each->first.name.view().starts_with(prefix.view());
+       ++each)
+    add(each->first);
+  return found;
+}
+
 Replicas SimulatedApiServer::pods_of(const WorkloadResource& workload) {
   Replicas pods;
   const auto consider = [&](const PodPtr& pod) {
     if (!is_stuck_terminating(cluster(), *pod)) pods.push_back(track(pod));
   };
   for (const PodInfo* placed : placed_pods_of(cluster(), workload)) consider(placed->pod);
-  for (const ReplicaPtr& replica : queue_) {
+  for (const ReplicaPtr& replica : candidates_of(workload)) {
     if (needs_node(replica) && belongs_to(cluster(), *replica->pod, workload)) consider(replica->pod);
   }
   for (const ReplicaPtr& replica : pods) {
@@ -229,6 +263,7 @@ Replicas SimulatedApiServer::pods_of(const WorkloadResource& workload) {
   }
   std::erase_if(pods, [](const ReplicaPtr& replica) { return replica->state == State::Deleted; });
   std::ranges::sort(pods, {}, [](const ReplicaPtr& replica) { return replica->pod->meta.name.view(); });
+  pods.erase(std::ranges::unique(pods).begin(), pods.end());
   return pods;
 }
 
@@ -349,6 +384,7 @@ ReplicaPtr SimulatedApiServer::track(const PodPtr& pod) {
 
 ReplicaPtr SimulatedApiServer::enqueue(const PodPtr& pod) {
   queue_.push_back(std::make_shared<Replica>(Replica{pod}));
+  file_by_controller(queue_.back());
   if (!pod->spec->gang.empty()) members_[gang_of(*pod)].push_back(queue_.back());
   return replicas_[pod->meta.key()] = queue_.back();
 }

@@ -2,6 +2,7 @@
 // It changes the snapshot's cluster, so a caller that wants that back holds a Cluster::Transaction.
 #pragma once
 
+#include <map>
 #include "admission/admitter.h"
 #include "engine/decision.h"
 #include "simulation/awaited_room.h"
@@ -147,6 +148,9 @@ class SimulatedApiServer {
   // A pod has left the node.
   void retry_helped(NodeId node);
   ReplicaPtr track(const PodPtr& pod);
+  void file_by_controller(const ReplicaPtr& replica);
+  // Its waiting pods, and others. One may come twice.
+  Replicas candidates_of(const WorkloadResource& workload);
   void add_fellow_members(Replicas& untried);
   void retry_members(const PodGroup& group);
   std::optional<Refusal> create_stateful_claims(const NewPod& pod);
@@ -159,6 +163,8 @@ class SimulatedApiServer {
   // Every waiting pod, and the placed ones that anyone has asked for.
   Map<ObjectKey, ReplicaPtr> replicas_;
   Replicas queue_;
+  // All that are or were in it, by their controller, from the first pods_of() on.
+  std::optional<std::map<ObjectKey, Replicas>> by_controller_;
   Map<GangKey, Replicas> members_;  // of the queue; as there, some may no longer wait
   size_t tried_ = 0;
   std::vector<NodeId> freed_;  // since the whole queue was last gone through

@@ -98,7 +98,8 @@ class VolumeZone : public Filter {
     const auto* volume = objects.find<PersistentVolume>({{}, claim->volume_name});
     if (volume == nullptr) return Reason{&kVolumeNotFound, claim->volume_name};
     for (const auto& [label, successor] : keys_) {
-      std::vector<Symbol> zones = zones_in(volume->meta.labels->get(label).view());
+      const Symbol* value = volume->meta.labels->find(label);
+      std::vector<Symbol> zones = value != nullptr ? zones_in(value->view()) : std::vector<Symbol>();
       if (!zones.empty())
         rules_.push_back({claim, {label, Requirement::Operator::In, std::move(zones)}, successor});
     }
