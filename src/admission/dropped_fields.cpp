@@ -3,8 +3,10 @@
 namespace berth::admission {
 
 void drop_disabled_fields(PodSpec& spec, const Features& features) {
-  // A release that berth does not know may well have the field.
-  if (!features.release().is_newer_than_known()) spec.unknown_field = {};
+  // A release that berth does not know may well have the field, and 1.35 has this one behind a gate.
+  const bool may_have_gangs = spec.unknown_field == "spec.workloadRef" &&
+                              ReleaseSpan{{35, 0}, {36, 0}}.includes(features.release().followed());
+  if (!features.release().is_newer_than_known() && !may_have_gangs) spec.unknown_field = {};
   if (!features.has(Feature::PodLevelResources)) spec.resources = {};
   if (!features.has(Feature::DynamicResourceAllocation)) spec.resource_claims.clear();
   if (!features.has(Feature::ImageVolume)) spec.volume_images.clear();

@@ -172,13 +172,12 @@ void SchedulingCycle::refuse(const PodPtr& pod, const Decision& decision) {
   queue_.park(pod->meta.key(), std::move(hint), loop_.now());
 }
 
-// A reservation that an earlier attempt left in a shared claim would keep the other pods from ever freeing
-// it.
+// A reservation that an earlier attempt left would keep its devices from all others. No preemption frees
+// them, and a preemptor would take them for a victim's, and wait.
 void SchedulingCycle::release_claims(const Pod& pod, const Failure& failure) {
   for (const ResourceClaimPtr& claim : resource_claims_of(cluster().objects(), pod)) {
-    const bool deallocates = claim == failure.deallocate;
-    if (deallocates || claim->is_reserved_for(pod.meta))
-      binder_.devices().unreserve(pod.meta, claim->meta.key(), deallocates);
+    if (claim == failure.deallocate || claim->is_reserved_for(pod.meta))
+      binder_.devices().unreserve(pod.meta, claim->meta.key(), true);
   }
 }
 

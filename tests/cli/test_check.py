@@ -280,7 +280,8 @@ class Fixes(unittest.TestCase):
         cluster = [node("a", taints=[{"key": "team", "value": "ml", "effect": "NoSchedule"}])]
         self.assertEqual(
             self.summaries(cluster, [pod("p", "5")]),
-            ["lower the cpu request of container app to 4, and tolerate the taint team=ml:NoSchedule"],
+            ["lower the cpu request of container app to 4, and tolerate the taint team=ml:NoSchedule; that puts 1 pod on nodes that "
+             "are dedicated by team=ml:NoSchedule, and takes room from that work"],
         )
 
     def test_a_taint_that_tells_of_a_nodes_state_is_not_tolerated(self):

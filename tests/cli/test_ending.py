@@ -29,7 +29,7 @@ PRINTING = [
     ["--help"], ["help"], ["version"], ["completion", "bash"], ["check", *CLUSTER, *WEB], ["explain", *CLUSTER], ["simulate", *CLUSTER],
     ["capacity", *CLUSTER, *WEB], ["audit", *CLUSTER, "-o", "html"], ["snapshot", *CLUSTER], ["verify", "--list"], ["run", "--version"],
     ["config", "show"], ["config", "check", "policy.json"], ["config", "convert", "policy.json"], ["webhook", "--help"],
-    ["shadow", "--help"],
+    ["shadow", "--help"], ["plan", *CLUSTER],
 ]
 
 

@@ -141,6 +141,7 @@ class Fixes(unittest.TestCase):
                 self.assertEqual(verdict_with(cluster, applied, target, results[index]["fixes"][0]["patch"], index), "passes")
 
     def test_no_fix_tolerates_a_node_that_is_on_its_way_out(self):
-        for key, fixes in [("team", ["tolerate the taint team:NoSchedule"]), ("karpenter.sh/disrupted", [])]:
+        cost = "that puts 1 pod on nodes that are dedicated by team:NoSchedule, and takes room from that work"
+        for key, fixes in [("team", [f"tolerate the taint team:NoSchedule; {cost}"]), ("karpenter.sh/disrupted", [])]:
             [result] = answer("check", [node("a", taints=[{"key": key, "effect": "NoSchedule"}])], [deployment("web")])["workloads"]
             self.assertEqual([each["summary"] for each in result["fixes"]], fixes)

@@ -84,6 +84,20 @@ TEST_F(LiveDevices, APreemptorEvictsOnceAndGetsTheDevice) {
   EXPECT_FALSE(world.api.pods().contains("lower"));
 }
 
+TEST_F(LiveDevices, APodThatFitsNowhereGivesUpTheDeviceThatAFormerLeaderReserved) {
+  world.intercept = [](const Request& request) {
+    return request.path.ends_with("/binding") ? std::optional(Reply{.failure = "reset"}) : std::nullopt;
+  };
+  add("stranded");
+  world.run_for(200ms);
+  replica.kill();
+  ASSERT_EQ(devices.claims().at("stranded").reserved_for.size(), 1);
+  world.api.put(NodeModel{"a", 1});
+  world.start_replica();
+  world.run_for(40s);
+  EXPECT_THAT(devices.claims().at("stranded").devices, IsEmpty());
+}
+
 TEST_F(LiveDevices, AClusterThatDoesNotServeThemIsScheduledAsBefore) {
   replica.kill();
   world.intercept = [](const Request& request) {
