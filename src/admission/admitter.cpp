@@ -1,8 +1,8 @@
 #include "admission/admitter.h"
 
 #include "admission/policies/review.h"
-#include "admission/validation/validation.h"
 #include "admission/validation/syntax.h"
+#include "admission/validation/validation.h"
 
 namespace berth::admission {
 namespace {
@@ -22,7 +22,8 @@ bool has_valid_metadata(const NewPod& pod, const Interned<Labels>& valid_labels)
 }
 
 bool may_have_label_keys(const PodSpec& spec) {
-  return !spec.pod_affinity.is_default() || !spec.pod_anti_affinity.is_default() || !spec.topology_spread.is_default();
+  return !spec.pod_affinity.is_default() || !spec.pod_anti_affinity.is_default() ||
+         !spec.topology_spread.is_default();
 }
 
 bool is_deployed_pod(const NewPod& pod) {
@@ -34,14 +35,20 @@ bool is_deployed_pod(const NewPod& pod) {
 
 Admitter::Request Admitter::Request::of(const NewPod& pod, bool is_whole) {
   const bool with_labels = is_whole || may_have_label_keys(*pod.pod->spec);
-  return {PodSignature::of(*pod.pod, {.spec = true, .labels = with_labels}), with_labels, is_deployed_pod(pod),
-          pod.source->security, pod.source->service_account, !pod.pod->node_name.empty(), is_whole ? pod.source : nullptr};
+  return {PodSignature::of(*pod.pod, {.spec = true, .labels = with_labels}),
+          with_labels,
+          is_deployed_pod(pod),
+          pod.source->security,
+          pod.source->service_account,
+          !pod.pod->node_name.empty(),
+          is_whole ? pod.source : nullptr};
 }
 
 bool Admitter::Request::matches(const NewPod& pod) const {
-  return signature.is_of(*pod.pod, {.spec = true, .labels = has_labels}) && security == pod.source->security &&
-         service_account == pod.source->service_account && names_node != pod.pod->node_name.empty() &&
-         (!source || source == pod.source) && is_deployed == is_deployed_pod(pod);
+  return signature.is_of(*pod.pod, {.spec = true, .labels = has_labels}) &&
+         security == pod.source->security && service_account == pod.source->service_account &&
+         names_node != pod.pod->node_name.empty() && (!source || source == pod.source) &&
+         is_deployed == is_deployed_pod(pod);
 }
 
 // Two places for each hash, since two apps that roll out together would else keep ousting each other.
@@ -50,7 +57,8 @@ Admitter::Memory& Admitter::memory_of(const NewPod& pod) {
   for (const Kind kind : kChargedKinds) version -= cluster_.objects().version(kind);
   memories_.resize(2 * kPairs);
   const bool is_whole = has_hooks(cluster_, settings_);
-  const uint64_t place = pod.pod->meta.ns.hash() + (is_whole || may_have_label_keys(*pod.pod->spec) ? pod.pod->meta.labels.hash() : 0);
+  const uint64_t place = pod.pod->meta.ns.hash() +
+                         (is_whole || may_have_label_keys(*pod.pod->spec) ? pod.pod->meta.labels.hash() : 0);
   Memory* pair = &memories_[2 * (mix(pod.pod->spec.hash(), mix(0, place)) % kPairs)];
   for (Memory& memory : std::span(pair, 2)) {
     if (memory.version == version && memory.request.matches(pod)) return memory;

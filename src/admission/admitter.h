@@ -1,5 +1,5 @@
-// Admission for a run of pods. Replicas go through the chain once; only their names, labels and quotas are judged for
-// each. For the cluster's thread.
+// Admission for a run of pods. Replicas go through the chain once; only their names, labels and quotas are
+// judged for each. For the cluster's thread.
 #pragma once
 
 #include "admission/caveats.h"
@@ -22,7 +22,7 @@ class Admitter {
   // All that admission reads of a pod, but its name.
   struct Request {
     PodSignature signature;
-    bool has_labels = false;  // which else need only be valid
+    bool has_labels = false;   // which else need only be valid
     bool is_deployed = false;  // by a DeploymentConfig
     Interned<PodSecurity> security;
     Symbol service_account;

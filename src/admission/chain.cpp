@@ -62,7 +62,9 @@ void merge_all_label_keys(PodSpec& spec, const Labels& labels) {
       for (WeightedPodAffinityTerm& weighted : terms.preferred) merge_term(weighted.term);
     });
   }
-  if (std::ranges::all_of(*spec.topology_spread, [](const auto& each) { return each.match_label_keys.empty(); })) return;
+  if (std::ranges::all_of(*spec.topology_spread,
+                          [](const auto& each) { return each.match_label_keys.empty(); }))
+    return;
   spec.topology_spread = spec.topology_spread.edited([&](std::vector<TopologySpreadConstraint>& constraints) {
     for (TopologySpreadConstraint& each : constraints)
       merge_label_keys(each.selector, each.match_label_keys, In, labels);

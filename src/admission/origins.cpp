@@ -29,7 +29,8 @@ void Origins::index() const {
   for (; all().indexed < all().steps.size(); ++all().indexed) {
     const ResourceField& field = all().steps[all().indexed].field;
     all().by_field[field].push_back(all().indexed);
-    for (const Symbol& resource : {field.resource, Symbol()}) all().by_resource[resource].push_back(all().indexed);
+    for (const Symbol& resource : {field.resource, Symbol()})
+      all().by_resource[resource].push_back(all().indexed);
   }
 }
 

@@ -1,4 +1,5 @@
-// A vector that is almost always empty, and then takes one word. For the structs of which there is one per pod.
+// A vector that is almost always empty, and then takes one word. For the structs of which there is one per
+// pod.
 #pragma once
 
 #include <memory>
@@ -13,7 +14,8 @@ class RareList {
 
   RareList() = default;
   // NOLINTNEXTLINE(google-explicit-constructor)
-  RareList(std::vector<T> items) : items_(items.empty() ? nullptr : std::make_unique<std::vector<T>>(std::move(items))) {}
+  RareList(std::vector<T> items)
+      : items_(items.empty() ? nullptr : std::make_unique<std::vector<T>>(std::move(items))) {}
   RareList(const RareList& other) : RareList(other.items()) {}
   RareList(RareList&&) noexcept = default;
   RareList& operator=(RareList other) noexcept {

@@ -2,9 +2,9 @@
 
 #include "api/core/pod.h"
 #include "api/devices/resource_claim.h"
+#include "base/rare_list.h"
 #include "cluster/demand.h"
 #include "cluster/node_set.h"
-#include "base/rare_list.h"
 
 namespace berth::cluster {
 

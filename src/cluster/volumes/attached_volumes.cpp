@@ -47,7 +47,7 @@ std::span<const AttachedVolumes::Slots> AttachedVolumes::slots(const Symbol& dri
 }
 
 const NodeSet& AttachedVolumes::maybe_short(const Symbol& driver, size_t volumes) const {
-  return volumes <= kFewSlots ? refreshed().nearly_full.at(driver) : nodes_.present();
+  return volumes <= kFewSlots ? refreshed_where_short().nearly_full.at(driver) : nodes_.present();
 }
 
 void AttachedVolumes::count_attachments(bool counted) {
@@ -60,6 +60,15 @@ void AttachedVolumes::node_changed(NodeId node) {
   tables_.stale.resize(nodes_.capacity());
   tables_.stale.insert(node);
   tables_.any_stale = true;
+}
+
+void AttachedVolumes::count(const PodInfo& pod, int sign) {
+  if (pod.node >= tables_.spare.size()) return node_changed(pod.node);
+  int& spare = tables_.spare[pod.node];
+  if (sign > 0) spare = std::max(spare - static_cast<int>(pod.spec().volumes.size()), -1);
+  if (spare < 0) return node_changed(pod.node);
+  tables_.deferred.insert(pod.node);
+  tables_.any_deferred = true;
 }
 
 void AttachedVolumes::claim_changed(const ObjectKey& claim) {
@@ -95,8 +104,21 @@ void AttachedVolumes::count(const Object& object, int sign) {
 }
 
 const AttachedVolumes::Tables& AttachedVolumes::refreshed() const {
+  if (std::exchange(tables_.any_deferred, false)) {
+    tables_.stale.resize(nodes_.capacity());
+    tables_.deferred.resize(nodes_.capacity());
+    tables_.stale |= tables_.deferred;
+    tables_.deferred.clear(nodes_.capacity());
+    tables_.any_stale = true;
+  }
+  return refreshed_where_short();
+}
+
+const AttachedVolumes::Tables& AttachedVolumes::refreshed_where_short() const {
   if (!std::exchange(tables_.any_stale, false)) return tables_;
   tables_.by_node.resize(nodes_.capacity());
+  tables_.spare.resize(nodes_.capacity(), -1);
+  tables_.deferred.resize(nodes_.capacity());
   for (const NodeId node : tables_.stale) {
     tally(node, -1);
     tables_.by_node[node] = survey(node);
@@ -144,10 +166,13 @@ void AttachedVolumes::tally(NodeId node, int sign) const {
   };
   for (const CsiVolume& volume : counted.mounts) count_in(tables_.mounts, volume);
   for (const CsiVolume& volume : counted.attachments) count_in(tables_.attachments, volume);
+  int& spare = tables_.spare[node] = std::numeric_limits<int>::max();
   for (const auto& [driver, limit] : counted.limits) {
+    const int room = std::max(limit, 0) - tables_.slots[driver][node].used - kFewSlots;
+    spare = std::min(spare, room);
     NodeSet& nodes = tables_.nearly_full[driver];
     nodes.resize(nodes_.capacity());
-    nodes.set(node, sign > 0 && tables_.slots[driver][node].used + kFewSlots > limit);
+    nodes.set(node, sign > 0 && room < 0);
   }
 }
 

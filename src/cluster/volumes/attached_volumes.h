@@ -34,7 +34,9 @@ class AttachedVolumes {
   // These are valid until the cluster changes, and know only present nodes that have a limit for the driver.
   // By node; later nodes are left out, and have no limit.
   std::span<const Slots> slots(const Symbol& driver) const;
-  // Those that have fewer than so many free, and maybe others.
+  // These two are quicker. Whether any node has or had a limit for it; and the nodes that have fewer than so
+  // many free, and maybe others.
+  bool is_limited(const Symbol& driver) const { return refreshed_where_short().slots.contains(driver); }
   const NodeSet& maybe_short(const Symbol& driver, size_t volumes) const;
   // How many pods use each volume, and how many VolumeAttachments name it.
   const CountsByNode<CsiVolume>& mounts() const { return refreshed().mounts; }
@@ -42,6 +44,8 @@ class AttachedVolumes {
 
   void count_attachments(bool counted);
   void node_changed(NodeId node);
+  // sign is 1 for a pod that has come, and -1 for one that goes.
+  void count(const PodInfo& pod, int sign);
   void claim_changed(const ObjectKey& claim);
   // sign is 1 for an object that has come, and -1 for one that goes.
   void count(const Object& object, int sign);
@@ -56,6 +60,10 @@ class AttachedVolumes {
   struct Tables {
     NodeSet stale;
     bool any_stale = false;
+    // Pods have come or gone there, too few for it to be nearly full.
+    NodeSet deferred;
+    bool any_deferred = false;
+    std::vector<int> spare;  // the volumes that may come before that is so
     std::vector<Counted> by_node;
     Map<Symbol, std::vector<Slots>> slots;
     Map<Symbol, NodeSet> nearly_full;
@@ -66,6 +74,7 @@ class AttachedVolumes {
   CsiVolume volume_of(const ObjectKey& claim_key) const;
   void volume_changed(const Symbol& volume);
   const Tables& refreshed() const;
+  const Tables& refreshed_where_short() const;
   Counted survey(NodeId node) const;
   void tally(NodeId node, int sign) const;
 

@@ -37,7 +37,7 @@ void VolumeIndex::update_free(const PersistentVolume& volume) {
 void VolumeIndex::count(const PodInfo& pod, int sign) {
   if (pod.spec().volumes.empty()) return;
   users_.count(pod, nodes_.name(pod.node), sign);
-  attached_.node_changed(pod.node);
+  attached_.count(pod, sign);
   for (const VolumeChoice& choice : pod.volumes) {
     attached_.claim_changed(choice.claim);
     if (const auto* volume = objects_.find<PersistentVolume>({{}, choice.volume})) update_free(*volume);

@@ -18,7 +18,6 @@ constexpr ReasonCode kDriverMissing{"DriverNotInstalled", "{} CSI driver is not 
 struct DriverNeed {
   Symbol driver;
   std::vector<CsiVolume> volumes;
-  std::span<const AttachedVolumes::Slots> slots;
 };
 
 struct Load {
@@ -48,12 +47,12 @@ class NodeVolumeLimits : public Filter {
       const Symbol& driver = volume.driver.name;
       auto need = std::ranges::find(needs_, driver, &DriverNeed::driver);
       if (need == needs_.end()) {
-        need = needs_.insert(need, {driver, {}, attached_.slots(driver)});
+        need = needs_.insert(need, {driver});
         if (must_be_installed(volume)) required_drivers_.push_back(driver);
       }
       need->volumes.push_back(volume);
     }
-    std::erase_if(needs_, [](const DriverNeed& need) { return need.slots.empty(); });
+    std::erase_if(needs_, [this](const DriverNeed& need) { return !attached_.is_limited(need.driver); });
     return {.applies = !needs_.empty() || !required_drivers_.empty()};
   }
 
@@ -63,12 +62,12 @@ class NodeVolumeLimits : public Filter {
     for (const DriverNeed& need : needs_) {
       const NodeSet& doubtful = attached_.maybe_short(need.driver, need.volumes.size());
       if (doubtful.empty()) continue;
-      cluster_.work().spend(need.volumes.size() * need.slots.size() / 16);
+      const std::span<const AttachedVolumes::Slots> slots = attached_.slots(need.driver);
+      cluster_.work().spend(need.volumes.size() * slots.size() / 16);
       short_.clear(cluster_.nodes().capacity());
       const auto wanted = static_cast<int>(need.volumes.size());
       for (const NodeId node : doubtful) {
-        if (node < need.slots.size() && need.slots[node].used + wanted > need.slots[node].limit)
-          short_.insert(node);
+        if (node < slots.size() && slots[node].used + wanted > slots[node].limit) short_.insert(node);
       }
       for (const NodeId node : needing_fewer(need)) short_.set(node, excess(need, node, {}).has_value());
       verdicts.reject(short_, {&kTooManyVolumes});
@@ -137,8 +136,9 @@ class NodeVolumeLimits : public Filter {
 
   // As in kube-scheduler, a volume that is attached but that no pod there uses counts twice.
   std::optional<Load> excess(const DriverNeed& need, NodeId node, const Overlay& overlay) {
-    if (node >= need.slots.size()) return std::nullopt;
-    Load load{need.driver, need.slots[node].used, 0, need.slots[node].limit};
+    const std::span<const AttachedVolumes::Slots> slots = attached_.slots(need.driver);
+    if (node >= slots.size()) return std::nullopt;
+    Load load{need.driver, slots[node].used, 0, slots[node].limit};
     if (load.used + std::ssize(need.volumes) + most_added_by(overlay) <= load.limit) return std::nullopt;
 
     cluster_.work().spend(8 * need.volumes.size());
