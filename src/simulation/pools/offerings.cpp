@@ -137,7 +137,7 @@ class OfferingMaker {
   }
 
   std::vector<NodeType> types() const {
-    const std::vector<NodeType> present = present_types();
+    std::vector<NodeType> present = present_types();
     // Capacity annotations speak only for a group with no node to copy.
     const bool is_listed = !pool_.types.empty() && (present.empty() || !pool_.types.front().name.empty());
     if (!is_listed && !is_karpenter()) return present;
