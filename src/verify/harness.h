@@ -2,6 +2,7 @@
 // during and after, judges the binding or the refusal, and keeps the evidence. Any function may throw Halt.
 #pragma once
 
+#include "base/function_ref.h"
 #include "verify/halt.h"
 #include "verify/node_picker.h"
 #include "verify/prediction.h"
@@ -104,7 +105,7 @@ class Harness {
   Probe prepare_to_bind(const TestPod& pod, const ArenaNode& node);
   Probe prepare_member(const TestPod& pod, const GangName& gang, const ArenaNode& node, std::string expected,
                        int fitting, bool more_fit);
-  void expect_none_bound(const Probe& probe, int count, const ArenaNode& node);
+  void expect_none_bound(const Probe& probe, int count, FunctionRef<void()> send_control);
   PodPtr create(const Probe& probe);
   Landing follow(const Probe& probe, const PodPtr& pod, ClusterMirror::Mark since);
   void await_verdict(const Probe& probe, const PodPtr& pod, ClusterMirror::Mark since);

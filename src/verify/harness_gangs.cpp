@@ -40,8 +40,8 @@ Probe Harness::prepare_member(const TestPod& pod, const GangName& gang, const Ar
   return prepare(in_group(pod, gang), std::move(expected), premise);
 }
 
-// A scheduler that holds members back need not say so, and is given a plain pod's time to act.
-void Harness::expect_none_bound(const Probe& probe, int count, const ArenaNode& node) {
+// A scheduler that holds members back need not say so. It has had its time once it has answered a later pod.
+void Harness::expect_none_bound(const Probe& probe, int count, FunctionRef<void()> send_control) {
   await_premise(probe);
   const ClusterMirror::Mark since = run_.mirror.mark();
   std::vector<PodPtr> members;
@@ -51,7 +51,7 @@ void Harness::expect_none_bound(const Probe& probe, int count, const ArenaNode& 
     const OwnPod* own = run_.mirror.own_pod(pod->meta.name);
     return own != nullptr && !own->pod->node_name.empty();
   };
-  expect_bound({.role = "control"}, node);
+  send_control();
   run_.api.wait([&] { return std::ranges::any_of(members, is_bound); }, kGangLag);
 
   for (const PodPtr& pod : members) {
@@ -67,14 +67,17 @@ void Harness::expect_none_bound(const Probe& probe, int count, const ArenaNode& 
 void Harness::expect_no_lone_member(const TestPod& pod, const ArenaNode& node) {
   const GangName gang{Symbol(pod_prefix_ + "missing"), Kind::CoschedulingPodGroup};
   expect_none_bound(prepare_member(pod, gang, node, "Pending, since its PodGroup does not exist", 1, true), 1,
-                    node);
+                    [&] { expect_bound({.role = "control"}, node); });
 }
 
 void Harness::expect_all_or_none(const TestPod& pod, int fitting, const ArenaNode& node) {
   const std::optional<GangName> large = run_.workspace.create_pod_group(pod_prefix_ + "large", fitting + 1);
   if (!large) return;
   const std::string why = fmt::format("Pending, since its gang needs {} and {} fit", fitting + 1, fitting);
-  expect_none_bound(prepare_member(pod, *large, node, why, fitting, false), fitting + 1, node);
+  // The scheduler may hold the node's room for this gang, so only a pod that is too large has a sure answer.
+  const TestPod control{.role = "control", .cpu = share_of_free_cpu(node, 110)};
+  expect_none_bound(prepare_member(pod, *large, node, why, fitting, false), fitting + 1,
+                    [&] { expect_refused(control, "Insufficient cpu"); });
 
   const std::optional<GangName> small = run_.workspace.create_pod_group(pod_prefix_ + "small", fitting);
   if (!small) throw Halt{Halt::Kind::Disturbed, "the cluster has stopped serving PodGroups"};

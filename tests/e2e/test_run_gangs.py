@@ -91,7 +91,8 @@ class Gangs(ClusterTest):
 
 class Verify(VerifyTest):
     def test_berth_passes_the_gang_scenario_and_kube_scheduler_fails_it(self):
-        self.populate()
+        # The gang would fit if the resident ended, so berth holds the node's room for it.
+        self.api.create_all([node("only", "4", "16Gi"), pod("resident", "2", "1Gi", nodeName="only")])
         self.start_kube_scheduler()
         connection = {"clientConnection": {"kubeconfig": str(self.admin)}, "leaderElection": {"leaderElect": False}}
         config = self.folder / "berth.json"
