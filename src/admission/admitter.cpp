@@ -26,18 +26,12 @@ bool may_have_label_keys(const PodSpec& spec) {
          !spec.topology_spread.is_default();
 }
 
-bool is_deployed_pod(const NewPod& pod) {
-  static const Symbol label("deploymentconfig");
-  return pod.pod->meta.labels->contains(label);
-}
-
 }  // namespace
 
-Admitter::Request Admitter::Request::of(const NewPod& pod, bool is_whole) {
-  const bool with_labels = is_whole || may_have_label_keys(*pod.pod->spec);
+Admitter::Request Admitter::Request::of(const NewPod& pod, bool is_whole, bool with_labels) {
   return {PodSignature::of(*pod.pod, {.spec = true, .labels = with_labels}),
           with_labels,
-          is_deployed_pod(pod),
+          is_of_deployment_config(*pod.pod),
           pod.source->security,
           pod.source->service_account,
           !pod.pod->node_name.empty(),
@@ -48,23 +42,25 @@ bool Admitter::Request::matches(const NewPod& pod) const {
   return signature.is_of(*pod.pod, {.spec = true, .labels = has_labels}) &&
          security == pod.source->security && service_account == pod.source->service_account &&
          names_node != pod.pod->node_name.empty() && (!source || source == pod.source) &&
-         is_deployed == is_deployed_pod(pod);
+         is_deployed == is_of_deployment_config(*pod.pod);
 }
 
 // Two places for each hash, since two apps that roll out together would else keep ousting each other.
 Admitter::Memory& Admitter::memory_of(const NewPod& pod) {
   uint64_t version = cluster_.objects().version() + 1;
   for (const Kind kind : kChargedKinds) version -= cluster_.objects().version(kind);
+  if (last_ != nullptr && last_->version == version && last_->request.matches(pod)) return *last_;
   memories_.resize(2 * kPairs);
   const bool is_whole = has_hooks(cluster_, settings_);
-  const uint64_t place = pod.pod->meta.ns.hash() +
-                         (is_whole || may_have_label_keys(*pod.pod->spec) ? pod.pod->meta.labels.hash() : 0);
+  const bool with_labels = is_whole || may_have_label_keys(*pod.pod->spec);
+  const uint64_t place = pod.pod->meta.ns.hash() + (with_labels ? pod.pod->meta.labels.hash() : 0);
   Memory* pair = &memories_[2 * (mix(pod.pod->spec.hash(), mix(0, place)) % kPairs)];
   for (Memory& memory : std::span(pair, 2)) {
-    if (memory.version == version && memory.request.matches(pod)) return memory;
+    if (memory.version == version && memory.request.matches(pod)) return *(last_ = &memory);
   }
-  pair[1] = std::exchange(pair[0], {Request::of(pod, is_whole), version});
-  return pair[0];
+  last_ = &pair[pair[0].arrival < pair[1].arrival ? 0 : 1];
+  std::destroy_at(last_);
+  return *new (last_) Memory{Request::of(pod, is_whole, with_labels), version, ++arrivals_};
 }
 
 // A refusal names its pod, so it is never used again.

@@ -30,13 +30,14 @@ class Admitter {
     // Policies and webhooks read all of a template, and a bare Pod's name. Null in a cluster without them.
     std::shared_ptr<const PodTemplate> source;
 
-    static Request of(const NewPod& pod, bool is_whole);
+    static Request of(const NewPod& pod, bool is_whole, bool with_labels);
     bool matches(const NewPod& pod) const;
   };
 
   struct Memory {
     Request request;
     uint64_t version = 0;  // of the objects that it rests on, plus one
+    uint64_t arrival = 0;
     std::optional<SpecAdmission> accepted;
     Interned<Labels> valid_labels;
     std::optional<Caveats> caveats;
@@ -48,6 +49,8 @@ class Admitter {
   const AdmissionSettings& settings_;
   // By hash; a newcomer takes the place. That costs pods that all differ almost nothing.
   std::vector<Memory> memories_;
+  Memory* last_ = nullptr;
+  uint64_t arrivals_ = 0;
 };
 
 }  // namespace berth::admission

@@ -32,6 +32,7 @@ void add_named_objects(List& list, const PodRequest& sent) {
 
 // The API server takes the LimitRanges in no fixed order.
 void add_rival_defaults(List& list, const PodRequest& sent) {
+  if (sent.cluster.objects().all(Kind::LimitRange).empty()) return;
   ResourceRequirements first;
   bool rivals = false;
   const auto compare = [&](ResourceList ResourceRequirements::* side, const ResourceList& defaults) {
@@ -90,6 +91,11 @@ void add_inferred_plugin(List& list, const PodRequest& sent) {
 
 }  // namespace
 
+bool is_of_deployment_config(const Pod& pod) {
+  static const Symbol label("deploymentconfig");
+  return pod.meta.labels->contains(label);
+}
+
 Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod) {
   const PodRequest sent(cluster, settings, pod);
   Caveats caveats;
@@ -106,8 +112,8 @@ Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, co
     has_passed_constraints = admission.has_passed_constraints;
     add_inferred_plugin(list, sent);
   }
-  if (!has_passed_constraints && (is_under_context_constraints(sent) || settings.override_percents ||
-                                  sent.meta().labels->contains("deploymentconfig")))
+  if (!has_passed_constraints &&
+      (is_under_context_constraints(sent) || settings.override_percents || is_of_deployment_config(*pod.pod)))
     list.push_back({"SecurityContextConstraints", "OpenShift may refuse pods for their security context"});
   if (const std::optional<std::string> complaint = pod_security_warning(sent))
     caveats.warnings.push_back("would violate PodSecurity " + *complaint);

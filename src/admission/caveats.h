@@ -17,4 +17,7 @@ struct Caveats {
 
 Caveats caveats_of(const Cluster& cluster, const AdmissionSettings& settings, const NewPod& pod);
 
+// Its one label that the caveats read.
+bool is_of_deployment_config(const Pod& pod);
+
 }  // namespace berth::admission

@@ -52,7 +52,7 @@ std::string Faults::text() const {
 }
 
 std::optional<Refusal> Faults::as_invalid(Kind kind, std::string_view name) const {
-  return as_invalid(info(kind).name, info(kind).group(), name);
+  return empty() ? std::nullopt : as_invalid(info(kind).name, info(kind).group(), name);
 }
 
 std::optional<Refusal> Faults::as_invalid(std::string_view kind, std::string_view group,
@@ -67,7 +67,7 @@ std::optional<Refusal> Faults::as_invalid(std::string_view kind, std::string_vie
 }
 
 std::optional<Refusal> Faults::as_forbidden(Refusal::Cause cause, Kind kind, std::string_view name) const {
-  return as_forbidden(cause, Object{kind}, name);
+  return empty() ? std::nullopt : as_forbidden(cause, Object{kind}, name);
 }
 
 std::optional<Refusal> Faults::as_forbidden(Refusal::Cause cause, const Object& object,

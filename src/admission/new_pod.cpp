@@ -37,10 +37,15 @@ NewPod new_pod(const Pod& pod, Value tree) {
   return {fresh, source, pod.meta.name.str(), ephemeral_claims(*fresh, *source)};
 }
 
-NewPod with_name(const NewPod& pod, const Symbol& name) {
-  auto named = std::make_shared<Pod>(*pod.pod);
+PodPtr with_name(const Pod& pod, const Symbol& name) {
+  auto named = std::make_shared<Pod>(pod);
   named->meta.name = name;
   named->meta.uid = made_up_uid(named->meta.key());
+  return named;
+}
+
+NewPod with_name(const NewPod& pod, const Symbol& name) {
+  PodPtr named = with_name(*pod.pod, name);
   std::vector<ClaimPtr> claims = ephemeral_claims(*named, *pod.source);
   return {std::move(named), pod.source, name.str(), std::move(claims)};
 }
@@ -74,6 +79,7 @@ std::string made_up_uid(const ObjectKey& key) {
   constexpr size_t kDigits = 15;  // the most that a string holds without the heap
   std::array<char, kDigits> uid{};
   uint64_t bits = key.hash();
+#pragma GCC unroll 15
   for (char& digit : uid) digit = "0123456789abcdef"[std::exchange(bits, bits >> 4U) % 16];
   return {uid.data(), kDigits};
 }

@@ -26,6 +26,7 @@ struct NewPod {
 NewPod new_pod(const Pod& pod, Value tree);
 
 // The same Pod under another name.
+PodPtr with_name(const Pod& pod, const Symbol& name);
 NewPod with_name(const NewPod& pod, const Symbol& name);
 
 // The same, with its whole document for policies and webhooks.

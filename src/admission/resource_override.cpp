@@ -130,9 +130,10 @@ class Override {
 }  // namespace
 
 bool opts_into_override(const ObjectMeta& ns) {
+  if (ns.labels->get("clusterresourceoverrides.admission.autoscaling.openshift.io/enabled") != "true")
+    return false;
   const Symbol run_level = ns.labels->get("openshift.io/run-level");
-  return ns.labels->get("clusterresourceoverrides.admission.autoscaling.openshift.io/enabled") == "true" &&
-         run_level != "0" && run_level != "1";
+  return run_level != "0" && run_level != "1";
 }
 
 void apply_resource_override(PodDraft& draft) {

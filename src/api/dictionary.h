@@ -50,6 +50,7 @@ class Dictionary {
     for (const Entry& entry : defaults) {
       if (!contains(entry.first)) missing.push_back(entry);
     }
+    if (missing.empty()) return;
     const auto added = entries_.insert(entries_.end(), missing.begin(), missing.end());
     std::ranges::inplace_merge(entries_, added, {}, key_text);
   }

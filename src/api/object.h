@@ -23,7 +23,10 @@ struct ObjectKey {
 
   // "namespace/name", or the name alone.
   std::string text() const;
-  uint64_t hash() const { return mix(mix(0, ns.hash()), name.hash()); }
+  uint64_t hash() const { return hash(ns, name); }
+  static uint64_t hash(const Symbol& space, const Symbol& own) {
+    return mix(mix(0, space.hash()), own.hash());
+  }
   auto operator<=>(const ObjectKey&) const = default;
 };
 
@@ -49,6 +52,7 @@ struct ObjectMeta {
   Interned<OwnerReference> controller;  // the default value if there is none
 
   ObjectKey key() const { return {ns, name}; }
+  uint64_t key_hash() const { return ObjectKey::hash(ns, name); }
 };
 
 struct Object {

@@ -10,28 +10,6 @@ bool has(const Symbol& name, std::string_view part) {
 
 }  // namespace
 
-const Symbol& cpu() {
-  static const Symbol name("cpu");
-  return name;
-}
-
-const Symbol& memory() {
-  static const Symbol name("memory");
-  return name;
-}
-
-const Symbol& ephemeral_storage() {
-  static const Symbol name("ephemeral-storage");
-  return name;
-}
-
-const Symbol& pods() {
-  static const Symbol name("pods");
-  return name;
-}
-
-bool is_cpu_or_memory(const Symbol& name) { return name == cpu() || name == memory(); }
-
 bool is_hugepages(const Symbol& name) { return name.view().starts_with("hugepages-"); }
 
 bool is_extended(const Symbol& name) {

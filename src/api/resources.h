@@ -17,12 +17,27 @@ struct ResourceRequirements {
 
 namespace resource {
 
-const Symbol& cpu();
-const Symbol& memory();
-const Symbol& ephemeral_storage();
-const Symbol& pods();
+inline const Symbol& cpu() {
+  static const Symbol name("cpu");
+  return name;
+}
 
-bool is_cpu_or_memory(const Symbol& name);
+inline const Symbol& memory() {
+  static const Symbol name("memory");
+  return name;
+}
+
+inline const Symbol& ephemeral_storage() {
+  static const Symbol name("ephemeral-storage");
+  return name;
+}
+
+inline const Symbol& pods() {
+  static const Symbol name("pods");
+  return name;
+}
+
+inline bool is_cpu_or_memory(const Symbol& name) { return name == cpu() || name == memory(); }
 bool is_hugepages(const Symbol& name);
 // A vendor's resource, such as example.com/gpu.
 bool is_extended(const Symbol& name);

@@ -4,6 +4,11 @@
 
 #include "base/vectorize.h"
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#include <algorithm>
+#endif
+
 namespace berth::base {
 namespace {
 
@@ -38,18 +43,63 @@ BERTH_VECTORIZED void unite(Words a, ConstWords b) {
   for (size_t i = 0; i < a.size(); ++i) a[i] |= b[i];
 }
 
-}  // namespace
+#ifdef __x86_64__
+// NOLINTBEGIN(portability-simd-intrinsics)
 
-bool Bitset::empty() const { return !intersects(*this); }
+constexpr size_t kLanes = 8;
 
-size_t Bitset::count() const {
-  size_t members = 0;
-#pragma GCC unroll 4
-  for (const uint64_t word : words_) members += std::popcount(word);
+// Zeros stand in for the words past the end.
+BERTH_AVX512 inline __m512i eight_from(ConstWords words, size_t first) {
+  const auto wanted = static_cast<__mmask8>(_bzhi_u32(0xff, std::min(words.size() - first, kLanes)));
+  return _mm512_maskz_loadu_epi64(wanted, &words[first]);
+}
+
+// Of counts that each fit a byte.
+BERTH_AVX512 inline size_t sum_of(__m512i counts) {
+  return _mm_cvtsi128_si64(_mm_sad_epu8(_mm512_maskz_cvtepi64_epi8(0xff, counts), _mm_setzero_si128()));
+}
+
+BERTH_AVX512 size_t count_common_avx512(ConstWords a, ConstWords b) {
+  __m512i sums = _mm512_setzero_si512();
+  size_t word = 0;
+  for (; word + kLanes <= a.size(); word += kLanes)
+    sums += _mm512_popcnt_epi64(_mm512_loadu_si512(&a[word]) & _mm512_loadu_si512(&b[word]));
+  size_t members =
+      word < a.size() ? sum_of(_mm512_popcnt_epi64(eight_from(a, word) & eight_from(b, word))) : 0;
+  for (size_t lane = 0; lane < kLanes; ++lane) members += sums[lane];
   return members;
 }
 
+BERTH_AVX512 uint32_t nth_avx512(ConstWords words, size_t index) {
+  size_t word = 0;
+  for (size_t members = 0; (members = sum_of(_mm512_popcnt_epi64(eight_from(words, word)))) <= index;
+       word += kLanes)
+    index -= members;
+  // The index is random, so a branch here would be guessed wrong.
+  for (size_t step = 1; step < kLanes; ++step) {
+    const size_t members = std::popcount(words[word]);
+    const size_t is_later = members <= index ? 1 : 0;
+    index -= members & -is_later;
+    word += is_later;
+  }
+  return static_cast<uint32_t>(word * Bitset::kWordBits +
+                               std::countr_zero(_pdep_u64(uint64_t{1} << index, words[word])));
+}
+
+// NOLINTEND(portability-simd-intrinsics)
+#endif
+
+}  // namespace
+
+// Most sets that have a member have an early one.
+bool Bitset::empty() const { return words_.empty() || (words_.front() == 0 && !intersects(*this)); }
+
+size_t Bitset::count() const { return count_common(*this); }
+
 size_t Bitset::count_common(const Bitset& other) const {
+#ifdef __x86_64__
+  if (has_avx512()) return count_common_avx512(words_, other.words_);
+#endif
   size_t members = 0;
 #pragma GCC unroll 4
   for (size_t i = 0; i < words_.size(); ++i) members += std::popcount(words_[i] & other.words_[i]);
@@ -57,6 +107,9 @@ size_t Bitset::count_common(const Bitset& other) const {
 }
 
 uint32_t Bitset::nth(size_t index) const {
+#ifdef __x86_64__
+  if (has_avx512()) return nth_avx512(words_, index);
+#endif
   size_t word = 0;
   for (size_t members = 0; (members = std::popcount(words_[word])) <= index; ++word) index -= members;
   uint64_t bits = words_[word];

@@ -14,7 +14,7 @@ struct InternEntry {
   uint64_t hash = 0;
 
   // As with shared_ptr, a process that has never had a second thread is spared locked instructions.
-  void retain() {
+  [[gnu::always_inline]] void retain() {
     if (__libc_single_threaded != 0) {
       references.store(references.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
     } else {

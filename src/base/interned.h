@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/intern_table.h"
+#include "base/prefetch.h"
 #include "base/weight.h"
 
 namespace berth::base {
@@ -14,7 +15,7 @@ class Interned {
  public:
   Interned() = default;
   explicit Interned(T value) {
-    if (value == default_value()) return;
+    if (value == kDefault) return;
     const auto equals = [](const InternEntry& entry, const void* other) {
       return static_cast<const Entry&>(entry).value == *static_cast<const T*>(other);
     };
@@ -24,8 +25,10 @@ class Interned {
     ref_ = InternRef<Entry>({hash_of(value), &value, equals, make});
   }
 
-  const T& operator*() const { return is_default() ? default_value() : ref_.get()->value; }
+  const T& operator*() const { return is_default() ? kDefault : ref_.get()->value; }
   const T* operator->() const { return &**this; }
+  // All that stands in its entry.
+  void prefetch() const { base::prefetch(ref_.get()); }
   bool is_default() const { return ref_.get() == nullptr; }
   uint64_t hash() const { return ref_.hash(); }
   size_t weight() const { return is_default() ? 0 : ref_.get()->weight; }
@@ -52,10 +55,7 @@ class Interned {
     size_t weight;
   };
 
-  static const T& default_value() {
-    static const T value{};
-    return value;
-  }
+  static constinit inline const T kDefault{};
 
   InternRef<Entry> ref_;
 };

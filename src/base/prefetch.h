@@ -5,20 +5,25 @@
 
 namespace berth::base {
 
-// Null is fine.
-template <class T>
-void prefetch(const T* object) {
-  constexpr size_t kLine = 64;
-  if (object == nullptr) return;
+// Any address is fine.
+[[gnu::always_inline]] inline void prefetch_line(const void* address) {
   // To g++ a function that only prefetches does nothing, and it drops the calls.
   asm volatile("");
+  __builtin_prefetch(address);
+}
+
+// Null is fine.
+template <class T>
+[[gnu::always_inline]] inline void prefetch(const T* object) {
+  constexpr size_t kLine = 64;
+  if (object == nullptr) return;
   const auto* bytes = reinterpret_cast<const char*>(object);
   // A shared pointer's counts stand just before its object.
-  __builtin_prefetch(bytes - 2 * sizeof(void*));
+  prefetch_line(bytes - 2 * sizeof(void*));
 #pragma GCC unroll 8
   for (size_t offset = kLine - 2 * sizeof(void*); offset < sizeof(T); offset += kLine)
-    __builtin_prefetch(bytes + offset);
-  __builtin_prefetch(bytes + sizeof(T) - 1);
+    prefetch_line(bytes + offset);
+  prefetch_line(bytes + sizeof(T) - 1);
 }
 
 }  // namespace berth::base

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/intern_table.h"
+#include "base/prefetch.h"
 
 namespace berth::base {
 
@@ -20,7 +21,7 @@ class Symbol {
   bool empty() const { return ref_.get() == nullptr; }
   uint64_t hash() const { return ref_.hash(); }
   size_t weight() const { return 1 + view().size() / 64; }
-  void prefetch() const { __builtin_prefetch(ref_.get()); }
+  void prefetch() const { prefetch_line(ref_.get()); }
 
   bool operator==(const Symbol&) const = default;
   bool operator==(std::string_view text) const { return view() == text; }

@@ -61,6 +61,15 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return pieces;
 }
 
+bool is_listed(std::string_view word, std::string_view words) {
+  for (size_t start = 0; start < words.size();) {
+    const size_t end = std::min(words.find(' ', start), words.size());
+    if (words.substr(start, end - start) == word) return true;
+    start = end + 1;
+  }
+  return false;
+}
+
 std::string join(std::span<const std::string> pieces, std::string_view separator) {
   std::string text;
   for (const std::string& piece : pieces) {

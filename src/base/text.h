@@ -18,6 +18,8 @@ std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 // Empty pieces are kept; empty text gives none.
 std::vector<std::string_view> split(std::string_view text, char separator);
+// Whether word is among words, which have spaces between them.
+bool is_listed(std::string_view word, std::string_view words);
 std::string join(std::span<const std::string> pieces, std::string_view separator);
 
 // "1 node", "2 nodes".

@@ -1,11 +1,42 @@
 #ifdef BERTH_MIMALLOC
 #include <mimalloc.h>
+#include <sys/mman.h>
 
 #include <cerrno>
 #endif
 
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/ending.h"
+
+namespace {
+
+// A command that loads a cluster and ends takes its memory in huge pages, which spares it most page faults.
+// One that stays keeps the small ones, and the smaller footprint. A kernel may decline, and nothing depends
+// on it.
+void prefer_huge_pages([[maybe_unused]] std::string_view command) {
+#ifdef BERTH_MIMALLOC
+  if (!berth::base::is_listed(command, "check explain simulate capacity audit plan")) return;
+  // mimalloc's own option would also take from the host's hugetlb pool, which kills a container without a
+  // share.
+  constexpr size_t kSegment = size_t{32} << 20U;
+  char* in_first_segment = reinterpret_cast<char*>(mi_malloc(1));
+  madvise(in_first_segment - reinterpret_cast<uintptr_t>(in_first_segment) % kSegment, kSegment,
+          MADV_HUGEPAGE);
+  mi_free(in_first_segment);
+  // Only addresses. Once they are used up, it asks the kernel again.
+  constexpr size_t kArena = size_t{16} << 30U;
+  void* arena =
+      mmap(nullptr, kArena, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (arena == MAP_FAILED) return;
+  madvise(arena, kArena, MADV_HUGEPAGE);
+  char* first = static_cast<char*>(arena) + kSegment - reinterpret_cast<uintptr_t>(arena) % kSegment;
+  mi_manage_os_memory(first, kArena - kSegment, /*is_committed=*/true, /*is_large=*/false, /*is_zero=*/true,
+                      -1);
+#endif
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   using namespace berth::cli;
@@ -18,6 +49,7 @@ int main(int argc, char** argv) {
       },
       nullptr);
 #endif
+  prefer_huge_pages(argc > 1 ? argv[1] : "");
   Command root{
       .name = "berth",
       .summary = "A Kubernetes scheduler that can say why",

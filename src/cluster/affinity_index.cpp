@@ -16,6 +16,7 @@ AffinityRules AffinityRules::of(const Pod& pod) {
 }
 
 void AffinityIndex::for_each_matching(const Pod& pod, FunctionRef<void(const HeldTerm&)> visit) const {
+  if (held_.empty()) return;
   Map<uintptr_t, HeldTerm> exempted;  // by the address of the shared term
   exemptions_.for_each_candidate(pod.meta, [&](const Exemption& each) {
     if (!each.pods.matches(pod.meta, objects_)) return;

@@ -13,50 +13,42 @@ void Arrivals::advance(Time now) {
   now_ = now;
   const Time step = std::chrono::floor<Step>(now);
   if (std::exchange(step_, step) == step) return;
-  boost::unordered::erase_if(entries_, [this](const auto& each) {
-    const Entry& entry = each.second;
-    if (is_recent(entry.when) && entry.when < now_ + kWindow) return false;
-    drop(entry);
-    return true;
+  std::vector<Id> ended;
+  entries_.for_each([&](Id id, const Entry& entry) {
+    if (!is_recent(entry.when) || entry.when >= now_ + kWindow) ended.push_back(id);
   });
+  for (const Id id : ended) remove(id);
+}
+
+const Arrivals::Entry* Arrivals::find(Id id) const {
+  return entries_.find(id, [](const Entry& /*entry*/) { return true; });
 }
 
 bool Arrivals::add(Id id, const Symbol& node, Time when) {
-  if (!is_recent(when)) return false;
-  const auto [slot, is_new] = entries_.try_emplace(id);
-  if (!is_new) return false;
-  const Entry& entry = slot->second = {std::min(when, now_), nodes_.reserve(node)};
+  if (!is_recent(when) || find(id) != nullptr) return false;
+  const NodeId index = nodes_.reserve(node);
+  entries_.insert(id, {std::min(when, now_), index});
   fit_capacity();
-  nodes_.hold(entry.node);
-  placed_.add(entry.node, 1);
-  usage_.touch(entry.node);
+  nodes_.hold(index);
+  placed_.add(index, 1);
+  usage_.touch(index);
   return true;
 }
 
 std::optional<Time> Arrivals::remove(Id id) {
-  const auto found = entries_.find(id);
-  if (found == entries_.end()) return std::nullopt;
-  const Entry entry = found->second;
-  entries_.erase(found);
-  drop(entry);
-  return entry.when;
-}
-
-void Arrivals::drop(const Entry& entry) {
+  const Entry* found = find(id);
+  if (found == nullptr) return std::nullopt;
+  const Entry entry = entries_.extract(found);
   placed_.add(entry.node, -1);
   usage_.touch(entry.node);
   nodes_.release(entry.node);
+  return entry.when;
 }
 
 void Arrivals::count_starting(const PodInfo& pod, int sign) {
   if (!is_starting(*pod.pod)) return;
   starting_.add(pod.node, sign);
   usage_.touch(pod.node);
-}
-
-void Arrivals::fit_capacity() {
-  placed_.resize(nodes_.capacity());
-  starting_.resize(nodes_.capacity());
 }
 
 }  // namespace berth::cluster

@@ -2,6 +2,7 @@
 // and how many of its pods are still starting.
 #pragma once
 
+#include "base/hash_table.h"
 #include "cluster/count_column.h"
 #include "cluster/usage.h"
 
@@ -24,6 +25,7 @@ class Arrivals {
   const CountColumn& starting() const { return starting_; }
 
   void reserve(size_t more) { entries_.reserve(entries_.size() + more); }
+  void prefetch(Id id) const { entries_.prefetch(id); }
   void advance(Time now);
   // Returns false, having done nothing, if the arrival is known already or is not recent.
   bool add(Id id, const Symbol& node, Time when);
@@ -31,7 +33,10 @@ class Arrivals {
   std::optional<Time> remove(Id id);
   void count_starting(const PodInfo& pod, int sign);
   // Follows the node table.
-  void fit_capacity();
+  void fit_capacity() {
+    placed_.resize(nodes_.capacity());
+    starting_.resize(nodes_.capacity());
+  }
 
  private:
   struct Entry {
@@ -40,13 +45,13 @@ class Arrivals {
   };
 
   bool is_recent(Time when) const { return when > step_ - kWindow; }
-  void drop(const Entry& entry);
+  const Entry* find(Id id) const;
 
   NodeTable& nodes_;
   Usage& usage_;
   Time now_;
   Time step_;  // now, rounded down, so that entries are looked over only now and then
-  Map<Id, Entry> entries_;
+  HashTable<Entry> entries_;
   CountColumn placed_;
   CountColumn starting_;
 };

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cassert>
+#include "base/prefetch.h"
 
 namespace berth::cluster {
 namespace {
@@ -30,12 +31,38 @@ PodPtr with_topology_labels(const PodPtr& pod, const Node& node) {
 
 }  // namespace
 
-struct Cluster::DemandKey {
-  Interned<PodSpec> spec;
-  Interned<std::vector<ContainerStatus>> containers;
-  bool resize_infeasible;
+class Cluster::Demands {
+ public:
+  // A pod is described for its decision, and then at once to be assumed.
+  const std::shared_ptr<const Demand>& of(const Pod& pod, const Features& features) {
+    const PodStatus& status = pod.status;
+    if (last_ && last_key_.spec == pod.spec && last_key_.containers == status.containers &&
+        last_key_.resize_infeasible == status.resize_infeasible)
+      return last_;
+    Key key{pod.spec, status.containers, status.resize_infeasible};
+    const auto make = [&] { return demand_of(pod, features); };
+    const uint64_t hash = hash_of(key);
+    const bool is_repeat = std::exchange(seen_[hash % seen_.size()], hash >> 48U) == hash >> 48U;
+    last_ =
+        is_repeat || cache_.find(key) != nullptr ? cache_.get(key, make) : std::make_shared<Demand>(make());
+    last_key_ = std::move(key);
+    return last_;
+  }
 
-  bool operator==(const DemandKey&) const = default;
+ private:
+  struct Key {
+    Interned<PodSpec> spec;
+    Interned<std::vector<ContainerStatus>> containers;
+    bool resize_infeasible = false;
+
+    bool operator==(const Key&) const = default;
+  };
+
+  Cache<Key, Demand> cache_;
+  // A key enters the cache when it comes again, so pods that all differ do not churn it.
+  std::array<uint16_t, 8192> seen_{};
+  Key last_key_;
+  std::shared_ptr<const Demand> last_;
 };
 
 // The cached value keeps the counts alive, so their address is not reused.
@@ -47,7 +74,7 @@ struct Cluster::DomainKey {
 };
 
 Cluster::Cluster()
-    : demands_(std::make_unique<Cache<DemandKey, Demand>>()),
+    : demands_(std::make_unique<Demands>()),
       domain_counts_(std::make_unique<Cache<DomainKey, DomainCounts>>()) {}
 
 Cluster::~Cluster() = default;
@@ -93,6 +120,8 @@ void Cluster::put_pod(const PodPtr& pod) {
 }
 
 void Cluster::assume(const Placement& placement) {
+  const Arrivals::Id arrival = Arrivals::id_of(*placement.pod, placement.node);
+  arrivals_.prefetch(arrival);
   const ObjectKey key = placement.pod->meta.key();
   PodInfo pod = describe(placement.pod);
   pod.assumed = true;
@@ -100,17 +129,17 @@ void Cluster::assume(const Placement& placement) {
     if (const NodeId node = nodes_.find(placement.node); node != kNoNode)
       pod.pod = with_topology_labels(pod.pod, nodes_[node]);
   }
-  pod.volumes = placement.volumes;
-  pod.devices = placement.devices;
+  if (!placement.volumes.empty()) pod.volumes = placement.volumes;
+  if (!placement.devices.empty()) pod.devices = placement.devices;
   replace_nomination(key, std::nullopt);
   replace_pod(key, std::move(pod), placement.node);
-  add_arrival(Arrivals::id_of(*placement.pod, placement.node), placement.node, now());
+  add_arrival(arrival, placement.node, now());
 }
 
 void Cluster::set_features(const Features& features) {
   assert(!in_transaction());
   if (std::exchange(features_, features).has_same_rules(features)) return;
-  demands_ = std::make_unique<Cache<DemandKey, Demand>>();
+  demands_ = std::make_unique<Demands>();
   volumes_.count_attachments(features.has(Feature::AttachmentsCountAsVolumes));
   std::vector<PodInfo> changed;
   pods_.for_each([&](const PodInfo& placed) {
@@ -208,10 +237,11 @@ void Cluster::replace_pod(const ObjectKey& key, std::optional<PodInfo> pod, cons
   }
   if (!pod) return;
   pod->node = nodes_.reserve(node);
+  prefetch_line(nodes_.pods(pod->node).data() + nodes_.pods(pod->node).size());
   arrivals_.fit_capacity();
   const PodInfo& added = pods_.insert(std::move(*pod));
-  nodes_.add_pod(added);
   usage_.add_pod(added);
+  nodes_.add_pod(added);
   count_in_indexes(added, 1);
 }
 
@@ -264,16 +294,13 @@ void Cluster::remove_arrival(Arrivals::Id id, const Symbol& node) {
 }
 
 void Cluster::prefetch(const PodInfo& pod, NodeId node) const {
+  nodes_.expect(node);
   usage_.prefetch(node, pod.demand->requested);
   arrivals_.placed().prefetch(node);
   arrivals_.starting().prefetch(node);
-  nodes_.expect(node);
 }
 
-PodInfo Cluster::describe(const PodPtr& pod) const {
-  const DemandKey key{pod->spec, pod->status.containers, pod->status.resize_infeasible};
-  return {pod, demands_->get(key, [&] { return demand_of(*pod, features_); })};
-}
+PodInfo Cluster::describe(const PodPtr& pod) const { return {pod, demands_->of(*pod, features_)}; }
 
 std::shared_ptr<DomainCounts> Cluster::by_domain(const NodeCountsPtr& counts,
                                                  const Symbol& topology_key) const {

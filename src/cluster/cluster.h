@@ -106,7 +106,7 @@ class Cluster {
   std::shared_ptr<DomainCounts> by_domain(const NodeCountsPtr& counts, const Symbol& topology_key) const;
 
  private:
-  struct DemandKey;
+  class Demands;
   struct DomainKey;
 
   // The changes that all others come down to. Each notes its own inverse.
@@ -141,7 +141,7 @@ class Cluster {
   GangHoldPtr gang_hold_;
   Map<ObjectKey, Nomination> nominations_;
 
-  std::unique_ptr<Cache<DemandKey, Demand>> demands_;
+  std::unique_ptr<Demands> demands_;
   std::unique_ptr<Cache<DomainKey, DomainCounts>> domain_counts_;
   std::vector<std::function<void()>> undo_;
   int transactions_ = 0;

@@ -4,8 +4,7 @@
 
 namespace berth::cluster {
 
-void CountColumn::resize(size_t capacity) {
-  if (capacity == counts_.size()) return;
+void CountColumn::grow(size_t capacity) {
   counts_.resize(capacity);
   for (Level& level : above_) level.nodes.resize(capacity);
 }

@@ -1,4 +1,5 @@
 #include "cluster/node_table.h"
+#include "base/prefetch.h"
 
 namespace berth::cluster {
 namespace {
@@ -18,17 +19,17 @@ NodeId NodeTable::find(const Symbol& name) const {
 
 void NodeTable::expect(NodeId id) const {
   expected_ = id;
-  slots_[id].name.prefetch();
-  __builtin_prefetch(slots_[id].pods.data());
+  prefetch_line(&slots_[id]);
+  names_[id].prefetch();
 }
 
 NodeId NodeTable::reserve(const Symbol& name) {
-  if (expected_ != kNoNode && !name.empty() && slots_[expected_].name == name) return expected_;
+  if (expected_ != kNoNode && !name.empty() && names_[expected_] == name) return expected_;
   if (const NodeId* id = lookup(ids_, name)) return *id;
   if (unused_.empty()) grow();
   const NodeId id = unused_.back();
   unused_.pop_back();
-  slots_[id].name = name;
+  names_[id] = name;
   ids_.emplace(name, id);
   return id;
 }
@@ -36,14 +37,16 @@ NodeId NodeTable::reserve(const Symbol& name) {
 // By one word, since every pass over the nodes pays for unused room.
 void NodeTable::grow() {
   const size_t before = capacity();
-  slots_.resize(before + Bitset::kWordBits);
+  names_.resize(before + Bitset::kWordBits);
+  objects_.resize(capacity());
+  slots_.resize(capacity());
   present_.resize(capacity());
   for (size_t id = capacity(); id > before; --id) unused_.push_back(static_cast<NodeId>(id - 1));
   ++version_;
 }
 
 void NodeTable::set_object(NodeId id, NodePtr node) {
-  NodePtr& held = slots_[id].node;
+  NodePtr& held = objects_[id];
   if (!held || !node || !selected_alike(*held, *node)) ++version_;
   count_ += (node ? 1 : 0) - (held ? 1 : 0);
   present_.set(id, node != nullptr);
@@ -73,8 +76,8 @@ void NodeTable::release(NodeId id) {
 
 void NodeTable::release_if_unused(NodeId id) {
   Slot& slot = slots_[id];
-  if (slot.node || !slot.pods.empty() || slot.holds > 0) return;
-  ids_.erase(slot.name);
+  if (!slot.pods.empty() || slot.holds > 0 || objects_[id]) return;
+  ids_.erase(std::exchange(names_[id], {}));
   slot = {};
   unused_.push_back(id);
 }

@@ -11,7 +11,7 @@ namespace berth::cluster {
 class NodeTable {
  public:
   // The length of every column: a multiple of 64 that only grows.
-  size_t capacity() const { return slots_.size(); }
+  size_t capacity() const { return names_.size(); }
   const NodeSet& present() const { return present_; }
   int count() const { return count_; }
   // Rises when the capacity changes, a node comes or goes, or anything in one changes but its allocatable and
@@ -21,9 +21,9 @@ class NodeTable {
   // kNoNode unless it is present.
   NodeId find(const Symbol& name) const;
   // id must be present.
-  const Node& operator[](NodeId id) const { return *slots_[id].node; }
-  const NodePtr& object(NodeId id) const { return slots_[id].node; }
-  const Symbol& name(NodeId id) const { return slots_[id].name; }
+  const Node& operator[](NodeId id) const { return *objects_[id]; }
+  const NodePtr& object(NodeId id) const { return objects_[id]; }
+  const Symbol& name(NodeId id) const { return names_[id]; }
   // In no particular order.
   const std::vector<const PodInfo*>& pods(NodeId id) const { return slots_[id].pods; }
 
@@ -40,8 +40,6 @@ class NodeTable {
 
  private:
   struct Slot {
-    Symbol name;
-    NodePtr node;
     std::vector<const PodInfo*> pods;
     int holds = 0;
   };
@@ -49,6 +47,9 @@ class NodeTable {
   void grow();
   void release_if_unused(NodeId id);
 
+  // Apart, so that the CPU can fetch a name and a slot side by side.
+  std::vector<Symbol> names_;
+  std::vector<NodePtr> objects_;
   std::vector<Slot> slots_;
   Map<Symbol, NodeId> ids_;
   std::vector<NodeId> unused_;

@@ -87,6 +87,7 @@ void PodCounts::drop_unused() const {
 void PodCounts::count(const PodInfo& pod, int sign) {
   wide_queries_ = 0;
   alike_.clear();
+  if (counters_.empty()) return;
   index_.for_each_candidate(pod.meta(), [&](const Counter& counter) {
     work_.count(counter.steps);
     if (counter.counts.use_count() == 1) wasted_ += counter.steps;

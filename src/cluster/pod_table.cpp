@@ -13,13 +13,19 @@ uintptr_t address(const PodInfo& pod) { return reinterpret_cast<uintptr_t>(&pod)
 
 }  // namespace
 
+const std::unique_ptr<PodInfo>* PodTable::slot_of(const ObjectKey& key) const {
+  return pods_.find(key.hash(), [&key](const std::unique_ptr<PodInfo>& pod) {
+    return pod->meta().name == key.name && pod->meta().ns == key.ns;
+  });
+}
+
 const PodInfo* PodTable::find(const ObjectKey& key) const {
-  const auto* pod = lookup(pods_, key);
+  const std::unique_ptr<PodInfo>* pod = slot_of(key);
   return pod != nullptr ? pod->get() : nullptr;
 }
 
 void PodTable::for_each(Visitor visit) const {
-  for (const auto& entry : pods_) visit(*entry.second);
+  pods_.for_each([visit](uint64_t /*hash*/, const std::unique_ptr<PodInfo>& pod) { visit(*pod); });
 }
 
 const PodTable::Pods* PodTable::with_key(const Symbol& key) const {
@@ -128,6 +134,7 @@ void PodTable::drop_idle_indexes() const {
 }
 
 void PodTable::for_each_index(const PodInfo& pod, FunctionRef<void(Index&, const Symbol&)> visit) {
+  if (!keys_ && indexes_.empty()) return;
   if (keys_) {
     for (const auto& label : *pod.meta().labels) visit(*keys_, label.first);
   }
@@ -144,22 +151,20 @@ void PodTable::for_each_index(const PodInfo& pod, FunctionRef<void(Index&, const
 }
 
 const PodInfo& PodTable::insert(PodInfo pod) {
-  std::unique_ptr<PodInfo>& slot = pods_[pod.meta().key()];
-  assert(!slot);
-  slot = std::make_unique<PodInfo>(std::move(pod));
-  ++priorities_[slot->pod->priority()];
-  for_each_index(*slot, [&](Index& labelled, const Symbol& value) {
-    labelled.by_value[value].emplace(address(*slot), slot.get());
+  assert(find(pod.meta().key()) == nullptr);
+  auto made = std::make_unique<PodInfo>(std::move(pod));
+  const PodInfo& added = *made;
+  pods_.insert(added.meta().key_hash(), std::move(made));
+  ++priorities_[added.pod->priority()];
+  for_each_index(added, [&](Index& labelled, const Symbol& value) {
+    labelled.by_value[value].emplace(address(added), &added);
   });
-  count_by_job(*slot, 1);
-  return *slot;
+  count_by_job(added, 1);
+  return added;
 }
 
 std::unique_ptr<PodInfo> PodTable::extract(const ObjectKey& key) {
-  const auto entry = pods_.find(key);
-  assert(entry != pods_.end());
-  std::unique_ptr<PodInfo> pod = std::move(entry->second);
-  pods_.erase(entry);
+  std::unique_ptr<PodInfo> pod = pods_.extract(slot_of(key));
   if (--priorities_[pod->pod->priority()] == 0) priorities_.erase(pod->pod->priority());
   for_each_index(*pod, [&](Index& labelled, const Symbol& value) {
     Pods& pods = labelled.by_value[value];
@@ -171,7 +176,7 @@ std::unique_ptr<PodInfo> PodTable::extract(const ObjectKey& key) {
 }
 
 void PodTable::touch_up(PodInfo pod) {
-  PodInfo& held = *pods_[pod.meta().key()];
+  PodInfo& held = **slot_of(pod.meta().key());
   count_by_job(held, -1);
   held = std::move(pod);
   count_by_job(held, 1);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/function_ref.h"
+#include "base/hash_table.h"
 #include "base/map.h"
 #include "cluster/pod_info.h"
 #include "cluster/work_meter.h"
@@ -33,6 +34,7 @@ class PodTable {
   void drop_idle_indexes() const;
 
   void reserve(size_t pods) { pods_.reserve(pods); }
+  void prefetch(const ObjectMeta& pod) const { pods_.prefetch(pod.key_hash()); }
   // The name must be free.
   const PodInfo& insert(PodInfo pod);
   std::unique_ptr<PodInfo> extract(const ObjectKey& key);
@@ -46,6 +48,7 @@ class PodTable {
     bool idle = false;
   };
 
+  const std::unique_ptr<PodInfo>* slot_of(const ObjectKey& key) const;
   // The index of one label key, built on first use. The empty key stands for the namespace.
   const Index& index(const Symbol& key) const;
   std::vector<const Pods*> with_any(const Symbol& key, std::span<const Symbol> values) const;
@@ -57,7 +60,7 @@ class PodTable {
   void for_each_index(const PodInfo& pod, FunctionRef<void(Index&, const Symbol&)> visit);
 
   WorkMeter& work_;
-  Map<ObjectKey, std::unique_ptr<PodInfo>> pods_;
+  HashTable<std::unique_ptr<PodInfo>> pods_;
   std::map<int32_t, int> priorities_;
   mutable Map<Symbol, std::unique_ptr<Index>> indexes_;
   // Of all label keys at once, as its values. Built when a selector asks only for a key, or for very many.

@@ -33,6 +33,12 @@ const Requirement* UntypedSelectorIndex::least_crowded(const Symbol& ns, const S
   return best == nullptr && by_key != selector.requirements.end() ? &*by_key : best;
 }
 
+void UntypedSelectorIndex::count(const Anchor& filed, int sign) {
+  by_key_ += filed.key != 0 && filed.value == 0 ? sign : 0;
+  by_no_label_ += filed.key == 0 ? sign : 0;
+  in_any_namespace_ += filed.ns == 0 ? sign : 0;
+}
+
 void UntypedSelectorIndex::insert(const void* item, std::span<const Symbol> namespaces,
                                   const Selector& selector) {
   const Symbol any;
@@ -58,7 +64,7 @@ void UntypedSelectorIndex::insert(const void* item, std::span<const Symbol> name
     std::vector<const void*>& items = items_[each];
     filings.push_back({each, items.size()});
     items.push_back(item);
-    by_key_ += each.is_by_key() ? 1 : 0;
+    count(each, 1);
   }
 }
 
@@ -72,7 +78,7 @@ void UntypedSelectorIndex::erase(const void* item) {
     std::ranges::lower_bound(filings_.at(address(items.back())), each, {}, &Filing::anchor)->position =
         position;
     items.pop_back();
-    by_key_ -= each.is_by_key() ? 1 : 0;
+    count(each, -1);
     if (items.empty()) items_.erase(each);
   }
   filings_.erase(address(item));
@@ -84,12 +90,13 @@ void UntypedSelectorIndex::for_each_candidate(const ObjectMeta& pod,
   const Symbol any;
   const auto visit_label = [&](const Symbol& key, const Symbol& value) {
     for (const Symbol* ns : {&pod.ns, &any}) {
+      if (ns == &any && in_any_namespace_ == 0) break;
       const auto* items = lookup(items_, anchor(*ns, key, value));
       if (items != nullptr) std::ranges::for_each(*items, visit);
       if (pod.ns.empty()) break;
     }
   };
-  visit_label(any, any);
+  if (by_no_label_ > 0) visit_label(any, any);
   for (const auto& [key, value] : *pod.labels) {
     if (!key.empty() && !value.empty()) visit_label(key, value);
     if (!key.empty() && by_key_ > 0) visit_label(key, any);

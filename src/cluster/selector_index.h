@@ -26,7 +26,7 @@ class UntypedSelectorIndex {
     uintptr_t key;
     uintptr_t value;
 
-    bool is_by_key() const { return key != 0 && value == 0; }
+    uint64_t hash() const { return mix(mix(ns, key), value); }
     auto operator<=>(const Anchor&) const = default;
   };
 
@@ -36,10 +36,14 @@ class UntypedSelectorIndex {
   };
 
   static Anchor anchor(const Symbol& ns, const Symbol& key, const Symbol& value);
+  void count(const Anchor& filed, int sign);
   const Requirement* least_crowded(const Symbol& ns, const Selector& selector) const;
 
   Map<Anchor, std::vector<const void*>> items_;
-  size_t by_key_ = 0;                            // filings under a key with any value
+  // Filings of each sort, so that a pod looks for none that there is not.
+  int by_key_ = 0;
+  int by_no_label_ = 0;
+  int in_any_namespace_ = 0;
   Map<uintptr_t, std::vector<Filing>> filings_;  // of each item, by anchor
 };
 

@@ -38,8 +38,11 @@ void Shares::store(const ResourceColumn& column, NodeId node) {
     return kWholeNode - at_most(static_cast<double>(used) * inverse * kWholeNode, kWholeNode);
   };
   inverse_size_[node] = at_most(static_cast<double>(smallest_) * inverse * kOne, UINT16_MAX);
+  const auto differs = [&] { return unrequested_[node] != unrequested_non_zero_[node] ? 1 : 0; };
+  differing_ -= differs();
   unrequested_[node] = left(column.requested[node]);
   unrequested_non_zero_[node] = left(column.non_zero[node]);
+  differing_ += differs();
 }
 
 // The request, the inverse size and their product are each rounded down, and so is the share in use.
@@ -47,7 +50,7 @@ std::optional<ShareLeft> Shares::left_with(Sum sum, int64_t request) const {
   const double share = static_cast<double>(request) / static_cast<double>(smallest_) * kWholeNode;
   if (share >= kLargestFactor * kOne) return std::nullopt;
   const auto factor = static_cast<uint16_t>(share / kOne + 1);
-  return ShareLeft{(sum == Sum::Requested ? unrequested_ : unrequested_non_zero_).data(),
+  return ShareLeft{(sum == Sum::Requested || differing_ == 0 ? unrequested_ : unrequested_non_zero_).data(),
                    inverse_size_.data(),
                    at_most(share / factor, UINT16_MAX),
                    factor,

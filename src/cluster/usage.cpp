@@ -1,6 +1,7 @@
 #include "cluster/usage.h"
 
 #include <cassert>
+#include "base/prefetch.h"
 
 namespace berth::cluster {
 namespace {
@@ -47,7 +48,7 @@ void Usage::prefetch(NodeId node, const Amounts& requested) const {
   for (const Amount& amount : requested) {
     const ResourceColumn& column = (*this)[amount.resource];
     for (const auto* cells : {&column.allocatable, &column.requested, &column.non_zero, &column.free})
-      __builtin_prefetch(&(*cells)[node]);
+      prefetch_line(&(*cells)[node]);
   }
 }
 
@@ -67,8 +68,7 @@ ResourceColumn& Usage::column(const Symbol& resource) {
   return added;
 }
 
-void Usage::fit_capacity() {
-  if (zeros_.free.size() == nodes_.capacity()) return;
+void Usage::grow() {
   resize(zeros_, nodes_.capacity());
   for (const auto& each : columns_) resize(*each, nodes_.capacity());
   changes_.invalidate();
@@ -105,11 +105,15 @@ void Usage::set_allocatable(NodeId node, const ResourceList& allocatable) {
   changes_.record_once(node);
 }
 
-void Usage::count(const PodInfo& pod, int sign) {
+bool Usage::count(const PodInfo& pod, int sign) {
+  bool is_all_offered = true;
   const Demand& demand = *pod.demand;
   const auto add = [&](const Symbol& name, int64_t requested, int64_t non_zero) {
     ResourceColumn* found = find(name);
-    if (found == nullptr && resource::is_scalar(name)) return;
+    if (found == nullptr && resource::is_scalar(name)) {
+      is_all_offered = false;
+      return;
+    }
     ResourceColumn& target = found != nullptr ? *found : column(name);
     const Cell before = cell(target, pod.node);
     store(target, pod.node,
@@ -121,6 +125,7 @@ void Usage::count(const PodInfo& pod, int sign) {
   for (const auto& [name, value] : demand.non_zero) {
     if (amount_of(demand.requested, name) == 0) add(name, 0, value);
   }
+  return is_all_offered;
 }
 
 void Usage::count_unoffered(const PodInfo& pod, int sign) {
@@ -132,8 +137,7 @@ void Usage::count_unoffered(const PodInfo& pod, int sign) {
 
 void Usage::add_pod(const PodInfo& pod) {
   fit_capacity();
-  count_unoffered(pod, 1);
-  count(pod, 1);
+  if (!count(pod, 1)) count_unoffered(pod, 1);
   changes_.record_once(pod.node);
 }
 

@@ -56,10 +56,14 @@ class Usage {
     int64_t non_zero;
   };
 
-  void fit_capacity();
+  void fit_capacity() {
+    if (zeros_.free.size() != nodes_.capacity()) grow();
+  }
+  void grow();
   ResourceColumn* find(const Symbol& resource) const;
   ResourceColumn& column(const Symbol& resource);
-  void count(const PodInfo& pod, int sign);
+  // Returns whether each of its resources has a column.
+  bool count(const PodInfo& pod, int sign);
   void count_unoffered(const PodInfo& pod, int sign);
   void recount(NodeId node);
   void drop_unused_columns();

@@ -30,10 +30,6 @@ constexpr std::string_view kAlwaysOnGates =
     "PodDisruptionConditions PodOverhead PodPriority PodSchedulingReadiness ReadWriteOncePod "
     "SidecarContainers VolumeScheduling";
 
-bool lists_gate(std::string_view gates, std::string_view gate) {
-  return std::ranges::count(split(gates, ' '), gate) > 0;
-}
-
 // The spellings that Go takes.
 std::optional<bool> parse_boolean(std::string_view text) {
   if (text == "true" || text == "True" || text == "TRUE" || text == "t" || text == "T" || text == "1")
@@ -55,11 +51,11 @@ std::string misspelling_hint(std::string_view gate) {
 }
 
 void check_other_gate(std::string_view gate, bool on, ConfigFindings& findings) {
-  if (lists_gate(kLackingGates, gate)) {
+  if (is_listed(gate, kLackingGates)) {
     if (on)
       findings.refuse(fmt::format("{}=true changes how pods are placed, in a way that berth lacks", gate),
                       {kFlag});
-  } else if (lists_gate(kAlwaysOnGates, gate)) {
+  } else if (is_listed(gate, kAlwaysOnGates)) {
     if (!on)
       findings.warn(fmt::format("{}=false has no effect: berth always behaves as if it were on", gate),
                     {kFlag});

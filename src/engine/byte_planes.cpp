@@ -1,6 +1,7 @@
 #include "engine/byte_planes.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/vectorize.h"
 
@@ -80,11 +81,40 @@ BERTH_AVX2 void add_unmarked_avx2(uint8_t* sums, const uint8_t* more, std::span<
   }
 }
 
+BERTH_AVX512 uint8_t keep_highest_avx512(const uint8_t* bytes, std::span<uint64_t> nodes) {
+  __m512i most = _mm512_setzero_si512();
+  for (size_t word = 0; word < nodes.size(); ++word)
+    most = _mm512_max_epu8(most, _mm512_maskz_loadu_epi8(nodes[word], bytes + word * Bitset::kWordBits));
+  std::array<uint8_t, sizeof(most)> lanes{};
+  _mm512_storeu_si512(lanes.data(), most);
+  uint8_t highest = 0;
+  for (const uint8_t lane : lanes) highest = std::max(highest, lane);
+  const __m512i level = _mm512_set1_epi8(static_cast<char>(highest));
+  for (uint64_t& word : nodes) {
+    word = _mm512_mask_cmpeq_epi8_mask(word, _mm512_loadu_si512(bytes), level);
+    bytes += Bitset::kWordBits;
+  }
+  return highest;
+}
+
+BERTH_AVX512 void add_unmarked_avx512(uint8_t* sums, const uint8_t* more, std::span<uint64_t> words) {
+  const __m512i rest = _mm512_set1_epi8(kTopBit - 1);
+  for (uint64_t& word : words) {
+    const __m512i a = _mm512_loadu_si512(sums);
+    const __m512i b = _mm512_loadu_si512(more);
+    _mm512_storeu_si512(sums, _mm512_add_epi8(a & rest, b & rest));
+    word = _mm512_movepi8_mask(a | b);
+    sums += Bitset::kWordBits;
+    more += Bitset::kWordBits;
+  }
+}
+
 // NOLINTEND(portability-simd-intrinsics)
 #endif
 
 uint8_t keep_highest_byte(const uint8_t* bytes, NodeSet& nodes) {
 #ifdef __x86_64__
+  if (has_avx512()) return keep_highest_avx512(bytes, nodes.words());
   if (has_avx2()) return keep_highest_avx2(bytes, nodes.words());
 #endif
   return keep_highest_portably(bytes, nodes);
@@ -123,6 +153,7 @@ void gather_top_bits(std::span<const uint8_t> bytes, NodeSet& nodes) {
 void add_unmarked(std::span<uint8_t> sums, std::span<const uint8_t> more, NodeSet& marked) {
   marked.resize(sums.size());
 #ifdef __x86_64__
+  if (has_avx512()) return add_unmarked_avx512(sums.data(), more.data(), marked.words());
   if (has_avx2()) return add_unmarked_avx2(sums.data(), more.data(), marked.words());
 #endif
   for (size_t node = 0; node < sums.size(); ++node) {

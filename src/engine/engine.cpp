@@ -181,6 +181,7 @@ Decision Engine::decide_freely(const PodPtr& pod, const Advice* advice) {
     decision.failure = {.nodes = cluster_.nodes().count(), .gated = true};
     return decision;
   }
+  cluster_.pods().prefetch(pod->meta);
   const Rejection refusal = start(pod);
   NodeId node = refusal.fits() ? usable_nomination(advice) : kNoNode;
   decision.by_nomination = node != kNoNode;

@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "base/prefetch.h"
 #include "cluster/cluster.h"
 #include "engine/victims.h"
 
@@ -62,7 +63,7 @@ const HarmBounds::PodsByImportance& HarmBounds::ranking(const Need& need, NodeId
   constexpr size_t kAhead = 8;
   if (node + kAhead < need.rankings->size()) {
     const PodsByImportance& later = (*need.rankings)[node + kAhead];
-    for (size_t i = 0; i < std::min<size_t>(later.size(), kAhead); i += 2) __builtin_prefetch(&later[i]);
+    for (size_t i = 0; i < std::min<size_t>(later.size(), kAhead); i += 2) prefetch_line(&later[i]);
   }
   PodsByImportance& ranked = (*need.rankings)[node];
   if (!ranked.empty()) return ranked;

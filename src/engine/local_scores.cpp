@@ -95,14 +95,20 @@ void LocalScores::score_batch() {
 void LocalScores::patch() {
   score_batch();
   Sums& sums = *current_;
-  for (size_t i = 0; i < batch_.size() && sums.highest; ++i) {
-    const bool present = cluster_.nodes().present().contains(batch_[i]);
-    if (present && totals_[i] > *sums.highest) {
-      sums.highest = totals_[i];
+  if (!sums.highest) return;
+  const NodeSet& present = cluster_.nodes().present();
+  const uint64_t* total = totals_.data();
+  uint64_t highest = *sums.highest;
+  for (const NodeId node : batch_) {
+    const uint64_t own = *total++;
+    const bool is_top = own >= highest && present.contains(node);
+    if (is_top && own > highest) {
+      highest = own;
       sums.top.clear(sums.top.size());
     }
-    sums.top.set(batch_[i], present && totals_[i] == *sums.highest);
+    sums.top.set(node, is_top);
   }
+  sums.highest = highest;
 }
 
 // Returns whether any of the nodes was unsure.

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include "base/prefetch.h"
 
 namespace berth::input {
 namespace {
@@ -26,7 +27,7 @@ using TakeItem = FunctionRef<Result<>(const ParsedItem&)>;
 
 // A tree is in the other core's cache, and a decoder that hops about in it would wait for each line in turn.
 void prefetch(Document& tree) {
-  for (const Value::Slot& slot : tree.slots()) __builtin_prefetch(slot.key.data());
+  for (const Value::Slot& slot : tree.slots()) prefetch_line(slot.key.data());
 }
 
 class ItemBatch {

@@ -18,15 +18,11 @@ constexpr std::string_view kQuietKinds =
     "Ingress NetworkPolicy PodMonitor PodSecurityPolicy PodTemplate PrometheusRule Role RoleBinding Route "
     "SealedSecret Secret ServiceMonitor";
 
-bool has_word(std::string_view words, std::string_view word) {
-  return std::ranges::count(split(words, ' '), word) > 0;
-}
-
 bool makes_no_pods(std::string_view group, std::string_view kind) {
   static const std::vector<std::string_view> lines = split(kinds_without_pods(), '\n');
-  return has_word(kQuietKinds, kind) || std::ranges::any_of(lines, [&](std::string_view line) {
+  return is_listed(kind, kQuietKinds) || std::ranges::any_of(lines, [&](std::string_view line) {
            const std::string_view first = line.substr(0, line.find(' '));
-           return !group.empty() && first == group && (first == line || has_word(line, kind));
+           return !group.empty() && first == group && (first == line || is_listed(kind, line));
          });
 }
 

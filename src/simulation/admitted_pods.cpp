@@ -1,5 +1,6 @@
 #include "simulation/admitted_pods.h"
 
+#include "simulation/bare_pods.h"
 #include "simulation/controllers/rollout.h"
 #include "simulation/input_gaps.h"
 #include "simulation/prefetch_pod.h"
@@ -26,7 +27,8 @@ Outcome rejection(const PodPtr& pod, const Refusal& refusal) {
 }
 
 void prefetch_after(std::span<const Manifest> manifests, size_t index) {
-  if (index + 5 >= manifests.size()) return;
+  if (index + 8 >= manifests.size()) return;
+  prefetch(&manifests[index + 8]);
   const auto ahead = [&](size_t distance) { return manifests[index + distance].new_pod.get(); };
   prefetch(ahead(5));
   if (const NewPod* later = ahead(4)) {
@@ -36,14 +38,18 @@ void prefetch_after(std::span<const Manifest> manifests, size_t index) {
   }
   if (const NewPod* later = ahead(3)) {
     prefetch_parts(*later->pod);
-    prefetch(&*static_cast<const Pod&>(*manifests[index + 3].object).spec);
+    static_cast<const Pod&>(*manifests[index + 3].object).spec.prefetch();
   }
   if (const NewPod* later = ahead(2)) {
     prefetch_container(*later->pod);
     prefetch_container(static_cast<const Pod&>(*manifests[index + 2].object));
     prefetch(std::to_address(later->pod->meta.labels->begin()));
   }
-  if (const NewPod* next = ahead(1)) prefetch_requests(*next->pod);
+  if (const NewPod* next = ahead(1)) {
+    prefetch_requests(*next->pod);
+    prefetch_requests(static_cast<const Pod&>(*manifests[index + 1].object));
+    for (const auto& label : *next->pod->meta.labels) label.second.prefetch();
+  }
 }
 
 // Tells the controller that every pod is fine. Returns whether old and new pods ever stood side by side.
@@ -56,11 +62,18 @@ bool hurry(SimulatedApiServer& api_server, Rollout& rollout) {
   return overlapped;
 }
 
-void take_in_pod(AdmittedPods& admitted, SimulatedApiServer& api_server, const NewPod& pod) {
-  if (const ReplicaPtr namesake = api_server.find(pod.pod->meta.key())) api_server.remove(*namesake);
-  const tl::expected<ReplicaPtr, Refusal> created = api_server.create(pod);
-  if (!created) admitted.rejected.push_back(rejection(pod.pod, created.error()));
-  add_new(admitted.not_judged, api_server.caveats(pod).not_judged);
+// An operator's pod, or one whose name is made up, may have the name of another.
+bool has_own_name(const Manifest& manifest) {
+  return manifest.new_pod && !manifest.expansion &&
+         manifest.new_pod->pod->meta.name == manifest.object->meta.name;
+}
+
+void take_in_followers(BarePods& bare, std::span<const FurtherPod> pods) {
+  constexpr size_t kAhead = 8;
+  for (size_t index = 0; index < pods.size(); ++index) {
+    pods[std::min(index + kAhead, pods.size() - 1)].name.prefetch();
+    if (pods[index].model) bare.create(pods[index]);
+  }
 }
 
 void take_in_workload(AdmittedPods& admitted, SimulatedApiServer& api_server, const Manifest& manifest) {
@@ -100,27 +113,29 @@ std::vector<NotJudged> take_in_objects(ClusterSnapshot& snapshot, std::span<cons
 AdmittedPods take_in_pods(ClusterSnapshot& snapshot, std::vector<Manifest> manifests) {
   SimulatedApiServer api_server(snapshot);
   AdmittedPods admitted{.not_judged = put_objects(api_server, manifests)};
-  size_t count = manifests.size();
-  for (const Manifest& each : manifests) count += each.followers ? each.followers->size() : 0;
-  api_server.expect_pods(count);
+  const auto note = [&](const NewPod& pod, const Refusal* refusal) {
+    if (refusal != nullptr) admitted.rejected.push_back(rejection(pod.pod, *refusal));
+    add_new(admitted.not_judged, api_server.caveats(pod).not_judged);
+  };
+  BarePods bare(api_server, note);
   for (size_t index = 0; index < manifests.size(); ++index) {
     const Manifest manifest = std::move(manifests[index]);
     prefetch_after(manifests, index);
+    if (!has_own_name(manifest)) bare.hand_over();
     if (manifest.new_pod && manifest.refusal) {
       admitted.rejected.push_back(rejection(manifest.new_pod->pod, *manifest.refusal));
     } else if (manifest.new_pod) {
-      take_in_pod(admitted, api_server, *manifest.new_pod);
+      bare.create(*manifest.new_pod);
     } else if (manifest.is_stored_pod()) {
       api_server.store(as<Pod>(manifest.object));
     } else if (manifest.makes_pods()) {
       take_in_workload(admitted, api_server, manifest);
     }
-    for (const FurtherPod& each : manifest.followers ? *manifest.followers : std::span<const FurtherPod>()) {
-      if (each.model) take_in_pod(admitted, api_server, with_name(*each.model, each.name));
-    }
+    if (!has_own_name(manifest)) bare.hand_over();
+    if (manifest.followers) take_in_followers(bare, *manifest.followers);
   }
   add_new(admitted.not_judged, api_server.not_judged());
-  admitted.waiting = api_server.waiting();
+  admitted.waiting = bare.take_waiting();
   return admitted;
 }
 

@@ -10,8 +10,8 @@ namespace berth::simulation {
 
 inline void prefetch_parts(const Pod& pod) {
   pod.meta.name.prefetch();
-  prefetch(&*pod.meta.labels);
-  prefetch(&*pod.spec);
+  pod.meta.labels.prefetch();
+  pod.spec.prefetch();
 }
 
 inline void prefetch_container(const Pod& pod) { prefetch(pod.spec->containers.data()); }

@@ -1,8 +1,8 @@
 #include "simulation/simulate.h"
 
-#include <deque>
 #include "api/core/pod_signature.h"
 #include "base/format.h"
+#include "base/prefetch.h"
 #include "cluster/cluster.h"
 #include "engine/victims.h"
 #include "simulation/claims.h"
@@ -30,7 +30,7 @@ bool fail_alike(const Cluster& cluster, const Pod& a, const Pod& b) {
   return PodSignature::of(a).is_of(b) && is_plain(a) && is_plain(b);
 }
 
-void prefetch_after_first(const std::deque<PodPtr>& pods) {
+void prefetch_after_first(std::span<const PodPtr> pods) {
   if (pods.size() <= 4) return;
   prefetch(pods[4].get());
   prefetch_parts(*pods[3]);
@@ -41,9 +41,15 @@ void prefetch_after_first(const std::deque<PodPtr>& pods) {
 // Returns whether any is in a gang. It reads each pod once, since most are far from the CPU's cache.
 bool put_in_order(std::vector<PodPtr>& pods) {
   const auto rank = [](const PodPtr& pod) { return std::pair(!pod->node_name.empty(), pod->priority()); };
+  constexpr size_t kAhead = 12;
   bool is_in_order = true;
   bool has_gangs = false;
   for (size_t index = 0; index < pods.size(); ++index) {
+    if (index + 2 * kAhead < pods.size()) {
+      prefetch_line(&pods[index + 2 * kAhead]->spec);
+      prefetch_line(&pods[index + kAhead]->spec->priority);
+      prefetch_line(&pods[index + kAhead]->spec->gang);
+    }
     is_in_order &= index == 0 || rank(pods[index - 1]) >= rank(pods[index]);
     has_gangs |= !pods[index]->spec->gang.empty();
   }
@@ -58,21 +64,18 @@ class Simulator {
   Simulation run(std::vector<PodPtr> pods, const Meter& meter) {
     std::vector<GangKey> started = put_in_order(pods) ? gather_gangs(pods) : std::vector<GangKey>();
     const auto count = std::ssize(pods);
-    // It gives its memory back as the outcomes take theirs.
-    std::deque<PodPtr> queue(std::make_move_iterator(pods.begin()), std::make_move_iterator(pods.end()));
-    pods = std::vector<PodPtr>();
     result_.pods.reserve(count);
     cluster_.expect_pods(count);
-    for (; !queue.empty(); queue.pop_front()) {
-      PodPtr& pod = queue.front();
+    for (int64_t index = 0; index < count; ++index) {
+      PodPtr& pod = pods[index];
       if (pod->node_name.empty() && !started.empty()) complete_gangs(std::exchange(started, {}));
-      meter("Placing pods", count - std::ssize(queue), count);
-      prefetch_after_first(queue);
+      meter("Placing pods", index, count);
+      prefetch_after_first(std::span(pods).subspan(index));
       is_member(*pod) ? take_turn(pod) : attempt({std::move(pod)});
     }
-    while (retry_gangs() || retry_helped() || provision()) {
-    }
-    std::erase_if(result_.pods, [](const Outcome& outcome) { return !outcome.pod; });
+    bool has_retried = false;
+    while (retry_gangs() || retry_helped() || provision()) has_retried = true;
+    if (has_retried) std::erase_if(result_.pods, [](const Outcome& outcome) { return !outcome.pod; });
     return std::move(result_);
   }
 
@@ -155,11 +158,8 @@ class Simulator {
     outcomes.reserve(members.size());
     for (const PodPtr& pod : members) create_claims(outcomes.emplace_back(Outcome{pod}));
     GangDecision decision = decide_gang(cluster_, schedulers_, key, members);
-    while (decision.refusal.failure && decision.refusal.failure->deallocate && !decision.has_plan()) {
-      deallocate(cluster_, *decision.refusal.failure->deallocate);
-      ++freed_;
+    while (!decision.has_plan() && gives_up_devices(decision.refusal))
       decision = decide_gang(cluster_, schedulers_, key, members);
-    }
     result_.decisions += std::max(decision.fit - decision.present, 1);
     if (decision.has_plan()) return place_gang(decision, std::move(outcomes));
     refuse_gang(decision, std::move(outcomes));
@@ -237,13 +237,20 @@ class Simulator {
     return tried;
   }
 
+  bool gives_up_devices(const Decision& decision) {
+    if (!decision.failure || !decision.failure->deallocate) return false;
+    deallocate(cluster_, *decision.failure->deallocate);
+    ++freed_;
+    return true;
+  }
+
   void create_claims(Outcome& outcome) {
     if (outcome.pod->spec->resource_claims.empty()) return;
     std::optional<Refusal> refusal = create_resource_claims(cluster_, *outcome.pod);
     outcome.claim_refusal = refusal ? std::make_shared<Refusal>(std::move(*refusal)) : nullptr;
   }
 
-  void attempt(Outcome outcome) {
+  void attempt(Outcome&& outcome) {
     Engine* engine = schedulers_.find(*outcome.pod);
     if (engine == nullptr) return result_.not_judged.push_back(other_scheduler(*outcome.pod));
     // Its gang may have been evicted since it first failed.
@@ -254,11 +261,7 @@ class Simulator {
     ++result_.decisions;
     std::vector<Placement> mirrors;
     Decision decision = engine->decide(outcome.pod);
-    while (decision.failure && decision.failure->deallocate) {
-      deallocate(cluster_, *decision.failure->deallocate);
-      ++freed_;
-      decision = engine->decide(outcome.pod);
-    }
+    while (gives_up_devices(decision)) decision = engine->decide(outcome.pod);
     while (decision.failure && decision.failure->preemption.outcome == Preemption::Outcome::Planned) {
       const Preemption& plan = decision.failure->preemption;
       for (const Victim& victim : plan.victims) {
@@ -279,7 +282,7 @@ class Simulator {
     } else if (!decision.failure->gated || outcome.claim_refusal) {
       failed_.push_back({result_.pods.size(), newcomers_could_help(*decision.failure), placed_, freed_});
     }
-    outcome.node = decision.placement.node;
+    outcome.node = std::move(decision.placement.node);
     outcome.choice = decision.feasible;
     // Any pod that leaves may free the quota for a claim.
     outcome.awaited = decision.failure && !outcome.claim_refusal

@@ -88,8 +88,6 @@ class SimulatedApiServer {
   // Creates the pod's missing claims, and admits it. The pod itself is not created.
   PodAdmission admit(const NewPod& pod);
   const Caveats& caveats(const NewPod& pod) { return admitter_.caveats(pod); }
-  // Spares the tables from growing step by step.
-  void expect_pods(size_t more) { replicas_.reserve(replicas_.size() + more); }
   // Admits the pod, which then waits for a node. Its name must be free.
   tl::expected<ReplicaPtr, Refusal> create(const NewPod& pod);
   // The same for a copy of a pod that was admitted once, which meets only the quotas.

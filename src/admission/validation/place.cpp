@@ -135,13 +135,4 @@ std::string shown_value(Value value) {
                                                                 : std::string(value.text());
 }
 
-bool is_listed(std::string_view word, std::string_view words) {
-  for (size_t start = 0; start < words.size();) {
-    const size_t end = std::min(words.find(' ', start), words.size());
-    if (words.substr(start, end - start) == word) return true;
-    start = end + 1;
-  }
-  return false;
-}
-
 }  // namespace berth::admission

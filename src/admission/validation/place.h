@@ -6,6 +6,7 @@
 #include "admission/faults.h"
 #include "api/features.h"
 #include "base/document.h"
+#include "base/text.h"
 
 namespace berth::admission {
 
@@ -101,7 +102,5 @@ std::optional<int64_t> whole_number(Value value);
 double real_number(Value value);
 // Compact JSON, with null as an empty string.
 std::string shown_value(Value value);
-// Whether word is among words, which have spaces between them.
-bool is_listed(std::string_view word, std::string_view words);
 
 }  // namespace berth::admission

@@ -14,9 +14,7 @@ NodeDrains::NodeDrains(const Setup& setup, EvictionApi evictions, Autoscaler::Op
       api_server_(setup.snapshot, std::span<const PodPtr>()),
       daemons_(setup.snapshot),
       autoscaler_(setup.snapshot, outage_.schedulers(), std::move(options)),
-      disruption_(api_server_, outage_, autoscaler_, NodeSet(), result) {
-  evictions_.recount();
-}
+      disruption_(api_server_, outage_, autoscaler_, NodeSet(), result) {}
 
 void NodeDrains::add(const Offering& offering, const Symbol& name) {
   for (const PodPtr& pod : daemons_.add_node(cluster_, offering, name))
@@ -30,7 +28,6 @@ void NodeDrains::cordon(const Symbol& name) { cordon_node(cluster_, cluster_.nod
 void NodeDrains::place(std::span<const PodPtr> waiting) {
   for (const PodPtr& pod : waiting) disruption_.follow({api_server_.enqueue(pod)});
   disruption_.settle();
-  evictions_.recount();
 }
 
 std::vector<Symbol> NodeDrains::drain(std::span<const Symbol> nodes) {

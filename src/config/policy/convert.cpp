@@ -18,11 +18,11 @@ bool scores_with(const ModernPlan& plan, const PluginInfo& plugin) {
 
 // Leaves out a list that would be empty.
 template <class Test>
-void write_plugin_list(JsonWriter& json, std::string_view key, Test is_listed) {
-  if (std::ranges::none_of(all_plugins(), is_listed)) return;
+void write_plugin_list(JsonWriter& json, std::string_view key, Test belongs) {
+  if (std::ranges::none_of(all_plugins(), belongs)) return;
   json.key(key).open_list();
   for (const PluginInfo& plugin : all_plugins()) {
-    if (is_listed(plugin)) json.open_map().field("name", plugin.name).close_map();
+    if (belongs(plugin)) json.open_map().field("name", plugin.name).close_map();
   }
   json.close_list();
 }

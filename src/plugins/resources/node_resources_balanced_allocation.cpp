@@ -12,10 +12,11 @@ namespace berth::plugins {
 namespace {
 
 using Entry = ScoredResources::Entry;
+using Loaded = ScoredResources::Loaded;
 
-double fraction_with_pod(const Entry& entry, NodeId node) {
-  const auto used = static_cast<double>(entry.column->requested[node] + entry.request);
-  return std::min(used / static_cast<double>(entry.column->allocatable[node]), 1.0);
+double fraction_with_pod(const Loaded& resource, NodeId node) {
+  return std::min(static_cast<double>(resource.with_pod(node)) / static_cast<double>(resource.size[node]),
+                  1.0);
 }
 
 int score_of(double deviation) { return static_cast<int>((1 - deviation) * kMaxNodeScore); }
@@ -58,11 +59,11 @@ class BalancedAllocation final : public LocalScorer {
 
   void add_scores(std::span<const NodeId> nodes, uint64_t weight, std::span<uint64_t> totals) override {
     if (resources_.entries().size() != 2) return add_each_score(*this, nodes, weight, totals);
-    const Entry a = resources_.entries()[0];
-    const Entry b = resources_.entries()[1];
+    const Loaded a(resources_.entries()[0], &ResourceColumn::requested);
+    const Loaded b(resources_.entries()[1], &ResourceColumn::requested);
     for (size_t i = 0; i < nodes.size(); ++i) {
       const NodeId node = nodes[i];
-      const bool has_both = a.column->allocatable[node] > 0 && b.column->allocatable[node] > 0;
+      const bool has_both = a.size[node] > 0 && b.size[node] > 0;
       totals[i] +=
           weight * score_of(has_both ? deviation(fraction_with_pod(a, node), fraction_with_pod(b, node)) : 0);
     }
@@ -77,7 +78,8 @@ class BalancedAllocation final : public LocalScorer {
   int score_of_entries(const std::vector<Entry>& entries, NodeId node) {
     fractions_.clear();
     for (const Entry& entry : entries) {
-      if (entry.column->allocatable[node] > 0) fractions_.push_back(fraction_with_pod(entry, node));
+      if (entry.column->allocatable[node] > 0)
+        fractions_.push_back(fraction_with_pod({entry, &ResourceColumn::requested}, node));
     }
     return score_of(deviation(fractions_));
   }

@@ -7,6 +7,10 @@
 #include "plugins/resources/node_resources_fit_args.h"
 #include "plugins/resources/scored_resources.h"
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 namespace berth::plugins {
 namespace {
 
@@ -23,8 +27,27 @@ constexpr ReasonCode kTooSmall{"InsufficientResource",         "Insufficient {}"
 constexpr uint64_t kStepsPerReason = 64;
 constexpr size_t kUsualNeeds = 32;
 
+#ifdef __x86_64__
+// NOLINTBEGIN(portability-simd-intrinsics)
+BERTH_AVX512 void mark_below_avx512(const int64_t* values, int64_t bound, std::span<uint64_t> words) {
+  constexpr size_t kLanes = 8;
+  const __m512i bounds = _mm512_set1_epi64(bound);
+  for (uint64_t& word : words) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < Bitset::kWordBits; i += kLanes)
+      bits |= uint64_t{_mm512_cmplt_epi64_mask(_mm512_loadu_si512(values + i), bounds)} << i;
+    word = bits;
+    values += Bitset::kWordBits;
+  }
+}
+// NOLINTEND(portability-simd-intrinsics)
+#endif
+
 BERTH_VECTORIZED void mark_below(const std::vector<int64_t>& column, int64_t bound, NodeSet& nodes) {
   nodes.resize(column.size());
+#ifdef __x86_64__
+  if (has_avx512()) return mark_below_avx512(column.data(), bound, nodes.words());
+#endif
   const int64_t* values = column.data();
   for (uint64_t& word : nodes.words()) {
     // Most words have no node that is short, and that is quicker to see than which are.

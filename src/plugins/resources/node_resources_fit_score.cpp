@@ -13,9 +13,11 @@ namespace {
 
 using Strategy = NodeResourcesFitArgs::Strategy;
 using Entry = ScoredResources::Entry;
+using Loaded = ScoredResources::Loaded;
 
 int32_t percent(int64_t part, int64_t whole) {
-  if (whole < INT64_MAX / kMaxNodeScore) return static_cast<int32_t>(part * kMaxNodeScore / whole);
+  if (whole < INT64_MAX / kMaxNodeScore) [[likely]]
+    return static_cast<int32_t>(part * kMaxNodeScore / whole);
   return static_cast<int32_t>(static_cast<__int128_t>(part) * kMaxNodeScore / whole);
 }
 
@@ -109,17 +111,16 @@ class FitScorer final : public LocalScorer {
 
   void add_scores(std::span<const NodeId> nodes, uint64_t weight, std::span<uint64_t> totals) override {
     if (!is_even_pair()) return add_each_score(*this, nodes, weight, totals);
-    const Entry a = resources_.entries()[0];
-    const Entry b = resources_.entries()[1];
+    const Loaded a(resources_.entries()[0], &ResourceColumn::non_zero);
+    const Loaded b(resources_.entries()[1], &ResourceColumn::non_zero);
+    const auto left = [](const Loaded& each, NodeId node) {
+      return percent(std::max<int64_t>(each.size[node] - each.with_pod(node), 0), each.size[node]);
+    };
     for (size_t i = 0; i < nodes.size(); ++i) {
       const NodeId node = nodes[i];
-      const int64_t size_a = a.column->allocatable[node];
-      const int64_t size_b = b.column->allocatable[node];
+      const bool has_both = a.size[node] != 0 && b.size[node] != 0;
       totals[i] +=
-          weight *
-          (size_a == 0 || size_b == 0
-               ? score(node)
-               : (percent(left_with_pod(a, node), size_a) + percent(left_with_pod(b, node), size_b)) / 2);
+          weight * (has_both ? static_cast<uint32_t>(left(a, node) + left(b, node)) / 2 : score(node));
     }
   }
 

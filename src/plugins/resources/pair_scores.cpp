@@ -48,11 +48,33 @@ BERTH_AVX2 inline __m256i sixteen(const ShareLeft& left, size_t first) {
   return _mm256_subs_epu16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(left.before + first)), taken);
 }
 
+BERTH_AVX512 inline __m512i all_wide(int value) { return _mm512_set1_epi16(static_cast<int16_t>(value)); }
+
+template <bool kScaled>
+BERTH_AVX512 inline __m512i thirty_two(const ShareLeft& left, size_t first) {
+  __m512i taken = _mm512_mulhi_epu16(_mm512_loadu_si512(left.inverse_size + first), all_wide(left.request));
+  if (kScaled)
+    taken = _mm512_mullo_epi16(_mm512_min_epu16(taken, all_wide(left.most)), all_wide(left.factor));
+  return _mm512_subs_epu16(_mm512_loadu_si512(left.before + first), taken);
+}
+
 // Sixteen nodes' scores, which are only bounds where doubt is negative.
 struct Doubted {
   __m256i score;
   __m256i doubt;
 };
+
+// Twice as many.
+struct WideDoubted {
+  __m512i score;
+  __m512i doubt;
+};
+
+BERTH_AVX512 inline void store_bytes(const WideDoubted& low, const WideDoubted& high, uint8_t* to) {
+  const __m512i marks = _mm512_packs_epi16(low.doubt, high.doubt) & all_wide(LocalScorer::kAtMost * 0x101);
+  _mm512_storeu_si512(to, _mm512_maskz_permutexvar_epi64(0xff, _mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0),
+                                                         _mm512_packus_epi16(low.score, high.score) | marks));
+}
 
 BERTH_AVX2 inline void store_bytes(const Doubted& low, const Doubted& high, uint8_t* to) {
   const __m256i marks = _mm256_packs_epi16(low.doubt, high.doubt) & all(LocalScorer::kAtMost * 0x101);
@@ -69,6 +91,13 @@ struct MeanLeft {
             _mm256_sub_epi16(_mm256_min_epu16(fraction_a, fraction_b), all(slack))};
   }
 
+  BERTH_AVX512 WideDoubted operator()(__m512i a, __m512i b) const {
+    const __m512i fraction_a = a & all_wide(kFractionMask);
+    const __m512i fraction_b = b & all_wide(kFractionMask);
+    return {_mm512_srli_epi16(_mm512_avg_epu16(a ^ fraction_a, b ^ fraction_b), kFractionBits),
+            _mm512_sub_epi16(_mm512_min_epu16(fraction_a, fraction_b), all_wide(slack))};
+  }
+
   uint16_t slack;
 };
 
@@ -80,6 +109,15 @@ struct Balance {
     const __m256i gap = _mm256_add_epi16(plain, all(rounding.raise));
     return {_mm256_sub_epi16(all(kMaxNodeScore), _mm256_srli_epi16(gap, kGapBits)),
             _mm256_sub_epi16(all(rounding.unsure - 1), gap & all(kGapMask))};
+  }
+
+  BERTH_AVX512 WideDoubted operator()(__m512i a, __m512i b) const {
+    const __m512i more = _mm512_max_epu16(a, b);
+    const __m512i plain = _mm512_maskz_sub_epi16(_mm512_cmpneq_epi16_mask(more, all_wide(kWholeNode)), more,
+                                                 _mm512_min_epu16(a, b));
+    const __m512i gap = _mm512_add_epi16(plain, all_wide(rounding.raise));
+    return {_mm512_sub_epi16(all_wide(kMaxNodeScore), _mm512_srli_epi16(gap, kGapBits)),
+            _mm512_sub_epi16(all_wide(rounding.unsure - 1), gap & all_wide(kGapMask))};
   }
 
   GapRounding rounding;
@@ -94,10 +132,22 @@ BERTH_AVX2 void score_each(const ShareLeft a, const ShareLeft b, const Score sco
   }
 }
 
+template <bool kScaled, class Score>
+BERTH_AVX512 void score_each_wide(const ShareLeft a, const ShareLeft b, const Score score,
+                                  std::span<uint8_t> scores) {
+  for (size_t i = 0; i < scores.size(); i += 64) {
+    store_bytes(score(thirty_two<kScaled>(a, i), thirty_two<kScaled>(b, i)),
+                score(thirty_two<kScaled>(a, i + 32), thirty_two<kScaled>(b, i + 32)), &scores[i]);
+  }
+}
+
 template <class Score>
 void score_pair(const ShareLeft& a, const ShareLeft& b, const Score& score, std::span<uint8_t> scores) {
-  a.factor > 1 || b.factor > 1 ? score_each<true>(a, b, score, scores)
-                               : score_each<false>(a, b, score, scores);
+  const bool is_scaled = a.factor > 1 || b.factor > 1;
+  if (has_avx512())
+    return is_scaled ? score_each_wide<true>(a, b, score, scores)
+                     : score_each_wide<false>(a, b, score, scores);
+  is_scaled ? score_each<true>(a, b, score, scores) : score_each<false>(a, b, score, scores);
 }
 
 // NOLINTEND(portability-simd-intrinsics)

@@ -15,6 +15,18 @@ class ScoredResources {
     int32_t weight;
   };
 
+  // An entry's columns by their addresses, which a loop over nodes then need not load again.
+  struct Loaded {
+    Loaded(const Entry& entry, std::vector<int64_t> ResourceColumn::* sum)
+        : size(entry.column->allocatable.data()), used((entry.column->*sum).data()), request(entry.request) {}
+
+    int64_t with_pod(NodeId node) const { return used[node] + request; }
+
+    const int64_t* size;
+    const int64_t* used;
+    int64_t request;
+  };
+
   ScoredResources(const Usage& usage, const std::vector<WeightedResource>& configured);
 
   // Leaves out a scalar resource that the pod does not request, and adds the requests to the shape.
