@@ -57,7 +57,10 @@ berth_embed(berth_cli cli/help/completion.h bash_completion src/cli/help/shells/
 berth_embed(berth_cli cli/help/completion.h fish_completion src/cli/help/shells/fish.fish)
 berth_embed(berth_cli cli/help/completion.h zsh_completion src/cli/help/shells/zsh.zsh)
 
-add_executable(berth src/cli/main.cpp)
+# The linker takes a template's first copy. So that is the hot rooms', and the scheduler's code lies together.
+set(first_rooms base cluster engine plugins api client live input records server config)
+list(TRANSFORM first_rooms REPLACE ".+" "$<TARGET_OBJECTS:berth_\\0>")
+add_executable(berth ${first_rooms} src/cli/main.cpp)
 target_link_libraries(berth PRIVATE berth_cli)
 # The sanitizers bring an allocator of their own.
 if(NOT BERTH_SANITIZE)
@@ -67,7 +70,7 @@ if(NOT BERTH_SANITIZE)
 endif()
 target_compile_definitions(berth_cli PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 # Optimising the flag library costs much and gains nothing. But the linker gives this file's copies of the standard
-# library's templates to the whole program, so a release cannot leave them unoptimised.
+# library's templates to the other rooms, so a release cannot leave them unoptimised.
 set_source_files_properties(src/cli/command.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O1,-O0>)
 
 include(cmake/install.cmake)

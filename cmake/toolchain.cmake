@@ -26,6 +26,8 @@ else()
 endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-mpopcnt)
+  # g++ would clear a struct with `rep stos`, which takes longer to start than memset takes to finish.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-mstringop-strategy=libcall>)
 endif()
 
 set(BERTH_SANITIZE "" CACHE STRING "The value of -fsanitize, if any")

@@ -59,8 +59,12 @@ Admitter::Memory& Admitter::memory_of(const NewPod& pod) {
     if (memory.version == version && memory.request.matches(pod)) return *(last_ = &memory);
   }
   last_ = &pair[pair[0].arrival < pair[1].arrival ? 0 : 1];
-  std::destroy_at(last_);
-  return *new (last_) Memory{Request::of(pod, is_whole, with_labels), version, ++arrivals_};
+  last_->request = Request::of(pod, is_whole, with_labels);
+  last_->version = version;
+  last_->arrival = ++arrivals_;
+  last_->accepted.reset();
+  last_->caveats.reset();
+  return *last_;
 }
 
 // A refusal names its pod, so it is never used again.

@@ -140,21 +140,21 @@ Result<Quantity> Quantity::parse(std::string_view text) {
   return Quantity(negative ? -nanos : nanos, scale->format);
 }
 
-int64_t Quantity::units() const { return saturated(divide_away_from_zero(nanos_, kUnit)); }
+int64_t Quantity::units() const { return saturated(divide_away_from_zero(nanos(), kUnit)); }
 
-int64_t Quantity::millis() const { return saturated(divide_away_from_zero(nanos_, kMilli)); }
+int64_t Quantity::millis() const { return saturated(divide_away_from_zero(nanos(), kMilli)); }
 
 Quantity Quantity::rounded_to_millis() const {
-  return {divide_away_from_zero(nanos_, kMilli) * kMilli, format_};
+  return {divide_away_from_zero(nanos(), kMilli) * kMilli, format_};
 }
 
 std::string Quantity::text() const {
   if (is_zero()) return "0";
-  const bool binary =
-      format_ == Format::Binary && nanos_ % kUnit == 0 && (nanos_ >= 1024 * kUnit || nanos_ <= -1024 * kUnit);
+  const bool binary = format_ == Format::Binary && nanos() % kUnit == 0 &&
+                      (nanos() >= 1024 * kUnit || nanos() <= -1024 * kUnit);
   const Wide base = binary ? 1024 : 1000;
   const size_t steps = binary ? kBinarySuffixes.size() : kDecimalSuffixes.size();
-  Wide mantissa = binary ? nanos_ / kUnit : nanos_;
+  Wide mantissa = binary ? nanos() / kUnit : nanos();
   size_t step = 0;
   for (; mantissa % base == 0 && (step + 1 < steps || format_ == Format::Exponent); ++step) mantissa /= base;
   if (format_ != Format::Exponent) {
@@ -165,11 +165,11 @@ std::string Quantity::text() const {
 }
 
 Quantity& Quantity::operator-=(const Quantity& other) {
-  return *this += Quantity(-other.nanos_, other.format_);
+  return *this += Quantity(-other.nanos(), other.format_);
 }
 
 Quantity& Quantity::operator+=(const Quantity& other) {
-  return *this = Quantity(nanos_ + other.nanos_, is_zero() ? other.format_ : format_);
+  return *this = Quantity(nanos() + other.nanos(), is_zero() ? other.format_ : format_);
 }
 
 }  // namespace berth::api

@@ -11,7 +11,7 @@
 
 namespace berth::api {
 
-class Quantity {
+class [[gnu::packed, gnu::aligned(8)]] Quantity {
  public:
   enum class Format : uint8_t { Decimal, Binary, Exponent };
 
@@ -36,15 +36,17 @@ class Quantity {
   Quantity& operator+=(const Quantity& other);
   Quantity& operator-=(const Quantity& other);
   // Order is by value alone, while == also needs the same format, so that equal quantities print alike.
-  std::weak_ordering operator<=>(const Quantity& other) const { return nanos_ <=> other.nanos_; }
+  std::weak_ordering operator<=>(const Quantity& other) const { return nanos() <=> other.nanos(); }
   bool operator==(const Quantity&) const = default;
   uint64_t hash() const { return static_cast<uint64_t>(nanos_); }
 
  private:
   Quantity(__int128_t nanos, Format format);
+  __int128_t nanos() const { return nanos_; }
 
-  __int128_t nanos_ = 0;
-  Format format_ = Format::Decimal;
+  // Packed, which halves each entry of a resource list.
+  __int128_t nanos_ : 120 = 0;
+  Format format_ : 8 = Format::Decimal;
 };
 
 }  // namespace berth::api

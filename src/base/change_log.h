@@ -25,7 +25,7 @@ class ChangeLog {
   }
 
   // For a change that says only where to look again: it need not follow itself unless a cache came between.
-  void record_once(const Change& change) {
+  [[gnu::always_inline]] void record_once(const Change& change) {
     if (seen_ || ring_[(recorded_ - 1) % kCapacity] != change) record(change);
   }
 

@@ -55,7 +55,7 @@ class Interned {
     size_t weight;
   };
 
-  static constinit inline const T kDefault{};
+  static inline const T kDefault{};
 
   InternRef<Entry> ref_;
 };

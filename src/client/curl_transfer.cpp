@@ -12,7 +12,16 @@ constexpr long kUploadBufferBytes = 16384;
 // These leave room for that. libcurl's 16 KiB overflow with every list; see take_overflow().
 constexpr long kReadBufferBytes = 1L << 20;
 constexpr long kWriteReplyBufferBytes = 1L << 16;
+// A created object comes back about as it was sent, and most of those are bindings and events.
+constexpr size_t kSmallObjectBytes = 1024;
+constexpr long kSmallReplyBufferBytes = 16000;
 constexpr long kHttpPort = 80;
+
+long buffer_bytes_for(const Request& request) {
+  if (request.method == Method::Get) return kReadBufferBytes;
+  const bool is_small = request.method == Method::Post && request.body.size() < kSmallObjectBytes;
+  return is_small ? kSmallReplyBufferBytes : kWriteReplyBufferBytes;
+}
 
 // The text must outlive its use.
 void set_blob(CURL* easy, CURLoption option, const std::string& text) {
@@ -133,7 +142,7 @@ void CurlTransfer::prepare(CallId call, const Request& request,
     set_blob(easy_, CURLOPT_SSLCERT_BLOB, credential_->certificate);
     set_blob(easy_, CURLOPT_SSLKEY_BLOB, credential_->key);
   }
-  buffer_bytes_ = request.method == Method::Get ? kReadBufferBytes : kWriteReplyBufferBytes;
+  buffer_bytes_ = buffer_bytes_for(request);
   curl_easy_setopt(easy_, CURLOPT_BUFFERSIZE, buffer_bytes_);
   curl_easy_setopt(easy_, CURLOPT_URL, (base_ + request.path).c_str());
   if (request.method == Method::Get) {

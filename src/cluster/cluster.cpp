@@ -7,11 +7,18 @@
 namespace berth::cluster {
 namespace {
 
+bool holds_alike_for_scores(const Demand& a, const Demand& b) {
+  const auto is_alike = [&](const Symbol& name) {
+    return amount_of(a.non_zero(), name) == amount_of(b.non_zero(), name);
+  };
+  return is_alike(resource::cpu()) && is_alike(resource::memory());
+}
+
 // Most updates of a running pod, and the binding of an assumed one, change nothing that is counted.
 bool counted_alike(const PodInfo& a, const PodInfo& b) {
   return a.pod->spec == b.pod->spec && a.meta().labels == b.meta().labels && a.meta().uid == b.meta().uid &&
          a.meta().terminating == b.meta().terminating && a.demand->requested == b.demand->requested &&
-         a.demand->non_zero == b.demand->non_zero && a.demand->host_ports == b.demand->host_ports &&
+         holds_alike_for_scores(*a.demand, *b.demand) && a.demand->host_ports == b.demand->host_ports &&
          a.volumes == b.volumes && a.devices == b.devices &&
          (a.spec().gang.empty() || a.meta().controller == b.meta().controller);
 }

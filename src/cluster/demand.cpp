@@ -74,13 +74,6 @@ ResourceList non_zero_without_sidecars(const PodSpec& spec) {
 
 }  // namespace
 
-int64_t amount_of(const Amounts& amounts, const Symbol& resource) {
-  for (const Amount& amount : amounts) {
-    if (amount.resource == resource) return amount.value;
-  }
-  return 0;
-}
-
 Demand demand_of(const Pod& pod, const Features& features) {
   const PodSpec& spec = *pod.spec;
   const bool has_status = !pod.status.containers.is_default() || pod.status.resize_infeasible;
@@ -91,17 +84,19 @@ Demand demand_of(const Pod& pod, const Features& features) {
   demand.requested = with_pod_slot(amounts_of(requested));
   demand.to_fit = has_status ? with_pod_slot(amounts_of(pod_requests(spec, {.pod_level = rules.pod_level})))
                              : demand.requested;
-  demand.to_score =
-      is_plain && needs_no_nominal_amount(spec)
-          ? Amounts(demand.requested.begin(), demand.requested.end() - 1)
-          : amounts_of(pod_requests(spec, {.pod_level = false, .missing = &nominal_requests()}));
+  if (!is_plain || !needs_no_nominal_amount(spec))
+    demand.own_to_score =
+        amounts_of(pod_requests(spec, {.pod_level = false, .missing = &nominal_requests()}));
   if (!spec.init_containers.empty() && !features.has(Feature::SidecarsInNonZeroRequests)) {
-    demand.non_zero = amounts_of(non_zero_without_sidecars(spec));
+    demand.own_non_zero = amounts_of(non_zero_without_sidecars(spec));
   } else {
-    demand.non_zero = is_plain ? demand.to_score : amounts_of(non_zero_requests(spec, requested, rules));
+    demand.own_non_zero =
+        is_plain ? demand.own_to_score : amounts_of(non_zero_requests(spec, requested, rules));
   }
-  std::erase_if(demand.non_zero,
-                [](const Amount& amount) { return !resource::is_cpu_or_memory(amount.resource); });
+  if (demand.own_non_zero) {
+    std::erase_if(*demand.own_non_zero,
+                  [](const Amount& amount) { return !resource::is_cpu_or_memory(amount.resource); });
+  }
   demand.host_ports = host_ports(spec, features.has(Feature::SidecarsHoldHostPorts));
   return demand;
 }

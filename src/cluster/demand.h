@@ -21,21 +21,29 @@ struct Amount {
 // Positive amounts only.
 using Amounts = std::vector<Amount>;
 
-int64_t amount_of(const Amounts& amounts, const Symbol& resource);
+inline int64_t amount_of(const Amounts& amounts, const Symbol& resource) {
+  for (const Amount& amount : amounts) {
+    if (amount.resource == resource) return amount.value;
+  }
+  return 0;
+}
 
 // kube-scheduler adds up a pod's requests in a slightly different way for each of these.
 struct Demand {
   // What it holds once placed, with one of the resource "pods".
   Amounts requested;
-  // The same for scoring other pods: its cpu and memory, where a container that names none counts a nominal
-  // amount.
-  Amounts non_zero;
   // What must be free for it to be placed, with one of "pods".
   Amounts to_fit;
-  // What NodeResourcesFit scores it by.
-  Amounts to_score;
+  // Most pods need neither; see below.
+  std::optional<Amounts> own_non_zero;
+  std::optional<Amounts> own_to_score;
   std::vector<ContainerPort> host_ports;
 
+  // What it holds for scoring other pods, where a container that names no cpu or memory counts a nominal
+  // amount. Only those two count.
+  const Amounts& non_zero() const { return own_non_zero ? *own_non_zero : requested; }
+  // What NodeResourcesFit scores it by.
+  const Amounts& to_score() const { return own_to_score ? *own_to_score : requested; }
   bool operator==(const Demand&) const = default;
 };
 

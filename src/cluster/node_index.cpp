@@ -90,8 +90,7 @@ const NodeSet& NodeIndex::cordoned() const { return marks().cordoned; }
 
 const std::vector<NodeIndex::Tainted>& NodeIndex::soft_taints() const { return marks().soft_taints; }
 
-const NodeIndex::Marks& NodeIndex::marks() const {
-  if (marks_.version == nodes_.version()) return marks_;
+const NodeIndex::Marks& NodeIndex::find_marks() const {
   marks_ = {nodes_.version(), NodeSet(nodes_.capacity())};
   Map<Taint, size_t> positions;
   for (const NodeId node : nodes_.present()) {

@@ -62,7 +62,8 @@ class NodeIndex {
   };
 
   void narrow(NodeSet& nodes, const Requirement& requirement, const Symbol& key) const;
-  const Marks& marks() const;
+  const Marks& marks() const { return marks_.version == nodes_.version() ? marks_ : find_marks(); }
+  const Marks& find_marks() const;
 
   const NodeTable& nodes_;
   WorkMeter& work_;

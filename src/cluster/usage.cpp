@@ -15,18 +15,6 @@ int64_t capped_sum(int64_t a, int64_t b) { return std::min(a + b, kLargestAmount
 
 }  // namespace
 
-ResourceColumn* Usage::find(const Symbol& resource) const {
-  for (const auto& each : columns_) {
-    if (each->resource == resource) return each.get();
-  }
-  return nullptr;
-}
-
-const ResourceColumn& Usage::operator[](const Symbol& resource) const {
-  const ResourceColumn* found = find(resource);
-  return found != nullptr ? *found : zeros_;
-}
-
 int64_t Usage::least_free(const ResourceColumn& column) const {
   if (&column == &zeros_) return 0;
   if (column.changes_left > 0) return column.least_free;
@@ -120,9 +108,10 @@ bool Usage::count(const PodInfo& pod, int sign) {
           {before.allocatable, capped_sum(before.requested, sign * requested),
            capped_sum(before.non_zero, sign * non_zero)});
   };
+  const std::optional<Amounts>& nominal = demand.own_non_zero;
   for (const auto& [name, value] : demand.requested)
-    add(name, value, resource::is_cpu_or_memory(name) ? amount_of(demand.non_zero, name) : value);
-  for (const auto& [name, value] : demand.non_zero) {
+    add(name, value, nominal && resource::is_cpu_or_memory(name) ? amount_of(*nominal, name) : value);
+  for (const auto& [name, value] : nominal ? *nominal : std::span<const Amount>()) {
     if (amount_of(demand.requested, name) == 0) add(name, 0, value);
   }
   return is_all_offered;

@@ -31,7 +31,10 @@ class Usage {
 
   // All zeros for a resource that no node offers, other than the standard ones: a pod can name any number.
   // Valid until the cluster changes.
-  const ResourceColumn& operator[](const Symbol& resource) const;
+  const ResourceColumn& operator[](const Symbol& resource) const {
+    const ResourceColumn* found = find(resource);
+    return found != nullptr ? *found : zeros_;
+  }
   // An amount that every present node is sure to have free.
   int64_t least_free(const ResourceColumn& column) const;
   const Shares& shares(const ResourceColumn& column) const;
@@ -60,7 +63,12 @@ class Usage {
     if (zeros_.free.size() != nodes_.capacity()) grow();
   }
   void grow();
-  ResourceColumn* find(const Symbol& resource) const;
+  ResourceColumn* find(const Symbol& resource) const {
+    for (const auto& each : columns_) {
+      if (each->resource == resource) return each.get();
+    }
+    return nullptr;
+  }
   ResourceColumn& column(const Symbol& resource);
   // Returns whether each of its resources has a column.
   bool count(const PodInfo& pod, int sign);

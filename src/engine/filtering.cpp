@@ -42,7 +42,9 @@ Rejection Filtering::start(const PodInfo& pod) {
   refusal_ = {};
   active_.clear();
   narrowing_.clear();
+  const bool has_volumes = !pod.spec().volumes.empty();
   for (Entry& entry : filters_) {
+    if (entry.is_about_volumes && !has_volumes) continue;
     Prefilter result = entry.filter->prefilter(pod);
     if (result.rejection) {
       if (!refusal_.fits() && result.rejection->code->effect != ReasonCode::Effect::Wait) continue;

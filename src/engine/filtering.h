@@ -62,6 +62,7 @@ class Filtering {
   struct Entry {
     std::string name;
     std::unique_ptr<Filter> filter;
+    bool is_about_volumes = filter->is_about_volumes();
   };
 
   Rejection first_failure(NodeId node, const Overlay& overlay);

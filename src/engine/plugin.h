@@ -71,6 +71,8 @@ class Filter {
   // For the rejection that prefilter() gave, if there is more to say than its message.
   virtual Detail rejection_detail() { return {}; }
   virtual Reach reach() const { return Reach::Cluster; }
+  // If so, it is not even told of a pod that has none.
+  virtual bool is_about_volumes() const { return false; }
   // Adds the amounts that a node must have free to pass, by which preemption skips nodes.
   virtual void add_needs(Amounts& /*needs*/) const {}
   // Adds what the filter chose for the pod on its winning node. The overlay has the node's nominees.

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "base/log.h"
+#include "base/program_pages.h"
 #include "client/server_release.h"
 #include "client/signals.h"
 #include "live/election/election_thread.h"
@@ -130,6 +131,7 @@ Result<> run_service(ServiceOptions options) {
     });
   }
   scheduler.emplace(loop, metrics, std::move(options.scheduler));
+  unmap_program_pages();
   loop.run_until([&] {
     loop_status.last_turn = loop.now();
     loop_status.synced = scheduler->is_synced() && (!release || release->has_told());

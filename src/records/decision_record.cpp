@@ -39,11 +39,11 @@ void note_placement(DecisionRecord& record, const Reasoning& reasoning) {
   record.rejections = commonest(reasoning.rejections);
   record.best.reserve(reasoning.best.size());
   for (const ScoredNode& each : reasoning.best) {
-    std::vector<DecisionRecord::Score>& scores =
-        record.best.emplace_back(DecisionRecord::Scored{each.node}).scores;
+    std::vector<DecisionRecord::Score> scores;
     scores.reserve(each.scores.size());
     for (const PluginScore& part : each.scores)
       scores.push_back({Symbol(part.plugin), part.score, part.weight});
+    record.best.push_back({each.node, Interned(std::move(scores))});
   }
 }
 
@@ -66,7 +66,7 @@ std::string DecisionRecord::Rejected::message() const {
 
 int64_t DecisionRecord::Scored::total() const {
   int64_t sum = 0;
-  for (const Score& part : scores) sum += part.score * part.weight;
+  for (const Score& part : *scores) sum += part.score * part.weight;
   return sum;
 }
 

@@ -38,11 +38,13 @@ struct DecisionRecord {
     Symbol plugin;
     int64_t score = 0;  // before the weight
     int64_t weight = 1;
+
+    bool operator==(const Score&) const = default;
   };
 
   struct Scored {
     Symbol node;
-    std::vector<Score> scores;
+    Interned<std::vector<Score>> scores;  // since few differ
 
     int64_t total() const;
   };
@@ -68,9 +70,9 @@ struct DecisionRecord {
 
 // Call it right after the engine has decided, before the cluster changes. nodes is the cluster's count.
 DecisionRecord record_decision(Time time, Engine& engine, const Decision& decision, int nodes);
-// An attempt that failed for another reason than a lack of nodes.
 // A gang's member, whose node the search for the whole gang chose. It has no scores.
 DecisionRecord record_member(Time time, const Decision& decision, int nodes);
+// An attempt that failed for another reason than a lack of nodes.
 DecisionRecord record_error(Time time, const Pod& pod, std::string_view error);
 
 }  // namespace berth::records

@@ -20,12 +20,12 @@ void write_reasoning(JsonWriter& json, const DecisionRecord& record) {
   json.close_list().key("best").open_list();
   for (const DecisionRecord::Scored& each : record.best) {
     json.open_map().field("name", each.node).field("total", each.total()).key("scores").open_map();
-    for (const auto& [plugin, score, weight] : each.scores) json.field(plugin.view(), score * weight);
+    for (const auto& [plugin, score, weight] : *each.scores) json.field(plugin.view(), score * weight);
     json.close_map().close_map();
   }
   json.close_list().key("weights").open_map();
   if (!record.best.empty()) {
-    for (const DecisionRecord::Score& part : record.best.front().scores)
+    for (const DecisionRecord::Score& part : *record.best.front().scores)
       json.field(part.plugin.view(), part.weight);
   }
   json.close_map();
@@ -69,13 +69,14 @@ class RecordFields {
     // Far above any score, and far enough below 2^63 for sums and differences.
     constexpr int64_t kMostPoints = int64_t{1} << 48;
     constexpr size_t kMostPlugins = 1024;
-    DecisionRecord::Scored result{text(node["name"])};
+    std::vector<DecisionRecord::Score> scores;
     for (const Value plugin : weights) {
       const int64_t weight = number(plugin, 0, kMostPoints);
       const int64_t points = number(node["scores"][plugin.key()], -kMostPoints, kMostPoints);
-      result.scores.push_back({Symbol(plugin.key()), weight == 0 ? 0 : points / weight, weight});
+      scores.push_back({Symbol(plugin.key()), weight == 0 ? 0 : points / weight, weight});
     }
-    sound_ = sound_ && result.scores.size() <= kMostPlugins && node["total"].integer() == result.total();
+    DecisionRecord::Scored result{text(node["name"]), Interned(std::move(scores))};
+    sound_ = sound_ && result.scores->size() <= kMostPlugins && node["total"].integer() == result.total();
     return result;
   }
 

@@ -6,12 +6,14 @@
 #include "base/bitset.h"
 #include "base/cache.h"
 #include "base/change_log.h"
+#include "base/hash_table.h"
 #include "base/interned.h"
 #include "base/json_writer.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "support/rooms.h"
+#include "support/vector_sets.h"
 
 namespace berth {
 namespace {
@@ -72,6 +74,51 @@ TEST(Bitset, BehavesAsASetOfIntegers) {
     }
     EXPECT_EQ(index, model.size());
   }
+}
+
+TEST(Bitset, CountsAndPicksAlikeWithEachSetOfInstructions) {
+  with_each_vector_set([] {
+    Random random(1);
+    for (size_t words = 1; words <= 26; ++words) {
+      Bitset set(words * Bitset::kWordBits);
+      Bitset other(set.size());
+      std::vector<uint32_t> members;
+      size_t common = 0;
+      const uint64_t one_in = std::array<uint64_t, 3>{1, 3, 90}[words % 3];
+      for (uint32_t each = 0; each < set.size(); ++each) {
+        set.set(each, random.below(one_in) == 0);
+        other.set(each, random.below(2) == 0);
+        if (set.contains(each)) members.push_back(each);
+        common += set.contains(each) && other.contains(each) ? 1 : 0;
+      }
+      ASSERT_EQ(set.count(), members.size());
+      EXPECT_EQ(set.count_common(other), common);
+      for (size_t index = 0; index < members.size(); ++index) ASSERT_EQ(set.nth(index), members[index]);
+    }
+  });
+}
+
+TEST(HashTable, BehavesAsAMapWhereHashesCollide) {
+  Random random(1);
+  HashTable<int> table;
+  std::set<int> model;
+  for (int step = 0; step < 20'000; ++step) {
+    const auto key = static_cast<int>(random.below(1 + step / 40));
+    const uint64_t hash = key / 3;
+    const int* found = table.find(hash, [key](int value) { return value == key; });
+    ASSERT_EQ(found != nullptr, model.contains(key)) << step;
+    if (found == nullptr) {
+      table.insert(hash, key);
+      model.insert(key);
+    } else {
+      ASSERT_EQ(table.extract(found), key);
+      model.erase(key);
+    }
+    ASSERT_EQ(table.size(), model.size());
+  }
+  std::set<int> held;
+  table.for_each([&held](uint64_t /*hash*/, int value) { held.insert(value); });
+  EXPECT_EQ(held, model);
 }
 
 TEST(Cache, GivesAHeavyKeyTheRoomOfManyLightOnes) {

@@ -7,13 +7,14 @@
 
 #include "base/random.h"
 #include "support/rooms.h"
+#include "support/vector_sets.h"
 
 namespace berth {
 namespace {
 
 constexpr size_t kNodes = 320;
 
-TEST(BytePlanes, FindsEveryNodeOfTheHighestValueInAnySet) {
+void expect_highest_of_random_sets() {
   Random random(1);
   std::vector<NodeId> all(kNodes);
   std::iota(all.begin(), all.end(), 0);
@@ -39,6 +40,10 @@ TEST(BytePlanes, FindsEveryNodeOfTheHighestValueInAnySet) {
     EXPECT_EQ(planes.keep_highest(nodes), highest) << trial;
     EXPECT_TRUE(nodes == expected) << trial;
   }
+}
+
+TEST(BytePlanes, FindsEveryNodeOfTheHighestValueInAnySet) {
+  with_each_vector_set(expect_highest_of_random_sets);
 }
 
 }  // namespace

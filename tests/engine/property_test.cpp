@@ -11,6 +11,7 @@
 #include "config/loading.h"
 #include "engine/engine.h"
 #include "support/random_storage.h"
+#include "support/vector_sets.h"
 #include "support/world.h"
 
 namespace berth {
@@ -437,7 +438,8 @@ TEST(EngineProperty, VectorScoresAreExactOnAndAroundWholePercentages) {
     const PodInfo pod = cluster.describe(
         pod_of(pod_yaml("web", {.requests = fmt::format("cpu: {}m, memory: {}", cpu, memory)})));
     for (const auto& entry : profile_of(kProfiles.at(round % kProfiles.size())).scorers) {
-      if (entry.make_local) expect_vector_as_scalar(cluster, *entry.make_local(cluster), pod);
+      if (!entry.make_local) continue;
+      with_each_vector_set([&] { expect_vector_as_scalar(cluster, *entry.make_local(cluster), pod); });
     }
   }
 }

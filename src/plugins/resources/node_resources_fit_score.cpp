@@ -15,9 +15,12 @@ using Strategy = NodeResourcesFitArgs::Strategy;
 using Entry = ScoredResources::Entry;
 using Loaded = ScoredResources::Loaded;
 
+// Doubles divide sooner. They are exact here: a quotient of such numbers is further from the next whole one
+// than their rounding reaches.
 int32_t percent(int64_t part, int64_t whole) {
-  if (whole < INT64_MAX / kMaxNodeScore) [[likely]]
-    return static_cast<int32_t>(part * kMaxNodeScore / whole);
+  constexpr int64_t kLargestExact = (int64_t{1} << 53) / 128;
+  if (whole < kLargestExact) [[likely]]
+    return static_cast<int32_t>(static_cast<double>(part * kMaxNodeScore) / static_cast<double>(whole));
   return static_cast<int32_t>(static_cast<__int128_t>(part) * kMaxNodeScore / whole);
 }
 
@@ -88,7 +91,7 @@ class FitScorer final : public LocalScorer {
         curve_(curve_through(args.shape, kMaxNodeScore)) {}
 
   bool prescore(const PodInfo& pod, const NodeSet& /*feasible*/, Shape& shape) override {
-    resources_.select(pod.demand->to_score, shape);
+    resources_.select(pod.demand->to_score(), shape);
     return true;
   }
 

@@ -38,10 +38,11 @@ class NodeVolumeLimits : public Filter {
   explicit NodeVolumeLimits(const Cluster& cluster)
       : cluster_(cluster), attached_(cluster.volumes().attached()) {}
 
+  bool is_about_volumes() const override { return true; }
+
   Prefilter prefilter(const PodInfo& pod) override {
     needs_.clear();
     required_drivers_.clear();
-    if (pod.spec().volumes.empty()) return {.applies = false};
     imagined_.restart({});
     for (const CsiVolume& volume : attached_.volumes_of(*pod.pod)) {
       const Symbol& driver = volume.driver.name;

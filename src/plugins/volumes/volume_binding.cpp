@@ -60,8 +60,9 @@ class VolumeBinding : public Filter {
  public:
   explicit VolumeBinding(const Cluster& cluster) : cluster_(cluster), delayed_(cluster) {}
 
+  bool is_about_volumes() const override { return true; }
+
   Prefilter prefilter(const PodInfo& pod) override {
-    if (pod.spec().volumes.empty()) return {.applies = false};
     bound_.clear();
     delayed_.clear();
     immediate_ = nullptr;

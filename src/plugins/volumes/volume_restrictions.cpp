@@ -56,8 +56,9 @@ class VolumeRestrictions : public Filter {
   explicit VolumeRestrictions(const Cluster& cluster)
       : cluster_(cluster), users_(cluster.volumes().users()) {}
 
+  bool is_about_volumes() const override { return true; }
+
   Prefilter prefilter(const PodInfo& pod) override {
-    if (pod.spec().volumes.empty()) return {.applies = false};
     disks_ = {};
     holders_ = {};
     sole_claims_ = {};

@@ -44,9 +44,10 @@ class VolumeZone : public Filter {
  public:
   explicit VolumeZone(const Cluster& cluster) : cluster_(cluster) {}
 
+  bool is_about_volumes() const override { return true; }
+
   Prefilter prefilter(const PodInfo& pod) override {
     rules_.clear();
-    if (pod.spec().volumes.empty()) return {.applies = false};
     for (const PodClaim& claim : known_claims_of(cluster_, *pod.pod)) {
       if (claim.ephemeral) continue;
       if (std::optional<Reason> rejection = add_rules(claim.key)) return {.rejection = std::move(rejection)};

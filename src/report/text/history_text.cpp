@@ -28,7 +28,7 @@ void print_recorded_scores(Page& page, const DecisionRecord& record) {
   std::vector<NodeVerdict> nodes;
   for (const DecisionRecord::Scored& each : record.best) {
     NodeVerdict& node = nodes.emplace_back(NodeVerdict{.name = each.node, .total = each.total()});
-    for (const auto& [plugin, score, weight] : each.scores)
+    for (const auto& [plugin, score, weight] : *each.scores)
       node.scores.push_back({plugin.str(), score, weight});
   }
   std::vector<const NodeVerdict*> ranking;

@@ -101,8 +101,8 @@ bool PoolClient::may_fit_unknown_type(const NodePool& pool) const {
 
 double size_of(const Demand& demand) {
   constexpr double kBytesForACore = 8.0 * (1U << 30U);
-  return static_cast<double>(amount_of(demand.non_zero, resource::cpu())) / 1000 +
-         static_cast<double>(amount_of(demand.non_zero, resource::memory())) / kBytesForACore;
+  return static_cast<double>(amount_of(demand.non_zero(), resource::cpu())) / 1000 +
+         static_cast<double>(amount_of(demand.non_zero(), resource::memory())) / kBytesForACore;
 }
 
 Packing estimate_packing(std::span<const PoolClient* const> pods, const Offering& offering,
