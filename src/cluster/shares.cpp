@@ -52,9 +52,9 @@ std::optional<ShareLeft> Shares::left_with(Sum sum, int64_t request) const {
   const auto factor = static_cast<uint16_t>(share / kOne + 1);
   return ShareLeft{(sum == Sum::Requested || differing_ == 0 ? unrequested_ : unrequested_non_zero_).data(),
                    inverse_size_.data(),
-                   at_most(share / factor, UINT16_MAX),
+                   at_most(factor == 1 ? share : share / factor, UINT16_MAX),
                    factor,
-                   static_cast<uint16_t>(UINT16_MAX / factor),
+                   static_cast<uint16_t>(factor == 1 ? UINT16_MAX : UINT16_MAX / factor),
                    static_cast<uint16_t>(3 * factor + 2)};
 }
 

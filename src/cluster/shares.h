@@ -41,6 +41,7 @@ struct ShareLeft {
     const auto taken = static_cast<uint16_t>(std::min(part, most) * factor);
     return std::max(before[node], taken) - taken;
   }
+  bool operator==(const ShareLeft&) const = default;
 };
 
 class Shares {

@@ -78,6 +78,8 @@ void LocalScores::rebuild() {
   current_->highest.reset();
   // The default profile's two resource scores need no more than the one plane.
   if (active_.size() == 2 && active_[0]->weight == 1 && active_[1]->weight == 1) {
+    if (active_[0]->scorer->try_score_all_with(*active_[1]->scorer, planes.plane(0), current_->unsure))
+      return;
     active_[0]->scorer->score_all(planes.plane(0));
     active_[1]->scorer->score_all(scores_);
     return add_unmarked(planes.plane(0), scores_, current_->unsure);

@@ -115,6 +115,10 @@ class LocalScorer {
   virtual void score_all(std::span<uint8_t> scores) {
     for (NodeId node = 0; node < scores.size(); ++node) scores[node] = static_cast<uint8_t>(score(node));
   }
+  // If it can do so in one pass: its score_all() plus the other's, with the bounds apart from the sums.
+  virtual bool try_score_all_with(LocalScorer& /*other*/, std::span<uint8_t> /*sums*/, NodeSet& /*bounds*/) {
+    return false;
+  }
 
  protected:
   // With a final Scorer, there is no call for each node.

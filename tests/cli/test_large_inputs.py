@@ -3,7 +3,7 @@
 import copy
 import unittest
 
-from offline import answer, deployment, node, pod, quota, run, with_pods
+from offline import answer, deployment, limit_range, node, pod, pod_spec, quota, run, with_pods, workload
 from test_fixes import patched
 
 
@@ -32,6 +32,22 @@ class ManyBarePods(unittest.TestCase):
         self.assertEqual(len(pods), 1300)
         self.assertEqual(sorted(each["name"] for each in pods if each["verdict"] != "schedulable"), ["p1100", "p999"])
         self.assertIn("it replaces the one at apply.yaml:1101", run("simulate", self.nodes, applied).stderr)
+
+    def test_each_gets_what_admission_adds(self):
+        result = answer("simulate", [node("a"), limit_range(defaultRequest={"cpu": "5"})], [pod(f"p{i}") for i in range(1300)])
+        self.assertEqual(len(result["pods"]), 1300)
+        self.assertEqual([each["name"] for each in result["pods"] if "Insufficient cpu" not in each["message"]], [])
+
+    def test_one_replaces_its_namesake_in_the_cluster(self):
+        nodes = [node(f"n{i}") for i in range(20)]
+        large = [pod("p1250", "4", nodeName="n0"), *(pod(f"other{i}", "3", nodeName=f"n{i}") for i in range(1, 20))]
+        pods = answer("simulate", [*nodes, *large], [*self.pods, pod("last", "3500m")])["pods"]
+        self.assertEqual((len(pods), pods[-1]["name"], pods[-1]["node"]), (1301, "last", "n0"))
+
+    def test_they_keep_their_turns_around_a_workload(self):
+        applied = [*self.pods[:1200], workload("StatefulSet", "db", pod_spec("1m"), replicas=1), *self.pods[1200:]]
+        names = [each["name"] for each in answer("simulate", self.nodes, applied)["pods"]]
+        self.assertEqual(names, [*(f"p{i}" for i in range(1200)), "db-0", *(f"p{i}" for i in range(1200, 1300))])
 
     def test_a_long_report_is_whole(self):
         nodes = [node(f"n{i}") for i in range(80)]

@@ -186,6 +186,21 @@ void expect_vector_as_scalar(const Cluster& cluster, LocalScorer& scorer, const 
   }
 }
 
+void expect_sum_as_scalar(const Cluster& cluster, LocalScorer& one, LocalScorer& other, const PodInfo& pod) {
+  LocalScorer::Shape unused;
+  std::vector<uint8_t> sums(cluster.nodes().capacity());
+  NodeSet bounds;
+  const NodeSet& nodes = cluster.nodes().present();
+  if (!one.prescore(pod, nodes, unused) || !other.prescore(pod, nodes, unused) ||
+      !one.try_score_all_with(other, sums, bounds))
+    return;
+  for (const NodeId node : nodes) {
+    const int exact = one.score(node) + other.score(node);
+    ASSERT_TRUE(sums[node] == exact || (bounds.contains(node) && sums[node] > exact))
+        << int{sums[node]} << " for " << exact;
+  }
+}
+
 class Trial {
  public:
   // With storage, pods have volumes in place of placement rules.
@@ -437,10 +452,17 @@ TEST(EngineProperty, VectorScoresAreExactOnAndAroundWholePercentages) {
     }
     const PodInfo pod = cluster.describe(
         pod_of(pod_yaml("web", {.requests = fmt::format("cpu: {}m, memory: {}", cpu, memory)})));
-    for (const auto& entry : profile_of(kProfiles.at(round % kProfiles.size())).scorers) {
-      if (!entry.make_local) continue;
-      with_each_vector_set([&] { expect_vector_as_scalar(cluster, *entry.make_local(cluster), pod); });
+    const Profile profile = profile_of(kProfiles.at(round % kProfiles.size()));
+    std::vector<std::unique_ptr<LocalScorer>> scorers;
+    for (const auto& entry : profile.scorers) {
+      if (entry.make_local) scorers.push_back(entry.make_local(cluster));
     }
+    with_each_vector_set([&] {
+      for (const auto& one : scorers) {
+        expect_vector_as_scalar(cluster, *one, pod);
+        for (const auto& other : scorers) expect_sum_as_scalar(cluster, *one, *other, pod);
+      }
+    });
   }
 }
 

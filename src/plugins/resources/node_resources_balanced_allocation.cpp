@@ -34,7 +34,7 @@ double deviation(const std::vector<double>& fractions) {
   return std::sqrt(squares / count);
 }
 
-class BalancedAllocation final : public LocalScorer {
+class BalancedAllocation final : public BalanceScorer {
  public:
   BalancedAllocation(const Cluster& cluster, const BalancedAllocationArgs& args)
       : resources_(cluster.usage(), args.resources),
@@ -69,8 +69,10 @@ class BalancedAllocation final : public LocalScorer {
     }
   }
 
+  std::span<const ShareLeft> shares_left() override { return resources_.shares_left(Shares::Sum::Requested); }
+
   void score_all(std::span<uint8_t> scores) override {
-    const std::span<const ShareLeft> left = resources_.shares_left(Shares::Sum::Requested);
+    const std::span<const ShareLeft> left = shares_left();
     left.size() == 2 ? balanced_pair(left[0], left[1], scores) : LocalScorer::score_all(scores);
   }
 

@@ -141,6 +141,13 @@ class FitScorer final : public LocalScorer {
     divide(means_, follows_curve() ? 0.5F : 0, scores.data());
   }
 
+  bool try_score_all_with(LocalScorer& other, std::span<uint8_t> sums, NodeSet& bounds) override {
+    auto* balance = dynamic_cast<BalanceScorer*>(&other);
+    return balance != nullptr && is_even_pair() &&
+           try_sum_of_pairs(resources_.shares_left(Shares::Sum::NonZero), balance->shares_left(), sums,
+                            bounds);
+  }
+
  private:
   bool is_even_pair() const {
     const std::vector<Entry>& entries = resources_.entries();

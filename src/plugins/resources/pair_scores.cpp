@@ -1,7 +1,8 @@
 #include "plugins/resources/pair_scores.h"
 
+#include <array>
+
 #include "base/vectorize.h"
-#include "engine/plugin.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -70,10 +71,14 @@ struct WideDoubted {
   __m512i doubt;
 };
 
+// Packing interleaves its two vectors.
+BERTH_AVX512 inline __m512i in_order(__m512i packed) {
+  return _mm512_maskz_permutexvar_epi64(0xff, _mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0), packed);
+}
+
 BERTH_AVX512 inline void store_bytes(const WideDoubted& low, const WideDoubted& high, uint8_t* to) {
   const __m512i marks = _mm512_packs_epi16(low.doubt, high.doubt) & all_wide(LocalScorer::kAtMost * 0x101);
-  _mm512_storeu_si512(to, _mm512_maskz_permutexvar_epi64(0xff, _mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0),
-                                                         _mm512_packus_epi16(low.score, high.score) | marks));
+  _mm512_storeu_si512(to, in_order(_mm512_packus_epi16(low.score, high.score) | marks));
 }
 
 BERTH_AVX2 inline void store_bytes(const Doubted& low, const Doubted& high, uint8_t* to) {
@@ -150,6 +155,30 @@ void score_pair(const ShareLeft& a, const ShareLeft& b, const Score& score, std:
   is_scaled ? score_each<true>(a, b, score, scores) : score_each<false>(a, b, score, scores);
 }
 
+using SharePair = std::array<ShareLeft, 2>;
+
+template <bool kAlike>
+BERTH_AVX512 void sum_each(const SharePair allocated, const SharePair balanced, uint8_t* sums,
+                           std::span<uint64_t> bounds) {
+  const MeanLeft mean{std::max(allocated[0].slack, allocated[1].slack)};
+  const Balance balance{{balanced[0], balanced[1]}};
+  for (size_t word = 0; word < bounds.size(); ++word) {
+    std::array<WideDoubted, 2> halves;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (size_t half = 0; half < halves.size(); ++half) {
+      const size_t first = 64 * word + 32 * half;
+      const __m512i a = thirty_two<false>(allocated[0], first);
+      const __m512i b = thirty_two<false>(allocated[1], first);
+      const WideDoubted one = mean(a, b);
+      const WideDoubted other =
+          kAlike ? balance(a, b)
+                 : balance(thirty_two<false>(balanced[0], first), thirty_two<false>(balanced[1], first));
+      halves[half] = {_mm512_add_epi16(one.score, other.score), one.doubt | other.doubt};
+    }
+    _mm512_storeu_si512(sums + 64 * word, in_order(_mm512_packus_epi16(halves[0].score, halves[1].score)));
+    bounds[word] = _mm512_movepi8_mask(in_order(_mm512_packs_epi16(halves[0].doubt, halves[1].doubt)));
+  }
+}
+
 // NOLINTEND(portability-simd-intrinsics)
 #endif
 
@@ -160,6 +189,24 @@ bool try_least_allocated_pair([[maybe_unused]] const ShareLeft& a, [[maybe_unuse
 #ifdef __x86_64__
   if (has_avx2()) {
     score_pair(a, b, MeanLeft{std::max(a.slack, b.slack)}, scores);
+    return true;
+  }
+#endif
+  return false;
+}
+
+bool try_sum_of_pairs([[maybe_unused]] std::span<const ShareLeft> allocated,
+                      [[maybe_unused]] std::span<const ShareLeft> balanced,
+                      [[maybe_unused]] std::span<uint8_t> sums, [[maybe_unused]] NodeSet& bounds) {
+#ifdef __x86_64__
+  const auto is_plain_pair = [](std::span<const ShareLeft> shares) {
+    return shares.size() == 2 && shares[0].factor == 1 && shares[1].factor == 1;
+  };
+  if (has_avx512() && is_plain_pair(allocated) && is_plain_pair(balanced)) {
+    bounds.resize(sums.size());
+    const SharePair one{allocated[0], allocated[1]};
+    const SharePair other{balanced[0], balanced[1]};
+    (one == other ? sum_each<true> : sum_each<false>)(one, other, sums.data(), bounds.words());
     return true;
   }
 #endif
