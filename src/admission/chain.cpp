@@ -17,10 +17,9 @@
 namespace berth::admission {
 namespace {
 
-std::optional<Refusal> check_namespace(const Cluster& cluster, const Object& object, std::string_view name) {
-  const auto* ns = cluster.objects().find<Namespace>({{}, object.meta.ns});
+std::optional<Refusal> check_namespace(const Namespace* ns, Kind kind, std::string_view name) {
   if (ns == nullptr || !ns->meta.terminating) return std::nullopt;
-  return forbidden(Refusal::Cause::NamespaceTerminating, object.kind, name,
+  return forbidden(Refusal::Cause::NamespaceTerminating, kind, name,
                    fmt::format("unable to create new content in namespace {} because it is being terminated",
                                ns->meta.name));
 }
@@ -97,7 +96,8 @@ std::optional<Refusal> check_object(const Cluster& cluster, const Object& object
   const ObjectPtr stored = cluster.objects().find(object.kind, object.meta.key());
   const Symbol shown = shown_key(object).name;
   const std::string_view name = shown.view();
-  if (auto refusal = stored ? std::nullopt : check_namespace(cluster, object, name)) return refusal;
+  const auto* ns = cluster.objects().find<Namespace>({{}, object.meta.ns});
+  if (auto refusal = stored ? std::nullopt : check_namespace(ns, object.kind, name)) return refusal;
   if (is_workload(object.kind)) {
     if (auto refusal = validate_workload(static_cast<const WorkloadResource&>(object),
                                          as<WorkloadResource>(stored).get()))
@@ -137,9 +137,11 @@ void apply_defaults(PodDraft& draft) {
 std::optional<Refusal> mutate(PodDraft& draft) {
   drop_disabled_fields(draft.spec, draft.settings.features);
   apply_defaults(draft);
-  if (auto refusal = check_namespace_exists(draft.cluster, draft.settings, draft.meta().ns)) return refusal;
-  if (auto refusal = check_namespace(draft.cluster, *draft.request.pod, draft.request.shown_name))
+  if (draft.ns == nullptr) {
+    if (auto refusal = check_namespace_exists(draft.cluster, draft.settings, draft.meta().ns)) return refusal;
+  } else if (auto refusal = check_namespace(draft.ns, Kind::Pod, draft.request.shown_name)) {
     return refusal;
+  }
   apply_limit_range_defaults(draft);
   if (auto refusal = check_service_account(draft)) return refusal;
   if (auto refusal = merge_namespace_node_selector(draft)) return refusal;

@@ -26,6 +26,7 @@ constexpr int kMostDigits = 36;
 constexpr Wide kUnit = power_of_ten(kPlaces);
 constexpr Wide kMilli = kUnit / 1000;
 constexpr Wide kLargest = power_of_ten(kMostDigits);
+static_assert(kLargest < Wide{1} << 125U, "it must fit its bit-field");
 constexpr int64_t kLargestInteger = std::numeric_limits<int64_t>::max();
 
 constexpr std::array<std::string_view, 10> kDecimalSuffixes = {"n", "u", "m", "",  "k",

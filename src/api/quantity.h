@@ -45,8 +45,8 @@ class [[gnu::packed, gnu::aligned(8)]] Quantity {
   __int128_t nanos() const { return nanos_; }
 
   // Packed, which halves each entry of a resource list.
-  __int128_t nanos_ : 120 = 0;
-  Format format_ : 8 = Format::Decimal;
+  __int128_t nanos_ : 126 = 0;
+  Format format_ : 2 = Format::Decimal;
 };
 
 }  // namespace berth::api

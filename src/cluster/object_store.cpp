@@ -38,7 +38,7 @@ std::span<const ObjectPtr> ObjectStore::in_namespace(Kind kind, const Symbol& ns
 }
 
 ObjectPtr ObjectStore::find(Kind kind, const ObjectKey& key) const {
-  const ObjectPtr* object = lookup(all(kind), key);
+  const ObjectPtr* object = all(kind).empty() ? nullptr : lookup(all(kind), key);
   return object != nullptr ? *object : nullptr;
 }
 

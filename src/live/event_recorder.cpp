@@ -1,7 +1,6 @@
 #include "live/event_recorder.h"
 
 #include "base/format.h"
-#include "base/json_writer.h"
 #include "base/log.h"
 
 namespace berth::live {
@@ -29,26 +28,22 @@ std::string shortened(std::string_view note) {
   return fmt::format("{}{}", note.substr(0, end), kMore);
 }
 
-std::string name_of(const Pod& pod, Time first) {
-  std::string_view stem = pod.meta.name.view().substr(0, kLongestNameStem);
+std::string name_of(const Symbol& pod, Time first) {
+  std::string_view stem = pod.view().substr(0, kLongestNameStem);
   stem = stem.substr(0, stem.find_last_not_of("-.") + 1);
   return fmt::format("{}.{:x}", stem, std::chrono::nanoseconds(first.time_since_epoch()).count());
 }
 
-void write_reference(JsonWriter& json, std::string_view key, const ObjectMeta& pod) {
-  json.key(key).open_map().field("apiVersion", "v1").field("kind", "Pod").field("namespace", pod.ns);
-  json.field("name", pod.name)
-      .field("uid", pod.uid)
-      .field("resourceVersion", pod.resource_version)
-      .close_map();
-}
-
 }  // namespace
+
+void EventRecorder::Reference::write(JsonWriter& json, std::string_view field) const {
+  json.key(field).open_map().field("apiVersion", "v1").field("kind", "Pod").field("namespace", key.ns);
+  json.field("name", key.name).field("uid", uid).field("resourceVersion", resource_version).close_map();
+}
 
 void EventRecorder::scheduled(const PodPtr& pod, const Symbol& node) {
   if (!has_room()) return;
-  assignments_.push_back({pod->meta.key(), node, pod->spec->scheduler_name,
-                          fmt::format("{} {}", pod->meta.uid, pod->meta.resource_version), next_time()});
+  assignments_.push_back({Reference::to(*pod), node, pod->spec->scheduler_name, next_time()});
   send_assignments();
 }
 
@@ -58,13 +53,10 @@ void EventRecorder::send_assignments() {
   while (!assignments_.empty() && dispatcher_.unfinished(Urgency::Event) < kEnough) {
     const Assignment next = std::move(assignments_.front());
     assignments_.pop_front();
-    const size_t space = next.versions.rfind(' ');
-    const auto pod = std::make_shared<Pod>();
-    pod->meta = {next.pod.ns, next.pod.name, next.versions.substr(0, space), next.versions.substr(space + 1)};
     send({.type = &kType,
-          .regarding = pod,
+          .regarding = next.pod,
           .profile = next.profile,
-          .note = fmt::format("Successfully assigned {}/{} to {}", next.pod.ns, next.pod.name, next.node),
+          .note = fmt::format("Successfully assigned {} to {}", next.pod.key.text(), next.node),
           .first = next.when,
           .last = next.when},
          Method::Post);
@@ -75,7 +67,7 @@ void EventRecorder::preempted(const PodPtr& victim, const PodPtr& preemptor) {
   static constexpr Type kType{"Normal", "Preempted", "Preempting"};
   Event event = make(kType, victim,
                      fmt::format("Preempted by pod {} on node {}", preemptor->meta.uid, victim->node_name));
-  event.related = preemptor;
+  event.related = Reference::to(*preemptor);
   event.profile = preemptor->spec->scheduler_name;
   if (has_room()) send(event, Method::Post);
 }
@@ -85,7 +77,7 @@ void EventRecorder::failed(const PodPtr& pod, std::string_view message) {
   Event event = make(kType, pod, message);
   sweep_.set_by(loop_.now() + kSweepEvery);
   Series& series = series_[pod->meta.key()];
-  if (series.event.regarding && series.event.regarding->meta.uid == pod->meta.uid &&
+  if (series.event.type != nullptr && series.event.regarding.uid == pod->meta.uid &&
       series.event.note == event.note) {
     series.repeated = loop_.now();
     series.event.last = event.last;
@@ -102,7 +94,7 @@ Time EventRecorder::next_time() { return last_made_ = std::max(loop_.wall_time()
 EventRecorder::Event EventRecorder::make(const Type& type, const PodPtr& regarding, std::string_view note) {
   const Time now = next_time();
   return {.type = &type,
-          .regarding = regarding,
+          .regarding = Reference::to(*regarding),
           .profile = regarding->spec->scheduler_name,
           .note = shortened(note),
           .first = now,
@@ -110,8 +102,8 @@ EventRecorder::Event EventRecorder::make(const Type& type, const PodPtr& regardi
 }
 
 Request EventRecorder::request_for(const Event& event, Method method) const {
-  const ObjectMeta& pod = event.regarding->meta;
-  const std::string name = name_of(*event.regarding, event.first);
+  const ObjectKey& pod = event.regarding.key;
+  const std::string name = name_of(pod.name, event.first);
   Request request{
       .method = method,
       .path = fmt::format("/apis/events.k8s.io/v1/namespaces/{}/events", url_escape(pod.ns.view())),
@@ -134,8 +126,8 @@ Request EventRecorder::request_for(const Event& event, Method method) const {
     json.field("type", event.type->type)
         .field("reason", event.type->reason)
         .field("action", event.type->action);
-    write_reference(json.field("note", event.note), "regarding", pod);
-    if (event.related) write_reference(json, "related", event.related->meta);
+    event.regarding.write(json.field("note", event.note), "regarding");
+    if (event.related) event.related->write(json, "related");
   }
   request.body = json.close_map().take();
   return request;

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include "api/core/pod.h"
+#include "base/json_writer.h"
 #include "base/map.h"
 #include "client/dispatcher.h"
 #include "live/room.h"
@@ -27,10 +28,19 @@ class EventRecorder {
     std::string_view reason;
     std::string_view action;
   };
+  // Of a pod.
+  struct Reference {
+    ObjectKey key;
+    std::string uid;
+    std::string resource_version;
+
+    static Reference to(const Pod& pod) { return {pod.meta.key(), pod.meta.uid, pod.meta.resource_version}; }
+    void write(JsonWriter& json, std::string_view field) const;
+  };
   struct Event {
-    const Type* type;
-    PodPtr regarding;
-    PodPtr related;
+    const Type* type = nullptr;
+    Reference regarding;
+    std::optional<Reference> related;
     Symbol profile;
     std::string note;
     // No two events have the same, so it also makes the name.
@@ -45,12 +55,11 @@ class EventRecorder {
     Instant repeated;
   };
 
-  // There may be one for each pod of a backlog, so it holds no Pod.
+  // There may be one for each pod of a backlog, so it is smaller than an Event.
   struct Assignment {
-    ObjectKey pod;
+    Reference pod;
     Symbol node;
     Symbol profile;
-    std::string versions;  // its uid, a space, and its resourceVersion
     Time when;
   };
 

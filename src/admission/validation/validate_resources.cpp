@@ -47,19 +47,19 @@ class ResourceRules {
   }
 
   void check_name(const FieldPath& path, const Symbol& name) {
-    const std::string shown = in_quotes(name.view());
+    const auto shown = [&name] { return in_quotes(name.view()); };
     const bool standard = name == resource::ephemeral_storage() || resource::is_hugepages(name);
     check_qualified_name(faults_, path, name.view());
     if (container_.empty()) {
       if (resource::is_pod_level(name)) return;
       faults_.add(fmt::format(R"({}: Unsupported value: {}: supported values: "cpu", "hugepages-", "memory")",
-                              path.text(), shown));
+                              path.text(), shown()));
     } else if (name.view().find('/') == std::string_view::npos && !standard) {
       if (name != "storage" && name != resource::pods())
-        faults_.invalid(path, shown, "must be a standard resource type or fully qualified");
-      faults_.invalid(path, shown, "must be a standard resource for containers");
+        faults_.invalid(path, shown(), "must be a standard resource type or fully qualified");
+      faults_.invalid(path, shown(), "must be a standard resource for containers");
     } else if (!is_native(name) && !resource::is_extended(name)) {
-      faults_.invalid(path, shown, "doesn't follow extended resource name standard");
+      faults_.invalid(path, shown(), "doesn't follow extended resource name standard");
     }
   }
 
