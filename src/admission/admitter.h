@@ -12,6 +12,9 @@ class Admitter {
   // Both must outlive it, and may change in between calls.
   Admitter(const Cluster& cluster, const AdmissionSettings& settings)
       : cluster_(cluster), settings_(settings) {}
+  Admitter(const Admitter&) = delete;
+  Admitter& operator=(const Admitter&) = delete;
+  ~Admitter() = default;
 
   // As admit_pod() and caveats_of().
   Admission admit(const NewPod& pod);

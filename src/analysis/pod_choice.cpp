@@ -22,6 +22,7 @@ Result<PodPtr> find_anywhere(const ClusterSnapshot& snapshot, const ObjectKey& k
   }
   if (namesakes.size() == 1 && !only_in_namespace) return found;
   std::ranges::sort(namesakes);
+  std::ranges::sort(names);
   const std::string hint = namesakes.empty() ? did_you_mean(key.name.view(), names)
                                              : "; did you mean " + join(namesakes, " or ") + "?";
   return fail(

@@ -1,12 +1,12 @@
 #include "base/bitset.h"
 
+#include <algorithm>
 #include <cassert>
 
 #include "base/vectorize.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
-#include <algorithm>
 #endif
 
 namespace berth::base {

@@ -4,6 +4,7 @@
 // Invariant: no slot between a value's home and its own is vacant, and a quarter of all slots are.
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <utility>
 #include <vector>

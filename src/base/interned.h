@@ -9,7 +9,7 @@
 
 namespace berth::base {
 
-// T needs operator== and hash_of(). Safe on any thread.
+// T needs operator== and hash_of(). Safe on any thread, but not before main().
 template <class T>
 class Interned {
  public:

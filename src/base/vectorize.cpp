@@ -5,7 +5,6 @@ namespace berth::base {
 VectorSet widest_vector_set() {
 #ifdef __x86_64__
   __builtin_cpu_init();
-  // The CPUs that lack the last also lower their clock for wide vectors.
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
       __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("avx512vpopcntdq"))
     return VectorSet::Avx512;

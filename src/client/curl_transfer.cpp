@@ -12,7 +12,8 @@ constexpr long kUploadBufferBytes = 16384;
 // These leave room for that. libcurl's 16 KiB overflow with every list; see take_overflow().
 constexpr long kReadBufferBytes = 1L << 20;
 constexpr long kWriteReplyBufferBytes = 1L << 16;
-// A created object comes back about as it was sent, and most of those are bindings and events.
+// A created object comes back about as it was sent, and most of those are bindings and events. Dozens are
+// under way at once, and a buffer below 16 KiB comes from the allocator's small pages.
 constexpr size_t kSmallObjectBytes = 1024;
 constexpr long kSmallReplyBufferBytes = 16000;
 constexpr long kHttpPort = 80;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cassert>
+
 #include "base/prefetch.h"
 
 namespace berth::cluster {

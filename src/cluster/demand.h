@@ -42,7 +42,7 @@ struct Demand {
   // What it holds for scoring other pods, where a container that names no cpu or memory counts a nominal
   // amount. Only those two count.
   const Amounts& non_zero() const { return own_non_zero ? *own_non_zero : requested; }
-  // What NodeResourcesFit scores it by.
+  // What NodeResourcesFit scores it by, which ignores "pods".
   const Amounts& to_score() const { return own_to_score ? *own_to_score : requested; }
   bool operator==(const Demand&) const = default;
 };

@@ -62,8 +62,8 @@ class Shares {
   std::vector<uint16_t> inverse_size_;
   std::vector<uint16_t> unrequested_;
   std::vector<uint16_t> unrequested_non_zero_;
-  int differing_ =
-      0;  // nodes, in those two. With none, two scorers read one column, which stays in the cache
+  // The nodes on which those two differ. With none, two scorers read the one column.
+  int differing_ = 0;
 };
 
 }  // namespace berth::cluster

@@ -1,6 +1,7 @@
 #include "cluster/usage.h"
 
 #include <cassert>
+
 #include "base/prefetch.h"
 
 namespace berth::cluster {

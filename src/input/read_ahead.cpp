@@ -5,6 +5,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+
 #include "base/prefetch.h"
 
 namespace berth::input {

@@ -19,7 +19,7 @@ struct AdmittedPods {
 };
 
 // Admits all the pods that the manifests would make, and deletes those that they replace. It lets go of
-// each manifest in turn, so a large input is not held twice.
+// each manifest in turn, so a large input is not held twice. No two are the same Pod, as Applied sees to.
 AdmittedPods take_in_pods(ClusterSnapshot& snapshot, std::vector<Manifest> manifests);
 
 }  // namespace berth::simulation

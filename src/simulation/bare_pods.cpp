@@ -1,5 +1,6 @@
 #include "simulation/bare_pods.h"
 
+#include "admission/policies/review.h"
 #include "admission/quota/quota_usage.h"
 #include "engine/pod_budget.h"
 
@@ -19,14 +20,20 @@ const Pod* BarePods::admit(const NewPod& pod) {
 
 void BarePods::create(const NewPod& pod) { admit(pod); }
 
-// Its name is valid. So only quotas, claims of its own and the limit on work can set it apart from its model.
+// Its name is valid. So only policies, quotas, claims of its own and the limit on work can set it apart from
+// its model.
 void BarePods::create(const FurtherPod& pod) {
   const auto address = reinterpret_cast<uintptr_t>(pod.model.get());
   if (const auto* precedent = lookup(precedents_, address)) {
     remove_namesake(*created_.emplace_back(with_name(*precedent->second, pod.name)));
     return api_server_.cluster().work().spend(1);
   }
-  const NewPod named = with_name(*pod.model, pod.name);
+  NewPod named = with_name(*pod.model, pod.name);
+  if (has_hooks(api_server_.cluster(), api_server_.snapshot().settings())) {
+    // They may read its name, and pods of one source would share their verdict.
+    named.source = std::make_shared<PodTemplate>(*named.source);
+    return create(named);
+  }
   const Pod* admitted = admit(named);
   if (admitted != nullptr && named.claims.empty() && !has_many_rules(*admitted) &&
       quotas_over(api_server_.cluster(), admitted->meta.ns).empty())

@@ -49,6 +49,16 @@ class ManyBarePods(unittest.TestCase):
         names = [each["name"] for each in answer("simulate", self.nodes, applied)["pods"]]
         self.assertEqual(names, [*(f"p{i}" for i in range(1200)), "db-0", *(f"p{i}" for i in range(1200, 1300))])
 
+    def test_a_policy_sees_the_name_of_each(self):
+        rules = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}
+        specs = {"ValidatingAdmissionPolicy": {"matchConstraints": {"resourceRules": [rules]},
+                                               "validations": [{"expression": "!request.name.endsWith('7')"}]},
+                 "ValidatingAdmissionPolicyBinding": {"policyName": "guard", "validationActions": ["Deny"]}}
+        guard = [{"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind, "metadata": {"name": "guard"}, "spec": spec}
+                 for kind, spec in specs.items()]
+        pods = answer("simulate", [*self.nodes, *guard], self.pods)["pods"]
+        self.assertEqual([each["name"] for each in pods if each["verdict"] == "rejected"], [f"p{i}" for i in range(7, 1300, 10)])
+
     def test_a_long_report_is_whole(self):
         nodes = [node(f"n{i}") for i in range(80)]
         self.assertEqual(len(answer("simulate", nodes, [pod(f"p{i}") for i in range(8192)])["pods"]), 8192)
