@@ -36,5 +36,7 @@ function(berth_room name)
   target_link_libraries(berth_${name} PUBLIC ${rooms} ${arg_LIBRARIES})
   if(arg_HOT)
     target_compile_options(berth_${name} PRIVATE "$<$<CONFIG:Release>:-O3;-fno-trapping-math>")
+    # A room is one file, in which g++ would stop inlining long before it reaches the smallest helpers.
+    target_compile_options(berth_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=120>)
   endif()
 endfunction()

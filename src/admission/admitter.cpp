@@ -1,6 +1,7 @@
 #include "admission/admitter.h"
 
 #include "admission/policies/review.h"
+#include "admission/resized_spec.h"
 #include "admission/validation/syntax.h"
 #include "admission/validation/validation.h"
 
@@ -38,8 +39,8 @@ Admitter::Request Admitter::Request::of(const NewPod& pod, bool is_whole, bool w
           is_whole ? pod.source : nullptr};
 }
 
-bool Admitter::Request::matches(const NewPod& pod) const {
-  return signature.is_of(*pod.pod, {.spec = true, .labels = has_labels}) &&
+bool Admitter::Request::matches(const NewPod& pod, bool with_spec) const {
+  return signature.is_of(*pod.pod, {.spec = with_spec, .labels = has_labels}) &&
          security == pod.source->security && service_account == pod.source->service_account &&
          names_node != pod.pod->node_name.empty() && (!source || source == pod.source) &&
          is_deployed == is_of_deployment_config(*pod.pod);
@@ -69,6 +70,7 @@ Admitter::Memory& Admitter::memory_of(const NewPod& pod) {
 
 // A refusal names its pod, so it is never used again.
 Admission Admitter::admit(const NewPod& pod) {
+  const Memory* before = last_;
   Memory& memory = memory_of(pod);
   std::optional<SpecAdmission>& accepted = memory.accepted;
   // The pods of a StatefulSet or a DaemonSet all differ, so each is a copy that is checked anew.
@@ -76,6 +78,11 @@ Admission Admitter::admit(const NewPod& pod) {
   const uint64_t steps = (accepted ? 1 : 32) * (pod.pod->spec.weight() + pod.pod->meta.labels.weight());
   cluster_.work().spend(steps);
   cluster_.work().spend_excess(steps, kOrdinarySteps);
+  if (!accepted && before != nullptr && before->accepted && before->version == memory.version &&
+      before->request.matches(pod, false)) {
+    accepted = admit_resized(cluster_, settings_, pod, *before->request.signature.spec, *before->accepted);
+    if (accepted) memory.caveats = before->caveats;
+  }
   if (!accepted || !has_valid_metadata(pod, memory.valid_labels)) {
     SpecAdmission spec = admit_spec(cluster_, settings_, pod);
     if (spec.refusal) return finish_admission(cluster_, pod, spec);

@@ -34,7 +34,7 @@ class Admitter {
     std::shared_ptr<const PodTemplate> source;
 
     static Request of(const NewPod& pod, bool is_whole, bool with_labels);
-    bool matches(const NewPod& pod) const;
+    bool matches(const NewPod& pod, bool with_spec = true) const;
   };
 
   struct Memory {

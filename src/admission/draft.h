@@ -38,7 +38,8 @@ void for_each_container(Spec& spec, Visit visit) {
   for (auto& container : spec.init_containers) visit(container);
 }
 
-// The built-in steps of each phase. mutate() may run again on what it has made.
+// The built-in steps of each phase. mutate() may run again on what it has made. One that reads how much a
+// container asks for must be known to resized_spec.cpp.
 std::optional<Refusal> mutate(PodDraft& draft);
 std::optional<Refusal> validate(const PodDraft& draft);
 SpecAdmission conclude(PodDraft& draft, std::optional<Refusal> refusal);

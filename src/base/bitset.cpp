@@ -31,6 +31,17 @@ BERTH_VECTORIZED uint64_t store_common(uint64_t* __restrict out, ConstWords a, C
   return any;
 }
 
+BERTH_VECTORIZED Bitset::Taken move_common(uint64_t* __restrict out, uint64_t* __restrict from,
+                                           ConstWords mask) {
+  uint64_t taken = 0;
+  uint64_t left = 0;
+  for (size_t i = 0; i < mask.size(); ++i) {
+    taken |= out[i] = from[i] & mask[i];
+    left |= from[i] &= ~mask[i];
+  }
+  return {taken != 0, left == 0};
+}
+
 BERTH_VECTORIZED void intersect(Words a, ConstWords b, uint64_t invert_b) {
   assert(a.size() == b.size());
 #pragma GCC unroll 4
@@ -137,6 +148,12 @@ Bitset& Bitset::operator-=(const Bitset& other) {
 bool Bitset::assign_common(const Bitset& a, const Bitset& b) {
   words_.resize(a.words_.size());
   return store_common(words_.data(), a.words_, b.words_) != 0;
+}
+
+Bitset::Taken Bitset::take_common(Bitset& a, const Bitset& b) {
+  assert(a.size() == b.size());
+  words_.resize(a.words_.size());
+  return move_common(words_.data(), a.words_.data(), b.words_);
 }
 
 }  // namespace berth::base

@@ -66,6 +66,12 @@ class Bitset {
   Bitset& operator-=(const Bitset& other);
   // Becomes what a and b, which are other sets than this, have in common. Returns whether that is anything.
   bool assign_common(const Bitset& a, const Bitset& b);
+  // The same, and those members leave a.
+  struct Taken {
+    bool any;
+    bool all;  // of a
+  };
+  Taken take_common(Bitset& a, const Bitset& b);
 
   Iterator begin() const { return {words_, 0}; }
   Iterator end() const { return {words_, words_.size()}; }

@@ -43,18 +43,21 @@ class Cluster::Demands {
  public:
   // A pod is described for its decision, and then at once to be assumed.
   const std::shared_ptr<const Demand>& of(const Pod& pod, const Features& features) {
-    const PodStatus& status = pod.status;
-    if (last_ && last_key_.spec == pod.spec && last_key_.containers == status.containers &&
-        last_key_.resize_infeasible == status.resize_infeasible)
-      return last_;
-    Key key{pod.spec, status.containers, status.resize_infeasible};
+    if (last_.is_of(pod)) return last_.demand;
+    prepare(pod, features);
+    std::swap(last_, next_);
+    return last_.demand;
+  }
+
+  void prepare(const Pod& pod, const Features& features) {
+    if (next_.is_of(pod) || last_.is_of(pod)) return;
+    Key key{pod.spec, pod.status.containers, pod.status.resize_infeasible};
     const auto make = [&] { return demand_of(pod, features); };
     const uint64_t hash = hash_of(key);
     const bool is_repeat = std::exchange(seen_[hash % seen_.size()], hash >> 48U) == hash >> 48U;
-    last_ =
+    next_.demand =
         is_repeat || cache_.find(key) != nullptr ? cache_.get(key, make) : std::make_shared<Demand>(make());
-    last_key_ = std::move(key);
-    return last_;
+    next_.key = std::move(key);
   }
 
  private:
@@ -66,11 +69,21 @@ class Cluster::Demands {
     bool operator==(const Key&) const = default;
   };
 
+  struct Recent {
+    Key key;
+    std::shared_ptr<const Demand> demand;
+
+    bool is_of(const Pod& pod) const {
+      return key.spec == pod.spec && key.containers == pod.status.containers &&
+             key.resize_infeasible == pod.status.resize_infeasible && demand;
+    }
+  };
+
   Cache<Key, Demand> cache_;
   // A key enters the cache when it comes again, so pods that all differ do not churn it.
   std::array<uint16_t, 8192> seen_{};
-  Key last_key_;
-  std::shared_ptr<const Demand> last_;
+  Recent last_;
+  Recent next_;
 };
 
 // The cached value keeps the counts alive, so their address is not reused.
@@ -306,6 +319,7 @@ void Cluster::prefetch(const PodInfo& pod, NodeId node) const {
   usage_.prefetch(node, pod.demand->requested);
   arrivals_.placed().prefetch(node);
   arrivals_.starting().prefetch(node);
+  if (const PodPtr next = std::move(next_pod_)) demands_->prepare(*next, features_);
 }
 
 PodInfo Cluster::describe(const PodPtr& pod) const { return {pod, demands_->of(*pod, features_)}; }

@@ -99,6 +99,9 @@ class Cluster {
 
   // Readies the CPU's cache for assuming the pod there. Those misses then overlap.
   void prefetch(const PodInfo& pod, NodeId node) const;
+  // Only a hint: this pod's turn comes after the next decision. It is described while those misses are
+  // served.
+  void expect_next(PodPtr pod) { next_pod_ = std::move(pod); }
   // The pod, on no node.
   PodInfo describe(const PodPtr& pod) const;
   // The counts summed by a label's domains, or with the empty key by node. Cached, and up to date when
@@ -142,6 +145,7 @@ class Cluster {
   Map<ObjectKey, Nomination> nominations_;
 
   std::unique_ptr<Demands> demands_;
+  mutable PodPtr next_pod_;
   std::unique_ptr<Cache<DomainKey, DomainCounts>> domain_counts_;
   std::vector<std::function<void()>> undo_;
   int transactions_ = 0;

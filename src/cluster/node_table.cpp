@@ -17,6 +17,16 @@ NodeId NodeTable::find(const Symbol& name) const {
   return id != nullptr && present_.contains(*id) ? *id : kNoNode;
 }
 
+void NodeTable::prefetch_labels_after(NodeId id) const {
+  constexpr size_t kStride = 6;
+  if (id + 3 * kStride >= capacity()) return;
+  names_[id + kStride].prefetch();
+  if (const Node* node = objects_[id + 3 * kStride].get()) prefetch_line(&node->meta.labels);
+  if (const Node* node = objects_[id + 2 * kStride].get()) node->meta.labels.prefetch();
+  if (const Node* node = objects_[id + kStride].get())
+    prefetch_line(std::to_address(node->meta.labels->begin()));
+}
+
 void NodeTable::expect(NodeId id) const {
   expected_ = id;
   prefetch_line(&slots_[id]);

@@ -27,6 +27,8 @@ class NodeTable {
   // In no particular order.
   const std::vector<const PodInfo*>& pods(NodeId id) const { return slots_[id].pods; }
 
+  // For a loop over all nodes, in order, that reads their names or labels.
+  void prefetch_labels_after(NodeId id) const;
   // Says which node's name reserve() is about to get, which spares it a search.
   void expect(NodeId id) const;
   // The name's index, which must next be given a node, a pod or a hold.

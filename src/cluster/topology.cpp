@@ -3,7 +3,12 @@
 namespace berth::cluster {
 
 Topology::Topology(const NodeTable& nodes, const Symbol& key) : Topology(nodes.capacity()) {
+  if (key.empty() || key == kHostnameLabel) {
+    by_value_.reserve(nodes.count());
+    domains_.reserve(nodes.count());
+  }
   for (const NodeId node : nodes.present()) {
+    nodes.prefetch_labels_after(node);
     const Symbol* value = key.empty() ? &nodes.name(node) : nodes[node].meta.labels->find(key);
     if (value == nullptr) continue;
     const auto [entry, added] = by_value_.try_emplace(*value, size());
@@ -56,11 +61,7 @@ bool Topology::has_any(DomainId domain, const NodeSet& set) const {
 }
 
 int Topology::count_domains(const NodeSet& set) const {
-  if (domains_.size() == members_.size()) {
-    NodeSet common;
-    common.assign_common(set, labelled_);
-    return static_cast<int>(common.count());
-  }
+  if (domains_.size() == members_.size()) return static_cast<int>(set.count_common(labelled_));
   int count = 0;
   for (DomainId domain = 0; domain < size(); ++domain) count += has_any(domain, set) ? 1 : 0;
   return count;

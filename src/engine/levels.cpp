@@ -24,6 +24,7 @@ void Levels::assign(const Levels& other, const NodeSet& nodes) {
 }
 
 void Levels::include(const NodeSet& nodes, double value) {
+  if (nodes.empty()) return;
   Level& level = spare();
   level.value = value;
   level.nodes = nodes;
@@ -31,12 +32,18 @@ void Levels::include(const NodeSet& nodes, double value) {
   tidy();
 }
 
-void Levels::split_off(size_t level, const NodeSet& nodes, double amount) {
+bool Levels::split_off(size_t level, const NodeSet& nodes, double amount) {
   Level& piece = spare();
-  if (!piece.nodes.assign_common(pool_[level].nodes, nodes)) return;
-  pool_[level].nodes -= nodes;
-  piece.value = pool_[level].value + amount;
-  ++size_;
+  Level& rest = pool_[level];
+  const Bitset::Taken taken = piece.nodes.take_common(rest.nodes, nodes);
+  if (!taken.any) return false;
+  piece.value = rest.value + amount;
+  if (taken.all) {
+    std::swap(piece, rest);
+  } else {
+    ++size_;
+  }
+  return taken.all;
 }
 
 void Levels::add(const NodeSet& nodes, double amount) {
@@ -49,24 +56,31 @@ void Levels::add(const DomainCounts& counts, const NodeSet& nodes, FunctionRef<d
   const double for_none = amount(0);
   if (counts.tiers().empty() && for_none == 0) return;
   for (size_t level = size_; level-- > 0;) {
-    for (const DomainCounts::Tier& tier : counts.tiers()) split_off(level, tier.nodes, amount(tier.count));
-    if (for_none != 0) split_off(level, nodes, for_none);
+    const bool is_done = std::ranges::any_of(counts.tiers(), [&](const DomainCounts::Tier& tier) {
+      return split_off(level, tier.nodes, amount(tier.count));
+    });
+    if (!is_done && for_none != 0) split_off(level, nodes, for_none);
   }
   tidy();
 }
 
 void Levels::transform(FunctionRef<double(double)> change) {
   for (size_t level = 0; level < size_; ++level) pool_[level].value = change(pool_[level].value);
-  if (size_ > 1) tidy();
+  tidy();
 }
 
 void Levels::tidy() {
-  std::ranges::sort(std::span(pool_).first(size_), std::greater(), &Level::value);
+  if (size_ < 2) return;
+  const std::span<Level> all = std::span(pool_).first(size_);
+  // As after a score is reversed.
+  if (all.front().value < all.back().value) std::ranges::reverse(all);
+  if (!std::ranges::is_sorted(all, std::greater(), &Level::value))
+    std::ranges::sort(all, std::greater(), &Level::value);
   size_t kept = 0;
   for (size_t level = 0; level < size_; ++level) {
     if (kept > 0 && pool_[kept - 1].value == pool_[level].value) {
       pool_[kept - 1].nodes |= pool_[level].nodes;
-    } else if (!pool_[level].nodes.empty()) {
+    } else {
       if (kept != level) std::swap(pool_[kept], pool_[level]);
       ++kept;
     }

@@ -47,7 +47,8 @@ class Levels {
 
  private:
   Level& spare();
-  void split_off(size_t level, const NodeSet& nodes, double amount);
+  // Returns whether that was the whole level, which is then raised where it stands.
+  bool split_off(size_t level, const NodeSet& nodes, double amount);
   // Restores the invariant.
   void tidy();
   bool holds_invariant() const;

@@ -19,6 +19,7 @@ class SpreadScorer : public NormalizedScorer {
     const std::shared_ptr<const SpreadPlan> plan = rules_.of(*pod.pod);
     if (!plan) return false;
     judged_.assign_common(feasible, plan->keyed);
+    judged_count_ = judged_.count();
     scores.reset(judged_);
     for (const SpreadRule& rule : plan->rules) {
       work_.spend(scores.steps_to_add() * (rule.counts.tiers().size() + 1));
@@ -35,20 +36,22 @@ class SpreadScorer : public NormalizedScorer {
           highest == 0 ? top_ : top_ * (highest + lowest - static_cast<int64_t>(raw)) / highest;
       return static_cast<double>(score);
     });
+    if (judged_count_ == feasible.count()) return true;
     others_ = feasible;
-    if (!(others_ -= judged_).empty()) scores.include(others_, 0);
+    scores.include(others_ -= judged_, 0);
     return true;
   }
 
  private:
   // Judged nodes without the label, which the system's defaults allow, are in the domain of the empty value.
   int count_domains(const SpreadRule& rule) {
-    if (rule.constraint.topology_key == kHostnameLabel) return static_cast<int>(judged_.count());
+    if (rule.constraint.topology_key == kHostnameLabel) return static_cast<int>(judged_count_);
     const Topology& topology = *rule.topology;
-    others_ = judged_;
-    others_ -= topology.labelled();
-    const DomainId blank = topology.find({});
-    const bool one_more = !others_.empty() && (blank == kNoDomain || !topology.has_any(blank, judged_));
+    const auto lacks_blank = [&] {
+      const DomainId blank = topology.find({});
+      return blank == kNoDomain || !topology.has_any(blank, judged_);
+    };
+    const bool one_more = judged_.count_common(topology.labelled()) < judged_count_ && lacks_blank();
     return topology.count_domains(judged_) + (one_more ? 1 : 0);
   }
 
@@ -56,6 +59,7 @@ class SpreadScorer : public NormalizedScorer {
   SpreadRules rules_;
   int64_t top_;
   NodeSet judged_;
+  size_t judged_count_ = 0;
   NodeSet others_;
 };
 

@@ -31,11 +31,11 @@ bool fail_alike(const Cluster& cluster, const Pod& a, const Pod& b) {
 }
 
 void prefetch_after_first(std::span<const PodPtr> pods) {
-  if (pods.size() <= 4) return;
-  prefetch(pods[4].get());
-  prefetch_parts(*pods[3]);
-  prefetch_container(*pods[2]);
-  prefetch_requests(*pods[1]);
+  if (pods.size() <= 5) return;
+  prefetch(pods[5].get());
+  prefetch_parts(*pods[4]);
+  prefetch_container(*pods[3]);
+  prefetch_requests(*pods[2]);
 }
 
 // Returns whether any is in a gang. It reads each pod once, since most are far from the CPU's cache.
@@ -71,6 +71,7 @@ class Simulator {
       if (pod->node_name.empty() && !started.empty()) complete_gangs(std::exchange(started, {}));
       meter("Placing pods", index, count);
       prefetch_after_first(std::span(pods).subspan(index));
+      if (index + 1 < count) cluster_.expect_next(pods[index + 1]);
       is_member(*pod) ? take_turn(pod) : attempt({std::move(pod)});
     }
     bool has_retried = false;

@@ -1,4 +1,5 @@
 // Where simulate takes what it worked out for one pod for the next.
+#include "base/format.h"
 #include "offline/offline.h"
 #include "simulation/admitted_pods.h"
 #include "simulation/node_template.h"
@@ -38,6 +39,23 @@ TEST(Replicas, EachMeetsTheRulesOfItsOwnNamespace) {
                     pod_yaml("second", {.requests = "cpu: 2", .meta = "namespace: other"}) +
                         pod_yaml("first", {.requests = "cpu: 2"})),
               ElementsAre(Pair("first", HasSubstr("minimum cpu usage")), Pair("second", "a")));
+}
+
+TEST(Replicas, ThoseThatDifferOnlyInAmountsAreEachJudgedByTheirOwn) {
+  const auto sized = [](std::string_view name, std::string_view request, std::string_view limit) {
+    return object_yaml("v1", "Pod", fmt::format("name: {}", name),
+                       fmt::format("spec: {{containers: [{{name: app, image: app, resources: "
+                                   "{{requests: {{cpu: {}}}, limits: {{cpu: {}}}}}}}]}}",
+                                   request, limit));
+  };
+  const std::string pods = sized("a", "100m", "1") + sized("b", "200m", "1") + sized("c", "2", "1") +
+                           sized("d", "300m", "1") + sized("e", "900", "900") + sized("F", "400m", "1");
+  EXPECT_THAT(fates(node_yaml("n"), pods),
+              ElementsAre(Pair("F", HasSubstr("metadata.name")), Pair("a", "n"), Pair("b", "n"),
+                          Pair("c", HasSubstr("less than or equal to cpu limit")), Pair("d", "n"),
+                          Pair("e", HasSubstr("Insufficient cpu"))));
+  EXPECT_THAT(fates(node_yaml("n") + limit_range_yaml("max: {cpu: 2}"), pods).at("e"),
+              HasSubstr("maximum cpu usage"));
 }
 
 TEST(Replicas, OneThatDiffersOnlyInALabelDoesNotShareAFailure) {
