@@ -4,8 +4,8 @@
 #include "admission/injections.h"
 #include "admission/limit_ranger.h"
 #include "admission/namespace_annotations.h"
-#include "admission/pod_security.h"
 #include "admission/quota/critical_pods.h"
+#include "admission/security/pod_security.h"
 #include "base/format.h"
 #include "base/text.h"
 

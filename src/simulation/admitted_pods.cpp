@@ -1,6 +1,6 @@
 #include "simulation/admitted_pods.h"
 
-#include "simulation/bare_pods.h"
+#include "simulation/apply/bare_pods.h"
 #include "simulation/controllers/rollout.h"
 #include "simulation/input_gaps.h"
 #include "simulation/prefetch_pod.h"

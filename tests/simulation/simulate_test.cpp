@@ -50,11 +50,11 @@ TEST(Replicas, ThoseThatDifferOnlyInAmountsAreEachJudgedByTheirOwn) {
   };
   const std::string pods = sized("a", "100m", "1") + sized("b", "200m", "1") + sized("c", "2", "1") +
                            sized("d", "300m", "1") + sized("e", "900", "900") + sized("F", "400m", "1");
-  EXPECT_THAT(fates(node_yaml("n"), pods),
-              ElementsAre(Pair("F", HasSubstr("metadata.name")), Pair("a", "n"), Pair("b", "n"),
-                          Pair("c", HasSubstr("less than or equal to cpu limit")), Pair("d", "n"),
+  EXPECT_THAT(fates(node_yaml("one"), pods),
+              ElementsAre(Pair("F", HasSubstr("metadata.name")), Pair("a", "one"), Pair("b", "one"),
+                          Pair("c", HasSubstr("less than or equal to cpu limit")), Pair("d", "one"),
                           Pair("e", HasSubstr("Insufficient cpu"))));
-  EXPECT_THAT(fates(node_yaml("n") + limit_range_yaml("max: {cpu: 2}"), pods).at("e"),
+  EXPECT_THAT(fates(node_yaml("one") + limit_range_yaml("max: {cpu: 2}"), pods).at("e"),
               HasSubstr("maximum cpu usage"));
 }
 

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "admission/faults.h"
-#include "admission/pod_security.h"
+#include "admission/security/pod_security.h"
 #include "base/format.h"
 #include "base/text.h"
 

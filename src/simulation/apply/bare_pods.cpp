@@ -1,4 +1,4 @@
-#include "simulation/bare_pods.h"
+#include "simulation/apply/bare_pods.h"
 
 #include "admission/policies/review.h"
 #include "admission/quota/quota_usage.h"

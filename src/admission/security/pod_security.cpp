@@ -1,4 +1,4 @@
-#include "admission/pod_security.h"
+#include "admission/security/pod_security.h"
 
 #include "admission/namespace_annotations.h"
 #include "base/format.h"
