@@ -51,11 +51,13 @@ Admitter::Memory& Admitter::memory_of(const NewPod& pod) {
   uint64_t version = cluster_.objects().version() + 1;
   for (const Kind kind : kChargedKinds) version -= cluster_.objects().version(kind);
   if (last_ != nullptr && last_->version == version && last_->request.matches(pod)) return *last_;
-  memories_.resize(2 * kPairs);
+  memories_.resize(2 * kPairs + 2);
   const bool is_whole = has_hooks(cluster_, settings_);
   const bool with_labels = is_whole || may_have_label_keys(*pod.pod->spec);
   const uint64_t place = pod.pod->meta.ns.hash() + (with_labels ? pod.pod->meta.labels.hash() : 0);
-  Memory* pair = &memories_[2 * (mix(pod.pod->spec.hash(), mix(0, place)) % kPairs)];
+  const uint64_t hash = mix(pod.pod->spec.hash(), mix(0, place));
+  const bool is_repeat = std::exchange(seen_[hash % seen_.size()], hash >> 48U) == hash >> 48U;
+  Memory* pair = &memories_[2 * (is_repeat || is_whole ? hash % kPairs : kPairs)];
   for (Memory& memory : std::span(pair, 2)) {
     if (memory.version == version && memory.request.matches(pod)) return *(last_ = &memory);
   }

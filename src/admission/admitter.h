@@ -50,8 +50,10 @@ class Admitter {
 
   const Cluster& cluster_;
   const AdmissionSettings& settings_;
-  // By hash; a newcomer takes the place. That costs pods that all differ almost nothing.
+  // By hash; a newcomer takes the place. Unless policies make it dear, a request that has not been seen
+  // before has only the last two, so pods that all differ stay in the CPU's cache.
   std::vector<Memory> memories_;
+  std::array<uint16_t, 1024> seen_{};
   Memory* last_ = nullptr;
   uint64_t arrivals_ = 0;
 };

@@ -8,12 +8,13 @@ namespace berth::admission {
 namespace {
 
 template <class T>
-bool is_equal_but_for(const T& a, const T& b, const void* skipped) {
-  bool is_equal = true;
-  boost::pfr::for_each_field(a, [&](const auto& field, auto index) {
-    is_equal = is_equal && (&field == skipped || field == boost::pfr::get<decltype(index)::value>(b));
-  });
-  return is_equal;
+[[gnu::flatten]] bool is_equal_but_for(const T& a, const T& b, const void* skipped) {
+  const auto ours = boost::pfr::structure_tie(a);
+  const auto theirs = boost::pfr::structure_tie(b);
+  return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+    return ((&std::get<kIndex>(ours) == skipped || std::get<kIndex>(ours) == std::get<kIndex>(theirs)) &&
+            ...);
+  }(std::make_index_sequence<boost::pfr::tuple_size_v<T>>());
 }
 
 bool has_same_names(const ResourceList& a, const ResourceList& b) {

@@ -9,7 +9,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // The most calls in flight, by urgency.
-constexpr std::array<size_t, 3> kWindows{32, 8, 32};
+constexpr std::array<size_t, 3> kWindows{48, 8, 48};
 constexpr int kMostTries = 10;
 constexpr Duration kDefaultPause = 1s;
 constexpr double kLowestRate = 1e-6;

@@ -38,7 +38,9 @@ DomainId Topology::find(const Symbol& value) const {
   return domain != nullptr ? *domain : kNoDomain;
 }
 
+// Where each node is a domain of its own, a domain's index is also that of its member.
 void Topology::add_nodes(DomainId domain, NodeSet& set) const {
+  if (domains_.size() == members_.size()) return set.insert(members_[domain]);
   if (const auto& nodes = domains_[domain].nodes) {
     set |= *nodes;
   } else {
@@ -47,6 +49,7 @@ void Topology::add_nodes(DomainId domain, NodeSet& set) const {
 }
 
 void Topology::remove_nodes(DomainId domain, NodeSet& set) const {
+  if (domains_.size() == members_.size()) return set.erase(members_[domain]);
   if (const auto& nodes = domains_[domain].nodes) {
     set -= *nodes;
   } else {

@@ -25,6 +25,7 @@ BERTH_VECTORIZED void take_byte(uint8_t* __restrict bytes, std::span<const Total
 }  // namespace
 
 void LocalScores::start(const PodInfo& pod, const NodeSet& feasible) {
+  demand_ = pod.demand;
   shape_.clear();
   active_.clear();
   for (const Entry& entry : scorers_) {
@@ -117,7 +118,11 @@ void LocalScores::patch() {
 bool LocalScores::settle(const NodeSet& nodes) {
   if (!scratch_.assign_common(nodes, current_->unsure)) return false;
   batch_.clear();
-  for (const NodeId node : scratch_) batch_.push_back(node);
+  for (const NodeId node : scratch_) {
+    constexpr size_t kFew = 8;
+    if (batch_.size() < kFew) cluster_.usage().prefetch(node, demand_->to_score());
+    batch_.push_back(node);
+  }
   score_batch();
   return true;
 }

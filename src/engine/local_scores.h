@@ -60,6 +60,7 @@ class LocalScores {
   Sums passing_;
 
   std::vector<const Entry*> active_;
+  std::shared_ptr<const Demand> demand_;
   LocalScorer::Shape shape_;
   Sums* current_ = nullptr;
   std::vector<NodeId> batch_;

@@ -38,7 +38,14 @@ std::vector<DecisionRecord::Rejected> commonest(const Tally& tally) {
 void note_placement(DecisionRecord& record, const Reasoning& reasoning) {
   record.rejections = commonest(reasoning.rejections);
   record.best.reserve(reasoning.best.size());
+  const auto is_same = [](const PluginScore& part, const DecisionRecord::Score& kept) {
+    return part.score == kept.score && part.weight == kept.weight && kept.plugin == part.plugin;
+  };
   for (const ScoredNode& each : reasoning.best) {
+    if (!record.best.empty() && std::ranges::equal(each.scores, *record.best.back().scores, is_same)) {
+      record.best.push_back({each.node, record.best.back().scores});
+      continue;
+    }
     std::vector<DecisionRecord::Score> scores;
     scores.reserve(each.scores.size());
     for (const PluginScore& part : each.scores)
