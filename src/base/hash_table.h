@@ -28,9 +28,10 @@ class HashTable {
   }
 
   void prefetch(uint64_t hash) const {
-    const Slot* slot = slots_.data() + home(stored(hash));
-    prefetch_line(slot);
-    prefetch_line(reinterpret_cast<const char*>(slot) + kLine);
+    if (slots_.empty()) return;
+    const size_t at = home(stored(hash));
+    prefetch_line(&slots_[at]);
+    prefetch_line(&slots_[std::min(at + kSlotsInLine, slots_.size() - 1)]);
   }
 
   // Of the values with the hash, one that is_wanted. Null if there is none. Valid until the next change.
@@ -74,12 +75,12 @@ class HashTable {
   }
 
  private:
-  static constexpr size_t kLine = 64;
-
   struct Slot {
     uint64_t hash = 0;  // if vacant
     Mapped value{};
   };
+
+  static constexpr size_t kSlotsInLine = 64 / sizeof(Slot);
 
   static uint64_t stored(uint64_t hash) { return hash == 0 ? 1 : hash; }
   // Each size has its own order, or to copy a table into a smaller one would crowd one end of that.
