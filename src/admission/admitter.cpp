@@ -36,14 +36,15 @@ Admitter::Request Admitter::Request::of(const NewPod& pod, bool is_whole, bool w
           pod.source->security,
           pod.source->service_account,
           !pod.pod->node_name.empty(),
-          is_whole ? pod.source : nullptr};
+          is_whole ? pod.source : nullptr,
+          is_whole && pod.workload == nullptr ? pod.pod->meta.name : Symbol()};
 }
 
 bool Admitter::Request::matches(const NewPod& pod, bool with_spec) const {
   return signature.is_of(*pod.pod, {.spec = with_spec, .labels = has_labels}) &&
          security == pod.source->security && service_account == pod.source->service_account &&
          names_node != pod.pod->node_name.empty() && (!source || source == pod.source) &&
-         is_deployed == is_of_deployment_config(*pod.pod);
+         (name.empty() || name == pod.pod->meta.name) && is_deployed == is_of_deployment_config(*pod.pod);
 }
 
 // Two places for each hash, since two apps that roll out together would else keep ousting each other.
@@ -56,7 +57,7 @@ Admitter::Memory& Admitter::memory_of(const NewPod& pod) {
   const bool with_labels = is_whole || may_have_label_keys(*pod.pod->spec);
   const uint64_t place = pod.pod->meta.ns.hash() + (with_labels ? pod.pod->meta.labels.hash() : 0);
   const uint64_t hash = mix(pod.pod->spec.hash(), mix(0, place));
-  const bool is_repeat = std::exchange(seen_[hash % seen_.size()], hash >> 48U) == hash >> 48U;
+  const bool is_repeat = repeats_.note(hash);
   Memory* pair = &memories_[2 * (is_repeat || is_whole ? hash % kPairs : kPairs)];
   for (Memory& memory : std::span(pair, 2)) {
     if (memory.version == version && memory.request.matches(pod)) return *(last_ = &memory);

@@ -4,6 +4,7 @@
 
 #include "admission/caveats.h"
 #include "api/core/pod_signature.h"
+#include "base/cache.h"
 
 namespace berth::admission {
 
@@ -22,7 +23,7 @@ class Admitter {
   const Caveats& caveats(const NewPod& pod);
 
  private:
-  // All that admission reads of a pod, but its name.
+  // All that admission reads of a pod.
   struct Request {
     PodSignature signature;
     bool has_labels = false;   // which else need only be valid
@@ -30,8 +31,9 @@ class Admitter {
     Interned<PodSecurity> security;
     Symbol service_account;
     bool names_node = false;
-    // Policies and webhooks read all of a template, and a bare Pod's name. Null in a cluster without them.
+    // Policies and webhooks read all of a template, and a bare Pod's name. Empty in a cluster without them.
     std::shared_ptr<const PodTemplate> source;
+    Symbol name;
 
     static Request of(const NewPod& pod, bool is_whole, bool with_labels);
     bool matches(const NewPod& pod, bool with_spec = true) const;
@@ -53,7 +55,7 @@ class Admitter {
   // By hash; a newcomer takes the place. Unless policies make it dear, a request that has not been seen
   // before has only the last two, so pods that all differ stay in the CPU's cache.
   std::vector<Memory> memories_;
-  std::array<uint16_t, 1024> seen_{};
+  Repeats<1024> repeats_;
   Memory* last_ = nullptr;
   uint64_t arrivals_ = 0;
 };

@@ -71,12 +71,7 @@ void merge_all_label_keys(PodSpec& spec, const Labels& labels) {
 }
 
 bool could_take_defaults(const PodSpec& spec) {
-  bool lone_limit = false;
-  for_each_container(spec, [&lone_limit](const Container& container) {
-    for (const auto& entry : container.resources.limits)
-      lone_limit |= !container.resources.requests.contains(entry.first);
-  });
-  return lone_limit || spec.resources != ResourceRequirements();
+  return any_container(spec, has_lone_limit) || spec.resources != ResourceRequirements();
 }
 
 // An apply leaves alone what the manifest omits, so a claim keeps its class and its volume.

@@ -33,9 +33,9 @@ struct PodDraft : PodRequest {
 
 // Visits the containers, then the init containers.
 template <class Spec, class Visit>
-void for_each_container(Spec& spec, Visit visit) {
-  for (auto& container : spec.containers) visit(container);
-  for (auto& container : spec.init_containers) visit(container);
+void for_each_container(const Spec& spec, Visit visit) {
+  for (const Container& container : spec.containers) visit(container);
+  for (const Container& container : spec.init_containers) visit(container);
 }
 
 // The built-in steps of each phase. mutate() may run again on what it has made. One that reads how much a

@@ -10,10 +10,13 @@ void drop_disabled_fields(PodSpec& spec, const Features& features) {
   if (!features.has(Feature::PodLevelResources)) spec.resources = {};
   if (!features.has(Feature::DynamicResourceAllocation)) spec.resource_claims.clear();
   if (!features.has(Feature::ImageVolume)) spec.volume_images.clear();
-  for_each_container(spec, [&features](Container& container) {
-    container.may_restart_all &= features.has(Feature::ContainerRestartRules);
-    container.has_bind_mount_options &= features.has(Feature::VolumeBindMountOptions);
-  });
+  if (any_container(
+          spec, [](const Container& each) { return each.may_restart_all || each.has_bind_mount_options; })) {
+    edit_containers(spec, [&features](Container& container) {
+      container.may_restart_all &= features.has(Feature::ContainerRestartRules);
+      container.has_bind_mount_options &= features.has(Feature::VolumeBindMountOptions);
+    });
+  }
   if (features.has(Feature::MatchLabelKeysInPodAffinity)) return;
   const auto drop_keys = [](PodAffinityTerm& term) { term.match_label_keys = term.mismatch_label_keys = {}; };
   for (Interned<PodAffinity>* affinity : {&spec.pod_affinity, &spec.pod_anti_affinity}) {

@@ -139,18 +139,21 @@ void add_amounts(std::vector<std::string>& added, Container& container, const Re
 std::vector<std::string> inject(PodSpec& spec, const Injection& injection, bool is_own) {
   std::vector<std::string> added;
   Set<Symbol> names;
-  for_each_container(spec, [&](Container& container) {
+  edit_containers(spec, [&](Container& container) {
     names.insert(container.name);
     const auto same = is_own ? std::ranges::find(injection.amounts, container.name, &Container::name)
                              : injection.amounts.begin();
     if (same != injection.amounts.end()) add_amounts(added, container, same->resources);
   });
-  for (const auto& [to, from] : {std::pair(&spec.containers, &injection.containers),
-                                 std::pair(&spec.init_containers, &injection.init_containers)}) {
-    for (const Container& each : *from) {
-      if (!names.contains(each.name)) added.push_back(container_text(to->emplace_back(each)));
-    }
-  }
+  const auto add_missing = [&](InternedList<Container>& to, const std::vector<Container>& from) {
+    to.edit([&](std::vector<Container>& containers) {
+      for (const Container& each : from) {
+        if (!names.contains(each.name)) added.push_back(container_text(containers.emplace_back(each)));
+      }
+    });
+  };
+  add_missing(spec.containers, injection.containers);
+  add_missing(spec.init_containers, injection.init_containers);
   spec.tolerations = spec.tolerations.edited([&](Tolerations& own) {
     for (const Toleration& each : injection.tolerations) {
       if (std::ranges::count(own, each) > 0) continue;
@@ -216,8 +219,11 @@ const Witness* add_injection(PodDraft& draft, std::vector<MatchingWebhook>& webh
 }
 
 void put_in_order(PodSpec& spec, const Injection& added) {
-  std::ranges::stable_partition(spec.init_containers, [&](const Container& each) {
-    return added.goes_first && std::ranges::count(added.init_containers, each.name, &Container::name) > 0;
+  if (!added.goes_first) return;
+  spec.init_containers.edit([&added](std::vector<Container>& containers) {
+    std::ranges::stable_partition(containers, [&added](const Container& each) {
+      return std::ranges::count(added.init_containers, each.name, &Container::name) > 0;
+    });
   });
 }
 

@@ -127,7 +127,7 @@ void check_pod(const PodDraft& draft, const LimitRange& range, const LimitRangeI
 }
 
 void fill_gaps(PodDraft& draft, const LimitRange& range, const LimitRangeItem& item) {
-  for_each_container(draft.spec, [&](Container& container) {
+  edit_containers(draft.spec, [&](Container& container) {
     const auto fill = [&](ResourceList& list, const ResourceList& defaults, Side side) {
       for (const auto& [name, value] : defaults) {
         if (list.contains(name)) continue;

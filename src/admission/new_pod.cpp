@@ -14,7 +14,7 @@ std::vector<ClaimPtr> ephemeral_claims(const Pod& pod, const PodTemplate& source
     claim.meta.ns = pod.meta.ns;
     claim.meta.name = Symbol(fmt::format("{}-{}", pod.meta.name, claim.meta.name));
     claim.meta.controller =
-        Interned<OwnerReference>({Symbol("v1"), Symbol("Pod"), pod.meta.name, Symbol(pod.meta.uid)});
+        Interned<OwnerReference>({Symbol("v1"), Symbol("Pod"), pod.meta.name, Symbol(pod.meta.uid.str())});
     claims.push_back(std::make_shared<PersistentVolumeClaim>(std::move(claim)));
   }
   return claims;
@@ -75,13 +75,12 @@ ObjectPtr with_whole_document(const ObjectPtr& object, const DocumentPtr& docume
   return other;
 }
 
-std::string made_up_uid(const ObjectKey& key) {
-  constexpr size_t kDigits = 15;  // the most that a string holds without the heap
-  std::array<char, kDigits> uid{};
+PackedText made_up_uid(const ObjectKey& key) {
+  std::array<char, PackedText::kMostBytes> uid{};
   uint64_t bits = key.hash();
 #pragma GCC unroll 15
   for (char& digit : uid) digit = "0123456789abcdef"[std::exchange(bits, bits >> 4U) % 16];
-  return {uid.data(), kDigits};
+  return std::string_view(uid.data(), uid.size());
 }
 
 std::string name_suffix(uint64_t number) {

@@ -36,7 +36,7 @@ NewPod with_whole_document(NewPod pod, DocumentPtr document);
 ObjectPtr with_whole_document(const ObjectPtr& object, const DocumentPtr& document, Value definition = {});
 
 // For a pod that has not been through an API server.
-std::string made_up_uid(const ObjectKey& key);
+PackedText made_up_uid(const ObjectKey& key);
 
 // Five characters such as the API server adds to a generateName. Numbers that are near give different ones.
 std::string name_suffix(uint64_t number);

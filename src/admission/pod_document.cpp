@@ -131,7 +131,7 @@ Editable owner_references(const OwnerReference& owner) {
       {Editable::map({{"apiVersion", owner.api_version},
                       {"kind", owner.kind},
                       {"name", owner.name},
-                      {"uid", owner.uid.empty() ? made_up_uid({{}, owner.name}) : owner.uid.str()},
+                      {"uid", owner.uid.empty() ? made_up_uid({{}, owner.name}).str() : owner.uid.str()},
                       {"controller", true},
                       {"blockOwnerDeletion", true}})});
 }

@@ -190,8 +190,10 @@ class PodReview {
       draft_->origins.note(fmt::format("the API server charges its pod {}={}", key, amount.text()));
       side[Symbol(name)] = amount -= charge.get(key);
     }
-    add_to(draft_->spec.containers.front().resources.requests, more.requests);
-    add_to(draft_->spec.containers.front().resources.limits, more.limits);
+    draft_->spec.containers.edit([&more](std::vector<Container>& containers) {
+      add_to(containers.front().resources.requests, more.requests);
+      add_to(containers.front().resources.limits, more.limits);
+    });
   }
 
   // OpenShift also tries the constraints that the caller may use, and a controller may use fewer.

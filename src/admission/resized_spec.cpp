@@ -46,8 +46,7 @@ std::optional<SpecAdmission> admit_resized(const Cluster& cluster, const Admissi
       of_other.stored != of_other.judged || of_other.judged->containers != other.containers)
     return std::nullopt;
   PodSpec spec = *of_other.judged;
-  for (size_t i = 0; i < spec.containers.size(); ++i)
-    spec.containers[i].resources = given.containers[i].resources;
+  spec.containers = given.containers;
   Faults faults;
   check_resources(faults, "spec", spec, of_other.origins);
   if (!faults.empty()) return std::nullopt;

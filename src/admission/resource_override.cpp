@@ -140,7 +140,7 @@ void apply_resource_override(PodDraft& draft) {
   const std::optional<OverridePercents> percents = percents_for(draft);
   if (!percents) return;
   Override rules(draft, *percents);
-  for_each_container(draft.spec, [&rules](Container& container) { rules.apply(container); });
+  edit_containers(draft.spec, [&rules](Container& container) { rules.apply(container); });
   // The operator is a webhook, and the API server gives what a webhook returns its defaults again.
   if (draft.settings.openshift >= kFirstWithCeiling) apply_defaults(draft);
 }

@@ -8,6 +8,7 @@
 #include "api/dictionary.h"
 #include "api/kind.h"
 #include "base/interned.h"
+#include "base/packed_text.h"
 #include "base/time.h"
 
 namespace berth::api {
@@ -42,8 +43,8 @@ struct OwnerReference {
 struct ObjectMeta {
   Symbol ns;
   Symbol name;
-  std::string uid;
-  std::string resource_version;
+  PackedText uid;
+  PackedText resource_version;
   int64_t generation = 0;
   Time created;
   bool terminating = false;

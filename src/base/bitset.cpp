@@ -97,8 +97,27 @@ BERTH_AVX512 uint32_t nth_avx512(ConstWords words, size_t index) {
                                std::countr_zero(_pdep_u64(uint64_t{1} << index, words[word])));
 }
 
+BERTH_AVX512 uint64_t occupied_avx512(ConstWords words) {
+  uint64_t occupied = 0;
+  for (size_t word = 0; word < words.size(); word += kLanes) {
+    const __m512i eight = eight_from(words, word);
+    occupied |= uint64_t{_mm512_test_epi64_mask(eight, eight)} << word;
+  }
+  return occupied;
+}
+
 // NOLINTEND(portability-simd-intrinsics)
 #endif
+
+// A bit for each word that has a member, of at most 64.
+uint64_t occupied_words(ConstWords words) {
+#ifdef __x86_64__
+  if (has_avx512()) return occupied_avx512(words);
+#endif
+  uint64_t occupied = 0;
+  for (size_t word = 0; word < words.size(); ++word) occupied |= uint64_t{words[word] != 0} << word;
+  return occupied;
+}
 
 }  // namespace
 
@@ -126,6 +145,18 @@ uint32_t Bitset::nth(size_t index) const {
   uint64_t bits = words_[word];
   for (; index > 0; --index) bits &= bits - 1;
   return static_cast<uint32_t>(word * kWordBits + std::countr_zero(bits));
+}
+
+void Bitset::list(std::vector<uint32_t>& members) const {
+  members.clear();
+  for (size_t first = 0; first < words_.size(); first += kWordBits) {
+    const ConstWords part = ConstWords(words_).subspan(first, std::min(kWordBits, words_.size() - first));
+    for (uint64_t occupied = occupied_words(part); occupied != 0; occupied &= occupied - 1) {
+      const size_t word = first + std::countr_zero(occupied);
+      for (uint64_t bits = words_[word]; bits != 0; bits &= bits - 1)
+        members.push_back(static_cast<uint32_t>(word * kWordBits + std::countr_zero(bits)));
+    }
+  }
 }
 
 bool Bitset::intersects(const Bitset& other) const { return common_bits(words_, other.words_) != 0; }

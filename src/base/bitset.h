@@ -58,6 +58,8 @@ class Bitset {
   size_t count() const;
   // The member that has index smaller ones; index < count().
   uint32_t nth(size_t index) const;
+  // Makes the list its members, in rising order. For a sparse set it is quicker than a loop.
+  void list(std::vector<uint32_t>& members) const;
   size_t count_common(const Bitset& other) const;
   bool intersects(const Bitset& other) const;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <memory>
 #include <utility>
@@ -12,6 +13,21 @@
 #include "base/weight.h"
 
 namespace berth::base {
+
+// Tells the keys that come again, which alone are worth a place in a cache. It may forget a key, and seldom
+// takes a new one for an old one.
+template <size_t kSlots>
+class Repeats {
+ public:
+  // Remembers the hash, and returns whether it did so before.
+  bool note(uint64_t hash) {
+    const auto mark = static_cast<uint16_t>(hash >> 48U);
+    return std::exchange(marks_[hash % kSlots], mark) == mark;
+  }
+
+ private:
+  std::array<uint16_t, kSlots> marks_{};
+};
 
 template <class Key, class Cached>
 class Cache {

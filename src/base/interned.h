@@ -14,7 +14,8 @@ template <class T>
 class Interned {
  public:
   Interned() = default;
-  explicit Interned(T value) {
+  explicit Interned(const T& value) : Interned(T(value)) {}
+  explicit Interned(T&& value) {
     if (value == kDefault) return;
     const auto equals = [](const InternEntry& entry, const void* other) {
       return static_cast<const Entry&>(entry).value == *static_cast<const T*>(other);

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/document.h"
+#include "base/packed_text.h"
 #include "base/symbol.h"
 
 namespace berth::base {
@@ -22,6 +23,7 @@ class JsonWriter {
   JsonWriter& value(std::string_view text);
   JsonWriter& value(const char* text) { return value(std::string_view(text)); }
   JsonWriter& value(const Symbol& text) { return value(text.view()); }
+  JsonWriter& value(const std::same_as<PackedText> auto& text) { return value(text.str()); }
   JsonWriter& value(bool flag) { return raw(flag ? "true" : "false"); }
   JsonWriter& value(double number);
   JsonWriter& value(std::integral auto number) { return raw(std::to_string(number)); }

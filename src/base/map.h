@@ -17,7 +17,7 @@ using Set = boost::unordered_flat_set<Key, Hash>;
 // The value at key, or null.
 template <class Container, class Key>
 auto* lookup(Container& map, const Key& key) {
-  const auto found = map.find(key);
+  const auto found = map.empty() ? map.end() : map.find(key);
   return found == map.end() ? nullptr : &found->second;
 }
 

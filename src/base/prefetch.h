@@ -5,7 +5,7 @@
 
 namespace berth::base {
 
-// Any address is fine.
+// Any address is safe, but null costs a walk of the page tables.
 [[gnu::always_inline]] inline void prefetch_line(const void* address) {
   // To g++ a function that only prefetches does nothing, and it drops the calls.
   asm volatile("");

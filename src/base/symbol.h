@@ -21,7 +21,9 @@ class Symbol {
   bool empty() const { return ref_.get() == nullptr; }
   uint64_t hash() const { return ref_.hash(); }
   size_t weight() const { return 1 + view().size() / 64; }
-  void prefetch() const { prefetch_line(ref_.get()); }
+  void prefetch() const {
+    if (!empty()) prefetch_line(ref_.get());
+  }
 
   bool operator==(const Symbol&) const = default;
   bool operator==(std::string_view text) const { return view() == text; }

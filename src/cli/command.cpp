@@ -127,9 +127,13 @@ std::string usage_error(const CLI::App& root, const CommandPath& path, const CLI
          (hint.empty() ? help : hint);
 }
 
-Result<Exit> parse_and_run(const Command& root, const std::vector<std::string>& arguments) {
-  if (!arguments.empty() && arguments.front() == "__complete")
-    return print(complete(root, std::span(arguments).subspan(1)), Exit::AllWell);
+struct Invocation {
+  CommandPath path;
+  bool asks_for_help = false;
+};
+
+// Sets the flags' variables. The parser's memory is free again before a command runs.
+Result<Invocation> parse_arguments(const Command& root, const std::vector<std::string>& arguments) {
   CLI::App app(root.summary, root.name);
   describe(app, root);
   const std::vector<std::string> words = with_dashes(app, arguments);
@@ -137,11 +141,20 @@ Result<Exit> parse_and_run(const Command& root, const std::vector<std::string>& 
   try {
     app.parse(for_parser(app, words));
   } catch (const CLI::CallForHelp&) {
-    return print(help_text(chosen(app, root)), Exit::AllWell);
+    return Invocation{chosen(app, root), true};
   } catch (const CLI::ParseError& error) {
     return fail(usage_error(app, chosen(app, root), error));
   }
-  const CommandPath path = chosen(app, root);
+  return Invocation{chosen(app, root)};
+}
+
+Result<Exit> parse_and_run(const Command& root, const std::vector<std::string>& arguments) {
+  if (!arguments.empty() && arguments.front() == "__complete")
+    return print(complete(root, std::span(arguments).subspan(1)), Exit::AllWell);
+  const Result<Invocation> invocation = parse_arguments(root, arguments);
+  if (!invocation) return fail(invocation.error());
+  const CommandPath& path = invocation->path;
+  if (invocation->asks_for_help) return print(help_text(path), Exit::AllWell);
   if (path.back()->run) return path.back()->run();
   std::cerr << help_text(path);
   return Exit::NoAnswer;

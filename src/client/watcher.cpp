@@ -132,7 +132,7 @@ void Watcher::take_events(const std::vector<WatchEvent>& events) {
       return watch_ended({.status = kStatusGone, .failure = event.status.message});
     }
     const ObjectMeta& meta = event.content.object->meta;
-    if (!meta.resource_version.empty()) version_ = meta.resource_version;
+    if (!meta.resource_version.empty()) version_ = meta.resource_version.str();
     if (event.type == WatchEvent::Type::Changed) hand_over(event.content);
     if (event.type == WatchEvent::Type::Deleted && seen_.erase(meta.key()) != 0)
       sink_.deleted(kind_, meta.key());
@@ -150,7 +150,7 @@ void Watcher::watch_ended(const Reply& reply) {
 
 void Watcher::hand_over(const Decoded& decoded) {
   const ObjectMeta& meta = decoded.object->meta;
-  const Seen now{hash_text(meta.resource_version), lists_};
+  const Seen now{meta.resource_version.hash(), lists_};
   const Seen before = std::exchange(seen_[meta.key()], now);
   if (before.version != now.version || meta.resource_version.empty()) sink_.changed(decoded);
 }

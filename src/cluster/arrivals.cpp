@@ -3,8 +3,7 @@
 namespace berth::cluster {
 
 Arrivals::Id Arrivals::id_of(const Pod& pod, const Symbol& node) {
-  return mix(mix(mix(pod.meta.ns.hash(), pod.meta.name.hash()), node.hash()),
-             pod.meta.uid.empty() ? 0 : hash_text(pod.meta.uid));
+  return mix(mix(mix(pod.meta.ns.hash(), pod.meta.name.hash()), node.hash()), pod.meta.uid.hash());
 }
 
 // Entries from after now are those of a clock that has been set back.

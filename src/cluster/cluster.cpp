@@ -53,10 +53,8 @@ class Cluster::Demands {
     if (next_.is_of(pod) || last_.is_of(pod)) return;
     Key key{pod.spec, pod.status.containers, pod.status.resize_infeasible};
     const auto make = [&] { return demand_of(pod, features); };
-    const uint64_t hash = hash_of(key);
-    const bool is_repeat = std::exchange(seen_[hash % seen_.size()], hash >> 48U) == hash >> 48U;
-    next_.demand =
-        is_repeat || cache_.find(key) != nullptr ? cache_.get(key, make) : std::make_shared<Demand>(make());
+    const bool is_kept = repeats_.note(key.hash()) || cache_.find(key) != nullptr;
+    next_.demand = is_kept ? cache_.get(key, make) : std::make_shared<Demand>(make());
     next_.key = std::move(key);
   }
 
@@ -66,6 +64,8 @@ class Cluster::Demands {
     Interned<std::vector<ContainerStatus>> containers;
     bool resize_infeasible = false;
 
+    uint64_t hash() const { return spec.hash() + 3 * containers.hash(); }
+    size_t weight() const { return spec.weight() + containers.weight(); }
     bool operator==(const Key&) const = default;
   };
 
@@ -80,8 +80,7 @@ class Cluster::Demands {
   };
 
   Cache<Key, Demand> cache_;
-  // A key enters the cache when it comes again, so pods that all differ do not churn it.
-  std::array<uint16_t, 8192> seen_{};
+  Repeats<8192> repeats_;
   Recent last_;
   Recent next_;
 };
@@ -258,7 +257,7 @@ void Cluster::replace_pod(const ObjectKey& key, std::optional<PodInfo> pod, cons
   }
   if (!pod) return;
   pod->node = nodes_.reserve(node);
-  prefetch_line(nodes_.pods(pod->node).data() + nodes_.pods(pod->node).size());
+  if (const auto& others = nodes_.pods(pod->node); !others.empty()) prefetch_line(&others.back());
   arrivals_.fit_capacity();
   const PodInfo& added = pods_.insert(std::move(*pod));
   usage_.add_pod(added);
@@ -277,13 +276,14 @@ void Cluster::count_in_indexes(const PodInfo& pod, int sign) {
 }
 
 void Cluster::replace_nomination(const ObjectKey& key, std::optional<Nomination> nomination) {
-  const Nomination* before = nominations_.empty() ? nullptr : lookup(nominations_, key);
+  const Nomination* before = lookup(nominations_, key);
   if (before == nullptr && !nomination) return;
   if (in_transaction()) {
     undo_.emplace_back([this, key, old = before != nullptr ? std::optional(*before) : std::nullopt] {
       replace_nomination(key, old);
     });
   }
+  ++nominations_version_;
   if (nomination) {
     nominations_[key] = std::move(*nomination);
   } else {

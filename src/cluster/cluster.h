@@ -93,6 +93,8 @@ class Cluster {
   const VolumeIndex& volumes() const { return volumes_; }
   const DeviceIndex& devices() const { return devices_; }
   const Map<ObjectKey, Nomination>& nominations() const { return nominations_; }
+  // Rises with each change to them.
+  uint64_t nominations_version() const { return nominations_version_; }
   const GangIndex& gangs() const { return gangs_; }
   const GangHoldPtr& gang_hold() const { return gang_hold_; }
   WorkMeter& work() const { return work_; }
@@ -143,6 +145,7 @@ class Cluster {
   GangIndex gangs_{objects_};
   GangHoldPtr gang_hold_;
   Map<ObjectKey, Nomination> nominations_;
+  uint64_t nominations_version_ = 0;
 
   std::unique_ptr<Demands> demands_;
   mutable PodPtr next_pod_;

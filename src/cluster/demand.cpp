@@ -82,8 +82,10 @@ Demand demand_of(const Pod& pod, const Features& features) {
   const bool is_plain = !has_status && spec.resources.requests.empty();
   Demand demand;
   demand.requested = with_pod_slot(amounts_of(requested));
-  demand.to_fit = has_status ? with_pod_slot(amounts_of(pod_requests(spec, {.pod_level = rules.pod_level})))
-                             : demand.requested;
+  if (has_status) {
+    Amounts to_fit = with_pod_slot(amounts_of(pod_requests(spec, {.pod_level = rules.pod_level})));
+    if (to_fit != demand.requested) demand.own_to_fit = std::move(to_fit);
+  }
   if (!is_plain || !needs_no_nominal_amount(spec))
     demand.own_to_score =
         amounts_of(pod_requests(spec, {.pod_level = false, .missing = &nominal_requests()}));

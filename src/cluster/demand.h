@@ -32,13 +32,14 @@ inline int64_t amount_of(const Amounts& amounts, const Symbol& resource) {
 struct Demand {
   // What it holds once placed, with one of the resource "pods".
   Amounts requested;
-  // What must be free for it to be placed, with one of "pods".
-  Amounts to_fit;
-  // Most pods need neither; see below.
+  // Most pods need none of these; see below.
+  std::optional<Amounts> own_to_fit;
   std::optional<Amounts> own_non_zero;
   std::optional<Amounts> own_to_score;
   std::vector<ContainerPort> host_ports;
 
+  // What must be free for it to be placed, with one of "pods".
+  const Amounts& to_fit() const { return own_to_fit ? *own_to_fit : requested; }
   // What it holds for scoring other pods, where a container that names no cpu or memory counts a nominal
   // amount. Only those two count.
   const Amounts& non_zero() const { return own_non_zero ? *own_non_zero : requested; }

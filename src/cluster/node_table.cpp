@@ -1,4 +1,5 @@
 #include "cluster/node_table.h"
+
 #include "base/prefetch.h"
 
 namespace berth::cluster {
@@ -44,10 +45,12 @@ NodeId NodeTable::reserve(const Symbol& name) {
   return id;
 }
 
-// By one word, since every pass over the nodes pays for unused room.
+// By little, since every pass over the nodes pays for unused room. In a large cluster, a set of nodes is a
+// whole number of the widest vectors.
 void NodeTable::grow() {
+  constexpr size_t kVectorBits = 512;
   const size_t before = capacity();
-  names_.resize(before + Bitset::kWordBits);
+  names_.resize(before + std::clamp(std::bit_floor(before) / 8, Bitset::kWordBits, kVectorBits));
   objects_.resize(capacity());
   slots_.resize(capacity());
   present_.resize(capacity());

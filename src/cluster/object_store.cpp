@@ -32,13 +32,12 @@ std::span<const ObjectPtr> ObjectStore::controlled_by(Kind kind, const ObjectKey
 }
 
 std::span<const ObjectPtr> ObjectStore::in_namespace(Kind kind, const Symbol& ns) const {
-  if (all(kind).empty()) return {};
   const std::vector<ObjectPtr>* objects = lookup(of_kind(kind).by_namespace, ns);
   return objects != nullptr ? *objects : std::span<const ObjectPtr>();
 }
 
 ObjectPtr ObjectStore::find(Kind kind, const ObjectKey& key) const {
-  const ObjectPtr* object = all(kind).empty() ? nullptr : lookup(all(kind), key);
+  const ObjectPtr* object = lookup(all(kind), key);
   return object != nullptr ? *object : nullptr;
 }
 

@@ -21,7 +21,7 @@ class ObjectStore {
   // Valid until it is replaced.
   template <class T>
   const T* find(const ObjectKey& key) const {
-    const ObjectPtr* object = all(T::kKind).empty() ? nullptr : lookup(all(T::kKind), key);
+    const ObjectPtr* object = lookup(all(T::kKind), key);
     return object != nullptr ? static_cast<const T*>(object->get()) : nullptr;
   }
   const Map<ObjectKey, ObjectPtr>& all(Kind kind) const { return of_kind(kind).objects; }

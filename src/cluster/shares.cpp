@@ -45,7 +45,8 @@ void Shares::store(const ResourceColumn& column, NodeId node) {
   differing_ += differs();
 }
 
-// The request, the inverse size and their product are each rounded down, and so is the share in use.
+// The request, the inverse size and their product are each rounded down, and so is the share in use. Each
+// loses less than one step.
 std::optional<ShareLeft> Shares::left_with(Sum sum, int64_t request) const {
   const double share = static_cast<double>(request) / static_cast<double>(smallest_) * kWholeNode;
   if (share >= kLargestFactor * kOne) return std::nullopt;
@@ -55,7 +56,7 @@ std::optional<ShareLeft> Shares::left_with(Sum sum, int64_t request) const {
                    at_most(factor == 1 ? share : share / factor, UINT16_MAX),
                    factor,
                    static_cast<uint16_t>(factor == 1 ? UINT16_MAX : UINT16_MAX / factor),
-                   static_cast<uint16_t>(3 * factor + 2)};
+                   static_cast<uint16_t>(3 * factor + 1)};
 }
 
 }  // namespace berth::cluster

@@ -38,9 +38,8 @@ DomainId Topology::find(const Symbol& value) const {
   return domain != nullptr ? *domain : kNoDomain;
 }
 
-// Where each node is a domain of its own, a domain's index is also that of its member.
 void Topology::add_nodes(DomainId domain, NodeSet& set) const {
-  if (domains_.size() == members_.size()) return set.insert(members_[domain]);
+  if (is_by_node()) return set.insert(members_[domain]);
   if (const auto& nodes = domains_[domain].nodes) {
     set |= *nodes;
   } else {
@@ -49,7 +48,7 @@ void Topology::add_nodes(DomainId domain, NodeSet& set) const {
 }
 
 void Topology::remove_nodes(DomainId domain, NodeSet& set) const {
-  if (domains_.size() == members_.size()) return set.erase(members_[domain]);
+  if (is_by_node()) return set.erase(members_[domain]);
   if (const auto& nodes = domains_[domain].nodes) {
     set -= *nodes;
   } else {
@@ -58,13 +57,14 @@ void Topology::remove_nodes(DomainId domain, NodeSet& set) const {
 }
 
 bool Topology::has_any(DomainId domain, const NodeSet& set) const {
+  if (is_by_node()) return set.contains(members_[domain]);
   const Domain& entry = domains_[domain];
   if (entry.nodes) return set.contains(members_[entry.first]) || entry.nodes->intersects(set);
   return std::ranges::any_of(members(entry), [&set](NodeId node) { return set.contains(node); });
 }
 
 int Topology::count_domains(const NodeSet& set) const {
-  if (domains_.size() == members_.size()) return static_cast<int>(set.count_common(labelled_));
+  if (is_by_node()) return static_cast<int>(set.count_common(labelled_));
   int count = 0;
   for (DomainId domain = 0; domain < size(); ++domain) count += has_any(domain, set) ? 1 : 0;
   return count;

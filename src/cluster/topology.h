@@ -42,6 +42,8 @@ class Topology {
     std::unique_ptr<NodeSet> nodes;
   };
 
+  // Each node is a domain of its own, so a domain's index is also that of its member.
+  bool is_by_node() const { return domains_.size() == members_.size(); }
   std::span<const NodeId> members(const Domain& domain) const {
     return std::span(members_).subspan(domain.first, domain.size);
   }

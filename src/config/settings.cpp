@@ -33,8 +33,7 @@ bool ExtenderSettings::manages(const PodSpec& spec) const {
              container.resources.limits.contains(resource.name);
     });
   };
-  return managed_resources.empty() || std::ranges::any_of(spec.containers, names_one) ||
-         std::ranges::any_of(spec.init_containers, names_one);
+  return managed_resources.empty() || any_container(spec, names_one);
 }
 
 }  // namespace berth::config

@@ -82,9 +82,16 @@ BERTH_AVX2 void add_unmarked_avx2(uint8_t* sums, const uint8_t* more, std::span<
 }
 
 BERTH_AVX512 uint8_t keep_highest_avx512(const uint8_t* bytes, std::span<uint64_t> nodes) {
-  __m512i most = _mm512_setzero_si512();
-  for (size_t word = 0; word < nodes.size(); ++word)
-    most = _mm512_max_epu8(most, _mm512_maskz_loadu_epi8(nodes[word], bytes + word * Bitset::kWordBits));
+  // Two chains, since each step waits for the one before.
+  __m512i most = _mm512_maskz_loadu_epi8(nodes.front(), bytes);
+  __m512i other = most;
+  for (size_t word = nodes.size() % 2; word < nodes.size(); word += 2) {
+    const uint8_t* first = bytes + word * Bitset::kWordBits;
+    most = _mm512_mask_max_epu8(most, nodes[word], most, _mm512_loadu_si512(first));
+    other =
+        _mm512_mask_max_epu8(other, nodes[word + 1], other, _mm512_loadu_si512(first + Bitset::kWordBits));
+  }
+  most = _mm512_max_epu8(most, other);
   std::array<uint8_t, sizeof(most)> lanes{};
   _mm512_storeu_si512(lanes.data(), most);
   uint8_t highest = 0;
@@ -114,7 +121,7 @@ BERTH_AVX512 void add_unmarked_avx512(uint8_t* sums, const uint8_t* more, std::s
 
 uint8_t keep_highest_byte(const uint8_t* bytes, NodeSet& nodes) {
 #ifdef __x86_64__
-  if (has_avx512()) return keep_highest_avx512(bytes, nodes.words());
+  if (has_avx512() && nodes.size() > 0) return keep_highest_avx512(bytes, nodes.words());
   if (has_avx2()) return keep_highest_avx2(bytes, nodes.words());
 #endif
   return keep_highest_portably(bytes, nodes);

@@ -109,7 +109,7 @@ const NodeSet& Engine::best(const NodeSet& feasible, const Advice* advice) {
 const NodeSet& Engine::fullest(const NodeSet& feasible) {
   constexpr int kMostCompared = 256;
   std::vector<std::pair<const ResourceColumn*, double>> asked;
-  for (const Amount& amount : pod_.demand->to_fit) {
+  for (const Amount& amount : pod_.demand->to_fit()) {
     if (amount.resource != resource::pods())
       asked.emplace_back(&cluster_.usage()[amount.resource], 1 / static_cast<double>(amount.value));
   }

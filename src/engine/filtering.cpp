@@ -63,18 +63,25 @@ Rejection Filtering::start(const PodInfo& pod) {
 }
 
 void Filtering::find_nominees() {
-  if (!nominees_.empty()) nominees_.clear();
-  if (cluster_.nominations().empty()) return;
+  if (cluster_.nominations().empty() && nominees_.empty()) return nominees_for_.reset();
+  const std::pair state(cluster_.nodes().version() + cluster_.nominations_version(), pod_->pod->priority());
+  const bool is_nominee = cluster_.nominations().contains(pod_->meta().key());
+  if (!is_nominee && nominees_for_ == state) return;
+  nominees_for_ = is_nominee ? std::nullopt : std::optional(state);
+  nominees_.clear();
+  nominated_nodes_.clear(cluster_.nodes().capacity());
   for (const auto& [key, nomination] : cluster_.nominations()) {
     const bool is_self = key.name == pod_->meta().name && key.ns == pod_->meta().ns;
     if (is_self || nomination.pod.pod->priority() < pod_->pod->priority()) continue;
-    if (const NodeId node = cluster_.nodes().find(nomination.node); node != kNoNode)
-      nominees_[node].push_back(&nomination.pod);
+    const NodeId node = cluster_.nodes().find(nomination.node);
+    if (node == kNoNode) continue;
+    nominees_[node].push_back(&nomination.pod);
+    nominated_nodes_.insert(node);
   }
 }
 
 void Filtering::add_nominees(NodeId node, Overlay& overlay) const {
-  if (const auto* nominees = nominees_.empty() ? nullptr : lookup(nominees_, node)) {
+  if (const auto* nominees = lookup(nominees_, node)) {
     for (const PodInfo* nominee : *nominees) overlay.add(*nominee);
   }
 }
@@ -93,23 +100,33 @@ Reason Filtering::narrowed_reason() {
   return {is_listed ? &kLeftOut : &kLeftOutUnlisted, Symbol(join(plugins, " "))};
 }
 
+void Filtering::filter_with_nominees() {
+  crowded_.assign_common(nominated_nodes_, verdicts_.feasible());
+  for (const NodeId node : crowded_) {
+    Overlay none;
+    const Rejection rejection = fits(node, none);
+    verdicts_.start_plugin(rejection.plugin);
+    verdicts_.reject(node, rejection.reasons);
+  }
+}
+
 Verdicts& Filtering::filter(Verdicts::Keep keep) {
   verdicts_.start(cluster_.nodes().present(), keep);
   if (!narrowing_.empty()) {
     verdicts_.start_plugin(narrowing_.front());
     verdicts_.reject_all_but(only_, verdicts_.wants_reasons() ? narrowed_reason() : Reason{&kLeftOut});
   }
-  for (const auto& entry : nominees_) {
-    if (!verdicts_.feasible().contains(entry.first)) continue;
-    Overlay none;
-    const Rejection rejection = fits(entry.first, none);
-    verdicts_.start_plugin(rejection.plugin);
-    verdicts_.reject(entry.first, rejection.reasons);
-  }
+  // The order shows only in reasons and errors. Most nominated nodes are full, so it is quicker to ask last.
+  const bool nominees_first =
+      !nominees_.empty() &&
+      (verdicts_.wants_reasons() ||
+       std::ranges::any_of(active_, [](const Entry* entry) { return entry->filter->may_err(); }));
+  if (nominees_first) filter_with_nominees();
   for (Entry* entry : active_) {
     verdicts_.start_plugin(entry->name);
     entry->filter->filter(verdicts_);
   }
+  if (!nominees_first && !nominees_.empty()) filter_with_nominees();
   if (const Symbol& field = pod_->spec().unknown_field; !field.empty()) {
     verdicts_.start_plugin(kPodSpecName);
     verdicts_.reject(cluster_.nodes().present(), {&kUnknownField, field});
@@ -130,7 +147,7 @@ Rejection Filtering::first_failure(NodeId node, const Overlay& overlay) {
 
 // The pod must fit with the nominees, which may come, and without them, which its affinity must not lean on.
 Rejection Filtering::fits(NodeId node, Overlay& overlay) {
-  if (const auto* nominees = nominees_.empty() ? nullptr : lookup(nominees_, node)) {
+  if (const auto* nominees = lookup(nominees_, node)) {
     for (const PodInfo* nominee : *nominees) overlay.add(*nominee);
     Rejection rejection = first_failure(node, overlay);
     for (const PodInfo* nominee : *nominees) overlay.remove(*nominee);

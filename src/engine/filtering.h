@@ -67,6 +67,7 @@ class Filtering {
 
   Rejection first_failure(NodeId node, const Overlay& overlay);
   void find_nominees();
+  void filter_with_nominees();
   void add_nominees(NodeId node, Overlay& overlay) const;
   Reason narrowed_reason();
 
@@ -83,6 +84,10 @@ class Filtering {
   std::vector<std::string> narrowing_;  // the plugins that left nodes out of only_
   NodeSet only_;
   Map<NodeId, std::vector<const PodInfo*>> nominees_;
+  NodeSet nominated_nodes_;
+  // The version of the nodes and nominations, and the priority, of the pods for which those two hold.
+  std::optional<std::pair<uint64_t, int32_t>> nominees_for_;
+  NodeSet crowded_;
 };
 
 }  // namespace berth::engine

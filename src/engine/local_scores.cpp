@@ -26,13 +26,14 @@ BERTH_VECTORIZED void take_byte(uint8_t* __restrict bytes, std::span<const Total
 
 void LocalScores::start(const PodInfo& pod, const NodeSet& feasible) {
   demand_ = pod.demand;
-  shape_.clear();
+  LocalScorer::Shape& shape = key_.shape;
+  shape.clear();
   active_.clear();
   for (const Entry& entry : scorers_) {
-    const size_t before = shape_.size();
-    const bool scores = entry.scorer->prescore(pod, feasible, shape_);
+    const size_t before = shape.size();
+    const bool scores = entry.scorer->prescore(pod, feasible, shape);
     // The length marks where one scorer's part ends, so that different parts never add up to the same shape.
-    shape_.push_back(scores ? static_cast<int64_t>(shape_.size() - before) : -1);
+    shape.push_back(scores ? static_cast<int64_t>(shape.size() - before) : -1);
     if (scores) active_.push_back(&entry);
   }
   current_ = &sums_of_shape();
@@ -49,10 +50,11 @@ void LocalScores::start(const PodInfo& pod, const NodeSet& feasible) {
 }
 
 LocalScores::Sums& LocalScores::sums_of_shape() {
-  if (Sums* known = cache_.find(shape_)) return *known;
-  const uint64_t hash = hash_of(shape_);
-  if (std::exchange(seen_[hash % seen_.size()], hash) == hash)
-    return *cache_.get(shape_, [] { return Sums(); });
+  uint64_t sum = 0;
+  for (const int64_t part : key_.shape) sum = sum * 0x9e3779b97f4a7c15ULL + static_cast<uint64_t>(part);
+  key_.shape_hash = mix(0, sum);
+  if (Sums* known = cache_.find(key_)) return *known;
+  if (repeats_.note(key_.hash())) return *cache_.get(key_, [] { return Sums(); });
   passing_.version = Usage::Changes::kNever;
   return passing_;
 }
@@ -92,12 +94,12 @@ void LocalScores::score_batch() {
   totals_.assign(batch_.size(), 0);
   for (const Entry* entry : active_) entry->scorer->add_scores(batch_, entry->weight, totals_);
   current_->planes.set(batch_, totals_);
-  for (const NodeId node : batch_) current_->unsure.erase(node);
 }
 
 void LocalScores::patch() {
   score_batch();
   Sums& sums = *current_;
+  for (const NodeId node : batch_) sums.unsure.erase(node);
   if (!sums.highest) return;
   const NodeSet& present = cluster_.nodes().present();
   const uint64_t* total = totals_.data();
@@ -117,12 +119,11 @@ void LocalScores::patch() {
 // Returns whether any of the nodes was unsure.
 bool LocalScores::settle(const NodeSet& nodes) {
   if (!scratch_.assign_common(nodes, current_->unsure)) return false;
-  batch_.clear();
-  for (const NodeId node : scratch_) {
-    constexpr size_t kFew = 8;
-    if (batch_.size() < kFew) cluster_.usage().prefetch(node, demand_->to_score());
-    batch_.push_back(node);
-  }
+  scratch_.list(batch_);
+  constexpr size_t kFew = 8;
+  for (size_t i = 0; i < std::min(batch_.size(), kFew); ++i)
+    cluster_.usage().prefetch(batch_[i], demand_->to_score());
+  current_->unsure -= scratch_;
   score_batch();
   return true;
 }
@@ -134,7 +135,9 @@ uint64_t LocalScores::search(NodeSet& nodes) {
     found_ = nodes;
     const uint64_t highest = current_->planes.keep_highest(found_);
     const bool settled = settle(found_);
-    for (size_t i = 0; settled && i < batch_.size(); ++i) found_.set(batch_[i], totals_[i] == highest);
+    for (size_t i = 0; settled && i < batch_.size(); ++i) {
+      if (totals_[i] != highest) found_.erase(batch_[i]);
+    }
     if (!settled || !found_.empty()) {
       std::swap(nodes, found_);
       return highest;

@@ -1,8 +1,6 @@
 // The weighted sum of a profile's local scores, kept for each shape of pod and patched where nodes changed.
 #pragma once
 
-#include <array>
-
 #include "base/cache.h"
 #include "engine/byte_planes.h"
 #include "engine/plugin.h"
@@ -41,27 +39,35 @@ class LocalScores {
     uint64_t version = 0;
   };
 
+  struct Key {
+    LocalScorer::Shape shape;
+    uint64_t shape_hash = 0;
+
+    uint64_t hash() const { return shape_hash; }
+    bool operator==(const Key&) const = default;
+  };
+
   Sums& sums_of_shape();
   void rebuild();
   template <class Total>
   void add_up(std::vector<Total>& totals);
   void patch();
-  // Makes the planes exact for batch_, and leaves its sums in totals_.
+  // Makes the planes exact for batch_, and leaves its sums in totals_. The caller updates unsure.
   void score_batch();
   bool settle(const NodeSet& nodes);
   uint64_t search(NodeSet& nodes);
 
   const Cluster& cluster_;
   std::vector<Entry> scorers_;
-  Cache<LocalScorer::Shape, Sums> cache_;
+  Cache<Key, Sums> cache_;
   // A shape enters the cache when it comes again, so pods that all differ share one set of planes, which
   // stays in the CPU's cache.
-  std::array<uint64_t, 512> seen_{};
+  Repeats<512> repeats_;
   Sums passing_;
 
   std::vector<const Entry*> active_;
   std::shared_ptr<const Demand> demand_;
-  LocalScorer::Shape shape_;
+  Key key_;
   Sums* current_ = nullptr;
   std::vector<NodeId> batch_;
   std::vector<uint64_t> totals_;

@@ -73,6 +73,8 @@ class Filter {
   virtual Reach reach() const { return Reach::Cluster; }
   // If so, it is not even told of a pod that has none.
   virtual bool is_about_volumes() const { return false; }
+  // Whether a verdict may be an error, which fails the pod whatever the other nodes are like.
+  virtual bool may_err() const { return false; }
   // Adds the amounts that a node must have free to pass, by which preemption skips nodes.
   virtual void add_needs(Amounts& /*needs*/) const {}
   // Adds what the filter chose for the pod on its winning node. The overlay has the node's nominees.

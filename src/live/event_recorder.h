@@ -31,8 +31,8 @@ class EventRecorder {
   // Of a pod.
   struct Reference {
     ObjectKey key;
-    std::string uid;
-    std::string resource_version;
+    PackedText uid;
+    PackedText resource_version;
 
     static Reference to(const Pod& pod) { return {pod.meta.key(), pod.meta.uid, pod.meta.resource_version}; }
     void write(JsonWriter& json, std::string_view field) const;

@@ -87,7 +87,7 @@ QueueingHint hint_of(const Cluster& cluster, const PodPtr& pod, const Failure& f
       if (hint.short_of.size() == kMostShortages) break;
       // A node that has none may have devices that stand in for it.
       if (cluster.devices().class_serving(name) != nullptr) continue;
-      const int64_t asked = amount_of(demand->to_fit, name);
+      const int64_t asked = amount_of(demand->to_fit(), name);
       if (asked > 0 && amount_of(hint.short_of, name) == 0) hint.short_of.push_back({name, asked});
     }
   }

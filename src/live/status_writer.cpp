@@ -16,7 +16,7 @@ void StatusWriter::write(const PodPtr& pod, StatusChange change) {
   if (change.reason.empty()) change = {wanted.change.reason, wanted.change.message, change.nominated_node};
   if (!change.nominated_node) change.nominated_node = wanted.change.nominated_node;
   // The last patch may have changed nothing, and then no newer version is coming.
-  if (change != wanted.change) wanted.patched_version.clear();
+  if (change != wanted.change) wanted.patched_version = {};
   wanted.change = std::move(change);
   reconcile(wanted);
 }
@@ -59,7 +59,7 @@ void StatusWriter::take_reply(const ObjectKey& key, uint64_t call, const Reply& 
     log_warning("Could not update a pod's status", {{"pod", key.text()}, {"err", reply.message()}});
   }
   if (!reply.is_transient()) return forget(key);
-  wanted->patched_version.clear();
+  wanted->patched_version = {};
   retry_.set_by(loop_.now() + kRetryAfter);
 }
 

@@ -27,7 +27,7 @@ class StatusWriter {
     // Of the call under way, or 0.
     uint64_t call = 0;
     // The version that the last patch was for. Another patch for it would only be refused.
-    std::string patched_version;
+    PackedText patched_version;
   };
 
   void reconcile(Wanted& wanted);

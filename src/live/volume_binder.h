@@ -27,7 +27,7 @@ class VolumeBinder {
   struct Step {
     VolumeChoice choice;
     // Of the volume or claim that is patched. Only later versions must show the patch.
-    std::string patched_version;
+    PackedText patched_version;
   };
   struct Job {
     uint64_t id;

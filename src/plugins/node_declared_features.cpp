@@ -15,13 +15,11 @@ constexpr ReasonCode kUndeclaredByName{"UndeclaredFeature",
 
 // In the order of their names.
 std::vector<std::string_view> node_features_for(const PodSpec& spec) {
-  const auto any_container = [&spec](bool Container::* trait) {
-    return std::ranges::any_of(spec.containers, trait) || std::ranges::any_of(spec.init_containers, trait);
-  };
   std::vector<std::string_view> needed;
-  if (any_container(&Container::may_restart_all)) needed.emplace_back("RestartAllContainersOnContainerExits");
+  if (any_container(spec, &Container::may_restart_all))
+    needed.emplace_back("RestartAllContainersOnContainerExits");
   if (spec.host_network_with_own_users) needed.emplace_back("UserNamespacesHostNetworkSupport");
-  if (any_container(&Container::has_bind_mount_options)) needed.emplace_back("VolumeBindMountOptions");
+  if (any_container(spec, &Container::has_bind_mount_options)) needed.emplace_back("VolumeBindMountOptions");
   return needed;
 }
 

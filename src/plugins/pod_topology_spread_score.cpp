@@ -23,8 +23,7 @@ class SpreadScorer : public NormalizedScorer {
     scores.reset(judged_);
     for (const SpreadRule& rule : plan->rules) {
       work_.spend(scores.steps_to_add() * (rule.counts.tiers().size() + 1));
-      // The more domains there are, the more each pod weighs.
-      const double weight = std::log(count_domains(rule) + 2);
+      const double weight = weight_among(count_domains(rule));
       const double slack = rule.constraint.max_skew - 1;
       scores.add(rule.counts, rule.topology->labelled(), [=](int count) { return count * weight + slack; });
     }
@@ -43,6 +42,13 @@ class SpreadScorer : public NormalizedScorer {
   }
 
  private:
+  // The more domains there are, the more each pod weighs.
+  double weight_among(int domains) {
+    auto& [known, weight] = weights_[static_cast<size_t>(domains) % weights_.size()];
+    if (std::exchange(known, domains + 2) != domains + 2) weight = std::log(known);
+    return weight;
+  }
+
   // Judged nodes without the label, which the system's defaults allow, are in the domain of the empty value.
   int count_domains(const SpreadRule& rule) {
     if (rule.constraint.topology_key == kHostnameLabel) return static_cast<int>(judged_count_);
@@ -61,6 +67,7 @@ class SpreadScorer : public NormalizedScorer {
   NodeSet judged_;
   size_t judged_count_ = 0;
   NodeSet others_;
+  std::array<std::pair<int, double>, 31> weights_{};  // numbers with their logarithms
 };
 
 }  // namespace

@@ -23,6 +23,26 @@ SpreadRules::SpreadRules(const Cluster& cluster, const PodTopologySpreadArgs& ar
 }
 
 std::shared_ptr<const SpreadPlan> SpreadRules::of(const Pod& pod) {
+  const ObjectStore& objects = cluster_.objects();
+  const bool ungrouped = pod.meta.controller.is_default() && objects.all(Kind::Service).empty();
+  if (pod.spec->topology_spread.is_default() && (defaults_.empty() || ungrouped)) return nullptr;
+
+  constexpr size_t kRecent = 256;
+  recent_.resize(kRecent);
+  Recent& recent = recent_[(pod.spec.hash() + pod.meta.labels.hash() + pod.meta.ns.hash()) % kRecent];
+  const uint64_t version = cluster_.nodes().version() + groups_version(objects);
+  std::shared_ptr<SpreadPlan> plan =
+      recent.version == version && recent.signature.is_of(pod) ? recent.plan.lock() : nullptr;
+  if (!plan) {
+    plan = find_plan(pod);
+    if (!plan) return nullptr;
+    recent = {PodSignature::of(pod), version, plan};
+  }
+  for (SpreadRule& rule : plan->rules) rule.counts.refresh();
+  return plan;
+}
+
+std::shared_ptr<SpreadPlan> SpreadRules::find_plan(const Pod& pod) {
   const PodSpec& spec = *pod.spec;
   const Constraints constraints = constraints_of(pod);
   if (constraints.is_default()) return nullptr;
@@ -30,17 +50,12 @@ std::shared_ptr<const SpreadPlan> SpreadRules::of(const Pod& pod) {
   const Shape shape{constraints,        needs_all_keys,     pod.meta.ns,
                     spec.node_selector, spec.node_affinity, spec.tolerations};
   plans_.expire(cluster_.nodes().version());
-  const std::shared_ptr<SpreadPlan> plan = plans_.get(shape, [&] { return make_plan(shape, spec); });
-  for (SpreadRule& rule : plan->rules) rule.counts.refresh();
-  return plan;
+  return plans_.get(shape, [&] { return make_plan(shape, spec); });
 }
 
 SpreadRules::Constraints SpreadRules::constraints_of(const Pod& pod) {
   const Constraints& own = pod.spec->topology_spread;
   const ObjectStore& objects = cluster_.objects();
-  const bool ungrouped = pod.meta.controller.is_default() && objects.all(Kind::Service).empty();
-  if (own.is_default() && (defaults_.empty() || ungrouped)) return {};
-
   constraints_.expire(groups_version(objects));
   return *constraints_.get({own, PodSignature::of(pod, {.labels = true, .controller = true})}, [&] {
     std::vector<TopologySpreadConstraint> constraints;

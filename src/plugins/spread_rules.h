@@ -48,6 +48,14 @@ class SpreadRules {
     bool operator==(const Shape&) const = default;
   };
 
+  // Replicas are spared both caches.
+  struct Recent {
+    PodSignature signature;
+    uint64_t version = 0;  // of the nodes and the groups
+    std::weak_ptr<SpreadPlan> plan;
+  };
+
+  std::shared_ptr<SpreadPlan> find_plan(const Pod& pod);
   Constraints constraints_of(const Pod& pod);
   SpreadPlan make_plan(const Shape& shape, const PodSpec& spec) const;
   SpreadRule make_rule(const TopologySpreadConstraint& constraint, const Shape& shape,
@@ -60,6 +68,7 @@ class SpreadRules {
   Cache<Origin, Constraints> constraints_;
   // Each constraint holds a count for each node.
   Cache<Shape, SpreadPlan> plans_{1024, 48};
+  std::vector<Recent> recent_;  // by hash
 };
 
 // In pod_topology_spread_score.cpp.

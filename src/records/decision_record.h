@@ -51,7 +51,7 @@ struct DecisionRecord {
 
   Time time;
   ObjectKey pod;
-  std::string uid;
+  PackedText uid;
   Symbol profile;
   Outcome outcome = Outcome::Error;
   Symbol node;

@@ -30,24 +30,23 @@ void prefetch_after(std::span<const Manifest> manifests, size_t index) {
   if (index + 8 >= manifests.size()) return;
   prefetch(&manifests[index + 8]);
   const auto ahead = [&](size_t distance) { return manifests[index + distance].new_pod.get(); };
-  prefetch(ahead(5));
-  if (const NewPod* later = ahead(4)) {
-    prefetch(static_cast<const Pod*>(manifests[index + 4].object.get()));
+  prefetch(ahead(6));
+  if (const NewPod* later = ahead(5)) {
+    prefetch(static_cast<const Pod*>(manifests[index + 5].object.get()));
     prefetch(later->pod.get());
     prefetch(later->source.get());
   }
-  if (const NewPod* later = ahead(3)) {
+  if (const NewPod* later = ahead(4)) {
     prefetch_parts(*later->pod);
-    static_cast<const Pod&>(*manifests[index + 3].object).spec.prefetch();
+    static_cast<const Pod&>(*manifests[index + 4].object).spec.prefetch();
   }
+  if (const NewPod* later = ahead(3)) prefetch_list(*later->pod);
   if (const NewPod* later = ahead(2)) {
     prefetch_container(*later->pod);
-    prefetch_container(static_cast<const Pod&>(*manifests[index + 2].object));
     prefetch(std::to_address(later->pod->meta.labels->begin()));
   }
   if (const NewPod* next = ahead(1)) {
     prefetch_requests(*next->pod);
-    prefetch_requests(static_cast<const Pod&>(*manifests[index + 1].object));
     for (const auto& label : *next->pod->meta.labels) label.second.prefetch();
   }
 }

@@ -19,7 +19,7 @@ bool add_needs(const Cluster& cluster, const PodPtr& pod, const Failure& failure
   bool are_all = true;
   for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
     for (const Symbol& resource : tally->shortages()) {
-      const int64_t amount = amount_of(info.demand->to_fit, resource);
+      const int64_t amount = amount_of(info.demand->to_fit(), resource);
       are_all &= amount > 0;
       if (amount > 0 && amount_of(needs, resource) == 0) needs.push_back({resource, amount});
     }

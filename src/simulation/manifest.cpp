@@ -8,7 +8,7 @@ namespace berth::simulation {
 namespace {
 
 std::shared_ptr<const NewPod> unstored(Pod pod, const DocumentPtr& document) {
-  pod.meta.uid.clear();
+  pod.meta.uid = {};
   pod.status = {};
   return std::make_shared<NewPod>(with_whole_document(new_pod(pod, document->root()), document));
 }

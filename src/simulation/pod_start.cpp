@@ -39,7 +39,7 @@ std::optional<StartFailure> check_kubelet(const Cluster& cluster, const PodSpec&
                                     "which the scheduler does not read",
                                     name, node.meta.labels->get(kOsLabel), spec.os)};
   }
-  for (const std::vector<Container>* containers : {&spec.init_containers, &spec.containers}) {
+  for (const auto* containers : {&spec.init_containers, &spec.containers}) {
     for (const Container& each : *containers) {
       if (!lacks_a_part(each.image.view())) continue;
       return StartFailure{StartCause::ImageName,

@@ -14,7 +14,9 @@ inline void prefetch_parts(const Pod& pod) {
   pod.spec.prefetch();
 }
 
-inline void prefetch_container(const Pod& pod) { prefetch(pod.spec->containers.data()); }
+inline void prefetch_list(const Pod& pod) { pod.spec->containers.prefetch(); }
+
+inline void prefetch_container(const Pod& pod) { prefetch(pod.spec->containers.begin()); }
 
 inline void prefetch_requests(const Pod& pod) {
   if (!pod.spec->containers.empty())

@@ -31,9 +31,10 @@ bool fail_alike(const Cluster& cluster, const Pod& a, const Pod& b) {
 }
 
 void prefetch_after_first(std::span<const PodPtr> pods) {
-  if (pods.size() <= 5) return;
-  prefetch(pods[5].get());
-  prefetch_parts(*pods[4]);
+  if (pods.size() <= 6) return;
+  prefetch(pods[6].get());
+  prefetch_parts(*pods[5]);
+  prefetch_list(*pods[4]);
   prefetch_container(*pods[3]);
   prefetch_requests(*pods[2]);
 }
@@ -47,6 +48,7 @@ bool put_in_order(std::vector<PodPtr>& pods) {
   for (size_t index = 0; index < pods.size(); ++index) {
     if (index + 2 * kAhead < pods.size()) {
       prefetch_line(&pods[index + 2 * kAhead]->spec);
+      prefetch_line(&pods[index + 2 * kAhead]->node_name);
       prefetch_line(&pods[index + kAhead]->spec->priority);
       prefetch_line(&pods[index + kAhead]->spec->gang);
     }

@@ -19,7 +19,7 @@ PodSize Harness::size_for(PodSize admitted) {
   };
   for (int round = 0; round < kMostRounds; ++round) {
     const Amounts got =
-        demand_of(*prepare({.role = "sized", .cpu = ask.cpu, .memory = ask.memory}).admitted).to_fit;
+        demand_of(*prepare({.role = "sized", .cpu = ask.cpu, .memory = ask.memory}).admitted).to_fit();
     const PodSize next =
         at_least({corrected(ask.cpu, amount_of(got, resource::cpu()), admitted.cpu),
                   corrected(ask.memory, amount_of(got, resource::memory()), admitted.memory)},

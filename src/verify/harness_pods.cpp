@@ -113,7 +113,7 @@ Complaint Harness::disturbance_since(ClusterMirror::Mark since, const Probe& pro
 void Harness::record(const Probe& probe, const Landing& landing) {
   PodRecord made{.role = probe.definition.role,
                  .name = landing.pod->meta.name,
-                 .requests = demand_of(*landing.pod).to_fit,
+                 .requests = demand_of(*landing.pod).to_fit(),
                  .expected = probe.expected,
                  .node = landing.node,
                  .message = landing.refusal,

@@ -51,7 +51,7 @@ void ClusterMirror::catch_up_with(const Symbol& node) {
   const std::string version(tree_of(reply)["metadata"]["resourceVersion"].text());
   const auto is_current = [&] {
     const NodePtr seen = find_node(node);
-    return seen && is_at_least(seen->meta.resource_version, version);
+    return seen && is_at_least(seen->meta.resource_version.str(), version);
   };
   if (!api_.wait(is_current, kLongestWatchLag))
     throw Halt{Halt::Kind::Disturbed, "the watch on nodes fell behind"};

@@ -112,8 +112,8 @@ WorkloadPtr Revision::make_controller(Kind kind, const std::string& name,
   const KindInfo& parent = info(workload_->kind);
   made->kind = kind;
   made->meta = {.ns = workload_->meta.ns, .name = Symbol(name), .labels = labels_};
-  made->meta.controller = Interned<OwnerReference>(
-      {Symbol(parent.api_version), Symbol(parent.name), workload_->meta.name, Symbol(workload_->meta.uid)});
+  made->meta.controller = Interned<OwnerReference>({Symbol(parent.api_version), Symbol(parent.name),
+                                                    workload_->meta.name, Symbol(workload_->meta.uid.str())});
   made->pod.labels = labels_;
   made->replicas = replicas();
   made->strategy = {};
@@ -149,7 +149,7 @@ void Revision::plan_replication_controller(const Cluster& cluster) {
       fmt::format("{}-{}", workload_->meta.name, std::max<int64_t>(latest + (runs_deployer_ ? 1 : 0), 1));
   // An ImageChange trigger fills in a blank image before any pod is made.
   spec_ = spec_.edited([](PodSpec& spec) {
-    for_each_container(spec, [](Container& container) {
+    edit_containers(spec, [](Container& container) {
       if (trim(container.image.view()).empty()) container.image = container.name;
     });
   });
@@ -196,7 +196,8 @@ void Revision::plan_job() {
   const bool scheduled = controller_type(workload_->kind) == ControllerType::CronJob;
   const std::string name = workload_->meta.name.str() + (scheduled ? "-00000000" : "");
   if (!workload_->job.manual_selector) {
-    const std::string uid = !scheduled && stored_ && !stored_->meta.uid.empty() ? stored_->meta.uid : hash();
+    const std::string uid =
+        !scheduled && stored_ && !stored_->meta.uid.empty() ? stored_->meta.uid.str() : hash();
     for (const std::string_view key : {"job-name", "batch.kubernetes.io/job-name"}) add_label(key, name);
     for (const std::string_view key : {"controller-uid", "batch.kubernetes.io/controller-uid"})
       add_label(key, uid);

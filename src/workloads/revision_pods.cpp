@@ -29,7 +29,7 @@ Pod Revision::blank_pod(const std::string& name) const {
   pod.meta = {.ns = workload_->meta.ns, .name = Symbol(name), .labels = labels_};
   pod.meta.uid = made_up_uid(pod.meta.key());
   pod.meta.controller = Interned<OwnerReference>(
-      {Symbol(kind.api_version), Symbol(kind.name), owner().meta.name, Symbol(owner().meta.uid)});
+      {Symbol(kind.api_version), Symbol(kind.name), owner().meta.name, Symbol(owner().meta.uid.str())});
   if (operated() != nullptr) pod.meta.controller = Interned<OwnerReference>(operated()->owner);
   pod.spec = spec_;
   pod.node_name = workload_->pod.node_name;

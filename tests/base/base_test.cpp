@@ -7,8 +7,9 @@
 #include "base/cache.h"
 #include "base/change_log.h"
 #include "base/hash_table.h"
-#include "base/interned.h"
+#include "base/interned_list.h"
 #include "base/json_writer.h"
+#include "base/packed_text.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "base/time.h"
@@ -30,6 +31,43 @@ TEST(Interning, SharesEqualValuesAndReclaimsThemWithTheLastCopy) {
     EXPECT_FALSE(one == one.edited([](auto& list) { list.pop_back(); }));
     EXPECT_EQ(InternTable::population(), before + 3);
   }
+  EXPECT_EQ(InternTable::population(), before);
+}
+
+TEST(Interning, AnEditOfAListLeavesItsCopies) {
+  const InternedList<int> first{1, 2};
+  InternedList<int> second = first;
+  second.edit([](std::vector<int>& items) { items.push_back(3); });
+  EXPECT_THAT(first.items(), ElementsAre(1, 2));
+  EXPECT_TRUE(second == (InternedList<int>{1, 2, 3}));
+  second.edit([](std::vector<int>& items) { items.clear(); });
+  EXPECT_TRUE(second.empty());
+}
+
+TEST(PackedText, GivesBackAnyTextAndTellsAllApart) {
+  const std::string uuid = "0f8fad5b-d9cb-469f-a165-70867728950e";
+  std::set<std::string> texts = {"", std::string(1, '\0'), "00000000-0000-0000-8000-000000000000"};
+  for (size_t at = 0; at < uuid.size(); ++at) {
+    texts.insert(uuid.substr(0, at));
+    texts.insert(std::string(at, '\xff'));
+    for (const char other : std::string_view("08bcfA-g\x80"))
+      texts.insert(std::string(uuid).replace(at, 1, 1, other));
+  }
+  const int64_t before = InternTable::population();
+  EXPECT_EQ(PackedText(uuid).str(), uuid);
+  {
+    const std::vector<PackedText> all(texts.begin(), texts.end());
+    PackedText held;
+    for (const std::string& text : texts) {
+      held = PackedText(text);
+      ASSERT_EQ(held.str(), text);
+      EXPECT_EQ(held.empty(), text.empty());
+      EXPECT_TRUE(held == Symbol(text));
+      ASSERT_EQ(std::ranges::count(all, held), 1) << text;
+      EXPECT_EQ(std::ranges::find(all, held)->hash(), held.hash());
+    }
+  }
+  const PackedText packed(uuid);
   EXPECT_EQ(InternTable::population(), before);
 }
 
@@ -79,7 +117,7 @@ TEST(Bitset, BehavesAsASetOfIntegers) {
 TEST(Bitset, CountsAndPicksAlikeWithEachSetOfInstructions) {
   with_each_vector_set([] {
     Random random(1);
-    for (size_t words = 1; words <= 26; ++words) {
+    for (size_t words = 1; words <= 140; words += 1 + words / 27) {
       Bitset set(words * Bitset::kWordBits);
       Bitset other(set.size());
       std::vector<uint32_t> members;
@@ -93,6 +131,9 @@ TEST(Bitset, CountsAndPicksAlikeWithEachSetOfInstructions) {
       }
       ASSERT_EQ(set.count(), members.size());
       EXPECT_EQ(set.count_common(other), common);
+      std::vector<uint32_t> listed{7};
+      set.list(listed);
+      EXPECT_EQ(listed, members);
       for (size_t index = 0; index < members.size(); ++index) ASSERT_EQ(set.nth(index), members[index]);
     }
   });

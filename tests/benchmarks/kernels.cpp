@@ -15,14 +15,14 @@ namespace {
 constexpr int kNodes = 5000;
 
 PodPtr random_pod(Random& random, const std::string& name, const Symbol& node) {
-  PodSpec spec{.containers = {Container()}};
-  ResourceList& requests = spec.containers.front().resources.requests;
+  Container container;
+  ResourceList& requests = container.resources.requests;
   requests[resource::cpu()] = Quantity::of_millis(1 + static_cast<int64_t>(random.below(4000)));
   requests[resource::memory()] = Quantity::of_units(1 + static_cast<int64_t>(random.below(8'000'000'000)));
   auto pod = std::make_shared<Pod>();
   pod->kind = Kind::Pod;
   pod->meta.name = Symbol(name);
-  pod->spec = Interned<PodSpec>(std::move(spec));
+  pod->spec = Interned<PodSpec>({.containers = {container}});
   pod->node_name = node;
   return pod;
 }

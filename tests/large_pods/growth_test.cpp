@@ -273,6 +273,28 @@ TEST(Growth, PreemptionsWhereBudgetsAllowNone) {
       });
 }
 
+TEST(Growth, NewPodsWhileManyWaitForTheirVictims) {
+  expect_linear(
+      [](int size) {
+        const auto nominee = [](int i) {
+          return pod_yaml(numbered("nominee", i),
+                          {.requests = "cpu: 2", .status = fmt::format("nominatedNodeName: node-{}", i)});
+        };
+        const auto spare = [](int i) { return node_yaml(numbered("spare", i)); };
+        return GrowingInput{fleet_of(size, "1900m") + each_of(size, nominee) + each_of(size, spare),
+                            workload_yaml("Deployment", "web", {"300m", size})};
+      },
+      [](Offline& offline) {
+        Cluster& cluster = offline.snapshot.cluster();
+        ASSERT_EQ(cluster.nominations().size(), offline.snapshot.waiting().size());
+        AdmittedPods admitted = take_in_pods(offline.snapshot, offline.applied.take_manifests());
+        std::erase_if(admitted.waiting,
+                      [](const PodPtr& pod) { return !pod->status.nominated_node.empty(); });
+        Schedulers schedulers(cluster, offline.setup().profiles, 0);
+        EXPECT_EQ(simulate(cluster, schedulers, std::move(admitted.waiting)).pending(), 0);
+      });
+}
+
 TEST(Growth, ClaimsForLocalVolumes) {
   expect_linear(
       [](int size) {

@@ -10,7 +10,7 @@ namespace {
 // One pod that asks as much as all the copies, and that they cannot preempt.
 PodPtr ballast(const PodInfo& model, const Symbol& node, int64_t copies) {
   Container container;
-  for (const auto& [name, value] : model.demand->to_fit) {
+  for (const auto& [name, value] : model.demand->to_fit()) {
     container.resources.requests[name] =
         name == resource::cpu() ? Quantity::of_millis(value * copies) : Quantity::of_units(value * copies);
   }
@@ -47,7 +47,7 @@ std::optional<std::map<Symbol, int64_t>> divide_room(const Cluster& cluster, Eng
   for (const Symbol& name : engine.rank(pod)) {
     const NodeId node = cluster.nodes().find(name);
     int64_t most = INT32_MAX;
-    for (const auto& [resource, value] : described.demand->to_fit)
+    for (const auto& [resource, value] : described.demand->to_fit())
       most = std::min(most, cluster.usage()[resource].free[node] / value);
     if (most > 0) copies[name] = most;
   }

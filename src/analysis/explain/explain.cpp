@@ -29,7 +29,7 @@ ExplainedPod explain_one(Cluster& cluster, Engine& engine, Autoscaler* autoscale
     return verdicts == NodeVerdicts::All ? engine.explain(waiting)
                                          : engine.explain(waiting, {.with = pod->node_name});
   };
-  ExplainedPod explained{pod, cluster.describe(waiting).demand->to_fit, has_run ? pod->node_name : Symbol(),
+  ExplainedPod explained{pod, cluster.describe(waiting).demand->to_fit(), has_run ? pod->node_name : Symbol(),
                          judge()};
   if (claim_refusal) explained.origins.push_back("its claim is refused: " + claim_refusal->message);
   const std::optional<Failure>& failure = explained.explanation.decision.failure;

@@ -77,7 +77,7 @@ PodHistory history_of(const ClusterSnapshot& snapshot, const ObjectKey& key, con
   const std::vector<DecisionRecord>* all = lookup(records, key);
   if (all == nullptr) return history;
   const bool has_uid = history.pod && !history.pod->meta.uid.empty();
-  const std::string& uid = has_uid ? history.pod->meta.uid : all->back().uid;
+  const PackedText& uid = has_uid ? history.pod->meta.uid : all->back().uid;
   for (const DecisionRecord& record : *all)
     (record.uid == uid ? history.decisions : history.of_namesakes).push_back(record);
   return history;

@@ -109,7 +109,7 @@ class InventoryTaker {
   void list_resources(std::span<const PodPtr> pods) {
     std::set<Symbol> names = {resource::cpu(), resource::memory(), resource::pods()};
     for (const PodPtr& pod : pods) {
-      for (const Amount& each : cluster_.describe(pod).demand->to_fit) {
+      for (const Amount& each : cluster_.describe(pod).demand->to_fit()) {
         // A pod can name any number.
         if (names.size() < 16) names.insert(each.resource);
       }
@@ -266,7 +266,7 @@ class InventoryTaker {
     std::vector<double> amounts;
     amounts.reserve(result_.resources.size());
     for (const Symbol& name : result_.resources)
-      amounts.push_back(static_cast<double>(amount_of(demand->to_fit, name)));
+      amounts.push_back(static_cast<double>(amount_of(demand->to_fit(), name)));
     const uint64_t kin =
         pod->meta.controller.is_default() ? pod->meta.labels.hash() : pod->meta.controller.hash();
     const uint64_t rules = mix(mix(pod->spec->topology_spread.hash(), pod->spec->pod_anti_affinity.hash()),

@@ -7,6 +7,7 @@
 #include "api/core/volume.h"
 #include "api/object.h"
 #include "api/resources.h"
+#include "base/interned_list.h"
 
 namespace berth::api {
 
@@ -51,8 +52,8 @@ enum class PreemptionPolicy : uint8_t { PreemptLowerPriority, Never };
 
 // Without nodeName, so that replicas share one. The Interned parts are what caches are keyed on.
 struct PodSpec {
-  std::vector<Container> containers;
-  std::vector<Container> init_containers;
+  InternedList<Container> containers;
+  InternedList<Container> init_containers;
   ResourceRequirements resources;
   ResourceList overhead;
   Interned<Labels> node_selector;
@@ -80,6 +81,22 @@ struct PodSpec {
 
   bool operator==(const PodSpec&) const = default;
 };
+
+// Changes the containers, then the init containers. A list changes only once all of it has been visited.
+template <class Change>
+void edit_containers(PodSpec& spec, Change change) {
+  for (InternedList<Container>* list : {&spec.containers, &spec.init_containers}) {
+    if (list->empty()) continue;
+    list->edit([&change](std::vector<Container>& containers) {
+      for (Container& container : containers) change(container);
+    });
+  }
+}
+
+template <class Test>
+bool any_container(const PodSpec& spec, Test test) {
+  return std::ranges::any_of(spec.containers, test) || std::ranges::any_of(spec.init_containers, test);
+}
 
 // What the kubelet reports of the resources of a container, or with no name, of the whole pod.
 struct ContainerStatus {
@@ -121,7 +138,7 @@ struct Pod : Object {
 
   Interned<PodSpec> spec;
   Symbol node_name;
-  [[no_unique_address]] PodStatus status;  // with the flags in its padding, a shared Pod takes 256 bytes
+  [[no_unique_address]] PodStatus status;  // with the flags in its padding, a shared Pod takes 224 bytes
   // Volumes whose data stays behind on the node.
   bool has_empty_dir = false;
   bool has_host_path = false;

@@ -36,6 +36,12 @@ void default_pod_level(PodSpec& spec) {
 
 }  // namespace
 
+bool has_lone_limit(const Container& container) {
+  const ResourceRequirements& own = container.resources;
+  return std::ranges::any_of(own.limits,
+                             [&own](const auto& limit) { return !own.requests.contains(limit.first); });
+}
+
 std::string_view default_pull_policy(std::string_view image) {
   const std::string_view name = image.substr(0, image.find('@'));
   const std::string_view last = name.substr(name.rfind('/') + 1);
@@ -44,8 +50,8 @@ std::string_view default_pull_policy(std::string_view image) {
 }
 
 void apply_pod_defaults(PodSpec& spec) {
-  for (Container& container : spec.containers) default_container(container, spec.host_network);
-  for (Container& container : spec.init_containers) default_container(container, spec.host_network);
+  if (spec.host_network || any_container(spec, has_lone_limit))
+    edit_containers(spec, [&spec](Container& container) { default_container(container, spec.host_network); });
   default_pod_level(spec);
 }
 

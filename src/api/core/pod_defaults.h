@@ -9,4 +9,7 @@ void apply_pod_defaults(PodSpec& spec);
 
 std::string_view default_pull_policy(std::string_view image);
 
+// A limit without a request, which then defaults to it.
+bool has_lone_limit(const Container& container);
+
 }  // namespace berth::api

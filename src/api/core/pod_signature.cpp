@@ -21,10 +21,4 @@ PodSignature PodSignature::of(const Pod& pod, Parts parts) {
   return signature;
 }
 
-bool PodSignature::is_of(const Pod& pod, Parts parts) const {
-  return ns == pod.meta.ns && (!parts.spec || spec == pod.spec) &&
-         (!parts.labels || labels == pod.meta.labels) &&
-         (!parts.controller || controller == pod.meta.controller) && (name.empty() || name == pod.meta.name);
-}
-
 }  // namespace berth::api

@@ -26,7 +26,12 @@ struct PodSignature {
 
   static PodSignature of(const Pod& pod, Parts parts = kAll);
   // Whether of() would give this, without the cost of making another.
-  bool is_of(const Pod& pod, Parts parts = kAll) const;
+  bool is_of(const Pod& pod, Parts parts = kAll) const {
+    return ns == pod.meta.ns && (!parts.spec || spec == pod.spec) &&
+           (!parts.labels || labels == pod.meta.labels) &&
+           (!parts.controller || controller == pod.meta.controller) &&
+           (name.empty() || name == pod.meta.name);
+  }
   bool operator==(const PodSignature&) const = default;
 };
 

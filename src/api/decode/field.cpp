@@ -118,6 +118,10 @@ void read(const Field& field, std::string& out) {
   if (const std::optional<std::string_view> text = field.string()) out = *text;
 }
 
+void read(const Field& field, PackedText& out) {
+  if (const std::optional<std::string_view> text = field.string()) out = *text;
+}
+
 void read(const Field& field, Symbol& out) {
   if (const std::optional<std::string_view> text = field.string()) out = Symbol(*text);
 }

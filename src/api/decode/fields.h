@@ -15,7 +15,8 @@
 #include "api/symbol_set.h"
 #include "base/document.h"
 #include "base/function_ref.h"
-#include "base/interned.h"
+#include "base/interned_list.h"
+#include "base/packed_text.h"
 #include "base/time.h"
 
 namespace berth::api {
@@ -67,6 +68,7 @@ void read(const Field& field, int64_t& out);
 void read(const Field& field, double& out);
 void read(const Field& field, std::string& out);
 void read(const Field& field, Symbol& out);
+void read(const Field& field, PackedText& out);
 void read(const Field& field, Quantity& out);
 void read(const Field& field, Time& out);
 void read(const Field& field, Duration& out);
@@ -103,6 +105,12 @@ class Fields {
     T value{};
     (*this)(name, number, value);
     out = Interned<T>(std::move(value));
+  }
+  template <class T>
+  void operator()(std::string_view name, int number, InternedList<T>& out) {
+    std::vector<T> items;
+    (*this)(name, number, items);
+    out = std::move(items);
   }
   void operator()(std::string_view name, int number, SymbolSet& out) {
     std::vector<Symbol> items;

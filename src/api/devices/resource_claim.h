@@ -81,7 +81,7 @@ using AllocationPtr = std::shared_ptr<const Allocation>;
 struct ClaimConsumer {
   bool is_pod = true;
   Symbol name;
-  std::string uid;
+  PackedText uid;
 
   // A pod that was written by hand has no uid.
   bool is(const ObjectMeta& pod) const {

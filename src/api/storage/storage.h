@@ -30,7 +30,7 @@ struct PersistentVolume : Object {
   VolumeSource source;
   std::optional<NodeSelector> node_affinity;
   std::optional<ObjectKey> claim;
-  std::string claim_uid;
+  PackedText claim_uid;
   Symbol phase;
 };
 

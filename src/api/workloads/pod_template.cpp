@@ -26,8 +26,7 @@ PodSpec plainly_spelt(PodSpec spec) {
   spec.unknown_field = {};
   spec.gang = {};
   respell(spec.resources);
-  for (Container& container : spec.containers) respell(container.resources);
-  for (Container& container : spec.init_containers) respell(container.resources);
+  edit_containers(spec, [&respell](Container& container) { respell(container.resources); });
   return spec;
 }
 

@@ -16,7 +16,7 @@ ResourceList beyond_members(const Cluster& cluster, const PodGroup& group, std::
   for (const auto& [name, quantity] : group.min_resources) {
     int64_t left = resource::amount(name, quantity);
     for (size_t i = 0; i < members.size() && left > 0; ++i)
-      left -= amount_of(cluster.describe(members[i]).demand->to_fit, name);
+      left -= amount_of(cluster.describe(members[i]).demand->to_fit(), name);
     if (left > 0) more[name] = quantity;
   }
   return more;

@@ -72,7 +72,7 @@ class HeldRoom : public Filter {
                      ? kNoNode
                      : cluster_.nodes().find(pod.pod->status.nominated_node);
     asked_.clear();
-    for (const Amount& amount : pod.demand->to_fit) {
+    for (const Amount& amount : pod.demand->to_fit()) {
       if (const std::vector<int64_t>* held = lookup(amounts_, amount.resource))
         asked_.push_back({&amount, held, &cluster_.usage()[amount.resource].free});
     }

@@ -39,7 +39,7 @@ class HoldPlanner {
  private:
   // By the fullest of the resources that the largest member asks for.
   std::vector<NodeId> emptiest_first(const NodeSet& within) {
-    const Amounts asked = cluster_.describe(members_.front()).demand->to_fit;
+    const Amounts asked = cluster_.describe(members_.front()).demand->to_fit();
     std::vector<std::tuple<double, std::string_view, NodeId>> ranks;
     for (const NodeId node : within) {
       double used = 0;
@@ -78,7 +78,7 @@ class HoldPlanner {
 
     const Symbol name = cluster_.nodes().name(found->node);
     const std::shared_ptr<const Demand> demand = cluster_.describe(pod).demand;
-    const bool lacks_amount = std::ranges::any_of(demand->to_fit, [&](const Amount& amount) {
+    const bool lacks_amount = std::ranges::any_of(demand->to_fit(), [&](const Amount& amount) {
       return cluster_.usage()[amount.resource].free[found->node] < amount.value;
     });
     const bool has_claims = !pod->spec->resource_claims.empty();
@@ -86,7 +86,7 @@ class HoldPlanner {
 
     GangHold::Room& room = rooms_.try_emplace(name, GangHold::Room{name}).first->second;
     room.is_whole_node = room.is_whole_node || (!found->is_free_now && !lacks_amount && !has_claims);
-    for (const Amount& amount : demand->to_fit) {
+    for (const Amount& amount : demand->to_fit()) {
       auto held = std::ranges::find(room.amounts, amount.resource, &Amount::resource);
       if (held == room.amounts.end()) held = room.amounts.insert(held, {amount.resource, 0});
       held->value = std::min(held->value + amount.value, kLargestAmount);

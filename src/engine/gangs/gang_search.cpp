@@ -55,12 +55,12 @@ void GangSearch::sort_members() {
     Map<Symbol, int64_t> largest;
     std::vector<std::pair<double, PodInfo>> sized;
     for (const PodPtr& pod : members_) {
-      for (const Amount& amount : sized.emplace_back(0, cluster_.describe(pod)).second.demand->to_fit)
+      for (const Amount& amount : sized.emplace_back(0, cluster_.describe(pod)).second.demand->to_fit())
         largest[amount.resource] = std::max(largest[amount.resource], amount.value);
     }
     for (auto& [size, pod] : sized) {
       size = static_cast<double>(pod.spec().resource_claims.size());
-      for (const Amount& amount : pod.demand->to_fit)
+      for (const Amount& amount : pod.demand->to_fit())
         size += static_cast<double>(amount.value) / static_cast<double>(largest[amount.resource]);
     }
     std::ranges::stable_sort(sized, std::greater(), [](const auto& each) { return each.first; });
@@ -84,7 +84,7 @@ Amounts GangSearch::least_total(int count) const {
   std::shared_ptr<const Demand> demand;
   for (const PodPtr& pod : members_) {
     if (!demand || !is_uniform_) demand = cluster_.describe(pod).demand;
-    for (const Amount& amount : demand->to_fit) asked[amount.resource].push_back(amount.value);
+    for (const Amount& amount : demand->to_fit()) asked[amount.resource].push_back(amount.value);
   }
   Amounts total;
   for (auto& [resource, values] : asked) {
@@ -104,7 +104,7 @@ std::vector<GangSearch::Domain> GangSearch::domains(int count) const {
   usable &= *cluster_.node_index().tolerated_by(largest.spec());
   usable -= cluster_.node_index().cordoned();
   std::vector<std::pair<const ResourceColumn*, int64_t>> sizes;
-  for (const Amount& amount : largest.demand->to_fit) {
+  for (const Amount& amount : largest.demand->to_fit()) {
     if (cluster_.devices().class_serving(amount.resource) == nullptr)
       sizes.emplace_back(&cluster_.usage()[amount.resource], amount.value);
   }

@@ -34,10 +34,10 @@ ClaimWrite claim_patch(const ResourceClaim& claim, std::string_view subresource,
 
 ClaimWrite claim_merge(const ResourceClaim& claim, std::string_view subresource, const std::string& metadata,
                        const std::string& others = {}) {
-  return {
-      {.method = Method::Put, .path = claim_path(claim, subresource), .content_type = kProtobufType},
-      protobuf_field(kClaimMetadata, protobuf_field(kMetaVersion, claim.meta.resource_version) + metadata) +
-          others};
+  return {{.method = Method::Put, .path = claim_path(claim, subresource), .content_type = kProtobufType},
+          protobuf_field(kClaimMetadata,
+                         protobuf_field(kMetaVersion, claim.meta.resource_version.str()) + metadata) +
+              others};
 }
 
 JsonWriter start_status_patch(const ObjectMeta& meta) {
@@ -93,8 +93,9 @@ void write_device_tolerations(JsonWriter& json, const ExactDeviceRequest& reques
 
 // A UUID that no other share has.
 std::string share_id(const ResourceClaim& claim, size_t index) {
-  const uint64_t high = mix(mix(hash_of(claim.meta.uid), hash_of(claim.meta.resource_version)), index);
-  const uint64_t low = mix(mix(hash_of(claim.meta.uid), high), claim.meta.key().hash());
+  const uint64_t high =
+      mix(mix(hash_of(claim.meta.uid.str()), hash_of(claim.meta.resource_version.str())), index);
+  const uint64_t low = mix(mix(hash_of(claim.meta.uid.str()), high), claim.meta.key().hash());
   return fmt::format("{:08x}-{:04x}-4{:03x}-8{:03x}-{:012x}", high >> 32U, (high >> 16U) & 0xffffU,
                      high & 0xfffU, low >> 52U, low & 0xffffffffffffU);
 }
@@ -171,7 +172,7 @@ ClaimWrite finalizer_write(const ResourceClaim& claim) {
 }
 
 ClaimWrite fence_write(const ResourceClaim& claim) {
-  const std::string& version = claim.meta.resource_version;
+  const std::string version = claim.meta.resource_version.str();
   if (claim.has_parameters) {
     return claim_merge(
         claim, {},
@@ -202,7 +203,7 @@ ClaimWrite reservation_write(const ResourceClaim& claim, std::span<const PodPtr>
     for (const PodPtr& pod : pods) {
       status += protobuf_field(kStatusReservedFor, protobuf_field(kConsumerResource, "pods") +
                                                        protobuf_field(kConsumerName, pod->meta.name.view()) +
-                                                       protobuf_field(kConsumerUid, pod->meta.uid));
+                                                       protobuf_field(kConsumerUid, pod->meta.uid.str()));
     }
     return claim_merge(claim, "/status", {}, protobuf_field(kClaimStatus, status));
   }

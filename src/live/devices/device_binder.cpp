@@ -179,7 +179,7 @@ Result<bool> DeviceBinder::progress(const Job& job, const DeviceChoice& choice) 
 
 // It comes before the claim is allocated, so that whoever leads next can find the claim.
 void DeviceBinder::name_extended_claim(Job& job) {
-  const std::string& version = job.pod->meta.resource_version;
+  const PackedText& version = job.pod->meta.resource_version;
   if (std::exchange(job.patched_version, version) == version) return;
   const auto is_current = [this, pod = job.pod] {
     const Job* same = lookup(jobs_, pod->meta.key());
@@ -239,7 +239,7 @@ bool DeviceBinder::write_for_leavers(const ObjectKey& key, const ResourceClaimPt
     const PodInfo* placed = cluster_.pods().find(leaver.pod.key());
     if (placed != nullptr && placed->meta().uid == leaver.pod.uid) continue;
     may_deallocate = may_deallocate || leaver.may_deallocate;
-    if (stored->is_reserved_for(leaver.pod)) uids.push_back(leaver.pod.uid);
+    if (stored->is_reserved_for(leaver.pod)) uids.push_back(leaver.pod.uid.str());
   }
   const bool are_last = uids.size() == stored->reserved_for.size();
   if (are_last ? !may_deallocate || !cluster_.devices().assumed_users(key).empty() : uids.empty())

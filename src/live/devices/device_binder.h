@@ -37,7 +37,7 @@ class DeviceBinder {
     PodPtr pod;
     std::vector<DeviceChoice> choices;
     Instant deadline;
-    std::string patched_version;  // of the pod, for its extendedResourceClaimStatus
+    PackedText patched_version;  // of the pod, for its extendedResourceClaimStatus
   };
   struct Leaver {
     ObjectMeta pod;

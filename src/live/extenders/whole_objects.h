@@ -33,7 +33,7 @@ class WholeObjects {
   struct Text {
     std::string json;
     // The cluster's version when it was asked for. The text may be of a later one.
-    std::string good_for;
+    PackedText good_for;
   };
 
   const Map<ObjectKey, Text>& texts(Kind kind) const { return kind == Kind::Pod ? pods_ : nodes_; }

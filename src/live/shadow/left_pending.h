@@ -26,7 +26,7 @@ class LeftPending {
 
  private:
   struct Room {
-    std::string uid;
+    PackedText uid;
     Symbol node;  // empty once the pod is counted
     Instant since;
     bool is_slow = false;  // its binding would wait for volumes or devices

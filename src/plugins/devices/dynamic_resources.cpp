@@ -55,7 +55,7 @@ bool is_taken_off(const Overlay& overlay, const PodInfo* pod) {
 Symbol extended_claim_name(const Pod& pod, const Interned<DeviceClaim>& devices) {
   constexpr size_t kLongestPrefix = 200;
   return Symbol(fmt::format("{}-extended-resources-{:08x}", pod.meta.name.view().substr(0, kLongestPrefix),
-                            mix(hash_of(pod.meta.uid), devices.hash()) >> 32U));
+                            mix(hash_of(pod.meta.uid.str()), devices.hash()) >> 32U));
 }
 
 class DynamicResources : public Filter {
@@ -67,6 +67,8 @@ class DynamicResources : public Filter {
         preempts_(!args.stock && args.of<DynamicResourcesArgs>().preemption),
         search_(DeviceSearch::of(cluster)),
         allocator_(cluster.work()) {}
+
+  bool may_err() const override { return true; }
 
   Prefilter prefilter(const PodInfo& pod) override {
     if (!wants_devices(cluster_, features_, pod)) return {.applies = false};

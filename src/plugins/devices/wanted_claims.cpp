@@ -201,7 +201,7 @@ class ClaimSorter {
 }  // namespace
 
 bool asks_for_served_resource(const Cluster& cluster, const PodInfo& pod) {
-  return std::ranges::any_of(pod.demand->to_fit, [&](const Amount& each) {
+  return std::ranges::any_of(pod.demand->to_fit(), [&](const Amount& each) {
     return cluster.devices().class_serving(each.resource) != nullptr;
   });
 }

@@ -61,12 +61,10 @@ class BalancedAllocation final : public BalanceScorer {
     if (resources_.entries().size() != 2) return add_each_score(*this, nodes, weight, totals);
     const Loaded a(resources_.entries()[0], &ResourceColumn::requested);
     const Loaded b(resources_.entries()[1], &ResourceColumn::requested);
-    for (size_t i = 0; i < nodes.size(); ++i) {
-      const NodeId node = nodes[i];
+    ScoredResources::add_pair_scores(a, b, nodes, weight, totals, [=](NodeId node) {
       const bool has_both = a.size[node] > 0 && b.size[node] > 0;
-      totals[i] +=
-          weight * score_of(has_both ? deviation(fraction_with_pod(a, node), fraction_with_pod(b, node)) : 0);
-    }
+      return score_of(has_both ? deviation(fraction_with_pod(a, node), fraction_with_pod(b, node)) : 0);
+    });
   }
 
   std::span<const ShareLeft> shares_left() override { return resources_.shares_left(Shares::Sum::Requested); }

@@ -91,9 +91,9 @@ class FitFilter : public Filter {
     demand_ = pod.demand.get();
     needs_.clear();
     if (!positions_.empty()) positions_ = {};
-    cluster_.work().spend(kStepsPerReason * (std::max(demand_->to_fit.size(), kUsualNeeds) - kUsualNeeds) *
+    cluster_.work().spend(kStepsPerReason * (std::max(demand_->to_fit().size(), kUsualNeeds) - kUsualNeeds) *
                           cluster_.nodes().count());
-    for (const Amount& amount : demand_->to_fit) {
+    for (const Amount& amount : demand_->to_fit()) {
       if (!is_ignored(amount.resource)) needs_.push_back({&amount, &cluster_.usage()[amount.resource]});
     }
     if (heeds_classes_ && !cluster_.objects().all(Kind::DeviceClass).empty()) {
@@ -101,7 +101,7 @@ class FitFilter : public Filter {
     }
     for (const Amount& zero : implied_) {
       const bool requests_others =
-          demand_->to_fit.size() > 1 && amount_of(demand_->to_fit, zero.resource) == 0;
+          demand_->to_fit().size() > 1 && amount_of(demand_->to_fit(), zero.resource) == 0;
       if (requests_others) needs_.push_back({&zero, &cluster_.usage()[zero.resource]});
     }
     return {};
@@ -221,7 +221,7 @@ class FitFilter : public Filter {
 
   std::shared_ptr<const Full> refreshed() {
     if (heeds_classes_) full_.expire(cluster_.objects().version(Kind::DeviceClass));
-    const std::shared_ptr<Full> full = full_.get(demand_->to_fit, [] { return Full{}; });
+    const std::shared_ptr<Full> full = full_.get(demand_->to_fit(), [] { return Full{}; });
     const Usage& usage = cluster_.usage();
     const bool patched = usage.changes().replay(full->version, usage.worth_patching(), [&](NodeId node) {
       full->nodes.set(node,

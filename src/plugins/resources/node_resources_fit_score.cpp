@@ -79,10 +79,6 @@ BERTH_VECTORIZED void divide(const Means& means, float rounding, uint8_t* __rest
   }
 }
 
-int64_t left_with_pod(const Entry& entry, NodeId node) {
-  return std::max<int64_t>(entry.column->allocatable[node] - entry.column->non_zero[node] - entry.request, 0);
-}
-
 class FitScorer final : public LocalScorer {
  public:
   FitScorer(const Cluster& cluster, const NodeResourcesFitArgs& args)
@@ -101,7 +97,7 @@ class FitScorer final : public LocalScorer {
     for (const Entry& entry : resources_.entries()) {
       const int64_t size = entry.column->allocatable[node];
       if (size == 0) continue;
-      const int64_t left = left_with_pod(entry, node);
+      const int64_t left = Loaded(entry, &ResourceColumn::non_zero).left(node);
       const int32_t share = percent(strategy_ == Strategy::LeastAllocated ? left : size - left, size);
       const int32_t score = follows_curve() ? curve_[share] : share;
       if (follows_curve() && score == 0) continue;
@@ -116,15 +112,10 @@ class FitScorer final : public LocalScorer {
     if (!is_even_pair()) return add_each_score(*this, nodes, weight, totals);
     const Loaded a(resources_.entries()[0], &ResourceColumn::non_zero);
     const Loaded b(resources_.entries()[1], &ResourceColumn::non_zero);
-    const auto left = [](const Loaded& each, NodeId node) {
-      return percent(std::max<int64_t>(each.size[node] - each.with_pod(node), 0), each.size[node]);
-    };
-    for (size_t i = 0; i < nodes.size(); ++i) {
-      const NodeId node = nodes[i];
-      const bool has_both = a.size[node] != 0 && b.size[node] != 0;
-      totals[i] +=
-          weight * (has_both ? static_cast<uint32_t>(left(a, node) + left(b, node)) / 2 : score(node));
-    }
+    ScoredResources::add_pair_scores(a, b, nodes, weight, totals, [=, this](NodeId node) {
+      if (a.size[node] == 0 || b.size[node] == 0) return score(node);
+      return (percent(a.left(node), a.size[node]) + percent(b.left(node), b.size[node])) / 2;
+    });
   }
 
   void score_all(std::span<uint8_t> scores) override {
@@ -142,9 +133,9 @@ class FitScorer final : public LocalScorer {
   }
 
   bool try_score_all_with(LocalScorer& other, std::span<uint8_t> sums, NodeSet& bounds) override {
-    auto* balance = dynamic_cast<BalanceScorer*>(&other);
-    return balance != nullptr && is_even_pair() &&
-           try_sum_of_pairs(resources_.shares_left(Shares::Sum::NonZero), balance->shares_left(), sums,
+    if (balance_ != &other) balance_ = dynamic_cast<BalanceScorer*>(&other);
+    return balance_ != nullptr && is_even_pair() &&
+           try_sum_of_pairs(resources_.shares_left(Shares::Sum::NonZero), balance_->shares_left(), sums,
                             bounds);
   }
 
@@ -162,6 +153,7 @@ class FitScorer final : public LocalScorer {
   Strategy strategy_;
   Curve curve_;
   Means means_;
+  BalanceScorer* balance_ = nullptr;
 };
 
 }  // namespace

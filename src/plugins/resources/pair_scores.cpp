@@ -157,25 +157,41 @@ void score_pair(const ShareLeft& a, const ShareLeft& b, const Score& score, std:
 
 using SharePair = std::array<ShareLeft, 2>;
 
+// MeanLeft plus Balance in fewer steps. With this slack, a doubt is a run of bits that are all zero.
+constexpr uint16_t kPlainSlack = 4;
+
 template <bool kAlike>
 BERTH_AVX512 void sum_each(const SharePair allocated, const SharePair balanced, uint8_t* sums,
                            std::span<uint64_t> bounds) {
-  const MeanLeft mean{std::max(allocated[0].slack, allocated[1].slack)};
-  const Balance balance{{balanced[0], balanced[1]}};
+  const __m512i sure_share = all_wide(kFractionMask & -kPlainSlack);
+  const __m512i sure_gap = all_wide(kGapMask & -(2 * kPlainSlack));
+  const __m512i lower = all_wide(~GapRounding(balanced[0], balanced[1]).raise);
+  // The complement of a gap gives its score, less this.
+  const __m512i rest = _mm512_set1_epi8(kMaxNodeScore - (UINT16_MAX >> kGapBits));
   for (size_t word = 0; word < bounds.size(); ++word) {
-    std::array<WideDoubted, 2> halves;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    struct Half {
+      __m512i sums;
+      __mmask32 sure;
+    };
+    std::array<Half, 2> halves;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (size_t half = 0; half < halves.size(); ++half) {
       const size_t first = 64 * word + 32 * half;
       const __m512i a = thirty_two<false>(allocated[0], first);
       const __m512i b = thirty_two<false>(allocated[1], first);
-      const WideDoubted one = mean(a, b);
-      const WideDoubted other =
-          kAlike ? balance(a, b)
-                 : balance(thirty_two<false>(balanced[0], first), thirty_two<false>(balanced[1], first));
-      halves[half] = {_mm512_add_epi16(one.score, other.score), one.doubt | other.doubt};
+      const __m512i c = kAlike ? a : thirty_two<false>(balanced[0], first);
+      const __m512i d = kAlike ? b : thirty_two<false>(balanced[1], first);
+      const __m512i more = _mm512_max_epu16(c, d);
+      const __m512i complement =
+          _mm512_mask_sub_epi16(lower, _mm512_cmpneq_epi16_mask(more, all_wide(kWholeNode)),
+                                _mm512_add_epi16(_mm512_min_epu16(c, d), lower), more);
+      const __mmask32 sure =
+          _mm512_mask_test_epi16_mask(_mm512_test_epi16_mask(a, sure_share), b, sure_share);
+      halves[half] = {_mm512_add_epi16(MeanLeft{}(a, b).score, _mm512_srli_epi16(complement, kGapBits)),
+                      _mm512_mask_test_epi16_mask(sure, complement, sure_gap)};
     }
-    _mm512_storeu_si512(sums + 64 * word, in_order(_mm512_packus_epi16(halves[0].score, halves[1].score)));
-    bounds[word] = _mm512_movepi8_mask(in_order(_mm512_packs_epi16(halves[0].doubt, halves[1].doubt)));
+    _mm512_storeu_si512(sums + 64 * word,
+                        _mm512_add_epi8(in_order(_mm512_packus_epi16(halves[0].sums, halves[1].sums)), rest));
+    bounds[word] = ~_mm512_kunpackd(halves[1].sure, halves[0].sure);
   }
 }
 
@@ -200,7 +216,7 @@ bool try_sum_of_pairs([[maybe_unused]] std::span<const ShareLeft> allocated,
                       [[maybe_unused]] std::span<uint8_t> sums, [[maybe_unused]] NodeSet& bounds) {
 #ifdef __x86_64__
   const auto is_plain_pair = [](std::span<const ShareLeft> shares) {
-    return shares.size() == 2 && shares[0].factor == 1 && shares[1].factor == 1;
+    return shares.size() == 2 && shares[0].slack == kPlainSlack && shares[1].slack == kPlainSlack;
   };
   if (has_avx512() && is_plain_pair(allocated) && is_plain_pair(balanced)) {
     bounds.resize(sums.size());

@@ -21,11 +21,32 @@ class ScoredResources {
         : size(entry.column->allocatable.data()), used((entry.column->*sum).data()), request(entry.request) {}
 
     int64_t with_pod(NodeId node) const { return used[node] + request; }
+    int64_t left(NodeId node) const { return std::max<int64_t>(size[node] - with_pod(node), 0); }
+    // Zero if they are alike.
+    int64_t difference(NodeId a, NodeId b) const { return (size[a] ^ size[b]) | (used[a] ^ used[b]); }
 
     const int64_t* size;
     const int64_t* used;
     int64_t request;
   };
+
+  // For a scorer of two resources. Where many nodes tie, most are alike, so each run of those is scored once.
+  template <class Score>
+  static void add_pair_scores(const Loaded a, const Loaded b, std::span<const NodeId> nodes, uint64_t weight,
+                              std::span<uint64_t> totals, Score score) {
+    constexpr size_t kFew = 32;
+    if (nodes.size() <= kFew) {
+      for (size_t i = 0; i < nodes.size(); ++i) totals[i] += weight * static_cast<uint64_t>(score(nodes[i]));
+      return;
+    }
+    for (size_t i = 0; i < nodes.size();) {
+      const NodeId first = nodes[i];
+      const uint64_t points = weight * static_cast<uint64_t>(score(first));
+      do {
+        totals[i++] += points;
+      } while (i < nodes.size() && (a.difference(first, nodes[i]) | b.difference(first, nodes[i])) == 0);
+    }
+  }
 
   ScoredResources(const Usage& usage, const std::vector<WeightedResource>& configured);
 

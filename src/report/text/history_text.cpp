@@ -81,9 +81,10 @@ void print_summaries(Page& page, std::string_view title, std::span<const Decisio
       const DecisionRecord& earlier = records[records.size() - repeats - 1];
       if (earlier.uid != last.uid || summary_of(earlier) != summary) break;
     }
-    page.paragraph(fmt::format("- {}{}{}: {}", format_time(last.time), with_uid ? ", uid " + last.uid : "",
-                               repeats > 1 ? fmt::format(", the last of {} alike", repeats) : "", summary),
-                   2 * kIndent, 2);
+    page.paragraph(
+        fmt::format("- {}{}{}: {}", format_time(last.time), with_uid ? ", uid " + last.uid.str() : "",
+                    repeats > 1 ? fmt::format(", the last of {} alike", repeats) : "", summary),
+        2 * kIndent, 2);
     records = records.first(records.size() - repeats);
   }
   if (!records.empty())

@@ -92,7 +92,7 @@ AdmissionRequest controller_revision(const WorkloadResource& workload) {
   if (!workload.pod.document) return request;
   const KindInfo& kind = info(workload.kind);
   const OwnerReference owner{Symbol(kind.api_version), Symbol(kind.name), workload.meta.name,
-                             Symbol(workload.meta.uid)};
+                             Symbol(workload.meta.uid.str())};
   const Editable metadata = Editable::map({{"name", request.name},
                                            {"labels", labels_document(*request.labels)},
                                            {"ownerReferences", owner_references(owner)}});

@@ -28,14 +28,10 @@ void BarePods::create(const FurtherPod& pod) {
     remove_namesake(*created_.emplace_back(with_name(*precedent->second, pod.name)));
     return api_server_.cluster().work().spend(1);
   }
-  NewPod named = with_name(*pod.model, pod.name);
-  if (has_hooks(api_server_.cluster(), api_server_.snapshot().settings())) {
-    // They may read its name, and pods of one source would share their verdict.
-    named.source = std::make_shared<PodTemplate>(*named.source);
-    return create(named);
-  }
+  const NewPod named = with_name(*pod.model, pod.name);
   const Pod* admitted = admit(named);
   if (admitted != nullptr && named.claims.empty() && !has_many_rules(*admitted) &&
+      !has_hooks(api_server_.cluster(), api_server_.snapshot().settings()) &&
       quotas_over(api_server_.cluster(), admitted->meta.ns).empty())
     precedents_[address] = {pod.model, admitted};
 }

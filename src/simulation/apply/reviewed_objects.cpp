@@ -34,7 +34,7 @@ ObjectPtr changed_object(const ObjectPtr& given, const AdmissionRequest& request
     return given;
   Editable whole(document->root());
   whole.at("metadata").set("name", given->meta.name);
-  whole.at("metadata").set("uid", given->meta.uid);
+  whole.at("metadata").set("uid", given->meta.uid.str());
   const DocumentPtr named = whole.document();
   const Decoded decoded = decode_object(given->kind, named->root(), given->meta.ns.view());
   if (decoded.problem) return given;

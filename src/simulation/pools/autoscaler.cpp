@@ -30,7 +30,7 @@ std::string_view why_passed_over(const NodePool& pool, const Pod& pod) {
 
 bool asks_for_devices(const PoolClient& client) {
   return !client.pod->spec->resource_claims.empty() ||
-         std::ranges::any_of(client.demand->to_fit,
+         std::ranges::any_of(client.demand->to_fit(),
                              [](const Amount& each) { return resource::is_extended(each.resource); });
 }
 
@@ -51,7 +51,7 @@ size_t zones_of(const NodePool& pool) {
 
 std::string amounts_text(const PoolClient& client, const NodeDaemons::Load& load) {
   std::vector<std::string> parts;
-  for (const auto& [name, value] : client.demand->to_fit) {
+  for (const auto& [name, value] : client.demand->to_fit()) {
     const int64_t free = amount_of(load.free, name);
     if (value > free)
       parts.push_back(fmt::format("{} {} of the {} requested", amount_text(name, std::max<int64_t>(free, 0)),
@@ -316,7 +316,7 @@ void Autoscaler::explain_pool(const NodePool& pool, const PoolClient& client, Po
     return say(is_within_bounds ? refusal_on(*nearest, client.pod) : bound_text(pool, *nearest));
 
   ResourceList least = counted_capacity(Node());
-  for (const auto& [name, value] : client.demand->to_fit)
+  for (const auto& [name, value] : client.demand->to_fit())
     least[name] = name == resource::cpu() ? Quantity::of_millis(value) : Quantity::of_units(value);
   const PoolUsage& usage = usage_[pool.name];
   if (client.may_fit_unknown_type(pool) && (pool.has_unknown_types || misfit != Misfit::Size)) {

@@ -70,7 +70,7 @@ std::vector<PodPtr> NodeDaemons::add_node(Cluster& cluster, const Offering& offe
   std::vector<PodPtr> left_out;
   for (const PodPtr& sample : load.pods) {
     const std::shared_ptr<Pod> pod = pod_for(*sample, name);
-    if (!std::ranges::all_of(cluster.describe(pod).demand->to_fit, fits)) {
+    if (!std::ranges::all_of(cluster.describe(pod).demand->to_fit(), fits)) {
       left_out.push_back(pod);
       continue;
     }

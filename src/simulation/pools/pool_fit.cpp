@@ -86,7 +86,7 @@ Misfit PoolClient::misfit(const Offering& offering, const NodeDaemons::Load& loa
     return each.value <= amount_of(load.free, each.resource) ||
            (resource::is_extended(each.resource) && !offering.from.slices.empty());
   };
-  return std::ranges::all_of(demand->to_fit, has_room) ? Misfit::None : Misfit::Size;
+  return std::ranges::all_of(demand->to_fit(), has_room) ? Misfit::None : Misfit::Size;
 }
 
 bool PoolClient::may_fit_unknown_type(const NodePool& pool) const {
@@ -122,14 +122,14 @@ Packing estimate_packing(std::span<const PoolClient* const> pods, const Offering
         (replicas % zones != 0 && is_spread_over_zones(*client->pod->spec)))
       continue;
     if (packing.on_first > 0 &&
-        (!node.has_room(client->demand->to_fit) || (replicas > 0 && keeps_to_itself(*client)))) {
+        (!node.has_room(client->demand->to_fit()) || (replicas > 0 && keeps_to_itself(*client)))) {
       ++packing.nodes;
       node.free = load.free;
     }
-    for (Amount& each : node.free) each.value -= amount_of(client->demand->to_fit, each.resource);
+    for (Amount& each : node.free) each.value -= amount_of(client->demand->to_fit(), each.resource);
     if (packing.nodes == 1) packing.on_first += size_of(*client->demand);
-    cpu += static_cast<double>(amount_of(client->demand->to_fit, resource::cpu()));
-    memory += static_cast<double>(amount_of(client->demand->to_fit, resource::memory()));
+    cpu += static_cast<double>(amount_of(client->demand->to_fit(), resource::cpu()));
+    memory += static_cast<double>(amount_of(client->demand->to_fit(), resource::memory()));
   }
   const auto idle = [&](double used, const Symbol& name) {
     const Quantity each = offering.from.capacity.contains(name) ? offering.from.capacity.get(name)

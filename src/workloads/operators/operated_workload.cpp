@@ -263,7 +263,7 @@ class OperatedMaker {
     for (const std::string prefix : {"", "batch.kubernetes.io/"}) {
       if (kind != Kind::Job) break;
       add_label(prefix + "job-name", owner.name.str());
-      add_label(prefix + "controller-uid", made_up_uid({resource.meta.ns, owner.name}));
+      add_label(prefix + "controller-uid", made_up_uid({resource.meta.ns, owner.name}).str());
     }
     if (!kind || !is_workload(*kind)) return;
     const auto controller = std::make_shared<WorkloadResource>(*workload_);

@@ -240,10 +240,10 @@ std::string differences_from_a_fresh_list(const Replica& replica, bool leads, co
     if (!pod.node.empty()) listed[name] = pod.node + std::to_string(pod.version);
   }
   for (const NodeId id : cache.nodes().present())
-    cached[cache.nodes().name(id).str()] = cache.nodes()[id].meta.resource_version;
+    cached[cache.nodes().name(id).str()] = cache.nodes()[id].meta.resource_version.str();
   cache.pods().for_each([&](const PodInfo& pod) {
     cached[pod.meta().name.str()] =
-        pod.assumed ? "assumed" : cache.nodes().name(pod.node).str() + pod.meta().resource_version;
+        pod.assumed ? "assumed" : cache.nodes().name(pod.node).str() + pod.meta().resource_version.str();
   });
   for (const auto& [name, claim] : api.devices().claims()) {
     for (const std::string& device : claim.devices) listed["d/" + device] = name;
