@@ -37,14 +37,15 @@ Admitter::Request Admitter::Request::of(const NewPod& pod, bool is_whole, bool w
           pod.source->service_account,
           !pod.pod->node_name.empty(),
           is_whole ? pod.source : nullptr,
-          is_whole && pod.workload == nullptr ? pod.pod->meta.name : Symbol()};
+          is_whole && pod.workload == nullptr ? pod.shown_name : std::string()};
 }
 
 bool Admitter::Request::matches(const NewPod& pod, bool with_spec) const {
   return signature.is_of(*pod.pod, {.spec = with_spec, .labels = has_labels}) &&
          security == pod.source->security && service_account == pod.source->service_account &&
          names_node != pod.pod->node_name.empty() && (!source || source == pod.source) &&
-         (name.empty() || name == pod.pod->meta.name) && is_deployed == is_of_deployment_config(*pod.pod);
+         (shown_name.empty() || shown_name == pod.shown_name) &&
+         is_deployed == is_of_deployment_config(*pod.pod);
 }
 
 // Two places for each hash, since two apps that roll out together would else keep ousting each other.

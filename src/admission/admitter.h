@@ -33,7 +33,7 @@ class Admitter {
     bool names_node = false;
     // Policies and webhooks read all of a template, and a bare Pod's name. Empty in a cluster without them.
     std::shared_ptr<const PodTemplate> source;
-    Symbol name;
+    std::string shown_name;
 
     static Request of(const NewPod& pod, bool is_whole, bool with_labels);
     bool matches(const NewPod& pod, bool with_spec = true) const;

@@ -91,8 +91,8 @@ std::optional<Refusal> check_object(const Cluster& cluster, const Object& object
   const ObjectPtr stored = cluster.objects().find(object.kind, object.meta.key());
   const Symbol shown = shown_key(object).name;
   const std::string_view name = shown.view();
-  const auto* ns = cluster.objects().find<Namespace>({{}, object.meta.ns});
-  if (auto refusal = stored ? std::nullopt : check_namespace(ns, object.kind, name)) return refusal;
+  const auto* ns = stored ? nullptr : cluster.objects().find<Namespace>({{}, object.meta.ns});
+  if (auto refusal = check_namespace(ns, object.kind, name)) return refusal;
   if (is_workload(object.kind)) {
     if (auto refusal = validate_workload(static_cast<const WorkloadResource&>(object),
                                          as<WorkloadResource>(stored).get()))

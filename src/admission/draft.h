@@ -31,13 +31,6 @@ struct PodDraft : PodRequest {
   bool has_passed_pod_security = false;  // on the API server, which knows its exemptions
 };
 
-// Visits the containers, then the init containers.
-template <class Spec, class Visit>
-void for_each_container(const Spec& spec, Visit visit) {
-  for (const Container& container : spec.containers) visit(container);
-  for (const Container& container : spec.init_containers) visit(container);
-}
-
 // The built-in steps of each phase. mutate() may run again on what it has made. One that reads how much a
 // container asks for must be known to resized_spec.cpp.
 std::optional<Refusal> mutate(PodDraft& draft);

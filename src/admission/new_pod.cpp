@@ -13,8 +13,7 @@ std::vector<ClaimPtr> ephemeral_claims(const Pod& pod, const PodTemplate& source
   for (PersistentVolumeClaim claim : source.ephemeral_claims) {
     claim.meta.ns = pod.meta.ns;
     claim.meta.name = Symbol(fmt::format("{}-{}", pod.meta.name, claim.meta.name));
-    claim.meta.controller =
-        Interned<OwnerReference>({Symbol("v1"), Symbol("Pod"), pod.meta.name, Symbol(pod.meta.uid.str())});
+    claim.meta.controller = Interned<OwnerReference>(reference_to("v1", "Pod", pod.meta));
     claims.push_back(std::make_shared<PersistentVolumeClaim>(std::move(claim)));
   }
   return claims;

@@ -69,6 +69,11 @@ std::shared_ptr<const T> as(ObjectPtr object) {
   return std::static_pointer_cast<const T>(std::move(object));
 }
 
+inline OwnerReference reference_to(std::string_view api_version, std::string_view kind,
+                                   const ObjectMeta& owner) {
+  return {Symbol(api_version), Symbol(kind), owner.name, Symbol(owner.uid.str())};
+}
+
 void describe(Fields& f, ObjectMeta& meta);
 
 }  // namespace berth::api

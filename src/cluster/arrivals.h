@@ -11,13 +11,13 @@ namespace berth::cluster {
 class Arrivals {
  public:
   static constexpr Duration kWindow = std::chrono::minutes(5);
-  // Stands for one pod on one node.
+  // Stands for one pod, which may arrive on several nodes.
   using Id = uint64_t;
 
   // It reports each node whose counts change to usage's log.
   Arrivals(NodeTable& nodes, Usage& usage) : nodes_(nodes), usage_(usage) {}
 
-  static Id id_of(const Pod& pod, const Symbol& node);
+  static Id id_of(const Pod& pod) { return mix(pod.meta.key_hash(), pod.meta.uid.hash()); }
   static bool is_starting(const Pod& pod) { return pod.status.phase == PodStatus::Phase::Pending; }
 
   Time now() const { return now_; }
@@ -30,7 +30,7 @@ class Arrivals {
   // Returns false, having done nothing, if the arrival is known already or is not recent.
   bool add(Id id, const Symbol& node, Time when);
   // Returns when it was, if it was known.
-  std::optional<Time> remove(Id id);
+  std::optional<Time> remove(Id id, const Symbol& node);
   void count_starting(const PodInfo& pod, int sign);
   // Follows the node table.
   void fit_capacity() {
@@ -45,7 +45,7 @@ class Arrivals {
   };
 
   bool is_recent(Time when) const { return when > step_ - kWindow; }
-  const Entry* find(Id id) const;
+  const Entry* find(Id id, const Symbol& node) const;
 
   NodeTable& nodes_;
   Usage& usage_;

@@ -128,7 +128,7 @@ void Cluster::erase(Kind kind, const ObjectKey& key) {
 void Cluster::put_pod(const PodPtr& pod) {
   const ObjectKey key = pod->meta.key();
   if (const std::optional<Time>& when = pod->status.scheduled_time; when && !pod->node_name.empty())
-    add_arrival(Arrivals::id_of(*pod, pod->node_name), pod->node_name, *when);
+    add_arrival(Arrivals::id_of(*pod), pod->node_name, *when);
   if (pod->is_finished()) return erase(Kind::Pod, key);
   if (!pod->node_name.empty()) {
     replace_nomination(key, std::nullopt);
@@ -140,8 +140,6 @@ void Cluster::put_pod(const PodPtr& pod) {
 }
 
 void Cluster::assume(const Placement& placement) {
-  const Arrivals::Id arrival = Arrivals::id_of(*placement.pod, placement.node);
-  arrivals_.prefetch(arrival);
   const ObjectKey key = placement.pod->meta.key();
   PodInfo pod = describe(placement.pod);
   pod.assumed = true;
@@ -153,7 +151,7 @@ void Cluster::assume(const Placement& placement) {
   if (!placement.devices.empty()) pod.devices = placement.devices;
   replace_nomination(key, std::nullopt);
   replace_pod(key, std::move(pod), placement.node);
-  add_arrival(arrival, placement.node, now());
+  add_arrival(Arrivals::id_of(*placement.pod), placement.node, now());
 }
 
 void Cluster::set_features(const Features& features) {
@@ -180,7 +178,7 @@ void Cluster::forget(const ObjectKey& pod) {
   const PodInfo* held = pods_.find(pod);
   if (held == nullptr || !held->assumed) return;
   const Symbol& node = nodes_.name(held->node);
-  remove_arrival(Arrivals::id_of(*held->pod, node), node);
+  remove_arrival(Arrivals::id_of(*held->pod), node);
   replace_pod(ObjectKey(pod), std::nullopt, {});
 }
 
@@ -306,12 +304,17 @@ void Cluster::replace_object(Kind kind, const ObjectKey& key, const ObjectPtr& o
 
 void Cluster::add_arrival(Arrivals::Id id, const Symbol& node, Time when) {
   if (arrivals_.add(id, node, when) && in_transaction())
-    undo_.emplace_back([this, id] { arrivals_.remove(id); });
+    undo_.emplace_back([this, id, node] { arrivals_.remove(id, node); });
 }
 
 void Cluster::remove_arrival(Arrivals::Id id, const Symbol& node) {
-  if (const std::optional<Time> when = arrivals_.remove(id); when && in_transaction())
+  if (const std::optional<Time> when = arrivals_.remove(id, node); when && in_transaction())
     undo_.emplace_back([this, id, node, when] { arrivals_.add(id, node, *when); });
+}
+
+void Cluster::prefetch(const Pod& pod) const {
+  pods_.prefetch(pod.meta);
+  arrivals_.prefetch(Arrivals::id_of(pod));
 }
 
 void Cluster::prefetch(const PodInfo& pod, NodeId node) const {

@@ -101,6 +101,8 @@ class Cluster {
 
   // Readies the CPU's cache for assuming the pod there. Those misses then overlap.
   void prefetch(const PodInfo& pod, NodeId node) const;
+  // The same for what does not depend on the node, which can be asked for sooner.
+  void prefetch(const Pod& pod) const;
   // Only a hint: this pod's turn comes after the next decision. It is described while those misses are
   // served.
   void expect_next(PodPtr pod) { next_pod_ = std::move(pod); }

@@ -45,12 +45,10 @@ NodeId NodeTable::reserve(const Symbol& name) {
   return id;
 }
 
-// By little, since every pass over the nodes pays for unused room. In a large cluster, a set of nodes is a
-// whole number of the widest vectors.
+// By one word, since every pass over the nodes pays for unused room.
 void NodeTable::grow() {
-  constexpr size_t kVectorBits = 512;
   const size_t before = capacity();
-  names_.resize(before + std::clamp(std::bit_floor(before) / 8, Bitset::kWordBits, kVectorBits));
+  names_.resize(before + Bitset::kWordBits);
   objects_.resize(capacity());
   slots_.resize(capacity());
   present_.resize(capacity());

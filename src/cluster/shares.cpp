@@ -46,7 +46,7 @@ void Shares::store(const ResourceColumn& column, NodeId node) {
 }
 
 // The request, the inverse size and their product are each rounded down, and so is the share in use. Each
-// loses less than one step.
+// loses at most a step and a hair, and two of them a 65,536th less, which outweighs the hairs.
 std::optional<ShareLeft> Shares::left_with(Sum sum, int64_t request) const {
   const double share = static_cast<double>(request) / static_cast<double>(smallest_) * kWholeNode;
   if (share >= kLargestFactor * kOne) return std::nullopt;
@@ -56,7 +56,7 @@ std::optional<ShareLeft> Shares::left_with(Sum sum, int64_t request) const {
                    at_most(factor == 1 ? share : share / factor, UINT16_MAX),
                    factor,
                    static_cast<uint16_t>(factor == 1 ? UINT16_MAX : UINT16_MAX / factor),
-                   static_cast<uint16_t>(3 * factor + 1)};
+                   slack_for(factor)};
 }
 
 }  // namespace berth::cluster

@@ -25,6 +25,8 @@ constexpr int kFractionBits = 9;
 constexpr uint16_t kFractionMask = (1 << kFractionBits) - 1;
 constexpr uint16_t kWholeNode = 100 << kFractionBits;
 
+constexpr uint16_t slack_for(uint16_t factor) { return 3 * factor + 1; }
+
 // The share of each node that would be free with one more pod: kWholeNode if it lacks the resource, and never
 // below 0. The true share is less than that by at most slack.
 struct ShareLeft {

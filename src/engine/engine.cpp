@@ -175,13 +175,15 @@ Decision Engine::decide(const PodPtr& pod, const Advice* advice, Effort effort) 
 }
 
 Decision Engine::decide_freely(const PodPtr& pod, const Advice* advice) {
-  Decision decision{.placement = {pod}};
+  // To initialise it in one step would also clear the room for a failure.
+  Decision decision;
+  decision.placement.pod = pod;
   winner_ = kNoNode;
   if (is_gated(*pod)) {
     decision.failure = {.nodes = cluster_.nodes().count(), .gated = true};
     return decision;
   }
-  cluster_.pods().prefetch(pod->meta);
+  cluster_.prefetch(*pod);
   const Rejection refusal = start(pod);
   NodeId node = refusal.fits() ? usable_nomination(advice) : kNoNode;
   decision.by_nomination = node != kNoNode;
@@ -190,7 +192,10 @@ Decision Engine::decide_freely(const PodPtr& pod, const Advice* advice) {
   } else if (refusal.fits()) {
     const Verdicts& verdicts = filter(Verdicts::Keep::FeasibleOnly, advice);
     const NodeSet& nodes = verdicts.feasible();
-    decision.feasible = verdicts.error() ? 0 : static_cast<int>(nodes.count());
+    if (!verdicts.error())
+      decision.feasible =
+          verdicts.is_untouched() ? cluster_.nodes().count() : static_cast<int>(nodes.count());
+    assert(verdicts.error() || decision.feasible == static_cast<int>(nodes.count()));
     if (decision.feasible > 0) {
       const NodeSet& winners = decision.feasible == 1 ? nodes : best(nodes, advice);
       decision.tied = static_cast<int>(winners.count());

@@ -63,7 +63,8 @@ Rejection Filtering::start(const PodInfo& pod) {
 }
 
 void Filtering::find_nominees() {
-  if (cluster_.nominations().empty() && nominees_.empty()) return nominees_for_.reset();
+  if (cluster_.nominations().empty() && nominees_.empty()) return;
+  // Both versions only rise, so their sum changes if either does.
   const std::pair state(cluster_.nodes().version() + cluster_.nominations_version(), pod_->pod->priority());
   const bool is_nominee = cluster_.nominations().contains(pod_->meta().key());
   if (!is_nominee && nominees_for_ == state) return;

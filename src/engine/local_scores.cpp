@@ -51,7 +51,7 @@ void LocalScores::start(const PodInfo& pod, const NodeSet& feasible) {
 
 LocalScores::Sums& LocalScores::sums_of_shape() {
   uint64_t sum = 0;
-  for (const int64_t part : key_.shape) sum = sum * 0x9e3779b97f4a7c15ULL + static_cast<uint64_t>(part);
+  for (const int64_t part : key_.shape) sum = std::rotl(sum, 23) + static_cast<uint64_t>(part);
   key_.shape_hash = mix(0, sum);
   if (Sums* known = cache_.find(key_)) return *known;
   if (repeats_.note(key_.hash())) return *cache_.get(key_, [] { return Sums(); });
@@ -129,33 +129,28 @@ bool LocalScores::settle(const NodeSet& nodes) {
 }
 
 // A bound matters only if it would win, so most are never made exact.
-uint64_t LocalScores::search(NodeSet& nodes) {
+uint64_t LocalScores::search(const NodeSet& nodes, NodeSet& best) {
   constexpr int kRounds = 3;  // after which settling all is likely to be quicker
   for (int round = 1;; ++round) {
-    found_ = nodes;
-    const uint64_t highest = current_->planes.keep_highest(found_);
-    const bool settled = settle(found_);
+    best = nodes;
+    const uint64_t highest = current_->planes.keep_highest(best);
+    const bool settled = settle(best);
     for (size_t i = 0; settled && i < batch_.size(); ++i) {
-      if (totals_[i] != highest) found_.erase(batch_[i]);
+      if (totals_[i] != highest) best.erase(batch_[i]);
     }
-    if (!settled || !found_.empty()) {
-      std::swap(nodes, found_);
-      return highest;
-    }
+    if (!settled || !best.empty()) return highest;
     if (round == kRounds) settle(nodes);
   }
 }
 
-uint64_t LocalScores::keep_highest(NodeSet& nodes) {
+uint64_t LocalScores::highest_among(const NodeSet& nodes, NodeSet& best) {
+  assert(&nodes != &best);
   Sums& sums = *current_;
-  if (current_ == &passing_) return search(nodes);
-  if (!sums.highest) sums.highest = search(sums.top = cluster_.nodes().present());
-  if (scratch_.assign_common(nodes, sums.top)) {
-    std::swap(nodes, scratch_);
-    return *sums.highest;
-  }
+  if (current_ == &passing_) return search(nodes, best);
+  if (!sums.highest) sums.highest = search(cluster_.nodes().present(), sums.top);
+  if (best.assign_common(nodes, sums.top)) return *sums.highest;
   if (sums.top.empty()) sums.highest.reset();
-  return search(nodes);
+  return search(nodes, best);
 }
 
 }  // namespace berth::engine

@@ -26,8 +26,9 @@ class LocalScores {
   void start(const PodInfo& pod, const NodeSet& feasible);
   // The scorers that score it.
   const std::vector<const Entry*>& active() const { return active_; }
-  // Leaves in nodes, which are present and not none, those with the highest sum, and returns that.
-  uint64_t keep_highest(NodeSet& nodes);
+  // The highest sum of the nodes, which are present and not none. best, another set, becomes those that have
+  // it.
+  uint64_t highest_among(const NodeSet& nodes, NodeSet& best);
 
  private:
   struct Sums {
@@ -55,7 +56,7 @@ class LocalScores {
   // Makes the planes exact for batch_, and leaves its sums in totals_. The caller updates unsure.
   void score_batch();
   bool settle(const NodeSet& nodes);
-  uint64_t search(NodeSet& nodes);
+  uint64_t search(const NodeSet& nodes, NodeSet& best);
 
   const Cluster& cluster_;
   std::vector<Entry> scorers_;
@@ -74,7 +75,6 @@ class LocalScores {
   std::vector<uint8_t> scores_;
   std::vector<uint8_t> flags_;
   std::vector<uint16_t> short_totals_;
-  NodeSet found_;
   NodeSet scratch_;
 };
 

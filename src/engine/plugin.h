@@ -83,8 +83,9 @@ class Filter {
   virtual Postfilter postfilter() { return {}; }
   // Whether all that it lacks on the node is held for pods that were preempted, and so will soon be free.
   virtual bool awaits_release(NodeId /*node*/, const Overlay& /*overlay*/) { return false; }
-  // Adds counts such that, while they, the nodes and the namespaces stay as they are, it goes on refusing
-  // what it refuses now, also in preemption. Returns false if it knows of none that would do.
+  // Adds counts such that, while they, the nodes, the namespaces and the storage objects stay as they are, it
+  // goes on refusing what it refuses now, also in preemption. Returns false if it knows of none that would
+  // do.
   virtual bool add_grounds(std::vector<NodeCountsPtr>& /*counts*/) const { return false; }
 
  protected:
@@ -138,7 +139,7 @@ class NormalizedScorer {
   virtual ~NormalizedScorer() = default;
 
   // The score of every node for every pod, if the cluster has nothing that the plugin looks for.
-  virtual std::optional<int> same_everywhere() const { return std::nullopt; }
+  virtual std::optional<int64_t> same_everywhere() const { return std::nullopt; }
   // Gives each feasible node a whole score from 0 to kMaxNodeScore, or returns false if it gives this pod
   // none.
   virtual bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) = 0;

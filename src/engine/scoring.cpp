@@ -34,8 +34,7 @@ const NodeSet& Scoring::best(const PodInfo& pod, const NodeSet& feasible) {
 }
 
 const NodeSet& Scoring::best_among(const NodeSet& nodes) {
-  best_ = nodes;
-  auto most = static_cast<int64_t>(local_.keep_highest(best_));
+  auto most = static_cast<int64_t>(local_.highest_among(nodes, best_));
   if (steps_.empty()) return best_;
 
   for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
@@ -60,11 +59,11 @@ void Scoring::search(size_t depth, const NodeSet& nodes, int64_t so_far) {
       search(depth + 1, here, total);
       continue;
     }
-    total += static_cast<int64_t>(local_.keep_highest(here));
-    if (total == best_total_) best_ |= here;
+    total += static_cast<int64_t>(local_.highest_among(here, leaders_));
+    if (total == best_total_) best_ |= leaders_;
     if (total > best_total_) {
       best_total_ = total;
-      std::swap(best_, here);
+      std::swap(best_, leaders_);
     }
   }
 }

@@ -30,7 +30,7 @@ class Scoring {
     size_t position = 0;
     int64_t weight = 1;
     std::unique_ptr<NormalizedScorer> scorer;
-    std::optional<int> same_everywhere;
+    std::optional<int64_t> same_everywhere;
     bool scored = false;  // into the levels
     Levels scores;
   };
@@ -49,6 +49,7 @@ class Scoring {
 
   std::vector<Step> steps_;
   std::vector<NodeSet> narrowed_;  // one for each step
+  NodeSet leaders_;                // of one combination of levels
   NodeSet best_;
   int64_t best_total_ = 0;
 };

@@ -4,6 +4,7 @@ namespace berth::engine {
 
 void Verdicts::start(const NodeSet& candidates, Keep keep) {
   keep_ = keep;
+  is_untouched_ = true;
   error_.reset();
   feasible_ = candidates;
   if (!wants_reasons()) return;
@@ -25,6 +26,7 @@ void Verdicts::record_scratch(const Reason& reason) {
 void Verdicts::reject(const NodeSet& nodes, const Reason& reason) {
   if (wants_reasons() && scratch_.assign_common(nodes, feasible_)) record_scratch(reason);
   feasible_ -= nodes;
+  is_untouched_ = false;
 }
 
 void Verdicts::reject_all_but(const NodeSet& nodes, const Reason& reason) {
@@ -34,16 +36,19 @@ void Verdicts::reject_all_but(const NodeSet& nodes, const Reason& reason) {
     record_scratch(reason);
   }
   feasible_ &= nodes;
+  is_untouched_ = false;
 }
 
 void Verdicts::reject_also(const NodeSet& nodes, const Reason& reason) {
   if (wants_reasons() && scratch_.assign_common(nodes, reached_plugin_)) record_scratch(reason);
   feasible_ -= nodes;
+  is_untouched_ = false;
 }
 
 void Verdicts::reject(NodeId node, const Reasons& reasons) {
   if (reasons.empty()) return;
   feasible_.erase(node);
+  is_untouched_ = false;
   if (!error_ && reasons.front().code->effect == ReasonCode::Effect::Error)
     error_ = {plugin_, reasons.front(), 1};
   if (!wants_reasons()) return;

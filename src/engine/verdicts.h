@@ -20,6 +20,8 @@ class Verdicts {
   bool wants_reasons() const { return keep_ == Keep::Reasons; }
   // The nodes that nothing has turned down yet. A filter need judge no others.
   const NodeSet& feasible() const { return feasible_; }
+  // If so, those are all the candidates.
+  bool is_untouched() const { return is_untouched_; }
 
   // Gives the reason to those of the nodes that have none yet.
   void reject(const NodeSet& nodes, const Reason& reason);
@@ -41,6 +43,7 @@ class Verdicts {
   void record_scratch(const Reason& reason);
 
   Keep keep_ = Keep::FeasibleOnly;
+  bool is_untouched_ = true;
   std::string_view plugin_;
   NodeSet candidates_;
   NodeSet feasible_;

@@ -23,8 +23,8 @@ class ImageLocality : public NormalizedScorer {
  public:
   explicit ImageLocality(const Cluster& cluster) : cluster_(cluster) {}
 
-  std::optional<int> same_everywhere() const override {
-    return cluster_.images().empty() ? std::optional(0) : std::nullopt;
+  std::optional<int64_t> same_everywhere() const override {
+    return cluster_.images().empty() ? std::optional<int64_t>(0) : std::nullopt;
   }
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {

@@ -1,5 +1,6 @@
 #include "plugins/spread_rules.h"
 
+#include "engine/pod_budget.h"
 #include "plugins/pod_siblings.h"
 
 namespace berth::plugins {
@@ -36,7 +37,7 @@ std::shared_ptr<const SpreadPlan> SpreadRules::of(const Pod& pod) {
   if (!plan) {
     plan = find_plan(pod);
     if (!plan) return nullptr;
-    recent = {PodSignature::of(pod), version, plan};
+    if (!has_many_rules(pod)) recent = {PodSignature::of(pod), version, plan};
   }
   for (SpreadRule& rule : plan->rules) rule.counts.refresh();
   return plan;

@@ -75,8 +75,8 @@ class TaintScorer : public NormalizedScorer {
  public:
   TaintScorer(const Cluster& cluster, int top) : cluster_(cluster), top_(top) {}
 
-  std::optional<int> same_everywhere() const override {
-    return cluster_.node_index().soft_taints().empty() ? std::optional(top_) : std::nullopt;
+  std::optional<int64_t> same_everywhere() const override {
+    return cluster_.node_index().soft_taints().empty() ? std::optional<int64_t>(top_) : std::nullopt;
   }
 
   bool score(const PodInfo& pod, const NodeSet& feasible, Levels& scores) override {

@@ -67,11 +67,12 @@ bool has_own_name(const Manifest& manifest) {
          manifest.new_pod->pod->meta.name == manifest.object->meta.name;
 }
 
-void take_in_followers(BarePods& bare, std::span<const FurtherPod> pods) {
+// Each is dropped while its name is near the CPU.
+void take_in_followers(BarePods& bare, std::vector<FurtherPod> pods) {
   constexpr size_t kAhead = 8;
   for (size_t index = 0; index < pods.size(); ++index) {
     pods[std::min(index + kAhead, pods.size() - 1)].name.prefetch();
-    if (pods[index].model) bare.create(pods[index]);
+    if (const FurtherPod pod = std::move(pods[index]); pod.model) bare.create(pod);
   }
 }
 
@@ -131,7 +132,8 @@ AdmittedPods take_in_pods(ClusterSnapshot& snapshot, std::vector<Manifest> manif
       take_in_workload(admitted, api_server, manifest);
     }
     if (!has_own_name(manifest)) bare.hand_over();
-    if (manifest.followers) take_in_followers(bare, *manifest.followers);
+    if (const auto& followers = manifest.followers)
+      take_in_followers(bare, followers.use_count() == 1 ? std::exchange(*followers, {}) : *followers);
   }
   add_new(admitted.not_judged, api_server.not_judged());
   admitted.waiting = bare.take_waiting();

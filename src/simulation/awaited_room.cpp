@@ -51,7 +51,8 @@ AwaitedRoomPtr awaited_room(const Cluster& cluster, const Engine& engine, const 
   for (const Tally* tally : {&failure.rejections, &failure.preemption.obstacles}) {
     for (const Tally::Entry& entry : tally->entries()) {
       const WakeEvents& own = entry.reason.code->wake;
-      if (!own.beyond_room || !engine.add_grounds(entry.plugin, awaited.grounds)) wake = wake | own;
+      const bool has_grounds = own.beyond_room && engine.add_grounds(entry.plugin, awaited.grounds);
+      wake = wake | (has_grounds ? WakeEvents{own.events & events_of({ClusterEvent::Storage})} : own);
     }
   }
   using enum ClusterEvent;
@@ -74,7 +75,7 @@ Surroundings::Surroundings(const Cluster& cluster)
     : nodes_(mix(cluster.nodes().version(), hash_of(cluster.nominations().size()))),
       devices_(cluster.devices().changes().version() + cluster.devices().releases()) {
   for (const Kind kind : {Kind::PersistentVolume, Kind::PersistentVolumeClaim, Kind::StorageClass,
-                          Kind::CSIDriver, Kind::CSINode, Kind::CSIStorageCapacity})
+                          Kind::CSIDriver, Kind::CSINode, Kind::CSIStorageCapacity, Kind::VolumeAttachment})
     storage_ += cluster.objects().version(kind);
   for (const Kind kind : {Kind::ResourceClaim, Kind::ResourceClaimTemplate, Kind::ResourceSlice,
                           Kind::DeviceClass, Kind::DeviceTaintRule, Kind::PodDisruptionBudget})

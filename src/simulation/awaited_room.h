@@ -22,7 +22,7 @@ struct AwaitedRoom {
   bool awaits_storage = false;
   bool awaits_devices = false;
   uint64_t surroundings = 0;  // the rest of what its failure rests on
-  // The pods whose ports or labels kept it off nodes, and their version then.
+  // The pods whose ports, labels or volumes kept it off nodes, and their version then.
   std::vector<NodeCountsPtr> grounds;
   uint64_t grounds_version = 0;
 };

@@ -32,6 +32,7 @@ bool fail_alike(const Cluster& cluster, const Pod& a, const Pod& b) {
 
 void prefetch_after_first(std::span<const PodPtr> pods) {
   if (pods.size() <= 6) return;
+  prefetch_line(&pods[std::min<size_t>(16, pods.size() - 1)]);
   prefetch(pods[6].get());
   prefetch_parts(*pods[5]);
   prefetch_list(*pods[4]);
@@ -73,6 +74,8 @@ class Simulator {
       if (pod->node_name.empty() && !started.empty()) complete_gangs(std::exchange(started, {}));
       meter("Placing pods", index, count);
       prefetch_after_first(std::span(pods).subspan(index));
+      if (result_.pods.size() + 2 < result_.pods.capacity())
+        prefetch(result_.pods.data() + result_.pods.size() + 2);
       if (index + 1 < count) cluster_.expect_next(pods[index + 1]);
       is_member(*pod) ? take_turn(pod) : attempt({std::move(pod)});
     }

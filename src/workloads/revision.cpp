@@ -112,8 +112,8 @@ WorkloadPtr Revision::make_controller(Kind kind, const std::string& name,
   const KindInfo& parent = info(workload_->kind);
   made->kind = kind;
   made->meta = {.ns = workload_->meta.ns, .name = Symbol(name), .labels = labels_};
-  made->meta.controller = Interned<OwnerReference>({Symbol(parent.api_version), Symbol(parent.name),
-                                                    workload_->meta.name, Symbol(workload_->meta.uid.str())});
+  made->meta.controller =
+      Interned<OwnerReference>(reference_to(parent.api_version, parent.name, workload_->meta));
   made->pod.labels = labels_;
   made->replicas = replicas();
   made->strategy = {};

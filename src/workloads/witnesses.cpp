@@ -122,7 +122,8 @@ void compare(Witness& witness, const PodSpec& expected, bool is_tied_to_node) {
     for (const Container& each : *from) {
       const Container* own = container_named(expected, each.name);
       if (own == nullptr) {
-        added.goes_first |= &each == running.init_containers.begin() && !expected.init_containers.empty();
+        added.goes_first |=
+            to == &added.init_containers && &each == from->begin() && !expected.init_containers.empty();
         to->push_back(each);
         continue;
       }

@@ -9,6 +9,7 @@
 #include "offline/offline.h"
 #include "simulation/admitted_pods.h"
 #include "support/devices_yaml.h"
+#include "support/storage_yaml.h"
 
 namespace berth {
 namespace {
@@ -139,6 +140,22 @@ TEST(Growth, RolloutsBesidePodsThatWaitForDevices) {
         };
         return GrowingInput{fleet_of(size) + device_class_yaml("gpu") + each_of(size, waiting),
                             each_of(size / 3, [](int i) {
+                              return workload_yaml("Deployment", numbered("app", i), {"210m", 2});
+                            })};
+      },
+      check_all);
+}
+
+TEST(Growth, RolloutsBesidePodsThatWaitForAVolumeSlot) {
+  expect_linear(
+      [](int size) {
+        const auto waiting = [](int i) {
+          const std::string name = numbered("waiting", i);
+          return storage_yaml::limit(numbered("node", i), 0) + storage_yaml::volume(name, "", "1Gi") +
+                 storage_yaml::bound_claim(name, name) +
+                 storage_yaml::pod_using(name, {storage_yaml::uses(name)});
+        };
+        return GrowingInput{fleet_of(size) + each_of(size, waiting), each_of(size / 3, [](int i) {
                               return workload_yaml("Deployment", numbered("app", i), {"210m", 2});
                             })};
       },

@@ -2,6 +2,7 @@
 #include "offline/offline.h"
 #include "simulation/workload_outcome.h"
 #include "support/devices_yaml.h"
+#include "support/storage_yaml.h"
 
 namespace berth {
 namespace {
@@ -68,6 +69,19 @@ TEST(Rollout, APodThatWasPendingGoesFirstOnceWhatKeptItOutHasLeft) {
   EXPECT_EQ(gist_of_latecomer(beside({.cpu = "1m", .container = port}, {.container = port})),
             "pending 0 1 0");
   EXPECT_EQ(gist_of_latecomer(beside({"1m"}, {.labels = "app: guard", .spec = spread})), "pending 0 1 0");
+  const auto mounts = [](std::string_view claim) {
+    return fmt::format("volumes: [{{name: data, {}}}]", storage_yaml::uses(claim));
+  };
+  const auto disk = [](std::string_view name, std::string_view modes = "") {
+    return storage_yaml::volume(name, "", "1Gi") + storage_yaml::bound_claim(name, name, modes);
+  };
+  const WorkloadYaml holder{.cpu = "1m", .pod_spec = mounts("one")};
+  EXPECT_EQ(gist_of_latecomer(beside(holder, {.spec = mounts("two")}) + disk("one") + disk("two") +
+                              storage_yaml::limit("a", 1)),
+            "pending 0 1 0");
+  EXPECT_EQ(gist_of_latecomer(beside(holder, {.spec = mounts("one")}) +
+                              disk("one", "accessModes: [ReadWriteOncePod]")),
+            "pending 0 1 0");
 }
 
 TEST(Rollout, APodThatIsShunnedOnOneNodeTakesTheRoomThatAnotherFrees) {

@@ -82,7 +82,14 @@ struct PodSpec {
   bool operator==(const PodSpec&) const = default;
 };
 
-// Changes the containers, then the init containers. A list changes only once all of it has been visited.
+// Visits the containers, then the init containers.
+template <class Spec, class Visit>
+void for_each_container(const Spec& spec, Visit visit) {
+  for (const Container& container : spec.containers) visit(container);
+  for (const Container& container : spec.init_containers) visit(container);
+}
+
+// In the same order. A list changes only once all of it has been visited.
 template <class Change>
 void edit_containers(PodSpec& spec, Change change) {
   for (InternedList<Container>* list : {&spec.containers, &spec.init_containers}) {

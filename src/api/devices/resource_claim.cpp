@@ -185,8 +185,7 @@ std::shared_ptr<ResourceClaim> new_claim_for(const ObjectMeta& pod, const Symbol
   claim->kind = Kind::ResourceClaim;
   claim->meta.ns = pod.ns;
   claim->meta.name = name;
-  claim->meta.controller =
-      Interned<OwnerReference>({Symbol("v1"), Symbol("Pod"), pod.name, Symbol(pod.uid.str())});
+  claim->meta.controller = Interned<OwnerReference>(reference_to("v1", "Pod", pod));
   claim->devices = std::move(devices);
   return claim;
 }

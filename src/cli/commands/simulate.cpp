@@ -49,8 +49,9 @@ Census census_for_page(const OfflineFlags& flags, const Loaded& loaded) {
 
 Result<Exit> place_pods(const OfflineFlags& flags, Loaded& loaded, double load_seconds) {
   const Census before = census_for_page(flags, loaded);
+  std::vector<Manifest> manifests = loaded.applied.take_manifests();
   const Stopwatch watch;
-  AdmittedPods admitted = take_in_pods(loaded.snapshot, loaded.applied.take_manifests());
+  AdmittedPods admitted = take_in_pods(loaded.snapshot, std::move(manifests));
   const double admit_seconds = watch.seconds();
   Schedulers schedulers(loaded.snapshot.cluster(), loaded.profiles, flags.seed);
   Autoscaler autoscaler(loaded.snapshot, schedulers);

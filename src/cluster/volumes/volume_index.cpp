@@ -36,6 +36,7 @@ void VolumeIndex::update_free(const PersistentVolume& volume) {
 
 void VolumeIndex::count(const PodInfo& pod, int sign) {
   if (pod.spec().volumes.empty()) return;
+  pods_->add(pod.node, sign);
   users_.count(pod, nodes_.name(pod.node), sign);
   attached_.count(pod, sign);
   for (const VolumeChoice& choice : pod.volumes) {

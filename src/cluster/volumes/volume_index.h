@@ -1,6 +1,7 @@
 // All that the volume plugins look up, kept in step with the cluster's pods, nodes and storage objects.
 #pragma once
 
+#include "cluster/node_counts.h"
 #include "cluster/volumes/attached_volumes.h"
 #include "cluster/volumes/free_volumes.h"
 #include "cluster/volumes/storage_capacity.h"
@@ -17,6 +18,8 @@ class VolumeIndex {
   const FreeVolumes& free() const { return free_; }
   const StorageCapacity& capacity() const { return capacity_; }
   const UnboundStorage& unbound() const { return unbound_; }
+  // The pods that have a volume. No other bears on any of the above.
+  NodeCountsPtr pods() const { return pods_; }
   // Whatever uid their claimRef gives. In no particular order.
   std::span<const PersistentVolume* const> naming(const ObjectKey& claim) const {
     return by_claim_.at(claim);
@@ -35,6 +38,7 @@ class VolumeIndex {
 
   const NodeTable& nodes_;
   const ObjectStore& objects_;
+  std::shared_ptr<NodeCounts> pods_ = std::make_shared<NodeCounts>();
   VolumeUsers users_;
   AttachedVolumes attached_;
   FreeVolumes free_;

@@ -15,13 +15,19 @@ using Strategy = NodeResourcesFitArgs::Strategy;
 using Entry = ScoredResources::Entry;
 using Loaded = ScoredResources::Loaded;
 
-// Doubles divide sooner. They are exact here: a quotient of such numbers is further from the next whole one
-// than their rounding reaches.
+constexpr int64_t kLargestExact = (int64_t{1} << 53) / 128;
+
+bool is_usual_size(int64_t size) { return size > 0 && size < kLargestExact; }
+
+// Doubles divide sooner. They are exact for a usual size: a quotient of such numbers is further from the next
+// whole one than their rounding reaches.
+int32_t usual_percent(int64_t part, int64_t whole) {
+  return static_cast<int32_t>(static_cast<double>(part * kMaxNodeScore) / static_cast<double>(whole));
+}
+
 int32_t percent(int64_t part, int64_t whole) {
-  constexpr int64_t kLargestExact = (int64_t{1} << 53) / 128;
-  if (whole < kLargestExact) [[likely]]
-    return static_cast<int32_t>(static_cast<double>(part * kMaxNodeScore) / static_cast<double>(whole));
-  return static_cast<int32_t>(static_cast<__int128_t>(part) * kMaxNodeScore / whole);
+  return is_usual_size(whole) ? usual_percent(part, whole)
+                              : static_cast<int32_t>(static_cast<__int128_t>(part) * kMaxNodeScore / whole);
 }
 
 // What the vector loops add up for each node.
@@ -91,7 +97,7 @@ class FitScorer final : public LocalScorer {
     return true;
   }
 
-  int score(NodeId node) override {
+  [[gnu::noinline]] int score(NodeId node) override {
     int sum = 0;
     int weights = 0;
     for (const Entry& entry : resources_.entries()) {
@@ -113,8 +119,9 @@ class FitScorer final : public LocalScorer {
     const Loaded a(resources_.entries()[0], &ResourceColumn::non_zero);
     const Loaded b(resources_.entries()[1], &ResourceColumn::non_zero);
     ScoredResources::add_pair_scores(a, b, nodes, weight, totals, [=, this](NodeId node) {
-      if (a.size[node] == 0 || b.size[node] == 0) return score(node);
-      return (percent(a.left(node), a.size[node]) + percent(b.left(node), b.size[node])) / 2;
+      if (!is_usual_size(a.size[node]) || !is_usual_size(b.size[node])) [[unlikely]]
+        return score(node);
+      return (usual_percent(a.left(node), a.size[node]) + usual_percent(b.left(node), b.size[node])) >> 1;
     });
   }
 

@@ -1,6 +1,7 @@
 #include "plugins/resources/pair_scores.h"
 
 #include <array>
+#include <bit>
 
 #include "base/vectorize.h"
 
@@ -158,7 +159,8 @@ void score_pair(const ShareLeft& a, const ShareLeft& b, const Score& score, std:
 using SharePair = std::array<ShareLeft, 2>;
 
 // MeanLeft plus Balance in fewer steps. With this slack, a doubt is a run of bits that are all zero.
-constexpr uint16_t kPlainSlack = 4;
+constexpr uint16_t kPlainSlack = slack_for(1);
+static_assert(std::has_single_bit(kPlainSlack));
 
 template <bool kAlike>
 BERTH_AVX512 void sum_each(const SharePair allocated, const SharePair balanced, uint8_t* sums,
@@ -216,7 +218,7 @@ bool try_sum_of_pairs([[maybe_unused]] std::span<const ShareLeft> allocated,
                       [[maybe_unused]] std::span<uint8_t> sums, [[maybe_unused]] NodeSet& bounds) {
 #ifdef __x86_64__
   const auto is_plain_pair = [](std::span<const ShareLeft> shares) {
-    return shares.size() == 2 && shares[0].slack == kPlainSlack && shares[1].slack == kPlainSlack;
+    return shares.size() == 2 && shares[0].factor == 1 && shares[1].factor == 1;
   };
   if (has_avx512() && is_plain_pair(allocated) && is_plain_pair(balanced)) {
     bounds.resize(sums.size());

@@ -58,6 +58,11 @@ class VolumeRestrictions : public Filter {
 
   bool is_about_volumes() const override { return true; }
 
+  bool add_grounds(std::vector<NodeCountsPtr>& counts) const override {
+    counts.push_back(cluster_.volumes().pods());
+    return true;
+  }
+
   Prefilter prefilter(const PodInfo& pod) override {
     disks_ = {};
     holders_ = {};

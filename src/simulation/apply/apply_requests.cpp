@@ -91,8 +91,7 @@ AdmissionRequest controller_revision(const WorkloadResource& workload) {
                            workload.pod.labels};
   if (!workload.pod.document) return request;
   const KindInfo& kind = info(workload.kind);
-  const OwnerReference owner{Symbol(kind.api_version), Symbol(kind.name), workload.meta.name,
-                             Symbol(workload.meta.uid.str())};
+  const OwnerReference owner = reference_to(kind.api_version, kind.name, workload.meta);
   const Editable metadata = Editable::map({{"name", request.name},
                                            {"labels", labels_document(*request.labels)},
                                            {"ownerReferences", owner_references(owner)}});
