@@ -71,7 +71,10 @@ bool is_listed(std::string_view word, std::string_view words) {
 }
 
 std::string join(std::span<const std::string> pieces, std::string_view separator) {
+  size_t size = 0;
+  for (const std::string& piece : pieces) size += piece.size() + separator.size();
   std::string text;
+  text.reserve(size);
   for (const std::string& piece : pieces) {
     if (&piece != pieces.data()) text += separator;
     text += piece;

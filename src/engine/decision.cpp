@@ -7,7 +7,8 @@ namespace berth::engine {
 namespace {
 
 std::string none_available(int nodes, std::string_view why) {
-  return fmt::format("0/{} nodes are available:{}", nodes, why.empty() ? "" : fmt::format(" {}.", why));
+  if (why.empty()) return fmt::format("0/{} nodes are available:", nodes);
+  return fmt::format("0/{} nodes are available: {}.", nodes, why);
 }
 
 std::string preemption_text(const Failure& failure) {
@@ -31,10 +32,9 @@ std::string preemption_text(const Failure& failure) {
 }
 
 std::string postfilter_text(const Failure& failure) {
-  const std::string preemption = preemption_text(failure);
-  const bool is_told = !failure.remark.empty() && failure.preemption.outcome != Preemption::Outcome::Planned;
-  return fmt::format("{}{}{}{}", is_told ? " " : "", is_told ? failure.remark : "",
-                     is_told && !preemption.empty() ? "," : "", preemption);
+  std::string preemption = preemption_text(failure);
+  if (failure.remark.empty() || failure.preemption.outcome == Preemption::Outcome::Planned) return preemption;
+  return " " + std::string(failure.remark) + (preemption.empty() ? "" : ",") + preemption;
 }
 
 }  // namespace

@@ -24,6 +24,8 @@ void Tally::add(std::string_view plugin, const Reason& reason, int nodes) {
   auto position = static_cast<size_t>(entry - first.begin());
   if (position == kFew)
     position = positions_.try_emplace({reason.code->message, reason.subject}, entries_.size()).first->second;
+  constexpr size_t kUsual = 4;
+  entries_.reserve(kUsual);
   if (position == entries_.size()) entries_.push_back({plugin, reason});
   entries_[position].nodes += nodes;
 }

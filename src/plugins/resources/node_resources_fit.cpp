@@ -32,12 +32,11 @@ constexpr size_t kUsualNeeds = 32;
 BERTH_AVX512 void mark_below_avx512(const int64_t* values, int64_t bound, std::span<uint64_t> words) {
   constexpr size_t kLanes = 8;
   const __m512i bounds = _mm512_set1_epi64(bound);
-  for (uint64_t& word : words) {
-    uint64_t bits = 0;
-    for (size_t i = 0; i < Bitset::kWordBits; i += kLanes)
-      bits |= uint64_t{_mm512_cmplt_epi64_mask(_mm512_loadu_si512(values + i), bounds)} << i;
-    word = bits;
-    values += Bitset::kWordBits;
+  // One byte of the set at a time, on a little-endian machine.
+#pragma GCC unroll 8
+  for (std::byte& bits : std::as_writable_bytes(words)) {
+    bits = std::byte{_mm512_cmplt_epi64_mask(_mm512_loadu_si512(values), bounds)};
+    values += kLanes;
   }
 }
 // NOLINTEND(portability-simd-intrinsics)
@@ -72,7 +71,7 @@ struct Need {
   bool is_pod_slot() const { return resource() == resource::pods(); }
   int64_t free(NodeId node) const { return column->free[node]; }
   bool is_left_to_class(NodeId node) const { return has_class && column->allocatable[node] == 0; }
-  bool is_short(NodeId node) const { return amount->value > free(node) && !is_left_to_class(node); }
+  bool is_short(NodeId node) const { return !is_left_to_class(node) && amount->value > free(node); }
   bool is_too_big(NodeId node) const { return amount->value > column->allocatable[node]; }
 };
 
@@ -108,12 +107,13 @@ class FitFilter : public Filter {
   }
 
   void filter(Verdicts& verdicts) override {
-    const auto fits_anywhere = [this](const Need& need) {
-      return need.amount->value <= cluster_.usage().least_free(*need.column);
-    };
-    if (std::ranges::all_of(needs_, fits_anywhere)) return;
-    if (!verdicts.wants_reasons()) return verdicts.reject(refreshed()->nodes, {&kInsufficient});
+    scarce_.clear();
     for (const Need& need : needs_) {
+      if (need.amount->value > cluster_.usage().least_free(*need.column)) scarce_.push_back(need);
+    }
+    if (scarce_.empty()) return;
+    if (!verdicts.wants_reasons()) return verdicts.reject(refreshed()->nodes, {&kInsufficient});
+    for (const Need& need : scarce_) {
       mark_short(need, need.column->free, short_);
       if (need.is_pod_slot()) {
         verdicts.reject_also(short_, {&kTooManyPods});
@@ -223,14 +223,20 @@ class FitFilter : public Filter {
     if (heeds_classes_) full_.expire(cluster_.objects().version(Kind::DeviceClass));
     const std::shared_ptr<Full> full = full_.get(demand_->to_fit(), [] { return Full{}; });
     const Usage& usage = cluster_.usage();
-    const bool patched = usage.changes().replay(full->version, usage.worth_patching(), [&](NodeId node) {
-      full->nodes.set(node,
-                      std::ranges::any_of(needs_, [node](const Need& need) { return need.is_short(node); }));
-    });
+    changed_.clear();
+    const bool patched = usage.changes().replay(full->version, usage.worth_patching(),
+                                                [this](NodeId node) { changed_.push_back(node); });
     full->version = usage.changes().version();
-    if (patched) return full;
+    if (patched) {
+      for (const NodeId node : changed_) {
+        bool is_short = false;
+        for (const Need& need : scarce_) is_short |= need.is_short(node);
+        full->nodes.set(node, is_short);
+      }
+      return full;
+    }
     full->nodes.clear(cluster_.nodes().capacity());
-    for (const Need& need : needs_) {
+    for (const Need& need : scarce_) {
       mark_short(need, need.column->free, short_);
       full->nodes |= short_;
     }
@@ -245,6 +251,8 @@ class FitFilter : public Filter {
   Cache<Amounts, Full> full_;
   const Demand* demand_ = nullptr;
   std::vector<Need> needs_;
+  std::vector<Need> scarce_;  // those that some present node may lack
+  std::vector<NodeId> changed_;
   Map<Symbol, size_t> positions_;  // in needs_, once a detail is asked for
   NodeSet short_;
   NodeSet too_small_;
