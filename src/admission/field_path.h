@@ -20,6 +20,12 @@ class FieldPath {
   FieldPath operator/(std::string_view name) const { return {this, name, std::nullopt}; }
   FieldPath operator[](size_t index) const { return {this, {}, index}; }
   FieldPath item(std::string_view list, size_t index) const { return {this, list, index}; }
+  // "parent[key]".
+  FieldPath entry(std::string_view key) const {
+    FieldPath path = *this / key;
+    path.is_key_ = true;
+    return path;
+  }
 
   std::string text() const;
 
@@ -30,6 +36,7 @@ class FieldPath {
   const FieldPath* parent_ = nullptr;
   std::string_view name_;
   std::optional<size_t> index_;
+  bool is_key_ = false;
 };
 
 }  // namespace berth::admission

@@ -28,8 +28,8 @@ Pod Revision::blank_pod(const std::string& name) const {
   pod.kind = Kind::Pod;
   pod.meta = {.ns = workload_->meta.ns, .name = Symbol(name), .labels = labels_};
   pod.meta.uid = made_up_uid(pod.meta.key());
-  pod.meta.controller = Interned<OwnerReference>(reference_to(kind.api_version, kind.name, owner().meta));
-  if (operated() != nullptr) pod.meta.controller = Interned<OwnerReference>(operated()->owner);
+  pod.meta.controller = Interned<OwnerReference>(
+      operated() != nullptr ? operated()->owner : reference_to(kind.api_version, kind.name, owner().meta));
   pod.spec = spec_;
   pod.node_name = workload_->pod.node_name;
   return pod;

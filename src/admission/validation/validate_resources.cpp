@@ -33,18 +33,13 @@ class ResourceRules {
   void check_entry(std::string_view list, const Symbol& name, const Quantity& amount) {
     has_cpu_or_memory_ = has_cpu_or_memory_ || resource::is_cpu_or_memory(name);
     if (resource::is_cpu_or_memory(name)) return;
-    has_hugepages_ = has_hugepages_ || resource::is_hugepages(name);
-    // To spell out the path costs more than the checks, so that waits until one has failed.
-    Faults trial;
-    ResourceRules(trial, path_, container_, origins_).check_other("", name, amount);
-    if (!trial.empty()) check_other(fmt::format("{}.{}[{}]", path_.text(), list, name), name, amount);
-  }
-
-  void check_other(std::string_view path, const Symbol& name, const Quantity& amount) {
+    const FieldPath list_path = path_ / list;
+    const FieldPath path = list_path.entry(name.view());
     check_name(path, name);
     if (resource::is_extended(name) && amount.millis() % 1000 != 0)
       faults_.invalid(path, in_quotes(amount.text()), "must be an integer");
     if (!resource::is_hugepages(name)) return;
+    has_hugepages_ = true;
     const Result<Quantity> page = Quantity::parse(name.view().substr(name.view().find('-') + 1));
     if (!page || page->units() <= 0 || amount.units() % page->units() != 0) {
       faults_.invalid(path, in_quotes(amount.text()),

@@ -223,18 +223,13 @@ class FitFilter : public Filter {
     if (heeds_classes_) full_.expire(cluster_.objects().version(Kind::DeviceClass));
     const std::shared_ptr<Full> full = full_.get(demand_->to_fit(), [] { return Full{}; });
     const Usage& usage = cluster_.usage();
-    changed_.clear();
-    const bool patched = usage.changes().replay(full->version, usage.worth_patching(),
-                                                [this](NodeId node) { changed_.push_back(node); });
+    const bool patched = usage.changes().replay(full->version, usage.worth_patching(), [&](NodeId node) {
+      bool is_short = false;
+      for (const Need& need : scarce_) is_short |= need.is_short(node);
+      full->nodes.set(node, is_short);
+    });
     full->version = usage.changes().version();
-    if (patched) {
-      for (const NodeId node : changed_) {
-        bool is_short = false;
-        for (const Need& need : scarce_) is_short |= need.is_short(node);
-        full->nodes.set(node, is_short);
-      }
-      return full;
-    }
+    if (patched) return full;
     full->nodes.clear(cluster_.nodes().capacity());
     for (const Need& need : scarce_) {
       mark_short(need, need.column->free, short_);
@@ -251,8 +246,7 @@ class FitFilter : public Filter {
   Cache<Amounts, Full> full_;
   const Demand* demand_ = nullptr;
   std::vector<Need> needs_;
-  std::vector<Need> scarce_;  // those that some present node may lack
-  std::vector<NodeId> changed_;
+  std::vector<Need> scarce_;       // those that some present node may lack
   Map<Symbol, size_t> positions_;  // in needs_, once a detail is asked for
   NodeSet short_;
   NodeSet too_small_;
